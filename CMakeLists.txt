@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(Cellarium VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A workbench for worlds that run on local rules")
+
+option(CELLARIUM_GUI "Build the window (needs Qt 6)" ${PROJECT_IS_TOP_LEVEL})
+option(CELLARIUM_TESTS "Build the tests" OFF)
+option(CELLARIUM_BENCH "Build the benchmarks" OFF)
+option(CELLARIUM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # Kernels ask for -O3.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(GNUInstallDirs)
+include(core/cmake/Targets.cmake)
+
+add_subdirectory(core)
+if(CELLARIUM_GUI)
+  add_subdirectory(gui)
+endif()
+if(CELLARIUM_TESTS OR CELLARIUM_BENCH)
+  add_subdirectory(tests/reference)
+endif()
+if(CELLARIUM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CELLARIUM_BENCH)
+  add_subdirectory(bench)
+endif()

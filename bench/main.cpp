@@ -1,0 +1,59 @@
+// cellarium-bench --targets [REGEX]   prints the speed and memory targets as a Markdown table
+// cellarium-bench [Google Benchmark's flags]   times each kernel by instruction set, size and threads
+
+#include <benchmark/benchmark.h>
+#include <cstdio>
+#include <fmt/core.h>
+#include <string_view>
+
+namespace {
+
+class TargetTable : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context& /*context*/) override {
+        fmt::print("| Work | Target | Measured | From |\n|---|---|---|---|\n");
+        return true;
+    }
+
+    void ReportRuns(const std::vector<Run>& runs) override {
+        for (const Run& run : runs) {
+            const std::string& name = run.run_name.function_name;
+            const std::string error = errorOf(run);
+            failed_ = failed_ || !error.empty();
+            fmt::print("| {} | {} |\n", name.substr(name.find('/') + 1),
+                       error.empty() ? run.report_label : "| FAILED | " + error);
+            std::fflush(stdout);
+        }
+    }
+
+    [[nodiscard]] bool failed() const { return failed_; }
+
+private:
+    /// Google Benchmark 1.8 renamed the member.
+    static std::string errorOf(const auto& run) {
+        if constexpr (requires { run.skip_message; }) {
+            return run.skip_message;
+        } else {
+            return run.error_message;
+        }
+    }
+
+    bool failed_ = false;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (argc > 1 && std::string_view(argv[1]) == "--targets") {
+        TargetTable table;
+        benchmark::RunSpecifiedBenchmarks(&table, std::string("^target/.*") + (argc > 2 ? argv[2] : ""));
+        return table.failed() ? 1 : 0;
+    }
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+        return 2;
+    }
+    const std::string filter = benchmark::GetBenchmarkFilter();
+    benchmark::RunSpecifiedBenchmarks(filter.empty() ? "-^target/" : filter);
+    return 0;
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+/// A target is a ratio, taken within one run, that the project has set itself.
+/// `cellarium-bench --targets` prints them all as a table.
+namespace cellarium::bench {
+
+struct Goal {
+    enum class Side { AtLeast, AtMost };
+    Side side;
+    double value;
+    std::string unit; ///< "%" shows the ratio times 100. Anything else is a suffix: "×", " bytes".
+};
+
+inline Goal atLeast(double value, std::string unit) {
+    return {Goal::Side::AtLeast, value, std::move(unit)};
+}
+
+inline Goal atMost(double value, std::string unit) {
+    return {Goal::Side::AtMost, value, std::move(unit)};
+}
+
+struct Measurement {
+    double ratio;       ///< 0.4 for 40%.
+    std::string detail; ///< The two figures behind the ratio.
+};
+
+/// Registers a row. `name` is "area/work", such as "life/Wrap 4096², of the logic limit".
+/// `measure` throws where results disagree, which fails the run, or Skipped where it cannot measure.
+void addTarget(const std::string& name, Goal goal, std::function<Measurement()> measure);
+
+struct Skipped {
+    std::string reason;
+};
+
+/// The least of several timings: other work on the machine only ever adds time.
+double bestOf(int runs, const std::function<double()>& seconds);
+
+/// Runs the function before main, as BENCHMARK does, so that each file registers its own rows.
+struct Registration {
+    explicit Registration(void (*registerAll)()) { registerAll(); }
+};
+
+} // namespace cellarium::bench

@@ -1,0 +1,8 @@
+# Each folder is one static library. Its own CMakeLists.txt names the layers below it that it may use.
+find_package(fmt REQUIRED)
+
+file(GLOB modules CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(module IN LISTS modules)
+  get_filename_component(folder "${module}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

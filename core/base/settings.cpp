@@ -1,0 +1,155 @@
+#include "base/settings.hpp"
+
+#include "base/text.hpp"
+
+#include <cellarium/error.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cellarium {
+namespace {
+
+std::optional<SettingValue> parseColour(std::string_view text) {
+    const auto parts = split(text, ',');
+    if (parts.size() != 3) {
+        return std::nullopt;
+    }
+    std::uint32_t hex = 0;
+    for (const auto part : parts) {
+        const auto channel = parseWhole(part);
+        if (!channel || *channel < 0 || *channel > 255) {
+            return std::nullopt;
+        }
+        hex = hex << 8 | static_cast<std::uint32_t>(*channel);
+    }
+    return Rgb::fromHex(hex);
+}
+
+template <class Number>
+std::optional<SettingValue> withinRange(const SettingSpec& spec, std::optional<Number> number) {
+    if (number && static_cast<double>(*number) >= spec.minimum &&
+        static_cast<double>(*number) <= spec.maximum) {
+        return *number;
+    }
+    return std::nullopt;
+}
+
+std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_view text) {
+    switch (spec.type) {
+    case SettingType::Whole:
+        return withinRange(spec, parseWhole(text));
+    case SettingType::Real:
+        return withinRange(spec, parseReal(text));
+    case SettingType::Choice: {
+        const auto choice = std::ranges::find(spec.choices, lowerCase(trimmed(text)), &Choice::name);
+        return choice == spec.choices.end() ? std::nullopt : std::optional<SettingValue>(choice->name);
+    }
+    case SettingType::Colour:
+        return parseColour(text);
+    case SettingType::Text:
+    case SettingType::File:
+        break;
+    }
+    try {
+        return spec.normalise != nullptr ? spec.normalise(text) : std::string(text);
+    } catch (const Error& error) {
+        throw SettingError(error.what());
+    }
+}
+
+bool isPreset(const SettingSpec& spec) {
+    return std::ranges::any_of(spec.choices, [](const Choice& choice) { return !choice.implies.empty(); });
+}
+
+} // namespace
+
+SettingValue SettingSpec::parse(std::string_view text) const {
+    if (auto value = parseByType(*this, text)) {
+        return *value;
+    }
+    throw SettingError(fmt::format("{} must be {}, not {}", name, allowed(), excerpt(text)));
+}
+
+std::string SettingSpec::allowed() const {
+    switch (type) {
+    case SettingType::Whole:
+        return fmt::format("a whole number from {} to {}", grouped(static_cast<std::int64_t>(minimum)),
+                           grouped(static_cast<std::int64_t>(maximum)));
+    case SettingType::Real:
+        return fmt::format("a number from {} to {}", minimum, maximum);
+    case SettingType::Choice: {
+        std::string list = choices.front().name;
+        for (std::size_t i = 1; i < choices.size(); ++i) {
+            list += (i + 1 < choices.size() ? ", " : " or ") + choices[i].name;
+        }
+        return list;
+    }
+    case SettingType::Colour:
+        return "R,G,B, each from 0 to 255";
+    case SettingType::File:
+        return "a file name";
+    case SettingType::Text:
+        break;
+    }
+    return "text";
+}
+
+std::string toText(const SettingValue& value) {
+    return std::visit(
+        []<class T>(const T& held) {
+            if constexpr (std::is_same_v<T, Rgb>) {
+                return fmt::format("{},{},{}", held.red, held.green, held.blue);
+            } else {
+                return fmt::format("{}", held);
+            }
+        },
+        value);
+}
+
+Settings::Settings(const SettingsTable& table) : table_(&table) {
+    for (const SettingSpec& row : table) {
+        values_.push_back(row.defaultValue);
+    }
+}
+
+void Settings::set(std::string_view name, std::string_view text) {
+    const std::size_t index = indexOf(name);
+    const SettingSpec& row = (*table_)[index];
+    values_[index] = row.parse(text);
+    if (row.type == SettingType::Choice) {
+        for (const auto& [impliedName, impliedText] : row.choices[choiceIndex(name)].implies) {
+            set(impliedName, impliedText);
+        }
+    }
+}
+
+void Settings::assign(const Assignments& assignments) {
+    Settings changed = *this;
+    for (const bool presets : {true, false}) {
+        for (const auto& [name, text] : assignments) {
+            if (isPreset(spec(name)) == presets) {
+                changed.set(name, text);
+            }
+        }
+    }
+    *this = std::move(changed);
+}
+
+std::size_t Settings::indexOf(std::string_view name) const {
+    const auto row = std::ranges::find(*table_, name, &SettingSpec::name);
+    if (row == table_->end()) {
+        std::vector<std::string> names(table_->size());
+        std::ranges::transform(*table_, names.begin(), &SettingSpec::name);
+        throw SettingError(fmt::format("there is no setting {}; the nearest is \"{}\"", excerpt(name),
+                                       nearestWord(name, names)));
+    }
+    return static_cast<std::size_t>(row - table_->begin());
+}
+
+std::size_t Settings::choiceIndex(std::string_view name) const {
+    const auto& choices = spec(name).choices;
+    return static_cast<std::size_t>(std::ranges::find(choices, text(name), &Choice::name) - choices.begin());
+}
+
+} // namespace cellarium

@@ -1,0 +1,1 @@
+cellarium_module(benchmark cellarium_life)

@@ -1,0 +1,61 @@
+# How a folder of sources becomes a target.
+
+# The instruction sets that kernels are built for. core/simd/isa.cpp checks for the same features.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(CELLARIUM_ISAS Neon)
+else()
+  set(CELLARIUM_ISAS Sse2 Avx2 Avx512)
+  set(CELLARIUM_FLAGS_Avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(CELLARIUM_FLAGS_Avx512 ${CELLARIUM_FLAGS_Avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq
+      -mavx512vl -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq)
+endif()
+
+# The language level, warnings and float rules of all our code.
+function(cellarium_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    -Wnon-virtual-dtor -Woverloaded-virtual
+    # g++ 12 reports these inside std::string and the AVX-512 headers (GCC bugs 105329 and 105593).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    $<$<BOOL:${CELLARIUM_WERROR}>:-Werror>)
+endfunction()
+
+# Adds every .cpp below the current folder to the target. A file named *.kernel.cpp is compiled once
+# per instruction set, and optimised in every build type, as xsimd's AVX-512 code requires.
+function(cellarium_add_folder target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  set(kernels ${sources})
+  list(FILTER kernels INCLUDE REGEX "\\.kernel\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "\\.kernel\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+  cellarium_compile_options(${target})
+  if(NOT kernels)
+    return()
+  endif()
+  find_package(xtl QUIET) # Debian's xsimd target refers to it.
+  find_package(xsimd REQUIRED)
+  foreach(isa IN LISTS CELLARIUM_ISAS)
+    set(objects ${target}_${isa})
+    add_library(${objects} OBJECT ${kernels})
+    cellarium_compile_options(${objects})
+    set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)
+    target_compile_options(${objects} PRIVATE -O3 ${CELLARIUM_FLAGS_${isa}})
+    target_compile_definitions(${objects} PRIVATE CELLARIUM_KERNEL_ISA=${isa})
+    target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_link_libraries(${objects} PRIVATE xsimd)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+  endforeach()
+endfunction()
+
+# Makes the current folder of core the static library cellarium_<name>, linked to the given targets.
+function(cellarium_module name)
+  add_library(cellarium_${name} STATIC)
+  target_include_directories(cellarium_${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>"
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
+  target_link_libraries(cellarium_${name} PUBLIC ${ARGN})
+  cellarium_add_folder(cellarium_${name})
+  set_property(GLOBAL APPEND PROPERTY CELLARIUM_MODULES cellarium_${name})
+endfunction()

@@ -1,0 +1,1 @@
+cellarium_module(image cellarium_base)

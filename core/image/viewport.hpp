@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/geometry.hpp"
+
+namespace cellarium {
+
+/// Which way a world is seen. Flat worlds have only Top.
+enum class Projection {
+    Top,    ///< The slice at the focus's z: x rightwards, y downwards.
+    Front,  ///< The slice at the focus's y: x rightwards, z upwards.
+    Side,   ///< The slice at the focus's x: y rightwards, z upwards.
+    Volume, ///< The whole world in perspective, scaled to fill the picture; left, top and level are unused.
+};
+
+/// The part of a world to paint. One pixel stands for one square of 2^level cells a side: pixel (i, j)
+/// starts at cell ((left + i)·2^level, (top + j)·2^level). Closer zooms enlarge the level 0 picture.
+struct Viewport {
+    BigInt left;
+    BigInt top;
+    int level = 0;
+    int width = 0; ///< In pixels.
+    int height = 0;
+
+    Projection projection = Projection::Top;
+    Position focus;     ///< The cell that the slices, and the Volume's cut, pass through.
+    double yaw = 0.6;   ///< Volume: the turn about z, in radians.
+    double pitch = 0.5; ///< Volume: the eye's height above the horizon, in radians.
+
+    bool operator==(const Viewport&) const = default;
+
+    /// The cells shown, as columns and rows of the projection.
+    [[nodiscard]] Box cells() const {
+        return {left << level, top << level, BigInt(width) << level, BigInt(height) << level};
+    }
+};
+
+/// The cell at a column and row of a slice through `focus`, in a world `depth` cells deep.
+inline Position positionOnSlice(Projection slice, const BigInt& column, const BigInt& row,
+                                const Position& focus, std::int64_t depth) {
+    switch (slice) {
+    case Projection::Front:
+        return {column, focus.y, depth - 1 - row};
+    case Projection::Side:
+        return {focus.x, column, depth - 1 - row};
+    default:
+        return {column, row, focus.z};
+    }
+}
+
+} // namespace cellarium

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "world/notes.hpp"
+#include "world/world.hpp"
+
+#include <filesystem>
+#include <iosfwd>
+
+/// Opening and saving worlds, for the window, the command line and the library alike.
+namespace cellarium::io {
+
+struct Document {
+    std::unique_ptr<World> world;
+    Notes notes;
+    std::vector<std::string> warnings; ///< For the user, in whole sentences.
+};
+
+struct OpenOptions {
+    Machine machine;
+    const WorldKind* kind = nullptr; ///< If set, a file of another kind of world is an error.
+    Assignments overrides;           ///< These win over the file's settings.
+};
+
+/// Opens a pattern or a scenario. Throws an Error that names the file, line and cause, or Cancelled.
+Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress);
+/// The same from standard input, the clipboard or built-in data. `source` names it in messages.
+Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
+                    Progress& progress);
+
+struct SaveOptions {
+    PaintStyle style; ///< For pictures.
+    int scale = 1;    ///< For pictures: pixels per cell.
+};
+
+/// Writes the world as it is now, in the format that the name's ending picks, and returns warnings.
+/// After Error or Cancelled, a file that was there is unchanged.
+std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
+                                  const SaveOptions& options, Progress& progress);
+
+} // namespace cellarium::io

@@ -1,0 +1,1 @@
+cellarium_module(life cellarium_world)

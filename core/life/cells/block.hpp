@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+#include "base/geometry.hpp"
+#include "base/rgb.hpp"
+
+#include <array>
+#include <memory>
+
+namespace cellarium::life {
+
+/// 64 × 64 cells: the unit in which engines, files and edits exchange cells, whatever their own layout.
+struct Block {
+    static constexpr int side = 64;
+    /// Row by row. Only the colours of live cells mean anything.
+    using Colours = std::array<Rgb, std::size_t{side} * side>;
+
+    std::array<std::uint64_t, side> rows{}; ///< Bit x of rows[y] is the cell (x, y).
+    std::shared_ptr<const Colours> colours; ///< Null where the cells bring no colours of their own.
+
+    [[nodiscard]] bool alive(int x, int y) const { return (rows[y] >> x & 1) != 0; }
+    [[nodiscard]] bool empty() const {
+        return std::ranges::all_of(rows, [](std::uint64_t row) { return row == 0; });
+    }
+};
+
+/// Receives a block and the position of its top left cell, whose coordinates are multiples of 64.
+using BlockVisitor = FunctionRef<void(Point corner, const Block& block)>;
+
+} // namespace cellarium::life

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "image/viewport.hpp"
+#include "life/cells/shape.hpp"
+#include "life/colouring.hpp"
+#include "life/grid.hpp"
+#include "life/palette.hpp"
+#include "life/rule.hpp"
+
+namespace cellarium::life {
+
+/// The settings that an engine obeys.
+struct Laws {
+    Rule rule;
+    Grid grid;
+    Colouring colouring;
+    bool operator==(const Laws&) const = default;
+};
+
+/// Holds Life's cells and steps them. It hides the layout, and all engines give the same results.
+/// Threading and errors are as for World.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// What is at work: "tiles" or "hashlife".
+    [[nodiscard]] virtual std::string_view name() const = 0;
+
+    [[nodiscard]] virtual const Laws& laws() const = 0;
+    /// Cells keep their coordinates and colours; those outside new edges are dropped.
+    virtual void setLaws(const Laws& laws) = 0;
+
+    [[nodiscard]] virtual BigInt generation() const = 0;
+    /// Returns early, at a whole generation, when cancelled. A LimitError also leaves a whole generation.
+    virtual void advance(const BigInt& generations, Progress& progress) = 0;
+
+    /// Of the whole world, or of an area.
+    [[nodiscard]] virtual BigInt population(const std::optional<Box>& area) const = 0;
+    [[nodiscard]] virtual std::optional<Box> bounds() const = 0;
+    /// See life/checksum.hpp.
+    [[nodiscard]] virtual std::uint64_t checksum() const = 0;
+    /// Empty for a dead cell.
+    [[nodiscard]] virtual std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const = 0;
+    /// The colour that all live cells share; empty when they differ. With no cells, the scheme's ink.
+    [[nodiscard]] virtual std::optional<Rgb> sharedColour() const = 0;
+    /// As World::paint.
+    virtual void paint(const Viewport& viewport, Palette palette, Image& image) const = 0;
+
+    /// The cells of the whole world or of an area, where they stand. They bring their colours unless all
+    /// live cells of the world share one.
+    [[nodiscard]] virtual Shape copy(const std::optional<Box>& area) const = 0;
+    /// Makes the shape's cells live, in `ink` unless they bring colours. Cells outside the edges are dropped.
+    virtual void paste(const Shape& shape, Rgb ink) = 0;
+    /// Kills every cell, or those of an area.
+    virtual void erase(const std::optional<Box>& area) = 0;
+    /// Gives every live cell this colour.
+    virtual void recolour(Rgb colour) = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Engine> clone() const = 0;
+    [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
+};
+
+} // namespace cellarium::life

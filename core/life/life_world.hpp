@@ -1,0 +1,57 @@
+#pragma once
+
+#include "life/engine.hpp"
+#include "life/pattern.hpp"
+#include "world/world.hpp"
+
+namespace cellarium::life {
+
+/// Life's description. Its worlds are LifeWorlds, and start as a random fill.
+const WorldKind& kind();
+
+/// The default settings with the pattern's rule and grid.
+Settings settingsFor(const Pattern& pattern);
+
+/// Life as a World, and what only Life has: patterns and the engine's cells.
+class LifeWorld final : public World {
+public:
+    /// A random fill.
+    LifeWorld(const Settings& settings, const Machine& machine, Progress& progress);
+    /// The pattern's cells, at its generation, in the scheme's colour. The rule and grid are the settings'.
+    LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine);
+
+    /// The cells, rule, grid and generation; no notes.
+    [[nodiscard]] Pattern pattern() const;
+    [[nodiscard]] Engine& engine() { return *engine_; }
+    [[nodiscard]] const Engine& engine() const { return *engine_; }
+    /// The colour that an inserted cell takes now.
+    [[nodiscard]] Rgb ink() const { return engine_->laws().colouring.ink(engine_->generation()); }
+
+    [[nodiscard]] const WorldKind& kind() const override { return life::kind(); }
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
+    [[nodiscard]] const Settings& settings() const override { return settings_; }
+    [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
+    void apply(const Settings& settings, Progress& progress) override;
+    [[nodiscard]] BigInt step() const override { return engine_->generation(); }
+    void advance(const BigInt& steps, Progress& progress) override { engine_->advance(steps, progress); }
+    void brush(const Stroke& stroke) override;
+    void clear() override { engine_->erase(std::nullopt); }
+    [[nodiscard]] Extent extent() const override { return {engine_->laws().grid.edges()}; }
+    [[nodiscard]] std::optional<Box> content() const override;
+    void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
+    [[nodiscard]] Readings probe(const Position& cell) const override;
+    [[nodiscard]] Readings statistics() const override;
+    [[nodiscard]] std::uint64_t checksum() const override { return engine_->checksum(); }
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
+    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }
+
+private:
+    LifeWorld(Settings settings, Machine machine, std::unique_ptr<Engine> engine);
+
+    Settings settings_;
+    Machine machine_;
+    std::unique_ptr<Engine> engine_;
+};
+
+} // namespace cellarium::life

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "life/cells/shape.hpp"
+#include "life/grid.hpp"
+#include "life/rule.hpp"
+#include "world/notes.hpp"
+
+namespace cellarium::life {
+
+/// What a pattern file holds.
+struct Pattern {
+    Shape cells;
+    Rule rule;
+    Grid grid; ///< Open, unless the rule names bounds.
+    BigInt generation;
+    Notes notes;
+};
+
+} // namespace cellarium::life

@@ -1,0 +1,1 @@
+cellarium_module(simd cellarium_base)

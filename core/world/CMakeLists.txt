@@ -1,0 +1,1 @@
+cellarium_module(world cellarium_image cellarium_simd)

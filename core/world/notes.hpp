@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cellarium {
+
+/// What a file says about its world. Users' plain text: meant as UTF-8, but kept byte for byte.
+struct Notes {
+    std::string name;
+    std::string author;
+    std::vector<std::string> comments; ///< One line each.
+    bool operator==(const Notes&) const = default;
+};
+
+} // namespace cellarium

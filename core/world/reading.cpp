@@ -1,0 +1,40 @@
+#include "world/reading.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+#include <stdexcept>
+
+namespace cellarium {
+namespace {
+
+struct ReadingText {
+    std::string operator()(std::monostate) const { return "none"; }
+    std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
+    std::string operator()(const BigInt& number) const { return grouped(number); }
+    std::string operator()(double number) const { return fmt::format("{:.6g}", number); }
+    std::string operator()(const std::string& text) const { return text; }
+    std::string operator()(Rgb colour) const {
+        return fmt::format("{}, {}, {}", colour.red, colour.green, colour.blue);
+    }
+    std::string operator()(const Box& box) const {
+        return fmt::format("{} × {} at ({}, {})", grouped(box.width), grouped(box.height), box.x.toString(),
+                           box.y.toString());
+    }
+};
+
+} // namespace
+
+const ReadingValue& valueOf(const Readings& readings, std::string_view key) {
+    const auto reading = std::ranges::find(readings, key, &Reading::key);
+    if (reading == readings.end()) {
+        throw std::out_of_range(fmt::format("there is no reading {}", excerpt(key)));
+    }
+    return reading->value;
+}
+
+std::string toText(const ReadingValue& value) {
+    return std::visit(ReadingText{}, value);
+}
+
+} // namespace cellarium

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/geometry.hpp"
+#include "base/rgb.hpp"
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace cellarium {
+
+/// std::monostate is "none": the colour of a dead cell, the bounds of an empty world.
+using ReadingValue = std::variant<std::monostate, bool, BigInt, double, std::string, Rgb, Box>;
+
+/// One named value of a cell or of a whole world. The probe, the status bar, plots, JSON and CSV are all
+/// made from lists of these. A world gives the same keys, in the same order, every time.
+struct Reading {
+    std::string key; ///< The JSON key and CSV heading. A dot nests it: "means.water".
+    std::string label;
+    ReadingValue value;
+    std::string chart;     ///< The title of the plot that shows its history; empty for none.
+    bool headline = false; ///< Shown in the status bar.
+};
+
+using Readings = std::vector<Reading>;
+
+/// Throws std::out_of_range for a key that is not there.
+const ReadingValue& valueOf(const Readings& readings, std::string_view key);
+
+/// For people to read: 1,234, 0.3723, "yes", "255, 0, 0", "36 × 9 at (-18, -4)", "none".
+std::string toText(const ReadingValue& value);
+
+} // namespace cellarium

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "image/image.hpp"
+#include "image/viewport.hpp"
+#include "world/reading.hpp"
+#include "world/world_kind.hpp"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+
+namespace cellarium {
+
+struct Extent {
+    std::optional<Box> edges; ///< Empty where the world has none.
+    std::int64_t depth = 1;
+};
+
+struct PaintStyle {
+    std::size_t view = 0;                            ///< An index into WorldKind::views.
+    std::map<std::string, bool, std::less<>> layers; ///< By name; those left out keep their default.
+    bool operator==(const PaintStyle&) const = default;
+
+    [[nodiscard]] bool shows(const LayerSpec& layer) const {
+        const auto chosen = layers.find(layer.name);
+        return chosen == layers.end() ? layer.shownByDefault : chosen->second;
+    }
+};
+
+/// One straight piece of a brush stroke. It covers the cells within size/2 of the line, without gaps.
+struct Stroke {
+    std::string brush; ///< A name from WorldKind::brushes.
+    Position from;
+    Position to;
+    int size = 1;                       ///< In cells across, from 1 to maximumSize.
+    double strength = 1;                ///< From 0 to 1.
+    Projection slice = Projection::Top; ///< The plane that the brush lies in.
+
+    static constexpr int maximumSize = 256;
+};
+
+/// What the user should know before new settings apply.
+struct Advice {
+    std::string message;
+    /// An optional way out, for a button: "Fit to pattern".
+    std::string offer;
+    Assignments offeredSettings;               ///< Taking the offer makes these changes to the new settings,
+    std::function<void(World&)> offeredAction; ///< or does this to the world once they apply.
+};
+
+/// A running world. The runner, the window, the command line and the exporters know no more than this.
+///
+/// One thread at a time may call it, const members included; it spreads its own work over the machine's
+/// workers. The same settings and calls give the same bits on any Machine and for any split of the steps.
+/// A member that throws Error leaves the world whole.
+class World {
+public:
+    virtual ~World() = default;
+
+    [[nodiscard]] virtual const WorldKind& kind() const = 0;
+    [[nodiscard]] virtual const Machine& machine() const = 0;
+    [[nodiscard]] virtual const Settings& settings() const = 0;
+
+    /// What apply() would drop or rebuild. Changes nothing.
+    [[nodiscard]] virtual std::vector<Advice> review(const Settings& proposed) const = 0;
+    /// Takes new settings and keeps the step. After Error or Cancelled, nothing has changed.
+    virtual void apply(const Settings& settings, Progress& progress) = 0;
+
+    /// The number of steps taken.
+    [[nodiscard]] virtual BigInt step() const = 0;
+    /// Returns early, at a whole step, when cancelled. A LimitError also leaves a whole step.
+    virtual void advance(const BigInt& steps, Progress& progress) = 0;
+    /// What a jump of this many steps should be preceded by, such as why it will be slow.
+    [[nodiscard]] virtual std::vector<Advice> reviewJump(const BigInt& /*steps*/) const { return {}; }
+
+    /// Parts of the stroke outside the edges do nothing.
+    virtual void brush(const Stroke& stroke) = 0;
+    /// Removes what lives or flows, and keeps the settings.
+    virtual void clear() = 0;
+
+    [[nodiscard]] virtual Extent extent() const = 0;
+    /// What "fit" should show: the edges, or the live cells of a world without any.
+    [[nodiscard]] virtual std::optional<Box> content() const { return extent().edges; }
+    /// Resizes the image to the viewport and sets every pixel; those outside the edges are transparent.
+    virtual void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const = 0;
+    /// No readings outside the edges.
+    [[nodiscard]] virtual Readings probe(const Position& cell) const = 0;
+    [[nodiscard]] virtual Readings statistics() const = 0;
+    /// Covers the whole state of the cells, whatever their layout in memory.
+    [[nodiscard]] virtual std::uint64_t checksum() const = 0;
+    /// One row of WorldKind::fields[field], counted from the first cell within the edges.
+    virtual void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const = 0;
+
+    /// An independent copy that runs on to the same bits. To restore a snapshot is to use it, or its copy.
+    [[nodiscard]] virtual std::unique_ptr<World> snapshot() const = 0;
+    /// About the bytes that a snapshot takes.
+    [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
+};
+
+} // namespace cellarium

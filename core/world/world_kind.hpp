@@ -1,0 +1,86 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "base/settings.hpp"
+#include "image/ramp.hpp"
+#include "world/machine.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cellarium {
+
+class World;
+
+/// A colour bar in a legend.
+struct LegendScale {
+    std::string title;
+    Ramp ramp;
+    std::vector<std::string> ticks; ///< Labels at even spaces, from the ramp's start to its end.
+};
+
+struct LegendSwatch {
+    std::string label;
+    Rgb colour;
+};
+
+/// A way of colouring the cells, with its legend.
+struct ViewSpec {
+    std::string name; ///< For --view.
+    std::string label;
+    std::string help; ///< Shown under the legend.
+    std::vector<LegendScale> scales;
+    std::vector<LegendSwatch> swatches;
+};
+
+/// A part of the picture that can be switched, such as clouds.
+struct LayerSpec {
+    std::string name;
+    std::string label;
+    bool shownByDefault = true;
+};
+
+struct BrushSpec {
+    std::string name;
+    std::string label;
+    std::string group; ///< Brushes of one group stand together in menus.
+    std::string help;
+    std::string opposite; ///< The brush that undoes this one, if any: erase for draw.
+    int defaultSize = 1;  ///< In cells across.
+    bool hasStrength = false;
+};
+
+/// A number that every cell has, for export.
+struct FieldSpec {
+    std::string name;
+    std::string label;
+    bool changes = true;                 ///< False where stepping leaves it alone.
+    std::vector<std::string> categories; ///< If not empty, the values are indices into these names.
+};
+
+/// All that the front ends need to know about a kind of world before one exists. Constant data.
+struct WorldKind {
+    std::string name; ///< The command and the JSON "world": "life".
+    std::string label;
+    std::string summary;  ///< One sentence.
+    std::string stepName; ///< "generation" or "step".
+    int dimensions = 2;
+    bool continuous = false; ///< Its cells sample smooth fields, so enlarged pictures may be interpolated.
+
+    int defaultStepsPerFrame = 1;
+    bool doublesSpeed = false; ///< Speeds go on in powers of two, not from 1 to 24 steps a frame.
+
+    SettingsTable settings;
+    std::vector<ViewSpec> views; ///< The first is the default.
+    std::vector<LayerSpec> layers;
+    std::vector<BrushSpec> brushes; ///< The first is the default.
+    std::vector<FieldSpec> fields;
+
+    /// The bytes that create() would take: a size that passes the budget counts as too large.
+    double (*memoryNeeded)(const Settings&) = nullptr;
+    /// A new world at step 0, from the seed in the settings. Throws Error or Cancelled.
+    std::unique_ptr<World> (*create)(const Settings&, const Machine&, Progress&) = nullptr;
+};
+
+} // namespace cellarium

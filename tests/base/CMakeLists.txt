@@ -1,0 +1,1 @@
+cellarium_test(base cellarium_world)

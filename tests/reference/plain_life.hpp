@@ -1,0 +1,26 @@
+#pragma once
+
+#include "life/engine.hpp"
+
+#include <map>
+
+namespace cellarium::reference {
+
+/// Life as its description reads: a map of coloured cells, each visited in turn.
+struct PlainLife {
+    using Cell = std::pair<std::int64_t, std::int64_t>; ///< x, y
+
+    life::Laws laws;
+    std::int64_t generation = 0;
+    std::map<Cell, Rgb> cells;
+
+    /// A copy of an engine's state, read through its blocks.
+    static PlainLife of(const life::Engine& engine);
+
+    void advance(std::int64_t generations);
+    /// Takes new laws and drops the cells outside their edges.
+    void setLaws(const life::Laws& next);
+    [[nodiscard]] std::uint64_t checksum() const;
+};
+
+} // namespace cellarium::reference
