@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/picture.hpp"
 #include "world/notes.hpp"
 #include "world/world.hpp"
 
@@ -27,12 +28,11 @@ Document openFile(const std::filesystem::path& path, const OpenOptions& options,
 Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
                     Progress& progress);
 
-struct SaveOptions {
-    PaintStyle style; ///< For pictures.
-    int scale = 1;    ///< For pictures: pixels per cell.
-};
+/// Only pictures have any.
+using SaveOptions = PictureOptions;
 
 /// Writes the world as it is now, in the format that the name's ending picks, and returns warnings.
+/// A time series gets this one sample.
 /// After Error or Cancelled, a file that was there is unchanged.
 std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
                                   const SaveOptions& options, Progress& progress);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "world/world_kind.hpp"
+
+#include <filesystem>
+
+namespace cellarium::io {
+
+/// What a file holds of a world.
+enum class FileContent {
+    Pattern,    ///< Life's cells.
+    Scenario,   ///< The settings and notes, from which the world starts anew.
+    Picture,    ///< One view.
+    Statistics, ///< A TimeSeries of World::statistics.
+    Fields,     ///< A TimeSeries of every field of every cell.
+};
+
+struct FileFormat {
+    std::string label;                ///< "RLE pattern"
+    std::vector<std::string> endings; ///< In lower case, the usual one first: ".rle", ".rle.gz".
+    FileContent content;
+
+    [[nodiscard]] bool isTimeSeries() const {
+        return content == FileContent::Statistics || content == FileContent::Fields;
+    }
+};
+
+/// For the filters of a file dialog. Opening itself goes by a file's content, whatever its name.
+std::vector<FileFormat> formatsToOpen(const WorldKind& kind);
+/// What saveFile writes. The first is the usual one.
+std::vector<FileFormat> formatsToSave(const WorldKind& kind);
+
+/// The format that the name's ending picks. For any other, the SettingError lists the kind's endings.
+FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind);
+
+} // namespace cellarium::io

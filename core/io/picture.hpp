@@ -1,0 +1,31 @@
+#pragma once
+
+#include "world/world.hpp"
+
+#include <filesystem>
+
+namespace cellarium::io {
+
+struct PictureOptions {
+    PaintStyle style;
+    /// Pixels per cell. A Volume is drawn as if its longest side were 512 cells.
+    int scale = 1;
+    Projection projection = Projection::Top;
+    /// The cell that a slice or the Volume's cut passes through; the middle of the world if empty.
+    std::optional<Position> focus;
+    double yaw = Viewport().yaw;
+    double pitch = Viewport().pitch;
+
+    static constexpr int maximumScale = 64;
+};
+
+/// Pictures that would be larger are drawn at a smaller scale, or zoomed out.
+inline constexpr int maximumPictureSide = 16'384;
+
+/// The whole world: its edges, or where it has none, its live cells. Adds a warning if it had to shrink.
+Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings);
+
+/// As PNG, through an OutputFile.
+void savePng(const std::filesystem::path& path, const Image& image);
+
+} // namespace cellarium::io

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "world/notes.hpp"
+#include "world/world.hpp"
+
+#include <filesystem>
+
+namespace cellarium::io {
+
+/// A file that records a world as it runs: its statistics (.csv) or all its fields (.nc).
+///
+/// Samples stream to a temporary file, which takes the real name in finish(). A series that is destroyed
+/// unfinished leaves nothing behind. Every member throws an Error that names the file and the cause.
+class TimeSeries {
+public:
+    virtual ~TimeSeries() = default;
+
+    /// Adds the world's present state. A step that is not later than the last one recorded is skipped.
+    /// A world that no longer fits the file, such as a resized one in NetCDF, is an Error; after that, or
+    /// after Cancelled, finish() still keeps the earlier samples.
+    virtual void append(const World& world, Progress& progress) = 0;
+    virtual void finish() = 0;
+};
+
+/// An empty series for this world, in the format that the name's ending picks.
+std::unique_ptr<TimeSeries> openTimeSeries(const std::filesystem::path& path, const World& world,
+                                           const Notes& notes);
+
+} // namespace cellarium::io

@@ -1,0 +1,27 @@
+#include "io/world_kinds.hpp"
+
+#include "base/text.hpp"
+#include "life/life_world.hpp"
+
+#include <array>
+#include <fmt/core.h>
+
+namespace cellarium::io {
+
+std::span<const WorldKind* const> worldKinds() {
+    static const std::array kinds{&life::kind()};
+    return kinds;
+}
+
+const WorldKind& worldKindNamed(std::string_view name) {
+    std::string known;
+    for (const WorldKind* kind : worldKinds()) {
+        if (kind->name == lowerCase(trimmed(name))) {
+            return *kind;
+        }
+        known += (known.empty() ? "" : ", ") + kind->name;
+    }
+    throw SettingError(fmt::format("there is no world {}; the worlds are {}", excerpt(name), known));
+}
+
+} // namespace cellarium::io
