@@ -2,9 +2,6 @@
 
 #include "simd/vector.hpp"
 
-#include <cstddef>
-#include <utility>
-
 /// Operations on vectors of 64-bit words that xsimd lacks. For *.kernel.cpp files only.
 namespace cellarium::simd {
 namespace {
@@ -29,6 +26,128 @@ template <class V>
 [[gnu::always_inline]] inline V selectBits(V mask, V ifSet, V ifClear) {
     return gate(mask, ifSet, ifClear,
                 [](auto m, auto set, auto clear) { return ((set ^ clear) & m) ^ clear; });
+}
+
+[[gnu::always_inline]] inline Words load(const std::uint64_t* words) {
+    return Words::load_unaligned(words);
+}
+
+/// Each word shifted up one bit, taking in the top bit of its word in `lower`.
+[[gnu::always_inline]] inline Words shiftUpOne(Words words, Words lower) {
+#ifdef __AVX512F__
+    return _mm512_shldi_epi64(words, lower, 1);
+#else
+    return (words + words) | lower >> 63;
+#endif
+}
+
+/// Each word shifted down one bit, taking in the bottom bit of its word in `higher`.
+[[gnu::always_inline]] inline Words shiftDownOne(Words words, Words higher) {
+#ifdef __AVX512F__
+    return _mm512_shrdi_epi64(words, higher, 1);
+#else
+    return words >> 1 | higher << 63;
+#endif
+}
+
+/// In each lane, the 64 bits from bit `offset` (0 to 63) of the 128 that `low` and `high` make.
+[[gnu::always_inline]] inline Words bitsFrom(Words low, Words high, int offset) {
+#ifdef __AVX512F__
+    return _mm512_shrdv_epi64(low, high, _mm512_set1_epi64(offset));
+#else
+    return low >> offset | (high + high) << (63 - offset);
+#endif
+}
+
+/// Lane i takes lane i − 1, and lane 0 the last lane of `before`.
+[[gnu::always_inline]] inline Words previousLanes(Words before, Words words) {
+#if defined(__AVX512F__)
+    return _mm512_alignr_epi64(words, before, 7);
+#elif defined(__AVX2__)
+    return _mm256_alignr_epi8(words, _mm256_permute2x128_si256(before, words, 0x21), 8);
+#elif defined(__aarch64__)
+    return vextq_u64(before, words, 1);
+#else
+    return _mm_castpd_si128(_mm_shuffle_pd(_mm_castsi128_pd(before), _mm_castsi128_pd(words), 1));
+#endif
+}
+
+/// Lane i takes lane i + 1, and the last lane takes lane 0 of `after`.
+[[gnu::always_inline]] inline Words nextLanes(Words words, Words after) {
+#if defined(__AVX512F__)
+    return _mm512_alignr_epi64(after, words, 1);
+#elif defined(__AVX2__)
+    return _mm256_alignr_epi8(_mm256_permute2x128_si256(words, after, 0x21), words, 8);
+#else
+    return previousLanes(words, after); // With two lanes, both slides are the same.
+#endif
+}
+
+/// All ones in the lanes from `first` up to `end`. Either may lie outside the vector.
+[[gnu::always_inline]] inline Words laneRange(int first, int end) {
+    static constexpr std::uint64_t ones = ~0ULL;
+    static constexpr std::uint64_t step[16] = {0,    0,    0,    0,    0,    0,    0,    0,
+                                               ones, ones, ones, ones, ones, ones, ones, ones};
+    const auto from = [](int lane) { return load(step + 8 - (lane < 0 ? 0 : lane > 8 ? 8 : lane)); };
+    return from(first) & ~from(end);
+}
+
+/// Each byte replaced by the number of its bits that are set.
+[[gnu::always_inline]] inline Words byteCounts(Words words) {
+#if defined(__AVX2__)
+    const Words nibble(0x0f0f0f0f0f0f0f0f);
+    const auto counts = [](Words nibbles) {
+        const __m128i table = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+#ifdef __AVX512F__
+        return Words(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), nibbles));
+#else
+        return Words(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), nibbles));
+#endif
+    };
+    return counts(words & nibble) + counts(words >> 4 & nibble);
+#else
+    words = words - (words >> 1 & Words(0x5555555555555555));
+    words = (words & Words(0x3333333333333333)) + (words >> 2 & Words(0x3333333333333333));
+    return (words + (words >> 4)) & Words(0x0f0f0f0f0f0f0f0f);
+#endif
+}
+
+/// The sum of each word's eight bytes.
+[[gnu::always_inline]] inline Words byteSums(Words words) {
+#if defined(__AVX512F__)
+    return _mm512_sad_epu8(words, _mm512_setzero_si512());
+#elif defined(__AVX2__)
+    return _mm256_sad_epu8(words, _mm256_setzero_si256());
+#elif defined(__aarch64__)
+    return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u64(words))));
+#else
+    return _mm_sad_epu8(words, _mm_setzero_si128());
+#endif
+}
+
+/// In each word, bit i tells whether byte i was not zero.
+[[gnu::always_inline]] inline Words nonZeroBytes(Words words) {
+#if defined(__AVX512F__)
+    return _mm512_cvtepu8_epi64(
+        _mm_cvtsi64_si128(static_cast<long long>(_mm512_test_epi8_mask(words, words))));
+#else
+    const Words low(0x7f7f7f7f7f7f7f7f);
+    const Words flags = (((words & low) + low) | words) >> 7 & Words(0x0101010101010101);
+    const Words pairs = flags | flags >> 7;
+    const Words fours = pairs | pairs >> 14;
+    return (fours | fours >> 28) & Words(0xff);
+#endif
+}
+
+/// The bitwise or of all lanes.
+[[gnu::always_inline]] inline std::uint64_t unionOfLanes(Words words) {
+    std::uint64_t lanes[wordLanes];
+    words.store_unaligned(lanes);
+    std::uint64_t all = 0;
+    for (const std::uint64_t lane : lanes) {
+        all |= lane;
+    }
+    return all;
 }
 
 } // namespace

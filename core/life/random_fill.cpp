@@ -1,0 +1,84 @@
+#include "life/random_fill.hpp"
+
+#include "base/hash.hpp"
+
+#include <bit>
+
+namespace cellarium::life {
+namespace {
+
+/// 64 cells, each alive with this probability. Every cell draws a binary fraction, digit by digit, until
+/// it differs from the density: about eight hashes for all 64, and one at a density of a half.
+std::uint64_t randomWord(std::uint64_t key, double density) {
+    if (density >= 1) {
+        return ~0ULL;
+    }
+    std::uint64_t alive = 0;
+    for (std::uint64_t undecided = ~0ULL; undecided != 0 && density > 0;) {
+        key = scramble(key);
+        density *= 2;
+        if (density >= 1) {
+            density -= 1;
+            alive |= undecided & ~key;
+            undecided &= key;
+        } else {
+            undecided &= ~key;
+        }
+    }
+    return alive;
+}
+
+std::uint64_t keyAt(std::uint64_t seed, Point cell) {
+    return scramble(scramble(seed) + cell.y) + cell.x;
+}
+
+Rgb fillColour(const RandomFill& fill, Point cell) {
+    if (fill.colours == FillColours::Random) {
+        return Rgb::fromHex(static_cast<std::uint32_t>(scramble(keyAt(~fill.seed, cell))));
+    }
+    constexpr std::array<std::uint32_t, 4> quadrants{0xe6261f, 0x1faa3c, 0x1f5ae6, 0xf0b400};
+    const int right = cell.x >= fill.area.x + fill.area.width / 2 ? 1 : 0;
+    const int lower = cell.y >= fill.area.y + fill.area.height / 2 ? 2 : 0;
+    return Rgb::fromHex(quadrants[right + lower]);
+}
+
+Block randomBlock(const RandomFill& fill, Point corner) {
+    const Rect part = fill.area.intersected({corner.x, corner.y, Block::side, Block::side});
+    const std::uint64_t inside = ~0ULL >> (Block::side - part.width) << (part.x - corner.x);
+    Block block;
+    for (std::int64_t y = part.y; y < part.bottom(); ++y) {
+        block.rows[y - corner.y] = randomWord(keyAt(fill.seed, {corner.x, y}), fill.density) & inside;
+    }
+    if (fill.colours != FillColours::Scheme) {
+        auto colours = std::make_shared<Block::Colours>();
+        for (int y = 0; y < Block::side; ++y) {
+            for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
+                const int x = std::countr_zero(row);
+                (*colours)[y * Block::side + x] = fillColour(fill, corner + Point{x, y});
+            }
+        }
+        block.colours = std::move(colours);
+    }
+    return block;
+}
+
+} // namespace
+
+void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress) {
+    if (fill.density <= 0 || fill.area.empty()) {
+        return;
+    }
+    const Rgb ink = engine.laws().colouring.ink(engine.generation());
+    for (std::int64_t y = fill.area.y & -Block::side; y < fill.area.bottom(); y += Block::side) {
+        progress.throwIfCancelled();
+        progress.report(
+            std::max(0.0, static_cast<double>(y - fill.area.y) / static_cast<double>(fill.area.height)));
+        BlockMap strip;
+        for (std::int64_t x = fill.area.x & -Block::side; x < fill.area.right(); x += Block::side) {
+            strip.add({x, y}, randomBlock(fill, {x, y}));
+        }
+        engine.paste(Shape(std::move(strip)), ink);
+    }
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "life/engine.hpp"
+
+namespace cellarium::life {
+
+enum class FillColours { Scheme, Random, Quadrants };
+
+struct RandomFill {
+    Rect area;
+    double density = 0.5;
+    std::uint64_t seed = 1;
+    FillColours colours = FillColours::Scheme;
+};
+
+/// Adds live cells to the area. Whether a cell is drawn depends only on the seed, the density and its place.
+/// It goes strip by strip, so after a LimitError or Cancelled the area is partly filled.
+void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress);
+
+} // namespace cellarium::life

@@ -1,0 +1,58 @@
+#include "reference/golly.hpp"
+
+#include "base/text.hpp"
+
+#include <cstdio>
+#include <fmt/core.h>
+#include <memory>
+#include <stdexcept>
+
+namespace cellarium::reference {
+namespace {
+
+std::string outputOf(const std::string& command) {
+    const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
+    std::string output;
+    for (int letter = 0; pipe && (letter = std::fgetc(pipe.get())) != EOF;) {
+        output += static_cast<char>(letter);
+    }
+    return output;
+}
+
+std::string shellWord(std::string_view text) {
+    std::string word = "'";
+    for (const char letter : text) {
+        word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return word + "'";
+}
+
+} // namespace
+
+bool gollyInstalled() {
+    return !outputOf("command -v bgolly").empty();
+}
+
+GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations, const std::string& options) {
+    const std::string output =
+        outputOf(fmt::format("bgolly -b -m {} -i {} {} {} 2>&1", generations.toString(),
+                             std::max(generations, BigInt(1)).toString(), options, shellWord(file.string())));
+    // Before and after the step it prints "<seconds> <generation>" and "<seconds> pop <population>".
+    const auto lines = split(output, '\n');
+    std::optional<double> start;
+    std::optional<GollyRun> run;
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+        const auto words = split(lines[i], ' ');
+        if (words.size() == 3 && words[1] == "pop") {
+            start = start ? start : parseReal(words[0]);
+            const double end = parseReal(split(lines[i - 1], ' ')[0]).value_or(0);
+            run = {parseCount(words[2]), std::max(end - start.value_or(0), 0.0)};
+        }
+    }
+    if (!run) {
+        throw std::runtime_error("bgolly failed: " + output);
+    }
+    return *run;
+}
+
+} // namespace cellarium::reference
