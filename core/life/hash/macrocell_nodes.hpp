@@ -1,0 +1,37 @@
+#pragma once
+
+#include "life/hash/quadtree.hpp"
+
+/// A Quadtree as the list of nodes that a macrocell file holds. The format's origin is taken care of:
+/// the last node is the root, and its south-east quarter begins at (0, 1).
+namespace cellarium::life {
+
+/// One line of the file. Nodes are numbered from 1 in the order of the list; 0 is an empty square.
+struct MacrocellNode {
+    static constexpr int leafLevel = 3;
+
+    int level = leafLevel;                 ///< The square is 2^level cells a side.
+    std::uint64_t cells = 0;               ///< Of a leaf: bit 8y + x is the cell (x, y).
+    std::array<std::size_t, 4> quarters{}; ///< Of any other node: the numbers of nw, ne, sw and se.
+};
+
+class MacrocellBuilder {
+public:
+    MacrocellBuilder();
+    ~MacrocellBuilder();
+
+    /// Throws an Error that gives the cause, but not the line, for a level out of range or a quarter that
+    /// is not an earlier node of the level below.
+    void add(const MacrocellNode& node);
+    /// Empty if no node was added.
+    [[nodiscard]] Quadtree finish() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Visits each node after its quarters, and no empty ones. The root comes last and is never a leaf.
+void forEachMacrocellNode(const Quadtree& tree, FunctionRef<void(const MacrocellNode&)> visit);
+
+} // namespace cellarium::life

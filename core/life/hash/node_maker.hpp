@@ -1,0 +1,54 @@
+#pragma once
+
+#include "life/hash/quad_node.hpp"
+
+#include <cstring>
+#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
+
+namespace cellarium::life::quad {
+
+/// Hashes a key without padding, such as a pointer or an array of them, by its bytes.
+struct WordHash {
+    template <class Key>
+    std::size_t operator()(const Key& key) const {
+        std::array<std::uint64_t, (sizeof(Key) + 7) / 8> words{};
+        std::memcpy(words.data(), static_cast<const void*>(&key), sizeof(Key));
+        std::uint64_t hash = 0;
+        for (const std::uint64_t word : words) {
+            const __uint128_t product = static_cast<__uint128_t>(hash ^ word) * 0x9e3779b97f4a7c15;
+            hash = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+        }
+        return hash;
+    }
+};
+
+template <class Key, class Value>
+using Map = tsl::robin_map<Key, Value, WordHash>;
+
+/// Makes the nodes of one operation, and makes equal ones only once, which is what keeps a tree small.
+/// Throws a LimitError past maximumNodes.
+class NodeMaker {
+public:
+    static constexpr std::size_t maximumNodes = 1 << 24;
+
+    NodePtr leaf(const Rows& rows);
+    NodePtr branch(const Quarters& quarters);
+
+private:
+    struct RowsHash {
+        std::size_t operator()(const Rows& rows) const { return WordHash()(rows); }
+        std::size_t operator()(const NodePtr& leaf) const { return WordHash()(rowsOf(leaf.get())); }
+    };
+    struct SameRows {
+        using is_transparent = void;
+        bool operator()(const NodePtr& leaf, const Rows& rows) const { return rowsOf(leaf.get()) == rows; }
+        bool operator()(const NodePtr& a, const NodePtr& b) const { return (*this)(a, rowsOf(b.get())); }
+    };
+    void requireRoom() const;
+
+    tsl::robin_set<NodePtr, RowsHash, SameRows, std::allocator<NodePtr>, true> leaves_;
+    Map<std::array<const Node*, 4>, NodePtr> branches_;
+};
+
+} // namespace cellarium::life::quad

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cellarium/big_int.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+/// The nodes of a Quadtree. A node of level k is a square of 2^k cells a side; null is an empty one.
+/// Nodes never change, and are shared within a tree and between trees. Whoever walks them counts levels.
+namespace cellarium::life::quad {
+
+inline constexpr int leafLevel = 5;
+inline constexpr int leafSide = 1 << leafLevel;
+
+/// Bit x of rows[y] is the cell (x, y).
+using Rows = std::array<std::uint32_t, leafSide>;
+
+struct Node {
+    /// The live part of the cells. Exact up to exactShareLevel; far above, it may round to 0 or 1.
+    double share;
+};
+inline constexpr int exactShareLevel = 26;
+
+using NodePtr = std::shared_ptr<const Node>;
+/// North-west, north-east, south-west, south-east: bit 0 of the index is east, bit 1 south.
+using Quarters = std::array<NodePtr, 4>;
+
+struct Leaf : Node {
+    Rows rows;
+};
+
+struct Branch : Node {
+    Quarters quarters;
+};
+
+/// What a node takes on the heap, with its reference counts.
+inline constexpr std::size_t leafBytes = sizeof(Leaf) + 24;
+inline constexpr std::size_t branchBytes = sizeof(Branch) + 24;
+
+/// Both give null for an empty square.
+NodePtr makeLeaf(const Rows& rows);
+NodePtr makeBranch(Quarters quarters);
+
+inline const Rows& rowsOf(const Node* leaf) {
+    static constexpr Rows none{};
+    return leaf != nullptr ? static_cast<const Leaf*>(leaf)->rows : none;
+}
+
+inline const Quarters& quartersOf(const Node* branch) {
+    static const Quarters none;
+    return branch != nullptr ? static_cast<const Branch*>(branch)->quarters : none;
+}
+
+/// The way from a root, centred on (0, 0), down to one column or row.
+class Path {
+public:
+    /// The coordinate lies within the root.
+    Path(const BigInt& coordinate, int rootLevel);
+
+    /// 1 if the way leads into the east or south half of the node of this level, else 0.
+    [[nodiscard]] int half(int level) const { return bits_[level - 1] ? 1 : 0; }
+    [[nodiscard]] int withinLeaf() const { return withinLeaf_; }
+    /// Whether it ends in the first column or row of the node of this level.
+    [[nodiscard]] bool startsNode(int level) const { return level <= trailingZeros_; }
+
+private:
+    std::vector<bool> bits_;
+    int withinLeaf_;
+    int trailingZeros_;
+};
+
+} // namespace cellarium::life::quad

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "image/viewport.hpp"
+#include "life/cells/block.hpp"
+#include "life/hash/quad_node.hpp"
+#include "life/palette.hpp"
+
+namespace cellarium::life {
+
+class BlockMap;
+
+/// Live cells without colours, anywhere on the plane, as a tree in which equal squares are stored once.
+///
+/// It is immutable: copies cost nothing and may cross threads, and an edited tree shares what is unchanged.
+/// Work costs by the number of different squares or less, never by cells; only forEachBlock expands.
+/// An edit that would pass maximumLevel or NodeMaker::maximumNodes throws a LimitError.
+/// life/hash/macrocell_nodes.hpp builds and lists trees node by node.
+class Quadtree {
+public:
+    /// The smallest root is one Block.
+    static constexpr int minimumLevel = quad::leafLevel + 1;
+    /// Coordinates lie within ±2^(maximumLevel − 1).
+    static constexpr int maximumLevel = 8192;
+    /// Half a gigabyte of them.
+    static constexpr std::int64_t maximumBlocks = 1 << 20;
+
+    Quadtree() = default;
+    /// Colours are dropped.
+    explicit Quadtree(const BlockMap& blocks);
+    /// From whatever calls the visitor once for each of its blocks, in any order.
+    static Quadtree ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock);
+    /// The root, of minimumLevel or more, is centred: its south-east quarter begins at (0, 0).
+    Quadtree(quad::NodePtr root, int level);
+
+    /// The smallest centred square that holds all cells. Null when there are none.
+    [[nodiscard]] const quad::NodePtr& root() const { return root_; }
+    [[nodiscard]] int level() const { return level_; }
+    /// The root within empty space, as a centred node of level() or more.
+    [[nodiscard]] quad::NodePtr rootAt(int level) const;
+    /// The square of leafLevel or more that begins at (column · 2^level, row · 2^level).
+    [[nodiscard]] quad::NodePtr nodeAt(int level, const BigInt& column, const BigInt& row) const;
+
+    [[nodiscard]] bool empty() const { return !root_; }
+    [[nodiscard]] bool alive(const BigInt& x, const BigInt& y) const;
+    [[nodiscard]] BigInt population() const;
+    [[nodiscard]] std::optional<Box> bounds() const;
+    /// See life/checksum.hpp.
+    [[nodiscard]] std::uint64_t checksum(Rgb colour) const;
+    /// In bytes, with the nodes that other trees share.
+    [[nodiscard]] std::size_t memoryUsed() const;
+
+    /// The number of blocks that hold live cells; approximate past 2^53.
+    [[nodiscard]] double blockCount() const;
+    /// Visits those blocks row by row from the top left. Throws a LimitError, before the first visit, if
+    /// there are more than `limit` or a cell lies outside rectRange.
+    void forEachBlock(BlockVisitor visit, std::int64_t limit = maximumBlocks) const;
+
+    /// Resizes the image to the viewport and sets every pixel. It costs by pixels.
+    void paint(const Viewport& viewport, Palette palette, Rgb colour, Image& image) const;
+
+    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down) const;
+    /// (x, y) becomes (−1 − x, y).
+    [[nodiscard]] Quadtree flippedLeftRight() const;
+    /// (x, y) becomes (x, −1 − y).
+    [[nodiscard]] Quadtree flippedTopBottom() const;
+    /// (x, y) becomes (y, x).
+    [[nodiscard]] Quadtree transposed() const;
+    /// (x, y) becomes (−1 − y, x).
+    [[nodiscard]] Quadtree turnedClockwise() const { return transposed().flippedLeftRight(); }
+    /// (x, y) becomes (y, −1 − x).
+    [[nodiscard]] Quadtree turnedAnticlockwise() const { return transposed().flippedTopBottom(); }
+
+    /// Only the cells inside the box.
+    [[nodiscard]] Quadtree cropped(const Box& box) const;
+    /// Only the cells outside the box.
+    [[nodiscard]] Quadtree erased(const Box& box) const;
+    /// The cells of both.
+    [[nodiscard]] Quadtree united(const Quadtree& other) const;
+
+private:
+    quad::NodePtr root_;
+    int level_ = minimumLevel;
+};
+
+} // namespace cellarium::life

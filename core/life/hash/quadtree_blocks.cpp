@@ -1,0 +1,124 @@
+#include "base/text.hpp"
+#include "life/cells/block_map.hpp"
+#include "life/hash/node_maker.hpp"
+#include "life/hash/quadtree.hpp"
+
+#include <cellarium/error.hpp>
+
+#include <bit>
+#include <fmt/core.h>
+
+namespace cellarium::life {
+namespace {
+
+constexpr int blockLevel = Quadtree::minimumLevel;
+static_assert(Block::side == 1 << blockLevel);
+
+quad::NodePtr nodeOfBlock(const Block& block, quad::NodeMaker& maker) {
+    quad::Quarters quarters;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        quad::Rows rows;
+        for (int y = 0; y < quad::leafSide; ++y) {
+            rows[y] = static_cast<std::uint32_t>(block.rows[quarter / 2 * quad::leafSide + y] >>
+                                                 (quarter % 2 * quad::leafSide));
+        }
+        quarters[quarter] = maker.leaf(rows);
+    }
+    return maker.branch(quarters);
+}
+
+Block blockOfNode(const quad::Node* node) {
+    Block block;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        const quad::Rows& rows = quad::rowsOf(quad::quartersOf(node)[quarter].get());
+        for (int y = 0; y < quad::leafSide; ++y) {
+            block.rows[quarter / 2 * quad::leafSide + y] |= std::uint64_t{rows[y]}
+                                                            << (quarter % 2 * quad::leafSide);
+        }
+    }
+    return block;
+}
+
+struct PlacedBlock {
+    Point corner;
+    quad::NodePtr node;
+};
+
+/// The node of this level and corner that holds these blocks, which it reorders.
+quad::NodePtr gatherBlocks(std::span<PlacedBlock> blocks, int level, Point corner, quad::NodeMaker& maker) {
+    if (blocks.empty() || level == blockLevel) {
+        return blocks.empty() ? nullptr : blocks.front().node;
+    }
+    const std::int64_t half = std::int64_t{1} << (level - 1);
+    const auto isNorth = [&](const PlacedBlock& block) { return block.corner.y < corner.y + half; };
+    const auto isWest = [&](const PlacedBlock& block) { return block.corner.x < corner.x + half; };
+    const auto south = std::partition(blocks.begin(), blocks.end(), isNorth);
+    const std::array starts{blocks.begin(), std::partition(blocks.begin(), south, isWest), south,
+                            std::partition(south, blocks.end(), isWest), blocks.end()};
+    quad::Quarters quarters;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        quarters[quarter] = gatherBlocks({starts[quarter], starts[quarter + 1]}, level - 1,
+                                         corner + Point{quarter % 2 * half, quarter / 2 * half}, maker);
+    }
+    return maker.branch(quarters);
+}
+
+/// Nodes of one level that stand side by side, each with the x of its corner, from left to right.
+using NodeStrip = std::vector<std::pair<std::int64_t, const quad::Node*>>;
+
+void visitStrip(const NodeStrip& strip, int level, std::int64_t top, BlockVisitor visit) {
+    if (level == blockLevel || strip.empty()) {
+        for (const auto& [left, node] : strip) {
+            visit({left, top}, blockOfNode(node));
+        }
+        return;
+    }
+    const std::int64_t half = std::int64_t{1} << (level - 1);
+    for (const int south : {0, 1}) {
+        NodeStrip parts;
+        for (const auto& [left, node] : strip) {
+            for (const int east : {0, 1}) {
+                if (const quad::Node* part = quad::quartersOf(node)[east + 2 * south].get()) {
+                    parts.emplace_back(left + east * half, part);
+                }
+            }
+        }
+        visitStrip(parts, level - 1, top + south * half, visit);
+    }
+}
+
+} // namespace
+
+Quadtree::Quadtree(const BlockMap& blocks)
+    : Quadtree(ofBlocks([&](BlockVisitor visit) { blocks.forEachBlock(visit); })) {}
+
+Quadtree Quadtree::ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock) {
+    quad::NodeMaker maker;
+    std::vector<PlacedBlock> blocks;
+    std::uint64_t reach = Block::side - 1;
+    forEachBlock([&](Point corner, const Block& block) {
+        blocks.push_back({corner, nodeOfBlock(block, maker)});
+        reach |= std::max(corner.x, ~corner.x) | std::max(corner.y, ~corner.y);
+    });
+    const int level = 65 - std::countl_zero(reach);
+    const std::int64_t corner = -(std::int64_t{1} << (level - 1));
+    return {gatherBlocks(blocks, level, {corner, corner}, maker), level};
+}
+
+void Quadtree::forEachBlock(BlockVisitor visit, std::int64_t limit) const {
+    if (BigInt(1) << level_ > rectRange.width) {
+        throw LimitError("This pattern reaches too far to be listed cell by cell; it can only stay a tree, "
+                         "as in a macrocell (.mc) file");
+    }
+    if (blockCount() > static_cast<double>(limit)) {
+        throw LimitError(
+            fmt::format("This pattern has too many cells to list one by one ({} in more than {} "
+                        "squares of 64 × 64); it can only stay a tree, as in a macrocell (.mc) file",
+                        grouped(population()), grouped(limit)));
+    }
+    const int level = std::max(level_, blockLevel + 1);
+    const std::int64_t corner = -(std::int64_t{1} << (level - 1));
+    visitStrip({{corner, rootAt(level).get()}}, level, corner, visit);
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,252 @@
+#include "life/hash/node_maker.hpp"
+#include "life/hash/quadtree.hpp"
+
+#include <bit>
+
+namespace cellarium::life {
+namespace {
+
+using quad::leafLevel;
+using quad::leafSide;
+using quad::Node;
+using quad::NodePtr;
+using quad::Quarters;
+using quad::quartersOf;
+using quad::Rows;
+using quad::rowsOf;
+
+/// Cuts the square of one node's size out of four nodes, at one offset from their corner.
+class TreeShifter {
+public:
+    TreeShifter(quad::Path across, quad::Path down) : across_(std::move(across)), down_(std::move(down)) {}
+
+    NodePtr window(std::array<const NodePtr*, 4> square, int level) {
+        if (across_.startsNode(level) && down_.startsNode(level)) {
+            return *square[0];
+        }
+        // Nodes that the window does not reach stay out of the key.
+        const int reached = (across_.startsNode(level) ? 0 : 1) | (down_.startsNode(level) ? 0 : 2);
+        Square key{};
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            key[quarter] = (quarter & reached) == quarter ? square[quarter]->get() : nullptr;
+        }
+        if (key == Square{}) {
+            return nullptr;
+        }
+        if (const auto found = known_.find(key); found != known_.end()) {
+            return found->second;
+        }
+        return known_[key] = level == leafLevel ? ofLeaves(key) : ofBranches(key, level);
+    }
+
+private:
+    using Square = std::array<const Node*, 4>;
+
+    NodePtr ofLeaves(const Square& square) {
+        Rows rows;
+        for (int y = 0; y < leafSide; ++y) {
+            const int from = y + down_.withinLeaf();
+            const std::uint64_t west = rowsOf(square[from / leafSide * 2])[from % leafSide];
+            const std::uint64_t east = rowsOf(square[from / leafSide * 2 + 1])[from % leafSide];
+            rows[y] = static_cast<std::uint32_t>((west | east << leafSide) >> across_.withinLeaf());
+        }
+        return maker_.leaf(rows);
+    }
+
+    NodePtr ofBranches(const Square& square, int level) {
+        const auto part = [&](int x, int y) {
+            return &quartersOf(square[x / 2 + y / 2 * 2])[x % 2 + y % 2 * 2];
+        };
+        Quarters quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const int x = across_.half(level) + quarter % 2;
+            const int y = down_.half(level) + quarter / 2;
+            quarters[quarter] =
+                window({part(x, y), part(x + 1, y), part(x, y + 1), part(x + 1, y + 1)}, level - 1);
+        }
+        return maker_.branch(quarters);
+    }
+
+    quad::Path across_;
+    quad::Path down_;
+    quad::NodeMaker maker_;
+    quad::Map<Square, NodePtr> known_;
+};
+
+/// Keeps the cells inside a box, or those outside it.
+class TreeCutter {
+public:
+    /// The box is not empty and lies within the root.
+    TreeCutter(const Box& box, int rootLevel, bool keepInside)
+        : edges_{{{box.x, rootLevel},
+                  {box.y, rootLevel},
+                  {box.right() - 1, rootLevel},
+                  {box.bottom() - 1, rootLevel}}},
+          keepInside_(keepInside) {}
+
+    /// Bit e of `crossing` says that edges_[e] runs through the node. An edge runs through all nodes of a
+    /// level at the same place, so the node and these bits decide the result.
+    NodePtr cut(const NodePtr& node, int level, unsigned crossing = 0b1111) {
+        if (!node || crossing == 0) {
+            return keepInside_ ? node : nullptr;
+        }
+        auto& known = known_[crossing];
+        if (const auto found = known.find(node.get()); found != known.end()) {
+            return found->second;
+        }
+        return known[node.get()] =
+                   level == leafLevel ? ofLeaf(node.get(), crossing) : ofBranch(node.get(), level, crossing);
+    }
+
+private:
+    NodePtr ofLeaf(const Node* leaf, unsigned crossing) {
+        std::array<int, 4> limits{0, 0, leafSide - 1, leafSide - 1};
+        for (int edge = 0; edge < 4; ++edge) {
+            limits[edge] = (crossing >> edge & 1) != 0 ? edges_[edge].withinLeaf() : limits[edge];
+        }
+        const std::uint32_t columns = ~0U << limits[0] & ~0U >> (leafSide - 1 - limits[2]);
+        Rows rows = rowsOf(leaf);
+        for (int y = 0; y < leafSide; ++y) {
+            const std::uint32_t inside = y >= limits[1] && y <= limits[3] ? columns : 0;
+            rows[y] &= keepInside_ ? inside : ~inside;
+        }
+        return maker_.leaf(rows);
+    }
+
+    /// The edges that run through one quarter of a node; empty if it lies outside the box.
+    [[nodiscard]] std::optional<unsigned> crossingOf(int quarter, int level, unsigned crossing) const {
+        for (int edge = 0; edge < 4; ++edge) {
+            const int half = quarter >> edge % 2 & 1;
+            if ((crossing >> edge & 1) != 0 && half != edges_[edge].half(level)) {
+                if (half == edge / 2) {
+                    return std::nullopt;
+                }
+                crossing &= ~(1U << edge);
+            }
+        }
+        return crossing;
+    }
+
+    NodePtr ofBranch(const Node* branch, int level, unsigned crossing) {
+        Quarters quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const NodePtr& part = quartersOf(branch)[quarter];
+            if (const auto edges = crossingOf(quarter, level, crossing)) {
+                quarters[quarter] = cut(part, level - 1, *edges);
+            } else if (!keepInside_) {
+                quarters[quarter] = part;
+            }
+        }
+        return maker_.branch(quarters);
+    }
+
+    std::array<quad::Path, 4> edges_; ///< The box's first column and row, and its last column and row.
+    bool keepInside_;
+    quad::NodeMaker maker_;
+    std::array<quad::Map<const Node*, NodePtr>, 16> known_;
+};
+
+Quadtree cutTree(const Quadtree& tree, const Box& box, bool keepInside) {
+    const BigInt reach = BigInt(1) << (tree.level() - 1);
+    const Box part = box.intersected(Box::between(-reach, -reach, reach, reach));
+    if (part.empty()) {
+        return keepInside ? Quadtree() : tree;
+    }
+    return {TreeCutter(part, tree.level(), keepInside).cut(tree.root(), tree.level()), tree.level()};
+}
+
+/// A mirror image: each node's quarter q comes from its quarter order[q], and `ofRows` turns the leaves.
+Quadtree mirrorTree(const Quadtree& tree, std::array<int, 4> order, Rows (*ofRows)(const Rows&)) {
+    quad::Map<const Node*, NodePtr> known{{nullptr, nullptr}};
+    const auto mirror = [&](const auto& self, const Node* node, int level) -> NodePtr {
+        if (const auto found = known.find(node); found != known.end()) {
+            return found->second;
+        }
+        if (level == leafLevel) {
+            return known[node] = quad::makeLeaf(ofRows(rowsOf(node)));
+        }
+        Quarters quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            quarters[quarter] = self(self, quartersOf(node)[order[quarter]].get(), level - 1);
+        }
+        return known[node] = quad::makeBranch(std::move(quarters));
+    };
+    return {mirror(mirror, tree.root().get(), tree.level()), tree.level()};
+}
+
+Rows transposedRows(const Rows& rows) {
+    Rows columns{};
+    for (int y = 0; y < leafSide; ++y) {
+        for (std::uint32_t row = rows[y]; row != 0; row &= row - 1) {
+            columns[std::countr_zero(row)] |= 1U << y;
+        }
+    }
+    return columns;
+}
+
+Rows upendedRows(const Rows& rows) {
+    Rows upended;
+    std::ranges::reverse_copy(rows, upended.begin());
+    return upended;
+}
+
+} // namespace
+
+Quadtree Quadtree::translated(const BigInt& right, const BigInt& down) const {
+    // The result is a window on four nodes of its own size, which are the quarters of a larger root.
+    const int level = std::max({level_, right.bitWidth() + 1, down.bitWidth() + 1}) + 1;
+    const BigInt reach = BigInt(1) << (level - 1);
+    TreeShifter shifter({-reach - right, level + 1}, {-reach - down, level + 1});
+    const Quarters around = quartersOf(rootAt(level + 1).get());
+    return {shifter.window({&around[0], &around[1], &around[2], &around[3]}, level), level};
+}
+
+Quadtree Quadtree::flippedLeftRight() const {
+    return mirrorTree(*this, {1, 0, 3, 2},
+                      [](const Rows& rows) { return transposedRows(upendedRows(transposedRows(rows))); });
+}
+
+Quadtree Quadtree::flippedTopBottom() const {
+    return mirrorTree(*this, {2, 3, 0, 1}, upendedRows);
+}
+
+Quadtree Quadtree::transposed() const {
+    return mirrorTree(*this, {0, 2, 1, 3}, transposedRows);
+}
+
+Quadtree Quadtree::cropped(const Box& box) const {
+    return cutTree(*this, box, true);
+}
+
+Quadtree Quadtree::erased(const Box& box) const {
+    return cutTree(*this, box, false);
+}
+
+Quadtree Quadtree::united(const Quadtree& other) const {
+    quad::NodeMaker maker;
+    quad::Map<std::array<const Node*, 2>, NodePtr> known;
+    const auto unite = [&](const auto& self, const NodePtr& a, const NodePtr& b, int level) -> NodePtr {
+        if (!a || !b || a == b) {
+            return a ? a : b;
+        }
+        const std::array key{a.get(), b.get()};
+        if (const auto found = known.find(key); found != known.end()) {
+            return found->second;
+        }
+        if (level == leafLevel) {
+            Rows rows;
+            std::ranges::transform(rowsOf(key[0]), rowsOf(key[1]), rows.begin(), std::bit_or());
+            return known[key] = maker.leaf(rows);
+        }
+        Quarters quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            quarters[quarter] =
+                self(self, quartersOf(key[0])[quarter], quartersOf(key[1])[quarter], level - 1);
+        }
+        return known[key] = maker.branch(quarters);
+    };
+    const int level = std::max(level_, other.level_);
+    return {unite(unite, rootAt(level), other.rootAt(level), level), level};
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,1 @@
+cellarium_test(hashlife cellarium_life cellarium_reference)
