@@ -1,4 +1,11 @@
 find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+# Debian's netCDF CMake package names libraries that libnetcdf-dev does not bring.
+find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
+find_library(NETCDF_LIBRARY netcdf REQUIRED)
 
 cellarium_module(io cellarium_life)
-target_link_libraries(cellarium_io PRIVATE ZLIB::ZLIB)
+target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}")
+target_link_libraries(cellarium_io PRIVATE ZLIB::ZLIB PNG::PNG tomlplusplus::tomlplusplus "${NETCDF_LIBRARY}")
+target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

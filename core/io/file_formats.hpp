@@ -25,6 +25,9 @@ struct FileFormat {
     }
 };
 
+/// Pattern files hold Life's cells only. Every other format serves every world.
+bool hasPatterns(const WorldKind& kind);
+
 /// For the filters of a file dialog. Opening itself goes by a file's content, whatever its name.
 std::vector<FileFormat> formatsToOpen(const WorldKind& kind);
 /// What saveFile writes. The first is the usual one.

@@ -8,7 +8,7 @@ namespace cellarium::io {
 
 struct PictureOptions {
     PaintStyle style;
-    /// Pixels per cell. A Volume is drawn as if its longest side were 512 cells.
+    /// Pixels per cell. A Volume is 512 times this many pixels a side.
     int scale = 1;
     Projection projection = Projection::Top;
     /// The cell that a slice or the Volume's cut passes through; the middle of the world if empty.
@@ -19,10 +19,8 @@ struct PictureOptions {
     static constexpr int maximumScale = 64;
 };
 
-/// Pictures that would be larger are drawn at a smaller scale, or zoomed out.
-inline constexpr int maximumPictureSide = 16'384;
-
-/// The whole world: its edges, or where it has none, its live cells. Adds a warning if it had to shrink.
+/// The whole world: its edges, or where it has none, its live cells. A picture that would pass 2^28 pixels,
+/// or a million a side, is drawn at a smaller scale or zoomed out, with a warning.
 Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings);
 
 /// As PNG, through an OutputFile.

@@ -18,8 +18,13 @@ public:
     /// Adds the world's present state. A step that is not later than the last one recorded is skipped.
     /// A world that no longer fits the file, such as a resized one in NetCDF, is an Error; after that, or
     /// after Cancelled, finish() still keeps the earlier samples.
-    virtual void append(const World& world, Progress& progress) = 0;
+    void append(const World& world, Progress& progress);
     virtual void finish() = 0;
+
+private:
+    virtual void write(const World& world, Progress& progress) = 0;
+
+    std::optional<BigInt> lastStep_;
 };
 
 /// An empty series for this world, in the format that the name's ending picks.

@@ -1,0 +1,67 @@
+#include "io/csv_series.hpp"
+
+#include "io/output_file.hpp"
+
+#include <fmt/core.h>
+#include <iomanip>
+#include <sstream>
+
+namespace cellarium::io {
+namespace {
+
+struct CsvCell {
+    std::string operator()(std::monostate) const { return ""; }
+    std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+    std::string operator()(const BigInt& number) const { return number.toString(); }
+    std::string operator()(double number) const { return fmt::format("{}", number); }
+    std::string operator()(Rgb colour) const { return fmt::format("#{:06x}", colour.hex()); }
+    std::string operator()(const Box& box) const {
+        return fmt::format("{} {} {} {}", box.x.toString(), box.y.toString(), box.width.toString(),
+                           box.height.toString());
+    }
+    std::string operator()(const std::string& text) const {
+        if (text.find_first_of(",\"\r\n") == std::string::npos) {
+            return text;
+        }
+        std::ostringstream cell;
+        cell << std::quoted(text, '"', '"');
+        return cell.str();
+    }
+};
+
+class CsvSeries final : public TimeSeries {
+public:
+    CsvSeries(const std::filesystem::path& path, const World& world) : file_(path), kind_(world.kind()) {
+        file_.stream() << "step";
+        for (const Reading& reading : world.statistics()) {
+            file_.stream() << ',' << CsvCell()(reading.key);
+        }
+        file_.stream() << '\n';
+    }
+
+    void finish() override { file_.commit(); }
+
+private:
+    void write(const World& world, Progress& /*progress*/) override {
+        if (&world.kind() != &kind_) {
+            file_.fail("the world is now of another kind");
+        }
+        std::string row = world.step().toString();
+        for (const Reading& reading : world.statistics()) {
+            row += ',' + std::visit(CsvCell(), reading.value);
+        }
+        file_.stream() << row << '\n';
+        file_.check();
+    }
+
+    OutputFile file_;
+    const WorldKind& kind_;
+};
+
+} // namespace
+
+std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world) {
+    return std::make_unique<CsvSeries>(path, world);
+}
+
+} // namespace cellarium::io

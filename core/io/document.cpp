@@ -1,0 +1,166 @@
+#include "io/document.hpp"
+
+#include "base/text.hpp"
+#include "io/file_formats.hpp"
+#include "io/output_file.hpp"
+#include "io/patterns/pattern_file.hpp"
+#include "io/scenario.hpp"
+#include "io/time_series.hpp"
+#include "life/life_world.hpp"
+
+#include <cerrno>
+#include <fmt/core.h>
+
+namespace cellarium::io {
+namespace {
+
+/// Gives the bytes that were read ahead, and then the rest, for a stream that cannot go back.
+class ReadAheadBuffer : public std::streambuf {
+public:
+    ReadAheadBuffer(std::string head, std::streambuf& rest) : bytes_(std::move(head)), rest_(rest) {
+        offer(static_cast<std::streamsize>(bytes_.size()));
+    }
+
+private:
+    int_type underflow() override {
+        bytes_.resize(1 << 16);
+        offer(rest_.sgetn(bytes_.data(), static_cast<std::streamsize>(bytes_.size())));
+        return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
+    }
+
+    void offer(std::streamsize count) { setg(bytes_.data(), bytes_.data(), bytes_.data() + count); }
+
+    std::string bytes_;
+    std::streambuf& rest_;
+};
+
+/// Reads on until `bytes` has that size, or the input ends.
+void readUpTo(std::size_t size, std::istream& input, const std::string& source, std::string& bytes) {
+    const std::size_t had = bytes.size();
+    bytes.resize(size);
+    input.read(bytes.data() + had, static_cast<std::streamsize>(size - had));
+    if (input.bad()) {
+        throw Error(fmt::format("cannot read {}: {}", source, std::generic_category().message(errno)));
+    }
+    bytes.resize(had + static_cast<std::size_t>(input.gcount()));
+}
+
+Document openScenario(Scenario scenario, const std::string& source, const OpenOptions& options,
+                      Progress& progress) {
+    if (options.kind != nullptr && options.kind != scenario.kind) {
+        throw Error(fmt::format("{} is a {} scenario, not one for {}", source, scenario.kind->name,
+                                options.kind->name));
+    }
+    scenario.settings.assign(options.overrides);
+    return {scenario.kind->create(scenario.settings, options.machine, progress), scenario.notes};
+}
+
+Document openPattern(std::istream& input, const std::string& source, const OpenOptions& options,
+                     Progress& progress) {
+    auto [pattern, warnings] = readPattern(input, source, options.machine.memoryBudget, progress);
+    Settings settings = life::settingsFor(pattern);
+    settings.assign(options.overrides);
+    auto world = std::make_unique<life::LifeWorld>(pattern, settings, options.machine);
+
+    if (const auto edges = world->extent().edges; edges && !options.overrides.empty()) {
+        const BigInt dropped = pattern.cells.population() - world->engine().population(std::nullopt);
+        if (dropped > 0) {
+            warnings.push_back(fmt::format(
+                "The pattern in {} is {} and the world {}. Cells dropped beyond the edges: {} of {}.", source,
+                toText(*pattern.cells.bounds()), toText(*edges), grouped(dropped),
+                grouped(pattern.cells.population())));
+        }
+    }
+    return {std::move(world), std::move(pattern.notes), std::move(warnings)};
+}
+
+Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& folder,
+                       const OpenOptions& options, Progress& progress) {
+    const auto start = input.tellg();
+    std::string head;
+    readUpTo(1 << 16, input, source, head);
+
+    // The name counts only so that a scenario too broken to recognise gets a scenario's messages.
+    if (looksLikeScenario(head) || lowerCase(source).ends_with(".toml")) {
+        readUpTo(maximumScenarioBytes + 1, input, source, head);
+        return openScenario(readScenario(head, source, folder), source, options, progress);
+    }
+    if (options.kind != nullptr && !hasPatterns(*options.kind)) {
+        throw Error(fmt::format("{0} is not a {1} scenario: it has no line that reads world = \"{1}\"",
+                                source, options.kind->name));
+    }
+    input.clear();
+    if (start >= 0 && input.seekg(start)) {
+        return openPattern(input, source, options, progress);
+    }
+    ReadAheadBuffer buffer(std::move(head), *input.rdbuf());
+    std::istream whole(&buffer);
+    return openPattern(whole, source, options, progress);
+}
+
+std::vector<std::string> savePattern(const std::filesystem::path& path, const life::LifeWorld& world,
+                                     const Notes& notes, Progress& progress) {
+    OutputFile file(path);
+    life::Pattern pattern = world.pattern();
+    pattern.notes = notes;
+    const PatternEncoding encoding = patternEncodingFor(lowerCase(path.filename().string())).value();
+    std::vector<std::string> warnings;
+    try {
+        warnings = writePattern(file.stream(), pattern, encoding, progress);
+    } catch (const Error&) {
+        file.check(); // Names the file, and the system's reason, if the disk was the cause.
+        throw;
+    }
+    file.commit();
+    return warnings;
+}
+
+std::vector<std::string> saveScenario(const std::filesystem::path& path, const World& world,
+                                      const Notes& notes) {
+    OutputFile file(path);
+    writeScenario(file.stream(), {&world.kind(), world.settings(), notes}, path.parent_path());
+    file.commit();
+    if (world.step() == 0) {
+        return {};
+    }
+    return {fmt::format("A scenario keeps the settings and not the cells, so {} starts again at {} 0.",
+                        path.string(), world.kind().stepName)};
+}
+
+} // namespace
+
+Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
+    std::ifstream input(path, std::ios::binary);
+    if (!input) {
+        throw Error(fmt::format("cannot open {}: {}", path.string(), std::generic_category().message(errno)));
+    }
+    return openByContent(input, path.string(), path.parent_path(), options, progress);
+}
+
+Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
+                    Progress& progress) {
+    return openByContent(input, source, {}, options, progress);
+}
+
+std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
+                                  const SaveOptions& options, Progress& progress) {
+    std::vector<std::string> warnings;
+    switch (formatToSave(path, world.kind()).content) {
+    case FileContent::Pattern:
+        return savePattern(path, dynamic_cast<const life::LifeWorld&>(world), notes, progress);
+    case FileContent::Scenario:
+        return saveScenario(path, world, notes);
+    case FileContent::Picture:
+        savePng(path, pictureOf(world, options, warnings));
+        break;
+    case FileContent::Statistics:
+    case FileContent::Fields:
+        const auto series = openTimeSeries(path, world, notes);
+        series->append(world, progress);
+        series->finish();
+        break;
+    }
+    return warnings;
+}
+
+} // namespace cellarium::io

@@ -1,0 +1,57 @@
+#include "io/file_formats.hpp"
+
+#include "base/text.hpp"
+#include "life/life_world.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::io {
+
+bool hasPatterns(const WorldKind& kind) {
+    return &kind == &life::kind();
+}
+
+std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
+    std::vector<FileFormat> formats;
+    if (hasPatterns(kind)) {
+        formats.push_back({"Life pattern",
+                           {".rle", ".cells", ".lif", ".life", ".mc", ".txt", ".gz"},
+                           FileContent::Pattern});
+    }
+    formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
+    return formats;
+}
+
+std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
+    std::vector<FileFormat> formats;
+    if (hasPatterns(kind)) {
+        formats = {{"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern},
+                   {"Macrocell pattern", {".mc", ".mc.gz"}, FileContent::Pattern},
+                   {"Plaintext pattern", {".cells", ".cells.gz"}, FileContent::Pattern},
+                   {"Life 1.06 pattern", {".lif", ".lif.gz"}, FileContent::Pattern}};
+    }
+    formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
+    formats.push_back({"PNG picture", {".png"}, FileContent::Picture});
+    formats.push_back({"CSV statistics", {".csv"}, FileContent::Statistics});
+    if (!kind.fields.empty()) {
+        formats.push_back({"NetCDF fields", {".nc"}, FileContent::Fields});
+    }
+    return formats;
+}
+
+FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind) {
+    const std::string name = lowerCase(path.filename().string());
+    std::string endings;
+    for (const FileFormat& format : formatsToSave(kind)) {
+        for (const std::string& ending : format.endings) {
+            if (name.ends_with(ending)) {
+                return format;
+            }
+            endings += " " + ending;
+        }
+    }
+    throw SettingError(fmt::format("cannot write {}: for {}, the name must end in one of{}", path.string(),
+                                   kind.name, endings));
+}
+
+} // namespace cellarium::io

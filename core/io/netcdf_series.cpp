@@ -1,0 +1,265 @@
+#include "io/netcdf_series.hpp"
+
+#include "base/text.hpp"
+#include "io/output_file.hpp"
+
+#include <fmt/core.h>
+#include <mutex>
+#include <netcdf.h>
+#include <numeric>
+#include <utility>
+
+namespace cellarium::io {
+namespace {
+
+/// libnetcdf serves one thread at a time, whatever the file.
+std::mutex& netcdfMutex() {
+    static std::mutex mutex;
+    return mutex;
+}
+
+/// CF names hold letters, digits and underscores.
+std::string cfName(std::string name) {
+    std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
+    return name;
+}
+
+/// An open NetCDF file. Every failure is an Error that names it.
+class Dataset {
+public:
+    explicit Dataset(const std::filesystem::path& path) : file_(path) {
+        const std::scoped_lock lock(netcdfMutex());
+        check(nc_create(file_.temporaryPath().c_str(), NC_NETCDF4 | NC_CLOBBER, &id_));
+    }
+    ~Dataset() {
+        const std::scoped_lock lock(netcdfMutex());
+        if (id_ >= 0) {
+            nc_close(id_);
+        }
+    }
+    Dataset(const Dataset&) = delete;
+    Dataset& operator=(const Dataset&) = delete;
+
+    /// Calls a function of libnetcdf on this file.
+    template <class Function, class... Arguments>
+    void call(Function function, Arguments... arguments) const {
+        const std::scoped_lock lock(netcdfMutex());
+        check(function(id_, arguments...));
+    }
+
+    [[nodiscard]] int dimension(const char* name, std::size_t length) const {
+        int dimension = 0;
+        call(nc_def_dim, name, length, &dimension);
+        return dimension;
+    }
+
+    [[nodiscard]] int variable(const std::string& name, const std::string& label, nc_type type,
+                               const std::vector<int>& dimensions) const {
+        int variable = 0;
+        call(nc_def_var, cfName(name).c_str(), type, static_cast<int>(dimensions.size()), dimensions.data(),
+             &variable);
+        attribute(variable, "long_name", label);
+        return variable;
+    }
+
+    /// Empty text is left out.
+    void attribute(int variable, const std::string& name, const SettingValue& value) const {
+        if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+            call(nc_put_att, variable, cfName(name).c_str(), NC_INT64, 1U, whole);
+        } else if (const auto* real = std::get_if<double>(&value)) {
+            call(nc_put_att, variable, cfName(name).c_str(), NC_DOUBLE, 1U, real);
+        } else if (const std::string text = toText(value); !text.empty()) {
+            call(nc_put_att_text, variable, cfName(name).c_str(), text.size(), text.data());
+        }
+    }
+
+    void commit() {
+        call([this](int) { return nc_close(std::exchange(id_, -1)); });
+        file_.commit();
+    }
+
+    [[noreturn]] void fail(std::string_view cause) const { file_.fail(cause); }
+
+private:
+    void check(int status) const {
+        if (status != NC_NOERR) {
+            fail(nc_strerror(status));
+        }
+    }
+
+    OutputFile file_;
+    int id_ = -1;
+};
+
+class NetcdfSeries final : public TimeSeries {
+public:
+    NetcdfSeries(const std::filesystem::path& path, const World& world, const Notes& notes)
+        : data_(path), kind_(world.kind()), extent_(world.extent()) {
+        if (!extent_.edges) {
+            data_.fail("NetCDF needs a world with edges");
+        }
+        area_ = clipped(*extent_.edges);
+        bandRows_ = std::clamp<std::int64_t>(cellsPerChunk / area_.width, 1, area_.height);
+
+        describe(world, notes);
+        defineTime();
+        if (kind_.dimensions == 3) {
+            defineAxis("z", 0, extent_.depth);
+        }
+        defineAxis("y", area_.y, area_.height);
+        defineAxis("x", area_.x, area_.width);
+        for (const FieldSpec& field : kind_.fields) {
+            defineField(field);
+        }
+    }
+
+    void finish() override { data_.commit(); }
+
+private:
+    static constexpr std::int64_t cellsPerChunk = 1 << 20;
+
+    void describe(const World& world, const Notes& notes) {
+        std::string comment;
+        for (const std::string& line : notes.comments) {
+            comment += line + '\n';
+        }
+        const Assignments attributes{{"Conventions", "CF-1.9"},
+                                     {"title", notes.name.empty() ? kind_.label : notes.name},
+                                     {"source", "Cellarium " CELLARIUM_VERSION},
+                                     {"history", "Recorded from a run of Cellarium"},
+                                     {"comment", std::string(trimmed(comment))},
+                                     {"world", kind_.name}};
+        for (const auto& [name, text] : attributes) {
+            data_.attribute(NC_GLOBAL, name, text);
+        }
+        for (const SettingSpec& spec : kind_.settings) {
+            data_.attribute(NC_GLOBAL, spec.name, world.settings().value(spec.name));
+        }
+    }
+
+    /// CF, and with it ParaView's time slider, knows time only by units with a date. So a step is written
+    /// both as a nominal second and as itself.
+    void defineTime() {
+        dimensions_ = {data_.dimension("time", NC_UNLIMITED)};
+        time_ = data_.variable("time", "nominal time, at one second a step", NC_DOUBLE, dimensions_);
+        data_.attribute(time_, "standard_name", "time");
+        data_.attribute(time_, "units", "seconds since 1970-01-01 00:00:00");
+        data_.attribute(time_, "calendar", "proleptic_gregorian");
+        data_.attribute(time_, "axis", "T");
+        step_ = data_.variable("step", kind_.stepName, NC_INT64, dimensions_);
+        data_.attribute(step_, "units", "1");
+    }
+
+    /// There is no "axis" attribute, because ParaView takes X and Y for longitude and latitude.
+    void defineAxis(const char* name, std::int64_t first, std::int64_t count) {
+        dimensions_.push_back(data_.dimension(name, count));
+        const int variable =
+            data_.variable(name, fmt::format("{} of the cell", name), NC_DOUBLE, {dimensions_.back()});
+        data_.attribute(variable, "units", "1");
+        std::vector<double> cells(count);
+        std::iota(cells.begin(), cells.end(), static_cast<double>(first));
+        data_.call(nc_put_var_double, variable, cells.data());
+    }
+
+    void defineField(const FieldSpec& field) {
+        const bool measured = field.categories.empty();
+        const int variable =
+            data_.variable(field.name, field.label, measured ? NC_FLOAT : NC_BYTE,
+                           {dimensions_.begin() + (field.changes ? 0 : 1), dimensions_.end()});
+        variables_.push_back(variable);
+        data_.call(nc_def_var_chunking, variable, NC_CHUNKED,
+                   index(field, 1, 1, bandRows_, area_.width).data());
+        // Chunks are written whole and once, so caching them would only take memory.
+        data_.call(nc_set_var_chunk_cache, variable, 1U, 1U, 1.0F);
+        if (field.changes) {
+            data_.attribute(variable, "coordinates", "step");
+        }
+        if (measured) {
+            const float missing = NC_FILL_FLOAT;
+            data_.call(nc_def_var_fill, variable, NC_FILL, &missing);
+            data_.attribute(variable, "units", "1");
+            return;
+        }
+        data_.call(nc_def_var_deflate, variable, 0, 1, 1);
+        std::vector<signed char> values;
+        std::string meanings;
+        for (const std::string& category : field.categories) {
+            values.push_back(static_cast<signed char>(values.size()));
+            meanings += (meanings.empty() ? "" : " ") + cfName(category);
+        }
+        data_.call(nc_put_att_schar, variable, "flag_values", NC_BYTE, values.size(), values.data());
+        data_.attribute(variable, "flag_meanings", meanings);
+    }
+
+    /// A position or a size, along those dimensions that the field has.
+    [[nodiscard]] std::vector<std::size_t> index(const FieldSpec& field, std::size_t time, std::size_t z,
+                                                 std::size_t y, std::size_t x) const {
+        std::vector<std::size_t> parts{time, z, y, x};
+        if (kind_.dimensions < 3) {
+            parts.erase(parts.begin() + 1);
+        }
+        if (!field.changes) {
+            parts.erase(parts.begin());
+        }
+        return parts;
+    }
+
+    void write(const World& world, Progress& progress) override {
+        const Extent extent = world.extent();
+        if (&world.kind() != &kind_ || extent.edges != extent_.edges || extent.depth != extent_.depth) {
+            data_.fail("the world has changed its size, which one NetCDF file cannot follow");
+        }
+        if (world.step() > (BigInt(1) << 53)) {
+            data_.fail("NetCDF cannot tell steps apart beyond 2^53");
+        }
+        progress.throwIfCancelled();
+        const long long step = *world.step().toInt64();
+        data_.call(nc_put_var1_longlong, time_, &samples_, &step);
+        data_.call(nc_put_var1_longlong, step_, &samples_, &step);
+        for (std::size_t field = 0; field < kind_.fields.size(); ++field) {
+            if (kind_.fields[field].changes || samples_ == 0) {
+                writeField(world, field, progress);
+            }
+        }
+        ++samples_;
+    }
+
+    /// In bands of rows, so that memory does not grow with the world.
+    void writeField(const World& world, std::size_t field, Progress& progress) {
+        const FieldSpec& spec = kind_.fields[field];
+        std::vector<float> band(bandRows_ * area_.width);
+        for (std::int64_t z = 0; z < extent_.depth; ++z) {
+            for (std::int64_t top = 0; top < area_.height; top += bandRows_) {
+                progress.throwIfCancelled();
+                const std::int64_t rows = std::min(bandRows_, area_.height - top);
+                for (std::int64_t row = 0; row < rows; ++row) {
+                    world.readField(field, top + row, z,
+                                    std::span(band).subspan(row * area_.width, area_.width));
+                }
+                data_.call(nc_put_vara_float, variables_[field], index(spec, samples_, z, top, 0).data(),
+                           index(spec, 1, 1, rows, area_.width).data(), band.data());
+            }
+        }
+        progress.report(static_cast<double>(field + 1) / static_cast<double>(kind_.fields.size()));
+    }
+
+    Dataset data_;
+    const WorldKind& kind_;
+    Extent extent_;
+    Rect area_;
+    std::int64_t bandRows_ = 1;
+    std::vector<int> dimensions_;
+    int time_ = 0;
+    int step_ = 0;
+    std::vector<int> variables_; ///< One for each field.
+    std::size_t samples_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<TimeSeries> openNetcdfSeries(const std::filesystem::path& path, const World& world,
+                                             const Notes& notes) {
+    return std::make_unique<NetcdfSeries>(path, world, notes);
+}
+
+} // namespace cellarium::io
