@@ -1,0 +1,132 @@
+#include "desert/brushes.hpp"
+
+#include "base/text.hpp"
+#include "desert/land/soil.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+#include <variant>
+
+namespace cellarium::desert {
+namespace {
+
+constexpr int usualBrushSize = 24;
+constexpr double elevationLimit = 2000;
+
+struct Brush {
+    BrushSpec spec;
+    std::variant<Field, Property, Ground> target; ///< The only Property is the elevation.
+    double amount = 0;                            ///< On the stroke's line, at full strength.
+};
+
+std::vector<Brush> makeBrushes() {
+    std::vector<Brush> all;
+    const auto addPair = [&](const char* up, const char* down, const char* noun, const char* group,
+                             decltype(Brush::target) target, double amount) {
+        const auto nameFor = [&](const char* verb) { return fmt::format("{}-{}", lowerCase(verb), noun); };
+        const auto add = [&](const char* verb, const char* opposite, double change) {
+            const std::string help =
+                fmt::format("{}s {} by up to {} at a touch, fading towards the rim.",
+                            change > 0 ? "Raise" : "Lower", fmt::format("the {}", noun), amount);
+            all.push_back({{nameFor(verb), fmt::format("{} {}", verb, noun), group, help, nameFor(opposite),
+                            usualBrushSize, true},
+                           target,
+                           change});
+        };
+        add(up, down, amount);
+        add(down, up, -amount);
+    };
+    addPair("Add", "Remove", "water", "Water and heat", Field::Water, 0.5);
+    addPair("Add", "Remove", "heat", "Water and heat", Field::Heat, 0.25);
+    addPair("Add", "Remove", "minerals", "Matter", Field::Minerals, 0.5);
+    addPair("Add", "Remove", "dissolved", "Matter", Field::Dissolved, 0.5);
+    addPair("Add", "Remove", "organics", "Matter", Field::Organics, 0.5);
+    addPair("Add", "Remove", "life", "Matter", Field::Life, 0.25);
+    addPair("Raise", "Lower", "land", "Land", Property::Elevation, 4);
+    for (int index = 0; index < groundCount; ++index) {
+        const std::string label = lowerCase(grounds[index].label);
+        all.push_back({{fmt::format("paint-{}", grounds[index].name), "Paint " + label, "Ground",
+                        fmt::format("Turns the ground into {}.", label), "", usualBrushSize},
+                       Ground{index}});
+    }
+    return all;
+}
+
+const std::vector<Brush>& allBrushes() {
+    static const std::vector<Brush> brushes = makeBrushes();
+    return brushes;
+}
+
+/// Calls touch(x, y, weight) for each cell within size/2 of the line. The weight is 1 on the line and
+/// would reach 0 half a cell past the rim.
+void forEachCovered(const Stroke& stroke, const Grid& grid, FunctionRef<void(int, int, double)> touch) {
+    const auto coordinate = [](const BigInt& value) { return std::clamp(value.toDouble(), -1e15, 1e15); };
+    const double fromX = coordinate(stroke.from.x);
+    const double fromY = coordinate(stroke.from.y);
+    const double alongX = coordinate(stroke.to.x) - fromX;
+    const double alongY = coordinate(stroke.to.y) - fromY;
+    const double lengthSquared = std::max(alongX * alongX + alongY * alongY, 1.0);
+    const double radius = stroke.size / 2.0;
+    const auto reach = [radius](double from, double along, int size) {
+        const auto inside = [size](double place) {
+            return static_cast<int>(std::clamp<double>(place, 0, size));
+        };
+        return std::pair(inside(from + std::min(along, 0.0) - radius),
+                         inside(from + std::max(along, 0.0) + radius + 1));
+    };
+    const auto [left, right] = reach(fromX, alongX, grid.width);
+    const auto [top, bottom] = reach(fromY, alongY, grid.height);
+    for (int y = top; y < bottom; ++y) {
+        for (int x = left; x < right; ++x) {
+            const double share =
+                std::clamp(((x - fromX) * alongX + (y - fromY) * alongY) / lengthSquared, 0.0, 1.0);
+            const double offX = x - fromX - share * alongX;
+            const double offY = y - fromY - share * alongY;
+            if (const double squared = offX * offX + offY * offY; squared <= radius * radius) {
+                const double closeness = 1 - squared / ((radius + 0.5) * (radius + 0.5));
+                touch(x, y, closeness * closeness);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::vector<BrushSpec> brushSpecs() {
+    std::vector<BrushSpec> specs(allBrushes().size());
+    std::ranges::transform(allBrushes(), specs.begin(), &Brush::spec);
+    return specs;
+}
+
+void applyStroke(State& state, const Parameters& parameters, const Stroke& stroke) {
+    const auto brush =
+        std::ranges::find(allBrushes(), stroke.brush, [](const Brush& each) { return each.spec.name; });
+    if (brush == allBrushes().end()) {
+        throw Error(fmt::format("the desert has no brush {}", excerpt(stroke.brush)));
+    }
+    const bool strengthAllowed = stroke.strength >= 0 && stroke.strength <= 1;
+    if (stroke.size < 1 || stroke.size > Stroke::maximumSize || !strengthAllowed) {
+        throw Error(fmt::format("a brush has a size from 1 to {} and a strength from 0 to 1, not {} and {}",
+                                Stroke::maximumSize, stroke.size, stroke.strength));
+    }
+    const double amount = brush->amount * stroke.strength;
+    if (const auto* field = std::get_if<Field>(&brush->target)) {
+        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+            state.set(*field, x, y, state.fields.row(y, *field)[x] + amount * weight);
+        });
+    } else if (const auto* ground = std::get_if<Ground>(&brush->target)) {
+        const SoilMixer mixer(parameters);
+        forEachCovered(stroke, parameters.grid, [&](int x, int y, double) {
+            state.editLand().row(y, Property::Ground)[x] = static_cast<float>(*ground);
+            mixer.fill(state.editLand(), y, x, x + 1);
+        });
+    } else {
+        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+            float& elevation = state.editLand().row(y, Property::Elevation)[x];
+            elevation =
+                static_cast<float>(std::clamp(elevation + amount * weight, -elevationLimit, elevationLimit));
+        });
+    }
+}
+
+} // namespace cellarium::desert

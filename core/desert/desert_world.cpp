@@ -1,0 +1,175 @@
+#include "desert/desert_world.hpp"
+
+#include "base/text.hpp"
+#include "desert/brushes.hpp"
+#include "desert/land/soil.hpp"
+#include "desert/land/terrain.hpp"
+#include "desert/view/painter.hpp"
+#include "desert/view/readings.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::desert {
+namespace {
+
+using Setup = DesertWorld::Setup;
+
+/// The weather counts time in float64, which still tells cells apart at this step.
+constexpr std::int64_t lastStep = 1'000'000'000'000;
+
+void requireRoomFor(const Grid& grid, const Machine& machine) {
+    requireMemory(DesertWorld::memoryNeeded(grid), machine.memoryBudget,
+                  fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
+}
+
+Settings fittedTo(const HeightMap& map, Settings settings) {
+    settings.assign({{"width", std::to_string(map.width)},
+                     {"height", std::to_string(map.height)},
+                     {"boundary", "closed"}});
+    return settings;
+}
+
+bool keepsMap(const Setup& current, const Settings& proposed) {
+    return current.map && proposed.value("terrain") == current.settings.value("terrain");
+}
+
+Setup readSetup(const Settings& settings, const Machine& machine, Progress& progress) {
+    const std::string path = settings.text("terrain");
+    if (path.empty()) {
+        return {settings};
+    }
+    const auto checkSize = [&](int width, int height) { requireRoomFor({width, height}, machine); };
+    auto map = std::make_shared<const HeightMap>(readHeightMap(path, checkSize, progress));
+    return {fittedTo(*map, settings), map};
+}
+
+Land landFor(const Setup& setup, const Machine& machine, Progress& progress) {
+    const Parameters parameters(setup.settings);
+    requireRoomFor(parameters.grid, machine);
+    return setup.map ? landFromMap(*setup.map, parameters, machine, progress)
+                     : generateLand(parameters, machine, progress);
+}
+
+bool rebuildsLand(const Settings& current, const Settings& next) {
+    return std::ranges::any_of(current.table(), [&](const SettingSpec& spec) {
+        return spec.effect == SettingEffect::Rebuilds && current.value(spec.name) != next.value(spec.name);
+    });
+}
+
+std::string rebuildingMessage(const Settings& current, const Settings& next) {
+    const Grid before = Parameters(current).grid;
+    const Grid after = Parameters(next).grid;
+    std::string message =
+        "The terrain will be made anew, which undoes any painted ground and raised or lowered land. ";
+    if (!next.text("terrain").empty() && next.value("terrain") != current.value("terrain")) {
+        message += "The world takes the size of the file, with closed edges. ";
+    } else if (before.width == after.width && before.height == after.height) {
+        return message + "Water, matter, heat and life stay where they are.";
+    }
+    return message + "Water, matter, heat and life stay where they fit, and the ledger books the difference.";
+}
+
+} // namespace
+
+double DesertWorld::memoryNeeded(const Grid& grid) {
+    // The land, the fields before and after a pass, and the heights of a terrain file.
+    return 3.0 * static_cast<double>(Fields::bytesFor(grid.width, grid.height)) +
+           static_cast<double>(sizeof(float) * grid.cells());
+}
+
+std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const Machine& machine,
+                                                 Progress& progress) {
+    Setup setup = readSetup(settings, machine, progress);
+    State state(landFor(setup, machine, progress), machine);
+    return std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
+}
+
+DesertWorld::DesertWorld(Setup setup, State state, Machine machine)
+    : setup_(std::move(setup)),
+      parameters_(setup_.settings),
+      machine_(std::move(machine)),
+      state_(std::move(state)) {}
+
+std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
+    std::vector<Advice> advice;
+    const Settings next = keepsMap(setup_, proposed) ? fittedTo(*setup_.map, proposed) : proposed;
+    if (next != proposed) {
+        advice.push_back({fmt::format("The terrain file keeps the world at {} × {} cells, with closed edges.",
+                                      grouped(setup_.map->width), grouped(setup_.map->height)),
+                          "Use generated terrain",
+                          {{"terrain", ""}}});
+    }
+    if (rebuildsLand(settings(), next)) {
+        advice.push_back({rebuildingMessage(settings(), next)});
+    }
+    return advice;
+}
+
+void DesertWorld::apply(const Settings& settings, Progress& progress) {
+    Setup next = keepsMap(setup_, settings) ? Setup{fittedTo(*setup_.map, settings), setup_.map}
+                                            : readSetup(settings, machine_, progress);
+    const Parameters parameters(next.settings);
+    if (rebuildsLand(setup_.settings, next.settings)) {
+        stepper_ = {}; // Makes room for the new land.
+        state_ = state_.movedTo(landFor(next, machine_, progress), machine_);
+    } else if (parameters.soils != parameters_.soils) {
+        SoilMixer(parameters).fill(state_.editLand(), machine_.workers);
+    }
+    setup_ = std::move(next);
+    parameters_ = parameters;
+}
+
+void DesertWorld::advance(const BigInt& steps, Progress& progress) {
+    if (steps > lastStep - state_.step) {
+        throw LimitError(fmt::format("the desert can run up to step {}", grouped(lastStep)));
+    }
+    if (steps > 0) {
+        stepper_.advance(state_, parameters_, *steps.toInt64(), machine_, progress);
+    }
+}
+
+void DesertWorld::brush(const Stroke& stroke) {
+    applyStroke(state_, parameters_, stroke);
+}
+
+Extent DesertWorld::extent() const {
+    return {Box{0, 0, parameters_.grid.width, parameters_.grid.height}};
+}
+
+void DesertWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
+    paintDesert(state_, parameters_, machine_, viewport, style, image);
+}
+
+Readings DesertWorld::probe(const Position& cell) const {
+    if (!extent().edges->contains(cell.x, cell.y) || cell.z != 0) {
+        return {};
+    }
+    return cellReadings(state_, parameters_, machine_.isa, static_cast<int>(*cell.x.toInt64()),
+                        static_cast<int>(*cell.y.toInt64()));
+}
+
+Readings DesertWorld::statistics() const {
+    return worldReadings(state_, machine_);
+}
+
+void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const {
+    const Grid& grid = parameters_.grid;
+    if (field >= fieldSpecs().size() || y < 0 || y >= grid.height || z != 0 || std::ssize(row) > grid.width) {
+        throw Error(
+            fmt::format("the desert has no row {} of {} cells in field number {}", y, row.size(), field));
+    }
+    const auto plane = static_cast<int>(field % planeCount);
+    const float* cells = field < planeCount ? state_.fields.row(static_cast<int>(y), Field{plane})
+                                            : state_.land().row(static_cast<int>(y), Property{plane});
+    std::copy_n(cells, row.size(), row.begin());
+}
+
+std::unique_ptr<World> DesertWorld::snapshot() const {
+    return std::make_unique<DesertWorld>(setup_, state_.copy(), machine_);
+}
+
+std::size_t DesertWorld::memoryUsed() const {
+    return 2 * Fields::bytesFor(parameters_.grid.width, parameters_.grid.height);
+}
+
+} // namespace cellarium::desert

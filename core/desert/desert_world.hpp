@@ -1,0 +1,56 @@
+#pragma once
+
+#include "desert/kind.hpp"
+#include "desert/land/height_map.hpp"
+#include "desert/step/stepper.hpp"
+
+namespace cellarium::desert {
+
+/// The desert as a World.
+class DesertWorld final : public World {
+public:
+    /// Settings as they hold, with the heights that their terrain file had when it was read.
+    struct Setup {
+        Settings settings;
+        std::shared_ptr<const HeightMap> map; ///< Null for generated terrain.
+    };
+
+    /// The bytes that a running desert takes.
+    static double memoryNeeded(const Grid& grid);
+    /// A terrain file overrides the settings' size and edges. Throws Error or Cancelled.
+    static std::unique_ptr<DesertWorld> create(const Settings& settings, const Machine& machine,
+                                               Progress& progress);
+
+    /// The state has the size that the settings give.
+    DesertWorld(Setup setup, State state, Machine machine);
+
+    [[nodiscard]] const State& state() const { return state_; }
+    [[nodiscard]] const Parameters& parameters() const { return parameters_; }
+
+    [[nodiscard]] const WorldKind& kind() const override { return desert::kind(); }
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
+    [[nodiscard]] const Settings& settings() const override { return setup_.settings; }
+    [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
+    void apply(const Settings& settings, Progress& progress) override;
+    [[nodiscard]] BigInt step() const override { return state_.step; }
+    void advance(const BigInt& steps, Progress& progress) override;
+    void brush(const Stroke& stroke) override;
+    void clear() override { state_.clear(machine_); }
+    [[nodiscard]] Extent extent() const override;
+    void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
+    [[nodiscard]] Readings probe(const Position& cell) const override;
+    [[nodiscard]] Readings statistics() const override;
+    [[nodiscard]] std::uint64_t checksum() const override { return state_.checksum(machine_.workers); }
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
+    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    [[nodiscard]] std::size_t memoryUsed() const override;
+
+private:
+    Setup setup_;
+    Parameters parameters_;
+    Machine machine_;
+    State state_;
+    Stepper stepper_;
+};
+
+} // namespace cellarium::desert

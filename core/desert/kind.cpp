@@ -1,0 +1,31 @@
+#include "desert/kind.hpp"
+
+#include "desert/brushes.hpp"
+#include "desert/desert_world.hpp"
+#include "desert/view/painter.hpp"
+#include "desert/view/readings.hpp"
+
+namespace cellarium::desert {
+
+const WorldKind& kind() {
+    static const WorldKind desert{
+        .name = "desert",
+        .label = "Desert",
+        .summary = "Storms, floods, heat and chemistry on eroded terrain, and the life that they feed.",
+        .stepName = "step",
+        .continuous = true,
+        .defaultStepsPerFrame = 3,
+        .settings = makeSettingsTable(),
+        .views = viewSpecs(),
+        .layers = layerSpecs(),
+        .brushes = brushSpecs(),
+        .fields = fieldSpecs(),
+        .memoryNeeded =
+            [](const Settings& settings) { return DesertWorld::memoryNeeded(Parameters(settings).grid); },
+        .create = [](const Settings& settings, const Machine& machine, Progress& progress)
+            -> std::unique_ptr<World> { return DesertWorld::create(settings, machine, progress); },
+    };
+    return desert;
+}
+
+} // namespace cellarium::desert

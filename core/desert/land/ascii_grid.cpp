@@ -1,0 +1,151 @@
+#include "base/text.hpp"
+#include "desert/land/raster.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/core.h>
+#include <istream>
+#include <map>
+
+namespace cellarium::desert {
+namespace {
+
+/// The words of a text, and the line that each stands on.
+class WordReader {
+public:
+    explicit WordReader(std::istream& input) : input_(*input.rdbuf()) {
+        next();
+        if (word_.starts_with("\xef\xbb\xbf")) { // A byte order mark.
+            word_.erase(0, 3);
+        }
+        if (word_.empty()) {
+            next();
+        }
+    }
+
+    /// Empty at the end of the text.
+    [[nodiscard]] const std::string& word() const { return word_; }
+    [[nodiscard]] std::int64_t line() const { return wordLine_; }
+
+    void next() {
+        word_.clear();
+        for (int letter = input_.sbumpc(); letter != EOF && word_.size() < longestWord;
+             letter = input_.sbumpc()) {
+            const bool isSpace = letter == ' ' || (letter >= '\t' && letter <= '\r');
+            if (!isSpace) {
+                wordLine_ = line_;
+                word_ += static_cast<char>(letter);
+                continue;
+            }
+            line_ += letter == '\n' || (letter == '\r' && input_.sgetc() != '\n') ? 1 : 0;
+            if (!word_.empty()) {
+                return;
+            }
+        }
+        if (word_.size() == longestWord) {
+            fail("this is not text; terrain must be a PNG or an ESRI ASCII grid");
+        }
+    }
+
+    [[noreturn]] void fail(std::string_view problem) const {
+        throw Error(fmt::format("line {}: {}", wordLine_, problem));
+    }
+
+    /// Words are parted by spaces, so a comma within one is the decimal sign of the writer's language.
+    [[nodiscard]] std::optional<double> number() const {
+        if (const auto plain = parseReal(word_)) {
+            return plain;
+        }
+        std::string text = lowerCase(word_);
+        if (text == "nan" || text == "-nan") {
+            return NAN;
+        }
+        std::ranges::replace(text, ',', '.');
+        return parseReal(text);
+    }
+
+private:
+    static constexpr std::size_t longestWord = 1000;
+
+    std::streambuf& input_;
+    std::string word_;
+    std::int64_t line_ = 1;
+    std::int64_t wordLine_ = 1;
+};
+
+using GridHeader = std::map<std::string, double>;
+
+/// Only the size and the no-data value matter: a desert has no place on Earth and no physical scale.
+GridHeader readGridHeader(WordReader& words) {
+    const std::vector<std::string> keys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
+                                        "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+    GridHeader header;
+    for (; !words.word().empty() && !words.number(); words.next()) {
+        const std::string key = lowerCase(words.word());
+        if (std::ranges::find(keys, key) == keys.end()) {
+            words.fail(
+                header.empty()
+                    ? fmt::format("terrain must be a PNG, or an ESRI ASCII grid that starts with ncols and "
+                                  "nrows, not with {}",
+                                  excerpt(words.word()))
+                    : fmt::format("{} is neither a number nor a key of the header; the nearest key is \"{}\"",
+                                  excerpt(words.word()), nearestWord(key, keys)));
+        }
+        const std::int64_t line = words.line();
+        words.next();
+        if (words.word().empty() || words.line() != line) {
+            throw Error(fmt::format("line {}: {} has no value", line, key));
+        }
+        const auto value = words.number();
+        const bool isSize = key == "ncols" || key == "nrows";
+        if (!value || (isSize && (*value != std::floor(*value) || std::abs(*value) > 1e18))) {
+            words.fail(fmt::format("{} must be {}, not {}", key, isSize ? "a count of cells" : "a number",
+                                   excerpt(words.word())));
+        }
+        if (!header.emplace(key, *value).second) {
+            words.fail(fmt::format("{} is given twice", key));
+        }
+    }
+    for (const char* key : {"ncols", "nrows"}) {
+        if (!header.contains(key)) {
+            words.fail(fmt::format(
+                "terrain must be a PNG or an ESRI ASCII grid, and this has no {} in its header", key));
+        }
+    }
+    return header;
+}
+
+} // namespace
+
+Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& progress) {
+    WordReader words(input);
+    GridHeader header = readGridHeader(words);
+    Raster raster = startRaster(static_cast<std::int64_t>(header["ncols"]),
+                                static_cast<std::int64_t>(header["nrows"]), checkSize);
+    const double noData = header.emplace("nodata_value", -9999).first->second;
+    // A float32 marker such as -3.4028235e38 is often written with other digits in the header than below.
+    const auto isNoData = [noData](double value) {
+        return value == noData || (std::abs(noData) > 1e30 && std::abs(value / noData - 1) < 1e-4);
+    };
+
+    const auto promised = static_cast<std::size_t>(raster.width) * raster.height;
+    for (; !words.word().empty(); words.next()) {
+        progress.throwIfCancelled();
+        const auto value = words.number();
+        if (!value) {
+            words.fail(fmt::format("an elevation must be a number, not {}", excerpt(words.word())));
+        }
+        if (raster.values.size() == promised) {
+            words.fail(fmt::format("there are more elevations than the {} × {} of the header", raster.width,
+                                   raster.height));
+        }
+        raster.values.push_back(isNoData(*value) ? NAN : *value);
+    }
+    if (raster.values.size() < promised) {
+        words.fail(fmt::format("the file ends after {} elevations, but the header promises {} × {}",
+                               grouped(std::ssize(raster.values)), raster.width, raster.height));
+    }
+    return raster;
+}
+
+} // namespace cellarium::desert

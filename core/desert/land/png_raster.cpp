@@ -1,0 +1,96 @@
+#include "base/memory.hpp"
+#include "desert/land/raster.hpp"
+
+#include <cmath>
+#include <istream>
+#include <png.h>
+
+namespace cellarium::desert {
+namespace {
+
+/// libpng's full interface, because the simplified one corrects gamma, which would bend the heights.
+class PngDecoder {
+public:
+    explicit PngDecoder(std::istream& input)
+        : png_(
+              png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, png_const_charp) {})),
+          info_(png_create_info_struct(png_)) {
+        if (info_ == nullptr) {
+            png_destroy_read_struct(&png_, nullptr, nullptr);
+            throw std::bad_alloc();
+        }
+        png_set_read_fn(png_, &input, supply);
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours are lower, and better explained.
+    }
+    PngDecoder(const PngDecoder&) = delete;
+    PngDecoder& operator=(const PngDecoder&) = delete;
+    ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+    /// libpng reports errors by longjmp, so the calls must own nothing that has a destructor.
+    void call(FunctionRef<void(png_structp, png_infop)> calls) {
+        if (setjmp(png_jmpbuf(png_)) != 0) {
+            throw Error("the PNG cannot be read: " + problem_);
+        }
+        calls(png_, info_);
+    }
+
+private:
+    static void fail(png_structp png, png_const_charp message) {
+        static_cast<PngDecoder*>(png_get_error_ptr(png))->problem_ = message;
+        png_longjmp(png, 1);
+    }
+
+    static void supply(png_structp png, png_bytep bytes, std::size_t count) {
+        auto& input = *static_cast<std::istream*>(png_get_io_ptr(png));
+        if (!input.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
+            png_error(png, "it ends too soon");
+        }
+    }
+
+    std::string problem_;
+    png_structp png_;
+    png_infop info_;
+};
+
+/// Red, green, blue and alpha, of 16 bits each, high byte first.
+constexpr std::size_t bytesPerPixel = 8;
+
+/// Rec. 709 luma in whole numbers, so that a grey keeps its exact place. Transparent pixels have no data.
+double brightnessOf(const png_byte* pixel) {
+    const auto channel = [pixel](int index) { return pixel[2 * index] << 8 | pixel[2 * index + 1]; };
+    return channel(3) == 0 ? NAN : (2126 * channel(0) + 7152 * channel(1) + 722 * channel(2)) / 10000.0;
+}
+
+} // namespace
+
+Raster readPngRaster(std::istream& input, SizeCheck checkSize, const Progress& progress) {
+    PngDecoder decoder(input);
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    decoder.call([&](png_structp png, png_infop info) {
+        png_read_info(png, info);
+        width = png_get_image_width(png, info);
+        height = png_get_image_height(png, info);
+    });
+    Raster raster = startRaster(width, height, checkSize);
+
+    const Pages pixels(width * height * bytesPerPixel);
+    decoder.call([&](png_structp png, png_infop info) {
+        png_set_expand_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+        const int passes = png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+        for (std::int64_t row = 0; row < passes * height; ++row) {
+            progress.throwIfCancelled();
+            png_read_row(png, pixels.as<png_byte>() + row % height * width * bytesPerPixel, nullptr);
+        }
+        png_read_end(png, nullptr);
+    });
+    for (std::int64_t cell = 0; cell < width * height; ++cell) {
+        raster.values.push_back(brightnessOf(pixels.as<png_byte>() + cell * bytesPerPixel));
+    }
+    return raster;
+}
+
+} // namespace cellarium::desert

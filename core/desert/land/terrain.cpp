@@ -1,0 +1,235 @@
+#include "desert/land/terrain.hpp"
+
+#include "desert/land/fractal_noise.hpp"
+#include "desert/land/soil.hpp"
+#include "desert/land/surface.hpp"
+#include "desert/noise.hpp"
+
+#include <numeric>
+#include <span>
+
+namespace cellarium::desert {
+namespace {
+
+constexpr int erosionSweeps = 100;
+constexpr int backgroundBlurs = 63;
+
+/// Parts the cells below a rank from the rest. Equal values stay together, on the side where their middle
+/// falls, so that level land is all one ground.
+class RankCut {
+public:
+    RankCut() = default;
+    /// Reorders the values.
+    RankCut(std::span<double> values, double share) {
+        const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+        std::ranges::nth_element(values, values.begin() + rank);
+        value_ = values[rank];
+        takesEquals_ = std::count(values.begin(), values.begin() + rank, value_) >
+                       std::count(values.begin() + rank + 1, values.end(), value_);
+    }
+
+    [[nodiscard]] bool isBelow(double value) const {
+        return value < value_ || (takesEquals_ && value == value_);
+    }
+
+private:
+    double value_ = 0;
+    bool takesEquals_ = false;
+};
+
+/// The stages of making land. Heights are in units of the relief.
+class LandMaker {
+public:
+    LandMaker(const Grid& grid, const Parameters& parameters, const Machine& machine, Progress& progress)
+        : grid_(grid),
+          parameters_(parameters),
+          workers_(machine.workers),
+          progress_(progress),
+          kernels_(simd::kernelsFor<TerrainKernels>(machine.isa)),
+          height_(grid),
+          spare_(grid) {}
+
+    void raiseHills() {
+        const FractalNoise noise(grid_, parameters_.seed, LandformSalt, parameters_.feature, 6);
+        forEachRow([&](int y) { noise.fillRow(y, height_.row(y)); });
+        const double mean = meanOf([](double value) { return value; });
+        const double deviation =
+            std::sqrt(meanOf([mean](double value) { return (value - mean) * (value - mean); }));
+        forEachRow([&](int y) {
+            for (double& cell : std::span(height_.row(y), grid_.width)) {
+                const double v = (cell - mean) / deviation;
+                cell = (v + std::sqrt(v * v + 1)) / 4 + 0.02 * v;
+            }
+            height_.finishRow(y);
+        });
+    }
+
+    void erode() {
+        Surface drainage(grid_);
+        Surface newDrainage(grid_);
+        forEachRow([&](int y) { std::fill_n(drainage.row(y), grid_.width, 1.0); });
+        // For each worker, the shares of three rows in turn, and a row for heights that are not its own.
+        std::vector<Surface> scratch;
+        std::generate_n(std::back_inserter(scratch), workers_.count(),
+                        [&] { return Surface({grid_.width, 4}); });
+        for (int sweep = 0; sweep < erosionSweeps; ++sweep) {
+            forEachBand(workers_, grid_.height, [&](int top, int bottom, int worker) {
+                progress_.throwIfCancelled();
+                erodeBand(top, bottom, drainage, newDrainage, scratch[worker]);
+            });
+            std::swap(height_, spare_);
+            std::swap(drainage, newDrainage);
+            progress_.report(0.05 + 0.75 * (sweep + 1) / erosionSweeps);
+        }
+        blur(height_, spare_);
+        std::swap(height_, spare_);
+    }
+
+    void takeHeights(const HeightMap& map) {
+        forEachRow([&](int y) {
+            std::copy_n(&map.heights[static_cast<std::size_t>(y) * map.width], map.width, height_.row(y));
+            height_.finishRow(y);
+        });
+    }
+
+    Land finish() {
+        const Surface score = groundScores();
+        const double shares[] = {0.35, 0.8, 0.05};
+        RankCut cuts[3];
+        workers_.forEach(2, [&](std::size_t job, int) {
+            std::vector<double> values = valuesOf(job == 0 ? score : height_);
+            for (std::size_t cut = job == 0 ? 0 : 2; cut < job + 2; ++cut) {
+                progress_.throwIfCancelled();
+                cuts[cut] = RankCut(values, shares[cut]);
+            }
+        });
+        const auto groundOf = [&](double cellScore, double height) {
+            if (cuts[2].isBelow(height)) {
+                return Ground::Flat;
+            }
+            return cuts[0].isBelow(cellScore)   ? Ground::Clay
+                   : cuts[1].isBelow(cellScore) ? Ground::Sand
+                                                : Ground::Rock;
+        };
+
+        Land land(grid_.width, grid_.height);
+        const SoilMixer mixer(parameters_);
+        forEachRow([&](int y) {
+            const double* heights = height_.row(y);
+            const double* scores = score.row(y);
+            float* elevations = land.row(y, Property::Elevation);
+            float* types = land.row(y, Property::Ground);
+            for (int x = 0; x < grid_.width; ++x) {
+                elevations[x] = static_cast<float>(parameters_.relief * heights[x]);
+                types[x] = static_cast<float>(groundOf(scores[x], heights[x]));
+            }
+            mixer.fill(land, y, 0, grid_.width);
+        });
+        progress_.report(1);
+        return land;
+    }
+
+private:
+    void forEachRow(FunctionRef<void(int)> job) const {
+        forEachBand(workers_, grid_.height, [&](int top, int bottom, int) {
+            progress_.throwIfCancelled();
+            for (int y = top; y < bottom; ++y) {
+                job(y);
+            }
+        });
+    }
+
+    /// Sums each row and then the rows, so that the order is the same on any number of threads.
+    template <class Function>
+    [[nodiscard]] double meanOf(const Function& function) const {
+        std::vector<double> sums(grid_.height);
+        forEachRow([&](int y) {
+            sums[y] = std::accumulate(height_.row(y), height_.row(y) + grid_.width, 0.0,
+                                      [&](double sum, double value) { return sum + function(value); });
+        });
+        return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(grid_.cells());
+    }
+
+    void erodeBand(int top, int bottom, const Surface& drainage, Surface& newDrainage, Surface& scratch) {
+        const auto slot = [](int y) { return (y + 3) % 3; };
+        for (int y = top - 1; y <= bottom; ++y) {
+            const bool own = y >= top && y < bottom;
+            kernels_.erode(height_.around(y), drainage.row(y), own ? spare_.row(y) : scratch.row(3),
+                           scratch.row(slot(y)), grid_.width);
+            scratch.finishRow(slot(y));
+            if (own) {
+                spare_.finishRow(y);
+            }
+            if (y > top) {
+                const ThreeRows shares{scratch.row(slot(y - 2)), scratch.row(slot(y - 1)),
+                                       scratch.row(slot(y))};
+                kernels_.collect(height_.around(y - 1), shares, newDrainage.row(y - 1), grid_.width);
+            }
+        }
+    }
+
+    void blur(const Surface& from, Surface& to) const {
+        forEachRow([&](int y) {
+            kernels_.blur(from.around(y), to.row(y), grid_.width);
+            to.finishRow(y);
+        });
+    }
+
+    /// High on heights and ridges, low in basins and valleys.
+    Surface groundScores() {
+        Surface background(grid_);
+        blur(height_, background);
+        for (int blurs = 1; blurs < backgroundBlurs; ++blurs) {
+            blur(background, spare_);
+            std::swap(background, spare_);
+            progress_.report(0.8 + 0.1 * blurs / backgroundBlurs);
+        }
+        const FractalNoise patchiness(grid_, parameters_.seed, PatchinessSalt, parameters_.feature / 4, 4);
+        forEachRow([&](int y) {
+            double* scores = spare_.row(y);
+            const double* heights = height_.row(y);
+            const double* surroundings = background.row(y);
+            patchiness.fillRow(y, scores);
+            for (int x = 0; x < grid_.width; ++x) {
+                scores[x] = heights[x] * (1 + 0.5 * scores[x]) + 2 * (heights[x] - surroundings[x]);
+            }
+        });
+        return std::move(spare_);
+    }
+
+    [[nodiscard]] std::vector<double> valuesOf(const Surface& surface) const {
+        std::vector<double> values;
+        values.reserve(grid_.cells());
+        for (int y = 0; y < grid_.height; ++y) {
+            values.insert(values.end(), surface.row(y), surface.row(y) + grid_.width);
+        }
+        return values;
+    }
+
+    const Grid grid_;
+    const Parameters& parameters_;
+    const Workers& workers_;
+    Progress& progress_;
+    const TerrainKernels& kernels_;
+    Surface height_;
+    Surface spare_;
+};
+
+} // namespace
+
+Land generateLand(const Parameters& parameters, const Machine& machine, Progress& progress) {
+    LandMaker maker({parameters.grid.width, parameters.grid.height, Boundary::Wrap}, parameters, machine,
+                    progress);
+    maker.raiseHills();
+    maker.erode();
+    return maker.finish();
+}
+
+Land landFromMap(const HeightMap& map, const Parameters& parameters, const Machine& machine,
+                 Progress& progress) {
+    LandMaker maker({map.width, map.height, Boundary::Closed}, parameters, machine, progress);
+    maker.takeHeights(map);
+    return maker.finish();
+}
+
+} // namespace cellarium::desert

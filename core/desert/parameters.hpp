@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/settings.hpp"
+#include "desert/grid.hpp"
+
+#include <array>
+
+namespace cellarium::desert {
+
+/// What a ground is like, before each cell's own noise.
+struct Soil {
+    double retention = 0;
+    double permeability = 0;
+    double catalysis = 0;
+    double albedo = 0;
+    bool operator==(const Soil&) const = default;
+};
+using Soils = std::array<Soil, groundCount>;
+
+struct GroundSpec {
+    const char* name; ///< In settings, brushes and exports.
+    const char* label;
+    Soil soil;
+    std::uint32_t colour;
+};
+
+/// In the order of Ground.
+inline constexpr std::array<GroundSpec, groundCount> grounds{{
+    {"sand", "Sand", {0.14, 0.82, 0.07, 0.35}, 0xe8c48c},
+    {"rock", "Rock", {0.05, 0.13, 0.18, 0.18}, 0xa8765a},
+    {"clay", "Clay", {0.76, 0.20, 0.46, 0.25}, 0xcfa070},
+    {"flat", "Reflective flat", {0.08, 0.34, 0.03, 0.70}, 0xeee6d6},
+}};
+
+struct Climate {
+    double threshold = 0;
+    double season = 0;
+    double stormSize = 0; ///< In cells.
+    double wind = 0;      ///< In cells a step.
+    double day = 0;       ///< In steps.
+};
+
+/// The settings, in the form that the model computes with.
+struct Parameters {
+    explicit Parameters(const Settings& settings);
+
+    Grid grid;
+    std::uint32_t seed;
+    double feature; ///< In cells.
+    double relief;  ///< In water depths.
+    Climate climate;
+    Rates rates;
+    Soils soils;
+};
+
+SettingsTable makeSettingsTable();
+
+} // namespace cellarium::desert

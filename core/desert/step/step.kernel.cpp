@@ -1,0 +1,246 @@
+#include "desert/step/row_physics.hpp"
+
+namespace cellarium::desert {
+namespace {
+
+/// The rows in flight: one for each step, and the one below the first step's.
+constexpr int ringRows = stepsPerPass + 1;
+
+struct Scratch {
+    Row ring[ringRows];
+    Line stormColumns[stepsPerPass][stormLayers];
+    Line worldX;
+    std::int32_t owned[tileColumns];
+};
+
+int wrapped(int place, int size) {
+    return (place % size + size) % size;
+}
+
+/// Takes a tile through all the steps of a pass in one sweep from top to bottom. Each step follows one row
+/// behind the step before, so a row is read once, stays in the cache for all its steps and is written once.
+///
+/// The tile and its halo are treated as a small world with closed edges. Where those are not the world's,
+/// the cells beside them go wrong, one cell further in with each step; that is what the halo is for.
+class TileSweep {
+public:
+    TileSweep(const Pass& pass, const Tile& tile, Scratch& scratch)
+        : pass_(pass), tile_(tile), scratch_(scratch) {
+        const bool wraps = pass.boundary == Boundary::Wrap;
+        const bool wholeWidth = tile.right - tile.left == pass.width;
+        const auto within = [wraps](int place, int size) {
+            return wraps ? place : place < 0 ? 0 : place > size ? size : place;
+        };
+        left_ = wholeWidth ? 0 : within(tile.left - stepsPerPass, pass.width);
+        const int right = wholeWidth ? pass.width : within(tile.right + stepsPerPass, pass.width);
+        top_ = within(tile.top - pass.steps, pass.height);
+        bottom_ = within(tile.bottom + pass.steps, pass.height);
+        columns_ = {right - left_, wraps && wholeWidth, scratch.worldX, scratch.owned};
+
+        for (int x = 0; x < tileColumns; ++x) {
+            scratch.worldX[x] = static_cast<float>(wrapped(left_ + x, pass.width));
+            scratch.owned[x] = left_ + x >= tile.left && left_ + x < tile.right ? -1 : 0;
+        }
+        for (int step = 0; step < pass.steps; ++step) {
+            for (int layer = 0; layer < stormLayers; ++layer) {
+                forEachVector([&](int x, int worldX) {
+                    store(scratch.stormColumns[step][layer] + x,
+                          load(pass.moments[step].sky.stormColumns[layer] + worldX));
+                });
+            }
+        }
+    }
+
+    Flows run() {
+        for (int front = top_; front < tile_.bottom + pass_.steps; ++front) {
+            if (front < bottom_) {
+                read(front);
+            }
+            for (int step = 0; step < pass_.steps; ++step) {
+                advance(front - step, step);
+            }
+            if (owns(front - pass_.steps)) {
+                write(front - pass_.steps);
+            }
+        }
+        return flows_;
+    }
+
+private:
+    [[nodiscard]] bool owns(int y) const { return y >= tile_.top && y < tile_.bottom; }
+    [[nodiscard]] Row& rowAt(int y) const { return scratch_.ring[(y - top_) % ringRows]; }
+    [[nodiscard]] std::ptrdiff_t offsetOf(int y) const {
+        return wrapped(y, pass_.height) * pass_.stride * planeCount;
+    }
+
+    /// Calls copy(x, worldX) for vectors that cover the columns, from left to right. A vector that runs past
+    /// the world's edge takes padding, which the next one overwrites.
+    template <class Copy>
+    void forEachVector(const Copy& copy) const {
+        for (int start = 0; start < columns_.count;) {
+            const int worldStart = wrapped(left_ + start, pass_.width);
+            const int edge = start + pass_.width - worldStart;
+            const int end = edge < columns_.count ? edge : columns_.count;
+            for (int x = start; x < end; x += lanes) {
+                copy(x, worldStart + x - start);
+            }
+            start = end;
+        }
+    }
+
+    /// Row `arrived` has just become ready for the step, which lets the row above it take that step.
+    void advance(int arrived, int step) {
+        const int needed = tile_.top - (pass_.steps - step);
+        const int first = needed > top_ ? needed : top_;
+        if (arrived < first || arrived > bottom_) {
+            return;
+        }
+        const Moment& moment = pass_.moments[step];
+        if (arrived < bottom_) {
+            const std::int64_t rain = rainOn(rowAt(arrived), columns_, scratch_.stormColumns[step],
+                                             moment.sky, wrapped(arrived, pass_.height), pass_.rates);
+            flows_.waterIn += owns(arrived) ? rain : 0;
+        }
+        if (arrived == first) {
+            closeAbove(rowAt(arrived), columns_.count);
+            return;
+        }
+        const int y = arrived - 1;
+        transport(rowAt(y), rowAt(arrived < bottom_ ? arrived : y), columns_, pass_.rates);
+        if (y == needed) {
+            return; // Only its flux into the next row counts.
+        }
+        const Flows crossed = react(rowAt(y), columns_, moment.sky, originsIn(y, moment), pass_.rates);
+        if (owns(y)) {
+            flows_.waterOut += crossed.waterOut;
+            flows_.matterIn += crossed.matterIn;
+            flows_.matterOut += crossed.matterOut;
+        }
+    }
+
+    [[nodiscard]] RowOrigins originsIn(int y, const Moment& moment) const {
+        const auto rowStart = static_cast<std::uint32_t>(wrapped(y, pass_.height) * pass_.width);
+        const auto firstFrom = [&](std::uint32_t cell) {
+            const std::uint32_t* low = moment.origins;
+            for (const std::uint32_t* high = low + moment.originCount; low != high;) {
+                const std::uint32_t* middle = low + (high - low) / 2;
+                if (*middle < cell) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        };
+        return {firstFrom(rowStart), firstFrom(rowStart + pass_.width), rowStart};
+    }
+
+    void read(int y) {
+        Row& row = rowAt(y);
+        const Rates rates = pass_.rates;
+        const std::ptrdiff_t stride = pass_.stride;
+        const float* fields = pass_.before + offsetOf(y);
+        const float* land = pass_.land + offsetOf(y);
+        forEachVector([&](int x, int worldX) {
+            const auto field = [&](Field name) {
+                return load(fields + static_cast<int>(name) * stride + worldX);
+            };
+            const auto property = [&](Property name) {
+                return load(land + static_cast<int>(name) * stride + worldX);
+            };
+            store(row.water + x, unit * field(Field::Water));
+            store(row.minerals + x, unit * field(Field::Minerals));
+            store(row.dissolved + x, unit * field(Field::Dissolved));
+            store(row.organics + x, unit * field(Field::Organics));
+            store(row.heat + x, field(Field::Heat));
+            store(row.life + x, unit * field(Field::Life));
+
+            const Floats retention = property(Property::Retention);
+            const Floats permeability = property(Property::Permeability);
+            const Floats catalysis = property(Property::Catalysis);
+            store(row.elevation + x, unit * property(Property::Elevation));
+            store(row.retained + x, unit * (0.04F + 0.3F * retention));
+            store(row.runoff + x, rates.flow / unit * (0.25F + permeability));
+            store(row.diffusivity + x, rates.diffusion * permeability);
+            store(row.weathering + x, rates.weathering * (0.2F + catalysis));
+            store(row.synthesis + x, rates.synthesis * catalysis);
+            store(row.seepage + x, rates.seepage * permeability);
+            store(row.drying + x, 1.0F - 0.8F * retention);
+            store(row.absorption + x, 1.0F - property(Property::Albedo));
+        });
+        const int last = columns_.count - 1;
+        row.elevation[last + 1] = row.elevation[columns_.wrap ? 0 : last];
+        Floats earlier = row.elevation[columns_.wrap ? last : 0];
+        for (int x = 0; x <= last; x += lanes) {
+            const Floats elevation = load(row.elevation + x);
+            store(row.slope + x,
+                  1 / unit * (leftNeighbours(earlier, elevation) - load(row.elevation + x + 1)));
+            earlier = elevation;
+        }
+    }
+
+    void write(int y) {
+        const Row& row = rowAt(y);
+        float* fields = pass_.after + offsetOf(y);
+        const auto copy = [&](Field name, const Line& line, float scale) {
+            const float* from = line + (tile_.left - left_);
+            float* to = fields + static_cast<int>(name) * pass_.stride + tile_.left;
+            const int count = tile_.right - tile_.left;
+            int x = 0;
+            for (; x + lanes <= count; x += lanes) {
+                store(to + x, scale * load(from + x));
+            }
+            for (; x < count; ++x) {
+                to[x] = scale * from[x];
+            }
+        };
+        copy(Field::Water, row.water, 1 / unit);
+        copy(Field::Minerals, row.minerals, 1 / unit);
+        copy(Field::Dissolved, row.dissolved, 1 / unit);
+        copy(Field::Organics, row.organics, 1 / unit);
+        copy(Field::Heat, row.heat, 1);
+        copy(Field::Life, row.life, 1 / unit);
+    }
+
+    const Pass& pass_;
+    const Tile tile_;
+    Scratch& scratch_;
+    // The tile with its halo. These lie outside a world that wraps.
+    int left_;
+    int top_;
+    int bottom_;
+    Columns columns_;
+    Flows flows_;
+};
+
+Flows advanceTile(const Pass& pass, const Tile& tile, void* scratch) {
+    return TileSweep(pass, tile, *static_cast<Scratch*>(scratch)).run();
+}
+
+/// One run of cells for each interval, so that the inner loop has nothing to look up and is vectorised.
+void sampleLattice(const double* nodes, int intervals, double drift, float* table, int size) {
+    const auto placeOf = [=](int x) { return (x - drift) * intervals / size; };
+    for (int start = 0; start < size;) {
+        const double node = __builtin_floor(placeOf(start));
+        int end = start + static_cast<int>((node + 1 - placeOf(start)) * size / intervals) - 1;
+        end = end <= start ? start + 1 : end > size ? size : end;
+        while (end < size && placeOf(end) < node + 1) {
+            ++end;
+        }
+        const double* pair = nodes + (static_cast<std::int64_t>(node) % intervals + intervals) % intervals;
+        const double from = pair[0];
+        const double rise = pair[1] - from;
+        for (int x = start; x < end; ++x) {
+            const double share = placeOf(x) - node;
+            table[x] = static_cast<float>(from + rise * (share * share * (3 - 2 * share)));
+        }
+        start = end;
+    }
+}
+
+} // namespace
+} // namespace cellarium::desert
+
+CELLARIUM_DEFINE_KERNELS(cellarium::desert::StepKernels, {.scratchBytes = sizeof(cellarium::desert::Scratch),
+                                                          .advanceTile = cellarium::desert::advanceTile,
+                                                          .sampleLattice = cellarium::desert::sampleLattice})

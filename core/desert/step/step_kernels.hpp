@@ -1,0 +1,53 @@
+#pragma once
+
+#include "desert/model.hpp"
+#include "simd/dispatch.hpp"
+
+namespace cellarium::desert {
+
+/// The most steps that one pass over memory takes.
+inline constexpr int stepsPerPass = 8;
+/// The most columns that a tile works on, its halo included.
+inline constexpr int tileColumns = 512;
+
+/// What differs from step to step.
+struct Moment {
+    Sky sky;
+    const std::uint32_t* origins = nullptr; ///< See Origins::cellsAt.
+    int originCount = 0;
+};
+
+/// Several steps of the whole world, from one set of Fields into another.
+struct Pass {
+    const float* before;
+    float* after;
+    const float* land;
+    std::ptrdiff_t stride; ///< As in Planes.
+    int width;
+    int height;
+    Boundary boundary;
+    Rates rates;
+    int steps;
+    Moment moments[stepsPerPass];
+};
+
+/// The cells whose results one job writes. It is the world's whole width, or leaves room within
+/// tileColumns for stepsPerPass columns of halo on each side.
+struct Tile {
+    int left;
+    int top;
+    int right;
+    int bottom;
+};
+
+struct StepKernels {
+    std::size_t scratchBytes;
+    /// `scratch` is page-aligned, and zero or as an earlier call left it.
+    Flows (*advanceTile)(const Pass& pass, const Tile& tile, void* scratch);
+    /// Fills table[x] from a smooth periodic curve through the nodes, moved along by `drift` cells.
+    void (*sampleLattice)(const double* nodes, int intervals, double drift, float* table, int size);
+};
+
+} // namespace cellarium::desert
+
+CELLARIUM_DECLARE_KERNELS(cellarium::desert::StepKernels)

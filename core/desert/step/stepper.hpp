@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "desert/parameters.hpp"
+#include "desert/state.hpp"
+#include "desert/step/origins.hpp"
+
+#include <vector>
+
+namespace cellarium::desert {
+
+/// Advances deserts. It holds only working memory, which it takes at the first step.
+///
+/// A pass takes up to eight steps at once. Each tile reads its cells and a halo from the old fields and
+/// writes its cells to the new ones, so tiles share nothing and memory is crossed once a pass.
+class Stepper {
+public:
+    /// When cancelled, it stops at the end of the last whole pass.
+    void advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
+                 Progress& progress);
+
+private:
+    /// False if it was cancelled, and then the state is as before.
+    bool runPass(State& state, const Parameters& parameters, int steps, const Machine& machine,
+                 const Progress& progress);
+
+    Fields spare_;
+    std::vector<Pages> scratch_; ///< By worker.
+    Origins origins_;
+};
+
+} // namespace cellarium::desert

@@ -1,0 +1,63 @@
+#include "desert/view/painter.hpp"
+#include "desert/view/view_kernels.hpp"
+
+namespace cellarium::desert {
+namespace {
+
+Ramp rampOf(const std::uint32_t (&stops)[2]) {
+    return {stops[0], stops[1]};
+}
+
+Ramp rampOf(const std::uint32_t (&stops)[5]) {
+    return {stops[0], stops[1], stops[2], stops[3], stops[4]};
+}
+
+} // namespace
+
+std::vector<ViewSpec> viewSpecs() {
+    std::vector<LegendSwatch> swatches;
+    swatches.reserve(grounds.size() + 2);
+    for (const GroundSpec& ground : grounds) {
+        swatches.push_back({ground.label, Rgb::fromHex(ground.colour)});
+    }
+    swatches.push_back({"Salt crust", Rgb::fromHex(crustColour)});
+    swatches.push_back({"Storm cloud", Rgb::fromHex(cloudColour)});
+
+    const std::vector<std::string> rootTicks{"0", "0.25", "1", "2.25", "4"};
+    return {
+        {"landscape",
+         "Landscape",
+         "The land from above. Damp ground is darker, and night is blue.",
+         {{"Open water", rampOf(ramps::openWater), {"0", "1", "2"}},
+          {"Life", rampOf(ramps::vegetation), {"0", "0.17", "0.33"}}},
+         swatches},
+        {"water",
+         "Water",
+         "All the water in a cell, both held by the ground and free to run.",
+         {{"Water", rampOf(ramps::water), rootTicks}}},
+        {"heat",
+         "Heat",
+         "Life does best from 0.25 to 0.75. Slopes that face the sun warm first, and lakes last.",
+         {{"Heat", rampOf(ramps::heat), {"0.1", "0.35", "0.6", "0.85", "1.1"}}}},
+        {"minerals",
+         "Minerals",
+         "Solid minerals: washed off the slopes, and left behind by brine and by dying life.",
+         {{"Minerals", rampOf(ramps::minerals), rootTicks}}},
+        {"dissolved",
+         "Dissolved",
+         "Matter in solution, from which organics are made.",
+         {{"Dissolved", rampOf(ramps::dissolved), rootTicks}}},
+        {"organics",
+         "Organics and life",
+         "Organics, and over them in green the life that feeds on them.",
+         {{"Organics", rampOf(ramps::organics), {"0", "0.85", "1.7"}},
+          {"Life", rampOf(ramps::life), {"0", "0.25", "0.5"}}}},
+        {"suitability",
+         "Suitability",
+         "How well water, warmth, food and ground would suit life; above 0.5 counts as suitable. The score "
+         "creates no life: it only describes.",
+         {{"Suitability", rampOf(ramps::suitability), {"0", "0.25", "0.5", "0.75", "1"}}}},
+    };
+}
+
+} // namespace cellarium::desert

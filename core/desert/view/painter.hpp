@@ -1,0 +1,17 @@
+#pragma once
+
+#include "desert/parameters.hpp"
+#include "desert/state.hpp"
+#include "world/world.hpp"
+
+namespace cellarium::desert {
+
+/// In the order of View.
+std::vector<ViewSpec> viewSpecs();
+std::vector<LayerSpec> layerSpecs();
+
+/// As World::paint. Zoomed out, a pixel shows the cell in its middle, so a picture costs by its pixels.
+void paintDesert(const State& state, const Parameters& parameters, const Machine& machine,
+                 const Viewport& viewport, const PaintStyle& style, Image& image);
+
+} // namespace cellarium::desert

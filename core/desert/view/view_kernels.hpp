@@ -1,0 +1,67 @@
+#pragma once
+
+#include "desert/model.hpp"
+#include "simd/dispatch.hpp"
+
+namespace cellarium::desert {
+
+enum class View { Landscape, Water, Heat, Minerals, Dissolved, Organics, Suitability };
+
+/// Ramps of evenly spaced colours, as 0xRRGGBB, for both the pictures and their legends.
+namespace ramps {
+inline constexpr std::uint32_t water[] = {0x1c1a22, 0x27508a, 0x2fa3c9, 0xb8f0ee, 0xffffff};
+inline constexpr std::uint32_t heat[] = {0x0b0b30, 0x5a1a7a, 0xc43c4e, 0xf98e1c, 0xfcf6b0};
+inline constexpr std::uint32_t minerals[] = {0x14161f, 0x4a4f63, 0xa39a8a, 0xe8d9b0, 0xffffff};
+inline constexpr std::uint32_t dissolved[] = {0x120d24, 0x46307e, 0xb04a9c, 0xf59a9a, 0xfff0d8};
+inline constexpr std::uint32_t organics[] = {0x16110d, 0x5c3413, 0xb8701e, 0xe8b44c, 0xfff8e0};
+inline constexpr std::uint32_t life[] = {0x1fa85a, 0xd8ffb0};
+inline constexpr std::uint32_t suitability[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
+inline constexpr std::uint32_t openWater[] = {0x4fc3cf, 0x12508c};
+inline constexpr std::uint32_t vegetation[] = {0x6fae3a, 0x14602f};
+} // namespace ramps
+
+inline constexpr std::uint32_t crustColour = 0xf7f3ea;
+inline constexpr std::uint32_t dampColour = 0x7a4a2a;
+inline constexpr std::uint32_t cloudColour = 0xdde4f0;
+
+/// Cells side by side. Each array may be read for a whole vector past `count`.
+struct CellRun {
+    int count = 0;
+    const float* fields[planeCount]{};
+    const float* land[planeCount]{};
+    // For the landscape only.
+    const float* elevationLeft = nullptr;
+    const float* elevationRight = nullptr;
+    const float* elevationAbove = nullptr;
+    const float* elevationBelow = nullptr;
+    const float* stormColumns[stormLayers]{};
+    float stormRow[stormLayers]{};
+};
+
+/// What the landscape looks like as a whole.
+struct Scenery {
+    float east;
+    float night;  ///< How far colours give way to moonlight.
+    float clouds; ///< How far the heart of a storm hides the ground.
+    float stormThreshold;
+    std::uint32_t groundColours[groundCount];
+};
+
+/// Sums over cells, all exact.
+struct Sums {
+    std::int64_t quanta[planeCount]{}; ///< By Field.
+    std::int64_t livingCells = 0;
+    std::int64_t suitableCells = 0;
+};
+
+struct ViewKernels {
+    void (*paint)(View view, const CellRun& cells, const Scenery& scenery, std::uint32_t* pixels);
+    /// Adds to the sums. The cells past `count` must be zero.
+    void (*sum)(const CellRun& cells, Sums& sums);
+    /// Of the first cell.
+    float (*suitability)(const CellRun& cells);
+};
+
+} // namespace cellarium::desert
+
+CELLARIUM_DECLARE_KERNELS(cellarium::desert::ViewKernels)
