@@ -5,9 +5,13 @@
 #include "base/rgb.hpp"
 
 #include <array>
+#include <bit>
 #include <memory>
 
 namespace cellarium::life {
+
+/// As seen on the screen, where y grows downwards.
+enum class Turn { Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom };
 
 /// 64 × 64 cells: the unit in which engines, files and edits exchange cells, whatever their own layout.
 struct Block {
@@ -21,6 +25,19 @@ struct Block {
     [[nodiscard]] bool alive(int x, int y) const { return (rows[y] >> x & 1) != 0; }
     [[nodiscard]] bool empty() const {
         return std::ranges::all_of(rows, [](std::uint64_t row) { return row == 0; });
+    }
+    /// Both keep the cells' colours. The area is relative to the block's corner.
+    [[nodiscard]] Block turned(Turn turn) const;
+    [[nodiscard]] Block cropped(const Rect& area) const;
+
+    /// Calls visit(x, y) for each live cell, in reading order.
+    template <class Visit>
+    void forEachCell(const Visit& visit) const {
+        for (int y = 0; y < side; ++y) {
+            for (std::uint64_t row = rows[y]; row != 0; row &= row - 1) {
+                visit(std::countr_zero(row), y);
+            }
+        }
     }
 };
 

@@ -9,13 +9,39 @@ constexpr Point cornerOf(Point cell) {
     return {cell.x & -Block::side, cell.y & -Block::side};
 }
 
+/// What stays within the block when its cells move by less than a side.
+Block shiftedRows(const Block& block, Point shift) {
+    Block moved;
+    const std::int64_t end = Block::side + std::min<std::int64_t>(shift.y, 0);
+    for (auto y = std::max<std::int64_t>(shift.y, 0); y < end; ++y) {
+        const std::uint64_t row = block.rows[y - shift.y];
+        moved.rows[y] = shift.x >= 0 ? row << shift.x : row >> -shift.x;
+    }
+    return moved;
+}
+
 } // namespace
+
+Block& BlockMap::blockAt(Point corner) {
+    auto& place = last_.place;
+    if (!place || (*place)->first != corner) {
+        const auto next = place ? std::next(*place) : blocks_.end();
+        place = next != blocks_.end() && next->first == corner ? next : blocks_.try_emplace(next, corner);
+    }
+    return (*place)->second;
+}
+
+void BlockMap::addWord(Point start, std::uint64_t bits) {
+    if (bits != 0) {
+        blockAt(cornerOf(start)).rows[start.y & (Block::side - 1)] |= bits;
+    }
+}
 
 void BlockMap::addRun(Point start, std::int64_t length) {
     while (length > 0) {
         const std::int64_t first = start.x & (Block::side - 1);
         const std::int64_t count = std::min(length, Block::side - first);
-        blocks_[cornerOf(start)].rows[start.y & (Block::side - 1)] |= ~0ULL >> (Block::side - count) << first;
+        addWord({start.x - first, start.y}, ~0ULL >> (Block::side - count) << first);
         start.x += count;
         length -= count;
     }
@@ -27,32 +53,25 @@ void BlockMap::add(Point corner, const Block& block) {
          {Point{0, 0}, Point{Block::side, 0}, Point{0, Block::side}, Point{Block::side, Block::side}}) {
         // Where the block's corner lies, seen from this one of the four aligned blocks under it.
         const Point shift = corner - base - part;
-        if (shift.x == -Block::side) {
+        if (shift.x == -Block::side || shift.y == -Block::side) {
             continue;
         }
-        Block moved;
-        for (auto y = std::max<std::int64_t>(shift.y, 0);
-             y < Block::side + std::min<std::int64_t>(shift.y, 0); ++y) {
-            const std::uint64_t row = block.rows[y - shift.y];
-            moved.rows[y] = shift.x >= 0 ? row << shift.x : row >> -shift.x;
-        }
+        const Block moved = shiftedRows(block, shift);
         if (moved.empty()) {
             continue;
         }
-        Block& target = blocks_[base + part];
-        std::ranges::transform(target.rows, moved.rows, target.rows.begin(), std::bit_or());
-        if (block.colours) {
+        Block& target = blockAt(base + part);
+        if (block.colours && shift == Point{} && target.empty()) {
+            target.colours = block.colours;
+        } else if (block.colours) {
             auto colours =
                 std::make_shared<Block::Colours>(target.colours ? *target.colours : Block::Colours{});
-            for (int y = 0; y < Block::side; ++y) {
-                for (std::uint64_t row = moved.rows[y]; row != 0; row &= row - 1) {
-                    const int x = std::countr_zero(row);
-                    (*colours)[y * Block::side + x] =
-                        (*block.colours)[(y - shift.y) * Block::side + x - shift.x];
-                }
-            }
+            moved.forEachCell([&](int x, int y) {
+                (*colours)[y * Block::side + x] = (*block.colours)[(y - shift.y) * Block::side + x - shift.x];
+            });
             target.colours = std::move(colours);
         }
+        std::ranges::transform(target.rows, moved.rows, target.rows.begin(), std::bit_or());
     }
 }
 
@@ -60,6 +79,28 @@ void BlockMap::forEachBlock(BlockVisitor visit) const {
     for (const auto& [corner, block] : blocks_) {
         visit(corner, block);
     }
+}
+
+void BlockMap::forEachBlock(const Rect& area, BlockVisitor visit) const {
+    if (area.empty()) {
+        return;
+    }
+    const Point first = cornerOf({area.x, area.y});
+    for (auto place = blocks_.lower_bound(first); place != blocks_.end() && place->first.y < area.bottom();) {
+        const Point corner = place->first;
+        if (corner.x < first.x) {
+            place = blocks_.lower_bound({first.x, corner.y});
+        } else if (corner.x >= area.right()) {
+            place = blocks_.lower_bound({first.x, corner.y + Block::side});
+        } else {
+            visit(corner, place->second);
+            ++place;
+        }
+    }
+}
+
+bool BlockMap::hasColours() const {
+    return std::ranges::any_of(blocks_, [](const auto& entry) { return entry.second.colours != nullptr; });
 }
 
 std::int64_t BlockMap::population() const {
@@ -75,13 +116,21 @@ std::int64_t BlockMap::population() const {
 Rect BlockMap::bounds() const {
     Rect all;
     for (const auto& [corner, block] : blocks_) {
-        for (int y = 0; y < Block::side; ++y) {
-            const std::uint64_t row = block.rows[y];
-            all = all.united(Rect::between(corner.x + std::countr_zero(row), corner.y + y,
-                                           corner.x + Block::side - std::countl_zero(row), corner.y + y + 1));
+        if (all.contains(Rect{corner.x, corner.y, Block::side, Block::side})) {
+            continue;
         }
+        std::uint64_t columns = 0;
+        std::uint64_t rows = 0;
+        for (int y = 0; y < Block::side; ++y) {
+            columns |= block.rows[y];
+            rows |= static_cast<std::uint64_t>(block.rows[y] != 0) << y;
+        }
+        all =
+            all.united(Rect::between(corner.x + std::countr_zero(columns), corner.y + std::countr_zero(rows),
+                                     corner.x + Block::side - std::countl_zero(columns),
+                                     corner.y + Block::side - std::countl_zero(rows)));
     }
-    return all.empty() ? Rect{} : all;
+    return all;
 }
 
 } // namespace cellarium::life

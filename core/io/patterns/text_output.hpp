@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/progress.hpp"
+
+#include <iosfwd>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+struct z_stream_s;
+
+namespace cellarium::io {
+
+/// Buffered text on its way to a stream, plain or gzipped. Any member may throw Error or Cancelled.
+class TextOutput {
+public:
+    /// What room() grants.
+    static constexpr std::size_t roomSize = 1024;
+
+    TextOutput(std::ostream& stream, bool gzipped, Progress& progress);
+
+    void write(std::string_view text);
+    void repeat(char letter, std::int64_t count);
+
+    /// For inner loops: write up to roomSize bytes here, then pass their end to commit().
+    char* room() {
+        if (buffer_.size() - filled_ < roomSize) {
+            drain(false);
+        }
+        return buffer_.data() + filled_;
+    }
+    void commit(const char* end) { filled_ = end - buffer_.data(); }
+
+    void report(double fraction) { progress_.report(fraction); }
+    /// Must come last.
+    void finish() { drain(true); }
+
+private:
+    struct EndDeflate {
+        void operator()(z_stream_s* zlib) const;
+    };
+
+    void drain(bool last);
+    void send(const char* data, std::size_t size);
+
+    std::ostream& stream_;
+    Progress& progress_;
+    std::vector<char> buffer_;
+    std::size_t filled_ = 0;
+    std::unique_ptr<z_stream_s, EndDeflate> zlib_; ///< Null for plain text.
+};
+
+} // namespace cellarium::io

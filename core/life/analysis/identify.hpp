@@ -1,0 +1,44 @@
+#pragma once
+
+#include "life/life_world.hpp"
+
+namespace cellarium::life {
+
+enum class ObjectKind { Extinct, StillLife, Oscillator, Spaceship, Unknown };
+
+/// "extinct", "still life", "oscillator", "spaceship" or "unknown"
+std::string_view nameOf(ObjectKind kind);
+
+/// What a pattern is or, if `settlesAfter` is above 0, what it turns into.
+struct Identity {
+    ObjectKind kind = ObjectKind::Unknown;
+    /// The generations until it dies out or enters its cycle.
+    std::int64_t settlesAfter = 0;
+    /// 1 for a still life; 0 when extinct or unknown.
+    std::int64_t period = 0;
+    /// In one period.
+    Point displacement;
+    /// Of a spaceship only: "c/4 diagonal", "2c/5 orthogonal", "(2,1)c/6 oblique".
+    std::string speed;
+    /// Canonical. Empty when extinct or unknown, too large, or kept up by the edges of a bounded grid.
+    std::string apgcode;
+    /// How many generations were searched.
+    std::int64_t searched = 0;
+
+    /// One sentence for the user, without the apgcode.
+    [[nodiscard]] std::string summary() const;
+};
+
+/// The search ends at whichever comes first, so the answer never depends on the machine's speed.
+struct IdentifyLimits {
+    std::int64_t generations = 100'000;
+    /// Blocks of 64 × 64 cells with a live one, added up over the generations searched.
+    std::int64_t blocks = 4'000'000;
+};
+
+/// Runs a copy of the cells, or of the selected ones alone, in the world's rule and grid until they repeat.
+/// Colours play no part. Throws Cancelled, or a LimitError for a pattern too large to compare.
+Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
+                  const IdentifyLimits& limits = {});
+
+} // namespace cellarium::life
