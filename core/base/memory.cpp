@@ -43,6 +43,10 @@ Pages::Pages(std::size_t bytes) {
     start_ = {start, Unmap{length}};
 }
 
+void Pages::touch() const {
+    madvise(start_.get(), bytes(), MADV_POPULATE_WRITE); // Only a hint: older kernels refuse it.
+}
+
 void Pages::Unmap::operator()(void* start) const {
     munmap(start, bytes);
 }

@@ -24,6 +24,8 @@ public:
         return static_cast<T*>(start_.get());
     }
     [[nodiscard]] std::size_t bytes() const { return start_ ? start_.get_deleter().bytes : 0; }
+    /// Takes all of the memory now, in one call, which is far quicker than page by page.
+    void touch() const;
 
 private:
     struct Unmap {

@@ -34,6 +34,7 @@ public:
     void apply(const Settings& settings, Progress& progress) override;
     [[nodiscard]] BigInt step() const override { return engine_->generation(); }
     void advance(const BigInt& steps, Progress& progress) override { engine_->advance(steps, progress); }
+    [[nodiscard]] std::vector<Advice> reviewJump(const BigInt& steps) const override;
     void brush(const Stroke& stroke) override;
     void clear() override { engine_->erase(std::nullopt); }
     [[nodiscard]] Extent extent() const override { return {engine_->laws().grid.edges()}; }

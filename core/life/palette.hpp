@@ -3,6 +3,8 @@
 #include "image/image.hpp"
 #include "image/ramp.hpp"
 
+#include <algorithm>
+
 namespace cellarium::life {
 
 /// How cells appear on the white canvas or the dark one.
@@ -16,10 +18,12 @@ struct Palette {
     [[nodiscard]] constexpr Rgb shown(Rgb cell) const {
         return dark && cell == Rgb{} ? Rgb{255, 255, 255} : cell;
     }
-    /// A square of several cells, of which a share above 0 is alive. Half alive is full strength.
+    /// How strongly a square shows, when a share above 0 of its cells is alive. Half alive is full strength.
+    static constexpr double strength(double share) {
+        return faintest + (1 - faintest) * std::min(2 * share, 1.0);
+    }
     [[nodiscard]] Pixel square(Rgb cell, double share) const {
-        return toPixel(
-            blend(background(), shown(cell), faintest + (1 - faintest) * std::min(2 * share, 1.0)));
+        return toPixel(blend(background(), shown(cell), strength(share)));
     }
 };
 

@@ -50,19 +50,23 @@ Block randomBlock(const RandomFill& fill, Point corner) {
         block.rows[y - corner.y] = randomWord(keyAt(fill.seed, {corner.x, y}), fill.density) & inside;
     }
     if (fill.colours != FillColours::Scheme) {
-        auto colours = std::make_shared<Block::Colours>();
-        for (int y = 0; y < Block::side; ++y) {
-            for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
-                const int x = std::countr_zero(row);
-                (*colours)[y * Block::side + x] = fillColour(fill, corner + Point{x, y});
-            }
-        }
-        block.colours = std::move(colours);
+        colourAsFill(fill, corner, block);
     }
     return block;
 }
 
 } // namespace
+
+void colourAsFill(const RandomFill& fill, Point corner, Block& block) {
+    auto colours = std::make_shared<Block::Colours>();
+    for (int y = 0; y < Block::side; ++y) {
+        for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
+            const int x = std::countr_zero(row);
+            (*colours)[y * Block::side + x] = fillColour(fill, corner + Point{x, y});
+        }
+    }
+    block.colours = std::move(colours);
+}
 
 void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress) {
     if (fill.density <= 0 || fill.area.empty()) {

@@ -1,0 +1,45 @@
+#include "benchmark/plain_grid.hpp"
+
+#include <bit>
+
+namespace cellarium {
+
+PlainGrid::PlainGrid(const life::Engine& engine)
+    : rule_(engine.laws().rule),
+      wraps_(engine.laws().grid.topology == life::Topology::Wrap),
+      width_(static_cast<int>(engine.laws().grid.width)),
+      height_(static_cast<int>(engine.laws().grid.height)),
+      cells_(static_cast<std::size_t>(width_) * height_) {
+    const Rect area = engine.laws().grid.area();
+    engine.copy(std::nullopt).forEachBlock([&](Point corner, const life::Block& block) {
+        for (int y = 0; y < life::Block::side; ++y) {
+            for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
+                cells_.at((corner.y + y - area.y) * width_ + corner.x + std::countr_zero(row) - area.x) = 1;
+            }
+        }
+    });
+}
+
+int PlainGrid::cell(int x, int y) const {
+    if (x >= 0 && x < width_ && y >= 0 && y < height_) {
+        return cells_[y * width_ + x];
+    }
+    return wraps_ ? cells_[(y + height_) % height_ * width_ + (x + width_) % width_] : 0;
+}
+
+void PlainGrid::advance(int generations) {
+    std::vector<std::uint8_t> next(cells_.size());
+    for (int generation = 0; generation < generations; ++generation) {
+        for (int y = 0; y < height_; ++y) {
+            for (int x = 0; x < width_; ++x) {
+                const int neighbours = cell(x - 1, y - 1) + cell(x, y - 1) + cell(x + 1, y - 1) +
+                                       cell(x - 1, y) + cell(x + 1, y) + cell(x - 1, y + 1) + cell(x, y + 1) +
+                                       cell(x + 1, y + 1);
+                next[y * width_ + x] = rule_.next(cell(x, y) != 0, neighbours) ? 1 : 0;
+            }
+        }
+        cells_.swap(next);
+    }
+}
+
+} // namespace cellarium

@@ -1,0 +1,171 @@
+#include "life/tiles/cell_colours.hpp"
+
+#include "life/tiles/hybrid_births.hpp"
+
+#include <cstring>
+
+namespace cellarium::life::tiles {
+namespace {
+
+constexpr std::size_t colourArrayBytes = sizeof(std::uint32_t) * tileSide * tileSide;
+
+Pages copyOf(const Pages& pages) {
+    if (pages.bytes() == 0) {
+        return {};
+    }
+    Pages twin(pages.bytes());
+    std::memcpy(twin.as<void>(), pages.as<void>(), pages.bytes());
+    return twin;
+}
+
+/// Afterwards no cell counts as just born.
+void forgetBirths(TileStore& store, Tile& tile) {
+    tile.forEachWord(store.now(),
+                     [&](int x, int y, Word word) { wordAt(tile.planes[store.now() ^ 1], x, y) |= word; });
+    store.disturb(tile, tile.used);
+}
+
+} // namespace
+
+CellColours::CellColours(Colouring colouring, const BigInt& generation) : colouring_(colouring) {
+    setGeneration(generation);
+    common_ = ink_;
+}
+
+bool CellColours::birthsDiffer() const {
+    return colouring_.scheme == Scheme::Rainbow || (colouring_.scheme != Scheme::Hybrid && ink_ != common_);
+}
+
+int CellColours::stampPlanes() const {
+    static_assert(hueCount < 1 << 7);
+    return colouring_.scheme == Scheme::Rainbow ? 7 : colouring_.scheme == Scheme::Hybrid ? 0 : 1;
+}
+
+std::size_t CellColours::bytesPerTile(bool onceMixed, bool anyColour) const {
+    if (!mixed_ && !onceMixed) {
+        return 0;
+    }
+    return stampPlanes() * sizeof(Plane) +
+           (spelledOut_ || anyColour || stampPlanes() == 0 ? colourArrayBytes : 0);
+}
+
+void CellColours::setGeneration(const BigInt& generation) {
+    ink_ = colouring_.ink(generation);
+    inkCode_ = colouring_.scheme == Scheme::Rainbow ? 1 + hueOf(generation) : 1;
+}
+
+void CellColours::setColouring(TileStore& store, Colouring colouring, const BigInt& generation) {
+    if (mixed_) {
+        for (const auto& tile : store.tiles()) {
+            spellOut(*tile, store.now());
+        }
+        spelledOut_ = true;
+    }
+    colouring_ = colouring;
+    setGeneration(generation);
+    if (mixed_) {
+        mix(store);
+    }
+}
+
+void CellColours::mix(TileStore& store) {
+    for (const auto& tile : store.tiles()) {
+        if (stampPlanes() == 0 && tile->colours.bytes() == 0) {
+            spellOut(*tile, store.now());
+        }
+        tile->stamps = stampPlanes() == 0 ? Pages() : Pages(stampPlanes() * sizeof(Plane));
+        forgetBirths(store, *tile);
+    }
+    mixed_ = true;
+}
+
+void CellColours::unify(TileStore& store, Rgb colour) {
+    for (const auto& tile : store.tiles()) {
+        tile->stamps = {};
+        tile->colours = {};
+    }
+    common_ = colour;
+    mixed_ = spelledOut_ = false;
+}
+
+void CellColours::equip(Tile& tile) const {
+    if (mixed_ && stampPlanes() == 0) {
+        tile.colours = Pages(colourArrayBytes);
+    } else if (mixed_) {
+        tile.stamps = Pages(stampPlanes() * sizeof(Plane));
+    }
+}
+
+void CellColours::copy(const Tile& from, Tile& to) {
+    to.stamps = copyOf(from.stamps);
+    to.colours = copyOf(from.colours);
+}
+
+Rgb CellColours::at(const Tile& tile, int now, int x, int y) const {
+    if (!mixed_) {
+        return common_;
+    }
+    if (const int digits = stampPlanes(); digits > 0) {
+        if (!bitAt(tile.planes[now ^ 1], x, y)) {
+            return ink_;
+        }
+        int code = 0;
+        for (int digit = 0; digit < digits; ++digit) {
+            code |= static_cast<int>(bitAt(tile.stamps.as<Plane>()[digit], x, y)) << digit;
+        }
+        if (code != 0) {
+            static constexpr auto hues = [] {
+                std::array<Rgb, hueCount> wheel;
+                std::ranges::generate(wheel, [hue = 0]() mutable { return hueColour(hue++); });
+                return wheel;
+            }();
+            return colouring_.scheme == Scheme::Rainbow ? hues[code - 1] : ink_;
+        }
+    }
+    const auto* colours = tile.colours.as<std::uint32_t>();
+    return colours != nullptr ? Rgb::fromHex(colours[y * tileSide + x]) : common_;
+}
+
+void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colour) {
+    if (!mixed_) {
+        return;
+    }
+    Word& before = wordAt(tile.planes[now ^ 1], x, y);
+    if (stampPlanes() > 0 && colour == ink_) {
+        before &= ~cells;
+        return;
+    }
+    if (tile.colours.bytes() == 0) {
+        spellOut(tile, now);
+        spelledOut_ = true;
+    }
+    before |= cells;
+    for (int digit = 0; digit < stampPlanes(); ++digit) {
+        wordAt(tile.stamps.as<Plane>()[digit], x, y) &= ~cells;
+    }
+    forEachBit(cells,
+               [&](int bit) { tile.colours.as<std::uint32_t>()[y * tileSide + x + bit] = colour.hex(); });
+}
+
+void CellColours::spellOut(Tile& tile, int now) const {
+    Pages colours(colourArrayBytes);
+    tile.forEachLiveCell(now, [&](int x, int y) {
+        colours.as<std::uint32_t>()[y * tileSide + x] = at(tile, now, x, y).hex();
+    });
+    tile.colours = std::move(colours);
+}
+
+void CellColours::beforeStep(Tile& tile, const Agenda& agenda, int now, const ScanKernels& kernels) const {
+    if (mixed_ && stampPlanes() > 0) {
+        kernels.stampBirths(tile.planes[now], tile.planes[now ^ 1], agenda.patches, inkCode_,
+                            tile.stamps.as<Plane>(), stampPlanes());
+    }
+}
+
+void CellColours::afterStep(Tile& tile, const Agenda& agenda, int now) const {
+    if (mixed_ && stampPlanes() == 0) {
+        colourHybridBirths(tile, agenda, now);
+    }
+}
+
+} // namespace cellarium::life::tiles

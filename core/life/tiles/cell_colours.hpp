@@ -1,0 +1,65 @@
+#pragma once
+
+#include "life/colouring.hpp"
+#include "life/tiles/tile_pass.hpp"
+#include "life/tiles/tile_store.hpp"
+
+namespace cellarium::life::tiles {
+
+/// The colours of a store's cells.
+///
+/// While all cells share one colour, nothing is stored. Once they are *mixed*, passes are one generation
+/// long, so a tile's other plane tells which cells have just been born. Then:
+///
+/// - Hybrid keeps every cell's colour in Tile::colours, 0xRRGGBB, row by row.
+/// - In the other schemes a colour follows from the time of birth. A cell just born has the present ink,
+///   which lets blinkers sleep. Before its patch is stepped again it is *stamped* with a code for that ink,
+///   in Tile::stamps, one bit plane per binary digit. Code 0 is a cell from before the scheme: its colour
+///   is in Tile::colours or, where the tile has none, it is the colour that all once shared.
+class CellColours {
+public:
+    CellColours(Colouring colouring, const BigInt& generation);
+
+    [[nodiscard]] bool mixed() const { return mixed_; }
+    /// The colour of every cell, unless they are mixed.
+    [[nodiscard]] Rgb common() const { return common_; }
+    /// Whether births would bring in another colour than the common one.
+    [[nodiscard]] bool birthsDiffer() const;
+    /// The most that a tile's colours take, now or once mixed, and with or without cells of any colour.
+    [[nodiscard]] std::size_t bytesPerTile(bool onceMixed = false, bool anyColour = false) const;
+
+    void setGeneration(const BigInt& generation);
+    /// Cells keep their colours.
+    void setColouring(TileStore& store, Colouring colouring, const BigInt& generation);
+    /// Starts to store colours.
+    void mix(TileStore& store);
+    /// Gives all cells one colour, and stores none.
+    void unify(TileStore& store, Rgb colour);
+
+    /// Gives a new tile what it needs.
+    void equip(Tile& tile) const;
+    static void copy(const Tile& from, Tile& to);
+
+    /// Of a live cell.
+    [[nodiscard]] Rgb at(const Tile& tile, int now, int x, int y) const;
+    /// Colours cells of the word that starts at x. The caller makes them live, and disturbs them.
+    void paint(Tile& tile, int now, int x, int y, Word cells, Rgb colour);
+
+    /// Around stepTile, for the same tile and agenda, from the same thread.
+    void beforeStep(Tile& tile, const Agenda& agenda, int now, const ScanKernels& kernels) const;
+    void afterStep(Tile& tile, const Agenda& agenda, int now) const;
+
+private:
+    [[nodiscard]] int stampPlanes() const;
+    /// Stores the colours of the tile's live cells one by one.
+    void spellOut(Tile& tile, int now) const;
+
+    Colouring colouring_;
+    Rgb ink_;
+    unsigned inkCode_ = 1;
+    Rgb common_;
+    bool mixed_ = false;
+    bool spelledOut_ = false; ///< Some tile may have Tile::colours.
+};
+
+} // namespace cellarium::life::tiles

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "life/tiles/layout.hpp"
+#include "simd/dispatch.hpp"
+
+namespace cellarium::life::tiles {
+
+/// One thread's working memory for windows.
+struct Scratch {
+    WindowColumn ring[windowColumns + 1];
+    WindowColumn first[windowColumns];
+    WindowColumn earlier[windowColumns];
+    WindowColumn blank; ///< Always zero.
+    Word changes[windowColumns][windowBands];
+    Sources sources;
+};
+
+/// Some generations of one window. Coordinates are in cells from the tile's corner.
+struct WindowJob {
+    unsigned birth;
+    unsigned survival;
+    int generations; ///< Odd, and less than the margin.
+
+    /// The window: left and top are multiples of 8, and `bands` is a multiple of the vector's lanes.
+    int left;
+    int top;
+    int columns;
+    int bands;
+    /// The plane that holds the whole of a 64 × 64 window. When null, Scratch::sources fills the window.
+    const Plane* source;
+
+    /// Whether the window touches a closed edge. Then all around it is dead, and so are the column and
+    /// the row of its own cells named here (negative for none).
+    bool walled;
+    int wallX;
+    int wallY;
+
+    /// The part to write back. Left and top are multiples of 8.
+    int updateLeft;
+    int updateTop;
+    int updateRight;
+    int updateBottom;
+    Plane* target;
+    Patches* restless; ///< Gains the updated patches that are not calm (see Tile).
+
+    const Plane* upcoming; ///< Worth fetching into the cache meanwhile, or null.
+};
+
+struct StepKernels {
+    int lanes;
+    void (*advance)(const WindowJob& job, Scratch& scratch);
+};
+
+/// The live cells of a plane, reduced along both axes.
+struct Profile {
+    std::int64_t population;
+    Word columns[tileColumns]; ///< The union of each column's words.
+    Word bands[tileBands];     ///< The union of each band's words.
+};
+
+struct ScanKernels {
+    void (*gather)(const Sources& sources, WindowColumn* window);
+    /// Looks only at the bands whose bits are set.
+    void (*profile)(const Plane& plane, Word bands, Profile& result);
+    /// For the first 512 × 512 cells of a window: byte i of counts[column][band] counts patch i.
+    void (*countPatches)(const WindowColumn* window, Word (*counts)[tileBands]);
+    /// Writes `code`, one bit per plane of `stamps`, to the cells that are alive `now` and were not
+    /// `before`, in at least the patches of `where`.
+    void (*stampBirths)(const Plane& now, const Plane& before, const Patches& where, unsigned code,
+                        Plane* stamps, int stampPlanes);
+};
+
+} // namespace cellarium::life::tiles
+
+CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::StepKernels)
+CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::ScanKernels)

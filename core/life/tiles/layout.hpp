@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+
+/// How the tile engine lays out cells. Kernels include this, so it holds plain data only.
+///
+/// A word is 64 cells of one row, leftmost in bit 0. A *column* is a stack of words. Eight rows make a
+/// *band*, and a row's *phase* is its place in its band. A column is stored phase by phase, so a vector
+/// holds the same phase of several bands, and the rows above and below are simply other vectors.
+/// A *patch* is 8 × 8 cells, one byte of a band: the unit that sleeps and wakes.
+namespace cellarium::life::tiles {
+
+using Word = std::uint64_t;
+
+inline constexpr int wordCells = 64;
+inline constexpr int phases = 8;
+inline constexpr int patchSide = 8;
+inline constexpr int tileSide = 512;
+inline constexpr int tileColumns = tileSide / wordCells;
+inline constexpr int tileBands = tileSide / phases;
+
+/// Vectors start at any band, so they can hang over either end of an array by less than this many words.
+inline constexpr int overhang = 8;
+
+/// One bit for each cell of a tile.
+struct alignas(64) Plane {
+    Word before[overhang];
+    Word words[tileColumns][phases][tileBands];
+    Word after[overhang];
+};
+
+/// One bit for each patch of a tile.
+struct Patches {
+    Word before[overhang];
+    Word bands[tileBands];
+    Word after[overhang];
+};
+
+/// A *window* is a copy of part of a tile, with a margin of the cells around it. Each generation spoils
+/// one more cell of the margin, so a window can run as many generations as its margin is wide.
+inline constexpr int widestMargin = 32;
+inline constexpr int windowColumns = (tileSide + 2 * widestMargin) / wordCells;
+inline constexpr int windowBands = (tileSide + 2 * widestMargin) / phases;
+
+struct alignas(64) WindowColumn {
+    Word words[phases][windowBands];
+};
+
+/// Along one axis, a run of cells to copy from a tile into a window.
+struct Span {
+    int tile; ///< An index into Sources::planes.
+    int from; ///< In the tile.
+    int to;   ///< In the window.
+    int length;
+};
+
+struct Spans {
+    /// The most are needed by a torus one cell wide, which repeats across both margins.
+    Span items[2 * widestMargin + patchSide];
+    int count;
+};
+
+/// Where a window's cells come from: every span across, combined with every span down.
+struct Sources {
+    const Plane* planes[3][3]; ///< [down][across]; null stands for dead cells.
+    Spans across;
+    Spans down;
+};
+
+} // namespace cellarium::life::tiles

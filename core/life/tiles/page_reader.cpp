@@ -1,0 +1,108 @@
+#include "life/tiles/page_reader.hpp"
+
+namespace cellarium::life::tiles {
+namespace {
+
+/// The spans of the up to three tiles under a page, from tile `first` on. False if they leave a gap.
+bool findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start, std::int64_t end,
+                   Spans& spans) {
+    spans.count = 0;
+    for (std::int64_t cell = start; cell < end; ++spans.count) {
+        const std::int64_t tile = axis.tileAt(cell);
+        const auto from = static_cast<int>(cell - axis.start(tile));
+        const auto length = static_cast<int>(std::min<std::int64_t>(axis.length(tile) - from, end - cell));
+        spans.items[spans.count] = {spans.count, from, static_cast<int>(cell - pageStart), length};
+        cell += length;
+    }
+    return end - start == tileSide;
+}
+
+const Span& spanAt(const Spans& spans, int cell) {
+    return *std::find_if(spans.items, spans.items + spans.count - 1,
+                         [cell](const Span& span) { return cell < span.to + span.length; });
+}
+
+} // namespace
+
+PageReader::PageReader(const TileStore& store, const CellColours& colours, const ScanKernels& kernels)
+    : store_(&store),
+      colours_(&colours),
+      kernels_(&kernels),
+      window_(std::make_unique<WindowColumn[]>(tileColumns)) {}
+
+std::vector<Point> PageReader::pagesOver(const TileStore& store, const Rect& area) {
+    std::vector<Point> corners;
+    for (const auto& tile : store.tiles()) {
+        const Shadow used = tile->used;
+        const Rect part =
+            area.intersected(tile->area())
+                .intersected(Rect::between(tile->corner.x + std::countr_zero(used.across) * patchSide,
+                                           tile->corner.y + std::countr_zero(used.down) * patchSide,
+                                           tile->corner.x + endOfBits(used.across) * patchSide,
+                                           tile->corner.y + endOfBits(used.down) * patchSide));
+        for (std::int64_t y = part.y & -tileSide; !part.empty() && y < part.bottom(); y += tileSide) {
+            for (std::int64_t x = part.x & -tileSide; x < part.right(); x += tileSide) {
+                corners.push_back({x, y});
+            }
+        }
+    }
+    std::ranges::sort(corners, {}, [](Point corner) { return std::pair(corner.y, corner.x); });
+    corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+    return corners;
+}
+
+void PageReader::read(Point corner) {
+    const Rect part = store_->limits().intersected({corner.x, corner.y, tileSide, tileSide});
+    const bool wide = findPageSpans(store_->across(), corner.x, part.x, part.right(), sources_.across);
+    const bool tall = findPageSpans(store_->down(), corner.y, part.y, part.bottom(), sources_.down);
+    if (!wide || !tall) {
+        std::fill_n(window_.get(), tileColumns, WindowColumn{});
+    }
+    const Point first = store_->indexAt({part.x, part.y});
+    for (int row = 0; row < sources_.down.count; ++row) {
+        for (int column = 0; column < sources_.across.count; ++column) {
+            const Tile* tile = tiles_[row][column] = store_->find(first + Point{column, row});
+            sources_.planes[row][column] = tile != nullptr ? &tile->planes[store_->now()] : nullptr;
+        }
+    }
+    kernels_->gather(sources_, window_.get());
+}
+
+Rgb PageReader::colour(int x, int y) const {
+    const Span& across = spanAt(sources_.across, x);
+    const Span& down = spanAt(sources_.down, y);
+    return colours_->at(*tiles_[down.tile][across.tile], store_->now(), x - across.to + across.from,
+                        y - down.to + down.from);
+}
+
+void PageReader::forEachBlock(const Rect& area, bool withColours, BlockVisitor visit) {
+    for (const Point page : pagesOver(*store_, area)) {
+        read(page);
+        for (int i = 0; i < tileColumns * tileColumns; ++i) {
+            const int column = i % tileColumns;
+            const int top = i / tileColumns * Block::side;
+            const Point corner = page + Point{column * wordCells, top};
+            const Rect part = area.intersected({corner.x, corner.y, Block::side, Block::side});
+            const Word inside = bitsBetween(part.x - corner.x, part.right() - corner.x);
+            Block block;
+            for (std::int64_t y = part.y; y < part.bottom(); ++y) {
+                block.rows[y - corner.y] = word(column, static_cast<int>(y - page.y)) & inside;
+            }
+            if (block.empty()) {
+                continue;
+            }
+            if (withColours) {
+                auto colours = std::make_shared<Block::Colours>();
+                for (int y = 0; y < Block::side; ++y) {
+                    forEachBit(block.rows[y], [&](int x) {
+                        (*colours)[y * Block::side + x] = colour(column * wordCells + x, top + y);
+                    });
+                }
+                block.colours = std::move(colours);
+            }
+            visit(corner, block);
+        }
+    }
+}
+
+} // namespace cellarium::life::tiles

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "life/cells/block.hpp"
+#include "life/tiles/cell_colours.hpp"
+
+namespace cellarium::life::tiles {
+
+/// Reads cells by *pages*: squares of 512 whose corners are multiples of 512 in the world's coordinates.
+/// Tiles start at the grid's corner instead, so a page can straddle several. One thread per reader.
+class PageReader {
+public:
+    PageReader(const TileStore& store, const CellColours& colours, const ScanKernels& kernels);
+
+    /// The corners of the pages that may hold live cells of the area, row by row.
+    static std::vector<Point> pagesOver(const TileStore& store, const Rect& area);
+
+    void read(Point corner);
+
+    /// These are about the page last read; x and y count from its corner.
+    [[nodiscard]] Word word(int column, int y) const { return window_[column].words[y & 7][y >> 3]; }
+    [[nodiscard]] const WindowColumn* window() const { return window_.get(); }
+    /// Of a live cell.
+    [[nodiscard]] Rgb colour(int x, int y) const;
+
+    /// Visits the live cells of an area as blocks, page by page.
+    void forEachBlock(const Rect& area, bool withColours, BlockVisitor visit);
+
+private:
+    const TileStore* store_;
+    const CellColours* colours_;
+    const ScanKernels* kernels_;
+    std::unique_ptr<WindowColumn[]> window_;
+    Sources sources_{};
+    std::array<std::array<const Tile*, 3>, 3> tiles_{};
+};
+
+} // namespace cellarium::life::tiles

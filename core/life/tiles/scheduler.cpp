@@ -1,0 +1,130 @@
+#include "life/tiles/scheduler.hpp"
+
+#include <utility>
+
+namespace cellarium::life::tiles {
+namespace {
+
+/// Below these, handing out the work takes longer than doing it.
+constexpr std::size_t tilesWorthParallelWaking = 256;
+constexpr float costWorthParallelStepping = 2500; ///< Cost units times generations.
+
+void deliverKnock(Tile& neighbour, int edge, Word patches, std::vector<Tile*>& woken) {
+    neighbour.knocks[edge].fetch_or(patches, std::memory_order_relaxed);
+    if (!neighbour.active.load(std::memory_order_relaxed) &&
+        !neighbour.active.exchange(true, std::memory_order_relaxed)) {
+        woken.push_back(&neighbour);
+    }
+}
+
+} // namespace
+
+Scheduler::Scheduler(const Machine& machine)
+    : threads_(machine.workers),
+      stepKernels_(&simd::kernelsFor<StepKernels>(machine.isa)),
+      scanKernels_(&simd::kernelsFor<ScanKernels>(machine.isa)),
+      workers_(threads_.count()) {
+    for (Worker& worker : workers_) {
+        worker.scratch = Pages(sizeof(Scratch));
+    }
+    workers_.front().scratch.touch(); // Small worlds use no other.
+}
+
+template <class Job>
+void Scheduler::forEachIndex(std::size_t size, bool parallel, const Job& job) {
+    if (parallel && size > 1) {
+        threads_.forEach(size, [&](std::size_t index, int worker) { job(index, workers_[worker]); });
+        return;
+    }
+    for (std::size_t index = 0; index < size; ++index) {
+        job(index, workers_.front());
+    }
+}
+
+void Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int generations,
+                    FunctionRef<Tile&(Point)> makeTile) {
+    wakeNeighbours(store, generations, makeTile);
+
+    const std::vector<Tile*>& active = store.active();
+    const Pass pass{stepKernels_, rule, generations, store.now()};
+    // Copying in and out is worth about three generations, and colours about ten.
+    const float work = cost_.inShortPasses * static_cast<float>(generations + (colours.mixed() ? 13 : 3));
+    const bool parallel = work > costWorthParallelStepping || active.size() > tilesWorthParallelWaking;
+    forEachIndex(active.size(), parallel, [&](std::size_t index, Worker& worker) {
+        Tile& tile = *active[index];
+        Agenda agenda;
+        if (!planTile(tile, generations, agenda)) {
+            worker.idle.push_back(index);
+            return;
+        }
+        const Tile* upcoming =
+            generations > shortPass && active.size() > 8 ? active[(index + 1) % active.size()] : nullptr;
+        colours.beforeStep(tile, agenda, pass.now, *scanKernels_);
+        worker.cost.add(stepTile(tile, agenda, pass, upcoming, *worker.scratch.as<Scratch>()));
+        colours.afterStep(tile, agenda, pass.now);
+    });
+    store.swapPlanes();
+
+    cost_ = {};
+    for (Worker& worker : workers_) {
+        cost_.add(std::exchange(worker.cost, {}));
+    }
+    retireIdleTiles(store);
+}
+
+void Scheduler::wakeNeighbours(TileStore& store, int generations, FunctionRef<Tile&(Point)> makeTile) {
+    std::vector<Tile*>& active = store.active();
+    forEachIndex(active.size(), active.size() > tilesWorthParallelWaking,
+                 [&](std::size_t index, Worker& worker) {
+                     Tile& tile = *active[index];
+                     bool lacking = false;
+                     knockOnNeighbours(tile, generations, [&](int row, int column, int edge, Word patches) {
+                         if (Tile* neighbour = tile.around[row][column]) {
+                             deliverKnock(*neighbour, edge, patches, worker.woken);
+                         } else {
+                             lacking = true;
+                         }
+                     });
+                     if (lacking) {
+                         worker.lackingNeighbours.push_back(&tile);
+                     }
+                 });
+
+    std::vector<Tile*> lacking;
+    for (Worker& worker : workers_) {
+        active.insert(active.end(), worker.woken.begin(), worker.woken.end());
+        lacking.insert(lacking.end(), worker.lackingNeighbours.begin(), worker.lackingNeighbours.end());
+        worker.woken.clear();
+        worker.lackingNeighbours.clear();
+    }
+    for (Tile* tile : lacking) {
+        knockOnNeighbours(*tile, generations, [&](int row, int column, int edge, Word patches) {
+            Tile* neighbour = tile->around[row][column];
+            if (neighbour == nullptr) {
+                neighbour = &makeTile({*store.across().neighbour(tile->index.x, column - 1),
+                                       *store.down().neighbour(tile->index.y, row - 1)});
+            }
+            deliverKnock(*neighbour, edge, patches, active);
+        });
+    }
+}
+
+void Scheduler::retireIdleTiles(TileStore& store) {
+    std::vector<std::size_t>& idle = workers_.front().idle;
+    for (Worker& worker : std::span(workers_).subspan(1)) {
+        idle.insert(idle.end(), worker.idle.begin(), worker.idle.end());
+        worker.idle.clear();
+    }
+    // From the back, so that the tile moved into a gap is never one that is still to go.
+    std::ranges::sort(idle, std::greater());
+    std::vector<Tile*>& active = store.active();
+    for (const std::size_t index : idle) {
+        Tile& tile = *std::exchange(active[index], active.back());
+        active.pop_back();
+        tile.active.store(false, std::memory_order_relaxed);
+        store.releaseIfEmpty(tile);
+    }
+    idle.clear();
+}
+
+} // namespace cellarium::life::tiles

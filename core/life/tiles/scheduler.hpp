@@ -1,0 +1,48 @@
+#pragma once
+
+#include "life/tiles/cell_colours.hpp"
+#include "world/machine.hpp"
+
+namespace cellarium::life::tiles {
+
+/// Runs passes over a store's active tiles: wakes neighbours, steps, and lets idle tiles go.
+///
+/// Waking and stepping are each parallel over the active tiles, with nothing shared but a tile's knocks.
+/// Only making and freeing tiles is serial.
+class Scheduler {
+public:
+    explicit Scheduler(const Machine& machine);
+
+    /// The pass that suits the activity of the last one: shortPass or longPass.
+    [[nodiscard]] int bestPass() const {
+        return cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
+    }
+
+    /// Advances an odd number of generations. makeTile(index) adds a tile to the store; if it throws, no
+    /// cell has changed.
+    void run(TileStore& store, const CellColours& colours, Rule rule, int generations,
+             FunctionRef<Tile&(Point)> makeTile);
+
+private:
+    /// One thread's findings, on cache lines of their own.
+    struct alignas(128) Worker {
+        Pages scratch;
+        std::vector<Tile*> woken;
+        std::vector<Tile*> lackingNeighbours;
+        std::vector<std::size_t> idle; ///< Places in the active list.
+        Cost cost;
+    };
+
+    void wakeNeighbours(TileStore& store, int generations, FunctionRef<Tile&(Point)> makeTile);
+    void retireIdleTiles(TileStore& store);
+    template <class Job>
+    void forEachIndex(std::size_t size, bool parallel, const Job& job);
+
+    Workers threads_;
+    const StepKernels* stepKernels_;
+    const ScanKernels* scanKernels_;
+    std::vector<Worker> workers_;
+    Cost cost_;
+};
+
+} // namespace cellarium::life::tiles

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+#include "base/geometry.hpp"
+#include "base/memory.hpp"
+#include "life/tiles/layout.hpp"
+
+#include <array>
+#include <atomic>
+#include <bit>
+
+namespace cellarium::life::tiles {
+
+/// The bits from `first` up to `end`, as far as they lie in a word.
+constexpr Word bitsBetween(std::int64_t first, std::int64_t end) {
+    const auto below = [](std::int64_t bit) {
+        return bit >= 64 ? ~Word{0} : bit <= 0 ? 0 : (Word{1} << bit) - 1;
+    };
+    return below(end) & ~below(first);
+}
+
+/// One past the highest set bit.
+constexpr int endOfBits(Word bits) {
+    return 64 - std::countl_zero(bits);
+}
+
+template <class Visit>
+void forEachBit(Word bits, Visit visit) {
+    for (; bits != 0; bits &= bits - 1) {
+        visit(std::countr_zero(bits));
+    }
+}
+
+/// The word of a plane that holds cell (x, y).
+inline Word& wordAt(Plane& plane, int x, int y) {
+    return plane.words[x >> 6][y & 7][y >> 3];
+}
+
+inline bool bitAt(const Plane& plane, int x, int y) {
+    return (plane.words[x >> 6][y & 7][y >> 3] >> (x & 63) & 1) != 0;
+}
+
+/// The shadow that some patches cast on both axes: bit i stands for band i, or for cells 8i to 8i + 7 across.
+struct Shadow {
+    Word across = 0;
+    Word down = 0;
+
+    void add(Shadow other) {
+        across |= other.across;
+        down |= other.down;
+    }
+};
+
+/// A tile's extent along one axis, and its neighbours': [0] before, [1] itself, [2] after.
+struct Lengths {
+    std::array<int, 3> cells{};
+    std::array<bool, 3> walled{}; ///< The grid is closed on that side.
+};
+
+struct Census {
+    std::int64_t population = 0;
+    Rect bounds; ///< In the world's coordinates.
+};
+
+/// Up to 512 × 512 cells, and what is known about their activity.
+///
+/// Passes take an odd number of generations, from one plane to the other. A patch is *calm* when it equals
+/// what it was two generations ago and the other plane holds the generation between. While all patches
+/// within reach are calm too, both planes stay right without being touched: still lifes and blinkers
+/// cost nothing. Every other patch is *restless*.
+struct Tile {
+    Plane* planes = nullptr; ///< Two, owned by the store. Cells past the tile's size stay dead.
+    Point index;
+    Point corner; ///< The world's coordinates of cell (0, 0).
+    Lengths across;
+    Lengths down;
+    /// [down][across], with the tile itself in the middle. Null where no tile exists.
+    std::array<std::array<Tile*, 3>, 3> around{};
+
+    Patches restless{};
+    Shadow restlessShadow;
+    /// The other plane does not hold the previous generation of the restless patches, so the next
+    /// generation cannot show them to be calm. Edits and passes of several generations set this.
+    bool historyBroken = false;
+    /// Covers every live cell of both planes.
+    Shadow used;
+
+    /// Where restless cells lie just outside each edge, as patches along it: left, right, top, bottom.
+    /// Neighbours set these, from any thread, between passes.
+    std::array<std::atomic<Word>, 4> knocks{};
+    std::atomic<bool> active = false; ///< It is in the store's list of active tiles.
+
+    std::array<std::optional<Census>, 2> census; ///< Of each plane, kept from the first time it is asked for.
+
+    Pages stamps;         ///< See CellColours.
+    Pages colours;        ///< See CellColours.
+    std::size_t slot = 0; ///< Its place in the store.
+
+    [[nodiscard]] int width() const { return across.cells[1]; }
+    [[nodiscard]] int height() const { return down.cells[1]; }
+    [[nodiscard]] Rect area() const { return {corner.x, corner.y, width(), height()}; }
+
+    /// Calls visit(x, y, word) for each word of a plane that holds live cells; x is the word's first cell.
+    template <class Visit>
+    void forEachWord(int plane, Visit visit) const {
+        for (int column = 0; column < tileColumns; ++column) {
+            forEachBit((used.across >> column * 8 & 0xff) != 0 ? used.down : 0, [&](int band) {
+                for (int phase = 0; phase < phases; ++phase) {
+                    if (const Word word = planes[plane].words[column][phase][band]; word != 0) {
+                        visit(column * wordCells, band * phases + phase, word);
+                    }
+                }
+            });
+        }
+    }
+
+    template <class Visit>
+    void forEachLiveCell(int plane, Visit visit) const {
+        forEachWord(plane,
+                    [&](int x, int y, Word word) { forEachBit(word, [&](int bit) { visit(x + bit, y); }); });
+    }
+};
+
+} // namespace cellarium::life::tiles

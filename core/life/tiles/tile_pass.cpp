@@ -1,0 +1,322 @@
+#include "life/tiles/tile_pass.hpp"
+
+#include <span>
+#include <tuple>
+
+namespace cellarium::life::tiles {
+namespace {
+
+enum Edge { Left, Right, Top, Bottom };
+
+/// The patches that a small window updates, along each axis: all but its margin.
+constexpr int smallInterior = wordCells / patchSide - 2;
+
+/// What windows cost beside the kernel's full speed, as measured with AVX-512.
+constexpr float smallWindowCost = 1.7F;
+constexpr float shortPassOverhead = 1.35F;
+constexpr float longPassOverhead = 1.1F;
+
+constexpr int patchesFor(int cells) {
+    return (cells + patchSide - 1) / patchSide;
+}
+
+constexpr Word spread(Word bits, int reach) {
+    for (int i = 0; i < reach; ++i) {
+        bits |= bits << 1 | bits >> 1;
+    }
+    return bits;
+}
+
+/// Along one axis of a tile: all its patches, and those within some generations of either end.
+struct Zones {
+    Word all;
+    Word start;
+    Word end;
+
+    Zones(int cells, int generations)
+        : all(~Word{0} >> (64 - patchesFor(cells))),
+          start(all & ((Word{1} << patchesFor(generations)) - 1)),
+          end(all & ~Word{0} << std::max(cells - generations, 0) / patchSide) {}
+};
+
+/// The 64 × 64 squares in a window over the shadow, with so many more patches on every side.
+float areaAround(Shadow shadow, int patches) {
+    const auto squares = [patches](Word bits) {
+        return (endOfBits(bits) - std::countr_zero(bits) + 2 * patches + 7) / 8;
+    };
+    return static_cast<float>(std::min(squares(shadow.across), windowColumns) *
+                              std::min(squares(shadow.down), windowColumns));
+}
+
+/// The spans for a tile's cells from `first` up to `end`, which may lie in its neighbours.
+void findSpans(const Lengths& lengths, int first, int end, Spans& spans) {
+    spans.count = 0;
+    for (int cell = first; cell < end;) {
+        const int tile = cell < 0 ? 0 : cell < lengths.cells[1] ? 1 : 2;
+        const int size = lengths.cells[tile];
+        int from = tile == 0 ? cell + size : tile == 1 ? cell : cell - lengths.cells[1];
+        if (from < 0 || from >= size) {
+            from = (from % size + size) % size; // A tiny torus goes round several times.
+        }
+        const int length = std::min(size - from, end - cell);
+        spans.items[spans.count++] = {tile, from, cell - first, length};
+        cell += length;
+    }
+}
+
+/// A window along one axis.
+struct Stretch {
+    int first;
+    int end;   ///< Of the cells that it must be filled with.
+    int words; ///< Its size, in units of `granule` cells.
+    int wall = -1;
+    bool walled = false;
+
+    /// Around the patches from `firstPatch` up to `endPatch`. It stops at a closed edge.
+    Stretch(const Lengths& lengths, int firstPatch, int endPatch, int margin, int granule)
+        : first(firstPatch * patchSide - margin), end(endPatch * patchSide + margin) {
+        if (lengths.walled[0] && first < 0) {
+            first = 0;
+            walled = true;
+        }
+        const bool endsAtWall = lengths.walled[2] && end > lengths.cells[1];
+        words = ((endsAtWall ? lengths.cells[1] : end) - first + granule - 1) / granule;
+        if (endsAtWall) {
+            walled = true;
+            end = first + words * granule;
+            wall = end > lengths.cells[1] ? lengths.cells[1] - first : -1;
+        }
+    }
+};
+
+class WindowRunner {
+public:
+    WindowRunner(Tile& tile, const Pass& pass, Scratch& scratch)
+        : tile_(tile), pass_(pass), scratch_(scratch) {
+        job_.birth = pass.rule.birth;
+        job_.survival = pass.rule.survival;
+        job_.generations = pass.generations;
+        job_.target = &tile.planes[pass.now ^ 1];
+        job_.restless = &tile.restless;
+    }
+
+    /// Updates a rectangle of patches.
+    void run(int left, int top, int right, int bottom, const Tile* upcoming) {
+        job_.updateLeft = left * patchSide;
+        job_.updateTop = top * patchSide;
+        job_.updateRight = std::min(right * patchSide, tile_.width());
+        job_.updateBottom = std::min(bottom * patchSide, tile_.height());
+        job_.upcoming = upcoming != nullptr ? &upcoming->planes[pass_.now] : nullptr;
+        const bool small =
+            right - left <= smallInterior && bottom - top <= smallInterior && pass_.generations <= shortPass;
+        if (small && left > 0 && top > 0 && job_.updateRight + patchSide <= tile_.width() &&
+            job_.updateBottom + patchSide <= tile_.height()) {
+            placeWithinTile();
+        } else {
+            placeAnywhere(left, top, right, bottom, small ? wordCells : pass_.kernels->lanes * phases);
+        }
+        pass_.kernels->advance(job_, scratch_);
+    }
+
+private:
+    void placeWithinTile() {
+        job_.left = job_.updateLeft - patchSide;
+        job_.top = job_.updateTop - patchSide;
+        job_.columns = 1;
+        job_.bands = wordCells / phases;
+        job_.source = &tile_.planes[pass_.now];
+        job_.walled = false;
+    }
+
+    void placeAnywhere(int left, int top, int right, int bottom, int rowGranule) {
+        const int margin = patchesFor(pass_.generations) * patchSide;
+        const Stretch across(tile_.across, left, right, margin, wordCells);
+        const Stretch down(tile_.down, top, bottom, margin, rowGranule);
+        job_.left = across.first;
+        job_.top = down.first;
+        job_.columns = across.words;
+        job_.bands = down.words * rowGranule / phases;
+        job_.source = nullptr;
+        job_.walled = across.walled || down.walled;
+        job_.wallX = across.wall;
+        job_.wallY = down.wall;
+
+        Sources& sources = scratch_.sources;
+        findSpans(tile_.across, across.first, across.end, sources.across);
+        findSpans(tile_.down, down.first, down.end, sources.down);
+        for (int row = 0; row < 3; ++row) {
+            for (int column = 0; column < 3; ++column) {
+                const Tile* from = tile_.around[row][column];
+                sources.planes[row][column] = from != nullptr ? &from->planes[pass_.now] : nullptr;
+            }
+        }
+    }
+
+    Tile& tile_;
+    const Pass& pass_;
+    Scratch& scratch_;
+    WindowJob job_; // NOLINT(cppcoreguidelines-pro-type-member-init): each run sets the rest.
+};
+
+/// Small windows that cover an agenda, found greedily from the top.
+class Cover {
+public:
+    struct Piece {
+        std::uint8_t left, top, right, bottom;
+    };
+
+    /// Gives up, and is empty, where it would take more than `most`.
+    Cover(const Agenda& agenda, int most) {
+        Patches left = agenda.patches;
+        for (Word bands = agenda.shadow.down; bands != 0; bands &= bands - 1) {
+            const int top = std::countr_zero(bands);
+            Word* rows = left.bands + top;
+            while (rows[0] != 0) {
+                if (count_ >= std::min<int>(most, capacity)) {
+                    count_ = 0;
+                    return;
+                }
+                pieces_[count_++] = take(rows, top);
+            }
+        }
+    }
+
+    [[nodiscard]] std::span<const Piece> pieces() const {
+        return {pieces_.data(), static_cast<std::size_t>(count_)};
+    }
+
+private:
+    /// Takes the first patch of rows[0], and all that fit in with it, as far to the left as they go.
+    static Piece take(Word* rows, int top) {
+        Word strip = 0;
+        for (int i = 0; i < smallInterior; ++i) {
+            strip |= rows[i];
+        }
+        const int first =
+            std::countr_zero(strip & ~Word{0} << std::max(std::countr_zero(rows[0]) - smallInterior + 1, 0));
+        const Word taken = ((Word{1} << smallInterior) - 1) << first;
+        int height = 1;
+        for (int i = 0; i < smallInterior; ++i) {
+            height = (rows[i] & taken) != 0 ? i + 1 : height;
+            rows[i] &= ~taken;
+        }
+        const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+        return {byte(first), byte(top), byte(endOfBits(strip & taken)), byte(top + height)};
+    }
+
+    static constexpr std::size_t capacity = 80;
+    std::array<Piece, capacity> pieces_;
+    int count_ = 0;
+};
+
+/// Brings the shadow up to date with the restless patches, which lie in the given bands, and prices them.
+Cost surveyRestless(Tile& tile, Word bands) {
+    Shadow shadow;
+    int edges = 0;
+    forEachBit(bands, [&](int band) {
+        const Word patches = tile.restless.bands[band];
+        shadow.across |= patches;
+        shadow.down |= Word{patches != 0} << band;
+        // Runs of patches, up to four in a band, tell well enough how many small windows it would take.
+        Word runs = patches & ~(patches << 1);
+        for (int i = 0; i < 4; ++i, runs &= runs - 1) {
+            edges += runs != 0 ? 1 : 0;
+        }
+    });
+    tile.restlessShadow = shadow;
+    if (shadow.down == 0) {
+        return {};
+    }
+    const float windows = 1 + static_cast<float>(edges) * 0.4F;
+    return {std::min(windows * smallWindowCost, areaAround(shadow, 2) * shortPassOverhead),
+            areaAround(shadow, 2 * patchesFor(longPass)) * longPassOverhead};
+}
+
+} // namespace
+
+void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock) {
+    const Zones across(tile.width(), generations);
+    const Zones down(tile.height(), generations);
+    if ((tile.restlessShadow.across & (across.start | across.end)) == 0 &&
+        (tile.restlessShadow.down & (down.start | down.end)) == 0) {
+        return;
+    }
+    std::array<Word, 4> near{};
+    forEachBit(tile.restlessShadow.down, [&](int band) {
+        const Word patches = tile.restless.bands[band];
+        near[Left] |= Word{(patches & across.start) != 0} << band;
+        near[Right] |= Word{(patches & across.end) != 0} << band;
+        near[Top] |= (down.start >> band & 1) != 0 ? patches : 0;
+        near[Bottom] |= (down.end >> band & 1) != 0 ? patches : 0;
+    });
+    const auto tell = [&](int row, int column, Edge edge, Word patches) {
+        if (patches != 0 && !tile.down.walled[row] && !tile.across.walled[column]) {
+            knock(row, column, edge, patches);
+        }
+    };
+    tell(0, 1, Bottom, near[Top]);
+    tell(2, 1, Top, near[Bottom]);
+    for (const auto& [column, own, theirs] : {std::tuple(0, Left, Right), std::tuple(2, Right, Left)}) {
+        tell(1, column, theirs, near[own]);
+        // Across a corner, the knock lands on the nearest patch of the neighbour's side.
+        tell(0, column, theirs, Word{(near[own] & down.start) != 0} << (patchesFor(tile.down.cells[0]) - 1));
+        tell(2, column, theirs, Word{(near[own] & down.end) != 0});
+    }
+}
+
+bool planTile(Tile& tile, int generations, Agenda& agenda) {
+    const int reach = patchesFor(generations);
+    const Zones across(tile.width(), generations);
+    const Zones down(tile.height(), generations);
+    Patches& patches = agenda.patches;
+    patches = {};
+
+    forEachBit(tile.restlessShadow.down, [&](int band) {
+        const Word reached = spread(tile.restless.bands[band], reach) & across.all;
+        for (Word* row = patches.bands + band - reach; row <= patches.bands + band + reach; ++row) {
+            *row |= reached;
+        }
+    });
+    agenda.shadow = {spread(tile.restlessShadow.across, reach) & across.all,
+                     spread(tile.restlessShadow.down, reach) & down.all};
+    std::fill_n(patches.bands + patchesFor(tile.height()), overhang, 0);
+
+    for (const Edge edge : {Left, Right, Top, Bottom}) {
+        if (const Word knocks = tile.knocks[edge].load(std::memory_order_relaxed); knocks != 0) {
+            tile.knocks[edge].store(0, std::memory_order_relaxed);
+            const Word along = spread(knocks, reach);
+            const Shadow reached = edge == Left || edge == Right
+                                       ? Shadow{edge == Left ? across.start : across.end, along & down.all}
+                                       : Shadow{along & across.all, edge == Top ? down.start : down.end};
+            forEachBit(reached.down, [&](int band) { patches.bands[band] |= reached.across; });
+            agenda.shadow.add(reached);
+        }
+    }
+    return agenda.shadow.down != 0;
+}
+
+Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile* upcoming, Scratch& scratch) {
+    if (pass.generations > 1 || !tile.historyBroken) {
+        forEachBit(tile.restlessShadow.down, [&](int band) { tile.restless.bands[band] = 0; });
+    }
+    tile.historyBroken = pass.generations > 1;
+    tile.census = {};
+    tile.used.add(agenda.shadow);
+
+    const Shadow shadow = agenda.shadow;
+    const int top = std::countr_zero(shadow.down);
+    const int bottom = endOfBits(shadow.down);
+    const float largeWindow = areaAround(shadow, 1) * shortPassOverhead;
+    const Cover cover(agenda,
+                      pass.generations <= shortPass ? static_cast<int>(largeWindow / smallWindowCost) : 0);
+    WindowRunner windows(tile, pass, scratch);
+    for (const Cover::Piece piece : cover.pieces()) {
+        windows.run(piece.left, piece.top, piece.right, piece.bottom, nullptr);
+    }
+    if (cover.pieces().empty()) {
+        windows.run(std::countr_zero(shadow.across), top, endOfBits(shadow.across), bottom, upcoming);
+    }
+    return surveyRestless(tile, shadow.down);
+}
+
+} // namespace cellarium::life::tiles

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "life/rule.hpp"
+#include "life/tiles/kernels.hpp"
+#include "life/tiles/tile.hpp"
+
+/// One tile's share of a pass: finding the patches that can change, and covering them with windows.
+namespace cellarium::life::tiles {
+
+/// Sparse activity goes in short passes, whose margin leaves room in a small window. Dense activity goes
+/// in long ones, which spread the cost of copying, and of memory, over more generations.
+inline constexpr int shortPass = patchSide - 1;
+inline constexpr int longPass = widestMargin - 1;
+
+struct Pass {
+    const StepKernels* kernels;
+    Rule rule;
+    int generations; ///< Odd, up to longPass.
+    int now;         ///< The plane to read.
+};
+
+/// The patches of a tile that a pass can change.
+struct Agenda {
+    Patches patches;
+    Shadow shadow;
+};
+
+/// What a generation of some activity would cost in each kind of pass. The unit is 64 × 64 cells
+/// stepped at the kernel's full speed.
+struct Cost {
+    float inShortPasses = 0;
+    float inLongPasses = 0;
+
+    void add(Cost other) {
+        inShortPasses += other.inShortPasses;
+        inLongPasses += other.inLongPasses;
+    }
+};
+
+/// Calls knock(down, across, edge, patches) for each neighbour in Tile::around that the tile's restless
+/// patches can reach within the generations. `edge` indexes that neighbour's Tile::knocks.
+void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock);
+
+/// Everything within reach of the tile's restless patches and of its knocks, which this uses up.
+/// False when there is nothing.
+bool planTile(Tile& tile, int generations, Agenda& agenda);
+
+/// Steps the agenda into the other plane, and finds the patches that are restless then. It reads the
+/// neighbours' present planes and writes to this tile alone, so all tiles can go at once.
+Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile* upcoming, Scratch& scratch);
+
+} // namespace cellarium::life::tiles

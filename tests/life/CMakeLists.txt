@@ -1,0 +1,1 @@
+cellarium_test(life cellarium_benchmark cellarium_reference)

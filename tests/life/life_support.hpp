@@ -1,0 +1,61 @@
+#pragma once
+
+#include "life/life_world.hpp"
+#include "reference/plain_life.hpp"
+#include "support/expect.hpp"
+#include "support/machines.hpp"
+
+namespace cellarium::life {
+
+/// Rows of `.` and `O`, with the top left cell at `corner`.
+inline Shape drawing(std::initializer_list<std::string_view> rows, Point corner = {}) {
+    BlockMap cells;
+    for (const std::string_view row : rows) {
+        for (auto x = row.find('O'); x != std::string_view::npos; x = row.find('O', x + 1)) {
+            cells.addRun({corner.x + static_cast<std::int64_t>(x), corner.y}, 1);
+        }
+        ++corner.y;
+    }
+    return Shape(std::move(cells));
+}
+
+/// It flies down and to the right.
+inline Shape glider(Point corner = {}) {
+    return drawing({".O.", "..O", "OOO"}, corner);
+}
+
+/// The default settings, on tiles, with some changes.
+inline Settings tileSettings(const Assignments& changes) {
+    Settings settings(kind().settings);
+    settings.set("engine", "tiles");
+    settings.assign(changes);
+    return settings;
+}
+
+inline LifeWorld soup(const Assignments& changes, const Machine& machine = {}) {
+    Progress progress;
+    return {tileSettings(changes), machine, progress};
+}
+
+inline LifeWorld worldOf(const Shape& cells, const Assignments& changes, const Machine& machine = {}) {
+    return {Pattern{cells}, tileSettings(changes), machine};
+}
+
+template <class Steppable>
+void run(Steppable& world, const BigInt& generations) {
+    Progress progress;
+    world.advance(generations, progress);
+}
+
+inline void change(World& world, const Assignments& changes) {
+    Settings settings = world.settings();
+    settings.assign(changes);
+    Progress progress;
+    world.apply(settings, progress);
+}
+
+inline BigInt populationOf(const World& world) {
+    return std::get<BigInt>(valueOf(world.statistics(), "population"));
+}
+
+} // namespace cellarium::life

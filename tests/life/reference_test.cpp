@@ -1,0 +1,233 @@
+// The tile engine against the plain references, on seeded random worlds.
+
+#include "benchmark/plain_grid.hpp"
+#include "life/random_fill.hpp"
+#include "life/tiles/tile_engine.hpp"
+#include "life_support.hpp"
+
+#include <fmt/core.h>
+#include <random>
+
+namespace cellarium::life {
+namespace {
+
+using reference::PlainLife;
+
+/// One history, played on every machine and on the plain reference at once.
+class Ensemble {
+public:
+    Ensemble(const Laws& laws, unsigned seed) : plain_{laws}, random_(seed) {
+        for (const Machine& machine : machines_) {
+            engines_.push_back(std::make_unique<TileEngine>(laws, 0, machine));
+        }
+    }
+
+    [[nodiscard]] const Laws& laws() const { return plain_.laws; }
+
+    std::int64_t between(std::int64_t lowest, std::int64_t highest) {
+        return lowest + static_cast<std::int64_t>(random_() % (highest - lowest + 1));
+    }
+
+    template <class T>
+    T oneOf(std::initializer_list<T> values) {
+        return values.begin()[between(0, std::ssize(values) - 1)];
+    }
+
+    /// A small area on an edge or a corner of the grid or of a tile, where mistakes would be.
+    Rect awkwardArea() {
+        const Rect grid =
+            laws().grid.topology == Topology::Open ? Rect{-512, -512, 1024, 1024} : laws().grid.area();
+        const auto near = [&](std::int64_t first, std::int64_t length) {
+            return first +
+                   std::min(oneOf<std::int64_t>({0, 0, 448, 512, length, between(0, length)}), length) -
+                   between(0, 20);
+        };
+        return {near(grid.x, grid.width), near(grid.y, grid.height), between(8, 28), between(8, 28)};
+    }
+
+    void sprinkle(const Rect& area, FillColours colours) {
+        TileEngine source({.colouring = laws().colouring}, plain_.generation, machines_.front());
+        Progress progress;
+        fillRandomly(source, {area, 0.4, random_(), colours}, progress);
+        for (const auto& [cell, colour] : PlainLife::of(source).cells) {
+            plain_.cells[cell] = colour;
+        }
+        plain_.setLaws(laws());
+        for (const auto& engine : engines_) {
+            engine->paste(source.copy(std::nullopt), source.sharedColour().value_or(Rgb{}));
+        }
+    }
+
+    void erase(const Rect& area) {
+        std::erase_if(plain_.cells,
+                      [&](const auto& cell) { return area.contains(cell.first.first, cell.first.second); });
+        for (const auto& engine : engines_) {
+            engine->erase(toBox(area));
+        }
+    }
+
+    void setLaws(const Laws& laws) {
+        plain_.setLaws(laws);
+        for (const auto& engine : engines_) {
+            engine->setLaws(laws);
+        }
+    }
+
+    /// Each engine splits the generations in its own way, and some go on as a clone.
+    void advance(std::int64_t generations) {
+        plain_.advance(generations);
+        for (auto& engine : engines_) {
+            for (std::int64_t left = generations; left > 0;) {
+                const std::int64_t batch = std::min(left, oneOf<std::int64_t>({1, 2, 3, 7, 20, left}));
+                run(*engine, batch);
+                left -= batch;
+            }
+            if (between(0, 19) == 0) {
+                engine = engine->clone();
+            }
+        }
+    }
+
+    [[nodiscard]] testing::AssertionResult agrees() const {
+        Rect bounds;
+        for (const auto& [cell, colour] : plain_.cells) {
+            bounds = bounds.united({cell.first, cell.second, 1, 1});
+        }
+        const std::uint64_t checksum = plain_.checksum();
+        for (std::size_t i = 0; i < engines_.size(); ++i) {
+            const Engine& engine = *engines_[i];
+            if (engine.checksum() != checksum || engine.generation() != plain_.generation ||
+                engine.population(std::nullopt) != std::ssize(plain_.cells) ||
+                engine.bounds().value_or(Box{}) != toBox(bounds) ||
+                (i == 0 && PlainLife::of(engine).cells != plain_.cells)) {
+                return testing::AssertionFailure()
+                       << test::describe(machines_[i]) << " has " << engine.population(std::nullopt)
+                       << " cells for " << plain_.cells.size() << " at generation " << plain_.generation
+                       << ", in " << laws().rule.toString() << " on " << laws().grid.area() << ", topology "
+                       << static_cast<int>(laws().grid.topology) << ", scheme "
+                       << static_cast<int>(laws().colouring.scheme);
+            }
+        }
+        return testing::AssertionSuccess();
+    }
+
+private:
+    std::vector<Machine> machines_ = test::everyMachine();
+    std::vector<std::unique_ptr<Engine>> engines_;
+    PlainLife plain_;
+    std::mt19937 random_;
+};
+
+constexpr std::array topologies{Topology::Closed, Topology::Wrap, Topology::Open};
+constexpr std::array schemes{Scheme::Black, Scheme::Rainbow, Scheme::Rgb, Scheme::Hybrid};
+
+TEST(Tiles, EqualTheReferenceInEveryTopologySchemeAndAwkwardSize) {
+    unsigned seed = 0;
+    for (const Point size :
+         {Point{1, 1}, {2, 3}, {7, 9}, {63, 65}, {128, 64}, {512, 511}, {513, 576}, {1025, 40}}) {
+        for (const Topology topology : topologies) {
+            for (const Scheme scheme : schemes) {
+                Ensemble worlds({.grid = {topology, size.x, size.y}, .colouring = {scheme}}, ++seed);
+                worlds.sprinkle(Rect{-6, -6, 12, 12}, FillColours::Scheme);
+                for (int i = 0; i < 4; ++i) {
+                    worlds.sprinkle(worlds.awkwardArea(),
+                                    scheme == Scheme::Black ? FillColours::Scheme : FillColours::Random);
+                }
+                worlds.advance(45);
+                ASSERT_TRUE(worlds.agrees()) << "seed " << seed;
+            }
+        }
+    }
+}
+
+TEST(Tiles, EqualTheReferenceThroughEditsAndChangesOfSettings) {
+    for (unsigned seed = 1; seed <= 16; ++seed) {
+        Ensemble worlds({.grid = {topologies[seed % 3], 600, 530}}, seed);
+        const bool colourful = seed % 2 == 0;
+        for (int action = 0; action < 30; ++action) {
+            Laws laws = worlds.laws();
+            switch (worlds.between(0, 7)) {
+            case 0:
+                laws.grid = {topologies[worlds.between(0, 2)], worlds.between(500, 1100),
+                             worlds.between(30, 600)};
+                break;
+            case 1:
+                laws.rule =
+                    Rule::parse(worlds.oneOf({"Life", "Life", "HighLife", "Day & Night", "2x2", "B345/S5"}));
+                break;
+            case 2:
+                laws.colouring = {schemes[colourful ? worlds.between(0, 3) : 0],
+                                  Rgb::fromHex(worlds.oneOf({0U, 0x20c0ffU}))};
+                break;
+            case 3:
+                worlds.erase(worlds.awkwardArea());
+                break;
+            default:
+                worlds.sprinkle(worlds.awkwardArea(),
+                                static_cast<FillColours>(colourful ? worlds.between(0, 2) : 0));
+            }
+            worlds.setLaws(laws);
+            worlds.advance(worlds.oneOf({0, 1, 2, 3, 10, 41}));
+            ASSERT_TRUE(worlds.agrees()) << "seed " << seed << ", action " << action;
+        }
+    }
+}
+
+TEST(Tiles, EqualTheReferenceWhileAshSleepsAndGlidersWakeIt) {
+    for (const Scheme scheme : schemes) {
+        Ensemble worlds({.grid = {Topology::Wrap, 75, 61}, .colouring = {scheme}}, 7);
+        worlds.sprinkle(worlds.laws().grid.area(),
+                        scheme == Scheme::Black ? FillColours::Scheme : FillColours::Quadrants);
+        for (int round = 0; round < 6; ++round) {
+            worlds.advance(301);
+            ASSERT_TRUE(worlds.agrees());
+            if (round == 4) {
+                worlds.sprinkle({0, 0, 5, 5}, FillColours::Scheme);
+            }
+        }
+    }
+}
+
+TEST(Tiles, EqualThePlainGridOnDenseSoupsInAnyRule) {
+    const std::vector<std::array<const char*, 4>> cases{
+        {"wrap", "512", "512", "Life"},     {"closed", "512", "512", "Life"},
+        {"wrap", "1027", "515", "Life"},    {"closed", "570", "1001", "Life"},
+        {"wrap", "700", "9", "Replicator"}, {"closed", "33", "590", "B1/S012345678"},
+        {"wrap", "31", "30", "Seeds"},      {"closed", "577", "100", "B2468/S0357"},
+        {"wrap", "5", "1030", "B12/S1"}};
+    for (const auto& [topology, width, height, rule] : cases) {
+        const Assignments settings{
+            {"topology", topology}, {"width", width}, {"height", height}, {"rule", rule}};
+        PlainGrid expected(soup(settings).engine());
+        expected.advance(78);
+        for (const Machine& machine : test::everyMachine()) {
+            LifeWorld world = soup(settings, machine);
+            for (const int batch : {1, 1, 72, 4}) {
+                run(world, batch);
+            }
+            EXPECT_TRUE(PlainGrid(world.engine()) == expected)
+                << fmt::format("{} {}×{} {}, {}", topology, width, height, rule, test::describe(machine));
+        }
+    }
+}
+
+TEST(Tiles, GiveOneResultWhenThreadsWakeAndStepHundredsOfTiles) {
+    BlockMap cells;
+    for (int i = 0; i < 400; ++i) {
+        drawing({".OO", "OO.", ".O."}, {i % 20 * 512 - i % 7, i / 20 * 512 - i % 5})
+            .forEachBlock([&](Point corner, const Block& block) { cells.add(corner, block); });
+    }
+    PlainLife one{.cells = PlainLife::of(worldOf(drawing({".OO", "OO.", ".O."}), {}).engine()).cells};
+    one.advance(120);
+    std::optional<std::uint64_t> checksum;
+    for (const int threads : {1, 2, 5}) {
+        LifeWorld world = worldOf(Shape(cells), {{"topology", "open"}}, {.workers = Workers(threads)});
+        run(world, 120);
+        EXPECT_EQ(populationOf(world), 400 * std::ssize(one.cells));
+        EXPECT_EQ(world.checksum(), checksum.value_or(world.checksum()));
+        checksum = world.checksum();
+    }
+}
+
+} // namespace
+} // namespace cellarium::life
