@@ -1,0 +1,3 @@
+find_package(Threads REQUIRED)
+
+cellarium_module(runner cellarium_world Threads::Threads)

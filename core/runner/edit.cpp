@@ -1,0 +1,75 @@
+#include "runner/edit.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace cellarium::runner {
+namespace {
+
+/// Touches one cell with a brush, and says whether that changed it.
+bool changesCell(World& world, const std::string& brush, const Position& cell) {
+    const Readings before = world.probe(cell);
+    world.brush({.brush = brush, .from = cell, .to = cell});
+    return !std::ranges::equal(before, world.probe(cell), {}, &Reading::value, &Reading::value);
+}
+
+} // namespace
+
+Gesture newGesture() {
+    static std::atomic<std::uint64_t> count = 0;
+    return Gesture{++count};
+}
+
+Edit settingsEdit(std::string label, const SettingsTable& table, Assignments changes) {
+    const Settings defaults(table);
+    const bool readsFile = std::ranges::any_of(
+        changes, [&](const auto& change) { return defaults.spec(change.first).type == SettingType::File; });
+    return {.label = std::move(label),
+            .apply =
+                [changes = std::move(changes)](World& world, Progress& progress) {
+                    Settings settings = world.settings();
+                    settings.assign(changes);
+                    world.apply(settings, progress);
+                },
+            .repeatable = !readsFile};
+}
+
+Assignments changesBetween(const Settings& from, const Settings& to) {
+    Assignments changes;
+    Settings reached = from;
+    // The second pass puts right whatever the presets of the first have implied.
+    for (int pass = 0; pass < 2; ++pass) {
+        for (const SettingSpec& spec : to.table()) {
+            if (reached.value(spec.name) != to.value(spec.name)) {
+                changes.emplace_back(spec.name, to.text(spec.name));
+            }
+        }
+        reached.assign(changes);
+    }
+    return changes;
+}
+
+StrokeEdits::StrokeEdits(const WorldKind& kind, const BrushSpec& brush, Stroke start)
+    : label_(brush.label), last_(std::move(start)), brush_(std::make_shared<std::string>(brush.name)) {
+    last_.to = last_.from;
+    if (brush.name == kind.brushes.front().name && !brush.hasStrength && last_.size == 1) {
+        toggle_ = brush.opposite;
+    }
+}
+
+Edit StrokeEdits::lineTo(const Position& cell) {
+    last_.from = std::exchange(last_.to, cell);
+    auto apply = [piece = last_, toggle = std::exchange(toggle_, {}), brush = brush_](World& world,
+                                                                                      Progress&) {
+        if (!toggle.empty() && changesCell(world, toggle, piece.from)) {
+            *brush = toggle;
+        }
+        Stroke stroke = piece;
+        stroke.brush = *brush;
+        world.brush(stroke);
+    };
+    return {.label = label_, .apply = std::move(apply), .gesture = gesture_};
+}
+
+} // namespace cellarium::runner

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runner/event.hpp"
+#include "runner/series.hpp"
+
+namespace cellarium::runner {
+
+/// What the window wants to see.
+struct FrameRequest {
+    std::vector<Viewport> viewports;
+    PaintStyle style;
+    std::optional<Position> probe;
+    bool operator==(const FrameRequest&) const = default;
+};
+
+/// All that is shown of a world at one moment. It shares nothing with the world.
+struct Frame {
+    static constexpr std::size_t statisticsSamples = 2048;
+    static constexpr std::size_t probeSamples = 600;
+
+    Settings settings;
+    std::shared_ptr<const Origin> origin; ///< Differs from world to world; null while there is none.
+    BigInt step;
+    BigInt earliestStep;
+    Extent extent;
+    std::optional<Box> content;
+
+    FrameRequest request;
+    std::vector<std::shared_ptr<const Image>> pictures; ///< One for each of the request's viewports.
+    Series statistics{statisticsSamples, Series::WhenFull::Thin};
+    Series probe{probeSamples, Series::WhenFull::DropOldest}; ///< Since the probe came to its cell.
+
+    double rate = 0;       ///< In steps per second; 0 when paused or not yet known.
+    std::string undoLabel; ///< Empty where there is nothing to undo.
+    std::string redoLabel;
+    std::uint64_t revision = 0; ///< See Runner::revision().
+};
+
+} // namespace cellarium::runner

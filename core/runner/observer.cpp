@@ -1,0 +1,61 @@
+#include "runner/observer.hpp"
+
+#include <utility>
+
+namespace cellarium::runner {
+
+void Observer::sample() {
+    if (!timeline_.hasWorld()) {
+        return;
+    }
+    const World& world = timeline_.world();
+    if (known_.origin != timeline_.origin()) {
+        known_.origin = timeline_.origin();
+        known_.statistics.clear();
+        known_.probe.clear();
+    }
+    picturesAreStale_ = true;
+    known_.settings = world.settings();
+    known_.step = world.step();
+    known_.earliestStep = timeline_.earliestStep();
+    known_.undoLabel = timeline_.undoLabel();
+    known_.redoLabel = timeline_.redoLabel();
+    known_.extent = world.extent();
+    known_.content = world.content();
+    known_.statistics.add(known_.step, world.statistics());
+    sampleProbe();
+}
+
+void Observer::sampleProbe() {
+    if (known_.request.probe) {
+        known_.probe.add(known_.step, timeline_.world().probe(*known_.request.probe));
+    }
+}
+
+Frame Observer::frame(const FrameRequest& request) {
+    if (!timeline_.hasWorld()) {
+        return known_;
+    }
+    const FrameRequest before = std::exchange(known_.request, request);
+    if (request.probe != before.probe) {
+        known_.probe.clear();
+        sampleProbe();
+    }
+    const bool stale = std::exchange(picturesAreStale_, true) || request.style != before.style ||
+                       request.viewports.size() != before.viewports.size();
+    known_.pictures.resize(request.viewports.size());
+    for (std::size_t i = 0; i < request.viewports.size(); ++i) {
+        const Viewport& viewport = request.viewports[i];
+        if (stale || viewport != before.viewports[i]) {
+            auto picture = std::make_shared<Image>();
+            if (viewport.width > 0 && viewport.height > 0) {
+                timeline_.world().paint(viewport, request.style, *picture);
+            }
+            known_.pictures[i] = std::move(picture);
+        }
+    }
+    picturesAreStale_ = false;
+    return known_;
+}
+
+} // namespace cellarium::runner

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runner/frame.hpp"
+#include "runner/timeline.hpp"
+
+namespace cellarium::runner {
+
+/// Looks at a timeline's world on the simulation thread: keeps the history of its readings and makes frames.
+class Observer {
+public:
+    Observer(const WorldKind& kind, const Timeline& timeline)
+        : timeline_(timeline), known_{Settings(kind.settings)} {}
+
+    /// Takes the readings of a world that has changed.
+    void sample();
+    /// The world as of the last sample(). Pictures that are still right are not painted again.
+    [[nodiscard]] Frame frame(const FrameRequest& request);
+
+private:
+    void sampleProbe();
+
+    const Timeline& timeline_;
+    Frame known_;
+    bool picturesAreStale_ = true;
+};
+
+} // namespace cellarium::runner

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "runner/clock.hpp"
+#include "world/world_kind.hpp"
+
+#include <cellarium/big_int.hpp>
+
+namespace cellarium::runner {
+
+/// So many steps in so many frames.
+struct Speed {
+    BigInt steps = 1;
+    int frames = 1;
+    bool unlimited = false; ///< As fast as possible.
+    bool operator==(const Speed&) const = default;
+};
+
+/// Doubling speeds end at 2 to this power steps a frame.
+inline constexpr int fastestPower = 64;
+
+/// From one step a second up to as fast as possible.
+std::vector<Speed> speedsFor(const WorldKind& kind);
+
+/// Decides when to step and how far. It reads no clock itself.
+///
+/// Steps fall due by the wall clock, whatever painting takes. What the machine cannot do within a tenth of a
+/// second of its time is written off, so no backlog builds.
+class Pacer {
+public:
+    /// Forgets what was owed.
+    void start(const Speed& speed, Instant time);
+
+    [[nodiscard]] Instant due() const { return due_; }
+    /// The steps to take now, at or after due(). `watching` is what a frame has lately taken to make.
+    BigInt take(Instant time, Seconds watching);
+    /// Says how many of those were made, and in what time. The others come first next time.
+    void finish(const BigInt& made, Seconds stepping, Instant time);
+
+    /// The steps per second that were really made of late; 0 until that is known.
+    [[nodiscard]] double rate() const { return rate_; }
+
+private:
+    Speed speed_;
+    Instant due_;
+    BigInt taken_;
+    BigInt unfinished_;
+    int unlimitedPower_ = 0;
+    double secondsPerStep_ = 0;
+    Seconds sliceTime_{}; ///< How long to step between two frames, when there is more to do than time.
+
+    Instant countedFrom_;
+    double counted_ = 0;
+    double rate_ = 0;
+};
+
+} // namespace cellarium::runner

@@ -1,0 +1,1 @@
+cellarium_test(runner cellarium_runner)

@@ -1,0 +1,164 @@
+#include "runner/runner.hpp"
+
+#include "runner/toy_world.hpp"
+#include "support/expect.hpp"
+
+namespace cellarium::runner {
+namespace {
+
+class RunnerTest : public testing::Test {
+protected:
+    RunnerTest() {
+        runner.begin("New", [this](Progress&) { return Beginning{std::make_unique<test::ToyWorld>(toy)}; });
+    }
+
+    /// Takes frames, as a window would, until the condition holds.
+    [[nodiscard]] bool until(const std::function<bool()>& condition) {
+        for (const Instant limit = now() + Seconds(30); now() < limit;) {
+            if (auto taken = runner.takeFrame()) {
+                frame = std::move(*taken);
+            }
+            if (condition()) {
+                return true;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        return false;
+    }
+    [[nodiscard]] bool settle() {
+        return until([this] { return frame.revision == runner.revision(); });
+    }
+    [[nodiscard]] std::string state() const { return toText(valueOf(frame.statistics.latest(), "state")); }
+    [[nodiscard]] static std::string plainState(const BigInt& steps) {
+        test::ToyBehaviour quick;
+        test::ToyWorld plain(quick);
+        Progress progress;
+        plain.advance(steps, progress);
+        return std::to_string(plain.checksum());
+    }
+
+    test::ToyBehaviour toy;
+    std::vector<std::string> errors; ///< Read only when settled.
+    Frame frame{Settings(test::ToyWorld::toyKind().settings)};
+    Runner runner{
+        test::ToyWorld::toyKind(),
+        1 << 20,
+        {.frameReady = [] {}, .failed = [this](const std::string& message) { errors.push_back(message); }}};
+};
+
+TEST_F(RunnerTest, AFrameShowsOneMomentThroughout) {
+    runner.request({.viewports = {{.width = 3, .height = 2}}, .probe = Position{1000}});
+    runner.setSpeed({.unlimited = true});
+    runner.run();
+    ASSERT_TRUE(until([&] { return frame.step > 100; }));
+    EXPECT_EQ(state(), plainState(frame.step));
+    EXPECT_EQ(*frame.pictures.at(0), Image(3, 2, static_cast<Pixel>(std::stoull(state()))));
+    EXPECT_EQ(std::get<BigInt>(valueOf(frame.probe.latest(), "sum")), frame.step + 1000);
+    EXPECT_GT(frame.statistics.samples().size(), 3);
+}
+
+TEST_F(RunnerTest, UndoTakesBackAWholeRunAndRedoReplaysItsEdits) {
+    runner.run();
+    for (int i = 1; i <= 3; ++i) {
+        ASSERT_TRUE(until([&] { return frame.step >= 2 * i; }));
+        runner.edit(test::stir(i));
+    }
+    runner.pause();
+    ASSERT_TRUE(settle());
+    const BigInt last = frame.step;
+    const std::string end = state();
+
+    runner.goTo("Go", 1);
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(state(), plainState(1));
+    runner.goTo("Go", last);
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(state(), end);
+
+    for (int i = 0; i < 6; ++i) { // Two moves, three edits and the run.
+        runner.undo("Undo");
+    }
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(frame.step, 0);
+    EXPECT_EQ(frame.redoLabel, "Run");
+}
+
+TEST_F(RunnerTest, CommandsAndPauseAreHeardInsideAnEndlessStep) {
+    toy.stalls = true;
+    runner.run();
+    ASSERT_TRUE(until([&] { return toy.stalled > 0; }));
+    runner.edit(test::stir(1));
+    ASSERT_TRUE(until([&] { return frame.undoLabel == "Stir"; }));
+    runner.pause();
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(frame.step, 0);
+}
+
+TEST_F(RunnerTest, ALongJumpShowsFramesAndProgressAndStopsWhereItIsCancelled) {
+    toy.stepTime = std::chrono::milliseconds(1);
+    runner.goTo("Jump", 1'000'000);
+    runner.stepBy("Step", 1'000'000);
+    ASSERT_TRUE(until([&] { return frame.step > 0; }));
+    const auto activity = runner.activity();
+    ASSERT_TRUE(activity);
+    EXPECT_EQ(activity->label, "Jump");
+    EXPECT_GT(activity->fraction, 0);
+    runner.cancel();
+    ASSERT_TRUE(settle());
+    EXPECT_LT(frame.step, 1'000'000);
+    EXPECT_EQ(state(), plainState(frame.step));
+    EXPECT_TRUE(errors.empty());
+}
+
+TEST_F(RunnerTest, ALimitPausesTheWorldAtAWholeStep) {
+    toy.lastStep = 5;
+    runner.setSpeed({4});
+    runner.run();
+    ASSERT_TRUE(until([&] { return !runner.running(); }));
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(errors, std::vector<std::string>{"the toy is full"});
+    EXPECT_EQ(state(), plainState(5));
+    EXPECT_EQ(frame.undoLabel, "Run");
+}
+
+TEST_F(RunnerTest, AFailedBeginningLeavesTheOldWorld) {
+    runner.stepBy("Step", 3);
+    std::optional<bool> succeeded;
+    runner.begin(
+        "Open", [](Progress&) -> Beginning { throw Error("a.rle:3: bad"); },
+        [&](bool result) { succeeded = result; });
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(succeeded, false);
+    EXPECT_EQ(errors, std::vector<std::string>{"a.rle:3: bad"});
+    EXPECT_EQ(state(), plainState(3));
+}
+
+TEST_F(RunnerTest, ARecordingSamplesItsStartItsIntervalsAndItsEnd) {
+    runner.stepBy("Step", 2);
+    std::vector<BigInt> steps;
+    int finished = 0;
+    runner.record("Record", {25, 10, [&](const World& world, Progress&) { steps.push_back(world.step()); },
+                             [&] { ++finished; }});
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(steps, (std::vector<BigInt>{2, 12, 22, 27}));
+    EXPECT_EQ(finished, 1);
+}
+
+TEST_F(RunnerTest, AHeldWorldStandsStillButIsStillRunning) {
+    runner.run();
+    runner.hold(true);
+    ASSERT_TRUE(settle());
+    const BigInt held = frame.step;
+    EXPECT_TRUE(runner.running());
+    runner.hold(false);
+    EXPECT_TRUE(until([&] { return frame.step > held; }));
+}
+
+TEST_F(RunnerTest, StopsInTheMiddleOfEndlessWork) {
+    toy.stalls = true;
+    runner.goTo("Jump", BigInt(1) << 4000);
+    EXPECT_TRUE(until([&] { return toy.stalled > 0; })); // The destructor must now return.
+}
+
+} // namespace
+} // namespace cellarium::runner

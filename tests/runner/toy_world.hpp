@@ -1,0 +1,100 @@
+#pragma once
+
+#include "base/hash.hpp"
+#include "runner/edit.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace cellarium::test {
+
+/// What a test makes its toy world, and all its copies, do.
+struct ToyBehaviour {
+    std::size_t bytes = 1000;
+    std::chrono::microseconds stepTime{0};
+    std::optional<std::int64_t> lastStep; ///< Stepping on from it is a LimitError.
+    bool stalls = false; ///< A step ends only by being cancelled, like a huge one of HashLife.
+    std::atomic<int> stalled = 0;
+    std::atomic<std::int64_t> stepsMade = 0;
+};
+
+/// A world whose state is one hash of all that has happened to it, in order: any slip in a replay shows.
+class ToyWorld final : public World {
+public:
+    static const WorldKind& toyKind() {
+        static const WorldKind kind{
+            .name = "toy",
+            .stepName = "step",
+            .settings = {
+                {.name = "salt", .type = SettingType::Whole, .defaultValue = std::int64_t{0}, .maximum = 99},
+                {.name = "preset",
+                 .type = SettingType::Choice,
+                 .defaultValue = "plain",
+                 .choices = {{.name = "plain", .implies = {{"salt", "0"}}},
+                             {.name = "salty", .implies = {{"salt", "9"}}}}}}};
+        return kind;
+    }
+
+    explicit ToyWorld(ToyBehaviour& behaviour, std::uint64_t seed = 1)
+        : behaviour_(&behaviour), state_(seed) {}
+
+    void stir(std::uint64_t value) { state_ = scramble(state_ ^ value); }
+
+    void advance(const BigInt& steps, Progress& progress) override {
+        for (BigInt left = steps; left > 0 && !progress.cancelled(); left -= 1) {
+            if (step_ == behaviour_->lastStep) {
+                throw LimitError("the toy is full");
+            }
+            if (behaviour_->stalls) {
+                ++behaviour_->stalled;
+                while (!progress.cancelled()) {
+                    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+                }
+                return;
+            }
+            std::this_thread::sleep_for(behaviour_->stepTime);
+            state_ = scramble(state_ + settings_.whole("salt"));
+            ++step_;
+            ++behaviour_->stepsMade;
+        }
+    }
+
+    [[nodiscard]] const WorldKind& kind() const override { return toyKind(); }
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
+    [[nodiscard]] const Settings& settings() const override { return settings_; }
+    [[nodiscard]] std::vector<Advice> review(const Settings& /*proposed*/) const override { return {}; }
+    void apply(const Settings& settings, Progress& /*progress*/) override { settings_ = settings; }
+    [[nodiscard]] BigInt step() const override { return step_; }
+    void brush(const Stroke& stroke) override { stir(*stroke.to.x.toInt64()); }
+    void clear() override { state_ = 0; }
+    [[nodiscard]] Extent extent() const override { return {}; }
+    void paint(const Viewport& viewport, const PaintStyle& /*style*/, Image& image) const override {
+        image = Image(viewport.width, viewport.height, static_cast<Pixel>(state_));
+    }
+    [[nodiscard]] Readings probe(const Position& cell) const override {
+        return {{"sum", "Sum", cell.x + step_}};
+    }
+    [[nodiscard]] Readings statistics() const override {
+        return {{"state", "State", std::to_string(state_)}};
+    }
+    [[nodiscard]] std::uint64_t checksum() const override { return state_; }
+    void readField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
+                   std::span<float> /*row*/) const override {}
+    [[nodiscard]] std::unique_ptr<World> snapshot() const override {
+        return std::make_unique<ToyWorld>(*this);
+    }
+    [[nodiscard]] std::size_t memoryUsed() const override { return behaviour_->bytes; }
+
+private:
+    ToyBehaviour* behaviour_;
+    Machine machine_{.workers = Workers(1)};
+    Settings settings_{toyKind().settings};
+    std::int64_t step_ = 0;
+    std::uint64_t state_;
+};
+
+inline runner::Edit stir(std::uint64_t value, runner::Gesture gesture = runner::Gesture::None) {
+    return {"Stir", [value](World& world, Progress&) { static_cast<ToyWorld&>(world).stir(value); }, gesture};
+}
+
+} // namespace cellarium::test
