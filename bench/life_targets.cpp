@@ -1,0 +1,206 @@
+// The speed and memory targets of Life on tiles.
+
+#include "base/text.hpp"
+#include "benchmark/limits.hpp"
+#include "benchmark/timing.hpp"
+#include "life_worlds.hpp"
+#include "reference/golly.hpp"
+#include "target.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::bench {
+namespace {
+
+struct Soup {
+    std::int64_t width;
+    std::int64_t height;
+    int generations;
+    Assignments changes;
+
+    [[nodiscard]] double updates() const { return static_cast<double>(width * height) * generations; }
+    [[nodiscard]] life::LifeWorld make(simd::Isa isa = simd::bestIsa(), int threads = 1) const {
+        return lifeSoup(width, height, changes, {isa, Workers(threads)});
+    }
+    /// Cells a second, from a fresh world each time.
+    [[nodiscard]] double rate(simd::Isa isa = simd::bestIsa(), int threads = 1) const {
+        return updates() / bestOf(updates() > 1e11  ? 1
+                                  : updates() > 1e9 ? 3
+                                                    : 9,
+                                  [&] {
+                                      life::LifeWorld world = make(isa, threads);
+                                      return secondsToAdvance(world, generations);
+                                  });
+    }
+};
+
+Measurement rateRatio(double rate, double baseline) {
+    return {rate / baseline,
+            fmt::format("{:.3g} against {:.3g} billion cells/s", rate / 1e9, baseline / 1e9)};
+}
+
+Measurement timeRatio(double seconds, double baseline) {
+    return {seconds / baseline, fmt::format("{:.3g} against {:.3g} ms", seconds * 1e3, baseline * 1e3)};
+}
+
+/// One row for each instruction set, against its own limit.
+void addLimitRows(const std::string& work, double share, const std::function<double(simd::Isa)>& rate) {
+    const auto isas = simd::usableIsas();
+    std::for_each(isas.rbegin(), isas.rend(), [&](simd::Isa isa) {
+        addTarget(fmt::format("life/{}, {}", work, nameOf(isa)), atLeast(share, "%"),
+                  [=] { return rateRatio(rate(isa), logicLimit(isa)); });
+    });
+}
+
+void addLimitRows(const std::string& work, double share, const Soup& soup) {
+    addLimitRows(work, share, [soup](simd::Isa isa) { return soup.rate(isa); });
+}
+
+void addDenseRows() {
+    for (const char* topology : {"Wrap", "Closed"}) {
+        for (const int side : {512, 4096}) {
+            addLimitRows(fmt::format("{} {}²", topology, side), 0.4,
+                         {side, side, 1000, {{"topology", topology}}});
+        }
+    }
+    for (const int side : {16384, 65536}) {
+        addLimitRows(fmt::format("Wrap {}²", side), 0.35, {side, side, 192});
+    }
+    addLimitRows("One generation a call with population, 4096²", 0.1, [](simd::Isa isa) {
+        const Soup soup{4096, 4096, 300};
+        return soup.updates() / bestOf(3, [&] {
+                   life::LifeWorld world = soup.make(isa);
+                   Progress progress;
+                   return secondsFor([&] {
+                       for (int i = 0; i < soup.generations; ++i) {
+                           world.advance(1, progress);
+                           static_cast<void>(world.statistics());
+                       }
+                   });
+               });
+    });
+    addLimitRows("Default 100²", 0.03, {100, 100, 200});
+    addLimitRows("Day & Night 4096²", 0.15, {4096, 4096, 300, {{"rule", "Day & Night"}}});
+    addLimitRows("Rainbow 2048²", 0.025, {2048, 2048, 1000, {{"colors", "rainbow"}}});
+    addLimitRows("RGB among random colours 2048²", 0.025,
+                 {2048, 2048, 1000, {{"colors", "rgb"}, {"fill-colors", "random"}}});
+    addLimitRows("Hybrid RGB 2048²", 0.005,
+                 {2048, 2048, 1000, {{"colors", "hybrid"}, {"fill-colors", "random"}}});
+}
+
+void addSizeRows() {
+    const auto addAgainst = [](const char* work, const Soup& soup, const Soup& baseline) {
+        addTarget(std::string("life/") + work, atLeast(0.8, "%"),
+                  [=] { return rateRatio(soup.rate(), baseline.rate()); });
+    };
+    addAgainst("1000² against 1024²", {1000, 1000, 1000}, {1024, 1024, 1000});
+    addAgainst("4099×3001 against 4096×3072", {4099, 3001, 1000}, {4096, 3072, 1000});
+    addAgainst("Closed 1000² against 1024²", {1000, 1000, 1000, {{"topology", "closed"}}},
+               {1024, 1024, 1000, {{"topology", "closed"}}});
+    addAgainst("Ten times the cells, 12952² against 4096²", {12952, 12952, 192}, {4096, 4096, 192});
+    for (const int side : {16384, 51810}) {
+        addTarget(fmt::format("life/Memory a cell, {}²", side), atMost(3, " bits"), [side] {
+            const double before = residentBytes();
+            life::LifeWorld world = Soup{side, side}.make();
+            secondsToAdvance(world, 8);
+            const double bytes = residentBytes() - before;
+            return Measurement{bytes * 8 / side / side, byteSize(bytes)};
+        });
+    }
+}
+
+void addThreadRows() {
+    const auto addScaling = [](const char* work, double goal, const Soup& soup) {
+        addTarget(fmt::format("life/Two threads against one, {}", work), atLeast(goal, "×"), [=] {
+            if (Workers::hardwareCount() < 2) {
+                throw Skipped{"one core"};
+            }
+            return rateRatio(soup.rate(simd::bestIsa(), 2), soup.rate());
+        });
+    };
+    addScaling("default 100² (no slower, within noise)", 0.95, {100, 100, 200});
+    addScaling("Wrap 4096²", 1.8, {4096, 4096, 1000});
+    addScaling("Wrap 16384²", 1.8, {16384, 16384, 192});
+    addScaling("Open 4096²", 1.8, {4096, 4096, 1000, {{"topology", "open"}}});
+}
+
+Measurement againstQuickLife(const std::function<life::LifeWorld()>& make, int generations) {
+    if (!reference::gollyInstalled()) {
+        throw Skipped{"bgolly is not installed"};
+    }
+    const TemporaryRle file(make());
+    reference::GollyRun golly = reference::runGolly(file.path(), generations);
+    if (golly.seconds < 0.5) {
+        golly.seconds = bestOf(3, [&] { return reference::runGolly(file.path(), generations).seconds; });
+    }
+    const double seconds = bestOf(3, [&] {
+        life::LifeWorld world = make();
+        const double taken = secondsToAdvance(world, generations);
+        if (world.engine().population(std::nullopt) != golly.population) {
+            throw Error("the population differs from bgolly's");
+        }
+        return taken;
+    });
+    return {golly.seconds / seconds, timeRatio(seconds, golly.seconds).detail};
+}
+
+void addOpenRows() {
+    for (const auto& [side, generations, goal] : {std::tuple(4096, 1000, 12), std::tuple(1024, 10'000, 5)}) {
+        const Soup soup{side, side, generations, {{"topology", "open"}}};
+        addTarget(fmt::format("life/Open {}² soup to {}, against QuickLife", side, grouped(generations)),
+                  atLeast(goal, "×"),
+                  [soup] { return againstQuickLife([&] { return soup.make(); }, soup.generations); });
+    }
+    for (const auto& methuselah : {std::pair("acorn.lif", 5206),
+                                   {"lidka-predecessor.rle", 30'000},
+                                   {"rabbits.lif", 17'331},
+                                   {"iwona.rle", 28'786}}) {
+        const std::filesystem::path file = reference::gollyPatterns() / "Life/Methuselahs" / methuselah.first;
+        addTarget(fmt::format("life/Open {} to {}, against QuickLife", file.stem().string(),
+                              grouped(methuselah.second)),
+                  atLeast(4, "×"), [=] {
+                      return againstQuickLife([&] { return lifeFile(file, {}, {.workers = Workers(1)}); },
+                                              methuselah.second);
+                  });
+    }
+    addTarget("life/Time of a glider on a 65536² torus, against Open tiles", atMost(1.25, "×"), [] {
+        const auto seconds = [](const char* topology) {
+            life::LifeWorld world =
+                Soup{65536, 65536, 0, {{"topology", topology}, {"density", "0"}, {"engine", "tiles"}}}.make();
+            for (const Position& cell : {Position{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
+                world.brush({"draw", cell, cell});
+            }
+            return bestOf(3, [&] { return secondsToAdvance(world, 300'000); });
+        };
+        return timeRatio(seconds("wrap"), seconds("open"));
+    });
+}
+
+void addPaintRow() {
+    addTarget(
+        "life/Painting 1920×1080 of 16384² at the slowest zoom, of a 60 Hz frame", atMost(0.5, "%"), [] {
+            life::LifeWorld world = Soup{16384, 16384}.make();
+            secondsToAdvance(world, 30);
+            Image image;
+            std::pair slowest(0.0, 0);
+            for (int level = 0; level <= 15; ++level) {
+                const double seconds = bestOf(5, [&] {
+                    return secondsFor([&] { world.paint({-960, -540, level, 1920, 1080}, {}, image); });
+                });
+                slowest = std::max(slowest, {seconds, level});
+            }
+            return Measurement{slowest.first * 60,
+                               fmt::format("{:.3g} ms at 1:{}", slowest.first * 1e3, 1 << slowest.second)};
+        });
+}
+
+const Registration lifeTargets([] {
+    addDenseRows();
+    addSizeRows();
+    addThreadRows();
+    addOpenRows();
+    addPaintRow();
+});
+
+} // namespace
+} // namespace cellarium::bench
