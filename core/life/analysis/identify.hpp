@@ -29,11 +29,19 @@ struct Identity {
     [[nodiscard]] std::string summary() const;
 };
 
-/// The search ends at whichever comes first, so the answer never depends on the machine's speed.
+/// The limits count work and not time, so the answer never depends on the machine.
 struct IdentifyLimits {
     std::int64_t generations = 100'000;
-    /// Blocks of 64 × 64 cells with a live one, added up over the generations searched.
-    std::int64_t blocks = 4'000'000;
+    /// The search ends sooner once the populations of its generations add up to this,
+    std::int64_t cells = 100'000'000;
+    /// but not before this many generations.
+    std::int64_t leastGenerations = 1000;
+
+    /// The largest pattern, in blocks that hold live cells.
+    static constexpr std::int64_t blocks = 1 << 20;
+    /// An object gets an apgcode if its phases have at most this many cells together, and no longer side.
+    static constexpr std::int64_t apgcodeCells = 1'000'000;
+    static constexpr std::int64_t apgcodeSide = 10'000;
 };
 
 /// Runs a copy of the cells, or of the selected ones alone, in the world's rule and grid until they repeat.

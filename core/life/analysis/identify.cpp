@@ -1,0 +1,266 @@
+#include "life/analysis/identify.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "life/analysis/apgcode.hpp"
+#include "life/analysis/torus.hpp"
+#include "life/tiles/tile_engine.hpp"
+
+#include <fmt/core.h>
+#include <numeric>
+
+namespace cellarium::life {
+namespace {
+
+/// One generation of the pattern under study. Copies run on independently.
+class Specimen {
+public:
+    Specimen(const Shape& cells, const Laws& laws, const Machine& machine)
+        : engine_(std::make_unique<TileEngine>(laws, 0, machine)) {
+        engine_->paste(cells, {});
+    }
+    Specimen(const Specimen& other) : engine_(other.engine_->clone()) {}
+    Specimen(Specimen&&) = default;
+    Specimen& operator=(const Specimen&) = delete;
+    Specimen& operator=(Specimen&&) = default;
+    ~Specimen() = default;
+
+    void advance(std::int64_t generations, const Progress& progress) {
+        constexpr std::int64_t batch = 64;
+        Progress unwatched;
+        for (; generations > 0; generations -= batch) {
+            progress.throwIfCancelled();
+            engine_->advance(std::min(generations, batch), unwatched);
+        }
+    }
+
+    [[nodiscard]] std::int64_t generation() const { return *engine_->generation().toInt64(); }
+    [[nodiscard]] std::int64_t population() const { return *engine_->population(std::nullopt).toInt64(); }
+
+    /// Cheap, and the same wherever the cells stand.
+    [[nodiscard]] std::array<std::int64_t, 3> outline() const {
+        const Rect box = wraps() ? Rect{} : clipped(engine_->bounds().value_or(Box{}));
+        return {population(), box.width, box.height};
+    }
+
+    /// In one piece, even across the seams of a torus.
+    [[nodiscard]] Shape cells() const {
+        const Shape all = engine_->copy(std::nullopt);
+        return wraps() ? unwrapped(all, engine_->laws().grid.area()) : all;
+    }
+
+private:
+    [[nodiscard]] bool wraps() const { return engine_->laws().grid.topology == Topology::Wrap; }
+
+    std::unique_ptr<Engine> engine_;
+};
+
+/// A set of cells, as where it stands and a hash of the rest.
+struct Fingerprint {
+    Point corner;
+    std::uint64_t form = 0;
+
+    explicit Fingerprint(const Shape& cells) {
+        const Rect box = clipped(cells.bounds().value_or(Box{}));
+        corner = {box.x, box.y};
+        cells.translated(-box.x, -box.y).forEachBlock([this](Point start, const Block& block) {
+            const std::uint64_t key = scramble(scramble(start.x) + start.y);
+            for (int y = 0; y < Block::side; ++y) {
+                form += block.rows[y] == 0 ? 0 : scramble(scramble(key + y) ^ block.rows[y]);
+            }
+        });
+    }
+};
+
+struct Repeat {
+    std::int64_t since; ///< A generation within the cycle.
+    std::int64_t period;
+    Point displacement;
+};
+
+/// Remembers generations 0, 1, 2 and so on, ever further apart, and notices when one comes again.
+class RepeatWatch {
+public:
+    std::optional<Repeat> see(const Specimen& specimen) {
+        const auto outline = specimen.outline();
+        const std::int64_t now = specimen.generation();
+        std::optional<Fingerprint> print;
+        const auto fingerprint = [&]() -> const Fingerprint& {
+            return print ? *print : print.emplace(specimen.cells());
+        };
+        for (const Landmark& landmark : landmarks_) {
+            if (landmark.outline == outline && landmark.print.form == fingerprint().form) {
+                return Repeat{landmark.generation, now - landmark.generation,
+                              print->corner - landmark.print.corner};
+            }
+        }
+        if (now >= nextLandmark_) {
+            landmarks_.push_back({now, outline, fingerprint()});
+            nextLandmark_ = now + 1 + now / 4;
+        }
+        return std::nullopt;
+    }
+
+private:
+    struct Landmark {
+        std::int64_t generation;
+        std::array<std::int64_t, 3> outline;
+        Fingerprint print;
+    };
+    std::vector<Landmark> landmarks_;
+    std::int64_t nextLandmark_ = 0;
+};
+
+/// Moves the specimen, from generation 0, to the first generation of the cycle, by bisection.
+void advanceToCycle(Specimen& specimen, const Repeat& repeat, const Progress& progress) {
+    for (std::int64_t known = repeat.since; specimen.generation() < known;) {
+        Specimen middle = specimen;
+        middle.advance((known - specimen.generation()) / 2, progress);
+        Specimen later = middle;
+        later.advance(repeat.period, progress);
+        if (Fingerprint(middle.cells()).form == Fingerprint(later.cells()).form) {
+            known = middle.generation();
+        } else {
+            middle.advance(1, progress);
+            specimen = std::move(middle);
+        }
+    }
+}
+
+std::string speedOf(Point displacement, std::int64_t period) {
+    const auto [minor, major] = std::minmax({std::abs(displacement.x), std::abs(displacement.y)});
+    if (minor != 0 && minor != major) {
+        return fmt::format("({},{})c/{} oblique", major, minor, period);
+    }
+    const std::int64_t common = std::gcd(major, period);
+    return fmt::format("{}c{} {}", major == common ? "" : std::to_string(major / common),
+                       period == common ? "" : "/" + std::to_string(period / common),
+                       minor == 0 ? "orthogonal" : "diagonal");
+}
+
+/// `phase` is in an Open grid, where a cycle that needs edges or seams fails to close and gets no code.
+std::string apgcodeOf(Specimen phase, const Identity& identity, const Progress& progress) {
+    const Fingerprint first(phase.cells());
+    std::string best;
+    std::int64_t cellsCoded = 0;
+    for (std::int64_t i = 0; i < identity.period; ++i, phase.advance(1, progress)) {
+        const auto [population, width, height] = phase.outline();
+        cellsCoded += population;
+        if (cellsCoded > IdentifyLimits::apgcodeCells ||
+            std::max(width, height) > IdentifyLimits::apgcodeSide) {
+            return {};
+        }
+        const std::string body = apgcodeBody(phase.cells());
+        best = i == 0 || isPreferredBody(body, best) ? body : best;
+    }
+    if (Fingerprint(phase.cells()).form != first.form) {
+        return {};
+    }
+    if (identity.kind == ObjectKind::StillLife) {
+        return fmt::format("xs{}_{}", phase.population(), best);
+    }
+    return fmt::format("x{}{}_{}", identity.kind == ObjectKind::Spaceship ? 'q' : 'p', identity.period, best);
+}
+
+/// On a torus, the shortest way round.
+Point shortestWay(Point displacement, const Grid& grid) {
+    const auto shortest = [](std::int64_t way, std::int64_t side) {
+        const std::int64_t forwards = (way % side + side) % side;
+        return forwards > side / 2 ? forwards - side : forwards;
+    };
+    if (grid.topology != Topology::Wrap) {
+        return displacement;
+    }
+    return {shortest(displacement.x, grid.width), shortest(displacement.y, grid.height)};
+}
+
+/// Without colours and, in an Open grid, near the origin, where tiles can hold them.
+Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selection) {
+    const Shape cells = world.engine().copy(selection).withoutColours();
+    const Box box = cells.bounds().value_or(Box{});
+    if (cells.blockCount() > IdentifyLimits::blocks ||
+        std::max(box.width, box.height) > rectRange.width / 4) {
+        throw LimitError(
+            fmt::format("The pattern is too large to identify: the limit is {} squares of 64 × 64 "
+                        "with live cells, within 2^60 cells of each other. Select a part of it.",
+                        grouped(IdentifyLimits::blocks)));
+    }
+    return world.extent().edges ? cells : cells.translated(-box.x, -box.y);
+}
+
+std::string generationsText(std::int64_t count) {
+    return count == 1 ? "1 generation" : grouped(count) + " generations";
+}
+
+} // namespace
+
+std::string_view nameOf(ObjectKind kind) {
+    constexpr std::array names{"extinct", "still life", "oscillator", "spaceship", "unknown"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string Identity::summary() const {
+    std::string object = "still life";
+    switch (kind) {
+    case ObjectKind::Unknown:
+        return fmt::format("No repeat was found within the limit of {}.", generationsText(searched));
+    case ObjectKind::Extinct:
+        return settlesAfter == 0 ? "Extinct: there are no live cells."
+                                 : fmt::format("Extinct after {}.", generationsText(settlesAfter));
+    case ObjectKind::Oscillator:
+        object = fmt::format("oscillator of period {}", grouped(period));
+        break;
+    case ObjectKind::Spaceship:
+        object = fmt::format("spaceship of period {} that moves by ({}, {}), at {}", grouped(period),
+                             displacement.x, displacement.y, speed);
+        break;
+    case ObjectKind::StillLife:
+        break;
+    }
+    return fmt::format("{}{} {}.", settlesAfter == 0 ? "A" : "After " + generationsText(settlesAfter) + ", a",
+                       kind == ObjectKind::Oscillator ? "n" : "", object);
+}
+
+Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
+                  const IdentifyLimits& limits) {
+    const Laws laws{world.engine().laws().rule, world.engine().laws().grid};
+    const Shape cells = cellsToIdentify(world, selection);
+    Specimen specimen(cells, laws, world.machine());
+    RepeatWatch watch;
+    std::optional<Repeat> repeat;
+    for (std::int64_t cellsSeen = 0; !(repeat = watch.see(specimen)); specimen.advance(1, progress)) {
+        const std::int64_t now = specimen.generation();
+        if (specimen.population() == 0) {
+            return {.kind = ObjectKind::Extinct, .settlesAfter = now, .searched = now};
+        }
+        cellsSeen += specimen.population();
+        const auto share = [](std::int64_t part, std::int64_t whole) {
+            return static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1));
+        };
+        const double done =
+            std::max(share(now, limits.generations),
+                     std::min(share(cellsSeen, limits.cells), share(now, limits.leastGenerations)));
+        if (done >= 1) {
+            return {.searched = now};
+        }
+        progress.report(done);
+    }
+
+    Identity identity{.period = repeat->period,
+                      .displacement = shortestWay(repeat->displacement, laws.grid),
+                      .searched = specimen.generation()};
+    if (identity.displacement != Point{}) {
+        identity.kind = ObjectKind::Spaceship;
+        identity.speed = speedOf(identity.displacement, identity.period);
+    } else {
+        identity.kind = identity.period == 1 ? ObjectKind::StillLife : ObjectKind::Oscillator;
+    }
+    specimen = Specimen(cells, laws, world.machine());
+    advanceToCycle(specimen, *repeat, progress);
+    identity.settlesAfter = specimen.generation();
+    identity.apgcode =
+        apgcodeOf(Specimen(specimen.cells(), {laws.rule}, world.machine()), identity, progress);
+    return identity;
+}
+
+} // namespace cellarium::life
