@@ -32,11 +32,7 @@ struct CsvCell {
 class CsvSeries final : public TimeSeries {
 public:
     CsvSeries(const std::filesystem::path& path, const World& world) : file_(path), kind_(world.kind()) {
-        file_.stream() << "step";
-        for (const Reading& reading : world.statistics()) {
-            file_.stream() << ',' << CsvCell()(reading.key);
-        }
-        file_.stream() << '\n';
+        file_.stream() << csvHeading(world.statistics());
     }
 
     void finish() override { file_.commit(); }
@@ -46,11 +42,9 @@ private:
         if (&world.kind() != &kind_) {
             file_.fail("the world is now of another kind");
         }
-        std::string row = world.step().toString();
-        for (const Reading& reading : world.statistics()) {
-            row += ',' + std::visit(CsvCell(), reading.value);
-        }
-        file_.stream() << row << '\n';
+        std::vector<ReadingValue> values;
+        std::ranges::transform(world.statistics(), std::back_inserter(values), &Reading::value);
+        file_.stream() << csvRow(world.step(), values);
         file_.check();
     }
 
@@ -59,6 +53,22 @@ private:
 };
 
 } // namespace
+
+std::string csvHeading(const Readings& readings) {
+    std::string heading = "step";
+    for (const Reading& reading : readings) {
+        heading += ',' + CsvCell()(reading.key);
+    }
+    return heading + '\n';
+}
+
+std::string csvRow(const BigInt& step, std::span<const ReadingValue> values) {
+    std::string row = step.toString();
+    for (const ReadingValue& value : values) {
+        row += ',' + std::visit(CsvCell(), value);
+    }
+    return row + '\n';
+}
 
 std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world) {
     return std::make_unique<CsvSeries>(path, world);

@@ -7,4 +7,8 @@ namespace cellarium::io {
 /// One row a sample: the step, then World::statistics under their keys, at full precision.
 std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world);
 
+/// The lines of such a file, each with its newline.
+std::string csvHeading(const Readings& readings);
+std::string csvRow(const BigInt& step, std::span<const ReadingValue> values);
+
 } // namespace cellarium::io

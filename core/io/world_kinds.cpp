@@ -1,6 +1,8 @@
 #include "io/world_kinds.hpp"
 
 #include "base/text.hpp"
+#include "desert/kind.hpp"
+#include "heat/kind.hpp"
 #include "life/life_world.hpp"
 
 #include <array>
@@ -9,7 +11,7 @@
 namespace cellarium::io {
 
 std::span<const WorldKind* const> worldKinds() {
-    static const std::array kinds{&life::kind()};
+    static const std::array kinds{&life::kind(), &desert::kind(), &heat::kind()};
     return kinds;
 }
 

@@ -1,0 +1,1 @@
+cellarium_module(heat cellarium_world)

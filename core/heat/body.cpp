@@ -1,0 +1,146 @@
+#include "heat/body.hpp"
+
+#include "base/hash.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace cellarium::heat {
+namespace {
+
+/// The largest capacity is 4, so temperatures are whole quarters of a quantum.
+constexpr float temperatureGrain = quantum / 4;
+
+std::int32_t grainsOf(float temperature) {
+    return static_cast<std::int32_t>(temperature / temperatureGrain);
+}
+
+std::int64_t quantaOf(float temperature, Material material) {
+    return static_cast<std::int64_t>(temperature * specOf(material).capacity / quantum);
+}
+
+/// To the nearest, and ties to even, as std::nearbyint would but without a call for each cell.
+double roundedToWhole(double number) {
+    return (number + 0x1.8p52) - 0x1.8p52;
+}
+
+} // namespace
+
+Body::Body(Triple size, Boundaries boundaries)
+    : size_(size), boundaries_(boundaries), structure_(size), temperatures_(size) {}
+
+std::optional<Triple> Body::neighbour(Triple cell, int axis, int step) const {
+    cell[axis] += step;
+    if (cell[axis] >= 0 && cell[axis] < size_[axis]) {
+        return cell;
+    }
+    cell[axis] -= step * size_[axis];
+    return boundaries_.kinds[axis] == Boundary::Wrap ? std::optional(cell) : std::nullopt;
+}
+
+float Body::faceConductance(Triple cell, int axis, int step) const {
+    const auto other = neighbour(cell, axis, step);
+    if (!other && boundaries_.kinds[axis] == Boundary::Insulated) {
+        return 0;
+    }
+    return conductance(makeup(cell).material, makeup(other.value_or(cell)).material);
+}
+
+[[gnu::flatten]] float Body::flux(Triple cell) const {
+    const auto [x, y, z] = cell;
+    const Material material = makeup(cell).material;
+    const float here = temperature(cell);
+    const auto outflowTo = [&](Triple other) {
+        return quantised(conductance(material, makeup(other).material) * (here - temperature(other)));
+    };
+    const auto outflowAtEdge = [&](int axis, int step) {
+        const auto other = neighbour(cell, axis, step);
+        return other ? outflowTo(*other)
+                     : quantised(faceConductance(cell, axis, step) * (here - boundaries_.outsideTemperature));
+    };
+    const auto across = [&](int axis, Triple lower, Triple higher) {
+        return (higher[axis] < size_[axis] ? outflowTo(higher) : outflowAtEdge(axis, 1)) -
+               (lower[axis] >= 0 ? outflowTo(lower) : outflowAtEdge(axis, -1));
+    };
+    const float alongX = across(0, {x - 1, y, z}, {x + 1, y, z});
+    const float alongY = across(1, {x, y - 1, z}, {x, y + 1, z});
+    const float alongZ = across(2, {x, y, z - 1}, {x, y, z + 1});
+    return std::sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ) / 2;
+}
+
+std::int64_t Body::editRow(int y, int z, int first, int end, FunctionRef<void(int, Cell&)> change) {
+    const auto stored = structure_.row(y, z);
+    std::vector<Makeup> makeups(stored.begin(), stored.end());
+    float* temperatures = temperatures_.row(y, z);
+    std::int64_t added = 0;
+    for (int x = first; x < end; ++x) {
+        Cell cell{makeups[x], temperatures[x]};
+        change(x, cell);
+        const double capacity = specOf(cell.makeup.material).capacity;
+        const double quanta =
+            roundedToWhole(std::clamp<double>(cell.temperature, 0, maximumTemperature) * capacity / quantum);
+        added += static_cast<std::int64_t>(quanta) - quantaOf(temperatures[x], makeups[x].material);
+        temperatures[x] = static_cast<float>(quanta * quantum / capacity);
+        makeups[x] = cell.makeup;
+        makeups[x].source = quantised(std::clamp(cell.makeup.source, -maximumSource, maximumSource));
+    }
+    structure_.setRow(y, z, makeups);
+    return added;
+}
+
+Body::Totals Body::totals(const Workers& workers) const {
+    struct Sums {
+        std::int64_t grains = 0;
+        std::int64_t weightedGrains = 0;
+        std::int32_t least = grainsOf(maximumTemperature);
+        std::int32_t most = 0;
+    };
+    std::vector<Sums> planes(size_[2]);
+    workers.forEach(planes.size(), [&](std::size_t z, int) {
+        Sums sums;
+        for (int y = 0; y < size_[1]; ++y) {
+            const float* temperature = temperatures_.row(y, static_cast<int>(z));
+            for (const Makeup& makeup : structure_.row(y, static_cast<int>(z))) {
+                const std::int32_t grains = grainsOf(*temperature++);
+                sums.grains += grains;
+                sums.weightedGrains += grains * static_cast<std::int32_t>(specOf(makeup.material).capacity);
+                sums.least = std::min(sums.least, grains);
+                sums.most = std::max(sums.most, grains);
+            }
+        }
+        planes[z] = sums;
+    });
+
+    Totals totals;
+    std::int64_t grains = 0;
+    for (const Sums& plane : planes) {
+        grains += plane.grains;
+        totals.quanta += plane.weightedGrains / grainsOf(quantum);
+        totals.coldest = std::min(totals.coldest, static_cast<float>(plane.least) * temperatureGrain);
+        totals.hottest = std::max(totals.hottest, static_cast<float>(plane.most) * temperatureGrain);
+    }
+    totals.meanTemperature =
+        static_cast<double>(grains) * temperatureGrain / (1.0 * size_[0] * size_[1] * size_[2]);
+    return totals;
+}
+
+std::uint64_t Body::checksum(const Workers& workers) const {
+    std::vector<std::uint64_t> planes(size_[2]);
+    workers.forEach(planes.size(), [&](std::size_t z, int) {
+        std::uint64_t plane = 0;
+        for (int y = 0; y < size_[1]; ++y) {
+            const float* temperatures = temperatures_.row(y, static_cast<int>(z));
+            std::uint64_t row = hashOf(structure_.row(y, static_cast<int>(z)));
+            for (std::uint64_t x = 0; x < static_cast<std::uint64_t>(size_[0]); ++x) {
+                row += scramble(~(x << 32 | std::bit_cast<std::uint32_t>(temperatures[x])));
+            }
+            plane = scramble(plane ^ row);
+        }
+        planes[z] = plane;
+    });
+    return std::accumulate(planes.begin(), planes.end(), std::uint64_t{0},
+                           [](std::uint64_t sum, std::uint64_t plane) { return scramble(sum ^ plane); });
+}
+
+} // namespace cellarium::heat

@@ -1,0 +1,200 @@
+#include "heat/heat_world.hpp"
+
+#include "heat/brushes.hpp"
+#include "heat/kind.hpp"
+#include "heat/scenes.hpp"
+#include "heat/views/slice.hpp"
+#include "heat/views/volume.hpp"
+
+#include <limits>
+
+namespace cellarium::heat {
+namespace {
+
+double energyOf(const BigInt& quanta) {
+    return quanta.toDouble() * quantum;
+}
+
+float fieldAt(const Body& body, Field field, Triple cell) {
+    switch (field) {
+    case Field::Temperature:
+        return body.temperature(cell);
+    case Field::Energy:
+        return body.energy(cell);
+    case Field::Flux:
+        return body.flux(cell);
+    case Field::Material:
+        return static_cast<float>(body.makeup(cell).material);
+    case Field::Source:
+        return body.makeup(cell).source;
+    case Field::Fixed:
+        break;
+    }
+    return body.makeup(cell).fixed ? 1 : 0;
+}
+
+} // namespace
+
+HeatWorld::HeatWorld(Body body, Settings settings, Machine machine)
+    : body_(std::move(body)),
+      settings_(std::move(settings)),
+      machine_(std::move(machine)),
+      ledger_{body_.totals(machine_.workers).quanta},
+      stepper_(std::in_place, body_, machine_) {}
+
+HeatWorld::HeatWorld(const HeatWorld& other)
+    : body_(other.body_),
+      settings_(other.settings_),
+      machine_(other.machine_),
+      step_(other.step_),
+      ledger_(other.ledger_),
+      edited_(other.edited_) {}
+
+double HeatWorld::memoryNeeded(const Settings& settings) {
+    // Two sets of temperatures, and an eighth of one for the structure and the plan.
+    return 2.125 * static_cast<double>(Temperatures::bytesFor(sizeOf(settings)));
+}
+
+std::unique_ptr<HeatWorld> HeatWorld::fromScene(const Settings& settings, const Machine& machine,
+                                                Progress& progress) {
+    requireMemory(memoryNeeded(settings), machine.memoryBudget, "This heat world");
+    return std::make_unique<HeatWorld>(buildScene(settings, progress), settings, machine);
+}
+
+const WorldKind& HeatWorld::kind() const {
+    return heat::kind();
+}
+
+std::vector<Advice> HeatWorld::review(const Settings& proposed) const {
+    if (isPristine()) {
+        return {};
+    }
+    if (proposed.value("scene") != settings_.value("scene")) {
+        return {{"The new scene replaces every cell: materials, sources and temperatures."}};
+    }
+    if (sizeOf(proposed) != body_.size()) {
+        return {{"The cells will be stretched to the new size, which can lose thin parts."}};
+    }
+    return {};
+}
+
+void HeatWorld::apply(const Settings& settings, Progress& progress) {
+    const bool newScene = settings.value("scene") != settings_.value("scene");
+    if (newScene || sizeOf(settings) != body_.size()) {
+        requireMemory(memoryNeeded(settings), machine_.memoryBudget, "This heat world");
+        const bool afresh = newScene || isPristine();
+        Body body = afresh ? buildScene(settings, progress) : stretched(body_, settings, progress);
+        ledger_.edits += body.totals(machine_.workers).quanta - body_.totals(machine_.workers).quanta;
+        body_ = std::move(body);
+        edited_ = edited_ && !afresh;
+        stepper_.reset();
+    }
+    body_.setBoundaries(boundariesOf(settings));
+    planIsStale_ = true;
+    settings_ = settings;
+}
+
+void HeatWorld::advance(const BigInt& steps, Progress& progress) {
+    if (steps <= 0) {
+        return;
+    }
+    if (!stepper_) {
+        stepper_.emplace(body_, machine_);
+    } else if (planIsStale_) {
+        stepper_->replan(body_);
+    }
+    planIsStale_ = false;
+
+    const BigInt longestPass = std::numeric_limits<int>::max();
+    for (BigInt left = steps; left > 0 && !progress.cancelled();) {
+        const int taken =
+            stepper_->pass(body_, static_cast<int>(*std::min(left, longestPass).toInt64()), ledger_);
+        step_ += taken;
+        left -= taken;
+        progress.report((steps - left).toDouble() / steps.toDouble());
+    }
+}
+
+void HeatWorld::brush(const Stroke& stroke) {
+    bookEdit(applyStroke(body_, stroke));
+}
+
+void HeatWorld::clear() {
+    const auto [width, height, depth] = body_.size();
+    std::int64_t added = 0;
+    for (int z = 0; z < depth; ++z) {
+        for (int y = 0; y < height; ++y) {
+            added += body_.editRow(y, z, 0, width, [](int, Cell& cell) {
+                cell.temperature = cell.makeup.fixed ? cell.temperature : 0;
+            });
+        }
+    }
+    bookEdit(added);
+}
+
+void HeatWorld::bookEdit(std::int64_t quanta) {
+    ledger_.edits += quanta;
+    edited_ = true;
+    planIsStale_ = true;
+}
+
+Extent HeatWorld::extent() const {
+    return {Box{0, 0, body_.size()[0], body_.size()[1]}, body_.size()[2]};
+}
+
+void HeatWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
+    image.resize(viewport.width, viewport.height);
+    std::ranges::fill(image.pixels(), transparent);
+    const Shading shading(body_, style);
+    if (viewport.projection == Projection::Volume) {
+        paintVolume(shading, viewport, style.shows(cutAwayLayer()), machine_.workers, image);
+    } else {
+        paintSlice(shading, viewport, machine_.workers, image);
+    }
+}
+
+Readings HeatWorld::probe(const Position& cell) const {
+    Triple at{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const BigInt& coordinate = coordinateOf(cell, axis);
+        if (coordinate < 0 || coordinate >= body_.size()[axis]) {
+            return {};
+        }
+        at[axis] = static_cast<int>(*coordinate.toInt64());
+    }
+    const Makeup& makeup = body_.makeup(at);
+    return {{"material", "Material", std::string(specOf(makeup.material).name)},
+            {"temperature", "Temperature", double{body_.temperature(at)}, "Temperature and energy"},
+            {"energy", "Energy", double{body_.energy(at)}, "Temperature and energy"},
+            {"flux", "Heat flux", double{body_.flux(at)}, "Flux and source"},
+            {"source", "Source", double{makeup.source}, "Flux and source"},
+            {"fixed", "Fixed", makeup.fixed}};
+}
+
+Readings HeatWorld::statistics() const {
+    const Body::Totals totals = body_.totals(machine_.workers);
+    const std::string budget = "Energy budget";
+    return {{"means.temperature", "Mean temperature", totals.meanTemperature, "Temperature", true},
+            {"minima.temperature", "Lowest temperature", double{totals.coldest}, "Temperature"},
+            {"maxima.temperature", "Highest temperature", double{totals.hottest}, "Temperature"},
+            {"budget.energy.stored", "Energy stored", energyOf(totals.quanta), budget},
+            {"budget.energy.initial", "Energy at the start", energyOf(ledger_.initial)},
+            {"budget.energy.sources", "From sources", energyOf(ledger_.sources), budget},
+            {"budget.energy.fixed_cells", "From fixed cells", energyOf(ledger_.fixedCells), budget},
+            {"budget.energy.boundaries", "Through boundaries", energyOf(ledger_.boundaries), budget},
+            {"budget.energy.clamping", "From clamping", energyOf(ledger_.clamping), budget},
+            {"budget.energy.edits", "From edits", energyOf(ledger_.edits), budget},
+            {"ledger_error.energy", "Ledger error", energyOf(totals.quanta - ledger_.total())}};
+}
+
+void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const {
+    for (int x = 0; x < std::ssize(row); ++x) {
+        row[x] = fieldAt(body_, static_cast<Field>(field), {x, static_cast<int>(y), static_cast<int>(z)});
+    }
+}
+
+std::unique_ptr<World> HeatWorld::snapshot() const {
+    return std::unique_ptr<World>(new HeatWorld(*this));
+}
+
+} // namespace cellarium::heat

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "heat/step/stepper.hpp"
+#include "world/world.hpp"
+
+namespace cellarium::heat {
+
+class HeatWorld final : public World {
+public:
+    /// A body of the settings' size and boundaries, at step 0.
+    HeatWorld(Body body, Settings settings, Machine machine);
+
+    static double memoryNeeded(const Settings& settings);
+    /// Throws LimitError or Cancelled.
+    static std::unique_ptr<HeatWorld> fromScene(const Settings& settings, const Machine& machine,
+                                                Progress& progress);
+
+    [[nodiscard]] const Body& body() const { return body_; }
+    [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+
+    [[nodiscard]] const WorldKind& kind() const override;
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
+    [[nodiscard]] const Settings& settings() const override { return settings_; }
+    [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
+    void apply(const Settings& settings, Progress& progress) override;
+    [[nodiscard]] BigInt step() const override { return step_; }
+    void advance(const BigInt& steps, Progress& progress) override;
+    void brush(const Stroke& stroke) override;
+    void clear() override;
+    [[nodiscard]] Extent extent() const override;
+    void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
+    [[nodiscard]] Readings probe(const Position& cell) const override;
+    [[nodiscard]] Readings statistics() const override;
+    [[nodiscard]] std::uint64_t checksum() const override { return body_.checksum(machine_.workers); }
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
+    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    [[nodiscard]] std::size_t memoryUsed() const override { return body_.memoryUsed(); }
+
+private:
+    /// Leaves the stepper behind: a snapshot that never runs needs none.
+    HeatWorld(const HeatWorld& other);
+
+    /// Whether a resize can lay the scene afresh and lose nothing.
+    [[nodiscard]] bool isPristine() const { return step_ == 0 && !edited_; }
+    void bookEdit(std::int64_t quanta);
+
+    Body body_;
+    Settings settings_;
+    Machine machine_;
+    BigInt step_;
+    Ledger ledger_;
+    bool edited_ = false;
+    std::optional<Stepper> stepper_;
+    bool planIsStale_ = false;
+};
+
+} // namespace cellarium::heat

@@ -1,0 +1,169 @@
+#include "heat/scenes.hpp"
+
+#include "base/hash.hpp"
+
+#include <cmath>
+
+namespace cellarium::heat {
+namespace {
+
+constexpr double ambient = 0.1;
+
+/// A cell's centre, with the world scaled to 0…1.
+struct Place {
+    double x;
+    double y;
+    double z;
+    bool inTopLayer;
+};
+
+double squared(double number) {
+    return number * number;
+}
+
+bool between(double low, double number, double high) {
+    return low < number && number < high;
+}
+
+Cell magmaChamber(const Place& at) {
+    Cell cell{{at.z > 0.7 ? Material::Water : Material::Rock}, ambient};
+    if (std::abs(at.x - 0.5) < 0.04 && std::abs(at.y - 0.5) < 0.2 && between(0.3, at.z, 0.7)) {
+        cell.makeup.material = Material::Metal;
+    }
+    if (squared(at.x - 0.5) + squared(at.y - 0.5) + squared(at.z - 0.3) < squared(0.18)) {
+        cell.makeup.fixed = true;
+        cell.temperature = 1;
+    }
+    cell.makeup.fixed |= at.inTopLayer;
+    return cell;
+}
+
+Cell heatSink(const Place& at) {
+    Cell cell{{Material::Air}, ambient};
+    if (!between(0.15, at.x, 0.85) || !between(0.15, at.y, 0.85)) {
+        return cell;
+    }
+    const bool base = between(0.1, at.z, 0.2);
+    const bool fin = between(0.1, at.z, 0.8) && 8 * at.x - std::floor(8 * at.x) < 0.4;
+    if (base || fin) {
+        cell.makeup.material = Material::Metal;
+    }
+    if (base && between(0.3, at.x, 0.7) && between(0.3, at.y, 0.7)) {
+        cell.makeup.source = 0.002F;
+    }
+    return cell;
+}
+
+Cell thermalBridge(const Place& at) {
+    Cell cell{{std::abs(at.x - 0.5) < 0.06 ? Material::Insulator : Material::Rock}, at.x < 0.5 ? 1.0 : 0.0};
+    if (squared(at.y - 0.5) + squared(at.z - 0.5) < squared(0.08) && std::abs(at.x - 0.5) < 0.3) {
+        cell.makeup.material = Material::Metal;
+    }
+    return cell;
+}
+
+Cell emptyBox(const Place& /*at*/) {
+    return {{Material::Air}, ambient};
+}
+
+struct Scene {
+    const char* name;
+    const char* label;
+    const char* help;
+    std::array<const char*, 3> boundaries;
+    Cell (*cellAt)(const Place&);
+};
+
+constexpr std::array scenes{
+    Scene{"magma-chamber",
+          "Magma chamber",
+          "A hot sphere in rock under a cold sea, with a metal vein between them.",
+          {"wrap", "wrap", "insulated"},
+          magmaChamber},
+    Scene{"heat-sink",
+          "Heat sink",
+          "A heated metal base sheds its heat through fins into the air.",
+          {"fixed", "fixed", "fixed"},
+          heatSink},
+    Scene{"thermal-bridge",
+          "Thermal bridge",
+          "A metal rod leaks heat through the wall between hot and cold rock.",
+          {"insulated", "insulated", "insulated"},
+          thermalBridge},
+    Scene{"empty",
+          "Empty box",
+          "Only air, to build in with the brushes.",
+          {"insulated", "insulated", "insulated"},
+          emptyBox},
+};
+
+template <class CellAt>
+Body buildBody(const Settings& settings, Progress& progress, const CellAt& cellAt) {
+    Body body(sizeOf(settings), boundariesOf(settings));
+    const auto [width, height, depth] = body.size();
+    for (int z = 0; z < depth; ++z) {
+        progress.throwIfCancelled();
+        for (int y = 0; y < height; ++y) {
+            body.editRow(y, z, 0, width, [&](int x, Cell& cell) { cell = cellAt(Triple{x, y, z}); });
+        }
+        progress.report((z + 1.0) / depth);
+    }
+    body.tidy();
+    return body;
+}
+
+} // namespace
+
+std::vector<Choice> sceneChoices() {
+    std::vector<Choice> choices;
+    choices.reserve(scenes.size());
+    for (const Scene& scene : scenes) {
+        choices.push_back({scene.name,
+                           scene.label,
+                           scene.help,
+                           {{"boundary-x", scene.boundaries[0]},
+                            {"boundary-y", scene.boundaries[1]},
+                            {"boundary-z", scene.boundaries[2]},
+                            {"outside-temperature", toText(ambient)}}});
+    }
+    return choices;
+}
+
+Triple sizeOf(const Settings& settings) {
+    const auto side = [&](const char* name) { return static_cast<int>(settings.whole(name)); };
+    return {side("width"), side("height"), side("depth")};
+}
+
+Boundaries boundariesOf(const Settings& settings) {
+    return {{settings.choice<Boundary>("boundary-x"), settings.choice<Boundary>("boundary-y"),
+             settings.choice<Boundary>("boundary-z")},
+            static_cast<float>(settings.real("outside-temperature"))};
+}
+
+Body buildScene(const Settings& settings, Progress& progress) {
+    const Scene& scene = scenes.at(settings.choice<std::size_t>("scene"));
+    const Triple size = sizeOf(settings);
+    const double noise = settings.real("noise");
+    const std::uint64_t seed = scramble(settings.whole("seed"));
+    return buildBody(settings, progress, [&](Triple at) {
+        const auto centre = [&](int axis) { return (at[axis] + 0.5) / size[axis]; };
+        Cell cell = scene.cellAt({centre(0), centre(1), centre(2), at[2] == size[2] - 1});
+        if (noise > 0 && !cell.makeup.fixed) {
+            const std::uint64_t random = scramble(seed + ((at[2] * size[1] + at[1]) * size[0] + at[0]));
+            cell.temperature += noise * static_cast<double>(random >> 11) * 0x1p-53;
+        }
+        return cell;
+    });
+}
+
+Body stretched(const Body& old, const Settings& settings, Progress& progress) {
+    const Triple size = sizeOf(settings);
+    return buildBody(settings, progress, [&](Triple at) {
+        for (int axis = 0; axis < 3; ++axis) { // The outermost layers stay outermost.
+            at[axis] = (at[axis] * (old.size()[axis] - 1) + (size[axis] - 1) / 2) / (size[axis] - 1);
+        }
+        return Cell{old.makeup(at), old.temperature(at)};
+    });
+}
+
+} // namespace cellarium::heat

@@ -1,0 +1,72 @@
+#include "heat/step/plan.hpp"
+
+#include <map>
+
+namespace cellarium::heat {
+namespace {
+
+/// A row and its four neighbours, which together decide its blocks.
+using Surroundings = std::array<Structure::RowId, 5>;
+
+Surroundings surroundingsOf(const Body& body, int y, int z) {
+    const auto idBeside = [&](int axis, int step) {
+        const auto other = body.neighbour({0, y, z}, axis, step);
+        return other ? body.structure().rowId((*other)[1], (*other)[2]) : ~Structure::RowId{0};
+    };
+    return {body.structure().rowId(y, z), idBeside(1, -1), idBeside(1, 1), idBeside(2, -1), idBeside(2, 1)};
+}
+
+struct PlannedRow {
+    RowPlan plan;
+    std::int64_t sourceQuanta;
+};
+
+PlannedRow appendBlocks(const Body& body, int y, int z, std::vector<Block>& blocks) {
+    PlannedRow row{};
+    row.plan.firstBlock = blocks.size() & 0x7fffffff;
+    for (int x = 0; x < body.size()[0]; ++x) {
+        const int lane = x % blockCells;
+        Block& block = lane == 0 ? blocks.emplace_back() : blocks.back();
+        for (int axis = 0; axis < 3; ++axis) {
+            block.conductance[axis][0][lane] = body.faceConductance({x, y, z}, axis, -1);
+            block.conductance[axis][1][lane] = body.faceConductance({x, y, z}, axis, 1);
+        }
+        const Makeup& cell = body.makeup({x, y, z});
+        if (cell.fixed) {
+            block.fixedMask[lane] = -1;
+        } else {
+            block.quantaPerDegree[lane] = specOf(cell.material).capacity / quantum;
+            block.warming[lane] = 1 / block.quantaPerDegree[lane];
+            block.source[lane] = static_cast<std::int32_t>(cell.source / quantum);
+            row.sourceQuanta += block.source[lane];
+        }
+        if (cell.fixed || cell.source != 0) {
+            row.plan.driven = 1;
+        }
+    }
+    return row;
+}
+
+} // namespace
+
+Plan::Plan(const Body& body) : outside({body.size()[0], 1, 1}) {
+    std::fill_n(outside.row(0, 0), body.size()[0], body.boundaries().outsideTemperature);
+
+    std::map<Surroundings, PlannedRow> planned;
+    auto known = planned.end();
+    for (int z = 0; z < body.size()[2]; ++z) {
+        for (int y = 0; y < body.size()[1]; ++y) {
+            const Surroundings surroundings = surroundingsOf(body, y, z);
+            if (known == planned.end() || known->first != surroundings) {
+                known = planned.find(surroundings);
+            }
+            if (known == planned.end()) {
+                known = planned.emplace(surroundings, appendBlocks(body, y, z, blocks)).first;
+            }
+            rows.push_back(known->second.plan);
+            sourceQuanta += known->second.sourceQuanta;
+        }
+    }
+}
+
+} // namespace cellarium::heat

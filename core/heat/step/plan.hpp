@@ -1,0 +1,19 @@
+#pragma once
+
+#include "heat/body.hpp"
+
+namespace cellarium::heat {
+
+/// A body's structure and boundaries as the constants that the kernel multiplies by. Rows that are alike,
+/// and have like neighbours, share their blocks: in a scene nearly all do, so the constants stay in the
+/// first cache and only temperatures come from memory.
+struct Plan {
+    explicit Plan(const Body& body);
+
+    std::vector<Block> blocks;
+    std::vector<RowPlan> rows;
+    Temperatures outside;          ///< One row at the outside temperature.
+    std::int64_t sourceQuanta = 0; ///< What the free cells' sources add in one step.
+};
+
+} // namespace cellarium::heat

@@ -1,0 +1,126 @@
+#include "heat/step/stepper.hpp"
+
+namespace cellarium::heat {
+namespace {
+
+constexpr int stripBytes = 100 << 10;
+constexpr int thickestSlab = 128;
+
+/// A large body needs long passes to hide the time that memory takes, but a pass cannot be cancelled.
+int longestPass(Triple size, int threads) {
+    const std::int64_t cells = std::int64_t{size[0]} * size[1] * size[2];
+    return static_cast<int>(
+        std::clamp<std::int64_t>((std::int64_t{threads} << 30) / cells, 1, cells > (1 << 20) ? 16 : 8));
+}
+
+/// Step s of a pass covers the planes from first - growth·s up to end + growth·s, wrapped round the depth.
+struct Trapezoid {
+    int first;
+    int end;
+    int growth;
+};
+
+/// Several steps between two sets of temperatures.
+struct Pass {
+    const Kernels& kernels;
+    std::array<Sweep, 2> sweeps; ///< For the even and the odd steps.
+    int steps;
+    int stripRows;
+
+    /// Step s starts at row s and goes once round y, two rows behind the step before it. That meets its
+    /// needs even where y wraps.
+    void stepStrip(int strip, int step, int z, Tally& tally) const {
+        const int height = sweeps[0].size[1];
+        const int from = std::max(strip * stripRows - 2 * step, 0);
+        const int count = std::min((strip + 1) * stripRows - 2 * step, height) - from;
+        const int first = (from + step) % height;
+        if (count > 0) {
+            kernels.stepRows(sweeps[step % 2], z, first, std::min(first + count, height), tally);
+        }
+        if (first + count > height) {
+            kernels.stepRows(sweeps[step % 2], z, 0, first + count - height, tally);
+        }
+    }
+
+    /// Within a strip, each step follows one plane behind the step before it.
+    void run(Trapezoid planes, Tally& tally) const {
+        const int depth = sweeps[0].size[2];
+        for (int strip = 0; strip * stripRows < sweeps[0].size[1] + 2 * (steps - 1); ++strip) {
+            for (int front = planes.first; front < planes.end + 2 * steps; ++front) {
+                for (int step = 0; step < steps; ++step) {
+                    const int z = front - step;
+                    if (z >= planes.first - planes.growth * step && z < planes.end + planes.growth * step) {
+                        stepStrip(strip, step, (z + depth) % depth, tally);
+                    }
+                }
+            }
+        }
+    }
+};
+
+} // namespace
+
+Stepper::Stepper(Body& body, Machine machine)
+    : machine_(std::move(machine)), plan_(body), spare_(body.size()) {
+    const int depth = body.size()[2];
+    const int threads = machine_.workers.count();
+    slabs_ = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
+    stepsPerPass_ = std::min(longestPass(body.size(), threads), depth / slabs_ / 2 + 1);
+    stripRows_ = stripBytes / static_cast<int>(spare_.rowStride() * sizeof(float));
+    setRowEnds(body);
+}
+
+void Stepper::replan(Body& body) {
+    plan_ = Plan(body);
+    setRowEnds(body);
+}
+
+int Stepper::pass(Body& body, int limit, Ledger& ledger) {
+    const int steps = std::min(limit, stepsPerPass_);
+    const auto [width, height, depth] = body.size();
+    const auto& kinds = body.boundaries().kinds;
+    const auto sweep = [&](const Temperatures& from, Temperatures& to) {
+        return Sweep{
+            from.row(0, 0),    to.row(0, 0),       plan_.outside.row(0, 0), plan_.blocks.data(),
+            plan_.rows.data(), spare_.rowStride(), {width, height, depth},  {kinds[0], kinds[1], kinds[2]}};
+    };
+    const Pass work{simd::kernelsFor<Kernels>(machine_.isa),
+                    {sweep(body.temperatures(), spare_), sweep(spare_, body.temperatures())},
+                    steps,
+                    stripRows_};
+    const auto cut = [&](std::size_t slab) { return static_cast<int>(slab) * body.size()[2] / slabs_; };
+
+    std::vector<Tally> tallies(slabs_);
+    machine_.workers.forEach(
+        slabs_, [&](std::size_t slab, int) { work.run({cut(slab), cut(slab + 1), -1}, tallies[slab]); });
+    if (steps > 1) {
+        machine_.workers.forEach(
+            slabs_, [&](std::size_t seam, int) { work.run({cut(seam), cut(seam), 1}, tallies[seam]); });
+    }
+    if (steps % 2 != 0) {
+        std::swap(body.temperatures(), spare_);
+    }
+
+    ledger.sources += plan_.sourceQuanta * steps;
+    for (const Tally& tally : tallies) {
+        ledger.clamping += tally.clamping;
+        ledger.fixedCells += tally.fixedCells;
+        ledger.boundaries += tally.boundaries;
+    }
+    return steps;
+}
+
+void Stepper::setRowEnds(Body& body) {
+    const auto [width, height, depth] = body.size();
+    const bool wraps = body.boundaries().kinds[0] == Boundary::Wrap;
+    const float outside = body.boundaries().outsideTemperature;
+    for (int z = 0; z < depth; ++z) {
+        for (int y = 0; y < height; ++y) {
+            float* row = body.temperatures().row(y, z);
+            spare_.row(y, z)[-1] = row[-1] = wraps ? row[width - 1] : outside;
+            spare_.row(y, z)[width] = row[width] = wraps ? row[0] : outside;
+        }
+    }
+}
+
+} // namespace cellarium::heat

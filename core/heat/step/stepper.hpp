@@ -1,0 +1,35 @@
+#pragma once
+
+#include "heat/ledger.hpp"
+#include "heat/step/plan.hpp"
+#include "world/machine.hpp"
+
+namespace cellarium::heat {
+
+/// Steps bodies of one size, several steps in each pass over their memory.
+///
+/// The planes are cut into slabs. First each slab runs on its own, giving up one plane on both sides with
+/// every step; then each seam between two slabs catches up, growing by a plane on both sides with every
+/// step. No cell is worked out twice, and threads meet only twice a pass. Within a slab or a seam, the steps
+/// follow close behind one another through strips of rows, so that they find their input in the cache.
+class Stepper {
+public:
+    Stepper(Body& body, Machine machine);
+
+    /// Call when anything but this stepper has changed the body.
+    void replan(Body& body);
+    /// Takes at least one step and at most `limit`, and returns how many.
+    int pass(Body& body, int limit, Ledger& ledger);
+
+private:
+    Machine machine_;
+    Plan plan_;
+    Temperatures spare_;
+    int slabs_ = 1;
+    int stripRows_ = 1;
+    int stepsPerPass_ = 1;
+
+    void setRowEnds(Body& body);
+};
+
+} // namespace cellarium::heat

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "heat/body.hpp"
+#include "world/world.hpp"
+
+namespace cellarium::heat {
+
+std::vector<ViewSpec> viewSpecs();
+LayerSpec cutAwayLayer();
+LayerSpec marksLayer();
+
+/// The colours of one view of a body. A cell has a shade, which indexes the view's palette.
+class Shading {
+public:
+    static constexpr int shadeCount = 256;
+    using Palette = std::array<Rgb, shadeCount>;
+
+    Shading(const Body& body, const PaintStyle& style);
+
+    [[nodiscard]] const Body& body() const { return body_; }
+    [[nodiscard]] const Palette& palette() const { return palette_; }
+    [[nodiscard]] int shade(Triple cell) const;
+
+    /// Cells with one finish look like one solid, across which shades may blend. That of plain air is 0.
+    [[nodiscard]] std::uint8_t finish(const Makeup& cell) const {
+        if (showsMarks_ && (cell.fixed || cell.source != 0)) {
+            return static_cast<std::uint8_t>(materials.size() + (cell.fixed ? 0 : cell.source > 0 ? 1 : 2));
+        }
+        return static_cast<std::uint8_t>(cell.material);
+    }
+
+private:
+    enum class View { Temperature, Material, Flux };
+
+    const Body& body_;
+    View view_;
+    bool showsMarks_;
+    const Palette& palette_;
+};
+
+} // namespace cellarium::heat

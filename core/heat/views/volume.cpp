@@ -1,0 +1,233 @@
+#include "heat/views/volume.hpp"
+
+#include "heat/views/camera.hpp"
+#include "heat/views/slice.hpp"
+
+namespace cellarium::heat {
+namespace {
+
+constexpr Rgb wallColour = Rgb::fromHex(0x666e7c);
+
+/// Palettes 0 to 2 are for faces across x, y and z, and the next three for the walls.
+constexpr std::uint8_t firstWallPalette = 3;
+
+/// The corners of a face, along the two axes that follow its own.
+constexpr std::array<std::array<int, 2>, 4> roundFace{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+
+Triple moved(Triple voxel, int axis, int step) {
+    voxel[axis] += step;
+    return voxel;
+}
+
+/// The body as voxels, and the faces of those that the eye may see. A voxel is a cell, or stands for
+/// several in a body that has more cells a side than a picture could show.
+class Voxels {
+public:
+    Voxels(const Shading& shading, const Camera& camera, std::optional<Triple> cutCorner,
+           const Workers& workers)
+        : shading_(shading), camera_(camera) {
+        for (int axis = 0; axis < 3; ++axis) {
+            layOut(axis);
+        }
+        finishes_.resize(static_cast<std::size_t>(count_[0] + 2) * (count_[1] + 2) * (count_[2] + 2),
+                         outside);
+        workers.forEach(count_[2], [&](std::size_t z, int) { readPlane(static_cast<int>(z), cutCorner); });
+    }
+
+    [[nodiscard]] int planeCount() const { return count_[2]; }
+
+    /// The faces of the nth plane from the back, in the order in which they cover one another.
+    [[nodiscard]] std::vector<Quad> facesOfPlane(std::size_t nth) const {
+        std::vector<Quad> faces;
+        const int z = farToNear_[2][nth];
+        for (const int y : farToNear_[1]) {
+            const std::uint8_t* row = &finishes_[index({0, y, z})];
+            const std::uint8_t* nearerY = &finishes_[index({0, y + towardsEye_[1][y], z})];
+            const std::uint8_t* nearerZ = &finishes_[index({0, y, z + towardsEye_[2][z]})];
+            for (const int x : farToNear_[0]) {
+                const std::array nearer{row[x + towardsEye_[0][x]], nearerY[x], nearerZ[x]};
+                if (row[x] == nearer[0] && row[x] == nearer[1] && row[x] == nearer[2]) {
+                    continue;
+                }
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (shows(row[x], nearer[axis])) {
+                        addFace({x, y, z}, axis, faces);
+                    }
+                }
+            }
+        }
+        return faces;
+    }
+
+private:
+    static constexpr int maximumSide = 128;
+    /// Finishes beside those of Shading.
+    static constexpr std::uint8_t air = 0;
+    static constexpr std::uint8_t cut = 254;
+    static constexpr std::uint8_t outside = 255;
+
+    static bool isSolid(std::uint8_t finish) { return finish != air && finish < cut; }
+    static bool shows(std::uint8_t finish, std::uint8_t inFront) {
+        return isSolid(finish) ? !isSolid(inFront) : finish == air && inFront == cut;
+    }
+
+    void layOut(int axis) {
+        const int size = shading_.body().size()[axis];
+        count_[axis] = std::min(size, maximumSide);
+        length_[axis] = static_cast<float>(size) / static_cast<float>(count_[axis]);
+        const float eye = camera_.eye()[axis] / length_[axis];
+        for (int voxel = 0; voxel < count_[axis]; ++voxel) {
+            cells_[axis].push_back(voxel * (size - 1) / (count_[axis] - 1));
+            const auto low = static_cast<float>(voxel);
+            towardsEye_[axis].push_back((eye > low + 1 ? 1 : 0) - (eye < low ? 1 : 0));
+            farToNear_[axis].push_back(voxel);
+        }
+        std::ranges::sort(farToNear_[axis], {},
+                          [eye](int voxel) { return -std::abs(static_cast<float>(voxel) + 0.5F - eye); });
+    }
+
+    void readPlane(int z, const std::optional<Triple>& cutCorner) {
+        const auto isCut = [&](int axis, int voxel) {
+            const bool eyeIsHigh =
+                2 * camera_.eye()[axis] >= static_cast<float>(shading_.body().size()[axis]);
+            return cutCorner && (cells_[axis][voxel] - (*cutCorner)[axis]) * (eyeIsHigh ? 1 : -1) > 0;
+        };
+        for (int y = 0; y < count_[1]; ++y) {
+            const auto makeups = shading_.body().structure().row(cells_[1][y], cells_[2][z]);
+            std::uint8_t* row = &finishes_[index({0, y, z})];
+            const bool rowIsCut = isCut(1, y);
+            for (int x = 0; x < count_[0]; ++x) {
+                row[x] = rowIsCut && isCut(0, x) ? cut : shading_.finish(makeups[cells_[0][x]]);
+            }
+        }
+    }
+
+    [[nodiscard]] std::size_t index(Triple voxel) const {
+        return ((voxel[2] + 1) * (count_[1] + 2) + voxel[1] + 1) * (count_[0] + 2) + voxel[0] + 1;
+    }
+    [[nodiscard]] std::uint8_t finishAt(Triple voxel) const { return finishes_[index(voxel)]; }
+    [[nodiscard]] float shadeAt(Triple voxel) const {
+        return static_cast<float>(
+            shading_.shade({cells_[0][voxel[0]], cells_[1][voxel[1]], cells_[2][voxel[2]]}));
+    }
+
+    /// A corner's shade is the mean of the like voxels round it. An edge is outlined where the surface
+    /// ends, bends or meets another finish.
+    void addFace(Triple voxel, int axis, std::vector<Quad>& faces) const {
+        const int u = (axis + 1) % 3;
+        const int v = (axis + 2) % 3;
+        const int side = towardsEye_[axis][voxel[axis]];
+        const std::uint8_t finish = finishAt(voxel);
+
+        std::array<float, 4> sums{};
+        std::array<float, 4> counts{};
+        for (int around = 0; around < 9; ++around) {
+            const int du = around % 3 - 1;
+            const int dv = around / 3 - 1;
+            const Triple other = moved(moved(voxel, u, du), v, dv);
+            if (finishAt(other) != finish) {
+                continue;
+            }
+            const float shade = shadeAt(other);
+            for (int corner = 0; corner < 4; ++corner) {
+                if (du != 1 - 2 * roundFace[corner][0] && dv != 1 - 2 * roundFace[corner][1]) {
+                    sums[corner] += shade;
+                    counts[corner] += 1;
+                }
+            }
+        }
+
+        Quad face{.palette = static_cast<std::uint8_t>(axis), .glows = finish == air};
+        const std::array beyondEdge{moved(voxel, v, -1), moved(voxel, u, 1), moved(voxel, v, 1),
+                                    moved(voxel, u, -1)};
+        for (int corner = 0; corner < 4; ++corner) {
+            const Triple at = moved(moved(moved(voxel, u, roundFace[corner][0]), v, roundFace[corner][1]),
+                                    axis, side > 0 ? 1 : 0);
+            face.corners[corner] = camera_.project({static_cast<float>(at[0]) * length_[0],
+                                                    static_cast<float>(at[1]) * length_[1],
+                                                    static_cast<float>(at[2]) * length_[2]},
+                                                   sums[corner] / counts[corner]);
+            const Triple beyond = beyondEdge[corner];
+            if (finish != air &&
+                (finishAt(beyond) != finish || isSolid(finishAt(moved(beyond, axis, side))))) {
+                face.outlined |= static_cast<std::uint8_t>(1 << corner);
+            }
+        }
+        faces.push_back(face);
+    }
+
+    const Shading& shading_;
+    const Camera& camera_;
+    Triple count_{};
+    Camera::Vector length_{}; ///< Of a voxel, in cells.
+    /// For each axis, by voxel:
+    std::array<std::vector<int>, 3> cells_;
+    std::array<std::vector<int>, 3> towardsEye_; ///< +1, -1, or 0 level with the eye.
+    std::array<std::vector<int>, 3> farToNear_;
+    std::vector<std::uint8_t> finishes_; ///< With a border of `outside`.
+};
+
+/// Those that the eye sees from within the box.
+std::vector<Quad> wallsOf(Triple size, const Camera& camera) {
+    std::vector<Quad> walls;
+    for (int wall = 0; wall < 6; ++wall) {
+        const int axis = wall / 2;
+        const bool high = wall % 2 != 0;
+        Camera::Vector at{};
+        at[axis] = high ? static_cast<float>(size[axis]) : 0;
+        if ((camera.eye()[axis] < at[axis]) != high) {
+            continue;
+        }
+        Quad& quad = walls.emplace_back(
+            Quad{.palette = static_cast<std::uint8_t>(firstWallPalette + axis), .outlined = 0b1111});
+        for (int corner = 0; corner < 4; ++corner) {
+            for (const int along : {0, 1}) {
+                const int other = (axis + 1 + along) % 3;
+                at[other] = static_cast<float>(roundFace[corner][along] * size[other]);
+            }
+            quad.corners[corner] = camera.project(at, 0);
+        }
+    }
+    return walls;
+}
+
+std::array<LitPalette, 6> litPalettes(const Shading& shading, const Camera& camera) {
+    std::array<LitPalette, 6> palettes{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto lit = [light = camera.light(axis)](Rgb colour) {
+            return toPixel(blend({}, colour, light));
+        };
+        std::ranges::transform(shading.palette(), palettes[axis].begin(), lit);
+        palettes[firstWallPalette + axis].fill(lit(wallColour));
+    }
+    return palettes;
+}
+
+} // namespace
+
+void paintVolume(const Shading& shading, const Viewport& viewport, bool cutAway, const Workers& workers,
+                 Image& image) {
+    const Body& body = shading.body();
+    const Camera camera(body.size(), viewport);
+    const Voxels voxels(shading, camera,
+                        cutAway ? std::optional(clampedInto(body, viewport.focus)) : std::nullopt, workers);
+
+    std::vector<std::vector<Quad>> farToNear(voxels.planeCount() + 1);
+    farToNear.front() = wallsOf(body.size(), camera);
+    workers.forEach(voxels.planeCount(),
+                    [&](std::size_t nth, int) { farToNear[nth + 1] = voxels.facesOfPlane(nth); });
+
+    const auto palettes = litPalettes(shading, camera);
+    const int bands = 2 * workers.count();
+    workers.forEach(bands, [&](std::size_t band, int) {
+        const int top = image.height() * static_cast<int>(band) / bands;
+        const int bottom = image.height() * static_cast<int>(band + 1) / bands;
+        for (const std::vector<Quad>& quads : farToNear) {
+            for (const Quad& quad : quads) {
+                drawQuad(quad, palettes[quad.palette], top, bottom, image);
+            }
+        }
+    });
+}
+
+} // namespace cellarium::heat

@@ -1,0 +1,1 @@
+cellarium_test(heat cellarium_heat cellarium_reference)

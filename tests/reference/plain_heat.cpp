@@ -1,0 +1,96 @@
+#include "reference/plain_heat.hpp"
+
+namespace cellarium::reference {
+namespace {
+
+float roundedFlux(float flux) {
+    return (flux + 12) - 12;
+}
+
+} // namespace
+
+std::vector<float> wholeField(const World& world, std::string_view name) {
+    const auto& fields = world.kind().fields;
+    const auto field =
+        static_cast<std::size_t>(std::ranges::find(fields, name, &FieldSpec::name) - fields.begin());
+    const Rect area = clipped(world.extent().edges.value());
+    std::vector<float> values(area.width * area.height * world.extent().depth);
+    for (std::int64_t row = 0; row < area.height * world.extent().depth; ++row) {
+        world.readField(field, row % area.height, row / area.height,
+                        std::span(values).subspan(row * area.width, area.width));
+    }
+    return values;
+}
+
+PlainHeat::PlainHeat(const World& world)
+    : outsideTemperature_(static_cast<float>(world.settings().real("outside-temperature"))),
+      energies_(wholeField(world, "energy")),
+      sources_(wholeField(world, "source")),
+      fixed_(wholeField(world, "fixed")) {
+    for (int axis = 0; axis < 3; ++axis) {
+        size_[axis] = static_cast<int>(world.settings().whole(std::array{"width", "height", "depth"}[axis]));
+        edges_[axis] = world.settings().choice<Edge>(std::string("boundary-") + "xyz"[axis]);
+    }
+    // Air, insulator, rock, water, metal.
+    constexpr std::array conductivity{0.005F, 0.001F, 0.08F, 0.04F, 0.25F};
+    constexpr std::array capacity{1.0F, 1.0F, 2.0F, 4.0F, 2.0F};
+    for (const float material : wholeField(world, "material")) {
+        conductivities_.push_back(conductivity.at(static_cast<std::size_t>(material)));
+        capacities_.push_back(capacity.at(static_cast<std::size_t>(material)));
+    }
+}
+
+void PlainHeat::step() {
+    std::vector<float> next;
+    next.reserve(energies_.size());
+    for (int z = 0; z < size_[2]; ++z) {
+        for (int y = 0; y < size_[1]; ++y) {
+            for (int x = 0; x < size_[0]; ++x) {
+                next.push_back(nextEnergy({x, y, z}));
+            }
+        }
+    }
+    energies_ = std::move(next);
+}
+
+std::size_t PlainHeat::indexOf(Place place) const {
+    return (place[2] * size_[1] + place[1]) * size_[0] + place[0];
+}
+
+float PlainHeat::outflow(Place place, int axis, int direction) {
+    const std::size_t i = indexOf(place);
+    place[axis] += direction;
+    const bool leaves = (place[axis] < 0 || place[axis] == size_[axis]) && edges_[axis] != Edge::Wrap;
+    if (leaves && edges_[axis] == Edge::Insulated) {
+        return 0;
+    }
+    place[axis] = (place[axis] + size_[axis]) % size_[axis];
+    const std::size_t j = leaves ? i : indexOf(place);
+    const float there = leaves ? outsideTemperature_ : energies_[j] / capacities_[j];
+    const float conductance =
+        2 * conductivities_[i] * conductivities_[j] / (conductivities_[i] + conductivities_[j]);
+    const float flux = roundedFlux(conductance * (energies_[i] / capacities_[i] - there));
+    if (leaves) {
+        ledger_.boundaries -= flux;
+    }
+    return flux;
+}
+
+float PlainHeat::nextEnergy(Place place) {
+    const std::size_t i = indexOf(place);
+    float lost = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        lost += outflow(place, axis, -1) + outflow(place, axis, 1);
+    }
+    if (fixed_[i] != 0) {
+        ledger_.fixedCells += lost;
+        return energies_[i];
+    }
+    const float free = energies_[i] - lost + sources_[i];
+    const float clamped = std::clamp(free, 0.0F, 2 * capacities_[i]);
+    ledger_.sources += sources_[i];
+    ledger_.clamping += clamped - free;
+    return clamped;
+}
+
+} // namespace cellarium::reference
