@@ -1,7 +1,7 @@
 #include "heat/brushes.hpp"
 
-#include "base/text.hpp"
 #include "heat/views/slice.hpp"
+#include "world/names.hpp"
 
 #include <fmt/core.h>
 
@@ -113,11 +113,7 @@ std::vector<BrushSpec> brushSpecs() {
 }
 
 std::int64_t applyStroke(Body& body, const Stroke& stroke) {
-    const auto brush =
-        std::ranges::find(allBrushes(), stroke.brush, [](const Brush& each) { return each.spec.name; });
-    if (brush == allBrushes().end()) {
-        throw Error(fmt::format("the heat world has no brush {}", excerpt(stroke.brush)));
-    }
+    const Brush& brush = allBrushes()[indexByName("brush", brushSpecs(), stroke.brush)];
     const SliceAxes axes = axesOf(stroke.slice);
     const Capsule capsule(stroke, axes);
     const auto span = [&](int axis) { return capsule.span(axis, body.size()[axis], axis == axes.normal); };
@@ -127,7 +123,7 @@ std::int64_t applyStroke(Body& body, const Stroke& stroke) {
         for (int y = span(1).first; y < span(1).second; ++y) {
             added += body.editRow(y, z, span(0).first, span(0).second, [&](int x, Cell& cell) {
                 if (capsule.covers({x, y, z})) {
-                    brush->paint(cell, stroke.strength);
+                    brush.paint(cell, stroke.strength);
                 }
             });
         }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/output_file.hpp"
+#include "world/names.hpp"
 
 #include <bit>
 #include <cerrno>
@@ -59,6 +60,11 @@ Image enlarged(const Image& image, int scale) {
 }
 
 } // namespace
+
+Projection projectionNamed(std::string_view name) {
+    return static_cast<Projection>(
+        indexByName<Choice>("projection", {{"top"}, {"front"}, {"side"}, {"volume"}}, name));
+}
 
 Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings) {
     if (options.scale < 1 || options.scale > PictureOptions::maximumScale) {

@@ -19,6 +19,9 @@ struct PictureOptions {
     static constexpr int maximumScale = 64;
 };
 
+/// "top", "front", "side" or "volume". Throws a SettingError that lists them.
+Projection projectionNamed(std::string_view name);
+
 /// The whole world: its edges, or where it has none, its live cells. A picture that would pass 2^28 pixels,
 /// or a million a side, is drawn at a smaller scale or zoomed out, with a warning.
 Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings);

@@ -5,10 +5,9 @@
 #include "heat/scenes.hpp"
 #include "reference/plain_heat.hpp"
 #include "support/expect.hpp"
+#include "world/whole_field.hpp"
 
 namespace cellarium::heat {
-
-using reference::wholeField;
 
 inline Settings settingsWith(const Assignments& assignments) {
     Settings settings(kind().settings);

@@ -79,7 +79,7 @@ TEST(HeatWorld, ABrushPaintsOnlyItsSliceWithoutGaps) {
     world->brush({"metal", {5, 5, 20}, {5, 5, 20}, 9});
     world->brush({"metal", {BigInt(1) << 2000, 5, 5}, {BigInt(1) << 2001, 5, 5}, 9});
     EXPECT_EQ(world->checksum(), before);
-    EXPECT_TRUE(test::refuses([&] { world->brush({"lava"}); }, "no brush \"lava\""));
+    EXPECT_TRUE(test::refuses([&] { world->brush({"lava"}); }, "or metal, not \"lava\""));
 }
 
 TEST(HeatWorld, EveryBrushChangesTheChecksumAndKeepsTheLedger) {

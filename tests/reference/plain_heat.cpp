@@ -1,5 +1,7 @@
 #include "reference/plain_heat.hpp"
 
+#include "world/whole_field.hpp"
+
 namespace cellarium::reference {
 namespace {
 
@@ -8,19 +10,6 @@ float roundedFlux(float flux) {
 }
 
 } // namespace
-
-std::vector<float> wholeField(const World& world, std::string_view name) {
-    const auto& fields = world.kind().fields;
-    const auto field =
-        static_cast<std::size_t>(std::ranges::find(fields, name, &FieldSpec::name) - fields.begin());
-    const Rect area = clipped(world.extent().edges.value());
-    std::vector<float> values(area.width * area.height * world.extent().depth);
-    for (std::int64_t row = 0; row < area.height * world.extent().depth; ++row) {
-        world.readField(field, row % area.height, row / area.height,
-                        std::span(values).subspan(row * area.width, area.width));
-    }
-    return values;
-}
 
 PlainHeat::PlainHeat(const World& world)
     : outsideTemperature_(static_cast<float>(world.settings().real("outside-temperature"))),

@@ -45,7 +45,4 @@ private:
     Ledger ledger_;
 };
 
-/// A whole field of a world with edges, by z, then y, then x.
-std::vector<float> wholeField(const World& world, std::string_view name);
-
 } // namespace cellarium::reference

@@ -1,0 +1,168 @@
+#include "cli/requests.hpp"
+
+#include "base/text.hpp"
+#include "cli/run_flags.hpp"
+#include "io/world_kinds.hpp"
+
+#include <CLI/CLI.hpp>
+#include <deque>
+#include <fmt/core.h>
+
+namespace cellarium::cli {
+namespace {
+
+constexpr std::size_t helpIndent = 28;
+constexpr std::size_t helpWidth = 100;
+
+/// CLI11 indents the lines of a description, but does not break them.
+std::string wrapped(std::string_view text) {
+    std::string lines;
+    std::size_t column = helpIndent;
+    for (const std::string_view word : split(text, ' ')) {
+        if (!lines.empty()) {
+            const bool fits = column + 1 + word.size() <= helpWidth;
+            lines += fits ? ' ' : '\n';
+            column = fits ? column + 1 : helpIndent;
+        }
+        lines += word;
+        column += word.size();
+    }
+    return lines;
+}
+
+/// Shows "--out FILE" with none of CLI11's marks for repeats.
+class HelpFormat : public CLI::Formatter {
+public:
+    HelpFormat() {
+        column_width(helpIndent);
+        label("SUBCOMMAND", "COMMAND");
+    }
+    std::string make_option_opts(const CLI::Option* option) const override { // NOLINT(*-identifier-naming)
+        return option->get_positional() || option->get_type_name().empty() ? ""
+                                                                           : " " + option->get_type_name();
+    }
+};
+
+/// The command of one kind of world, and what was typed after it.
+class WorldCommand {
+public:
+    WorldCommand(CLI::App& program, const WorldKind& kind)
+        : kind_(kind), command_(program.add_subcommand(kind.name, wrapped(kind.summary))) {
+        command_->add_option("FILE", file_, wrapped(fileHelp(kind)));
+        for (const Flag& flag : runFlags(kind)) {
+            const auto keep = [this, name = flag.name](const CLI::results_t& values) {
+                for (const std::string& value : values) {
+                    typed_.emplace_back(name, value);
+                }
+                return true;
+            };
+            command_->add_option("--" + flag.name, CLI::callback_t(keep), wrapped(flag.help))
+                ->type_name(flag.valueName)
+                ->group(flag.group)
+                ->take_all();
+        }
+    }
+
+    [[nodiscard]] CLI::App& command() const { return *command_; }
+
+    [[nodiscard]] RunRequest request(bool json) const {
+        RunRequest request = readRunFlags(kind_, typed_);
+        request.file = file_;
+        request.json = json;
+        return request;
+    }
+
+private:
+    const WorldKind& kind_;
+    CLI::App* command_;
+    std::optional<std::string> file_;
+    Assignments typed_;
+};
+
+/// Names the first argument that nothing took, with the nearest flag or command.
+void refuseLeftovers(const CLI::App& command) {
+    std::vector<std::string> leftovers = command.remaining();
+    std::erase(leftovers, "--");
+    if (leftovers.empty()) {
+        return;
+    }
+    const std::string& word = leftovers.front();
+    const bool isFlag = word.size() > 1 && word.starts_with('-');
+    std::vector<std::string> known;
+    if (isFlag) {
+        for (const CLI::Option* option : command.get_options(&CLI::Option::nonpositional)) {
+            known.push_back(option->get_name());
+        }
+    } else {
+        for (const CLI::App* other : command.get_subcommands({})) {
+            known.push_back(other->get_name());
+        }
+    }
+    if (known.empty()) {
+        throw SettingError(
+            fmt::format("{} is one argument too many for {}", excerpt(word), command.get_name()));
+    }
+    throw SettingError(fmt::format("{} has no {} {}; the nearest is {}", command.get_name(),
+                                   isFlag ? "option" : "command", excerpt(word),
+                                   nearestWord(word.substr(0, word.find('=')), known)));
+}
+
+} // namespace
+
+Request parseArguments(int count, const char* const* arguments) {
+    CLI::App program("Runs Cellarium's worlds without a window.", "cellarium-cli");
+    program.formatter(std::make_shared<HelpFormat>());
+    program.allow_extras()->require_subcommand(0, 1)->group("Commands");
+    program.set_help_flag("-h,--help", "Show this help.");
+    program.set_version_flag("--version", "Cellarium " CELLARIUM_VERSION, "Show the version.");
+
+    std::deque<WorldCommand> worlds; // CLI11 keeps their addresses.
+    for (const WorldKind* kind : io::worldKinds()) {
+        worlds.emplace_back(program, *kind);
+    }
+    std::string patternFile;
+    CLI::App* identify = program.add_subcommand(
+        "identify", wrapped("Says whether a Life pattern dies out, stands still, oscillates or travels."));
+    identify->add_option("FILE", patternFile, "A pattern; - is standard input.")->required();
+    CLI::App* info = program.add_subcommand("info", "Shows the version and what this machine offers.");
+
+    bool json = false;
+    for (CLI::App* command : program.get_subcommands({})) {
+        command->add_flag("--json", json, "Print one JSON object on one line, in place of the summary.");
+    }
+    program.footer([&program] {
+        return !program.get_subcommands().empty()
+                   ? ""
+                   : "Examples:\n"
+                     "  cellarium-cli life acorn.rle --steps 5206 --out after.rle\n"
+                     "  cellarium-cli desert --seed 7 --steps 3000 --every 100 --out means.csv --json\n"
+                     "  cellarium-cli desert --help";
+    });
+
+    try {
+        program.parse(count, arguments);
+    } catch (const CLI::CallForHelp&) {
+        return TextRequest{program.help()};
+    } catch (const CLI::CallForVersion& version) {
+        return TextRequest{version.what() + std::string("\n")};
+    } catch (const CLI::ParseError& error) {
+        throw SettingError(error.what());
+    }
+    refuseLeftovers(program);
+    if (program.get_subcommands().empty()) {
+        throw SettingError(fmt::format("a command is needed\n\n{}", trimmed(program.help())));
+    }
+    refuseLeftovers(*program.get_subcommands().front());
+
+    for (const WorldCommand& world : worlds) {
+        if (world.command().parsed()) {
+            return world.request(json);
+        }
+    }
+    if (info->parsed()) {
+        return InfoRequest{json};
+    }
+    return IdentifyRequest{patternFile, json};
+}
+
+} // namespace cellarium::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/picture.hpp"
+
+#include <variant>
+
+/// What a command line asks for, checked as far as it can be before any file is read.
+namespace cellarium::cli {
+
+struct RunRequest {
+    const WorldKind* kind = nullptr;
+    std::optional<std::string> file; ///< "-" is standard input.
+    Assignments settings;
+    Machine machine;
+    BigInt steps;
+    std::optional<BigInt> every;
+    std::vector<std::filesystem::path> outputs;
+    io::PictureOptions picture;
+    std::optional<Position> probe;
+    bool json = false;
+};
+
+struct IdentifyRequest {
+    std::string file;
+    bool json = false;
+};
+
+struct InfoRequest {
+    bool json = false;
+};
+
+/// --help and --version.
+struct TextRequest {
+    std::string text;
+};
+
+using Request = std::variant<RunRequest, IdentifyRequest, InfoRequest, TextRequest>;
+
+/// Throws a SettingError for a wrong call.
+Request parseArguments(int count, const char* const* arguments);
+
+} // namespace cellarium::cli

@@ -1,0 +1,194 @@
+#include "cli/run_flags.hpp"
+
+#include "base/text.hpp"
+#include "io/file_formats.hpp"
+#include "world/names.hpp"
+
+#include <array>
+#include <fmt/core.h>
+#include <numbers>
+
+namespace cellarium::cli {
+namespace {
+
+constexpr double radiansPerDegree = std::numbers::pi / 180;
+
+/// An option is checked, and its range described, by the same code as a setting.
+SettingSpec numberSpec(SettingType type, double minimum, double maximum) {
+    return {.name = "the value", .type = type, .minimum = minimum, .maximum = maximum};
+}
+
+std::int64_t wholeUpTo(std::int64_t maximum, std::string_view text) {
+    return std::get<std::int64_t>(
+        numberSpec(SettingType::Whole, 1, static_cast<double>(maximum)).parse(text));
+}
+
+double angleWithin(double degrees, std::string_view text) {
+    return std::get<double>(numberSpec(SettingType::Real, -degrees, degrees).parse(text)) * radiansPerDegree;
+}
+
+const char* positionForm(const WorldKind& kind) {
+    return kind.dimensions == 3 ? "X,Y,Z" : "X,Y";
+}
+
+Position parsePosition(const WorldKind& kind, std::string_view text) {
+    const auto parts = split(text, ',');
+    std::vector<BigInt> numbers;
+    for (const std::string_view part : parts) {
+        if (const auto number = BigInt::parse(trimmed(part))) {
+            numbers.push_back(*number);
+        }
+    }
+    if (numbers.size() != parts.size() || std::ssize(numbers) != kind.dimensions) {
+        throw SettingError(
+            fmt::format("the value must be {} in whole numbers, not {}", positionForm(kind), excerpt(text)));
+    }
+    numbers.resize(3);
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+struct Option {
+    Flag flag;
+    std::function<void(RunRequest&, const std::string& value)> take;
+};
+
+void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
+    std::string endings;
+    for (const io::FileFormat& format : io::formatsToSave(kind)) {
+        endings +=
+            fmt::format("{}{} ({})", endings.empty() ? "" : ", ", format.endings.front(), format.label);
+    }
+    const auto add = [&](const char* name, const char* valueName, const std::string& help, auto take) {
+        options.push_back({{name, valueName, "Options", help}, take});
+    };
+    add("steps", "N", "How far to run from the loaded state, as in 1000, 1e6 or 2^20. Default: 0.",
+        [](RunRequest& run, const std::string& text) { run.steps = parseCount(text); });
+    add("out", "FILE", "A file to write; may be repeated. The ending picks the format: " + endings + ".",
+        [](RunRequest& run, const std::string& text) {
+            io::formatToSave(text, *run.kind);
+            run.outputs.emplace_back(text);
+        });
+    add("every", "N",
+        "The steps between samples in .csv and .nc, which always hold the first and the last state. "
+        "Default: up to 1,000 more rows in .csv, and nothing more in .nc.",
+        [](RunRequest& run, const std::string& text) {
+            run.every = parseCount(text);
+            if (run.every == 0) {
+                throw SettingError("the value must be 1 or more");
+            }
+        });
+    add("probe", positionForm(kind), "Report this cell too.",
+        [](RunRequest& run, const std::string& text) { run.probe = parsePosition(*run.kind, text); });
+    add("threads", "N", "Default: all cores.", [](RunRequest& run, const std::string& text) {
+        run.machine.workers = Workers(static_cast<int>(wholeUpTo(Workers::maximumCount, text)));
+    });
+    add("isa", "NAME", "The instruction set, from those that the info command lists. Default: the best.",
+        [](RunRequest& run, const std::string& text) { run.machine.isa = simd::parseIsa(text); });
+    add("memory", "MB", "The most that the world may take. Default: half of the machine's memory.",
+        [](RunRequest& run, const std::string& text) {
+            run.machine.memoryBudget = static_cast<std::size_t>(wholeUpTo(1'000'000'000, text)) << 20;
+        });
+}
+
+void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
+    const auto add = [&](const char* name, const char* valueName, const std::string& help, auto take) {
+        options.push_back({{name, valueName, "Pictures", help}, take});
+    };
+    const SettingSpec views = choiceAmong("view", kind.views);
+    add("view", "NAME",
+        fmt::format("What to show: {}. Default: {}.", views.allowed(), kind.views.front().name),
+        [](RunRequest& run, const std::string& text) {
+            run.picture.style.view = indexByName("the value", run.kind->views, text);
+        });
+    add("scale", "N",
+        fmt::format("Pixels per cell, from 1 to {}. Default: 1.", io::PictureOptions::maximumScale),
+        [](RunRequest& run, const std::string& text) {
+            run.picture.scale = static_cast<int>(wholeUpTo(io::PictureOptions::maximumScale, text));
+        });
+    if (!kind.layers.empty()) {
+        const SettingSpec layers = choiceAmong("the value", kind.layers);
+        for (const bool shown : {true, false}) {
+            add(shown ? "show" : "hide", "LAYER",
+                fmt::format("Switch {} {}; may be repeated.", shown ? "on" : "off", layers.allowed()),
+                [layers, shown](RunRequest& run, const std::string& text) {
+                    run.picture.style.layers[toText(layers.parse(text))] = shown;
+                });
+        }
+    }
+    if (kind.dimensions < 3) {
+        return;
+    }
+    add("projection", "NAME",
+        "A slice (top, front or side), or the volume at 512 pixels a side times the scale. Default: top.",
+        [](RunRequest& run, const std::string& text) { run.picture.projection = io::projectionNamed(text); });
+    add("focus", "X,Y,Z",
+        "The cell that the slice, or the volume's cut, passes through. Default: the middle.",
+        [](RunRequest& run, const std::string& text) { run.picture.focus = parsePosition(*run.kind, text); });
+    add("yaw", "DEGREES",
+        fmt::format("The volume's turn about z. Default: {:.0f}.", Viewport().yaw / radiansPerDegree),
+        [](RunRequest& run, const std::string& text) { run.picture.yaw = angleWithin(360, text); });
+    add("pitch", "DEGREES",
+        fmt::format("The eye's height above the horizon. Default: {:.0f}.",
+                    Viewport().pitch / radiansPerDegree),
+        [](RunRequest& run, const std::string& text) { run.picture.pitch = angleWithin(90, text); });
+}
+
+std::vector<Option> optionsOf(const WorldKind& kind) {
+    std::vector<Option> options;
+    addRunOptions(kind, options);
+    addPictureOptions(kind, options);
+    return options;
+}
+
+Flag settingFlag(const SettingSpec& spec) {
+    constexpr std::array valueNames{"N", "X", "NAME", "R,G,B", "TEXT", "FILE"}; // In SettingType's order.
+    std::string help = spec.help.empty() ? spec.label + "." : spec.help;
+    if (spec.type != SettingType::Text && spec.type != SettingType::File) {
+        help += fmt::format(" Takes {}.", spec.allowed());
+    }
+    if (const std::string usual = toText(spec.defaultValue); !usual.empty()) {
+        help += fmt::format(" Default: {}.", usual);
+    }
+    return {spec.name, valueNames.at(static_cast<std::size_t>(spec.type)),
+            fmt::format("Settings ({})", lowerCase(spec.group)), help};
+}
+
+} // namespace
+
+std::vector<Flag> runFlags(const WorldKind& kind) {
+    std::vector<Flag> flags;
+    for (const Option& option : optionsOf(kind)) {
+        flags.push_back(option.flag);
+    }
+    for (const SettingSpec& spec : kind.settings) {
+        flags.push_back(settingFlag(spec));
+    }
+    return flags;
+}
+
+std::string fileHelp(const WorldKind& kind) {
+    return fmt::format("A {}scenario to start from; - is standard input. Flags override its settings.",
+                       io::hasPatterns(kind) ? "pattern or " : "");
+}
+
+RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
+    RunRequest request{.kind = &kind};
+    const std::vector<Option> options = optionsOf(kind);
+    for (const auto& [name, text] : typed) {
+        const auto option =
+            std::ranges::find(options, name, [](const Option& each) { return each.flag.name; });
+        if (option == options.end()) {
+            request.settings.emplace_back(name, text);
+            continue;
+        }
+        try {
+            option->take(request, text);
+        } catch (const SettingError& error) {
+            throw SettingError(fmt::format("--{}: {}", name, error.what()));
+        }
+    }
+    Settings(kind.settings).assign(request.settings); // A bad one is refused before a long file is read.
+    return request;
+}
+
+} // namespace cellarium::cli

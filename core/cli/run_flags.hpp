@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/requests.hpp"
+
+/// The flags of a world's command: the options that all share, and one for each row of its settings table.
+namespace cellarium::cli {
+
+struct Flag {
+    std::string name; ///< Without the dashes.
+    std::string valueName;
+    std::string group;
+    std::string help;
+};
+
+std::vector<Flag> runFlags(const WorldKind& kind);
+std::string fileHelp(const WorldKind& kind);
+
+/// From flags and their values, in the order typed; of repeats the last wins, unless they add up.
+/// Throws a SettingError that names the flag and what it allows.
+RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed);
+
+} // namespace cellarium::cli
