@@ -113,6 +113,16 @@ bool startsWithPicture(BareLines lines, bool afterProse) {
     return cells || (comments && rows > 0) || lines.front().text.starts_with("!Name:");
 }
 
+/// Enough of the first lines to tell a format from prose, up to any code tag.
+BareLines sampleFrom(BareLines lines) {
+    constexpr std::size_t enough = 500;
+    std::size_t count = 1;
+    while (count < std::min(enough, lines.size()) && !lines[count].opens && !lines[count - 1].closes) {
+        ++count;
+    }
+    return lines.first(count);
+}
+
 struct Sighting {
     FoundFormat format;
     std::size_t line;
@@ -120,8 +130,7 @@ struct Sighting {
 };
 
 std::optional<Sighting> sightPattern(BareLines lines) {
-    // Enough to tell a format from prose.
-    constexpr std::size_t sampleLines = 2000;
+
     std::optional<Sighting> likely;
     bool afterProse = false;
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -135,10 +144,10 @@ std::optional<Sighting> sightPattern(BareLines lines) {
         if (likely || text.empty() || text.starts_with('#')) {
             continue;
         }
-        const BareLines sample = lines.subspan(i, std::min(sampleLines, lines.size() - i));
+        const BareLines sample = sampleFrom(lines.subspan(i));
         if (isApgcode(text)) {
             likely = {FoundFormat::Apgcode, i, true};
-        } else if (startsWithRuns(sample, afterProse)) {
+        } else if (!holdsOnly(text, ".") && startsWithRuns(sample, afterProse)) {
             likely = {FoundFormat::Rle, i, !afterProse};
             if (holds(text, "$")) {
                 break;
@@ -161,6 +170,7 @@ BareLine bare(std::string_view line) {
         for (const std::string_view opening : {"[code]", "<pre>", "<code>"}) {
             if (const auto start = lowerCase(text).find(opening); start != nowhere) {
                 text = unindented(text.substr(start + opening.size()));
+                result.opens = true;
             }
         }
         if (!holdsOnly(text, "`")) {

@@ -8,6 +8,7 @@ namespace cellarium::io {
 
 struct BareLine {
     std::string_view text; ///< Without indentation, quote marks and code tags.
+    bool opens = false;    ///< A code tag precedes the text.
     bool closes = false;   ///< A code tag or fence follows the text, and ends a pattern that has begun.
 
     [[nodiscard]] bool isRemark() const { return text.starts_with('#') || text.starts_with('!'); }

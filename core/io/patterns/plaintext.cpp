@@ -90,7 +90,7 @@ void writePlaintext(TextOutput& output, const life::Pattern& pattern) {
     if (pattern.notes.name.empty()) {
         output.write("!Name:\n"); // Readers know the format by its first line.
     }
-    writeNotes(output, pattern.notes, {"!Name: ", "!Author: ", "!"});
+    writeNotes(output, pattern.notes, {"!Name: ", "!Author: ", "! "});
     Point cell;
     // An empty row gets a dot, because Golly skips empty lines.
     const auto endRow = [&] {

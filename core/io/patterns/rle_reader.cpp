@@ -14,8 +14,7 @@ struct RleHeader {
     std::string_view runs; ///< Chat programs join the lines, so that the cells follow on this one.
 };
 
-RleHeader readRleHeader(std::string_view line, PatternDraft& draft) {
-    RleHeader header;
+void readRleHeader(std::string_view line, RleHeader& header, PatternDraft& draft) {
     std::string_view rest = line;
     const auto malformed = [line] {
         return Error(
@@ -54,7 +53,6 @@ RleHeader readRleHeader(std::string_view line, PatternDraft& draft) {
         throw malformed();
     }
     header.runs = rest;
-    return header;
 }
 
 /// How the inner loop sees a byte. Digits and the two commonest letters go through it without a branch,
@@ -63,16 +61,16 @@ struct RunLetter {
     std::uint8_t digit = 0;
     std::int8_t isDigit = 0; ///< All ones or zero, like `isAlive`.
     std::int8_t isAlive = 0;
-    bool unusual = true;
+    bool common = false;
 };
 
 constexpr std::array<RunLetter, 256> runLetters = [] {
     std::array<RunLetter, 256> letters{};
     for (std::uint8_t digit = 0; digit < 10; ++digit) {
-        letters['0' + digit] = {digit, -1, 0, false};
+        letters['0' + digit] = {digit, -1, 0, true};
     }
-    letters['b'] = letters['.'] = {0, 0, 0, false};
-    letters['o'] = letters['A'] = {0, 0, -1, false};
+    letters['b'] = letters['.'] = {0, 0, 0, true};
+    letters['o'] = letters['A'] = {0, 0, -1, true};
     return letters;
 }();
 
@@ -120,7 +118,7 @@ private:
             const auto isDigit = static_cast<std::uint64_t>(std::int64_t{letter.isDigit});
             const auto isAlive = static_cast<std::uint64_t>(std::int64_t{letter.isAlive});
             const std::uint64_t end = bit + (std::max<std::uint64_t>(count, 1) & ~isDigit);
-            if (letter.unusual || (end | count) >= life::Block::side) {
+            if (!letter.common || (end | count) >= life::Block::side) {
                 break;
             }
             word |= ((1ULL << end) - (1ULL << bit)) & isAlive;
@@ -201,8 +199,21 @@ life::Shape readRle(TextInput& input, PatternDraft& draft) {
     BareLine line = bare(input);
     RleHeader header;
     if (const auto start = findRleHeader(line.text); start != std::string_view::npos) {
-        header = readRleHeader(line.text.substr(start), draft);
-        line.text = header.runs;
+        line.text.remove_prefix(start);
+    }
+    // A header may be wrapped, and remarks may follow it.
+    for (; !input.ended() && !(line.closes && line.text.empty()); input.advance(), line = bare(input)) {
+        if (line.text.starts_with('#')) {
+            draft.takeRemark(bare(input.line()).text);
+            continue;
+        }
+        if (findRleHeader(line.text) == 0) {
+            readRleHeader(line.text, header, draft);
+            line.text = header.runs;
+        }
+        if (!line.text.empty()) {
+            break;
+        }
     }
     // A position too far out for 64 bits is applied afterwards.
     const Position place = draft.position().value_or(Position{});
