@@ -57,6 +57,9 @@ void Runner::runSlice(Lock& lock) {
     slicer_.open(std::max(Seconds(0.1), 4 * watching));
     lock.unlock();
 
+    if (worldChanged_) {
+        sample();
+    }
     const bool succeeded = attempt([&] {
         const Instant start = now();
         if (runIsNew) {
@@ -132,6 +135,9 @@ BigInt Runner::advanceInOpenSlice(const BigInt& steps) {
 }
 
 void Runner::moveTo(const BigInt& step, const std::string& label, Gesture gesture, Progress& progress) {
+    if (worldChanged_) {
+        sample();
+    }
     const BigInt first = timeline_.world().step();
     if (step < first) {
         timeline_.goBack(step, label, gesture, progress);

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "image/viewport.hpp"
+
+#include <QRectF>
+
+namespace cellarium::gui {
+
+/// Where a canvas looks and how closely, exact at any position and any distance.
+///
+/// Points and sizes are in the widget's logical pixels. Cells are columns and rows of the canvas's
+/// projection. The world paints one pixel for each square of 2^level cells, and the canvas magnifies that
+/// picture.
+class Camera {
+public:
+    struct Cell {
+        BigInt column;
+        BigInt row;
+        bool operator==(const Cell&) const = default;
+    };
+
+    /// Cells of a `smooth` world may cover part of a screen pixel. Others are all the same size, and so
+    /// sharp.
+    explicit Camera(bool smooth) : smooth_(smooth) {}
+
+    /// Keeps the centre.
+    void setScreen(QSizeF size, double pixelRatio);
+
+    [[nodiscard]] Cell cellAt(QPointF point) const;
+    /// A cell's top left corner, on a whole screen pixel. Far-off points are drawn in to a safe distance.
+    [[nodiscard]] QPointF toWidget(const BigInt& column, const BigInt& row) const;
+    [[nodiscard]] QRectF toWidget(const Box& cells) const;
+    /// Covers the widget. Only its position, level and size are set.
+    [[nodiscard]] Viewport viewport() const;
+
+    [[nodiscard]] int level() const { return level_; }
+    /// The side of a cell; 0 when too small for a double.
+    [[nodiscard]] double cellSize() const;
+    /// "8:1" or "1:2^12", in screen pixels to cells.
+    [[nodiscard]] QString scaleText() const;
+
+    /// Moves the picture by this much.
+    void pan(QPointF shift);
+    /// One notch closer or further. The place under `fixed` stays there.
+    void zoomIn(QPointF fixed);
+    void zoomOut(QPointF fixed);
+    /// Centres the cells, as large as fits in `share` of the widget, but no cell larger than `largestCell`.
+    void fit(const Box& cells, double share, double largestCell);
+    void centreOn(const Box& cells);
+
+private:
+    static constexpr int fractionBits = 16;
+
+    [[nodiscard]] BigInt toDistance(double logicalPixels) const;
+    [[nodiscard]] double toLogical(const BigInt& distance, double halfScreen) const;
+    void setZoom(int level, double magnification, QPointF fixed);
+
+    bool smooth_;
+    QSizeF size_{1, 1};
+    double pixelRatio_ = 1;
+    BigInt centreX_; ///< In cells, with fractionBits binary places.
+    BigInt centreY_;
+    int level_ = 0;
+    double magnification_ = 8; ///< Screen pixels to a pixel of the picture; under 2 unless the level is 0.
+};
+
+} // namespace cellarium::gui

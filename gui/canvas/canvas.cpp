@@ -1,0 +1,265 @@
+#include "gui/canvas/canvas.hpp"
+
+#include "gui/canvas/drawing.hpp"
+#include "gui/support/theme.hpp"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace cellarium::gui {
+namespace {
+
+constexpr double worldShare = 0.96;  ///< Of the canvas, for a fitted world with edges.
+constexpr double patternShare = 0.7; ///< For a pattern, which needs room to grow.
+constexpr double largestFittedCell = 16;
+
+} // namespace
+
+std::optional<Box> liveCells(const runner::Frame& frame) {
+    for (const Reading& reading : frame.statistics.latest()) {
+        if (const auto* box = std::get_if<Box>(&reading.value)) {
+            return *box;
+        }
+    }
+    return std::nullopt;
+}
+
+Canvas::Canvas(Session& session, Projection projection)
+    : session_(session),
+      projection_(projection),
+      viewportIndex_(session.addViewport()),
+      camera_(session.kind().continuous) {
+    setObjectName("canvas");
+    setAccessibleName(tr("Canvas"));
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(120, 100);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+
+    session.frameArrived.connect(this, [this] { update(); });
+    session.probeMoved.connect(this, [this] { update(); });
+    session.focusMoved.connect(this, [this] { applyCamera(); });
+    session.worldReplaced.connect(this, [this] { fit(); });
+    session.edgesChanged.connect(this, [this] {
+        if (staysFitted_ && edges()) {
+            fit();
+        }
+    });
+}
+
+Position Canvas::cellAt(QPointF point) const {
+    const auto [column, row] = camera_.cellAt(point);
+    return positionOnSlice(projection_, column, row, session_.focus(), session_.frame().extent.depth);
+}
+
+QRectF Canvas::squareOf(const Position& cell) const {
+    const BigInt row = projection_ == Projection::Top ? cell.y : session_.frame().extent.depth - 1 - cell.z;
+    return camera_.toWidget(Box{projection_ == Projection::Side ? cell.y : cell.x, row, 1, 1});
+}
+
+bool Canvas::isOnSlice(const Position& cell) const {
+    const Position& focus = session_.focus();
+    return projection_ == Projection::Top     ? cell.z == focus.z
+           : projection_ == Projection::Front ? cell.y == focus.y
+                                              : cell.x == focus.x;
+}
+
+std::optional<Box> Canvas::edges() const {
+    const auto& [flat, depth] = session_.frame().extent;
+    if (!flat || projection_ == Projection::Top) {
+        return flat;
+    }
+    return projection_ == Projection::Front ? Box{flat->x, 0, flat->width, depth}
+                                            : Box{flat->y, 0, flat->height, depth};
+}
+
+void Canvas::setTool(Tool* tool) {
+    tool_ = tool;
+    toolIsDown_ = false;
+    setCursor(tool->cursor(*this));
+    update();
+}
+
+void Canvas::setGridShown(bool shown) {
+    gridShown_ = shown;
+    update();
+}
+
+void Canvas::pan(QPointF shift) {
+    camera_.pan(shift);
+    takeOver();
+}
+
+void Canvas::zoom(int notches, QPointF fixed) {
+    constexpr double smallestWorld = 24;
+    for (; notches > 0; --notches) {
+        camera_.zoomIn(fixed);
+    }
+    for (; notches < 0; ++notches) {
+        const auto box = edges();
+        if (box && std::max(box->width, box->height).toDouble() * camera_.cellSize() < smallestWorld) {
+            break;
+        }
+        camera_.zoomOut(fixed);
+    }
+    takeOver();
+}
+
+void Canvas::fit() {
+    if (const auto box = edges()) {
+        camera_.fit(*box, worldShare, height());
+    } else {
+        camera_.fit(session_.frame().content.value_or(Box{0, 0, 1, 1}), patternShare, largestFittedCell);
+    }
+    staysFitted_ = true;
+    applyCamera();
+}
+
+void Canvas::follow() {
+    const std::optional<Box> cells = liveCells(session_.frame());
+    if (!cells) {
+        return;
+    }
+    Camera fitted = camera_;
+    fitted.fit(*cells, patternShare, largestFittedCell);
+    const QRectF room =
+        QRectF(rect()).adjusted(width() * 0.1, height() * 0.1, -width() * 0.1, -height() * 0.1);
+    const QRectF shown = camera_.toWidget(*cells);
+    const bool outgrown = shown.width() > room.width() || shown.height() > room.height();
+    const bool shrunk = fitted.level() + 1 < camera_.level() || fitted.cellSize() > 3 * camera_.cellSize();
+    if (outgrown || shrunk || !shown.adjusted(0, 0, 1, 1).intersects(rect())) {
+        camera_ = fitted;
+    } else {
+        camera_.pan(
+            {std::max(0.0, room.left() - shown.left()) + std::min(0.0, room.right() - shown.right()),
+             std::max(0.0, room.top() - shown.top()) + std::min(0.0, room.bottom() - shown.bottom())});
+    }
+    staysFitted_ = false;
+    applyCamera();
+}
+
+void Canvas::takeOver() {
+    staysFitted_ = false;
+    applyCamera();
+    movedByUser();
+}
+
+void Canvas::fitScreen() {
+    pixelRatio_ = devicePixelRatio();
+    camera_.setScreen(size(), pixelRatio_);
+    if (staysFitted_) {
+        fit();
+    } else {
+        applyCamera();
+    }
+}
+
+void Canvas::applyCamera() {
+    Viewport viewport = camera_.viewport();
+    viewport.projection = projection_;
+    viewport.focus = session_.focus();
+    session_.setViewport(viewportIndex_, viewport);
+    if (pointer_) {
+        track(pointer_->point, pointer_->modifiers);
+    }
+    update();
+    cameraMoved();
+}
+
+void Canvas::track(QPointF point, Qt::KeyboardModifiers modifiers) {
+    pointer_ = {cellAt(point), point, modifiers};
+    session_.setHovered(pointer_->cell);
+    if (tool_) {
+        setCursor(tool_->cursor(*this));
+    }
+    update();
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/) {
+    if (pixelRatio_ != devicePixelRatio()) {
+        fitScreen(); // The window has moved to another screen.
+    }
+    QPainter painter(this);
+    painter.fillRect(rect(), palette().color(role::backdrop));
+    const runner::Frame& frame = session_.frame();
+    if (viewportIndex_ >= frame.pictures.size()) {
+        return;
+    }
+
+    const bool continuous = session_.kind().continuous;
+    const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
+    const std::optional<Box> box = edges();
+    drawPicture(painter, camera_, *frame.pictures[viewportIndex_], frame.request.viewports[viewportIndex_],
+                box, continuous && !close);
+    if (close && gridShown_) {
+        drawGrid(painter, camera_, box);
+    }
+    if (box) {
+        drawEdges(painter, camera_.toWidget(*box), palette().color(role::muted));
+    }
+    const auto isolated = [&](const auto& draw) {
+        painter.save();
+        draw(*this, painter);
+        painter.restore();
+    };
+    std::ranges::for_each(overlays_, isolated);
+    if (tool_) {
+        isolated(std::bind_front(&Tool::paint, tool_.data()));
+    }
+    if (const auto& pinned = session_.pinned(); pinned && isOnSlice(*pinned)) {
+        drawMarker(painter, squareOf(*pinned), palette().color(role::accent));
+    }
+}
+
+void Canvas::resizeEvent(QResizeEvent* /*event*/) {
+    fitScreen();
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    track(event->position(), event->modifiers());
+    const Pointer pointer = *pointer_;
+    if (event->button() == Qt::RightButton) {
+        const auto& pinned = session_.pinned();
+        const bool onPin =
+            pinned && isOnSlice(*pinned) && markerAround(squareOf(*pinned)).contains(pointer.point);
+        session_.setPinned(onPin ? std::nullopt : std::optional(pointer.cell));
+    } else if (event->button() == Qt::LeftButton && tool_) {
+        toolIsDown_ = true;
+        tool_->press(*this, pointer);
+    }
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons().testFlag(Qt::MiddleButton) && pointer_) {
+        pan(event->position() - pointer_->point);
+    }
+    track(event->position(), event->modifiers());
+    if (toolIsDown_ && tool_) {
+        tool_->drag(*this, Pointer(*pointer_));
+    }
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && std::exchange(toolIsDown_, false) && tool_) {
+        tool_->release(*this, {cellAt(event->position()), event->position(), event->modifiers()});
+        track(event->position(), event->modifiers());
+    }
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+    wheelRest_ += event->angleDelta().y(); // Touchpads send parts of a notch.
+    const int notches = wheelRest_ / QWheelEvent::DefaultDeltasPerStep;
+    wheelRest_ %= QWheelEvent::DefaultDeltasPerStep;
+    if (notches != 0) {
+        zoom(notches, event->position());
+    }
+}
+
+void Canvas::leaveEvent(QEvent* /*event*/) {
+    pointer_.reset();
+    session_.setHovered(std::nullopt);
+    update();
+}
+
+} // namespace cellarium::gui

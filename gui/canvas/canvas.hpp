@@ -1,0 +1,82 @@
+#pragma once
+
+#include "gui/canvas/camera.hpp"
+#include "gui/canvas/tool.hpp"
+#include "gui/session/session.hpp"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+namespace cellarium::gui {
+
+/// The box around the live cells, for a world whose statistics have one.
+std::optional<Box> liveCells(const runner::Frame& frame);
+
+/// Shows a flat world, or one slice of a deep one, and hands the mouse to a tool.
+class Canvas : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(Canvas)
+
+public:
+    /// Draws over the world, in logical pixels.
+    using Overlay = std::function<void(const Canvas&, QPainter&)>;
+
+    Canvas(Session& session, Projection projection);
+
+    [[nodiscard]] Session& session() const { return session_; }
+    [[nodiscard]] Projection projection() const { return projection_; }
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+    /// Empty while the mouse is elsewhere.
+    [[nodiscard]] const std::optional<Pointer>& pointer() const { return pointer_; }
+    [[nodiscard]] Position cellAt(QPointF point) const;
+    /// The square that a cell has, or would have, on this slice.
+    [[nodiscard]] QRectF squareOf(const Position& cell) const;
+
+    void setTool(Tool* tool);
+    void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
+    void setGridShown(bool shown);
+
+    void pan(QPointF shift);
+    /// Positive notches go closer.
+    void zoom(int notches, QPointF fixed);
+    /// Shows all of the world's content. Until the user pans or zooms, it does so again when resized.
+    void fit();
+    /// Moves the camera as little as keeps a moving pattern in view.
+    void follow();
+
+    Signal<> cameraMoved;
+    Signal<> movedByUser;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    /// In columns and rows of the slice.
+    [[nodiscard]] std::optional<Box> edges() const;
+    [[nodiscard]] bool isOnSlice(const Position& cell) const;
+    void fitScreen();
+    void applyCamera();
+    void takeOver();
+    void track(QPointF point, Qt::KeyboardModifiers modifiers);
+
+    Session& session_;
+    Projection projection_;
+    std::size_t viewportIndex_;
+    Camera camera_;
+    double pixelRatio_ = 0;
+    bool staysFitted_ = true;
+    bool gridShown_ = true;
+
+    QPointer<Tool> tool_;
+    bool toolIsDown_ = false;
+    std::optional<Pointer> pointer_;
+    int wheelRest_ = 0;
+    std::vector<Overlay> overlays_;
+};
+
+} // namespace cellarium::gui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gui/canvas/camera.hpp"
+#include "image/image.hpp"
+
+#include <QImage>
+#include <QPainter>
+#include <functional>
+
+/// The parts of a canvas's picture. The painter works in the widget's logical pixels.
+namespace cellarium::gui {
+
+/// Shares the pixels, so the image must outlive it.
+QImage wrapped(const Image& image);
+
+/// Puts a picture where its cells are now, which is not where they were painted if the camera has moved
+/// since.
+void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, const Viewport& painted,
+                 const std::optional<Box>& edges, bool interpolated);
+
+/// Lines of one screen pixel between the cells; every tenth is stronger.
+void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges);
+
+/// A line just outside the world.
+void drawEdges(QPainter& painter, const QRectF& world, const QColor& colour);
+
+/// Calls `draw` with a wide dark pen and then a thin light one, so that the lines show on any colour.
+void drawContrasting(QPainter& painter, const std::function<void()>& draw);
+
+/// A frame around a cell's square, large enough to see however small the cell is.
+QRectF markerAround(const QRectF& square);
+void drawMarker(QPainter& painter, const QRectF& square, const QColor& colour);
+
+} // namespace cellarium::gui

@@ -1,0 +1,73 @@
+#include "gui/dialogs/file_dialogs.hpp"
+
+#include "gui/support/text.hpp"
+
+#include <QCoreApplication>
+#include <QFileDialog>
+
+namespace cellarium::gui {
+namespace {
+
+QString filterFor(const QString& label, const std::vector<std::string>& endings) {
+    QStringList patterns;
+    for (const std::string& ending : endings) {
+        patterns << '*' + qt(ending);
+    }
+    patterns.removeDuplicates();
+    return label + " (" + patterns.join(' ') + ')';
+}
+
+QFileDialog* newFileDialog(QWidget* parent, const QString& title,
+                           std::function<void(const QString&)> chosen) {
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
+    return dialog;
+}
+
+} // namespace
+
+void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::FileFormat>& formats,
+                   std::function<void(const QString&)> chosen) {
+    std::vector<std::string> endings;
+    for (const io::FileFormat& format : formats) {
+        std::ranges::copy(format.endings, std::back_inserter(endings));
+    }
+    QStringList filters{QCoreApplication::translate("FileDialog", "All files (*)")};
+    if (!endings.empty()) {
+        filters.prepend(
+            filterFor(QCoreApplication::translate("FileDialog", "Patterns and scenarios"), endings));
+    }
+    QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(filters);
+    dialog->open();
+}
+
+void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                   const std::vector<io::FileFormat>& formats, std::function<void(const QString&)> chosen) {
+    QStringList filters;
+    for (const io::FileFormat& format : formats) {
+        filters << filterFor(qt(format.label), format.endings);
+    }
+    QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    const auto useEnding = [=](const QString& filter) {
+        dialog->setDefaultSuffix(
+            qt(formats[std::max<qsizetype>(filters.indexOf(filter), 0)].endings.front()));
+    };
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
+    useEnding(filters.front());
+    dialog->selectFile(suggestedName + qt(formats.front().endings.front()));
+    dialog->open();
+}
+
+QString suggestedFileName(const Session& session) {
+    const QString title =
+        session.hasWorld() ? QFileInfo(qt(session.frame().origin->title)).baseName() : QString();
+    return title.isEmpty() ? qt(session.kind().name) : title;
+}
+
+} // namespace cellarium::gui

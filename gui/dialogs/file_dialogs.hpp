@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gui/session/session.hpp"
+#include "io/file_formats.hpp"
+
+#include <QWidget>
+
+/// These return at once, and call `chosen` later unless the user cancels.
+namespace cellarium::gui {
+
+/// With no formats, it offers all files.
+void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::FileFormat>& formats,
+                   std::function<void(const QString&)> chosen);
+
+/// A name typed without an ending gets that of the chosen format.
+void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                   const std::vector<io::FileFormat>& formats, std::function<void(const QString&)> chosen);
+
+/// After the world's title, or else its kind; without an ending.
+QString suggestedFileName(const Session& session);
+
+} // namespace cellarium::gui

@@ -1,0 +1,31 @@
+#include "gui/support/icons.hpp"
+#include "gui/support/theme.hpp"
+#include "gui/window/main_window.hpp"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv) {
+    using namespace cellarium::gui;
+
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("Cellarium");
+    QApplication::setApplicationVersion(CELLARIUM_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(MainWindow::tr("A workbench for worlds that run on local rules."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", MainWindow::tr("A pattern or scenario to open."), "[FILE]");
+    parser.process(application);
+    if (parser.positionalArguments().size() > 1) {
+        parser.showHelp(2);
+    }
+
+    applyTheme(Theme::System);
+    QApplication::setWindowIcon(icon("cellarium"));
+    MainWindow window;
+    window.start(parser.positionalArguments().value(0));
+    window.show();
+    return QApplication::exec();
+}

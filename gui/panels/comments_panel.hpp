@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/session/session.hpp"
+
+#include <QCoreApplication>
+#include <QPlainTextEdit>
+
+namespace cellarium::gui {
+
+/// The name, author and comments of the file that the world came from, as plain text.
+class CommentsPanel : public QPlainTextEdit {
+    Q_DECLARE_TR_FUNCTIONS(CommentsPanel)
+
+public:
+    explicit CommentsPanel(Session& session);
+
+private:
+    void showNotes(const Notes& notes);
+};
+
+} // namespace cellarium::gui

@@ -1,0 +1,165 @@
+#include "gui/panels/plot.hpp"
+
+#include "gui/support/theme.hpp"
+#include "gui/support/widgets.hpp"
+
+#include <QBoxLayout>
+#include <QCategoryAxis>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+#include <cmath>
+
+namespace cellarium::gui {
+namespace {
+
+/// 0.25, 1500, 20k, 3.5M, 1e21: with as many digits as tell ticks `spacing` apart.
+QString tickText(double value, double spacing) {
+    if (std::abs(value) < spacing / 2) {
+        return "0";
+    }
+    const int digits = std::clamp(
+        static_cast<int>(std::floor(std::log10(std::abs(value))) - std::floor(std::log10(spacing))) + 1, 1,
+        12);
+    const double size = std::abs(value);
+    if (size >= 1e12 || size < 1e-4) {
+        return QString::number(value, 'g', digits).remove('+');
+    }
+    for (const auto& [unit, letter] : {std::pair{1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}}) {
+        if (size >= unit && spacing >= unit / 10) {
+            return QString::number(value / unit, 'g', std::max(digits, 3)) + letter;
+        }
+    }
+    return QString::number(value, 'g', 12);
+}
+
+/// Sets the range, and labels round numbers within it. If `rounded`, it grows to the ticks on either side.
+void fitAxis(QCategoryAxis& axis, double low, double high, int ticks, bool rounded) {
+    if (high - low <= std::abs(high) * 1e-9) {
+        const double margin = high == 0 ? 1 : std::abs(high) / 10;
+        low -= low == 0 ? 0 : margin;
+        high += margin;
+    }
+    const double rough = (high - low) / ticks;
+    const double decade = std::pow(10, std::floor(std::log10(rough)));
+    double spacing = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
+    if (rounded) {
+        low = std::floor(low / spacing) * spacing;
+        high = std::ceil(high / spacing) * spacing;
+    } else {
+        spacing = std::max(spacing, 1.0); // Steps are whole.
+    }
+    QStringList labels;
+    QList<double> places;
+    for (double i = std::ceil(low / spacing - 1e-6); i * spacing <= high + spacing * 1e-6; ++i) {
+        places << std::clamp(i * spacing, low, high);
+        labels << tickText(i * spacing, spacing);
+    }
+    if (labels != axis.categoriesLabels()) {
+        for (const QString& label : axis.categoriesLabels()) {
+            axis.remove(label);
+        }
+        axis.setStartValue(low - spacing);
+        for (qsizetype i = 0; i < labels.size(); ++i) {
+            axis.append(labels[i], places[i]);
+        }
+    }
+    axis.setRange(low, high);
+}
+
+} // namespace
+
+struct Plot::Parts {
+    QChart* chart = new QChart;
+    QCategoryAxis* x = new QCategoryAxis;
+    QCategoryAxis* y = new QCategoryAxis;
+    std::vector<QLineSeries*> lines;
+};
+
+Plot::Plot() : parts_(std::make_unique<Parts>()) {
+    QChart& chart = *parts_->chart;
+    chart.legend()->hide();
+    chart.setBackgroundRoundness(0);
+    chart.setMargins({2, 8, 10, 0});
+    chart.layout()->setContentsMargins(0, 0, 0, 0);
+    chart.addAxis(parts_->x, Qt::AlignBottom);
+    chart.addAxis(parts_->y, Qt::AlignLeft);
+    for (QCategoryAxis* axis : {parts_->x, parts_->y}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setLabelsFont(smaller(font()));
+        axis->setTruncateLabels(false);
+        axis->setLineVisible(false);
+    }
+    parts_->x->setGridLineVisible(false);
+
+    auto* view = new QChartView(&chart);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setRenderHint(QPainter::Antialiasing);
+    view->setFocusPolicy(Qt::NoFocus);
+    view->setAcceptDrops(false);
+    view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(view);
+    setObjectName("plot");
+    setMinimumHeight(100);
+    applyPalette();
+}
+
+Plot::~Plot() = default;
+
+void Plot::setLines(const std::vector<Line>& lines) {
+    auto& series = parts_->lines;
+    for (; series.size() > lines.size(); series.pop_back()) {
+        parts_->chart->removeSeries(series.back());
+        delete series.back();
+    }
+    while (series.size() < lines.size()) {
+        parts_->chart->addSeries(series.emplace_back(new QLineSeries));
+        series.back()->attachAxis(parts_->x);
+        series.back()->attachAxis(parts_->y);
+    }
+
+    double left = INFINITY;
+    double right = -left;
+    double low = left;
+    double high = right;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        series[i]->clear(); // Or each change of an axis would lay the old points out again.
+        for (const QPointF& point : lines[i].points) {
+            left = std::min(left, point.x());
+            right = std::max(right, point.x());
+            low = std::min(low, point.y());
+            high = std::max(high, point.y());
+        }
+    }
+    if (left > right) {
+        left = right = low = high = 0;
+    }
+    fitAxis(*parts_->x, left, std::max(right, left + 10), std::max(2, width() / 90), false);
+    fitAxis(*parts_->y, low, high, std::clamp(height() / 45, 2, 6), true);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+        series[i]->replace(lines[i].points);
+    }
+}
+
+qsizetype Plot::pointCount() const {
+    return parts_->lines.empty() ? 0 : parts_->lines.front()->count();
+}
+
+void Plot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        applyPalette();
+    }
+}
+
+void Plot::applyPalette() {
+    parts_->chart->setBackgroundBrush(palette().window());
+    parts_->chart->setBackgroundPen(QPen(palette().window(), 2));
+    parts_->y->setGridLineColor(palette().color(QPalette::Midlight));
+    parts_->x->setLabelsColor(palette().color(role::muted));
+    parts_->y->setLabelsColor(palette().color(role::muted));
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gui/panels/live_panel.hpp"
+#include "gui/panels/series_view.hpp"
+
+class QLabel;
+class QLineEdit;
+class QToolButton;
+
+namespace cellarium::gui {
+
+/// The readings of the cell under the mouse, or of a pinned cell with its recent history.
+class ProbePanel : public LivePanel {
+    Q_DECLARE_TR_FUNCTIONS(ProbePanel)
+
+public:
+    explicit ProbePanel(Session& session);
+
+    /// With its dock's title, to show such readings and their history in full.
+    [[nodiscard]] int wantedHeight(const Readings& readings) const;
+
+private:
+    void refresh() override;
+    void pinTypedCell();
+
+    QLineEdit* coordinates_;
+    QToolButton* pin_;
+    SeriesView* view_;
+    QLabel* note_;
+};
+
+/// Pins the probe to the cell under the mouse, or to its last cell. Frees it if it is pinned there already.
+void togglePin(Session& session);
+
+} // namespace cellarium::gui

@@ -1,0 +1,173 @@
+#include "gui/panels/series_view.hpp"
+
+#include "gui/panels/plot.hpp"
+#include "gui/support/icons.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/theme.hpp"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QTreeWidget>
+#include <cmath>
+#include <span>
+
+namespace cellarium::gui {
+namespace {
+
+/// Empty for what a plot cannot show.
+std::optional<double> plottable(const ReadingValue& value) {
+    constexpr double largest = 1e300;
+    double number = NAN;
+    if (const auto* whole = std::get_if<BigInt>(&value)) {
+        number = whole->toDouble();
+    } else if (const auto* real = std::get_if<double>(&value)) {
+        number = *real;
+    } else if (const auto* flag = std::get_if<bool>(&value)) {
+        number = *flag ? 1 : 0;
+    }
+    return std::abs(number) < largest ? std::optional(number) : std::nullopt;
+}
+
+/// Keeps the lowest and highest point of each run of `stride`, which draws the same outline for far less.
+QList<QPointF> outlineOf(const QList<QPointF>& points, qsizetype stride) {
+    if (stride < 3) {
+        return points;
+    }
+    QList<QPointF> outline;
+    for (qsizetype first = 0; first < points.size(); first += stride) {
+        const auto run = std::span(points).subspan(first, std::min(stride, points.size() - first));
+        const auto [low, high] = std::ranges::minmax_element(run, {}, &QPointF::y);
+        outline << *std::min(low, high) << *std::max(low, high);
+    }
+    return outline;
+}
+
+void showSwatch(QTreeWidgetItem& row, int column, const QColor& colour) {
+    if (row.data(column, Qt::UserRole).value<QColor>() != colour) {
+        row.setData(column, Qt::UserRole, colour);
+        row.setIcon(column, colour.isValid() ? swatchIcon(colour) : QIcon());
+    }
+}
+
+} // namespace
+
+SeriesView::SeriesView(Emphasis emphasis)
+    : emphasis_(emphasis),
+      table_(new QTreeWidget),
+      history_(new QWidget),
+      header_(new QHBoxLayout),
+      charts_(new QComboBox),
+      plot_(new Plot) {
+    table_->setObjectName("readings");
+    table_->setAccessibleName(tr("Readings"));
+    table_->setColumnCount(2);
+    table_->setHeaderHidden(true);
+    table_->setRootIsDecorated(false);
+    table_->setUniformRowHeights(true);
+    table_->setIconSize({12, 12});
+    table_->setSelectionMode(QAbstractItemView::NoSelection);
+    table_->setFocusPolicy(Qt::TabFocus);
+    table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table_->header()->setStretchLastSection(false);
+    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    table_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    table_->setMinimumHeight(40);
+
+    charts_->setObjectName("chart");
+    charts_->setAccessibleName(tr("Chart"));
+    charts_->setToolTip(tr("What to plot"));
+    charts_->setFocusPolicy(Qt::TabFocus);
+    header_->addWidget(charts_, 1);
+    auto* historyColumn = new QVBoxLayout(history_);
+    historyColumn->setContentsMargins({});
+    historyColumn->addLayout(header_);
+    historyColumn->addWidget(plot_, 1);
+    history_->hide();
+
+    auto* column = new QBoxLayout(
+        emphasis == Emphasis::Values ? QBoxLayout::TopToBottom : QBoxLayout::BottomToTop, this);
+    column->setContentsMargins({});
+    column->addWidget(table_, emphasis == Emphasis::Values ? 100 : 1);
+    column->addWidget(history_, 1);
+    connect(charts_, &QComboBox::activated, this, [this] {
+        fillTable();
+        fillPlot();
+    });
+}
+
+void SeriesView::addButton(QWidget* button) {
+    header_->addWidget(button);
+}
+
+void SeriesView::setSeries(const runner::Series& series, bool plotted) {
+    series_ = series;
+    listCharts();
+    plotted_ = plotted && charts_->count() > 0;
+    history_->setVisible(plotted_);
+    fillTable();
+    if (plotted_) {
+        replot_.request();
+    }
+}
+
+void SeriesView::listCharts() {
+    for (const Reading& reading : series_.latest()) {
+        if (!reading.chart.empty() && charts_->findText(qt(reading.chart)) < 0) {
+            charts_->addItem(qt(reading.chart));
+        }
+    }
+    charts_->setVisible(charts_->count() > 1 || emphasis_ == Emphasis::History);
+}
+
+bool SeriesView::isPlotted(const Reading& reading) const {
+    return plotted_ && qt(reading.chart) == charts_->currentText();
+}
+
+void SeriesView::fillTable() {
+    int rows = 0;
+    std::size_t lines = 0;
+    for (const Reading& reading : series_.latest()) {
+        if (emphasis_ == Emphasis::History && !reading.chart.empty() && !isPlotted(reading)) {
+            continue;
+        }
+        QTreeWidgetItem* row =
+            rows < table_->topLevelItemCount() ? table_->topLevelItem(rows) : new QTreeWidgetItem(table_);
+        ++rows;
+        row->setText(0, qt(reading.label));
+        row->setText(1, shortText(reading.value));
+        row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        row->setToolTip(1, plainTooltip(qt(toText(reading.value))));
+        const auto* colour = std::get_if<Rgb>(&reading.value);
+        showSwatch(*row, 0,
+                   colour != nullptr    ? qt(*colour)
+                   : isPlotted(reading) ? lineColour(lines++)
+                                        : QColor());
+    }
+    while (table_->topLevelItemCount() > rows) {
+        delete table_->topLevelItem(rows);
+    }
+    // The table takes what its rows need, and leaves the rest to the plot.
+    table_->setMaximumHeight(plotted_ && rows > 0 ? rows * table_->sizeHintForRow(0) + 2 : QWIDGETSIZE_MAX);
+}
+
+void SeriesView::fillPlot() {
+    std::vector<Plot::Line> lines;
+    const Readings& readings = series_.latest();
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+        if (!isPlotted(readings[i])) {
+            continue;
+        }
+        QList<QPointF> points;
+        for (const auto& sample : series_.samples()) {
+            if (const auto x = plottable(sample->step), y = plottable(sample->values[i]); x && y) {
+                points.emplace_back(*x, *y);
+            }
+        }
+        lines.push_back(
+            {lineColour(lines.size()), outlineOf(points, 2 * points.size() / std::max(plot_->width(), 100))});
+    }
+    plot_->setLines(lines);
+}
+
+} // namespace cellarium::gui

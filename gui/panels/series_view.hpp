@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gui/support/throttle.hpp"
+#include "runner/series.hpp"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QTreeWidget;
+
+namespace cellarium::gui {
+
+class Plot;
+
+/// The latest readings of a Series as a table, and the history of one chart's readings as a plot.
+/// The table is the plot's legend.
+class SeriesView : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(SeriesView)
+
+public:
+    enum class Emphasis {
+        Values, ///< The table comes first and lists everything.
+        History ///< The plot comes first, and the table leaves out what belongs to other charts.
+    };
+
+    explicit SeriesView(Emphasis emphasis);
+
+    void setSeries(const runner::Series& series, bool plotted);
+    /// Beside the list of charts.
+    void addButton(QWidget* button);
+
+private:
+    void listCharts();
+    void fillTable();
+    void fillPlot();
+    [[nodiscard]] bool isPlotted(const Reading& reading) const;
+
+    Emphasis emphasis_;
+    runner::Series series_{0, runner::Series::WhenFull::Thin};
+    bool plotted_ = false;
+    QTreeWidget* table_;
+    QWidget* history_;
+    QHBoxLayout* header_;
+    QComboBox* charts_;
+    Plot* plot_;
+    Throttle replot_{std::chrono::milliseconds(200), [this] { fillPlot(); }};
+};
+
+} // namespace cellarium::gui

@@ -1,0 +1,48 @@
+#include "gui/panels/statistics_panel.hpp"
+
+#include "gui/dialogs/file_dialogs.hpp"
+#include "gui/support/text.hpp"
+#include "io/csv_series.hpp"
+#include "io/output_file.hpp"
+
+#include <QFileInfo>
+#include <QToolButton>
+
+namespace cellarium::gui {
+
+StatisticsPanel::StatisticsPanel(Session& session, QAction* exportAction)
+    : LivePanel(session), view_(new SeriesView(SeriesView::Emphasis::History)) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(exportAction);
+    button->setIconSize({20, 20});
+    view_->addButton(button);
+    column().addWidget(view_);
+}
+
+void StatisticsPanel::refresh() {
+    view_->setSeries(session().frame().statistics, true);
+}
+
+void exportPlottedStatistics(Session& session, QWidget* parent) {
+    const QString title = StatisticsPanel::tr("Export Plot as CSV");
+    std::vector<io::FileFormat> formats = io::formatsToSave(session.kind());
+    std::erase_if(formats, [](const auto& format) { return format.content != io::FileContent::Statistics; });
+    askFileToSave(
+        parent, title, suggestedFileName(session), formats, [&session, title](const QString& fileName) {
+            const auto write = [series = session.frame().statistics, path = toPath(fileName)](Progress&) {
+                io::OutputFile file(path);
+                file.stream() << io::csvHeading(series.latest());
+                for (const auto& sample : series.samples()) {
+                    file.stream() << io::csvRow(sample->step, sample->values);
+                }
+                file.commit();
+                return series.samples().size();
+            };
+            session.perform(title, &session, write, [&session, fileName](std::size_t rows) {
+                const QString message = StatisticsPanel::tr("Saved %1 rows in %2.");
+                session.notify(Notice::Passing, message.arg(rows).arg(QFileInfo(fileName).fileName()));
+            });
+        });
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,141 @@
+#include "gui/session/session.hpp"
+
+#include "gui/support/text.hpp"
+
+#include <QCoreApplication>
+#include <QRandomGenerator>
+#include <QStringList>
+
+namespace cellarium::gui {
+
+Session::Session(const WorldKind& kind, Machine machine)
+    : kind_(kind),
+      machine_(std::move(machine)),
+      frame_{Settings(kind.settings)},
+      runner_(kind, machine_.memoryBudget / 2,
+              {.frameReady = [this] { later([this] { takeFrame(); }); },
+               .failed =
+                   [this](const std::string& message) {
+                       later([this, message] { notify(Notice::Problem, qt(message)); });
+                   }}) {}
+
+void Session::later(std::function<void()> action) {
+    QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
+}
+
+runner::Runner::Completion Session::relay(Completion done) {
+    if (!done) {
+        return {};
+    }
+    return [this, done = std::move(done)](bool succeeded) { later([done, succeeded] { done(succeeded); }); };
+}
+
+void Session::setRunning(bool running) {
+    if (running) {
+        runner_.run();
+    } else {
+        runner_.pause();
+    }
+    shownAsRunning_ = running;
+    runningChanged();
+}
+
+void Session::createWorld(const QString& label, const Settings& settings, Completion done) {
+    auto make = [this, settings](Progress& progress) {
+        return runner::Beginning{kind_.create(settings, machine_, progress)};
+    };
+    runner_.begin(label.toStdString(), std::move(make), relay(std::move(done)));
+}
+
+void Session::createRandomWorld() {
+    constexpr int seedsShortEnoughToNote = 1'000'000;
+    Settings settings = frame_.settings;
+    settings.set("seed", std::to_string(QRandomGenerator::global()->bounded(1, seedsShortEnoughToNote)));
+    createWorld(QCoreApplication::translate("Session", "New World"), settings);
+}
+
+std::size_t Session::addViewport() {
+    request_.viewports.emplace_back();
+    return request_.viewports.size() - 1;
+}
+
+void Session::setViewport(std::size_t index, const Viewport& viewport) {
+    request_.viewports[index] = viewport;
+    runner_.request(request_);
+}
+
+void Session::setStyle(const PaintStyle& style) {
+    request_.style = style;
+    runner_.request(request_);
+    styleChanged();
+}
+
+void Session::setFocus(Position focus) {
+    if (const auto& edges = frame_.extent.edges; edges && kind_.dimensions == 3) {
+        focus_ = {std::clamp(focus.x, edges->x, edges->right() - 1),
+                  std::clamp(focus.y, edges->y, edges->bottom() - 1),
+                  std::clamp<BigInt>(focus.z, 0, frame_.extent.depth - 1)};
+        focusMoved();
+    }
+}
+
+void Session::setHovered(const std::optional<Position>& cell) {
+    if (cell != hovered_) {
+        hovered_ = cell;
+        moveProbe();
+    }
+}
+
+void Session::setPinned(const std::optional<Position>& cell) {
+    pinned_ = cell;
+    moveProbe();
+}
+
+void Session::moveProbe() {
+    // When the mouse leaves for a panel, the probe stays on the last cell, so that it can still be read.
+    if (pinned_ || hovered_) {
+        request_.probe = pinned_ ? pinned_ : hovered_;
+        runner_.request(request_);
+    }
+    probeMoved();
+}
+
+void Session::warn(const std::vector<std::string>& warnings) const {
+    QStringList lines;
+    for (const std::string& warning : warnings) {
+        lines << qt(warning);
+    }
+    if (!lines.empty()) {
+        notify(Notice::Problem, lines.join('\n'));
+    }
+}
+
+void Session::takeFrame() {
+    std::optional<runner::Frame> taken = runner_.takeFrame();
+    if (!taken) {
+        return;
+    }
+    const runner::Frame before = std::exchange(frame_, std::move(*taken));
+    if (frame_.settings != before.settings || frame_.origin != before.origin) {
+        settingsChanged();
+    }
+    if (frame_.extent.edges != before.extent.edges || frame_.extent.depth != before.extent.depth) {
+        edgesChanged();
+        const Box edges = frame_.extent.edges.value_or(Box{});
+        setFocus({edges.x + edges.width / 2, edges.y + edges.height / 2, frame_.extent.depth / 2});
+    }
+    if (frame_.origin != before.origin) {
+        if (!request_.probe) { // Something to read before the mouse comes.
+            request_.probe = focus_;
+            runner_.request(request_);
+        }
+        worldReplaced();
+    }
+    if (shownAsRunning_ != running()) {
+        shownAsRunning_ = running();
+        runningChanged();
+    }
+    frameArrived();
+}
+
+} // namespace cellarium::gui

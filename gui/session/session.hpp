@@ -1,0 +1,134 @@
+#pragma once
+
+#include "gui/support/signal.hpp"
+#include "runner/runner.hpp"
+
+#include <QString>
+
+namespace cellarium::gui {
+
+enum class Notice {
+    Passing, ///< Goes away by itself.
+    Problem  ///< Stays until it is dismissed.
+};
+
+/// One kind of world as the window's thread sees it: the latest frame, what is being looked at, and the way
+/// to the simulation thread. Widgets never touch a World; they read frame() and post work:
+///
+///     session.edit({.label = "Flip", .apply = [area](World& world, Progress&) { … }});
+///     session.ask(tr("Identifying"), this,
+///                 [](const World& world, Progress& progress) { return identify(world, progress); },
+///                 [this](const Identity& identity) { show(identity); });
+///
+/// Posted work is done in order. Slow work shows its label, progress and Cancel in the status bar; an Error
+/// that it throws is shown to the user. Edits are undoable and are replayed: see runner::Edit.
+class Session : public QObject {
+public:
+    /// Called on the window's thread: false after an error or Cancel.
+    using Completion = std::function<void(bool succeeded)>;
+
+    Session(const WorldKind& kind, Machine machine);
+
+    [[nodiscard]] const WorldKind& kind() const { return kind_; }
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+    [[nodiscard]] const runner::Frame& frame() const { return frame_; }
+    [[nodiscard]] bool hasWorld() const { return frame_.origin != nullptr; }
+    /// Whether frame() shows the results of all that has been posted.
+    [[nodiscard]] bool settled() const { return frame_.revision == runner_.revision(); }
+    /// For moves in time. Its Completions would be called on the wrong thread: pass them through relay().
+    [[nodiscard]] runner::Runner& runner() { return runner_; }
+    [[nodiscard]] runner::Runner::Completion relay(Completion done);
+
+    [[nodiscard]] bool running() const { return runner_.running(); }
+    void setRunning(bool running);
+
+    /// Replaces the world, as an undo step, by one made from these settings.
+    void createWorld(const QString& label, const Settings& settings, Completion done = {});
+    /// The same, from the present settings and a new seed.
+    void createRandomWorld();
+    void edit(runner::Edit edit, Completion done = {}) {
+        runner_.edit(std::move(edit), relay(std::move(done)));
+    }
+
+    /// Calls `look(const World&, Progress&)` on the simulation thread. If it returns, and the receiver still
+    /// lives, `then` gets its result on the window's thread.
+    template <class Look, class Then>
+    void ask(const QString& label, QObject* receiver, Look look, Then then) {
+        auto result = std::make_shared<std::optional<std::invoke_result_t<Look, const World&, Progress&>>>();
+        runner_.query(
+            label.toStdString(),
+            [result, look = std::move(look)](const World& world, Progress& progress) {
+                result->emplace(look(world, progress));
+            },
+            deliver(result, receiver, std::move(then)));
+    }
+
+    /// As ask(), for `work(Progress&)` that needs no world.
+    template <class Work, class Then>
+    void perform(const QString& label, QObject* receiver, Work work, Then then) {
+        auto result = std::make_shared<std::optional<std::invoke_result_t<Work, Progress&>>>();
+        runner_.perform(
+            label.toStdString(),
+            [result, work = std::move(work)](Progress& progress) { result->emplace(work(progress)); },
+            deliver(result, receiver, std::move(then)));
+    }
+
+    /// Reserves a place in the frames' pictures.
+    std::size_t addViewport();
+    void setViewport(std::size_t index, const Viewport& viewport);
+    [[nodiscard]] const PaintStyle& style() const { return request_.style; }
+    void setStyle(const PaintStyle& style);
+
+    /// The cell that the slices of a world in three dimensions pass through. It is kept within the edges.
+    [[nodiscard]] const Position& focus() const { return focus_; }
+    void setFocus(Position focus);
+
+    /// The probe reads the pinned cell, or else the one under the mouse.
+    [[nodiscard]] const std::optional<Position>& hovered() const { return hovered_; }
+    [[nodiscard]] const std::optional<Position>& pinned() const { return pinned_; }
+    void setHovered(const std::optional<Position>& cell);
+    void setPinned(const std::optional<Position>& cell);
+
+    /// Tells the user something, as plain text over the canvas.
+    Signal<Notice, QString> notify;
+    void warn(const std::vector<std::string>& warnings) const;
+
+    Signal<> frameArrived;
+    /// These three come just before the frameArrived of the frame that brings the change.
+    Signal<> worldReplaced;
+    Signal<> settingsChanged;
+    Signal<> edgesChanged;
+
+    Signal<> runningChanged;
+    Signal<> styleChanged;
+    Signal<> focusMoved;
+    Signal<> probeMoved;
+
+private:
+    template <class Result, class Then>
+    runner::Runner::Completion deliver(std::shared_ptr<std::optional<Result>> result, QObject* receiver,
+                                       Then then) {
+        return relay(
+            [result = std::move(result), alive = QPointer(receiver), then = std::move(then)](bool succeeded) {
+                if (succeeded && alive) {
+                    then(std::move(**result));
+                }
+            });
+    }
+
+    void later(std::function<void()> action);
+    void takeFrame();
+    void moveProbe();
+
+    const WorldKind& kind_;
+    Machine machine_;
+    runner::Frame frame_;
+    runner::FrameRequest request_;
+    Position focus_;
+    std::optional<Position> hovered_;
+    std::optional<Position> pinned_;
+    bool shownAsRunning_ = false;
+    runner::Runner runner_; ///< Last, so that its thread stops first.
+};
+
+} // namespace cellarium::gui

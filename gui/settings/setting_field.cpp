@@ -1,0 +1,164 @@
+#include "gui/settings/setting_field.hpp"
+
+#include "gui/dialogs/file_dialogs.hpp"
+#include "gui/support/icons.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+
+#include <QBoxLayout>
+#include <QColorDialog>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QSpinBox>
+#include <array>
+
+namespace cellarium::gui {
+
+SettingField::SettingField(const SettingSpec& spec) : spec_(spec), note_(noteLabel()) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(3);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    column->addLayout(row);
+    column->addWidget(note_);
+    note_->setObjectName(qt(spec.name) + "-note");
+
+    if (spec.type == SettingType::Choice) {
+        buildList(*row);
+    } else if (spec.type == SettingType::Colour) {
+        buildColour(*row);
+    } else {
+        buildLine(*row);
+    }
+    focusProxy()->setObjectName(qt(spec.name));
+    focusProxy()->setAccessibleName(qt(spec.label));
+    focusProxy()->setAccessibleDescription(qt(spec.help));
+}
+
+void SettingField::setText(const std::string& text) {
+    const QScopedValueRollback writing(writing_, true);
+    write_(qt(text));
+}
+
+void SettingField::setProblem(const QString& problem) {
+    note_->setText(problem.isEmpty() ? help() : problem);
+    showAsProblem(*note_, !problem.isEmpty());
+}
+
+QString SettingField::help() const {
+    QStringList parts{qt(spec_.help)};
+    if (const auto chosen = std::ranges::find(spec_.choices, text(), &Choice::name);
+        chosen != spec_.choices.end()) {
+        parts << qt(chosen->help.empty() ? chosen->label + '.' : chosen->label + ": " + chosen->help);
+        if (spec_.type == SettingType::Choice && chosen->help.empty()) {
+            parts.removeLast();
+        }
+    }
+    if (spec_.effect == SettingEffect::NextWorld) {
+        parts << tr("For new worlds.");
+    }
+    parts.removeAll(QString());
+    return parts.join(' ');
+}
+
+void SettingField::changed() {
+    if (!writing_) {
+        edited();
+    }
+}
+
+void SettingField::buildLine(QBoxLayout& row) {
+    auto* line = new QLineEdit;
+    row.addWidget(line);
+    setFocusProxy(line);
+    read_ = [line] { return line->text(); };
+    write_ = [line](const QString& text) { line->setText(text); };
+    connect(line, &QLineEdit::textChanged, this, [this] { changed(); });
+
+    if (spec_.type == SettingType::Whole || spec_.type == SettingType::Real) {
+        line->setFixedWidth(line->fontMetrics().horizontalAdvance('0') * 16);
+        line->setToolTip(capitalised(qt(spec_.allowed())));
+        row.addStretch();
+    } else if (spec_.type == SettingType::File) {
+        line->setPlaceholderText(tr("None"));
+        line->setClearButtonEnabled(true);
+        auto* browse = new QPushButton(tr("Choose…"));
+        browse->setAutoDefault(false);
+        row.addWidget(browse);
+        connect(browse, &QPushButton::clicked, this,
+                [this] { askFileToOpen(this, qt(spec_.label), {}, write_); });
+    } else if (!spec_.choices.empty()) {
+        auto* named = new QPushButton(tr("By Name"));
+        named->setAutoDefault(false);
+        named->setMenu(new QMenu(named));
+        row.addWidget(named);
+        for (const Choice& choice : spec_.choices) {
+            named->menu()->addAction(literalLabel(choice.label + '\t' + choice.name), this,
+                                     [line, &choice] { line->setText(qt(choice.name)); });
+        }
+    }
+}
+
+void SettingField::buildList(QBoxLayout& row) {
+    auto* list = new QComboBox;
+    list->setMinimumWidth(list->fontMetrics().horizontalAdvance('0') * 16);
+    row.addWidget(list);
+    row.addStretch();
+    setFocusProxy(list);
+    for (const Choice& choice : spec_.choices) {
+        list->addItem(qt(choice.label), qt(choice.name));
+    }
+    read_ = [list] { return list->currentData().toString(); };
+    write_ = [list](const QString& name) { list->setCurrentIndex(list->findData(name)); };
+    connect(list, &QComboBox::currentIndexChanged, this, [this] { changed(); });
+}
+
+void SettingField::buildColour(QBoxLayout& row) {
+    const std::array names{tr("Red"), tr("Green"), tr("Blue")};
+    std::array<QSpinBox*, 3> channels{};
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        channels[i] = new QSpinBox;
+        channels[i]->setRange(0, 255);
+        channels[i]->setPrefix(names[i].left(1) + ' ');
+        channels[i]->setToolTip(tr("%1, from 0 to 255").arg(names[i]));
+        channels[i]->setAccessibleName(names[i]);
+        row.addWidget(channels[i]);
+    }
+    auto* pick = new QPushButton(tr("Pick…"));
+    pick->setAutoDefault(false);
+    row.addWidget(pick);
+    row.addStretch();
+    setFocusProxy(channels.front());
+
+    const auto colour = [channels] {
+        return QColor(channels[0]->value(), channels[1]->value(), channels[2]->value());
+    };
+    const auto setColour = [channels](const QColor& chosen) {
+        channels[0]->setValue(chosen.red());
+        channels[1]->setValue(chosen.green());
+        channels[2]->setValue(chosen.blue());
+    };
+    read_ = [colour] { return qt(toText(SettingValue(Rgb::fromHex(colour().rgb())))); };
+    write_ = [this, setColour](const QString& text) {
+        setColour(qt(std::get<Rgb>(spec_.parse(text.toStdString()))));
+    };
+    pick->setIcon(swatchIcon(colour()));
+    for (QSpinBox* channel : channels) {
+        connect(channel, &QSpinBox::valueChanged, this, [this, pick, colour] {
+            pick->setIcon(swatchIcon(colour()));
+            changed();
+        });
+    }
+    connect(pick, &QPushButton::clicked, this, [this, colour, setColour] {
+        auto* picker = new QColorDialog(colour(), this);
+        picker->setAttribute(Qt::WA_DeleteOnClose);
+        connect(picker, &QColorDialog::colorSelected, this, setColour);
+        picker->open();
+    });
+}
+
+} // namespace cellarium::gui

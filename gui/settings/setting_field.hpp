@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/settings.hpp"
+#include "gui/support/signal.hpp"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+
+namespace cellarium::gui {
+
+/// The editor for one row of a settings table, with its help beneath. It holds text and judges none of it.
+/// The editor's object name is the setting's name.
+class SettingField : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(SettingField)
+
+public:
+    explicit SettingField(const SettingSpec& spec);
+
+    [[nodiscard]] const SettingSpec& spec() const { return spec_; }
+    [[nodiscard]] std::string text() const { return read_().toStdString(); }
+    /// Sends no `edited`.
+    void setText(const std::string& text);
+    /// Shown in place of the help; empty for none.
+    void setProblem(const QString& problem);
+
+    Signal<> edited;
+
+private:
+    void buildLine(QBoxLayout& row);
+    void buildList(QBoxLayout& row);
+    void buildColour(QBoxLayout& row);
+    void changed();
+    [[nodiscard]] QString help() const;
+
+    const SettingSpec& spec_;
+    QLabel* note_;
+    std::function<QString()> read_;
+    std::function<void(const QString&)> write_;
+    bool writing_ = false;
+};
+
+} // namespace cellarium::gui

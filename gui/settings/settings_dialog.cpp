@@ -1,0 +1,200 @@
+#include "gui/settings/settings_dialog.hpp"
+
+#include "base/text.hpp"
+#include "gui/settings/applying.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QListWidget>
+#include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
+#include <QStackedWidget>
+
+namespace cellarium::gui {
+
+SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
+    : QDialog(parent), session_(session), opened_(session.frame().settings), typed_(opened_) {
+    setObjectName("settings-dialog");
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("%1 Settings").arg(qt(session.kind().label)));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 14, 12, 12);
+    column->addWidget(buildPages(), 1);
+    column->addWidget(buildFooter());
+    apply_->setDefault(true); // Only now, when it has a dialog to be the default of.
+    fill(opened_);
+    fields_.front()->setFocus();
+    resize(QSize(740, std::clamp(sizeHint().height() + 40, 380, 560))
+               .boundedTo(screen()->availableSize() * 0.9));
+
+    // The banner that shows an error may lie behind this dialog.
+    session.notify.connect(this, [this](Notice, const QString& text) { summary_->setText(text); });
+}
+
+QWidget* SettingsDialog::buildPages() {
+    auto* list = new QListWidget;
+    list->setObjectName("pages");
+    list->setAccessibleName(tr("Groups of settings"));
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* stack = new QStackedWidget;
+    std::map<std::string, QFormLayout*> forms;
+    for (const SettingSpec& spec : session_.kind().settings) {
+        QFormLayout*& form = forms[spec.group];
+        if (form == nullptr) {
+            auto* page = new QScrollArea;
+            page->setFrameShape(QFrame::NoFrame);
+            page->setFocusPolicy(Qt::NoFocus);
+            page->setWidgetResizable(true);
+            page->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
+            auto* content = new QWidget;
+            form = new QFormLayout(content);
+            form->setContentsMargins(14, 2, 8, 2);
+            form->setHorizontalSpacing(16);
+            form->setVerticalSpacing(12);
+            page->setWidget(content);
+            stack->addWidget(page);
+            list->addItem(qt(spec.group));
+        }
+        SettingField* field = fields_.emplace_back(new SettingField(spec));
+        field->edited.connect(this, [this, field] {
+            followPreset(*field);
+            check();
+        });
+        QLabel* label = plainLabel(qt(spec.label));
+        label->setContentsMargins(0, 5, 0, 0);
+        label->setAlignment(Qt::AlignTop);
+        label->setMinimumWidth(96);
+        form->addRow(label, field);
+    }
+    connect(list, &QListWidget::currentRowChanged, stack, &QStackedWidget::setCurrentIndex);
+    list->setCurrentRow(0);
+    list->setFixedWidth(std::max(130, list->sizeHintForColumn(0) + 30));
+
+    auto* pages = new QWidget;
+    auto* row = new QHBoxLayout(pages);
+    row->setContentsMargins({});
+    row->addWidget(list);
+    row->addWidget(stack, 1);
+    return pages;
+}
+
+QWidget* SettingsDialog::buildFooter() {
+    summary_ = noteLabel();
+    summary_->setObjectName("summary");
+    showAsProblem(*summary_, true);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel | QDialogButtonBox::RestoreDefaults);
+    create_ = buttons->addButton(tr("&New World"), QDialogButtonBox::ActionRole);
+    create_->setObjectName("create");
+    create_->setToolTip(tr("Start afresh from these settings. Undo brings the present world back."));
+    apply_ = buttons->addButton(tr("&Apply"), QDialogButtonBox::AcceptRole);
+    apply_->setObjectName("apply");
+    apply_->setToolTip(tr("Change the present world, and keep what is in it."));
+
+    connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
+    connect(create_, &QPushButton::clicked, this, [this] { submit(true); });
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons->button(QDialogButtonBox::RestoreDefaults), &QPushButton::clicked, this,
+            [this] { fill(Settings(session_.kind().settings)); });
+
+    auto* footer = new QWidget;
+    auto* column = new QVBoxLayout(footer);
+    column->setContentsMargins({});
+    column->addWidget(summary_);
+    column->addWidget(buttons);
+    return footer;
+}
+
+void SettingsDialog::fill(const Settings& settings) {
+    for (SettingField* field : fields_) {
+        field->setText(settings.text(field->spec().name));
+    }
+    check();
+}
+
+void SettingsDialog::followPreset(const SettingField& field) {
+    const auto& choices = field.spec().choices;
+    if (const auto chosen = std::ranges::find(choices, field.text(), &Choice::name);
+        chosen != choices.end()) {
+        for (const auto& [name, text] : chosen->implies) {
+            fields_[&opened_.spec(name) - opened_.table().data()]->setText(text);
+        }
+    }
+}
+
+void SettingsDialog::check() {
+    Assignments assignments;
+    QStringList refused;
+    for (SettingField* field : fields_) {
+        const SettingSpec& spec = field->spec();
+        try {
+            assignments.emplace_back(spec.name, toText(spec.parse(field->text())));
+            field->setProblem({});
+        } catch (const SettingError& error) {
+            const QString mustBe = tr("Must be %1.").arg(qt(spec.allowed()));
+            if (spec.isSize) {
+                field->setProblem(mustBe + ' ' +
+                                  tr("The default, %1, will be used.").arg(qt(toText(spec.defaultValue))));
+            } else {
+                field->setProblem(spec.type == SettingType::Text ? capitalised(qt(error.what())) : mustBe);
+                refused << qt(spec.group + " ▸ " + spec.label);
+            }
+        }
+    }
+    typed_ = Settings(opened_.table());
+    typed_.assign(assignments);
+    fitSizesToMemory(typed_);
+    summary_->setText(refused.empty() ? QString() : tr("Put right first: %1").arg(refused.join(", ")));
+    apply_->setEnabled(refused.empty());
+    create_->setEnabled(refused.empty());
+}
+
+void SettingsDialog::fitSizesToMemory(Settings& settings) const {
+    // Sizes that have been changed give way, the largest first, until the world fits.
+    std::vector<SettingField*> sizes;
+    std::ranges::copy_if(fields_, std::back_inserter(sizes), [&](const SettingField* field) {
+        const SettingSpec& spec = field->spec();
+        return spec.isSize && settings.whole(spec.name) > std::get<std::int64_t>(spec.defaultValue) &&
+               settings.value(spec.name) != opened_.value(spec.name);
+    });
+    std::ranges::stable_sort(sizes, std::greater(),
+                             [&](auto* field) { return settings.whole(field->spec().name); });
+    const auto budget = static_cast<double>(session_.machine().memoryBudget);
+    for (SettingField* field : sizes) {
+        const double needed = session_.kind().memoryNeeded(settings);
+        if (needed <= budget) {
+            return;
+        }
+        const SettingSpec& spec = field->spec();
+        settings.set(spec.name, toText(spec.defaultValue));
+        field->setProblem(
+            tr("Too large: the world would need %1, and there is room for %2. It must be %3 that fits. "
+               "The default, %4, will be used.")
+                .arg(qt(byteSize(needed)), qt(byteSize(budget)), qt(spec.allowed()),
+                     qt(toText(spec.defaultValue))));
+    }
+}
+
+void SettingsDialog::submit(bool asNewWorld) {
+    const Assignments changes = runner::changesBetween(opened_, typed_);
+    if (asNewWorld || !session_.hasWorld()) {
+        session_.createWorld(tr("New World"), typed_);
+        accept();
+    } else if (changes.empty()) {
+        accept();
+    } else {
+        apply_->setEnabled(false);
+        applySettings(session_, this, tr("Settings"), changes, [this](bool succeeded) {
+            apply_->setEnabled(true);
+            if (succeeded) {
+                accept();
+            }
+        });
+    }
+}
+
+} // namespace cellarium::gui

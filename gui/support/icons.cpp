@@ -1,0 +1,60 @@
+#include "gui/support/icons.hpp"
+
+#include "gui/support/theme.hpp"
+
+#include <QApplication>
+#include <QFile>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QSvgRenderer>
+
+namespace cellarium::gui {
+namespace {
+
+/// Draws an SVG whose `currentColor` is the palette's.
+class ThemedIcon final : public QIconEngine {
+public:
+    explicit ThemedIcon(QByteArray svg) : svg_(std::move(svg)) {}
+
+    [[nodiscard]] QIconEngine* clone() const override { return new ThemedIcon(svg_); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
+        painter->drawPixmap(rect, pixmap(rect.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        const QPalette::ColorGroup group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
+        const QColor ink =
+            QApplication::palette().color(group, state == QIcon::On ? role::accent : QPalette::WindowText);
+        const QString key = QString("icon %1 %2 %3").arg(qHash(svg_)).arg(size.width()).arg(ink.name());
+        QPixmap drawn;
+        if (!QPixmapCache::find(key, &drawn) && !size.isEmpty()) {
+            drawn = QPixmap(size);
+            drawn.fill(Qt::transparent);
+            QPainter painter(&drawn);
+            QSvgRenderer(QByteArray(svg_).replace("currentColor", ink.name().toLatin1())).render(&painter);
+            painter.end();
+            QPixmapCache::insert(key, drawn);
+        }
+        return drawn;
+    }
+
+private:
+    QByteArray svg_;
+};
+
+} // namespace
+
+QIcon icon(const QString& name) {
+    QFile file(":/icons/" + name + ".svg");
+    return file.open(QIODevice::ReadOnly) ? QIcon(new ThemedIcon(file.readAll())) : QIcon();
+}
+
+QIcon swatchIcon(const QColor& colour) {
+    const QString svg = R"(<svg viewBox="0 0 24 24"><rect x="3" y="3" width="18" height="18" rx="5" fill="%1"
+                           stroke="currentColor" stroke-opacity="0.3" stroke-width="1.5"/></svg>)";
+    return QIcon(new ThemedIcon(svg.arg(colour.name()).toUtf8()));
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "world/reading.hpp"
+
+#include <QColor>
+#include <QString>
+#include <filesystem>
+
+/// Between the core's values and Qt's.
+namespace cellarium::gui {
+
+inline QString qt(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+inline QColor qt(Rgb colour) {
+    return {colour.red, colour.green, colour.blue};
+}
+
+std::filesystem::path toPath(const QString& fileName);
+
+/// With its first letter in upper case.
+QString capitalised(QString text);
+/// For a menu or a button, where & would mark a key.
+QString literalLabel(std::string_view text);
+/// For a tooltip, which would otherwise take text with < in it for HTML.
+QString plainTooltip(const QString& text);
+
+/// 1,234,567 while that is short enough to read, and then 1.268e30.
+QString shortText(const BigInt& number);
+/// As toText(), but short, and with digits that keep their places while the value changes.
+QString shortText(const ReadingValue& value);
+/// "12, -7", with z in three dimensions.
+QString shortText(const Position& cell, int dimensions);
+
+} // namespace cellarium::gui

@@ -1,0 +1,93 @@
+#include "gui/support/icons.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/features.hpp"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QStyle>
+#include <QTimer>
+#include <QToolButton>
+
+namespace cellarium::gui {
+namespace {
+
+/// Messages, over the top of the canvas. They block nothing, and their text can be copied.
+class Banner : public QFrame {
+    Q_DECLARE_TR_FUNCTIONS(Banner)
+
+public:
+    explicit Banner(Workspace& workspace) : QFrame(&workspace.view()) {
+        setObjectName("banner");
+        setAttribute(Qt::WA_NoMousePropagation);
+        text_->setObjectName("banner-text");
+        text_->setWordWrap(true);
+        text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        text_->setFocusPolicy(Qt::NoFocus);
+        auto* dismiss = new QToolButton;
+        dismiss->setIcon(icon("close"));
+        dismiss->setToolTip(tr("Dismiss  (Esc)"));
+        dismiss->setAccessibleName(tr("Dismiss"));
+        dismiss->setFocusPolicy(Qt::NoFocus);
+        auto* row = new QHBoxLayout(this);
+        row->setContentsMargins(14, 7, 7, 7);
+        row->addWidget(text_, 1);
+        row->addWidget(dismiss, 0, Qt::AlignTop);
+        hide();
+
+        expiry_.setSingleShot(true);
+        expiry_.setInterval(std::chrono::seconds(4));
+        connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
+        connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+        parent()->installEventFilter(this);
+        workspace.session().notify.connect(this,
+                                           [this](Notice notice, const QString& text) { say(notice, text); });
+        workspace.onEscape([this] {
+            const bool wasInTheWay = !isHidden() && !expiry_.isActive();
+            hide();
+            return wasInTheWay;
+        });
+    }
+
+protected:
+    bool eventFilter(QObject* /*view*/, QEvent* event) override {
+        if (event->type() == QEvent::Resize) {
+            place();
+        }
+        return false;
+    }
+
+private:
+    void say(Notice notice, const QString& text) {
+        constexpr qsizetype longestText = 1500;
+        text_->setText(text.size() > longestText ? text.left(longestText) + u'…' : text);
+        setProperty("problem", notice == Notice::Problem);
+        style()->polish(this);
+        if (notice == Notice::Passing) {
+            expiry_.start();
+        } else {
+            expiry_.stop();
+        }
+        place();
+        show();
+        raise();
+    }
+
+    void place() {
+        const int room = parentWidget()->width();
+        const int natural = fontMetrics().size(0, text_->text()).width() + 64;
+        const int width = std::min({natural, 680, room - 32});
+        setGeometry((room - width) / 2, 14, width, std::max(heightForWidth(width), 38));
+    }
+
+    QLabel* text_ = plainLabel();
+    QTimer expiry_;
+};
+
+} // namespace
+
+void addBanner(Workspace& workspace) {
+    new Banner(workspace);
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gui/window/workspace.hpp"
+
+/// The features that all worlds share. Each builds itself from the WorldKind and lives in a file of its name.
+namespace cellarium::gui {
+
+/// Gives an empty workspace these, and then what only its kind of world has.
+void furnish(Workspace& workspace);
+
+void addWorldSwitcher(Workspace& workspace);
+void addFileMenu(Workspace& workspace);
+void addTimeControls(Workspace& workspace);
+void addWorldControls(Workspace& workspace);
+void addToolControls(Workspace& workspace);
+void addViewControls(Workspace& workspace);
+void addPanels(Workspace& workspace);
+void addStatusBar(Workspace& workspace);
+void addBanner(Workspace& workspace);
+void addHelpMenu(Workspace& workspace);
+
+} // namespace cellarium::gui

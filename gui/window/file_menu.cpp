@@ -1,0 +1,168 @@
+#include "gui/dialogs/count_dialog.hpp"
+#include "gui/dialogs/file_dialogs.hpp"
+#include "gui/dialogs/gallery.hpp"
+#include "gui/settings/applying.hpp"
+#include "gui/support/text.hpp"
+#include "gui/window/features.hpp"
+#include "gui/window/opening.hpp"
+#include "io/time_series.hpp"
+#include "io/world_kinds.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QMenu>
+
+namespace cellarium::gui {
+namespace {
+
+class FileMenu : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(FileMenu)
+
+public:
+    explicit FileMenu(Workspace& workspace)
+        : QObject(&workspace),
+          workspace_(workspace),
+          session_(workspace.session()),
+          menu_(workspace.menu(Menu::File)) {
+        addOpening();
+        addFileSettings();
+        menu_.addSeparator();
+        addSaving();
+        workspace.onDrop([this](const QMimeData& data, const auto&) {
+            return openMimeData(workspace_, data, tr("Dropped text"));
+        });
+    }
+
+private:
+    void addOpening() {
+        workspace_.addAction(menu_, {"open", tr("&Open…"), "open", {QKeySequence::Open}}, [this] {
+            std::vector<io::FileFormat> formats;
+            for (const WorldKind* kind : io::worldKinds()) {
+                std::ranges::copy(io::formatsToOpen(*kind), std::back_inserter(formats));
+            }
+            askFileToOpen(&workspace_, tr("Open"), formats,
+                          [this](const QString& name) { openFile(workspace_, name); });
+        });
+        workspace_.addAction(
+            menu_, {"open-clipboard", tr("Open &Clipboard"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_O}}, [this] {
+                const QMimeData* data = QApplication::clipboard()->mimeData();
+                if (data == nullptr || !openMimeData(workspace_, *data, tr("Clipboard"))) {
+                    session_.notify(Notice::Passing, tr("The clipboard holds no text."));
+                }
+            });
+
+        QMenu* examples = menu_.addMenu(tr("&Examples"));
+        for (const auto& [name, title] : {std::pair{"spaceships/glider", tr("Glider")},
+                                          {"guns/gosper-glider-gun", tr("Gosper Glider Gun")},
+                                          {"methuselahs/acorn", tr("Acorn")}}) {
+            const QString path = QString(":/patterns/%1.rle").arg(name);
+            workspace_.addAction(
+                *examples, {.name = "example-" + QFileInfo(path).baseName(), .text = title},
+                [this, path, shown = title] { openText(workspace_, resource(path), shown); });
+        }
+        workspace_.addAction(
+            menu_, {"gallery", tr("Scenario &Gallery…"), "gallery", {Qt::CTRL | Qt::SHIFT | Qt::Key_G}},
+            [this] { showGallery(workspace_); });
+    }
+
+    void addFileSettings() {
+        for (const SettingSpec& spec : session_.kind().settings) {
+            if (spec.type == SettingType::File) {
+                const QString title = tr("Load %1").arg(qt(spec.label));
+                const auto apply = [this, &spec, title](const QString& fileName) {
+                    applySettings(session_, &workspace_, title, {{spec.name, toPath(fileName).string()}});
+                };
+                workspace_.addAction(
+                    menu_, {.name = "load-" + qt(spec.name), .text = title + u'…', .help = qt(spec.help)},
+                    [this, title, apply] { askFileToOpen(&workspace_, title, {}, apply); });
+            }
+        }
+    }
+
+    void addSaving() {
+        using enum io::FileContent;
+        addWriter({"save", tr("&Save As…"), "save", {QKeySequence::Save}}, {Pattern, Scenario});
+        addWriter({"export-picture", tr("Export &Picture…"), "picture"}, {Picture});
+        addWriter({"record-statistics", tr("Record S&tatistics…"), "chart"}, {Statistics});
+        addWriter({"record-fields", tr("Record &Fields…")}, {Fields});
+    }
+
+    void addWriter(const ActionSpec& spec, const std::vector<io::FileContent>& contents) {
+        std::vector<io::FileFormat> formats = io::formatsToSave(session_.kind());
+        std::erase_if(formats,
+                      [&](const auto& format) { return std::ranges::count(contents, format.content) == 0; });
+        if (formats.empty()) {
+            return;
+        }
+        const QString title = QString(spec.text).remove('&').remove(u'…');
+        const auto askName = [this, title, formats](std::function<void(const QString&)> write) {
+            askFileToSave(&workspace_, title, suggestedFileName(session_), formats, std::move(write));
+        };
+        workspace_.addAction(menu_, spec, [this, title, askName, isSeries = formats.front().isTimeSeries()] {
+            if (!isSeries) {
+                askName([this](const QString& name) { save(name); });
+                return;
+            }
+            const QString units = qt(session_.kind().stepName) + 's';
+            askCounts(
+                &workspace_, title, tr("The world runs on from here, and is written to the file as it goes."),
+                {{tr("Run for (%1)").arg(units), "1,000", 0}, {tr("Write every"), "10", 1}},
+                tr("Choose File…"), [this, askName](const std::vector<BigInt>& counts) {
+                    askName([this, counts](const QString& name) { record(name, counts[0], counts[1]); });
+                });
+        });
+    }
+
+    [[nodiscard]] Notes notes() const {
+        return session_.hasWorld() ? session_.frame().origin->notes : Notes{};
+    }
+
+    void save(const QString& fileName) {
+        io::SaveOptions options{.style = session_.style(), .focus = session_.focus()};
+        const Canvas& canvas = workspace_.view().currentCanvas();
+        options.projection = canvas.projection();
+        options.scale = std::clamp(qRound(canvas.camera().cellSize()), 1, io::SaveOptions::maximumScale);
+        const QString shortName = QFileInfo(fileName).fileName();
+        session_.ask(
+            tr("Saving %1").arg(shortName), this,
+            [path = toPath(fileName), notes = notes(), options](const World& world, Progress& progress) {
+                return io::saveFile(path, world, notes, options, progress);
+            },
+            [this, shortName](const std::vector<std::string>& warnings) {
+                session_.notify(Notice::Passing, tr("Saved %1.").arg(shortName));
+                session_.warn(warnings);
+            });
+    }
+
+    void record(const QString& fileName, const BigInt& steps, const BigInt& every) {
+        auto series = std::make_shared<std::unique_ptr<io::TimeSeries>>();
+        auto sample = [series, path = toPath(fileName), notes = notes()](const World& world,
+                                                                         Progress& progress) {
+            if (!*series) {
+                *series = io::openTimeSeries(path, world, notes);
+            }
+            (*series)->append(world, progress);
+        };
+        const QString shortName = QFileInfo(fileName).fileName();
+        const auto saved = session_.relay(
+            [this, shortName](bool) { session_.notify(Notice::Passing, tr("Saved %1.").arg(shortName)); });
+        session_.runner().record(tr("Recording").toStdString(),
+                                 {steps, every, std::move(sample), [series, saved] {
+                                      (*series)->finish();
+                                      saved(true);
+                                  }});
+    }
+
+    Workspace& workspace_;
+    Session& session_;
+    QMenu& menu_;
+};
+
+} // namespace
+
+void addFileMenu(Workspace& workspace) {
+    new FileMenu(workspace);
+}
+
+} // namespace cellarium::gui

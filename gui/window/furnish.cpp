@@ -1,0 +1,37 @@
+#include "gui/window/features.hpp"
+
+#include <QMenu>
+
+namespace cellarium::gui {
+namespace {
+
+struct Extension {
+    std::string_view kind; ///< A WorldKind's name.
+    void (*add)(Workspace&);
+};
+
+/// What only one kind of world has, such as {"life", addLifeWorkbench}. See Workspace.
+const std::vector<Extension>& extensions() {
+    static const std::vector<Extension> list{};
+    return list;
+}
+
+} // namespace
+
+void furnish(Workspace& workspace) {
+    for (const auto add : {addWorldSwitcher, addFileMenu, addTimeControls, addWorldControls, addToolControls,
+                           addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
+        add(workspace);
+    }
+    for (const auto& [kind, add] : extensions()) {
+        if (kind == workspace.session().kind().name) {
+            add(workspace);
+        }
+    }
+    workspace.menu(Menu::File).addSeparator();
+    workspace.addAction(Menu::File,
+                        {.name = "quit", .text = Workspace::tr("&Quit"), .keys = {Qt::CTRL | Qt::Key_Q}},
+                        [&workspace] { workspace.window()->close(); });
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,28 @@
+#include "gui/dialogs/benchmark_dialog.hpp"
+#include "gui/support/icons.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/features.hpp"
+
+#include <QMessageBox>
+
+namespace cellarium::gui {
+
+void addHelpMenu(Workspace& workspace) {
+    workspace.addAction(Menu::Help, {"benchmark", Workspace::tr("&Benchmark This Machine…")},
+                        [&workspace] { showBenchmark(workspace.session(), &workspace); });
+    workspace.addAction(Menu::Help, {"about", Workspace::tr("&About Cellarium")}, [&workspace] {
+        const Machine& machine = workspace.session().machine();
+        QMessageBox* box =
+            plainMessageBox(&workspace, Workspace::tr("About Cellarium"),
+                            Workspace::tr("Cellarium %1\nA workbench for worlds that run on local rules.\n\n"
+                                          "Instruction set: %2\nThreads: %3\n\nBuilt with Qt %4, and with Qt "
+                                          "Charts under the GNU GPL 3.")
+                                .arg(CELLARIUM_VERSION, qt(nameOf(machine.isa)),
+                                     QString::number(machine.workers.count()), qVersion()));
+        box->setIconPixmap(icon("cellarium").pixmap(QSize(64, 64), box->devicePixelRatio()));
+        box->open();
+    });
+}
+
+} // namespace cellarium::gui

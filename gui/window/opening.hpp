@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/window/workspace.hpp"
+
+/// Reading happens on the simulation thread, with progress and Cancel. The world then appears in the
+/// workspace of its own kind, as an undo step. If reading fails, the user is told why and the open world
+/// stays as it was.
+namespace cellarium::gui {
+
+void openFile(Workspace& workspace, const QString& fileName);
+
+/// `title` names the text in messages and in the title bar.
+void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs = false);
+
+/// From a drop or the clipboard: the first local file, or else the text. False if there is neither.
+bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title);
+
+/// The content of built-in data, such as ":/patterns/glider.rle".
+QByteArray resource(const QString& path);
+
+} // namespace cellarium::gui

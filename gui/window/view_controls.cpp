@@ -1,0 +1,212 @@
+#include "gui/canvas/volume_view.hpp"
+#include "gui/panels/legend.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/theme.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/features.hpp"
+
+#include <QActionGroup>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QMenu>
+#include <QPushButton>
+#include <QToolBar>
+
+namespace cellarium::gui {
+namespace {
+
+/// Views and layers, the camera, and the theme.
+class ViewControls : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(ViewControls)
+
+public:
+    explicit ViewControls(Workspace& workspace)
+        : QObject(&workspace),
+          workspace_(workspace),
+          session_(workspace.session()),
+          view_(workspace.view()),
+          menu_(workspace.menu(Menu::View)),
+          options_(workspace.bar(Bar::Options)) {
+        options_.addWidget(stretch());
+        addLayers();
+        addGrid();
+        if (session_.kind().views.size() > 1) {
+            addViews();
+        }
+        workspace.addFooter(new Legend(session_));
+        menu_.addSeparator();
+        addZooming();
+        addPanning();
+        menu_.addSeparator();
+        addThemes();
+        workspace.addAction(menu_, {"next-region", tr("Move the Fo&cus On"), {}, {Qt::Key_F6}},
+                            [this] { workspace_.focusNextRegion(); });
+    }
+
+private:
+    void addViews() {
+        auto* list = new QComboBox;
+        list->setObjectName("view");
+        list->setAccessibleName(tr("View"));
+        list->setToolTip(tr("What the colours show  (number keys)"));
+        list->setFocusPolicy(Qt::TabFocus);
+        options_.addWidget(plainLabel(tr("View")));
+        options_.addWidget(list);
+
+        menu_.addSeparator();
+        auto* group = new QActionGroup(this);
+        for (const ViewSpec& view : session_.kind().views) {
+            const int index = list->count();
+            list->addItem(qt(view.label));
+            const ActionSpec spec{"view-" + qt(view.name),
+                                  literalLabel(view.label),
+                                  {},
+                                  {index < 9 ? QKeySequence(Qt::Key_1 + index) : QKeySequence()},
+                                  Reach::Canvas};
+            group->addAction(workspace_.addToggle(menu_, spec, index == 0,
+                                                  [list, index](bool) { list->setCurrentIndex(index); }));
+        }
+        connect(list, &QComboBox::currentIndexChanged, this, [this, group](int index) {
+            group->actions().at(index)->setChecked(true);
+            PaintStyle style = session_.style();
+            style.view = index;
+            session_.setStyle(style);
+        });
+    }
+
+    void addLayers() {
+        const auto& layers = session_.kind().layers;
+        QList<QAction*> actions;
+        int labelWidths = 0;
+        for (const LayerSpec& layer : layers) {
+            actions << workspace_.addToggle(menu_, {"layer-" + qt(layer.name), literalLabel(layer.label)},
+                                            layer.shownByDefault, [this, &layer](bool on) {
+                                                PaintStyle style = session_.style();
+                                                style.layers[layer.name] = on;
+                                                session_.setStyle(style);
+                                            });
+            labelWidths += options_.fontMetrics().horizontalAdvance(qt(layer.label));
+        }
+        constexpr int roomForLabels = 180;
+        if (labelWidths > roomForLabels) {
+            auto* button = new QPushButton(tr("Show"));
+            button->setFocusPolicy(Qt::TabFocus);
+            button->setMenu(new QMenu(button));
+            button->menu()->addActions(actions);
+            options_.addWidget(button);
+            return;
+        }
+        for (QAction* action : actions) {
+            auto* box = new QCheckBox(action->text());
+            box->setChecked(action->isChecked());
+            box->setFocusPolicy(Qt::TabFocus);
+            options_.addWidget(box);
+            connect(box, &QCheckBox::clicked, action, &QAction::trigger);
+            connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+        }
+    }
+
+    void addGrid() {
+        workspace_.addToggle(menu_, {"grid", tr("&Grid Lines"), {}, {Qt::Key_L}, Reach::Canvas}, true,
+                             [this](bool on) {
+                                 for (Canvas* canvas : view_.canvases()) {
+                                     canvas->setGridShown(on);
+                                 }
+                             });
+    }
+
+    void addZooming() {
+        const auto zoom = [this](int notches) {
+            for (Canvas* canvas : view_.canvases()) {
+                canvas->zoom(notches, QRectF(canvas->rect()).center());
+            }
+        };
+        QToolBar& bar = workspace_.bar(Bar::Tools);
+        bar.addAction(workspace_.addAction(
+            menu_, {"zoom-in", tr("Zoom &In"), "zoom-in", {Qt::Key_BracketRight}, Reach::Canvas},
+            [=] { zoom(1); }));
+        bar.addAction(workspace_.addAction(
+            menu_, {"zoom-out", tr("Zoom &Out"), "zoom-out", {Qt::Key_BracketLeft}, Reach::Canvas},
+            [=] { zoom(-1); }));
+        bar.addAction(
+            workspace_.addAction(menu_, {"fit", tr("&Fit"), "fit", {Qt::Key_F}, Reach::Canvas},
+                                 [this] { std::ranges::for_each(view_.canvases(), &Canvas::fit); }));
+
+        Canvas* canvas = view_.canvases().front();
+        QAction* autoFit = workspace_.addToggle(menu_,
+                                                {"auto-fit",
+                                                 tr("&Auto-fit"),
+                                                 "follow",
+                                                 {Qt::Key_T},
+                                                 Reach::Canvas,
+                                                 tr("Keeps a moving pattern in view.")},
+                                                false, [canvas](bool on) {
+                                                    if (on) {
+                                                        canvas->follow();
+                                                    }
+                                                });
+        bar.addAction(autoFit);
+        autoFit->setVisible(false);
+        canvas->movedByUser.connect(autoFit, [autoFit] { autoFit->setChecked(false); });
+        session_.frameArrived.connect(autoFit, [this, autoFit, canvas] {
+            autoFit->setVisible(autoFit->isVisible() || liveCells(session_.frame()));
+            if (autoFit->isChecked()) {
+                canvas->follow();
+            }
+        });
+    }
+
+    void addPanning() {
+        QMenu* menu = menu_.addMenu(tr("&Move"));
+        const auto add = [&](const QString& name, const QString& text, Qt::Key key, QPointF direction) {
+            workspace_.addAction(*menu, {name, text, {}, {key}, Reach::Canvas}, [this, direction] {
+                if (VolumeView* volume = view_.volume(); volume != nullptr && volume->hasFocus()) {
+                    volume->turn(direction * 15);
+                } else {
+                    view_.currentCanvas().pan(direction * -48);
+                }
+            });
+        };
+        add("pan-left", tr("&Left"), Qt::Key_Left, {-1, 0});
+        add("pan-right", tr("&Right"), Qt::Key_Right, {1, 0});
+        add("pan-up", tr("&Up"), Qt::Key_Up, {0, -1});
+        add("pan-down", tr("&Down"), Qt::Key_Down, {0, 1});
+        if (session_.kind().dimensions == 3) {
+            workspace_.addAction(*menu,
+                                 {"next-slice", tr("&Next Slice"), {}, {Qt::Key_PageUp}, Reach::Canvas},
+                                 [this] { view_.moveSlice(1); });
+            workspace_.addAction(
+                *menu, {"previous-slice", tr("&Previous Slice"), {}, {Qt::Key_PageDown}, Reach::Canvas},
+                [this] { view_.moveSlice(-1); });
+        }
+    }
+
+    void addThemes() {
+        QMenu* menu = menu_.addMenu(tr("&Theme"));
+        auto* group = new QActionGroup(menu);
+        const auto add = [&](const QString& name, const QString& text, Theme theme) {
+            QAction* action =
+                workspace_.addToggle(*menu, {name, text}, false, [theme](bool) { applyTheme(theme); });
+            group->addAction(action);
+            connect(menu, &QMenu::aboutToShow, action,
+                    [action, theme] { action->setChecked(theme == currentTheme()); });
+        };
+        add("theme-system", tr("As the &Desktop"), Theme::System);
+        add("theme-light", tr("&Light"), Theme::Light);
+        add("theme-dark", tr("Dar&k"), Theme::Dark);
+    }
+
+    Workspace& workspace_;
+    Session& session_;
+    WorldView& view_;
+    QMenu& menu_;
+    QToolBar& options_;
+};
+
+} // namespace
+
+void addViewControls(Workspace& workspace) {
+    new ViewControls(workspace);
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,95 @@
+#include "gui/settings/applying.hpp"
+#include "gui/settings/settings_dialog.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/features.hpp"
+
+#include <QActionGroup>
+#include <QComboBox>
+#include <QMenu>
+#include <QToolBar>
+
+namespace cellarium::gui {
+namespace {
+
+/// A Choice that is changed often, as a list on the toolbar and as a submenu.
+void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
+    Session& session = workspace.session();
+    auto* list = new QComboBox;
+    list->setObjectName("quick-" + qt(spec.name));
+    list->setAccessibleName(qt(spec.label));
+    list->setFocusPolicy(Qt::TabFocus);
+    workspace.bar(Bar::Main).addWidget(list);
+    QMenu* menu = workspace.menu(Menu::World).addMenu(literalLabel(spec.label));
+    menu->setToolTipsVisible(true);
+    auto* group = new QActionGroup(menu);
+
+    const auto show = [&session, &spec, list, group] {
+        const auto index = session.frame().settings.choice<int>(spec.name);
+        list->setCurrentIndex(index);
+        list->setToolTip(plainTooltip(
+            qt(spec.label + ": " + spec.choices[index].label + '\n' + spec.choices[index].help)));
+        group->actions().at(index)->setChecked(true);
+    };
+    for (const Choice& choice : spec.choices) {
+        const auto choose = [&workspace, &session, &spec, &choice, show](bool) {
+            const auto done = [show](bool succeeded) {
+                if (!succeeded) {
+                    show();
+                }
+            };
+            if (spec.effect == SettingEffect::NextWorld) {
+                Settings settings = session.frame().settings;
+                settings.set(spec.name, choice.name);
+                session.createWorld(qt(spec.label), settings, done);
+            } else {
+                applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}, done);
+            }
+        };
+        const ActionSpec action{.name = qt(spec.name + '-' + choice.name),
+                                .text = literalLabel(choice.label),
+                                .help = qt(choice.help)};
+        group->addAction(workspace.addToggle(*menu, action, false, choose));
+        list->addItem(qt(choice.label));
+        list->setItemData(list->count() - 1, plainTooltip(qt(choice.help)), Qt::ToolTipRole);
+    }
+    QObject::connect(list, &QComboBox::activated, group,
+                     [group](int index) { group->actions().at(index)->trigger(); });
+    session.settingsChanged.connect(list, show);
+    show();
+}
+
+} // namespace
+
+void addWorldControls(Workspace& workspace) {
+    Session& session = workspace.session();
+    QToolBar& bar = workspace.bar(Bar::Main);
+    bar.addWidget(stretch());
+    for (const SettingSpec& spec : session.kind().settings) {
+        if (spec.onToolbar) {
+            addQuickChoice(workspace, spec);
+        }
+    }
+    QAction* settings = workspace.addAction(
+        Menu::World, {"settings", Workspace::tr("&Settings…"), "settings", {Qt::CTRL | Qt::Key_Comma}},
+        [&] { (new SettingsDialog(session, &workspace))->open(); });
+    workspace.menu(Menu::World).addSeparator();
+    QAction* random = workspace.addAction(Menu::World,
+                                          {"random",
+                                           Workspace::tr("&New Random World"),
+                                           "random",
+                                           {QKeySequence::New},
+                                           Reach::Window,
+                                           Workspace::tr("The same settings, with another seed.")},
+                                          [&] { session.createRandomWorld(); });
+    QAction* clear = workspace.addAction(
+        Menu::World, {"clear", Workspace::tr("&Clear"), "clear", {Qt::CTRL | Qt::SHIFT | Qt::Key_N}}, [&] {
+            session.setRunning(false); // What is drawn next should wait for Run.
+            session.edit({.label = Workspace::tr("Clear").toStdString(),
+                          .apply = [](World& world, Progress&) { world.clear(); },
+                          .startsRun = true});
+        });
+    bar.addActions({random, clear, settings});
+}
+
+} // namespace cellarium::gui

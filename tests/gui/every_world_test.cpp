@@ -1,0 +1,160 @@
+// What holds for every kind of world, with no knowledge of any.
+
+#include "window_fixture.hpp"
+
+#include "gui/panels/plot.hpp"
+#include "gui/support/text.hpp"
+#include "io/world_kinds.hpp"
+
+#include <QAction>
+#include <QDialog>
+#include <QDockWidget>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QTest>
+#include <QTreeWidget>
+
+namespace cellarium::gui {
+namespace {
+
+class EveryWorldTest : public WindowTest, public testing::WithParamInterface<const WorldKind*> {
+protected:
+    void SetUp() override {
+        WindowTest::SetUp();
+        open(QString("world = \"%1\"\n[settings]\nwidth = 48\nheight = 40\n").arg(qt(kind.name)).toUtf8());
+        ASSERT_EQ(&session().kind(), &kind) << banner().toStdString();
+    }
+
+    void expectProbeShows(const Position& cell) const {
+        const Readings expected = world()->probe(cell);
+        const auto* table = find<QDockWidget>("probe").findChild<QTreeWidget*>();
+        ASSERT_FALSE(expected.empty());
+        waitFor([&] {
+            int row = 0;
+            return table->topLevelItemCount() == std::ssize(expected) &&
+                   std::ranges::all_of(expected, [&](auto& reading) {
+                       const QTreeWidgetItem* item = table->topLevelItem(row++);
+                       return item->text(0) == qt(reading.label) && item->text(1) == shortText(reading.value);
+                   });
+        });
+    }
+
+    const WorldKind& kind = *GetParam();
+};
+
+TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
+    const std::uint64_t untouched = world()->checksum();
+    const Position cell{7, 9, session().focus().z};
+    QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf(cell)));
+    expectProbeShows(cell);
+    EXPECT_TRUE(find<QLabel>("probe-note").text().contains("no physical units"));
+
+    QTest::mouseClick(&canvas(), Qt::RightButton, {}, pointOf(cell));
+    QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf({1, 1})));
+    EXPECT_EQ(world()->checksum(), untouched);
+    trigger("step");
+    expectProbeShows(cell);
+    EXPECT_EQ(frame().probe.samples().size(), 2);
+
+    press(Qt::Key_P);
+    EXPECT_EQ(session().pinned(), (Position{1, 1, cell.z}));
+    type("probe-cell", kind.dimensions == 3 ? "(3, 4, 5)" : "(3, 4)");
+    QTest::keyClick(&find<QLineEdit>("probe-cell"), Qt::Key_Return);
+    expectProbeShows({3, 4, kind.dimensions == 3 ? 5 : 0});
+}
+
+TEST_P(EveryWorldTest, NumberKeysChooseViewsThatAreTheCoresPictures) {
+    for (std::size_t view = 0; view < kind.views.size(); ++view) {
+        press(static_cast<Qt::Key>(Qt::Key_1 + view));
+        Image expected;
+        world()->paint(frame().request.viewports.front(), {view}, expected);
+        EXPECT_EQ(*frame().pictures.front(), expected) << view;
+        EXPECT_EQ(find<QWidget>("legend").accessibleDescription(), qt(kind.views[view].help));
+    }
+    for (const LayerSpec& layer : kind.layers) {
+        trigger("layer-" + qt(layer.name));
+        EXPECT_NE(frame().request.style.shows(layer), layer.shownByDefault);
+    }
+}
+
+TEST_P(EveryWorldTest, BrushesClearAndRunsAreUndoneAndRedone) {
+    std::vector<std::uint64_t> states{world()->checksum()};
+    trigger("brush-" + qt(kind.brushes.front().name));
+    drag({2, 3}, {15, 12});
+    states.push_back(world()->checksum());
+    for (const char* action : {"step-frame", "clear", "random"}) {
+        trigger(action);
+        states.push_back(world()->checksum());
+    }
+    EXPECT_NE(states[0], states[1]);
+    for (std::size_t i = states.size() - 1; i-- > 0;) {
+        trigger("undo");
+        EXPECT_EQ(world()->checksum(), states[i]) << i;
+    }
+    for (std::size_t i = 1; i < states.size(); ++i) {
+        trigger("redo");
+        EXPECT_EQ(world()->checksum(), states[i]) << i;
+    }
+}
+
+TEST_P(EveryWorldTest, TheWorldLeftBehindStaysPausedAndIntact) {
+    const auto kinds = io::worldKinds();
+    const WorldKind& other = *kinds[&kind == kinds.front() ? kinds.size() - 1 : 0];
+    const auto expected = world();
+    trigger("run");
+    trigger("world-" + qt(other.name));
+    EXPECT_EQ(&session().kind(), &other);
+    trigger("world-" + qt(kind.name));
+    EXPECT_FALSE(session().running());
+    Progress progress;
+    expected->advance(frame().step, progress);
+    EXPECT_EQ(world()->checksum(), expected->checksum());
+}
+
+TEST_P(EveryWorldTest, RecordingStreamsRowsAndFillsThePlot) {
+    trigger("record-statistics");
+    auto& dialog = find<QDialog>("counts");
+    dialog.findChildren<QLineEdit*>().front()->setText("25");
+    dialog.accept();
+    chooseFile(folder.filePath("run.csv"));
+    EXPECT_EQ(frame().step, 25);
+
+    QFile file(folder.filePath("run.csv"));
+    ASSERT_TRUE(file.open(QIODevice::ReadOnly));
+    const QByteArrayList rows = file.readAll().trimmed().split('\n');
+    ASSERT_EQ(rows.size(), 5);
+    EXPECT_TRUE(rows[3].startsWith("20,"));
+
+    trigger("export-plot");
+    chooseFile(folder.filePath("plot.csv"));
+    QFile plotted(folder.filePath("plot.csv"));
+    ASSERT_TRUE(plotted.open(QIODevice::ReadOnly));
+    const QByteArrayList plottedRows = plotted.readAll().trimmed().split('\n');
+    EXPECT_EQ(plottedRows.front(), rows.front());
+    EXPECT_EQ(plottedRows.back(), rows.back());
+    const auto* plot = dynamic_cast<Plot*>(find<QDockWidget>("statistics").findChild<QWidget*>("plot"));
+    waitFor([&] { return plot->pointCount() == plottedRows.size() - 1; });
+}
+
+TEST_P(EveryWorldTest, EveryActionIsInAMenuAndNoKeyIsTakenTwice) {
+    QList<QAction*> inMenus;
+    for (const QMenu* menu : workspace().findChildren<QMenu*>()) {
+        inMenus << menu->actions();
+    }
+    QList<QKeySequence> keys;
+    for (QAction* action : workspace().findChildren<QAction*>(Qt::FindDirectChildrenOnly)) {
+        EXPECT_TRUE(inMenus.contains(action)) << action->text().toStdString();
+        for (const QKeySequence& key : action->shortcuts()) {
+            EXPECT_FALSE(keys.contains(key)) << key.toString().toStdString();
+            keys << key;
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, EveryWorldTest,
+                         testing::ValuesIn(io::worldKinds().begin(), io::worldKinds().end()),
+                         [](const auto& kind) { return kind.param->name; });
+
+} // namespace
+} // namespace cellarium::gui

@@ -1,0 +1,182 @@
+#include "window_fixture.hpp"
+
+#include "gui/support/text.hpp"
+#include "gui/window/opening.hpp"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QDropEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QTest>
+
+namespace cellarium::gui {
+namespace {
+
+constexpr const char* gliderText = "#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$3o!";
+
+class LifeWindowTest : public WindowTest {
+protected:
+    [[nodiscard]] int darkPixels() const {
+        const QImage shown = canvas().grab().toImage();
+        int count = 0;
+        for (int y = 0; y < shown.height(); ++y) {
+            for (int x = 0; x < shown.width(); ++x) {
+                count += qGray(shown.pixel(x, y)) < 200 ? 1 : 0;
+            }
+        }
+        return count;
+    }
+    void goTo(const QString& text) const {
+        trigger("go-to");
+        auto* dialog = workspace().findChildren<QDialog*>("counts").last();
+        dialog->findChild<QLineEdit*>()->setText(text);
+        dialog->accept();
+        settle();
+    }
+};
+
+TEST(MainWindow, StartsWithLifeRunningEvenIfItsFileIsMissing) {
+    MainWindow window;
+    window.start("no such file.rle");
+    window.show();
+    EXPECT_TRUE(QTest::qWaitFor([&] { return window.current()->session().frame().step > 1; }, 30'000));
+    EXPECT_TRUE(window.findChild<QLabel*>("banner-text")->text().contains("no such file.rle"));
+}
+
+TEST_F(LifeWindowTest, TheMouseDrawsAndErasesWithoutGaps) {
+    trigger("clear");
+    drag({-40, -10}, {39, 20});
+    EXPECT_EQ(population(), 80);
+    EXPECT_EQ(canvas().grab().toImage().pixelColor(pointOf({39, 20})), QColor(Qt::black));
+    drag({-40, -10}, {39, 20}); // From a live cell, the pencil erases.
+    EXPECT_EQ(population(), 0);
+    trigger("undo");
+    press(Qt::Key_F3);
+    drag({39, 25}, {39, 15});
+    EXPECT_EQ(population(), 79);
+    trigger("undo");
+    trigger("undo");
+    EXPECT_EQ(population(), 0);
+}
+
+TEST_F(LifeWindowTest, WhatIsDrawnWhileRunningIsReplayed) {
+    trigger("clear");
+    trigger("run");
+    waitFor([&] { return frame().step > 1; });
+    drag({-20, 0}, {20, 0});
+    waitFor([&] { return population() > 0; });
+    const BigInt drawn = frame().step;
+    waitFor([&] { return frame().step > drawn + 3; });
+    trigger("run");
+    const auto end = world();
+    goTo("1");
+    EXPECT_EQ(population(), 0);
+    goTo(qt(end->step().toString()));
+    EXPECT_EQ(world()->checksum(), end->checksum());
+}
+
+TEST_F(LifeWindowTest, KeysFollowGollyWhileTheCanvasHasTheFocus) {
+    const std::uint64_t start = world()->checksum();
+    press(Qt::Key_Space);
+    press(Qt::Key_Plus);
+    press(Qt::Key_Plus);
+    EXPECT_EQ(find<QComboBox>("speed").currentText(), "4 per frame");
+    press(Qt::Key_Tab);
+    EXPECT_EQ(frame().step, 5);
+    press(Qt::Key_Backspace);
+    EXPECT_EQ(frame().step, 4);
+    waitFor([&] {
+        return find<QWidget>("world-status")
+            .accessibleDescription()
+            .startsWith("Generation 4; Population " + shortText(population()));
+    });
+
+    const double fitted = canvas().camera().cellSize();
+    press(Qt::Key_BracketRight);
+    EXPECT_GT(canvas().camera().cellSize(), fitted);
+    press(Qt::Key_F);
+    EXPECT_EQ(canvas().camera().cellSize(), fitted);
+
+    press(Qt::Key_Return);
+    EXPECT_TRUE(session().running());
+    press(Qt::Key_R, Qt::ControlModifier);
+    EXPECT_EQ(world()->checksum(), start);
+
+    press(Qt::Key_F6);
+    ASSERT_FALSE(canvas().hasFocus());
+    press(Qt::Key_Plus);
+    EXPECT_EQ(find<QComboBox>("speed").currentText(), "4 per frame");
+    for (int region = 0; region < 10 && !canvas().hasFocus(); ++region) {
+        press(Qt::Key_F6);
+    }
+    EXPECT_TRUE(canvas().hasFocus());
+}
+
+TEST_F(LifeWindowTest, ALoneGliderShowsFromFarOutAndAutoFitFollowsIt) {
+    open(gliderText);
+    canvas().zoom(-90, {100, 100});
+    settle();
+    EXPECT_GT(canvas().camera().level(), 70);
+    EXPECT_GT(darkPixels(), 0);
+
+    trigger("auto-fit");
+    goTo("4e3");
+    EXPECT_TRUE(canvas().rect().contains(pointOf({1001, 1001})));
+    EXPECT_GE(canvas().camera().cellSize(), 8);
+}
+
+TEST_F(LifeWindowTest, ExamplesHaveTheirKnownFates) {
+    for (const auto& [name, step, cells] :
+         {std::tuple{"glider", "100", 5}, {"gosper-glider-gun", "30", 41}, {"acorn", "5,206", 633}}) {
+        trigger(QString("example-") + name);
+        goTo(step);
+        EXPECT_EQ(population(), cells) << name;
+    }
+}
+
+TEST_F(LifeWindowTest, AMalformedFileIsNamedAndTheWorldStays) {
+    const std::uint64_t before = world()->checksum();
+    QFile file(folder.filePath("<b>bad.rle"));
+    ASSERT_TRUE(file.open(QIODevice::WriteOnly));
+    file.write("#C fine\nx = 3, y = 3, rule = B9/S23\nbo$2bo$3o!");
+    file.close();
+    trigger("open");
+    chooseFile(file.fileName());
+    EXPECT_TRUE(banner().contains("<b>bad.rle:2:")) << banner().toStdString();
+    EXPECT_EQ(find<QLabel>("banner-text").textFormat(), Qt::PlainText);
+    EXPECT_EQ(world()->checksum(), before);
+    press(Qt::Key_Escape);
+    EXPECT_EQ(banner(), "");
+}
+
+TEST_F(LifeWindowTest, TheClipboardOpensAndSavingKeepsItsComments) {
+    QApplication::clipboard()->setText(QString("#N <i>Walker</i>\n#C Goes & goes\n") + gliderText);
+    trigger("open-clipboard");
+    trigger("step");
+    const std::uint64_t saved = world()->checksum();
+    trigger("save");
+    chooseFile(folder.filePath("walker"));
+    trigger("random");
+
+    QMimeData dropped;
+    dropped.setUrls({QUrl::fromLocalFile(folder.filePath("walker.rle"))});
+    const QPoint place(300, 20);
+    QDragEnterEvent enter(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QDropEvent drop(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QApplication::sendEvent(&workspace(), &enter);
+    QApplication::sendEvent(&workspace(), &drop);
+    settle();
+    EXPECT_EQ(world()->checksum(), saved);
+    EXPECT_EQ(frame().step, 1);
+    EXPECT_EQ(find<QPlainTextEdit>("comments").toPlainText(), "<i>Walker</i>\n\nGoes & goes");
+    EXPECT_TRUE(window.windowTitle().startsWith("walker.rle"));
+}
+
+} // namespace
+} // namespace cellarium::gui

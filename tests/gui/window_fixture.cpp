@@ -1,0 +1,102 @@
+#include "window_fixture.hpp"
+
+#include "gui/window/opening.hpp"
+
+#include <QAction>
+#include <QApplication>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTest>
+
+namespace cellarium::gui {
+
+void WindowTest::SetUp() {
+    window.start();
+    window.resize(1280, 720);
+    window.show();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+    session().setRunning(false);
+    trigger("reset");
+}
+
+void WindowTest::waitFor(const std::function<bool()>& condition) {
+    for (const QDeadlineTimer limit(15'000); QTest::qWait(1), !condition();) {
+        if (limit.hasExpired()) {
+            throw std::runtime_error("what the test waited for did not happen");
+        }
+    }
+}
+
+void WindowTest::settle() const {
+    waitFor([this] { return session().settled(); });
+}
+
+void WindowTest::settleIfPaused() const {
+    waitFor([this] { return session().running() || session().settled(); });
+}
+
+void WindowTest::trigger(const QString& action) const {
+    find<QAction>(action).trigger();
+    settleIfPaused();
+}
+
+void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
+    if (!window.isActiveWindow()) { // No window manager hands the focus back after a dialog.
+        QApplication::setActiveWindow(workspace().window());
+    }
+    QTest::keyClick(QApplication::focusWidget(), key, modifiers);
+    settleIfPaused();
+}
+
+void WindowTest::drag(const Position& from, const Position& to, Qt::KeyboardModifiers modifiers) const {
+    const QPoint end = pointOf(to);
+    QTest::mousePress(&canvas(), Qt::LeftButton, modifiers, pointOf(from));
+    QTest::mouseMove(&canvas(), end);
+    QTest::mouseRelease(&canvas(), Qt::LeftButton, modifiers, end);
+    settleIfPaused();
+}
+
+void WindowTest::type(const QString& field, const QString& text) const {
+    auto& editor = find<QLineEdit>(field);
+    editor.selectAll();
+    QTest::keyClick(&editor, Qt::Key_Delete);
+    QTest::keyClicks(&editor, text);
+}
+
+void WindowTest::open(const QByteArray& text) const {
+    session().setRunning(false);
+    openText(workspace(), text, "test");
+    settle();
+    // A new workspace lays its docks out around its first readings.
+    waitFor([this] { return !frame().probe.latest().empty() || !banner().isEmpty(); });
+    settle();
+    settle();
+}
+
+void WindowTest::chooseFile(const QString& path) const {
+    auto* dialog = workspace().findChildren<QFileDialog*>().last();
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+    static_cast<QDialog*>(dialog)->accept();
+    settleIfPaused();
+}
+
+std::unique_ptr<World> WindowTest::world() const {
+    std::unique_ptr<World> copy;
+    session().ask(
+        {}, &workspace(), [](const World& present, Progress&) { return present.snapshot(); },
+        [&](std::unique_ptr<World> snapshot) { copy = std::move(snapshot); });
+    waitFor([&] { return copy != nullptr; });
+    return copy;
+}
+
+BigInt WindowTest::population() const {
+    return std::get<BigInt>(valueOf(frame().statistics.latest(), "population"));
+}
+
+QString WindowTest::banner() const {
+    const auto& text = find<QLabel>("banner-text");
+    return text.isVisible() ? text.text() : QString();
+}
+
+} // namespace cellarium::gui
