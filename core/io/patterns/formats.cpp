@@ -51,7 +51,8 @@ void forEachWord(const life::Shape& cells, TextOutput& output,
     cells.forEachBlock([&](Point corner, const life::Block& block) {
         if (!band.empty() && band.front().first.y != corner.y) {
             visitBand();
-            output.report(static_cast<double>(corner.y - bounds.y) / static_cast<double>(bounds.height));
+            output.progress().report(static_cast<double>(corner.y - bounds.y) /
+                                     static_cast<double>(bounds.height));
         }
         band.emplace_back(corner, block);
     });

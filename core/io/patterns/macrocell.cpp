@@ -108,6 +108,18 @@ private:
     bool killers_ = false;
 };
 
+life::Quadtree treeOf(const life::Shape& cells, const Progress& progress) {
+    if (cells.tree() != nullptr) {
+        return *cells.tree();
+    }
+    return life::Quadtree::ofBlocks([&](life::BlockVisitor visit) {
+        cells.forEachBlock([&](Point corner, const life::Block& block) {
+            progress.throwIfCancelled();
+            visit(corner, block);
+        });
+    });
+}
+
 } // namespace
 
 life::Shape readMacrocell(TextInput& input, PatternDraft& draft) {
@@ -162,7 +174,13 @@ void writeMacrocell(TextOutput& output, const life::Pattern& pattern) {
         output.write(fmt::format("#G {}\n", pattern.generation.toString()));
     }
     writeNotes(output, pattern.notes, {"#N ", "#O ", "#C "});
-    forEachMacrocellNode(pattern.cells.toTree(), [&output](const MacrocellNode& node) {
+    const life::Quadtree tree = treeOf(pattern.cells, output.progress());
+    // Exact enough for a soup, the only kind of tree that takes long: each of its leaves makes 21 lines.
+    const double expectedLines = 21.0 * static_cast<double>(tree.memoryUsed()) /
+                                 (life::quad::leafBytes + life::quad::branchBytes / 3.0);
+    double lines = 0;
+    forEachMacrocellNode(tree, [&](const MacrocellNode& node) {
+        output.progress().report(std::min(++lines / expectedLines, 1.0));
         char* end = output.room();
         if (node.level == MacrocellNode::leafLevel) {
             for (std::uint64_t rows = node.cells; rows != 0; rows >>= macrocellLeafSide) {

@@ -240,13 +240,17 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
         lines.push_back(bare(line));
     }
     const auto sighting = sightPattern(lines);
+    // An archive can hold a pattern's header as it is, among binary data.
+    if (holds(ahead.substr(0, sighting ? lines[sighting->line].text.data() - ahead.data() : nowhere),
+              {"\0", 1})) {
+        throw Error(ahead.starts_with("PK")
+                        ? "this is a zip archive; unpack it and open a pattern from it"
+                        : "this is binary or UTF-16, and patterns are ASCII or UTF-8 text");
+    }
     if (!sighting) {
-        throw Error(
-            ahead.find('\0') != nowhere
-                ? "this is not a pattern: it is binary or UTF-16, where patterns are ASCII or UTF-8 text"
-                : fmt::format("{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, "
-                              "macrocell or apgcode",
-                              excerpt(lines.front().text)));
+        throw Error(fmt::format(
+            "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or apgcode",
+            excerpt(lines.front().text)));
     }
     for (std::size_t line = 0; line < sighting->line; ++line) {
         takeComment();

@@ -37,10 +37,21 @@ public:
         while (zlib_.avail_out > 0 && (gzipped_ ? unpack() : copy())) {
             progress_.throwIfCancelled();
         }
-        return target.size() - zlib_.avail_out;
+        const std::size_t count = target.size() - zlib_.avail_out;
+        delivered_ += count;
+        if (delivered_ > freeBytes + maximumGzipRatio * (fetched_ - zlib_.avail_in)) {
+            throw LimitError(fmt::format("the gzip data unpacks to more than {} times its size; if it really "
+                                         "is a pattern, unpack it first",
+                                         maximumGzipRatio));
+        }
+        return count;
     }
 
 private:
+    /// A small file must not keep the reader busy for minutes. Past the free bytes, gzip may gain this much.
+    static constexpr std::size_t freeBytes = std::size_t{64} << 20;
+    static constexpr std::size_t maximumGzipRatio = 400;
+
     /// Reads more input if none is left; false at the end.
     bool fetch() {
         if (zlib_.avail_in == 0) {
@@ -100,7 +111,8 @@ private:
     std::vector<Bytef> raw_ = std::vector<Bytef>(bufferSize / 4);
     z_stream zlib_{};         ///< Its input and output ranges also serve plain text.
     std::streamoff size_ = 0; ///< 0 for a pipe.
-    std::streamoff fetched_ = 0;
+    std::size_t fetched_ = 0;
+    std::size_t delivered_ = 0;
     bool gzipped_ = false;
     bool memberEnded_ = false;
 };

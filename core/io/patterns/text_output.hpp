@@ -31,7 +31,7 @@ public:
     }
     void commit(const char* end) { filled_ = end - buffer_.data(); }
 
-    void report(double fraction) { progress_.report(fraction); }
+    [[nodiscard]] Progress& progress() const { return progress_; }
     /// Must come last.
     void finish() { drain(true); }
 
