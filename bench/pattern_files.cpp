@@ -1,0 +1,93 @@
+// Loading and saving pattern files, against bgolly.
+
+#include "base/text.hpp"
+#include "benchmark/timing.hpp"
+#include "io/document.hpp"
+#include "life_worlds.hpp"
+#include "reference/golly.hpp"
+#include "target.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace cellarium::bench {
+namespace {
+
+/// A folder for a soup in one format, which goes when the measurement ends.
+class SoupFiles {
+public:
+    explicit SoupFiles(std::string ending) : ending_(std::move(ending)) {
+        std::filesystem::create_directories(folder_);
+    }
+    SoupFiles(const SoupFiles&) = delete;
+    SoupFiles& operator=(const SoupFiles&) = delete;
+    ~SoupFiles() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    [[nodiscard]] std::filesystem::path named(const std::string& stem) const {
+        return folder_ / (stem + ending_);
+    }
+
+private:
+    std::string ending_;
+    std::filesystem::path folder_ =
+        std::filesystem::temp_directory_path() / fmt::format("cellarium-bench-files-{}", getpid());
+};
+
+enum class FileWork { Load, LoadAndSave };
+
+/// bgolly cannot save without loading, so neither side is timed on saving alone.
+Measurement measureFileWork(FileWork work, const std::string& ending, std::int64_t side) {
+    if (!reference::gollyInstalled()) {
+        throw Skipped{"bgolly is not installed"};
+    }
+    const Machine machine{.workers = Workers(1)};
+    const SoupFiles files(ending);
+    const life::LifeWorld soup = lifeSoup(side, side, {{"topology", "open"}}, machine);
+    Progress progress;
+    io::saveFile(files.named("soup"), soup, {}, {}, progress);
+
+    std::unique_ptr<World> loaded;
+    const double ours = bestOf(3, [&] {
+        return secondsFor([&] {
+            loaded = io::openFile(files.named("soup"), {machine}, progress).world;
+            if (work == FileWork::LoadAndSave) {
+                io::saveFile(files.named("ours"), *loaded, {}, {}, progress);
+            }
+        });
+    });
+    const std::string options =
+        fmt::format("{} {}", ending == ".mc" ? "-a HashLife -M 2000" : "",
+                    work == FileWork::LoadAndSave ? "-o '" + files.named("golly").string() + "'" : "");
+    BigInt population;
+    const double gollys = bestOf(2, [&] {
+        return secondsFor(
+            [&] { population = reference::runGolly(files.named("soup"), 0, options).population; });
+    });
+    if (population != soup.engine().population(std::nullopt) ||
+        population != dynamic_cast<life::LifeWorld&>(*loaded).engine().population(std::nullopt)) {
+        throw std::runtime_error("the populations differ after loading");
+    }
+    return {gollys / ours, fmt::format("{:.3g} against {:.3g} s for {}", ours, gollys,
+                                       byteSize(static_cast<double>(file_size(files.named("soup")))))};
+}
+
+const Registration patternFileRows([] {
+    const auto addRow = [](FileWork work, const std::string& ending, std::int64_t side) {
+        addTarget(fmt::format("patterns/{} a {}² soup as {}, against bgolly",
+                              work == FileWork::Load ? "Load" : "Load and save", side, ending),
+                  atLeast(1, "×"), [=] { return measureFileWork(work, ending, side); });
+    };
+    for (const char* ending : {".rle", ".rle.gz", ".mc"}) {
+        addRow(FileWork::Load, ending, 4096);
+        addRow(FileWork::LoadAndSave, ending, 4096);
+    }
+    // bgolly reads these two, but does not write them.
+    addRow(FileWork::Load, ".cells", 4096);
+    addRow(FileWork::Load, ".lif", 2048);
+});
+
+} // namespace
+} // namespace cellarium::bench

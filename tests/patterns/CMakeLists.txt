@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+cellarium_test(patterns cellarium_io cellarium_reference ZLIB::ZLIB)

@@ -1,0 +1,166 @@
+#include "base/text.hpp"
+#include "patterns/pattern_support.hpp"
+#include "reference/golly.hpp"
+
+#include <regex>
+#include <unistd.h>
+
+namespace cellarium::io {
+namespace {
+
+constexpr std::array writtenEndings{".rle",    ".cells",    ".lif",    ".mc",
+                                    ".rle.gz", ".cells.gz", ".lif.gz", ".mc.gz"};
+
+TEST(PatternWriting, EndingsPickTheFormat) {
+    EXPECT_EQ(patternEncodingFor("a.b.CELLS")->format, PatternFormat::Plaintext);
+    EXPECT_FALSE(patternEncodingFor("a.mc")->gzipped);
+    EXPECT_TRUE(patternEncodingFor("a.mc.gz")->gzipped);
+    EXPECT_FALSE(patternEncodingFor("a.gz"));
+    EXPECT_FALSE(patternEncodingFor("rle"));
+}
+
+TEST(PatternWriting, GivesTheUsualText) {
+    EXPECT_EQ(written({life::glider()}), "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    const life::Pattern pattern{life::drawing({"OO", "", "...O"}, {-1, 5}),
+                                life::Rule::parse("HighLife"),
+                                {life::Topology::Closed, 30, 20},
+                                7,
+                                {"N", "A", {"one\no!", ""}}};
+    EXPECT_EQ(written(pattern), "#CXRLE Pos=-1,5 Gen=7\n#N N\n#O A\n#C one\n#C o!\n#C\n"
+                                "x = 4, y = 3, rule = B36/S23:P30,20\n2o2$3bo!\n");
+    EXPECT_EQ(written(pattern, {PatternFormat::Plaintext}),
+              "!Name: N\n!Author: A\n! one\n! o!\n!\nOO\n.\n...O\n");
+    EXPECT_EQ(written({pattern.cells}, {PatternFormat::Life106}), "#Life 1.06\n-1 5\n0 5\n2 7\n");
+}
+
+TEST(PatternWriting, ReadingBackGivesAllThatTheFormatKeeps) {
+    unsigned seed = 0;
+    for (const Rect area :
+         {Rect{}, Rect{0, 0, 1, 1}, Rect{-70, -3, 200, 70}, Rect{64, -128, 128, 64}, Rect{-300, 9, 600, 3}}) {
+        for (const double density : {0.01, 0.5, 0.97, 1.0}) {
+            const life::Pattern pattern{life::randomShape(area, density, ++seed),
+                                        life::Rule::parse("B36/S125"),
+                                        {life::Topology::Wrap, 601, 400},
+                                        BigInt(1) << 80,
+                                        {"A name", "An author", {"x = 1, y = 1", "", " [code] é"}}};
+            for (const char* ending : writtenEndings) {
+                SCOPED_TRACE(std::string(ending) + " " + std::to_string(seed));
+                const PatternEncoding encoding = *patternEncodingFor(ending);
+                std::ostringstream output;
+                Progress progress;
+                const auto losses = writePattern(output, pattern, encoding, progress);
+                const auto [back, warnings] = readText(output.str());
+                const bool plaintext = encoding.format == PatternFormat::Plaintext;
+                const bool keepsGeneration = !plaintext && encoding.format != PatternFormat::Life106;
+                const Box box = plaintext ? pattern.cells.bounds().value_or(Box{}) : Box{};
+                EXPECT_EQ(life::cellsOf(back.cells.translated(box.x, box.y)), life::cellsOf(pattern.cells));
+                EXPECT_EQ(back.notes, pattern.notes);
+                EXPECT_EQ(back.rule == pattern.rule && back.grid == pattern.grid, !plaintext);
+                EXPECT_EQ(back.generation == pattern.generation, keepsGeneration);
+                EXPECT_EQ(losses.size(), int{plaintext} + int{!keepsGeneration});
+                EXPECT_TRUE(warnings.empty());
+            }
+        }
+    }
+}
+
+TEST(PatternWriting, RleLinesAreShortAndPositionsMayBeHuge) {
+    const std::string text = written({life::randomShape({0, 0, 500, 20}, 0.1, 1)});
+    for (const std::string_view line : split(text, '\n')) {
+        EXPECT_LE(line.size(), 70);
+    }
+    for (const int bits : {40, 59, 60, 61, 100}) {
+        const BigInt far = (BigInt(1) << bits) + 5;
+        for (const auto format : {PatternFormat::Rle, PatternFormat::Macrocell}) {
+            const auto back = readText(written({life::glider().translated(far, -far)}, {format})).pattern;
+            EXPECT_EQ(life::cellsOf(back.cells.translated(-far, far)), life::cellsOf(life::glider()));
+        }
+    }
+}
+
+class AgainstGolly : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!reference::gollyInstalled()) {
+            GTEST_SKIP() << "bgolly is not installed";
+        }
+        std::filesystem::create_directories(folder_);
+    }
+    void TearDown() override { std::filesystem::remove_all(folder_); }
+
+    [[nodiscard]] std::filesystem::path saved(const life::Pattern& pattern, const std::string& ending) const {
+        auto path = folder_ / ("pattern" + ending);
+        std::ofstream(path, std::ios::binary) << written(pattern, *patternEncodingFor(ending));
+        return path;
+    }
+
+    static BigInt gollysPopulation(const std::filesystem::path& file, const BigInt& start, int generations) {
+        const bool macrocell = file.string().find(".mc") != std::string::npos;
+        const std::string options =
+            "-i " + std::to_string(std::max(generations, 1)) + (macrocell ? " -a HashLife" : "");
+        return reference::runGolly(file, start + generations, options).population;
+    }
+
+    static BigInt populationAfter(const life::Pattern& pattern, int generations) {
+        life::LifeWorld world = worldFor(pattern);
+        life::run(world, generations);
+        return life::populationOf(world);
+    }
+
+private:
+    std::filesystem::path folder_ =
+        std::filesystem::temp_directory_path() / ("cellarium-patterns-" + std::to_string(getpid()));
+};
+
+TEST_F(AgainstGolly, ItReadsEveryFormatThatWeWrite) {
+    const Notes notes{"Soup", "Nobody", {"A comment, with x = 2 and 3o$ in it."}};
+    const life::Shape cells = life::randomShape({-20, -9, 37, 22}, 0.4, 5);
+    for (const std::string ending : writtenEndings) {
+        const life::Pattern open{cells.translated(-100, 3), {}, {}, 0, notes};
+        EXPECT_EQ(gollysPopulation(saved(open, ending), 0, 60), populationAfter(open, 60)) << ending;
+        if (!ending.starts_with(".cells")) {
+            // The walls make the result depend on the position.
+            const life::Pattern walled{
+                cells, life::Rule::parse("B36/S23"), {life::Topology::Closed, 41, 28}, 0, notes};
+            EXPECT_EQ(gollysPopulation(saved(walled, ending), 0, 60), populationAfter(walled, 60)) << ending;
+        }
+    }
+}
+
+TEST_F(AgainstGolly, EachOfItsPatternsAgreesOrIsRefusedForItsRule) {
+    const std::regex ourFormats(R"(.*\.(rle|lif|mc)(\.gz)?)");
+    int agreed = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(reference::gollyPatterns())) {
+        const auto& path = entry.path();
+        if (!std::regex_match(path.filename().string(), ourFormats)) {
+            continue;
+        }
+        SCOPED_TRACE(path.string());
+        life::Pattern pattern;
+        try {
+            pattern = readPath(path).pattern;
+        } catch (const Error& error) {
+            EXPECT_TRUE(std::regex_search(error.what(), std::regex("the rule \".+\" is not supported: ")))
+                << error.what();
+            continue;
+        }
+        // Stepping the largest trees takes bgolly seconds, so only their cells are counted.
+        const bool tree = pattern.cells.tree() != nullptr;
+        const int generations = tree && pattern.cells.blockCount() > 2000 ? 0 : 16;
+        const BigInt ours =
+            generations == 0 ? pattern.cells.population() : populationAfter(pattern, generations);
+        EXPECT_EQ(gollysPopulation(saved(pattern, tree ? ".mc" : ".rle"), pattern.generation, generations),
+                  ours);
+        // In LifeHistory, bgolly would count the dead markings too.
+        std::stringstream text;
+        text << std::ifstream(path).rdbuf();
+        if (text.str().find("rule = LifeHistory") == std::string::npos) {
+            EXPECT_EQ(gollysPopulation(path, pattern.generation, generations), ours);
+            ++agreed;
+        }
+    }
+    EXPECT_GE(agreed, 150);
+}
+
+} // namespace
+} // namespace cellarium::io
