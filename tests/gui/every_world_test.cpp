@@ -61,7 +61,9 @@ TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
     EXPECT_EQ(session().pinned(), (Position{1, 1, cell.z}));
     type("probe-cell", kind.dimensions == 3 ? "(3, 4, 5)" : "(3, 4)");
     QTest::keyClick(&find<QLineEdit>("probe-cell"), Qt::Key_Return);
-    expectProbeShows({3, 4, kind.dimensions == 3 ? 5 : 0});
+    ASSERT_EQ(session().pinned(), (Position{3, 4, kind.dimensions == 3 ? 5 : 0}));
+expectProbeShows(*session().pinned());
+EXPECT_FALSE(session().running()); // Enter in a field is not the canvas's Enter.
 }
 
 TEST_P(EveryWorldTest, NumberKeysChooseViewsThatAreTheCoresPictures) {
