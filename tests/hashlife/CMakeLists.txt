@@ -1,1 +1,1 @@
-cellarium_test(hashlife cellarium_life cellarium_reference)
+cellarium_test(hashlife cellarium_io cellarium_reference)

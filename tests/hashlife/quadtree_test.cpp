@@ -1,7 +1,5 @@
-#include "life/cells/block_map.hpp"
+#include "hashlife/hashlife_support.hpp"
 #include "life/checksum.hpp"
-#include "life/hash/macrocell_nodes.hpp"
-#include "support/expect.hpp"
 
 #include <bit>
 #include <random>
@@ -60,16 +58,6 @@ CellSet movedCells(const CellSet& cells, const std::function<std::optional<Point
         }
     }
     return moved;
-}
-
-/// Every cell of a square of 2^level, in as many nodes.
-Quadtree fullSquare(int level) {
-    MacrocellBuilder builder;
-    builder.add({.cells = ~0ULL});
-    for (std::size_t number = 1; static_cast<int>(number) + 3 <= level; ++number) {
-        builder.add({static_cast<int>(number) + 3, 0, {number, number, number, number}});
-    }
-    return builder.finish();
 }
 
 class RandomQuadtree : public testing::TestWithParam<int> {
@@ -181,7 +169,7 @@ TEST(Quadtree, AMacrocellRootsSouthEastQuarterBeginsBelowTheOrigin) {
 }
 
 TEST(Quadtree, StaysATreeAtAnySize) {
-    const Quadtree full = fullSquare(700);
+    const Quadtree full = tiledSquare(~0ULL, 700);
     const BigInt side = BigInt(1) << 700;
     EXPECT_EQ(full.population(), side * side);
     EXPECT_EQ(full.bounds(), (Box{-side / 2, 1 - side / 2, side, side}));
@@ -200,7 +188,8 @@ TEST(Quadtree, StaysATreeAtAnySize) {
 
     const auto ignore = [](Point, const Block&) {};
     EXPECT_TRUE(test::refuses<LimitError>([&] { full.forEachBlock(ignore); }, "too far"));
-    EXPECT_TRUE(test::refuses<LimitError>([&] { fullSquare(40).forEachBlock(ignore); }, "too many cells"));
+    EXPECT_TRUE(
+        test::refuses<LimitError>([&] { tiledSquare(~0ULL, 40).forEachBlock(ignore); }, "too many cells"));
     EXPECT_TRUE(
         test::refuses<LimitError>([&] { (void)full.translated(BigInt(1) << 9000, 0); }, "within 2^8191"));
 }

@@ -1,27 +1,91 @@
 #include "life/engines/make_engine.hpp"
 
+#include "life/engines/auto_engine.hpp"
+#include "life/engines/transfer.hpp"
+#include "life/life_world.hpp"
 #include "life/tiles/tile_engine.hpp"
 
 namespace cellarium::life {
+namespace {
+
+EngineChoice choiceBehind(const Engine& engine) {
+    if (dynamic_cast<const AutoEngine*>(&engine) != nullptr) {
+        return EngineChoice::Auto;
+    }
+    return dynamic_cast<const HashEngine*>(&engine) != nullptr ? EngineChoice::HashLife : EngineChoice::Tiles;
+}
+
+/// Whether tiles might take more than a few seconds, if every cell stayed busy.
+bool isLongJump(const Engine& engine, const BigInt& generations) {
+    constexpr double manyCellSteps = 2e10;
+    constexpr double leastCells = 2000; // What a generation costs, however few cells there are.
+    const double population = engine.population(std::nullopt).toDouble();
+    return population > 0 && generations.toDouble() * (population + leastCells) > manyCellSteps;
+}
+
+void giveOneColour(World& world) {
+    auto& life = dynamic_cast<LifeWorld&>(world);
+    if (life.engine().laws().colouring.scheme == Scheme::Rainbow) {
+        Settings settings = world.settings();
+        settings.set("colors", "black");
+        Progress progress;
+        world.apply(settings, progress);
+    }
+    life.engine().recolour(life.ink());
+}
+
+} // namespace
 
 std::vector<Choice> engineChoices() {
-    return {{"auto", "Automatic", "The engine that suits the pattern."},
-            {"tiles", "Tiles", "Steps every active cell, many at a time."}};
+    return {
+        {"auto", "Automatic", "Moves between the other two, to whichever proves faster."},
+        {"tiles", "Tiles", "Steps every active cell, many at a time. Best for chaos."},
+        {"hashlife", "HashLife", "Remembers what repeats and leaps ahead. For Open worlds of one colour."}};
 }
 
-std::unique_ptr<Engine> makeEngine(EngineChoice /*choice*/, const Laws& laws, const BigInt& generation,
+std::unique_ptr<Engine> makeEngine(EngineChoice choice, const Laws& laws, const BigInt& generation,
                                    const Machine& machine) {
-    return std::make_unique<TileEngine>(laws, generation, machine);
+    if (choice == EngineChoice::HashLife) {
+        return std::make_unique<HashEngine>(laws, generation, machine);
+    }
+    auto tiles = std::make_unique<TileEngine>(laws, generation, machine);
+    if (choice == EngineChoice::Tiles) {
+        return tiles;
+    }
+    return std::make_unique<AutoEngine>(std::move(tiles), machine);
 }
 
-void reconfigure(std::unique_ptr<Engine>& engine, EngineChoice /*choice*/, const Laws& laws,
-                 const Machine& /*machine*/) {
-    engine->setLaws(laws);
+void reconfigure(std::unique_ptr<Engine>& engine, EngineChoice choice, const Laws& laws,
+                 const Machine& machine) {
+    if (choice == choiceBehind(*engine)) {
+        engine->setLaws(laws);
+    } else if (choice == EngineChoice::Tiles) {
+        engine = onTiles(*engine, laws, machine);
+    } else if (choice == EngineChoice::HashLife) {
+        engine = onHashLife(*engine, laws, machine);
+    } else {
+        auto automatic = std::make_unique<AutoEngine>(engine->clone(), machine);
+        automatic->setLaws(laws);
+        engine = std::move(automatic);
+    }
 }
 
-std::vector<Advice> reviewJump(const Engine& /*engine*/, EngineChoice /*choice*/,
-                               const BigInt& /*generations*/) {
-    return {};
+std::vector<Advice> reviewJump(const Engine& engine, EngineChoice choice, const BigInt& generations) {
+    const Laws& laws = engine.laws();
+    const auto obstacle = obstacleToHashLife(laws, engine.sharedColour());
+    if ((!obstacle && choice != EngineChoice::Tiles) || !isLongJump(engine, generations)) {
+        return {};
+    }
+    const std::string slow = "This jump may take long: every generation has to be computed, because ";
+    if (!obstacle) {
+        return {{.message = slow + "the engine is set to tiles.",
+                 .offer = "Use the automatic engine",
+                 .offeredSettings = {{"engine", "auto"}}}};
+    }
+    if (laws.grid.topology != Topology::Open || choice == EngineChoice::Tiles) {
+        return {{slow + *obstacle + "."}};
+    }
+    return {{.message = slow + *obstacle + ".", .offer = "Use one colour", .offeredAction = giveOneColour}};
 }
 
 } // namespace cellarium::life

@@ -8,7 +8,7 @@
 namespace cellarium::life {
 
 /// In the order of engineChoices().
-enum class EngineChoice { Auto, Tiles };
+enum class EngineChoice { Auto, Tiles, HashLife };
 
 std::vector<Choice> engineChoices();
 

@@ -205,12 +205,12 @@ std::size_t Quadtree::memoryUsed() const {
     return bytes;
 }
 
-double Quadtree::blockCount() const {
-    // The smallest root is a block's size, but straddles four of them.
-    if (level_ == minimumLevel) {
+double Quadtree::squareCount(int level) const {
+    // A root of their size or less straddles four of them.
+    if (level_ <= level) {
         return static_cast<double>(4 - std::ranges::count(quartersOf(root_.get()), nullptr));
     }
-    return foldTree<double>(*this, minimumLevel, [](const Node*, int) { return 1.0; }, sumOfParts);
+    return foldTree<double>(*this, level, [](const Node*, int) { return 1.0; }, sumOfParts);
 }
 
 } // namespace cellarium::life

@@ -50,7 +50,9 @@ public:
     [[nodiscard]] std::size_t memoryUsed() const;
 
     /// The number of blocks that hold live cells; approximate past 2^53.
-    [[nodiscard]] double blockCount() const;
+    [[nodiscard]] double blockCount() const { return squareCount(minimumLevel); }
+    /// The same for the squares that begin at multiples of 2^level, from minimumLevel up.
+    [[nodiscard]] double squareCount(int level) const;
     /// Visits those blocks row by row from the top left. Throws a LimitError, before the first visit, if
     /// there are more than `limit` or a cell lies outside rectRange.
     void forEachBlock(BlockVisitor visit, std::int64_t limit = maximumBlocks) const;

@@ -1,0 +1,55 @@
+#include "life/engines/transfer.hpp"
+
+#include "life/tiles/tile_engine.hpp"
+
+#include <bit>
+#include <set>
+
+namespace cellarium::life {
+namespace {
+
+constexpr int tileLevel = std::countr_zero(unsigned{tiles::tileSide});
+
+} // namespace
+
+std::unique_ptr<Engine> onTiles(const Engine& source, const Laws& laws, const Machine& machine) {
+    auto target = std::make_unique<TileEngine>(laws, source.generation(), machine);
+    target->paste(source.copy(laws.grid.edges()), source.sharedColour().value_or(Rgb{}));
+    return target;
+}
+
+std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, const Machine& machine) {
+    const std::optional<Rgb> colour = source.bounds() ? source.sharedColour() : laws.colouring.ink(0);
+    requireHashLife(laws, colour);
+    auto target = std::make_unique<HashEngine>(laws, source.generation(), machine);
+    target->paste(source.copy(std::nullopt), *colour);
+    return target;
+}
+
+Footprint footprintOf(const Shape& cells) {
+    if (const Quadtree* tree = cells.tree()) {
+        return {tree->blockCount(), tree->squareCount(tileLevel)};
+    }
+    std::set<std::pair<std::int64_t, std::int64_t>> tiles;
+    cells.forEachBlock(
+        [&](Point corner, const Block&) { tiles.emplace(corner.x >> tileLevel, corner.y >> tileLevel); });
+    return {cells.blockCount(), static_cast<double>(tiles.size())};
+}
+
+Footprint footprintOfTiles(const Engine& tiles) {
+    constexpr double blocksPerTile = tiles::tileSide * tiles::tileSide / (Block::side * Block::side);
+    constexpr double cellsPerBlock = 40; // Of a typical construction; ash has more, a glider stream fewer.
+    const double count = static_cast<double>(tiles.memoryUsed()) / tiles::TileStore::bytesPerTile;
+    return {
+        std::clamp(tiles.population(std::nullopt).toDouble() / cellsPerBlock, count, count * blocksPerTile),
+        count};
+}
+
+bool suitTiles(const Shape& cells, const Footprint& footprint, std::size_t memoryBudget) {
+    constexpr Rect safelyWithin{rectRange.x / 2, rectRange.y / 2, rectRange.width / 2, rectRange.height / 2};
+    return footprint.tiles * tiles::TileStore::bytesPerTile <= static_cast<double>(memoryBudget) / 4 &&
+           (cells.tree() == nullptr || footprint.blocks <= Quadtree::maximumBlocks) &&
+           toBox(safelyWithin).contains(cells.bounds().value_or(Box{}));
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,157 @@
+#include "life/hash/memo/leaf_kernels.hpp"
+#include "life/rule_circuit.hpp"
+
+#include <utility>
+
+namespace cellarium::life::memo {
+namespace {
+
+using simd::wordLanes;
+using simd::Words;
+
+/// The square's 64 rows are one word each. While it steps, lane l of vector v holds row l·vectorCount + v,
+/// so the rows above and below are simply the neighbouring vectors.
+constexpr int vectorCount = 64 / wordLanes;
+constexpr int halfCount = vectorCount / 2;
+
+using Wide [[gnu::vector_size(sizeof(Words))]] = std::uint64_t;
+using Narrow [[gnu::vector_size(sizeof(Words))]] = std::uint32_t;
+
+template <class V, auto source, int... lane>
+[[gnu::always_inline]] inline V shuffleLanes(V a, V b, std::integer_sequence<int, lane...> /*lanes*/) {
+#ifdef __clang__
+    return __builtin_shufflevector(a, b, source(lane, sizeof...(lane))...);
+#else
+    return __builtin_shuffle(a, b, V{source(lane, sizeof...(lane))...});
+#endif
+}
+
+/// Each lane takes the lane source(lane, lanes) of a followed by b.
+template <auto source, class V>
+[[gnu::always_inline]] inline V shuffle(V a, V b) {
+    return shuffleLanes<V, source>(a, b, std::make_integer_sequence<int, sizeof(V) / sizeof(a[0])>());
+}
+
+constexpr unsigned zipLow(unsigned lane, unsigned lanes) {
+    return lane / 2 + lane % 2 * lanes;
+}
+
+constexpr unsigned zipHigh(unsigned lane, unsigned lanes) {
+    return zipLow(lane, lanes) + lanes / 2;
+}
+
+constexpr unsigned evens(unsigned lane, unsigned /*lanes*/) {
+    return 2 * lane;
+}
+
+constexpr unsigned odds(unsigned lane, unsigned /*lanes*/) {
+    return 2 * lane + 1;
+}
+
+struct Square {
+    Wide rows[vectorCount];
+};
+
+/// With the rows in their natural order.
+[[gnu::always_inline]] inline Square joinQuarters(const std::uint32_t* const* quarters) {
+    Square square;
+#pragma GCC unroll 16
+    for (int v = 0; v < vectorCount; v += 2) {
+        Narrow west;
+        Narrow east;
+        __builtin_memcpy(&west, quarters[v / halfCount * 2] + v % halfCount * wordLanes, sizeof west);
+        __builtin_memcpy(&east, quarters[v / halfCount * 2 + 1] + v % halfCount * wordLanes, sizeof east);
+        square.rows[v] = Wide(shuffle<zipLow>(west, east));
+        square.rows[v + 1] = Wide(shuffle<zipHigh>(west, east));
+    }
+    return square;
+}
+
+[[gnu::always_inline]] inline void storeCentre(const Square& square, std::uint32_t* centre) {
+#pragma GCC unroll 16
+    for (int v = 0; v < halfCount; v += 2) {
+        const Wide* rows = square.rows + halfCount / 2 + v;
+        const Narrow middles = shuffle<evens>(Narrow(rows[0] >> 16), Narrow(rows[1] >> 16));
+        __builtin_memcpy(centre + v * wordLanes, &middles, sizeof middles);
+    }
+}
+
+/// From the natural order to the stepping order, by one perfect shuffle for each doubling of the lanes.
+template <int lanes = wordLanes>
+[[gnu::always_inline]] inline Square interleaved(const Square& square) {
+    if constexpr (lanes == 1) {
+        return square;
+    } else {
+        Square zipped;
+#pragma GCC unroll 16
+        for (int v = 0; v < halfCount; ++v) {
+            zipped.rows[2 * v] = shuffle<zipLow>(square.rows[v], square.rows[v + halfCount]);
+            zipped.rows[2 * v + 1] = shuffle<zipHigh>(square.rows[v], square.rows[v + halfCount]);
+        }
+        return interleaved<lanes / 2>(zipped);
+    }
+}
+
+template <int lanes = wordLanes>
+[[gnu::always_inline]] inline Square deinterleaved(const Square& square) {
+    if constexpr (lanes == 1) {
+        return square;
+    } else {
+        Square unzipped;
+#pragma GCC unroll 16
+        for (int v = 0; v < halfCount; ++v) {
+            unzipped.rows[v] = shuffle<evens>(square.rows[2 * v], square.rows[2 * v + 1]);
+            unzipped.rows[v + halfCount] = shuffle<odds>(square.rows[2 * v], square.rows[2 * v + 1]);
+        }
+        return deinterleaved<lanes / 2>(unzipped);
+    }
+}
+
+[[gnu::always_inline]] inline Words toWords(Wide row) {
+    return Words::register_type(row);
+}
+
+[[gnu::always_inline]] inline Sum<Words> rowSum(Wide row) {
+    return add(toWords(row + row), toWords(row), toWords(row >> 1));
+}
+
+/// One generation. The outermost ring of right cells goes wrong each time, but 16 leave the centre.
+template <class Circuit>
+[[gnu::always_inline]] inline void stepSquare(Square& square, const Circuit& circuit) {
+    const Sum<Words> first = rowSum(square.rows[0]);
+    const Sum<Words> last = rowSum(square.rows[vectorCount - 1]);
+    const Sum<Words> beyond{simd::nextLanes(first.ones, first.ones), simd::nextLanes(first.twos, first.twos)};
+    Sum<Words> above{simd::previousLanes(last.ones, last.ones), simd::previousLanes(last.twos, last.twos)};
+    Sum<Words> upper = first;
+#pragma GCC unroll 8
+    for (int v = 0; v < vectorCount; v += 2) {
+        const bool atEnd = v + 2 == vectorCount;
+        const Sum<Words> lower = atEnd ? last : rowSum(square.rows[v + 1]);
+        const Sum<Words> below = atEnd ? beyond : rowSum(square.rows[v + 2]);
+        square.rows[v] = Wide(circuit(toWords(square.rows[v]), total(upper, lower, above)).data);
+        square.rows[v + 1] = Wide(circuit(toWords(square.rows[v + 1]), total(upper, lower, below)).data);
+        above = lower;
+        upper = below;
+    }
+}
+
+void advanceCentre(const std::uint32_t* const* quarters, int generations, unsigned birth, unsigned survival,
+                   std::uint32_t* centre) {
+    if (generations == 0) {
+        storeCentre(joinQuarters(quarters), centre);
+        return;
+    }
+    withCircuit<Words>(birth, survival, [&](const auto& circuit) {
+        Square square = interleaved(joinQuarters(quarters));
+        for (int generation = 0; generation < generations; ++generation) {
+            stepSquare(square, circuit);
+        }
+        storeCentre(deinterleaved(square), centre);
+    });
+}
+
+} // namespace
+} // namespace cellarium::life::memo
+
+CELLARIUM_DEFINE_KERNELS(cellarium::life::memo::LeafKernels,
+                         {.advanceCentre = cellarium::life::memo::advanceCentre})

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "life/hash/memo/square.hpp"
+#include "life/hash/memo/zeroed.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <vector>
+
+namespace cellarium::life::memo {
+
+/// Numbers that one thread has set aside, so that threads seldom meet at a table's counter.
+struct IdRange {
+    Id next = 0;
+    Id end = 0;
+};
+
+/// Gives each different Square or Leaf of one level its number. Any threads may look up and add at once,
+/// without locks; growing needs them all to pause.
+template <class Content>
+class SquareTable {
+public:
+    SquareTable() : index_(slotsPerId << firstBits) { segments_.emplace_back(1 << firstBits); }
+
+    [[nodiscard]] const Content& operator[](Id id) const { return at(id); }
+    /// All numbers are below this.
+    [[nodiscard]] Id end() const { return std::min(issued_.load(std::memory_order_relaxed), capacity_); }
+
+    void prefetchIndex(std::uint64_t hash) const { __builtin_prefetch(&index_[homeOf(hash)]); }
+    void prefetchContent(Id id) const {
+        for (std::size_t offset = 0; offset < sizeof(Content); offset += 64) {
+            __builtin_prefetch(reinterpret_cast<const char*>(&at(id)) + offset);
+        }
+    }
+    /// The likeliest number of the content with this hash, or 0.
+    [[nodiscard]] Id guess(std::uint64_t hash) const {
+        const Id id = std::atomic_ref(index_[homeOf(hash)]).load(std::memory_order_relaxed) ^ tagOf(hash);
+        return id & -static_cast<Id>(id < capacity_);
+    }
+
+    /// The content's number, or `interrupted` if it is new and the table is full.
+    Id intern(const Content& content, std::uint64_t hash, IdRange& own, Sharing sharing) {
+        if (content == Content{}) {
+            return 0;
+        }
+        const Id tag = tagOf(hash);
+        for (std::size_t slot = homeOf(hash);; slot = following(slot)) {
+            Id entry = std::atomic_ref(index_[slot]).load(std::memory_order_acquire);
+            if (entry == 0) {
+                if (own.next == own.end && !setAside(own)) {
+                    return interrupted;
+                }
+                at(own.next) = content;
+                if (exchange(index_[slot], entry, tag | own.next, sharing)) {
+                    return own.next++;
+                }
+                at(own.next) = {};
+            }
+            if ((entry ^ tag) < capacity_ && at(entry ^ tag) == content) {
+                return entry ^ tag;
+            }
+        }
+    }
+
+    [[nodiscard]] std::size_t bytes() const { return capacity_ * sizeof(Content) + index_.bytes(); }
+    [[nodiscard]] bool full() const { return end() == capacity_; }
+    [[nodiscard]] bool canGrow() const { return capacity_ < Id{1} << idBits; }
+
+    /// Doubles the room and the bytes, and empties the index: reindex() must then cover every number.
+    void grow() {
+        issued_ = end();
+        segments_.emplace_back(capacity_, Filling::FromTheFront);
+        capacity_ *= 2;
+        index_ = {};
+        index_ = Zeroed<Id>(slotsPerId * capacity_);
+    }
+
+    /// Threads may take different ranges at once.
+    void reindex(Id first, Id last, Sharing sharing) {
+        constexpr Id batch = 32;
+        std::array<std::uint64_t, batch> hashes;
+        for (; first < last; first += batch) {
+            const Id count = std::min(batch, last - first);
+            for (Id i = 0; i < count; ++i) {
+                hashes[i] = hashOf(at(first + i));
+                prefetchIndex(hashes[i]);
+            }
+            for (Id i = 0; i < count; ++i) {
+                if (at(first + i) != Content{}) {
+                    addToIndex(first + i, hashes[i], sharing);
+                }
+            }
+        }
+    }
+
+    /// After this, contents can be read but not looked up.
+    void dropIndex() { index_ = {}; }
+
+private:
+    static constexpr int firstBits = 5;
+    static constexpr std::size_t slotsPerId = 2;
+
+    [[nodiscard]] Content& at(Id id) const {
+        const int segment = 32 - firstBits - std::countl_zero(id | ((1 << firstBits) - 1));
+        return segments_[segment][id & static_cast<Id>(segments_[segment].size() - 1)];
+    }
+    [[nodiscard]] std::size_t homeOf(std::uint64_t hash) const { return (hash >> 32) * index_.size() >> 32; }
+    [[nodiscard]] std::size_t following(std::size_t slot) const { return (slot + 1) & (index_.size() - 1); }
+    /// The bits of the hash that follow those of its home.
+    [[nodiscard]] Id tagOf(std::uint64_t hash) const {
+        return static_cast<Id>(hash * index_.size() >> 32) & ~(capacity_ - 1);
+    }
+
+    bool setAside(IdRange& own) {
+        const Id count = std::clamp<Id>(capacity_ / 64, 1, 256);
+        const Id first = issued_.fetch_add(count, std::memory_order_relaxed);
+        own = {std::min(first, capacity_), std::min(first + count, capacity_)};
+        return own.next != own.end;
+    }
+
+    void addToIndex(Id id, std::uint64_t hash, Sharing sharing) {
+        for (std::size_t slot = homeOf(hash);; slot = following(slot)) {
+            Id entry = std::atomic_ref(index_[slot]).load(std::memory_order_relaxed);
+            if (entry == 0 && exchange(index_[slot], entry, tagOf(hash) | id, sharing)) {
+                return;
+            }
+        }
+    }
+
+    /// Each is as large as all before it, so contents never move.
+    std::vector<Zeroed<Content>> segments_;
+    /// Open addressing. An entry is a number, with bits of the hash where the number has none.
+    Zeroed<Id> index_;
+    Id capacity_ = 1 << firstBits;
+    std::atomic<Id> issued_ = 1;
+};
+
+} // namespace cellarium::life::memo

@@ -1,0 +1,204 @@
+#include "life/hash/memo/stepper.hpp"
+
+#include "base/text.hpp"
+#include "life/hash/memo/walk.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::life::memo {
+
+using namespace std::chrono_literals;
+
+void Stepper::advance(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress) {
+    if (now.cells.empty()) {
+        now.generation = journey.end;
+        return;
+    }
+    const auto giveUp = [&](const std::string& shortage) {
+        *this = Stepper(rule_, machine_);
+        return LimitError(fmt::format("HashLife stopped at generation {}: the next one needs more than {}",
+                                      grouped(now.generation), shortage));
+    };
+    try {
+        travel(now, journey, limit, progress);
+    } catch (const Cancelled&) {
+        storeIsSound_ = false; // Freeing it takes time, which can wait.
+    } catch (const StoreFull&) {
+        throw giveUp("the memory budget of " + byteSize(static_cast<double>(machine_.memoryBudget)));
+    } catch (const std::bad_alloc&) {
+        throw giveUp("the memory that the system has left");
+    }
+}
+
+void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress) {
+    load(now.cells, progress);
+    if (leapLength_ == 0) {
+        // Shorter leaps than this cross every part of the pattern for little gain.
+        const int bits = root_.level - 3;
+        leapLength_ =
+            BigInt(1) << (limit.firstLeap ? std::min(bits, BigInt(*limit.firstLeap).bitWidth() - 1) : bits);
+    }
+    const auto start = Clock::now();
+    auto nextPublication = start + 30ms;
+    BigInt reached = now.generation;
+    while (reached < journey.end && !progress.cancelled()) {
+        const auto takeOff = Clock::now();
+        const BigInt length = nextLeap(journey.end - reached, journey, takeOff - start);
+        try {
+            if (!leap(length, limit.deadline, progress)) {
+                break;
+            }
+        } catch (const StoreFull&) {
+            if (length == 1) {
+                publish(now, reached, progress); // This may be the end.
+            }
+            recover(length, progress);
+            continue;
+        }
+        const auto landing = Clock::now();
+        failures_ = 0;
+        reached += length;
+        calmGenerations_ += length;
+        const bool hasTime = (limit.deadline - start) / 8 > landing - takeOff;
+        if (hasTime && calmGenerations_ * 2 > leapLength_ * 3) {
+            leapLength_ = leapLength_ << 1;
+        }
+        progress.report(journey.fractionAt(reached));
+        if (landing >= nextPublication) {
+            publish(now, reached, progress);
+            nextPublication = landing + std::max<Clock::duration>(30ms, 50 * (Clock::now() - landing));
+        }
+    }
+    if (!progress.cancelled()) {
+        publish(now, reached, progress);
+    }
+}
+
+BigInt Stepper::nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const {
+    BigInt longest = leapLength_;
+    if (elapsed > 200ms) {
+        // A slow journey gets enough stops to show its progress, and to keep it when cancelled.
+        longest = std::min(longest, BigInt(1) << std::max((journey.end - journey.start).bitWidth() - 5, 0));
+    }
+    // The odd part goes first, while the pattern is young. The rest are powers of two, which cost least.
+    return (left - 1) % longest + 1;
+}
+
+void Stepper::recover(const BigInt& failedLeap, const Progress& progress) {
+    if (failedLeap == 1 && failures_ > 0 && !keptFutures_) {
+        throw StoreFull();
+    }
+    collect(failedLeap > 1, progress);
+    // The first time, earlier leaps may be to blame. After that the leap shrinks, ever faster.
+    const int halvings = (1 << std::min(failures_++, 14)) / 2;
+    leapLength_ = BigInt(1) << std::max((failedLeap - 1).bitWidth() - halvings, 0);
+}
+
+void Stepper::load(const Quadtree& cells, const Progress& progress) {
+    if (storeIsSound_ && rootAsTree_ == cells.root()) {
+        return;
+    }
+    rootAsTree_.reset();
+    if (storeIsSound_) {
+        try {
+            root_ = bridge_.load(cells, *store_, progress);
+        } catch (const StoreFull&) {
+            storeIsSound_ = false;
+        }
+    }
+    if (!storeIsSound_) {
+        bridge_.forget();
+        store_ = std::make_unique<Store>(storeLimit(), machine_.workers);
+        root_ = bridge_.load(cells, *store_, progress);
+        storeIsSound_ = true;
+    }
+    rootAsTree_ = cells.root();
+}
+
+void Stepper::publish(Moment now, const BigInt& generation, const Progress& progress) {
+    if (rootAsTree_) {
+        return;
+    }
+    try {
+        now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
+    } catch (const StoreFull&) {
+        collect(false, progress);
+        now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
+    }
+    now.generation = generation;
+    rootAsTree_ = now.cells.root();
+}
+
+bool Stepper::leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress) {
+    store_->setLimit(storeLimit());
+    const Root root = padded(generations, progress);
+    store_->plan(root.level, generations);
+    // A short leap is over before other threads could help.
+    const auto aloneUntil = Clock::now() + 500us;
+    for (auto time = Clock::now(); time < deadline && !progress.cancelled(); time = Clock::now()) {
+        const bool alone = machine_.workers.count() > 1 && time < aloneUntil;
+        const Walk walk{*store_, simd::kernelsFor<LeafKernels>(machine_.isa), rule_, progress,
+                        alone ? std::min(aloneUntil, deadline) : deadline};
+        if (const Id centre = walk.run(root, alone ? Workers(1) : machine_.workers); centre != interrupted) {
+            root_ = trimmed({store_->level(root.level - 1).squares[centre], root.level - 1});
+            rootAsTree_.reset();
+            return true;
+        }
+        store_->makeRoom(progress);
+    }
+    return false;
+}
+
+Root Stepper::padded(const BigInt& generations, const Progress& progress) {
+    // The cells stand within the middle quarter of the side, and have an eighth of it to spread over.
+    const int level = std::max(root_.level + 2, (generations - 1).bitWidth() + 3);
+    if (level > maximumLevel) {
+        throw LimitError(fmt::format("HashLife follows cells up to 2^{} from the origin", maximumLevel - 3));
+    }
+    Root root = root_;
+    for (; root.level < level; ++root.level) {
+        std::array<Id, 4> quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            std::array<Id, 4> around{};
+            around[3 - quarter] = root.square.quarter(quarter);
+            quarters[quarter] = store_->intern(root.level, Square::of(around), progress);
+        }
+        root.square = Square::of(quarters);
+    }
+    return root;
+}
+
+Root Stepper::trimmed(Root root) {
+    for (; root.level > Root().level; --root.level) {
+        std::array<Id, 4> centre;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const Square part = store_->level(root.level - 1).squares[root.square.quarter(quarter)];
+            std::array<Id, 4> onlyInner{};
+            centre[quarter] = onlyInner[3 - quarter] = part.quarter(3 - quarter);
+            if (part != Square::of(onlyInner)) {
+                return root;
+            }
+        }
+        root.square = Square::of(centre);
+    }
+    return root;
+}
+
+void Stepper::collect(bool keepFutures, const Progress& progress) {
+    bridge_.forget();
+    auto fresh = std::make_unique<Store>(bytesLeftBy(store_->bytes() + bridge_.bytes()), machine_.workers);
+    std::move(*store_).moveInto(*fresh, root_, keepFutures ? storeLimit() / 3 : 0, progress);
+    store_ = std::move(fresh);
+    calmGenerations_ = 0;
+    keptFutures_ = keepFutures;
+}
+
+std::size_t Stepper::bytesLeftBy(std::size_t used) const {
+    return machine_.memoryBudget - std::min(used, machine_.memoryBudget);
+}
+
+std::size_t Stepper::storeLimit() const {
+    return bytesLeftBy(bridge_.bytes()) / 4 * 3; // The rest is for what a collection keeps.
+}
+
+} // namespace cellarium::life::memo

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "life/hash/journey.hpp"
+#include "life/hash/memo/tree_bridge.hpp"
+#include "life/rule.hpp"
+#include "world/machine.hpp"
+
+namespace cellarium::life::memo {
+
+/// Where the caller keeps its pattern. The two always change together.
+struct Moment {
+    Quadtree& cells;
+    BigInt& generation;
+};
+
+/// Advances trees by one rule, within the machine's memory budget. All that it holds is a cache.
+///
+/// It goes in leaps, each one walk of the tree. They double while they fit in memory, and shrink when not.
+class Stepper {
+public:
+    /// The recursion is as deep as the root's level, and has to fit on a thread's stack.
+    static constexpr int maximumLevel = 4200;
+
+    Stepper(Rule rule, Machine machine) : rule_(rule), machine_(std::move(machine)) {}
+
+    /// Moves `now` to the journey's end, or to a whole generation before it when cancelled, at the deadline,
+    /// or when it throws a LimitError. A leap that was cut short goes on quickly in the next call.
+    void advance(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress);
+
+private:
+    void travel(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress);
+    [[nodiscard]] BigInt nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const;
+    void recover(const BigInt& failedLeap, const Progress& progress);
+    void load(const Quadtree& cells, const Progress& progress);
+    void publish(Moment now, const BigInt& generation, const Progress& progress);
+    /// False when cancelled or at the deadline.
+    bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
+    [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
+    [[nodiscard]] Root trimmed(Root root);
+    void collect(bool keepFutures, const Progress& progress);
+    [[nodiscard]] std::size_t bytesLeftBy(std::size_t used) const;
+    [[nodiscard]] std::size_t storeLimit() const;
+
+    Rule rule_;
+    Machine machine_;
+    std::unique_ptr<Store> store_;
+    bool storeIsSound_ = false;
+    TreeBridge bridge_;
+    Root root_;
+    std::optional<quad::NodePtr> rootAsTree_; ///< Empty while root_ is ahead of every tree.
+    BigInt leapLength_;                       ///< In generations; 0 before the first.
+    bool keptFutures_ = false;                ///< In the last collection.
+    int failures_ = 0;                        ///< Collections since a leap last landed.
+    BigInt calmGenerations_;                  ///< Since the last collection.
+};
+
+} // namespace cellarium::life::memo

@@ -1,0 +1,195 @@
+#include "life/hash/memo/store.hpp"
+
+namespace cellarium::life::memo {
+
+Level& Store::level(int number) {
+    while (levelEnd() <= number) {
+        auto next = std::make_unique<Level>(levelEnd(), levels_.empty() ? nullptr : levels_.back().get());
+        reserve(sizeof(Level) + next->squares.bytes() + next->full.bytes() + next->partial.bytes());
+        levels_.push_back(std::move(next));
+        ranges_[0].resize(levelEnd());
+    }
+    return *levels_[number - baseLevel];
+}
+
+Id Store::beginWalk(int tasks) {
+    ranges_.resize(std::max<std::size_t>(ranges_.size(), tasks));
+    for (auto& ranges : ranges_) {
+        ranges.resize(levelEnd() + 64 / sizeof(IdRange)); // The spare ones keep tasks' cache lines apart.
+    }
+    if (nextStamp_ + tasks > Id{1} << idBits) {
+        throw StoreFull(); // A collection drops all stamps.
+    }
+    return std::exchange(nextStamp_, nextStamp_ + tasks);
+}
+
+Id Store::intern(const Leaf& leaf, const Progress& progress) {
+    if (leaves_.full()) {
+        enlarge(leaves_, progress);
+    }
+    return leaves_.intern(leaf, hashOf(leaf), rangesOf(0)[quad::leafLevel], Sharing::Alone);
+}
+
+Id Store::intern(int levelNumber, const Square& square, const Progress& progress) {
+    SquareTable<Square>& table = level(levelNumber).squares;
+    if (table.full()) {
+        enlarge(table, progress);
+    }
+    return table.intern(square, hashOf(square), rangesOf(0)[levelNumber], Sharing::Alone);
+}
+
+void Store::plan(int rootLevel, const BigInt& generations) {
+    BigInt rest = generations;
+    for (Level* at = &level(rootLevel); at != nullptr && rest != 0; at = at->below) {
+        if (at->partialGenerations != rest) {
+            bytes_ -= at->partial.bytes();
+            at->partial = FutureTable();
+            bytes_ += at->partial.bytes();
+            at->partialGenerations = rest;
+        }
+        const BigInt stage = BigInt(1) << (at->number - 3);
+        at->partialStages = {rest > stage ? Stride::Full : Stride::Still,
+                             rest == stage ? Stride::Full : Stride::Partial};
+        rest -= rest >= stage ? stage : 0;
+    }
+}
+
+void Store::reserve(std::size_t moreBytes) {
+    if (bytes_ + moreBytes > limit_) {
+        throw StoreFull();
+    }
+    bytes_ += moreBytes;
+}
+
+void Store::inChunks(std::size_t size, const Progress& progress,
+                     FunctionRef<void(std::size_t, std::size_t, Sharing)> work) {
+    constexpr std::size_t chunk = 4096;
+    if (size <= 8 * chunk) {
+        work(0, size, Sharing::Alone);
+        return;
+    }
+    workers_.forEach((size + chunk - 1) / chunk, [&](std::size_t index, int) {
+        progress.throwIfCancelled();
+        work(index * chunk, std::min(size, (index + 1) * chunk),
+             workers_.count() > 1 ? Sharing::Shared : Sharing::Alone);
+    });
+}
+
+template <class Content>
+void Store::enlarge(SquareTable<Content>& table, const Progress& progress) {
+    if (!table.canGrow()) {
+        throw StoreFull();
+    }
+    reserve(table.bytes());
+    table.grow();
+    inChunks(table.end(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
+        table.reindex(static_cast<Id>(first), static_cast<Id>(last), sharing);
+    });
+}
+
+void Store::enlarge(FutureTable& table, const Progress& progress) {
+    if (table.needsSweep()) {
+        table.beginSweep();
+        inChunks(table.bucketCount(), progress,
+                 [&](std::size_t first, std::size_t last, Sharing) { table.book(table.sweep(first, last)); });
+        return;
+    }
+    const std::size_t factor = table.bucketCount() < 512 ? 4 : 2;
+    reserve(factor * table.bytes());
+    FutureTable larger(factor * table.bucketCount());
+    inChunks(table.bucketCount(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
+        std::ptrdiff_t count = 0;
+        table.forEachKnown(first, last, [&](const Square& square, Id centre) {
+            larger.enter(square, larger.placeOf(square), FutureTable::known | centre, sharing);
+            ++count;
+        });
+        larger.book(count);
+    });
+    bytes_ -= table.bytes();
+    table = std::move(larger);
+}
+
+void Store::makeRoom(const Progress& progress) {
+    if (leaves_.full()) {
+        enlarge(leaves_, progress);
+    }
+    for (const auto& at : levels_) {
+        if (at->squares.full()) {
+            enlarge(at->squares, progress);
+        }
+        for (FutureTable* table : {&at->full, &at->partial}) {
+            if (table->full()) {
+                enlarge(*table, progress);
+            }
+        }
+    }
+}
+
+/// Copies squares, and all that they are made of, from one store to another.
+class Store::Mover {
+public:
+    Mover(Store& from, Store& to, const Progress& progress)
+        : from_(from), to_(to), progress_(progress), newIds_(from.levelEnd()) {
+        // The new numbers take the place of the indexes, which are larger.
+        from.leaves_.dropIndex();
+        newIds_[quad::leafLevel] = Zeroed<Id>(from.leaves_.end());
+        for (const auto& at : from.levels_) {
+            at->squares.dropIndex();
+            newIds_[at->number] = Zeroed<Id>(at->squares.end());
+        }
+    }
+
+    Square move(const Square& square, int level) {
+        progress_.throwIfCancelled();
+        std::array<Id, 4> quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            quarters[quarter] = move(square.quarter(quarter), level - 1);
+        }
+        return Square::of(quarters);
+    }
+
+    Id move(Id id, int level) {
+        Id& newId = newIds_[level][id];
+        if (newId == 0 && id != 0) {
+            newId = level == quad::leafLevel
+                        ? to_.intern(from_.leaves_[id], progress_)
+                        : to_.intern(level, move(from_.level(level).squares[id], level), progress_);
+        }
+        return newId;
+    }
+
+    void moveFutures(int level) {
+        const FutureTable& old = from_.level(level).full;
+        old.forEachKnown(0, old.bucketCount(), [&](const Square& square, Id centre) {
+            const Square newSquare = move(square, level);
+            const Id newCentre = move(centre, level - 1);
+            FutureTable& futures = to_.level(level).full;
+            while (!futures.book(1)) {
+                to_.enlarge(futures, progress_);
+            }
+            futures.enter(newSquare, futures.placeOf(newSquare), FutureTable::known | newCentre,
+                          Sharing::Alone);
+        });
+    }
+
+private:
+    Store& from_;
+    Store& to_;
+    const Progress& progress_;
+    std::vector<Zeroed<Id>> newIds_; ///< By level and old number.
+};
+
+void Store::moveInto(Store& fresh, Root& root, std::size_t keptBytes, const Progress& progress) && {
+    Mover mover(*this, fresh, progress);
+    root.square = mover.move(root.square, root.level);
+    const std::size_t limit = std::exchange(fresh.limit_, keptBytes);
+    try {
+        for (int number = levelEnd() - 1; number >= baseLevel; --number) {
+            mover.moveFutures(number);
+        }
+    } catch (const StoreFull&) { // NOLINT(bugprone-empty-catch): the futures that do not fit are the garbage.
+    }
+    fresh.limit_ = limit;
+}
+
+} // namespace cellarium::life::memo

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "base/workers.hpp"
+#include "life/hash/memo/future_table.hpp"
+#include "life/hash/memo/square_table.hpp"
+
+#include <span>
+
+namespace cellarium::life::memo {
+
+/// The level whose centres the kernel works out.
+inline constexpr int baseLevel = quad::leafLevel + 1;
+
+/// How far a square of level k is advanced.
+enum class Stride {
+    Still,   ///< Not at all.
+    Partial, ///< By Level::partialGenerations.
+    Full,    ///< By 2^(k−2) generations, after which light from outside would reach its centre.
+};
+
+/// All that is known about the squares of one size.
+struct Level {
+    Level(int levelNumber, Level* levelBelow) : number(levelNumber), below(levelBelow) {}
+
+    [[nodiscard]] FutureTable& futures(Stride stride) { return stride == Stride::Full ? full : partial; }
+
+    int number;
+    Level* below; ///< Null at baseLevel.
+    /// A square is advanced in two stages, each by squares of the level below. These make up Partial.
+    std::array<Stride, 2> partialStages{};
+    BigInt partialGenerations;
+    SquareTable<Square> squares;
+    FutureTable full;
+    FutureTable partial;
+};
+
+/// A square centred on (0, 0), above baseLevel.
+struct Root {
+    Square square;
+    int level = baseLevel + 1;
+};
+
+/// Thrown when a Store would pass its limit.
+struct StoreFull {};
+
+/// The squares and futures of every level, within a limit of memory. Its members are for one thread, while
+/// no other uses the tables. After Cancelled or std::bad_alloc it can only be read or destroyed.
+class Store {
+public:
+    Store(std::size_t byteLimit, Workers workers) : limit_(byteLimit), workers_(std::move(workers)) {}
+
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    void setLimit(std::size_t byteLimit) { limit_ = byteLimit; }
+
+    [[nodiscard]] SquareTable<Leaf>& leaves() { return leaves_; }
+    /// Made on first use.
+    Level& level(int number);
+    [[nodiscard]] int levelEnd() const { return baseLevel + static_cast<int>(levels_.size()); }
+    /// What a task has set aside at each level, indexed by the level's number.
+    [[nodiscard]] std::span<IdRange> rangesOf(int task) { return ranges_[task]; }
+    /// Prepares for so many tasks, and returns the first of as many stamps that no entry bears.
+    Id beginWalk(int tasks);
+
+    /// These make room as they need it.
+    Id intern(const Leaf& leaf, const Progress& progress);
+    Id intern(int levelNumber, const Square& square, const Progress& progress);
+
+    /// Sets every level's Partial stride so that a root of this level advances by so many generations,
+    /// fewer than its Full stride. Futures of another Partial stride are forgotten.
+    void plan(int rootLevel, const BigInt& generations);
+
+    /// Enlarges the tables that are full.
+    void makeRoom(const Progress& progress);
+
+    /// Garbage collection. Copies the root into an empty store, and renumbers it. Futures follow, those of
+    /// the largest squares first since they took the most work, until that store holds `keptBytes`.
+    void moveInto(Store& fresh, Root& root, std::size_t keptBytes, const Progress& progress) &&;
+
+private:
+    class Mover;
+
+    void reserve(std::size_t moreBytes);
+    template <class Content>
+    void enlarge(SquareTable<Content>& table, const Progress& progress);
+    void enlarge(FutureTable& table, const Progress& progress);
+    void inChunks(std::size_t size, const Progress& progress,
+                  FunctionRef<void(std::size_t, std::size_t, Sharing)> work);
+
+    SquareTable<Leaf> leaves_;
+    std::vector<std::unique_ptr<Level>> levels_;
+    std::vector<std::vector<IdRange>> ranges_{std::vector<IdRange>(baseLevel)};
+    Id nextStamp_ = 0;
+    std::size_t bytes_ = leaves_.bytes();
+    std::size_t limit_;
+    Workers workers_;
+};
+
+} // namespace cellarium::life::memo

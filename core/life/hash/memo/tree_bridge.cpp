@@ -1,0 +1,81 @@
+#include "life/hash/memo/tree_bridge.hpp"
+
+namespace cellarium::life::memo {
+namespace {
+
+constexpr std::size_t bytesOfNode(int level) {
+    return level == quad::leafLevel ? quad::leafBytes : quad::branchBytes;
+}
+
+/// A hash map's entry, with its share of the empty ones.
+constexpr std::size_t bytesToRemember = 96;
+
+} // namespace
+
+Root TreeBridge::load(const Quadtree& tree, Store& store, const Progress& progress) {
+    treeBytes_ = 0;
+    quad::Map<const quad::Node*, Id> loaded{{nullptr, 0}};
+    const auto quartersIn = [&](const auto& self, const quad::Node* branch, int level) -> Square {
+        progress.throwIfCancelled();
+        std::array<Id, 4> ids;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const quad::Node* node = quad::quartersOf(branch)[quarter].get();
+            if (const auto found = loaded.find(node); found != loaded.end()) {
+                ids[quarter] = found->second;
+                continue;
+            }
+            treeBytes_ += bytesOfNode(level - 1);
+            loaded[node] = ids[quarter] =
+                level == baseLevel ? store.intern(Leaf{quad::rowsOf(node)}, progress)
+                                   : store.intern(level - 1, self(self, node, level - 1), progress);
+        }
+        return Square::of(ids);
+    };
+    const int level = std::max(tree.level(), Root().level);
+    return {quartersIn(quartersIn, tree.rootAt(level).get(), level), level};
+}
+
+Quadtree TreeBridge::extract(const Root& root, Store& store, std::size_t byteLimit,
+                             const Progress& progress) {
+    // Nodes of past generations pile up. Starting afresh costs about as much as they did.
+    if (rememberedBytes_ > 4 * treeBytes_ + std::min<std::size_t>(byteLimit / 16, 4 << 20)) {
+        forget();
+    }
+    const bool whole = remembered_.empty();
+    std::size_t madeBytes = 0;
+    const auto branchOf = [&](const auto& self, const Square& square, int level) -> quad::NodePtr {
+        progress.throwIfCancelled();
+        quad::Quarters quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const Id id = square.quarter(quarter);
+            if (id == 0) {
+                continue;
+            }
+            const std::uint64_t key = Square::pair(id, level - 1);
+            if (const auto found = remembered_.find(key); found != remembered_.end()) {
+                quarters[quarter] = found->second;
+                continue;
+            }
+            madeBytes += bytesOfNode(level - 1);
+            rememberedBytes_ += bytesOfNode(level - 1) + bytesToRemember;
+            if (bytes() > byteLimit) {
+                throw StoreFull();
+            }
+            quarters[quarter] = level == baseLevel
+                                    ? quad::makeLeaf(store.leaves()[id].rows)
+                                    : self(self, store.level(level - 1).squares[id], level - 1);
+            remembered_.emplace(key, quarters[quarter]);
+        }
+        return quad::makeBranch(std::move(quarters));
+    };
+    Quadtree tree(branchOf(branchOf, root.square, root.level), root.level);
+    treeBytes_ = whole ? madeBytes : treeBytes_;
+    return tree;
+}
+
+void TreeBridge::forget() {
+    remembered_ = decltype(remembered_)();
+    rememberedBytes_ = 0;
+}
+
+} // namespace cellarium::life::memo

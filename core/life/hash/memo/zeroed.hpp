@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/memory.hpp"
+
+#include <cstring>
+#include <new>
+#include <sys/mman.h>
+
+namespace cellarium::life::memo {
+
+enum class Filling { Scattered, FromTheFront };
+
+/// An array of zero bytes that starts on a cache line.
+template <class T>
+class Zeroed {
+public:
+    Zeroed() = default;
+    /// Memory that is filled from the front is taken from the system only as it is touched.
+    explicit Zeroed(std::size_t size, Filling filling = Filling::Scattered) : size_(size) {
+        if (bytes() < smallestOnPages) {
+            heap_.reset(operator new(bytes(), cacheLine));
+            start_ = static_cast<T*>(std::memset(heap_.get(), 0, bytes()));
+            return;
+        }
+        pages_ = Pages(bytes());
+        start_ = pages_.as<T>();
+        if (bytes() < smallestOnHugePages) {
+            madvise(start_, bytes(), MADV_NOHUGEPAGE);
+            if (filling == Filling::Scattered) {
+                pages_.touch();
+            }
+        }
+    }
+
+    [[nodiscard]] T& operator[](std::size_t index) const { return start_[index]; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
+
+private:
+    static constexpr std::size_t smallestOnPages = 64 << 10;
+    /// Below this, huge pages waste memory, and in a virtual machine take longer to get than they save.
+    static constexpr std::size_t smallestOnHugePages = 32 << 20;
+    static constexpr std::align_val_t cacheLine{64};
+    struct Release {
+        void operator()(void* start) const { operator delete(start, cacheLine); }
+    };
+
+    T* start_ = nullptr;
+    std::size_t size_ = 0;
+    Pages pages_;
+    std::unique_ptr<void, Release> heap_;
+};
+
+} // namespace cellarium::life::memo
