@@ -102,9 +102,8 @@ void refuseLeftovers(const CLI::App& command) {
         throw SettingError(
             fmt::format("{} is one argument too many for {}", excerpt(word), command.get_name()));
     }
-    throw SettingError(fmt::format("{} has no {} {}; the nearest is {}", command.get_name(),
-                                   isFlag ? "option" : "command", excerpt(word),
-                                   nearestWord(word.substr(0, word.find('=')), known)));
+    throw SettingError(fmt::format("there is no {} {}; the nearest is {}", isFlag ? "option" : "command",
+                                   excerpt(word), nearestWord(word.substr(0, word.find('=')), known)));
 }
 
 } // namespace
@@ -145,6 +144,8 @@ Request parseArguments(int count, const char* const* arguments) {
         return TextRequest{program.help()};
     } catch (const CLI::CallForVersion& version) {
         return TextRequest{version.what() + std::string("\n")};
+    } catch (const CLI::ArgumentMismatch& error) {
+        throw SettingError(fmt::format("{} needs one value", split(error.what(), ':').front()));
     } catch (const CLI::ParseError& error) {
         throw SettingError(error.what());
     }

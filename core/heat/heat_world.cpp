@@ -177,17 +177,22 @@ Readings HeatWorld::statistics() const {
     return {{"means.temperature", "Mean temperature", totals.meanTemperature, "Temperature", true},
             {"minima.temperature", "Lowest temperature", double{totals.coldest}, "Temperature"},
             {"maxima.temperature", "Highest temperature", double{totals.hottest}, "Temperature"},
-            {"budget.energy.stored", "Energy stored", energyOf(totals.quanta), budget},
-            {"budget.energy.initial", "Energy at the start", energyOf(ledger_.initial)},
-            {"budget.energy.sources", "From sources", energyOf(ledger_.sources), budget},
-            {"budget.energy.fixed_cells", "From fixed cells", energyOf(ledger_.fixedCells), budget},
-            {"budget.energy.boundaries", "Through boundaries", energyOf(ledger_.boundaries), budget},
-            {"budget.energy.clamping", "From clamping", energyOf(ledger_.clamping), budget},
-            {"budget.energy.edits", "From edits", energyOf(ledger_.edits), budget},
+            {"energy_budget.stored", "Energy stored", energyOf(totals.quanta), budget},
+            {"energy_budget.initial", "Energy at the start", energyOf(ledger_.initial)},
+            {"energy_budget.sources", "From sources", energyOf(ledger_.sources), budget},
+            {"energy_budget.fixed_cells", "From fixed cells", energyOf(ledger_.fixedCells), budget},
+            {"energy_budget.boundaries", "Through boundaries", energyOf(ledger_.boundaries), budget},
+            {"energy_budget.clamping", "From clamping", energyOf(ledger_.clamping), budget},
+            {"energy_budget.edits", "From edits", energyOf(ledger_.edits), budget},
             {"ledger_error.energy", "Ledger error", energyOf(totals.quanta - ledger_.total())}};
 }
 
 void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const {
+    const auto [width, height, depth] = body_.size();
+    if (field >= kind().fields.size() || !Rect{0, 0, height, depth}.contains(y, z) ||
+        std::ssize(row) > width) {
+        throw Error("the heat world has no such field or row");
+    }
     for (int x = 0; x < std::ssize(row); ++x) {
         row[x] = fieldAt(body_, static_cast<Field>(field), {x, static_cast<int>(y), static_cast<int>(z)});
     }

@@ -7,5 +7,6 @@ find_library(NETCDF_LIBRARY netcdf REQUIRED)
 
 cellarium_module(io cellarium_life cellarium_desert cellarium_heat)
 target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}")
-target_link_libraries(cellarium_io PRIVATE ZLIB::ZLIB PNG::PNG tomlplusplus::tomlplusplus "${NETCDF_LIBRARY}")
+target_link_libraries(cellarium_io PRIVATE ZLIB::ZLIB PNG::PNG tomlplusplus::tomlplusplus
+  "${NETCDF_LIBRARY}" ${CMAKE_DL_LIBS})
 target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

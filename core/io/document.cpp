@@ -120,11 +120,11 @@ std::vector<std::string> saveScenario(const std::filesystem::path& path, const W
     OutputFile file(path);
     writeScenario(file.stream(), {&world.kind(), world.settings(), notes}, path.parent_path());
     file.commit();
-    if (world.step() == 0) {
+    if (world.step() == 0 && !hasPatterns(world.kind())) {
         return {};
     }
-    return {fmt::format("A scenario keeps the settings and not the cells, so {} starts again at {} 0.",
-                        path.string(), world.kind().stepName)};
+    return {fmt::format("A scenario keeps the settings and not the cells, so {} starts a new world.",
+                        path.string())};
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
+#include <cerrno>
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <mutex>
 #include <netcdf.h>
@@ -18,6 +20,14 @@ std::mutex& netcdfMutex() {
     return mutex;
 }
 
+/// HDF5, below libnetcdf, crashes in its exit handler once it has failed to close a file, as on a full
+/// disk. We close every file ourselves, so the handler is switched off before HDF5 starts.
+void spareHdf5ItsExitHandler() {
+    if (void* switchOff = dlsym(RTLD_DEFAULT, "H5dont_atexit")) {
+        reinterpret_cast<int (*)()>(switchOff)();
+    }
+}
+
 /// CF names hold letters, digits and underscores.
 std::string cfName(std::string name) {
     std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
@@ -28,8 +38,10 @@ std::string cfName(std::string name) {
 class Dataset {
 public:
     explicit Dataset(const std::filesystem::path& path) : file_(path) {
-        const std::scoped_lock lock(netcdfMutex());
-        check(nc_create(file_.temporaryPath().c_str(), NC_NETCDF4 | NC_CLOBBER, &id_));
+        call([this](int) {
+            spareHdf5ItsExitHandler();
+            return nc_create(file_.temporaryPath().c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
+        });
     }
     ~Dataset() {
         const std::scoped_lock lock(netcdfMutex());
@@ -44,7 +56,12 @@ public:
     template <class Function, class... Arguments>
     void call(Function function, Arguments... arguments) const {
         const std::scoped_lock lock(netcdfMutex());
-        check(function(id_, arguments...));
+        errno = 0;
+        if (const int status = function(id_, arguments...); status != NC_NOERR) {
+            // libnetcdf calls every failed write an "HDF error".
+            const bool noRoom = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+            fail(noRoom ? std::generic_category().message(errno) : nc_strerror(status));
+        }
     }
 
     [[nodiscard]] int dimension(const char* name, std::size_t length) const {
@@ -81,12 +98,6 @@ public:
     [[noreturn]] void fail(std::string_view cause) const { file_.fail(cause); }
 
 private:
-    void check(int status) const {
-        if (status != NC_NOERR) {
-            fail(nc_strerror(status));
-        }
-    }
-
     OutputFile file_;
     int id_ = -1;
 };

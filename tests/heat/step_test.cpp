@@ -21,10 +21,10 @@ Cell randomCell(Triple at) {
 
 void expectSameAsPlain(World& world, const reference::PlainHeat& plain) {
     EXPECT_TRUE(wholeField(world, "energy") == plain.energies());
-    EXPECT_EQ(statistic(world, "budget.energy.sources"), plain.ledger().sources);
-    EXPECT_EQ(statistic(world, "budget.energy.clamping"), plain.ledger().clamping);
-    EXPECT_EQ(statistic(world, "budget.energy.fixed_cells"), plain.ledger().fixedCells);
-    EXPECT_EQ(statistic(world, "budget.energy.boundaries"), plain.ledger().boundaries);
+    EXPECT_EQ(statistic(world, "energy_budget.sources"), plain.ledger().sources);
+    EXPECT_EQ(statistic(world, "energy_budget.clamping"), plain.ledger().clamping);
+    EXPECT_EQ(statistic(world, "energy_budget.fixed_cells"), plain.ledger().fixedCells);
+    EXPECT_EQ(statistic(world, "energy_budget.boundaries"), plain.ledger().boundaries);
     EXPECT_EQ(statistic(world, "ledger_error.energy"), 0);
 }
 
@@ -83,7 +83,7 @@ TEST(HeatStep, BooksClampingThatRoundingAloneCauses) {
     };
     const auto world = worldOf(boxSettings({5, 5, 5}, "insulated"), speck);
     run(*world, 1);
-    EXPECT_EQ(statistic(*world, "budget.energy.clamping"), quantum);
+    EXPECT_EQ(statistic(*world, "energy_budget.clamping"), quantum);
     EXPECT_EQ(statistic(*world, "ledger_error.energy"), 0);
 }
 
@@ -179,7 +179,7 @@ TEST(HeatChecks, TheLedgerClosesExactlyInEveryScene) {
         }
         double booked = 0;
         for (const std::string entry : {"initial", "sources", "fixed_cells", "boundaries", "clamping"}) {
-            booked += statistic(*world, "budget.energy." + entry);
+            booked += statistic(*world, "energy_budget." + entry);
         }
         EXPECT_EQ(stored, booked);
         EXPECT_EQ(statistic(*world, "ledger_error.energy"), 0);

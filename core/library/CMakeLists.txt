@@ -1,0 +1,6 @@
+# cellarium::core: what core/include/cellarium declares, with none of the other headers in sight.
+add_library(cellarium_core STATIC)
+add_library(cellarium::core ALIAS cellarium_core)
+cellarium_add_folder(cellarium_core)
+target_include_directories(cellarium_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
+target_link_libraries(cellarium_core PRIVATE cellarium_io)

@@ -1,0 +1,178 @@
+#include "io/documents.hpp"
+
+#include "io/file_formats.hpp"
+#include "io/output_file.hpp"
+#include "io/time_series.hpp"
+
+#include <png.h>
+
+namespace cellarium::io {
+namespace {
+
+using Names = std::set<std::string>;
+
+Image readPng(const std::filesystem::path& path) {
+    png_image png{.version = PNG_IMAGE_VERSION};
+    EXPECT_NE(png_image_begin_read_from_file(&png, path.c_str()), 0);
+    png.format = PNG_FORMAT_BGRA;
+    Image image(static_cast<int>(png.width), static_cast<int>(png.height));
+    EXPECT_NE(png_image_finish_read(&png, nullptr, image.pixels().data(), 0, nullptr), 0);
+    return image;
+}
+
+void advanceBy(const Document& document, int steps) {
+    Progress progress;
+    document.world->advance(steps, progress);
+}
+
+TEST(Opening, GoesByContentAndNotByName) {
+    const test::ScratchFolder folder;
+    folder.write("a.rle", "# world = 'desert'\n  world='heat'");
+    folder.write("b", std::string("#C world = \"heat\"\n") + gliderRle);
+    EXPECT_EQ(openPath(folder / "a.rle").world->kind().name, "heat");
+    EXPECT_EQ(openPath(folder / "b").notes.name, "Glider");
+}
+
+TEST(Opening, SaysWhatIsWrongWithTheFile) {
+    const test::ScratchFolder folder;
+    const OpenOptions desert{.kind = &worldKindNamed("desert")};
+    EXPECT_TRUE(test::refuses([&] { openPath(folder / "none.rle"); }, "none.rle: No such file"));
+    EXPECT_TRUE(test::refuses([&] { openPath(folder.path()); }, "Is a directory"));
+    EXPECT_TRUE(test::refuses([&] { openText(gliderRle, desert); }, "text is not a desert scenario"));
+    EXPECT_TRUE(test::refuses([&] { openText("world = 'heat'", desert); }, "text is a heat scenario"));
+}
+
+TEST(Opening, WarnsWhenOverridesCropAPattern) {
+    const std::string row = "#CXRLE Pos=-5,0\nx = 10, y = 1\n10o!";
+    EXPECT_TRUE(openText(row, {.overrides = {{"topology", "wrap"}, {"width", "10"}}}).warnings.empty());
+    const Document cropped = openText(row, {.overrides = {{"topology", "closed"}, {"width", "6"}}});
+    ASSERT_EQ(cropped.warnings.size(), 1);
+    EXPECT_NE(cropped.warnings[0].find("4 of 10"), std::string::npos);
+}
+
+TEST(Saving, EveryWorldWritesEveryFormatThatItOffers) {
+    for (const WorldKind* kind : worldKinds()) {
+        const test::ScratchFolder folder;
+        const Document document = smallWorld(*kind);
+        Names expected;
+        for (const FileFormat& format : formatsToSave(*kind)) {
+            for (const std::string& ending : format.endings) {
+                saveAs(folder / *expected.insert("world" + ending).first, document);
+                EXPECT_GT(file_size(folder / ("world" + ending)), 20);
+            }
+        }
+        EXPECT_EQ(folder.names(), expected);
+        EXPECT_TRUE(
+            test::refuses<SettingError>([&] { saveAs(folder / "world.xyz", document); }, ".toml .png"));
+    }
+}
+
+TEST(Saving, APatternKeepsItsCellsStepAndNotes) {
+    const test::ScratchFolder folder;
+    const Document glider = openText(gliderRle);
+    advanceBy(glider, 41);
+    for (const char* name : {"a.RLE", "a.mc.gz"}) {
+        saveAs(folder / name, glider);
+        const Document opened = openPath(folder / name);
+        EXPECT_EQ(opened.world->checksum(), glider.world->checksum());
+        EXPECT_EQ(opened.world->step(), 41);
+        EXPECT_EQ(opened.notes.name, "Glider");
+    }
+}
+
+TEST(OutputFile, LeavesTheOldFileUntilItCommits) {
+    const test::ScratchFolder folder;
+    folder.write("real", "old");
+    permissions(folder / "real", std::filesystem::perms(0640));
+    create_symlink(folder / "real", folder / "link");
+    OutputFile(folder / "link").stream() << "abandoned";
+    EXPECT_EQ(folder.names(), (Names{"link", "real"}));
+
+    OutputFile file(folder / "link");
+    file.stream() << "new" << std::flush;
+    EXPECT_EQ(folder.read("real"), "old");
+    file.commit();
+    EXPECT_EQ(folder.read("real"), "new");
+    EXPECT_TRUE(is_symlink(folder / "link"));
+    EXPECT_EQ(status(folder / "real").permissions(), std::filesystem::perms(0640));
+    EXPECT_TRUE(
+        test::refuses([&] { const OutputFile none(folder / "no/file"); }, "its folder does not exist"));
+    EXPECT_TRUE(test::refuses([&] { const OutputFile none(folder.path()); }, "it is a folder"));
+}
+
+TEST(Pictures, ABoundedWorldIsOnePixelACellTimesTheScale) {
+    const test::ScratchFolder folder;
+    for (const WorldKind* kind : worldKinds()) {
+        const Document document = smallWorld(*kind);
+        const Box edges = document.world->extent().edges.value();
+        Image painted;
+        document.world->paint(
+            {edges.x, edges.y, 0, 40, 24, Projection::Top, {0, 0, document.world->extent().depth / 2}}, {},
+            painted);
+        saveAs(folder / "a.png", document);
+        EXPECT_TRUE(readPng(folder / "a.png") == painted);
+
+        saveAs(folder / "a.png", document, {.scale = 3});
+        const Image large = readPng(folder / "a.png");
+        ASSERT_EQ(large.pixels().size(), 120 * 72);
+        for (int pixel = 0; pixel < 120 * 72; ++pixel) {
+            ASSERT_EQ(large.pixels()[pixel], painted.row(pixel / 120 / 3)[pixel % 120 / 3]);
+        }
+    }
+}
+
+TEST(Pictures, FarFlungCellsAreZoomedOutAndStillShow) {
+    std::vector<std::string> warnings;
+    const Image image = pictureOf(*openText("#Life 1.06\n-7 0\n999999999 3\n").world, {}, warnings);
+    EXPECT_LE(image.width(), 4097);
+    EXPECT_EQ(image.height(), 1);
+    EXPECT_EQ(std::ranges::count(image.pixels(), image.row(0)[image.width() / 2]), image.width() - 2);
+    EXPECT_EQ(warnings.size(), 1);
+    EXPECT_EQ(pictureOf(*openText(gliderRle).world, {}, warnings).pixels().size(), 9);
+}
+
+TEST(Pictures, OnlyADeepWorldHasOtherProjections) {
+    std::vector<std::string> warnings;
+    const Document heat = smallWorld(worldKindNamed("heat"));
+    const auto size = [&](Projection projection) {
+        const Image image = pictureOf(*heat.world, {.projection = projection}, warnings);
+        return std::pair(image.width(), image.height());
+    };
+    EXPECT_EQ(size(Projection::Front), std::pair(40, 64));
+    EXPECT_EQ(size(Projection::Side), std::pair(24, 64));
+    EXPECT_EQ(size(Projection::Volume), std::pair(512, 512));
+    EXPECT_TRUE(test::refuses(
+        [&] { pictureOf(*openText(gliderRle).world, {.projection = Projection::Side}, warnings); }, "flat"));
+}
+
+TEST(TimeSeries, SkipsRepeatsAndAppearsOnlyWhenFinished) {
+    const test::ScratchFolder folder;
+    const Document glider =
+        openText("#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$3o!", {.overrides = {{"engine", "tiles"}}});
+    const auto series = openTimeSeries(folder / "a.csv", *glider.world, {});
+    Progress progress;
+    for (const int steps : {0, 0, 4}) {
+        advanceBy(glider, steps);
+        series->append(*glider.world, progress);
+    }
+    EXPECT_FALSE(exists(folder / "a.csv"));
+    series->finish();
+    EXPECT_EQ(folder.read("a.csv"), "step,population,bounds,engine\n0,5,0 0 3 3,tiles\n4,5,1 1 3 3,tiles\n");
+}
+
+TEST(TimeSeries, NetcdfNeedsEdgesThatStayPut) {
+    const test::ScratchFolder folder;
+    EXPECT_TRUE(
+        test::refuses([&] { saveAs(folder / "a.nc", openText(gliderRle)); }, "needs a world with edges"));
+    EXPECT_TRUE(folder.names().empty());
+
+    const auto series = openTimeSeries(folder / "a.nc", *smallWorld(worldKindNamed("heat")).world, {});
+    Progress progress;
+    EXPECT_TRUE(test::refuses([&] { series->append(*openText("world = 'heat'").world, progress); },
+                              "changed its size"));
+    series->finish();
+    EXPECT_EQ(folder.names(), Names{"a.nc"});
+}
+
+} // namespace
+} // namespace cellarium::io

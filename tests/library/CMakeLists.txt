@@ -1,0 +1,1 @@
+cellarium_test(library cellarium::core)

@@ -1,0 +1,103 @@
+// Sees only what a user of the library sees.
+
+#include <cellarium/simulation.hpp>
+
+#include "support/scratch_folder.hpp"
+
+#include <algorithm>
+#include <gtest/gtest.h>
+#include <numeric>
+
+#if __has_include("world/world.hpp")
+#error "cellarium::core must not expose the internal headers."
+#endif
+
+namespace cellarium {
+namespace {
+
+Simulation blinker() {
+    Simulation life = Simulation::create("life", {{"width", "5"}, {"height", "5"}});
+    life.clear();
+    life.brush("draw", {-1, 0}, {1, 0});
+    return life;
+}
+
+TEST(Simulation, WritesStepsAndReadsCells) {
+    Simulation life = blinker();
+    life.advance();
+    EXPECT_TRUE(life.step() == 1);
+    EXPECT_TRUE(life.statistics().at("bounds") == Value(Region{{0, -1}, 1, 3}));
+    EXPECT_EQ(std::get<std::string>(life.probe({0, 1}).at("state")), "alive");
+    EXPECT_TRUE(life.probe({3, 0}).empty());
+    EXPECT_EQ(life.field("state"), (std::vector<float>{0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1,
+                                                       0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0}));
+
+    const Picture picture = life.paint({.scale = 2});
+    EXPECT_EQ(picture.width, 10);
+    EXPECT_EQ(std::ranges::count(picture.pixels, 0xff000000), 3 * 4);
+}
+
+TEST(Simulation, ChangesSettingsAndSaysWhatWasDropped) {
+    Simulation life = blinker();
+    life.change({{"width", "1"}});
+    EXPECT_EQ(life.warnings().size(), 1);
+    EXPECT_TRUE(std::get<BigInt>(life.statistics().at("population")) == 1);
+    life.change({{"topology", "open"}});
+    EXPECT_TRUE(life.warnings().empty());
+    EXPECT_FALSE(life.edges());
+    EXPECT_EQ(life.settings().at("height"), "5");
+}
+
+TEST(Simulation, OpensWhatItSaved) {
+    const test::ScratchFolder folder;
+    blinker().save(folder / "blinker.rle");
+    const Simulation opened = Simulation::open(folder / "blinker.rle", {{"rule", "B36/S23"}});
+    EXPECT_EQ(opened.world(), "life");
+    EXPECT_EQ(opened.checksum(), blinker().checksum());
+    EXPECT_EQ(opened.settings().at("rule"), "B36/S23");
+}
+
+TEST(Simulation, ACopyIsIndependentAndResourcesChangeNothing) {
+    for (const char* world : {"life", "desert", "heat"}) {
+        Simulation first = Simulation::create(world, {{"width", "40"}, {"height", "30"}});
+        Simulation second = Simulation::create(world, first.settings(), {.threads = 3});
+        Simulation copy = blinker();
+        copy = first;
+        first.advance(9);
+        EXPECT_NE(copy.checksum(), first.checksum());
+        copy.advance(9);
+        second.advance(9);
+        EXPECT_EQ(copy.checksum(), first.checksum());
+        EXPECT_EQ(second.checksum(), first.checksum());
+    }
+}
+
+TEST(Simulation, ReachesIntoThreeDimensions) {
+    Simulation heat =
+        Simulation::create("heat", {{"scene", "empty"}, {"width", "4"}, {"height", "5"}, {"depth", "6"}});
+    heat.clear();
+    heat.brush("temperature", {1, 2, 3}, {1, 2, 3}, {.strength = 0.75});
+    EXPECT_EQ(heat.field("temperature").at((3 * 5 + 2) * 4 + 1), 0.75);
+    heat.advance(50);
+    const std::vector<float> energies = heat.field("energy");
+    EXPECT_EQ(std::accumulate(energies.begin(), energies.end(), 0.0), 0.75);
+    EXPECT_EQ(heat.paint({.view = "flux", .projection = "side"}).pixels.size(), 5 * 6);
+}
+
+TEST(Simulation, MistakesThrowAndChangeNothing) {
+    Simulation life = blinker();
+    EXPECT_THROW(Simulation::create("mars"), SettingError);
+    EXPECT_THROW(Simulation::create("heat", {}, {.memoryBytes = 1000}), LimitError);
+    EXPECT_THROW(Simulation::open("no such file"), Error);
+    EXPECT_THROW(life.change({{"height", "9"}, {"width", "0"}}), SettingError);
+    EXPECT_THROW(life.advance(-1), SettingError);
+    EXPECT_THROW(life.brush("pour", {}, {}), SettingError);
+    EXPECT_THROW(life.brush("draw", {}, {}, {.size = 0}), SettingError);
+    EXPECT_THROW(static_cast<void>(life.field("water")), SettingError);
+    EXPECT_THROW(static_cast<void>(life.paint({.scale = 0})), SettingError);
+    EXPECT_EQ(life.settings(), blinker().settings());
+    EXPECT_EQ(life.checksum(), blinker().checksum());
+}
+
+} // namespace
+} // namespace cellarium
