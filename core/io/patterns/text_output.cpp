@@ -29,7 +29,7 @@ TextOutput::TextOutput(std::ostream& stream, bool gzipped, Progress& progress)
 void TextOutput::write(std::string_view text) {
     while (!text.empty()) {
         const std::size_t count = std::min(text.size(), roomSize);
-        commit(std::copy_n(text.data(), count, room()));
+        commit(std::copy_n(text.begin(), count, room()));
         text.remove_prefix(count);
     }
 }

@@ -43,8 +43,10 @@ private:
         Bookmark() = default;
         Bookmark(const Bookmark& /*other*/) noexcept {}
         Bookmark(Bookmark&& other) noexcept { other.place.reset(); }
-        Bookmark& operator=(Bookmark /*other*/) noexcept {
+        Bookmark& operator=(const Bookmark& other) noexcept { return *this = Bookmark(other); }
+        Bookmark& operator=(Bookmark&& other) noexcept {
             place.reset();
+            other.place.reset();
             return *this;
         }
         ~Bookmark() = default;

@@ -4,6 +4,7 @@
 #include "life/random_fill.hpp"
 #include "life/tiles/tile_engine.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace cellarium::life {
@@ -116,7 +117,7 @@ Box turnSelection(LifeWorld& world, const Box& selection, Turn turn) {
 
 void fillSelection(LifeWorld& world, const Box& selection, double density, std::uint64_t seed,
                    Progress& progress) {
-    if (!(density >= 0 && density <= 1)) {
+    if (std::isnan(density) || density < 0 || density > 1) {
         throw SettingError(fmt::format("The density must be from 0 to 1, not {}", density));
     }
     const Box area = selection.intersected(world.extent().edges.value_or(selection));
