@@ -35,7 +35,7 @@ struct IdentifyLimits {
     /// The search ends sooner once the populations of its generations add up to this,
     std::int64_t cells = 100'000'000;
     /// but not before this many generations.
-    std::int64_t leastGenerations = 1000;
+    std::int64_t leastGenerations = 300;
 
     /// The largest pattern, in blocks that hold live cells.
     static constexpr std::int64_t blocks = 1 << 20;

@@ -1,0 +1,1 @@
+cellarium_test(editing cellarium_life cellarium_reference)
