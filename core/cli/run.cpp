@@ -85,11 +85,12 @@ public:
         }
     }
 
-    void writeFiles() {
-        Progress progress;
+    /// The samples of a long run are kept whatever happens; only the other files can be cancelled.
+    void writeFiles(Progress& progress) {
         for (const Recording& recording : recordings_) {
-            const ProgressBar bar("Writing", progress);
-            recording.series->append(*world_, progress);
+            Progress whole;
+            const ProgressBar bar("Writing", whole);
+            recording.series->append(*world_, whole);
             recording.series->finish();
         }
         for (const auto& path : endFiles_) {
@@ -176,7 +177,8 @@ void perform(const RunRequest& request) {
     } catch (const LimitError& error) {
         limitReached = error.what();
     }
-    run.writeFiles();
+    Progress afterSignal; // An interrupted run still writes its files.
+    run.writeFiles(progress.cancelled() ? afterSignal : progress);
     run.report().print(request.json);
     if (limitReached) {
         throw LimitError(fmt::format("stopped at {}: {}", run.place(), *limitReached));
