@@ -1,5 +1,8 @@
 #include "heat/step/stepper.hpp"
 
+#include <chrono>
+#include <cmath>
+
 namespace cellarium::heat {
 namespace {
 
@@ -64,8 +67,11 @@ Stepper::Stepper(Body& body, Machine machine)
     : machine_(std::move(machine)), plan_(body), spare_(body.size()) {
     const int depth = body.size()[2];
     const int threads = machine_.workers.count();
-    slabs_ = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
-    stepsPerPass_ = std::min(longestPass(body.size(), threads), depth / slabs_ / 2 + 1);
+    const int slabs = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
+    for (int slab = 0; slab <= slabs; ++slab) {
+        cuts_.push_back(slab * depth / slabs);
+    }
+    stepsPerPass_ = std::min(longestPass(body.size(), threads), depth / slabs / 2 + 1);
     stripRows_ = stripBytes / static_cast<int>(spare_.rowStride() * sizeof(float));
     setRowEnds(body);
 }
@@ -88,15 +94,20 @@ int Stepper::pass(Body& body, int limit, Ledger& ledger) {
                     {sweep(body.temperatures(), spare_), sweep(spare_, body.temperatures())},
                     steps,
                     stripRows_};
-    const auto cut = [&](std::size_t slab) { return static_cast<int>(slab) * body.size()[2] / slabs_; };
 
-    std::vector<Tally> tallies(slabs_);
-    machine_.workers.forEach(
-        slabs_, [&](std::size_t slab, int) { work.run({cut(slab), cut(slab + 1), -1}, tallies[slab]); });
+    const std::size_t slabs = cuts_.size() - 1;
+    std::vector<Tally> tallies(slabs);
+    std::vector<double> seconds(slabs);
+    machine_.workers.forEach(slabs, [&](std::size_t slab, int) {
+        const auto start = std::chrono::steady_clock::now();
+        work.run({cuts_[slab], cuts_[slab + 1], -1}, tallies[slab]);
+        seconds[slab] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    });
     if (steps > 1) {
         machine_.workers.forEach(
-            slabs_, [&](std::size_t seam, int) { work.run({cut(seam), cut(seam), 1}, tallies[seam]); });
+            slabs, [&](std::size_t seam, int) { work.run({cuts_[seam], cuts_[seam], 1}, tallies[seam]); });
     }
+    balance(seconds);
     if (steps % 2 != 0) {
         std::swap(body.temperatures(), spare_);
     }
@@ -108,6 +119,18 @@ int Stepper::pass(Body& body, int limit, Ledger& ledger) {
         ledger.boundaries += tally.boundaries;
     }
     return steps;
+}
+
+void Stepper::balance(std::span<const double> seconds) {
+    const int thinnest = std::max(1, 2 * (stepsPerPass_ - 1)); // Or two seams would meet.
+    for (std::size_t upper = 1; upper < seconds.size(); ++upper) {
+        const std::size_t slower = seconds[upper] > seconds[upper - 1] ? upper : upper - 1;
+        const int planes = cuts_[slower + 1] - cuts_[slower];
+        if (planes > thinnest &&
+            std::abs(seconds[upper] - seconds[upper - 1]) > 1.5 * seconds[slower] / planes) {
+            cuts_[upper] += slower == upper ? 1 : -1;
+        }
+    }
 }
 
 void Stepper::setRowEnds(Body& body) {

@@ -22,14 +22,16 @@ public:
     int pass(Body& body, int limit, Ledger& ledger);
 
 private:
+    void setRowEnds(Body& body);
+    /// Moves each cut by a plane into the slab that took longer, as planes and cores differ in speed.
+    void balance(std::span<const double> seconds);
+
     Machine machine_;
     Plan plan_;
     Temperatures spare_;
-    int slabs_ = 1;
+    std::vector<int> cuts_; ///< The first plane of each slab, and then the depth. They change no result.
     int stripRows_ = 1;
     int stepsPerPass_ = 1;
-
-    void setRowEnds(Body& body);
 };
 
 } // namespace cellarium::heat
