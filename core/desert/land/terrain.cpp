@@ -20,8 +20,8 @@ class RankCut {
 public:
     RankCut() = default;
     /// Reorders the values.
-    RankCut(std::span<double> values, double share) {
-        const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+    RankCut(std::span<double> values, int percent) {
+        const std::ptrdiff_t rank = std::ssize(values) * percent / 100;
         std::ranges::nth_element(values, values.begin() + rank);
         value_ = values[rank];
         takesEquals_ = std::count(values.begin(), values.begin() + rank, value_) >
@@ -94,22 +94,27 @@ public:
 
     Land finish() {
         const Surface score = groundScores();
-        const double shares[] = {0.35, 0.8, 0.05};
-        RankCut cuts[3];
+        RankCut clay;
+        RankCut belowRock;
+        RankCut flats;
         workers_.forEach(2, [&](std::size_t job, int) {
             std::vector<double> values = valuesOf(job == 0 ? score : height_);
-            for (std::size_t cut = job == 0 ? 0 : 2; cut < job + 2; ++cut) {
+            if (job == 0) {
+                clay = RankCut(values, 35);
                 progress_.throwIfCancelled();
-                cuts[cut] = RankCut(values, shares[cut]);
+                belowRock = RankCut(values, 80);
+            } else {
+                flats = RankCut(values, 5);
             }
         });
         const auto groundOf = [&](double cellScore, double height) {
-            if (cuts[2].isBelow(height)) {
+            if (flats.isBelow(height)) {
                 return Ground::Flat;
             }
-            return cuts[0].isBelow(cellScore)   ? Ground::Clay
-                   : cuts[1].isBelow(cellScore) ? Ground::Sand
-                                                : Ground::Rock;
+            if (clay.isBelow(cellScore)) {
+                return Ground::Clay;
+            }
+            return belowRock.isBelow(cellScore) ? Ground::Sand : Ground::Rock;
         };
 
         Land land(grid_.width, grid_.height);

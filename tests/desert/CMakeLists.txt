@@ -1,0 +1,3 @@
+find_package(PNG REQUIRED)
+
+cellarium_test(desert cellarium_reference cellarium_desert PNG::PNG)

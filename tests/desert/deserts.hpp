@@ -1,0 +1,81 @@
+#pragma once
+
+#include "desert/desert_world.hpp"
+#include "reference/plain_desert.hpp"
+#include "support/expect.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+namespace cellarium::desert {
+
+using reference::PlainDesert;
+
+inline Settings settingsWith(const Assignments& assignments, Settings settings = Settings(kind().settings)) {
+    settings.assign(assignments);
+    return settings;
+}
+
+inline Settings sized(int width, int height, const Assignments& assignments = {}) {
+    return settingsWith(assignments,
+                        settingsWith({{"width", std::to_string(width)}, {"height", std::to_string(height)}}));
+}
+
+inline Machine oneThread() {
+    return {.workers = Workers(1)};
+}
+
+inline std::unique_ptr<DesertWorld> makeDesert(const Settings& settings,
+                                               const Machine& machine = oneThread()) {
+    Progress progress;
+    return DesertWorld::create(settings, machine, progress);
+}
+
+inline void run(World& world, std::int64_t steps) {
+    Progress progress;
+    world.advance(steps, progress);
+}
+
+inline void change(World& world, const Assignments& assignments) {
+    Progress progress;
+    world.apply(settingsWith(assignments, world.settings()), progress);
+}
+
+inline double numberIn(const Readings& readings, std::string_view key) {
+    return std::get<double>(valueOf(readings, key));
+}
+
+inline double statistic(const World& world, std::string_view key) {
+    return numberIn(world.statistics(), key);
+}
+
+inline testing::AssertionResult ledgersClose(const World& world) {
+    const Readings statistics = world.statistics();
+    const double water = numberIn(statistics, "ledger_error.water");
+    const double matter = numberIn(statistics, "ledger_error.matter");
+    return testing::AssertionResult(water == 0 && matter == 0)
+           << "errors of " << water << " in water and " << matter << " in matter";
+}
+
+/// Every bit of every field and property.
+inline testing::AssertionResult sameCells(const World& world, PlainDesert& expected) {
+    PlainDesert actual = PlainDesert::of(world);
+    const auto sameBits = [](float a, float b) {
+        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+    };
+    for (const FieldSpec& spec : kind().fields) {
+        const std::vector<float>& found = actual.field(spec.name);
+        const std::vector<float>& wanted = expected.field(spec.name);
+        if (found.size() != wanted.size()) {
+            return testing::AssertionFailure() << "the sizes differ";
+        }
+        if (const auto [a, b] = std::ranges::mismatch(found, wanted, sameBits); a != found.end()) {
+            const auto [y, x] = std::div(a - found.begin(), world.settings().whole("width"));
+            return testing::AssertionFailure()
+                   << spec.name << " at " << x << ',' << y << " is " << *a << ", not " << *b;
+        }
+    }
+    return testing::AssertionSuccess();
+}
+
+} // namespace cellarium::desert

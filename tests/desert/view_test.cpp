@@ -1,0 +1,239 @@
+// Pictures, the probe and the statistics, against their formulas.
+
+#include "desert/deserts.hpp"
+#include "support/machines.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace cellarium::desert {
+namespace {
+
+constexpr int sceneWidth = 83;
+constexpr int sceneHeight = 61;
+
+/// Lakes, crust, life and storms at dusk.
+std::unique_ptr<DesertWorld> makeScene(const char* boundary, const Machine& machine = oneThread()) {
+    auto world = makeDesert(sized(sceneWidth, sceneHeight,
+                                  {{"boundary", boundary},
+                                   {"storm-size", "24"},
+                                   {"threshold", "0.2"},
+                                   {"relief", "40"},
+                                   {"origin", "1e-5"}}),
+                            machine);
+    run(*world, 1000);
+    for (int touch = 0; touch < 8; ++touch) {
+        world->brush({"add-minerals", {5, 5}, {30, 50}, 15});
+    }
+    return world;
+}
+
+double sat(double x) {
+    return std::clamp(x, 0.0, 1.0);
+}
+
+double plainSuitability(const PlainDesert& cells, int i) {
+    const double fit =
+        sat(16 * cells.water[i]) * sat(5 * std::min(cells.heat[i] - 0.05, 0.95 - cells.heat[i]));
+    return fit * (1 - 0.6 * sat(cells.water[i] - 0.3)) * sat(cells.organics[i] + cells.dissolved[i]) *
+           sat(0.3 + 1.5 * cells.land.catalysis[i]);
+}
+
+Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weather, int x, int y) {
+    const Grid grid = Parameters(cells.settings).grid;
+    const int i = y * sceneWidth + x;
+    const auto z = [&](int dx, int dy) {
+        return cells.land.elevation[grid.row(y + dy) * sceneWidth + grid.column(x + dx)];
+    };
+    const auto channelsOf = [](Rgb colour) {
+        return std::array<double, 3>{1.0 * colour.red, 1.0 * colour.green, 1.0 * colour.blue};
+    };
+    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xeee6d6};
+    auto colour = channelsOf(Rgb::fromHex(groundColours[static_cast<int>(cells.land.ground[i])]));
+    const auto towards = [&](std::array<double, 3> target, double share) {
+        std::ranges::transform(colour, target, colour.begin(),
+                               [&](double a, double b) { return a + (b - a) * share; });
+    };
+    const double u = (z(1, 0) - z(-1, 0)) / 8;
+    const double v = (z(0, 1) - z(0, -1)) / 8;
+    const double mobile = std::max(cells.water[i] - (0.04 + 0.3 * cells.land.retention[i]), 0.0);
+    towards(channelsOf(Rgb::fromHex(0xf7f3ea)), 0.7 * sat(cells.minerals[i] / 2 - 0.75));
+    towards(channelsOf(Rgb::fromHex(0x7a4a2a)), 0.2 * sat(16 * cells.water[i]));
+    towards({0, 0, 0},
+            1 - (0.4 + 0.6 * std::max(1 - weather.east * u + 0.7 * v, 0.0) / std::sqrt(1 + u * u + v * v)));
+    towards(channelsOf(Ramp{0x4fc3cf, 0x12508c}.at(mobile / 2)), 0.9 * sat(4 * mobile));
+    towards(channelsOf(Ramp{0x6fae3a, 0x14602f}.at(3 * cells.life[i])), 0.9 * sat(10 * cells.life[i]));
+    towards({0.45 * colour[1], 0.7 * colour[1], 1.2 * colour[1]}, 0.6 * sat(1 - 2 * weather.sun));
+    towards(channelsOf(Rgb::fromHex(0xdde4f0)), 0.5 * weather.stormAt(x, y));
+    const auto byte = [&](int channel) {
+        return static_cast<std::uint8_t>(std::lround(std::min(colour[channel], 255.0)));
+    };
+    return {byte(0), byte(1), byte(2)};
+}
+
+Rgb plainFieldColour(PlainDesert& cells, const ViewSpec& view, int i) {
+    const Ramp& ramp = view.scales[0].ramp; // So the legend is tested too.
+    if (view.name == "heat") {
+        return ramp.at(cells.heat[i] - 0.1);
+    }
+    if (view.name == "organics") {
+        return blend(ramp.at(cells.organics[i] / 1.7), view.scales[1].ramp.at(2 * cells.life[i]),
+                     sat(10 * cells.life[i]));
+    }
+    return ramp.at(view.name == "suitability" ? plainSuitability(cells, i)
+                                              : std::sqrt(cells.field(view.name)[i] / 4));
+}
+
+Image pictureOf(const World& world, const PaintStyle& style,
+                const Viewport& viewport = {0, 0, 0, sceneWidth, sceneHeight}) {
+    Image image(3, 3, 0x12345678);
+    world.paint(viewport, style, image);
+    return image;
+}
+
+TEST(DesertViews, FollowTheirFormulas) {
+    ASSERT_EQ(kind().views.size(), 7U);
+    for (const char* boundary : {"wrap", "closed"}) {
+        const auto world = makeScene(boundary);
+        ASSERT_GT(statistic(*world, "life_cover"), 0);
+        PlainDesert cells = PlainDesert::of(*world);
+        const reference::PlainWeather weather(cells.settings, cells.step);
+        for (std::size_t view = 0; view < kind().views.size(); ++view) {
+            const Image image = pictureOf(*world, {view});
+            int worst = 0;
+            for (int i = 0; i < sceneWidth * sceneHeight; ++i) {
+                const Rgb wanted = view == 0 ? plainLandscape(cells, weather, i % sceneWidth, i / sceneWidth)
+                                             : plainFieldColour(cells, kind().views[view], i);
+                const Rgb found = Rgb::fromHex(image.pixels()[i]);
+                ASSERT_EQ(image.pixels()[i], toPixel(found));
+                worst = std::max({worst, std::abs(found.red - wanted.red),
+                                  std::abs(found.green - wanted.green), std::abs(found.blue - wanted.blue)});
+            }
+            EXPECT_LE(worst, 1) << kind().views[view].name << ", " << boundary;
+        }
+    }
+}
+
+TEST(DesertViews, AndReadingsAreTheSameOnEveryMachine) {
+    const auto expected = makeScene("wrap");
+    for (const Machine& machine : test::everyMachine()) {
+        SCOPED_TRACE(test::describe(machine));
+        const DesertWorld world({expected->settings()}, expected->state().copy(), machine);
+        for (std::size_t view = 0; view < kind().views.size(); ++view) {
+            EXPECT_TRUE(pictureOf(world, {view}) == pictureOf(*expected, {view})) << kind().views[view].name;
+        }
+        EXPECT_TRUE(std::ranges::equal(world.statistics(), expected->statistics(), {}, &Reading::value,
+                                       &Reading::value));
+        EXPECT_TRUE(std::ranges::equal(world.probe({82, 60}), expected->probe({82, 60}), {}, &Reading::value,
+                                       &Reading::value));
+        EXPECT_EQ(world.checksum(), expected->checksum());
+    }
+}
+
+TEST(DesertViews, ShowAnyPartAtAnyLevel) {
+    const auto world = makeScene("wrap");
+    const Image whole = pictureOf(*world, {});
+    for (const auto& [left, top, level] :
+         {std::tuple{-7, -3, 0}, {20, 30, 0}, {82, 60, 0}, {83, 0, 0}, {-2, 3, 1}, {1, -1, 3}, {-5, -5, 7}}) {
+        const Image part = pictureOf(*world, {}, {left, top, level, 45, 40});
+        const auto middle = [level](int pixel, int size) {
+            const int first = pixel * (1 << level);
+            return pixel < 0 || first >= size ? -1 : (first + std::min(first + (1 << level), size)) / 2;
+        };
+        for (int i = 0; i < 45 * 40; ++i) {
+            const int x = middle(left + i % 45, sceneWidth);
+            const int y = middle(top + i / 45, sceneHeight);
+            ASSERT_EQ(part.pixels()[i], x < 0 || y < 0 ? transparent : whole.row(y)[x])
+                << "level " << level << ", pixel " << i;
+        }
+    }
+    EXPECT_TRUE(pictureOf(*world, {}, {BigInt(1) << 100, 0, 0, 4, 4}) == Image(4, 4));
+    EXPECT_EQ(pictureOf(*world, {}, {0, 0, 200, 1, 1}).row(0)[0], whole.row(30)[41]);
+}
+
+TEST(DesertViews, NightAndCloudsSwitchOff) {
+    const auto world = makeScene("wrap");
+    const PaintStyle bare{0, {{"daylight", false}, {"clouds", false}}};
+    const Image before = pictureOf(*world, bare);
+    EXPECT_FALSE(pictureOf(*world, {0, {{"daylight", false}}}) == before);
+    EXPECT_FALSE(pictureOf(*world, {0, {{"clouds", false}}}) == before);
+    change(*world, {{"day", "777"}, {"threshold", "-1"}}); // Another hour, under other clouds.
+    EXPECT_TRUE(pictureOf(*world, bare) == before);
+}
+
+TEST(DesertReadings, TheProbeShowsACell) {
+    const auto world = makeScene("wrap");
+    PlainDesert cells = PlainDesert::of(*world);
+    const reference::PlainWeather weather(cells.settings, cells.step);
+    for (int i = 0; i < sceneWidth * sceneHeight; i += 97) {
+        const Readings readings = world->probe({i % sceneWidth, i / sceneWidth});
+        for (const FieldSpec& spec : kind().fields) {
+            const float value = cells.field(spec.name)[i];
+            const ReadingValue wanted = spec.categories.empty() ? ReadingValue(double{value})
+                                                                : spec.categories[static_cast<int>(value)];
+            EXPECT_TRUE(valueOf(readings, spec.name) == wanted) << spec.name;
+        }
+        const float storm = weather.stormAt(i % sceneWidth, i / sceneWidth);
+        EXPECT_EQ(numberIn(readings, "storm"), storm);
+        EXPECT_EQ(numberIn(readings, "rain"), (0.001F * storm + 12) - 12);
+        EXPECT_NEAR(numberIn(readings, "suitability"), plainSuitability(cells, i), 1e-6);
+    }
+    for (const Position& outside :
+         {Position{-1, 0}, {sceneWidth, 0}, {0, sceneHeight}, {0, 0, 1}, {BigInt(1) << 80, 0}}) {
+        EXPECT_TRUE(world->probe(outside).empty());
+    }
+}
+
+TEST(DesertReadings, StatisticsSumTheCells) {
+    const auto world = makeScene("closed");
+    PlainDesert cells = PlainDesert::of(*world);
+    const auto total = [&](const std::string& name) {
+        return std::accumulate(cells.field(name).begin(), cells.field(name).end(), 0.0);
+    };
+    constexpr int count = sceneWidth * sceneHeight;
+    for (const std::string name : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
+        EXPECT_EQ(statistic(*world, "means." + name), total(name) / count) << name;
+    }
+    double living = 0;
+    double suitable = 0;
+    for (int i = 0; i < count; ++i) {
+        living += cells.life[i] > 0.02 ? 1 : 0;
+        suitable += plainSuitability(cells, i) > 0.5 ? 1 : 0;
+    }
+    EXPECT_EQ(statistic(*world, "life_cover"), living / count);
+    EXPECT_EQ(statistic(*world, "suitable_area"), suitable / count);
+    for (const auto& [budget, stored] :
+         {std::pair<std::string, double>{"water_budget", total("water")},
+          {"matter_budget", total("minerals") + total("dissolved") + total("organics") + total("life")}}) {
+        EXPECT_EQ(statistic(*world, budget + ".stored"), stored);
+        EXPECT_EQ(statistic(*world, budget + ".initial") + statistic(*world, budget + ".in") -
+                      statistic(*world, budget + ".out"),
+                  stored);
+    }
+}
+
+TEST(DesertReadings, TheLedgerNoticesOneStrayQuantum) {
+    const auto honest = makeScene("wrap");
+    State state = honest->state().copy();
+    state.fields.row(7, Field::Water)[9] += 0x1p-20F;
+    state.fields.row(9, Field::Organics)[7] -= 0x1p-19F;
+    DesertWorld world({honest->settings()}, std::move(state), oneThread());
+    EXPECT_NE(world.checksum(), honest->checksum());
+    run(world, 20);
+    EXPECT_EQ(statistic(world, "ledger_error.water"), 0x1p-20);
+    EXPECT_EQ(statistic(world, "ledger_error.matter"), -0x1p-19);
+}
+
+TEST(DesertReadings, TheWidestWorldSumsFullPools) {
+    State state(Land(largestSide, 16), oneThread());
+    for (int x = 0; x < largestSide; ++x) {
+        state.set(Field::Water, x, 3, 6);
+    }
+    for (const Machine& machine : test::everyMachine()) {
+        EXPECT_EQ(statistic(DesertWorld({sized(largestSide, 16)}, state.copy(), machine), "means.water"),
+                  6.0 / 16);
+    }
+}
+
+} // namespace
+} // namespace cellarium::desert

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "world/world.hpp"
+
+#include <array>
+#include <vector>
+
+namespace cellarium::reference {
+
+/// The model's H(a, b, d) and U(h).
+std::uint32_t desertHash(std::uint32_t seed, std::uint32_t a, std::uint32_t b, std::uint32_t d);
+double desertUnit(std::uint32_t hash);
+
+/// Row by row, top first.
+struct PlainTerrain {
+    std::vector<float> elevation, retention, permeability, catalysis, albedo, ground;
+
+    static PlainTerrain generate(const Settings& settings);
+};
+
+struct PlainWeather {
+    PlainWeather(const Settings& settings, std::int64_t step);
+
+    [[nodiscard]] float stormAt(int x, int y) const;
+
+    float sun;
+    float east;
+    float threshold;
+    std::array<std::vector<float>, 4> columns, rows;
+};
+
+/// The desert as docs/desert.md reads, one cell and one formula at a time. It shares no code with the core.
+struct PlainDesert {
+    Settings settings;
+    std::int64_t step = 0;
+    PlainTerrain land;
+    std::vector<float> water, minerals, dissolved, organics, heat, life;
+    // Since this copy was made, in quanta.
+    std::int64_t waterIn = 0;
+    std::int64_t waterOut = 0;
+    std::int64_t matterIn = 0;
+    std::int64_t matterOut = 0;
+
+    /// Step 0, on its own terrain.
+    static PlainDesert generate(const Settings& settings);
+    /// A copy of a world's settings, step and cells.
+    static PlainDesert of(const World& world);
+
+    void advance(std::int64_t steps);
+    /// One of the desert's FieldSpecs, by name.
+    [[nodiscard]] std::vector<float>& field(std::string_view name);
+};
+
+} // namespace cellarium::reference
