@@ -20,7 +20,8 @@ public:
                                                      std::size_t cellCount) const;
 
 private:
-    std::vector<std::uint32_t> chosen_; ///< Sorted.
+    std::vector<std::uint32_t> chosen_; ///< In buckets by their top bits, which is far quicker than sorting.
+    std::vector<std::uint32_t> starts_; ///< Where each bucket starts, and the last one ends.
 };
 
 } // namespace cellarium::desert
