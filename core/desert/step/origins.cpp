@@ -28,16 +28,19 @@ void Origins::setChance(float chance) {
     }
 }
 
-std::vector<std::uint32_t> Origins::cellsAt(std::uint32_t seed, std::int64_t step, std::size_t cellCount) const {
+std::vector<std::uint32_t> Origins::cellsAt(std::uint32_t seed, std::int64_t step,
+                                            std::size_t cellCount) const {
     if (chosen_.empty()) {
         return {};
     }
     const std::uint32_t stem = hashStem(seed, OriginSalt, static_cast<std::uint32_t>(step));
     std::vector<std::uint32_t> cells;
-    for (std::uint64_t turn = stem >> originBucketShift; turn <= (stem + cellCount) >> originBucketShift; ++turn) {
+    for (std::uint64_t turn = stem >> originBucketShift; turn <= (stem + cellCount) >> originBucketShift;
+         ++turn) {
         const std::uint64_t bucket = turn % originBuckets;
         for (std::uint32_t i = starts_[bucket]; i < starts_[bucket + 1]; ++i) {
-            if (const std::uint32_t cell = chosen_[i] - stem; cell < cellCount) { // Modulo 2^32, as in the hash.
+            if (const std::uint32_t cell = chosen_[i] - stem;
+                cell < cellCount) { // Modulo 2^32, as in the hash.
                 cells.push_back(cell);
             }
         }

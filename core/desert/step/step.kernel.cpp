@@ -1,4 +1,5 @@
-#include "desert/step/row_physics.hpp"
+#include "desert/step/reactions.hpp"
+#include "desert/step/transport.hpp"
 
 namespace cellarium::desert {
 namespace {
@@ -6,15 +7,30 @@ namespace {
 /// The rows in flight: one for each step, and the one below the first step's.
 constexpr int ringRows = stepsPerPass + 1;
 
+constexpr int propertiesUsed = static_cast<int>(Property::Ground);
+constexpr int upcomingLines = 2 * planeCount + propertiesUsed;
+
 struct Scratch {
     Row ring[ringRows];
-    Line stormColumns[stepsPerPass][stormLayers];
+    Front fronts[stepsPerPass];
+    StormColumns storms[stepsPerPass];
     Line worldX;
     std::int32_t owned[tileColumns];
 };
 
 int wrapped(int place, int size) {
-    return (place % size + size) % size;
+    return place >= 0 && place < size ? place : (place % size + size) % size;
+}
+
+float greatestLane(Floats values) {
+    float each[lanes];
+    store(each, values);
+    for (int half = lanes / 2; half > 0; half /= 2) {
+        for (int lane = 0; lane < half; ++lane) {
+            each[lane] = each[lane] > each[lane + half] ? each[lane] : each[lane + half];
+        }
+    }
+    return each[0];
 }
 
 /// Takes a tile through all the steps of a pass in one sweep from top to bottom. Each step follows one row
@@ -42,12 +58,7 @@ public:
             scratch.owned[x] = left_ + x >= tile.left && left_ + x < tile.right ? -1 : 0;
         }
         for (int step = 0; step < pass.steps; ++step) {
-            for (int layer = 0; layer < stormLayers; ++layer) {
-                forEachVector([&](int x, int worldX) {
-                    store(scratch.stormColumns[step][layer] + x,
-                          load(pass.moments[step].sky.stormColumns[layer] + worldX));
-                });
-            }
+            readStorms(pass.moments[step].sky, scratch.storms[step]);
         }
     }
 
@@ -56,6 +67,7 @@ public:
             if (front < bottom_) {
                 read(front);
             }
+            listUpcoming(front + 1, front - pass_.steps);
             for (int step = 0; step < pass_.steps; ++step) {
                 advance(front - step, step);
             }
@@ -96,21 +108,29 @@ private:
             return;
         }
         const Moment& moment = pass_.moments[step];
+        Front& front = scratch_.fronts[step];
         if (arrived < bottom_) {
-            const std::int64_t rain = rainOn(rowAt(arrived), columns_, scratch_.stormColumns[step],
-                                             moment.sky, wrapped(arrived, pass_.height), pass_.rates);
+            const std::int64_t rain = rainOn(rowAt(arrived), scratch_.storms[step], columns_, moment.sky,
+                                             wrapped(arrived, pass_.height), pass_.rates.rain);
             flows_.waterIn += owns(arrived) ? rain : 0;
         }
         if (arrived == first) {
-            closeAbove(rowAt(arrived), columns_.count);
+            Transport(front, columns_, pass_.rates).start(rowAt(arrived));
             return;
         }
         const int y = arrived - 1;
-        transport(rowAt(y), rowAt(arrived < bottom_ ? arrived : y), columns_, pass_.rates);
+        if (arrived < bottom_) {
+            transportRow<false>(front, columns_, pass_.rates, rowAt(y), rowAt(arrived));
+        } else {
+            transportRow<true>(front, columns_, pass_.rates, rowAt(y), rowAt(y));
+        }
         if (y == needed) {
             return; // Only its flux into the next row counts.
         }
-        const Flows crossed = react(rowAt(y), columns_, moment.sky, originsIn(y, moment), pass_.rates);
+        const Upcoming share{upcoming_ + upcomingLines * step / pass_.steps,
+                             upcoming_ + upcomingLines * (step + 1) / pass_.steps};
+        const Flows crossed =
+            reactRow(rowAt(y), columns_, pass_.rates, moment.sky, originsIn(y, moment), share);
         if (owns(y)) {
             flows_.waterOut += crossed.waterOut;
             flows_.matterIn += crossed.matterIn;
@@ -135,9 +155,40 @@ private:
         return {firstFrom(rowStart), firstFrom(rowStart + pass_.width), rowStart};
     }
 
+    void listUpcoming(int nextRead, int nextWritten) {
+        const int column = left_ < 0 ? 0 : left_;
+        const float** line = upcoming_;
+        const auto add = [&](const float* planes, int y, int count) {
+            for (int plane = 0; plane < count; ++plane) {
+                *line++ = planes + offsetOf(y) + plane * pass_.stride + column;
+            }
+        };
+        add(pass_.after, nextWritten, planeCount);
+        add(pass_.before, nextRead, planeCount);
+        add(pass_.land, nextRead, propertiesUsed);
+    }
+
+    void readStorms(const Sky& sky, StormColumns& storms) const {
+        for (int layer = 0; layer < stormLayers; ++layer) {
+            float* values = storms.values[layer];
+            forEachVector(
+                [&](int x, int worldX) { store(values + x, load(sky.stormColumns[layer] + worldX)); });
+            for (int block = 0; block * blockColumns < columns_.count; ++block) {
+                const float* start = values + block * blockColumns;
+                Floats least = load(start);
+                Floats greatest = least;
+                for (int x = lanes; x < blockColumns; x += lanes) {
+                    least = xsimd::min(least, load(start + x));
+                    greatest = xsimd::max(greatest, load(start + x));
+                }
+                storms.least[layer][block] = -greatestLane(-least);
+                storms.greatest[layer][block] = greatestLane(greatest);
+            }
+        }
+    }
+
     void read(int y) {
         Row& row = rowAt(y);
-        const Rates rates = pass_.rates;
         const std::ptrdiff_t stride = pass_.stride;
         const float* fields = pass_.before + offsetOf(y);
         const float* land = pass_.land + offsetOf(y);
@@ -155,26 +206,17 @@ private:
             store(row.heat + x, field(Field::Heat));
             store(row.life + x, unit * field(Field::Life));
 
-            const Floats retention = property(Property::Retention);
-            const Floats permeability = property(Property::Permeability);
-            const Floats catalysis = property(Property::Catalysis);
             store(row.elevation + x, unit * property(Property::Elevation));
-            store(row.retained + x, unit * (0.04F + 0.3F * retention));
-            store(row.runoff + x, rates.flow / unit * (0.25F + permeability));
-            store(row.diffusivity + x, rates.diffusion * permeability);
-            store(row.weathering + x, rates.weathering * (0.2F + catalysis));
-            store(row.synthesis + x, rates.synthesis * catalysis);
-            store(row.seepage + x, rates.seepage * permeability);
-            store(row.drying + x, 1.0F - 0.8F * retention);
-            store(row.absorption + x, 1.0F - property(Property::Albedo));
+            store(row.retention + x, property(Property::Retention));
+            store(row.permeability + x, property(Property::Permeability));
+            store(row.catalysis + x, property(Property::Catalysis));
+            store(row.albedo + x, property(Property::Albedo));
         });
-        const int last = columns_.count - 1;
-        row.elevation[last + 1] = row.elevation[columns_.wrap ? 0 : last];
-        Floats earlier = row.elevation[columns_.wrap ? last : 0];
-        for (int x = 0; x <= last; x += lanes) {
+        row.elevation[columns_.count] = row.elevation[columns_.afterLast()];
+        Floats earlier = row.elevation[columns_.beforeFirst()];
+        for (int x = 0; x < columns_.count; x += lanes) {
             const Floats elevation = load(row.elevation + x);
-            store(row.slope + x,
-                  1 / unit * (leftNeighbours(earlier, elevation) - load(row.elevation + x + 1)));
+            store(row.slope + x, leftNeighbours(earlier, elevation) - load(row.elevation + x + 1));
             earlier = elevation;
         }
     }
@@ -210,6 +252,7 @@ private:
     int top_;
     int bottom_;
     Columns columns_;
+    const float* upcoming_[upcomingLines]{};
     Flows flows_;
 };
 

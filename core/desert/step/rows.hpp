@@ -1,0 +1,66 @@
+#pragma once
+
+#include "desert/step/pair.hpp"
+#include "desert/step/step_kernels.hpp"
+
+/// A tile's working memory. Part of step.kernel.cpp.
+///
+/// Pools and elevation are counted in quanta here, so that the model's Q is one rounding instruction.
+/// Scaling by a power of two changes no digit of a float, so the results are those of the formulas as
+/// written.
+///
+/// Local structs of vectors are not const in these files, because g++ 12 would then keep them in memory.
+namespace cellarium::desert {
+namespace {
+
+constexpr float unit = quantaPerUnit;
+
+/// A value for each column of a tile, and room for the neighbour of the last.
+/// The lanes past the last column hold leftovers, which nothing counts.
+using Line = float[tileColumns + 16];
+
+struct alignas(64) Row {
+    Line water, minerals, dissolved, organics, heat, life;
+    Line elevation, retention, permeability, catalysis, albedo;
+    Line slope; ///< The left neighbour's elevation less the right one's.
+    Line storm;
+};
+
+/// Rain is looked for in blocks of this many columns.
+constexpr int blockColumns = 32;
+constexpr int tileBlocks = tileColumns / blockColumns;
+
+/// A step's storm tables for the tile's columns.
+struct alignas(64) StormColumns {
+    Line values[stormLayers];
+    float least[stormLayers][tileBlocks];
+    float greatest[stormLayers][tileBlocks];
+};
+
+/// What a step hands on from one row to the next.
+struct alignas(64) Front {
+    Line conductance, outflowLimit, concentration, dispersal;
+    Line waterFromAbove, dissolvedFromAbove, organicsFromAbove, lifeFromAbove, heatAbove;
+};
+
+/// The columns of a tile, halo included.
+struct Columns {
+    int count;
+    bool wrap;           ///< The last is the left neighbour of the first. Otherwise the ends are closed.
+    const float* worldX; ///< Each one's place in the world.
+    const std::int32_t* owned; ///< All ones where the tile keeps the result, and so the books.
+
+    [[nodiscard]] int beforeFirst() const { return wrap ? count - 1 : 0; }
+    [[nodiscard]] int afterLast() const { return wrap ? 0 : count - 1; }
+
+    /// Whole quanta where the column is owned, and 0 elsewhere.
+    [[nodiscard]] Ints booked(Floats quanta, int x) const {
+        return xsimd::to_int(quanta) & Ints::load_aligned(owned + x);
+    }
+    [[nodiscard]] Ints booked(Pair quanta, int x) const {
+        return booked(quanta.first, x) + booked(quanta.second, x + lanes);
+    }
+};
+
+} // namespace
+} // namespace cellarium::desert
