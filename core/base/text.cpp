@@ -111,7 +111,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::optional<std::int64_t> parseWhole(std::string_view text) {
-    return parseNumber<std::int64_t>(text);
+    if (text.find(',') == std::string_view::npos) {
+        return parseNumber<std::int64_t>(text);
+    }
+    const auto value = text.size() < 100 ? parseGrouped(trimmed(text)) : std::nullopt;
+    return value ? value->toInt64() : std::nullopt;
 }
 
 std::optional<double> parseReal(std::string_view text) {

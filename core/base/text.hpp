@@ -15,7 +15,7 @@ std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// Decimal digits with an optional sign and surrounding space.
+/// Decimal digits, alone or in groups of three, with an optional sign and surrounding space.
 std::optional<std::int64_t> parseWhole(std::string_view text);
 /// A finite number such as 0.5 or 3e-7, with optional surrounding space.
 std::optional<double> parseReal(std::string_view text);

@@ -20,43 +20,52 @@ struct Sum {
     V twos;
 };
 
-/// A full adder.
+/// A full adder. An AVX-512 gate overwrites its first input, so it is quickest when a and c are done with.
 template <class V>
 [[gnu::always_inline]] inline Sum<V> add(V a, V b, V c) {
-    return {gate(a, b, c, [](auto x, auto y, auto z) { return x ^ y ^ z; }),
-            gate(a, b, c, [](auto x, auto y, auto z) { return (x & y) | ((x ^ y) & z); })};
+    V odd = gate(c, a, b, [](auto z, auto x, auto y) { return (x ^ y) ^ z; });
+    return {odd, gate(a, b, odd, [](auto x, auto y, auto sum) { return (x & y) | (~sum & (x ^ y)); })};
 }
 
-/// The total of a 3×3 square: odd + 2·pairs, where pairs = carry + twos + 2·fours.
+/// The sum of two rows, from 0 to 6. It serves the results of both.
 template <class V>
-struct Total {
-    V odd;
-    V carry;
+struct PairSum {
+    V ones;
     V twos;
     V fours;
 };
 
-/// The rows may come in any order. Two calls that begin with the same two rows share some gates.
 template <class V>
-[[gnu::always_inline]] inline Total<V> total(Sum<V> a, Sum<V> b, Sum<V> c) {
-    const Sum<V> low = add(a.ones, b.ones, c.ones);
-    const Sum<V> high = add(a.twos, b.twos, c.twos);
-    return {low.ones, low.twos, high.ones, high.twos};
+[[gnu::always_inline]] inline PairSum<V> add(Sum<V> a, Sum<V> b) {
+    Sum<V> high = add(a.twos, b.twos, a.ones & b.ones);
+    return {a.ones ^ b.ones, high.ones, high.twos};
 }
 
-/// B3/S23 in three gates: a cell lives when the total is 3, or when it is 4 and the cell is alive.
+/// The total of a 3×3 square, still in two parts. The cell itself is in the pair.
+template <class V>
+struct Total {
+    PairSum<V> pair;
+    Sum<V> third;
+};
+
+/// The cell must be in row a or b. Two calls that begin with the same two rows share their sum.
+template <class V>
+[[gnu::always_inline]] inline Total<V> total(Sum<V> a, Sum<V> b, Sum<V> third) {
+    return {add(a, b), third};
+}
+
+/// B3/S23: a cell lives when the total is 3, or when it is 4 and the cell is alive. With two gates for
+/// each row and four for each pair, that makes eight a cell. These last four come from an exhaustive
+/// search, which leaned on a live cell's pair being at least 1 and a dead cell's at most 5.
 struct ConwayCircuit {
     template <class V>
     [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
-        const V notZeroOrTwoPairs =
-            gate(sum.carry, sum.twos, sum.fours,
-                 [](auto carry, auto twos, auto fours) { return (carry ^ twos) | (twos & fours); });
-        // A live cell counts itself, so its even total is never 0: with 0 or 2 pairs, it is 4.
-        const V fourOrWrongOdd = gate(notZeroOrTwoPairs, sum.odd, alive,
-                                      [](auto other, auto odd, auto cell) { return ~other & (odd | cell); });
-        // An odd total that is not 1 or 5, and has no fours, is 3.
-        return gate(fourOrWrongOdd, sum.odd, sum.fours,
-                    [](auto flag, auto odd, auto fours) { return ~(odd & fours) & (odd ^ flag); });
+        V low = gate(sum.third.ones, sum.pair.ones, alive,
+                     [](auto third, auto pair, auto cell) { return (pair ^ third) | (pair & cell); });
+        V high = gate(sum.third.twos, sum.pair.twos, sum.pair.fours,
+                      [](auto third, auto pair, auto fours) { return (pair ^ third) | (pair & fours); });
+        V fits = gate(high, low, alive, [](auto h, auto l, auto cell) { return ~(h ^ l) & (l | cell); });
+        return gate(fits, low, sum.pair.fours, [](auto fit, auto l, auto fours) { return ~(l & fours) & fit; });
     }
 };
 
@@ -67,31 +76,42 @@ public:
     /// The masks of life::Rule.
     TableCircuit(unsigned birth, unsigned survival) {
         const auto everywhere = [](unsigned bit) { return (bit & 1) != 0 ? ~V(0) : V(0); };
-        for (int sum = 1; sum <= 9; ++sum) {
-            ifDead_[sum] = everywhere(birth >> sum);
-            flipIfAlive_[sum] = everywhere(birth >> sum ^ survival >> (sum - 1));
+        const unsigned differs = birth ^ survival << 1; // Bit n: at a total of n, being alive matters.
+        for (int half = 0; half < 5; ++half) {
+            const unsigned dead = birth >> 2 * half;
+            const unsigned alive = differs >> 2 * half;
+            entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1), everywhere(alive ^ alive >> 1)};
         }
     }
 
     [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
         using simd::selectBits;
-        const auto entry = [&](int i) __attribute__((always_inline)) {
-            return gate(alive, flipIfAlive_[i], ifDead_[i],
-                        [](auto cell, auto flip, auto dead) { return (cell & flip) ^ dead; });
+        V odd = sum.pair.ones ^ sum.third.ones;
+        V both = odd & alive;
+        Sum<V> upper = add(sum.third.twos, sum.pair.twos, sum.pair.ones & sum.third.ones);
+        const auto flip = [](V value, V where, V wanted) __attribute__((always_inline)) {
+            return gate(value, where, wanted, [](auto v, auto a, auto b) { return v ^ (a & b); });
         };
-        const V byPairs[] = {sum.odd & entry(1), selectBits(sum.odd, entry(3), entry(2)),
-                             selectBits(sum.odd, entry(5), entry(4)), selectBits(sum.odd, entry(7), entry(6)),
-                             selectBits(sum.odd, entry(9), entry(8))};
-        const auto withFours = [&](int more) __attribute__((always_inline)) {
-            return selectBits(sum.fours, byPairs[more + 2], byPairs[more]);
+        const auto entry = [&](int half) __attribute__((always_inline)) {
+            const Entry& e = entries_[half];
+            // A total of 0 is a dead cell that stays dead.
+            V partial = half == 0 ? odd & e.flipIfOdd : flip(flip(e.base, odd, e.flipIfOdd), alive, e.flipIfAlive);
+            return flip(partial, both, e.flipIfBoth);
         };
-        return selectBits(sum.carry ^ sum.twos, withFours(1),
-                          selectBits(sum.carry, withFours(2), withFours(0)));
+        V four = upper.twos ^ sum.pair.fours;
+        return selectBits(upper.ones, selectBits(four, entry(3), entry(1)),
+                          selectBits(four, entry(2), selectBits(upper.twos, entry(4), entry(0))));
     }
 
 private:
-    V ifDead_[10]{};
-    V flipIfAlive_[10]{};
+    /// The results for an even total and the odd one after it. Each vector is all ones or all zeros.
+    struct Entry {
+        V base;
+        V flipIfAlive;
+        V flipIfOdd;
+        V flipIfBoth;
+    };
+    Entry entries_[5]{}; ///< By half the total.
 };
 
 /// Calls work(circuit) with the best circuit for the masks of a life::Rule.

@@ -24,8 +24,7 @@ template <class V, class Function>
 /// The bits of `ifSet` where `mask` has ones, and of `ifClear` elsewhere.
 template <class V>
 [[gnu::always_inline]] inline V selectBits(V mask, V ifSet, V ifClear) {
-    return gate(mask, ifSet, ifClear,
-                [](auto m, auto set, auto clear) { return ((set ^ clear) & m) ^ clear; });
+    return gate(ifClear, ifSet, mask, [](auto clear, auto set, auto m) { return ((set ^ clear) & m) ^ clear; });
 }
 
 [[gnu::always_inline]] inline Words load(const std::uint64_t* words) {
@@ -44,7 +43,8 @@ template <class V>
 /// Each word shifted down one bit, taking in the bottom bit of its word in `higher`.
 [[gnu::always_inline]] inline Words shiftDownOne(Words words, Words higher) {
 #ifdef __AVX512F__
-    return _mm512_shrdi_epi64(words, higher, 1);
+    // Not the right shift, which on Zen 5 waits for the old value of its destination.
+    return _mm512_shldi_epi64(higher, words, 63);
 #else
     return words >> 1 | higher << 63;
 #endif
@@ -95,7 +95,7 @@ template <class V>
 /// Each byte replaced by the number of its bits that are set.
 [[gnu::always_inline]] inline Words byteCounts(Words words) {
 #if defined(__AVX2__)
-    const Words nibble(0x0f0f0f0f0f0f0f0f);
+    Words nibble(0x0f0f0f0f0f0f0f0f);
     const auto counts = [](Words nibbles) {
         const __m128i table = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
 #ifdef __AVX512F__
@@ -131,23 +131,45 @@ template <class V>
     return _mm512_cvtepu8_epi64(
         _mm_cvtsi64_si128(static_cast<long long>(_mm512_test_epi8_mask(words, words))));
 #else
-    const Words low(0x7f7f7f7f7f7f7f7f);
-    const Words flags = (((words & low) + low) | words) >> 7 & Words(0x0101010101010101);
-    const Words pairs = flags | flags >> 7;
-    const Words fours = pairs | pairs >> 14;
+    Words low(0x7f7f7f7f7f7f7f7f);
+    Words flags = (((words & low) + low) | words) >> 7 & Words(0x0101010101010101);
+    Words pairs = flags | flags >> 7;
+    Words fours = pairs | pairs >> 14;
     return (fours | fours >> 28) & Words(0xff);
 #endif
 }
 
-/// The bitwise or of all lanes.
-[[gnu::always_inline]] inline std::uint64_t unionOfLanes(Words words) {
+/// Bit i tells whether lane i is not zero.
+[[gnu::always_inline]] inline unsigned nonZeroLanes(Words words) {
+#if defined(__AVX512F__)
+    return _mm512_test_epi64_mask(words, words);
+#elif defined(__AVX2__)
+    return _mm256_movemask_pd(_mm256_castsi256_pd(words | (Words(0) - words)));
+#elif defined(__aarch64__)
+    return (vgetq_lane_u64(words, 0) != 0 ? 1 : 0) | (vgetq_lane_u64(words, 1) != 0 ? 2 : 0);
+#else
+    return _mm_movemask_pd(_mm_castsi128_pd(words | (Words(0) - words)));
+#endif
+}
+
+/// Folds the lanes into one word.
+template <class Fold>
+[[gnu::always_inline]] inline std::uint64_t foldLanes(Words words, Fold fold) {
     std::uint64_t lanes[wordLanes];
     words.store_unaligned(lanes);
-    std::uint64_t all = 0;
+    std::uint64_t result = 0;
     for (const std::uint64_t lane : lanes) {
-        all |= lane;
+        result = fold(result, lane);
     }
-    return all;
+    return result;
+}
+
+[[gnu::always_inline]] inline std::uint64_t unionOfLanes(Words words) {
+    return foldLanes(words, [](std::uint64_t a, std::uint64_t b) { return a | b; });
+}
+
+[[gnu::always_inline]] inline std::uint64_t sumOfLanes(Words words) {
+    return foldLanes(words, [](std::uint64_t a, std::uint64_t b) { return a + b; });
 }
 
 } // namespace

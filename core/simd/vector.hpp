@@ -14,6 +14,9 @@
 /// The linker keeps one copy of each inline function and may pick the one built with AVX, which an older
 /// processor cannot run. So a kernel takes pointers and sizes, keeps its helpers in an unnamed namespace,
 /// and calls no inline function or template that ordinary code also uses.
+///
+/// In hot loops, local vectors and structs of vectors are not declared const: g++ 12 keeps such a variable
+/// on the stack, which can halve a kernel's speed.
 namespace cellarium::simd {
 namespace {
 

@@ -22,6 +22,7 @@ TEST(Settings, ReadsValuesAsPeopleTypeThem) {
     settings.assign({{"width", " 200 "}, {"rain", "3e-7"}, {"rgb", "1, 2, 3"}, {"preset", "WET"}});
     EXPECT_EQ(settings.whole("width"), 200);
     EXPECT_EQ(settings.real("rain"), 3e-7);
+    EXPECT_EQ(settings.spec("width").parse("1,000"), SettingValue(1000));
     EXPECT_EQ(settings.text("rgb"), "1,2,3");
 }
 

@@ -7,7 +7,7 @@
 namespace cellarium::life::tiles {
 namespace {
 
-constexpr std::size_t colourArrayBytes = sizeof(std::uint32_t) * tileSide * tileSide;
+constexpr std::size_t colourArrayBytes = sizeof(StoredColour) * tileSide * tileSide;
 
 Pages copyOf(const Pages& pages) {
     if (pages.bytes() == 0) {
@@ -122,8 +122,8 @@ Rgb CellColours::at(const Tile& tile, int now, int x, int y) const {
             return colouring_.scheme == Scheme::Rainbow ? hues[code - 1] : ink_;
         }
     }
-    const auto* colours = tile.colours.as<std::uint32_t>();
-    return colours != nullptr ? Rgb::fromHex(colours[y * tileSide + x]) : common_;
+    const auto* colours = tile.colours.as<StoredColour>();
+    return colours != nullptr ? fromStored(colours[colourIndex(x, y)]) : common_;
 }
 
 void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colour) {
@@ -144,13 +144,13 @@ void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colou
         wordAt(tile.stamps.as<Plane>()[digit], x, y) &= ~cells;
     }
     forEachBit(cells,
-               [&](int bit) { tile.colours.as<std::uint32_t>()[y * tileSide + x + bit] = colour.hex(); });
+               [&](int bit) { tile.colours.as<StoredColour>()[colourIndex(x + bit, y)] = toStored(colour); });
 }
 
 void CellColours::spellOut(Tile& tile, int now) const {
     Pages colours(colourArrayBytes);
     tile.forEachLiveCell(now, [&](int x, int y) {
-        colours.as<std::uint32_t>()[y * tileSide + x] = at(tile, now, x, y).hex();
+        colours.as<StoredColour>()[colourIndex(x, y)] = toStored(at(tile, now, x, y));
     });
     tile.colours = std::move(colours);
 }

@@ -11,7 +11,7 @@ namespace cellarium::life::tiles {
 /// While all cells share one colour, nothing is stored. Once they are *mixed*, passes are one generation
 /// long, so a tile's other plane tells which cells have just been born. Then:
 ///
-/// - Hybrid keeps every cell's colour in Tile::colours, 0xRRGGBB, row by row.
+/// - Hybrid keeps every cell's colour in Tile::colours.
 /// - In the other schemes a colour follows from the time of birth. A cell just born has the present ink,
 ///   which lets blinkers sleep. Before its patch is stepped again it is *stamped* with a code for that ink,
 ///   in Tile::stamps, one bit plane per binary digit. Code 0 is a cell from before the scheme: its colour

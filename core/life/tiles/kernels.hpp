@@ -7,12 +7,14 @@ namespace cellarium::life::tiles {
 
 /// One thread's working memory for windows.
 struct Scratch {
+    WindowColumn blank; ///< Always zero.
     WindowColumn ring[windowColumns + 1];
     WindowColumn first[windowColumns];
     WindowColumn earlier[windowColumns];
-    WindowColumn blank; ///< Always zero.
+    
     Word changes[windowColumns][windowBands];
     Sources sources;
+    Plane empty; ///< Always zero.
 };
 
 /// Some generations of one window. Coordinates are in cells from the tile's corner.
@@ -42,13 +44,36 @@ struct WindowJob {
     int updateBottom;
     Plane* target;
     Patches* restless; ///< Gains the updated patches that are not calm (see Tile).
+    bool looksForCalm; ///< If not, all updated patches may count as restless.
 
-    const Plane* upcoming; ///< Worth fetching into the cache meanwhile, or null.
+    const Plane* upcoming; ///< Worth fetching into the cache meanwhile.
+};
+
+/// One generation of some columns of a tile. It and its neighbours to the left and above are of full size.
+struct DirectJob {
+    unsigned birth;
+    unsigned survival;
+    const Plane* planes[3][3]; ///< [down][across], never null.
+    int firstColumn;
+    int endColumn;
+    Plane* target;
+    Patches* restless;
+};
+
+/// Of some patches: the union of all bands, the bands that have any, and their number.
+struct Survey {
+    Word across;
+    Word down;
+    int count;
 };
 
 struct StepKernels {
     int lanes;
     void (*advance)(const WindowJob& job, Scratch& scratch);
+    void (*stepDirectly)(const DirectJob& job);
+    /// All patches within `reach` (up to 4) of the given ones, as far as they are in `across`.
+    void (*spread)(const Patches& patches, int reach, Word across, Patches& reached);
+    Survey (*survey)(const Patches& patches);
 };
 
 /// The live cells of a plane, reduced along both axes.

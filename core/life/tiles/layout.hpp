@@ -30,7 +30,7 @@ struct alignas(64) Plane {
 };
 
 /// One bit for each patch of a tile.
-struct Patches {
+struct alignas(64) Patches {
     Word before[overhang];
     Word bands[tileBands];
     Word after[overhang];
@@ -44,7 +44,11 @@ inline constexpr int windowBands = (tileSide + 2 * widestMargin) / phases;
 
 struct alignas(64) WindowColumn {
     Word words[phases][windowBands];
+    Word stagger[24]; ///< Keeps loads and stores in neighbouring columns from lying 4,096 bytes apart.
 };
+
+/// A row and a column of Sources::planes that stay null.
+inline constexpr int noTile = 3;
 
 /// Along one axis, a run of cells to copy from a tile into a window.
 struct Span {
@@ -62,7 +66,7 @@ struct Spans {
 
 /// Where a window's cells come from: every span across, combined with every span down.
 struct Sources {
-    const Plane* planes[3][3]; ///< [down][across]; null stands for dead cells.
+    const Plane* planes[4][4]; ///< [down][across]; null stands for dead cells.
     Spans across;
     Spans down;
 };

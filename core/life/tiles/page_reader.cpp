@@ -3,9 +3,9 @@
 namespace cellarium::life::tiles {
 namespace {
 
-/// The spans of the up to three tiles under a page, from tile `first` on. False if they leave a gap.
-bool findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start, std::int64_t end,
-                   Spans& spans) {
+/// The spans under a page that holds the grid's cells from `start` up to `end`: one for each tile, counted
+/// from the first, and dead ones past the grid's edges.
+void findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start, std::int64_t end, Spans& spans) {
     spans.count = 0;
     for (std::int64_t cell = start; cell < end; ++spans.count) {
         const std::int64_t tile = axis.tileAt(cell);
@@ -14,7 +14,11 @@ bool findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start,
         spans.items[spans.count] = {spans.count, from, static_cast<int>(cell - pageStart), length};
         cell += length;
     }
-    return end - start == tileSide;
+    for (const auto& [first, last] : {std::pair(pageStart, start), std::pair(end, pageStart + tileSide)}) {
+        if (first < last) {
+            spans.items[spans.count++] = {noTile, 0, static_cast<int>(first - pageStart), static_cast<int>(last - first)};
+        }
+    }
 }
 
 const Span& spanAt(const Spans& spans, int cell) {
@@ -53,14 +57,12 @@ std::vector<Point> PageReader::pagesOver(const TileStore& store, const Rect& are
 
 void PageReader::read(Point corner) {
     const Rect part = store_->limits().intersected({corner.x, corner.y, tileSide, tileSide});
-    const bool wide = findPageSpans(store_->across(), corner.x, part.x, part.right(), sources_.across);
-    const bool tall = findPageSpans(store_->down(), corner.y, part.y, part.bottom(), sources_.down);
-    if (!wide || !tall) {
-        std::fill_n(window_.get(), tileColumns, WindowColumn{});
-    }
+    findPageSpans(store_->across(), corner.x, part.x, part.right(), sources_.across);
+    findPageSpans(store_->down(), corner.y, part.y, part.bottom(), sources_.down);
     const Point first = store_->indexAt({part.x, part.y});
-    for (int row = 0; row < sources_.down.count; ++row) {
-        for (int column = 0; column < sources_.across.count; ++column) {
+    const Point last = store_->indexAt({part.right() - 1, part.bottom() - 1});
+    for (int row = 0; row <= last.y - first.y; ++row) {
+        for (int column = 0; column <= last.x - first.x; ++column) {
             const Tile* tile = tiles_[row][column] = store_->find(first + Point{column, row});
             sources_.planes[row][column] = tile != nullptr ? &tile->planes[store_->now()] : nullptr;
         }

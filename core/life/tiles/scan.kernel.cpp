@@ -33,11 +33,7 @@ void profile(const Plane& plane, Word bands, Profile& result) {
         }
         result.columns[column] = simd::unionOfLanes(inColumn);
     }
-    Word counts[lanes];
-    population.store_unaligned(counts);
-    for (const Word count : counts) {
-        result.population += static_cast<std::int64_t>(count);
-    }
+    result.population = static_cast<std::int64_t>(simd::sumOfLanes(population));
 }
 
 void countPatches(const WindowColumn* window, Word (*counts)[tileBands]) {
@@ -65,7 +61,7 @@ void stampBirths(const Plane& now, const Plane& before, const Patches& where, un
                     load(&now.words[column][phase][band]) & ~load(&before.words[column][phase][band]);
             }
             for (int digit = 0; digit < stampPlanes; ++digit) {
-                const Words value(0 - Word{code >> digit & 1});
+                Words value(0 - Word{code >> digit & 1});
                 for (int phase = 0; phase < phases; ++phase) {
                     Word* stamp = &stamps[digit].words[column][phase][band];
                     simd::selectBits(born[phase], value, load(stamp)).store_aligned(stamp);

@@ -52,13 +52,12 @@ void Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int
     const bool parallel = work > costWorthParallelStepping || active.size() > tilesWorthParallelWaking;
     forEachIndex(active.size(), parallel, [&](std::size_t index, Worker& worker) {
         Tile& tile = *active[index];
-        Agenda agenda;
-        if (!planTile(tile, generations, agenda)) {
+        Agenda& agenda = worker.agenda;
+        if (!planTile(tile, pass, agenda)) {
             worker.idle.push_back(index);
             return;
         }
-        const Tile* upcoming =
-            generations > shortPass && active.size() > 8 ? active[(index + 1) % active.size()] : nullptr;
+        const Tile& upcoming = *active[index + 1 < active.size() ? index + 1 : 0];
         colours.beforeStep(tile, agenda, pass.now, *scanKernels_);
         worker.cost.add(stepTile(tile, agenda, pass, upcoming, *worker.scratch.as<Scratch>()));
         colours.afterStep(tile, agenda, pass.now);

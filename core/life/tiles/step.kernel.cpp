@@ -14,12 +14,16 @@ struct Rows {
     RowSum sum;
 };
 
+[[gnu::always_inline]] inline Rows rowsOf(Words left, Words cells, Words right) {
+    return {cells, add(simd::shiftUpOne(cells, left), cells, simd::shiftDownOne(cells, right))};
+}
+
 /// One generation of one column, top to bottom. read(group, phase) gives Rows, and write(group, phase,
 /// cells) takes the result. Each row is read once, before it is written, so the two may share memory.
+/// The row over the column is the last lane of `groupAbove`, and the row under it the first of `groupBelow`.
 template <class Circuit, class Read, class Write>
-[[gnu::always_inline]] inline void stepColumn(const Circuit& rule, int groups, Read read, Write write) {
-    const RowSum nothing{Words(0), Words(0)};
-    RowSum groupAbove = nothing;
+[[gnu::always_inline]] inline void stepColumn(const Circuit& rule, int groups, Read read, Write write,
+                                              RowSum groupAbove = {Words(0), Words(0)}, RowSum groupBelow = {Words(0), Words(0)}) {
     Rows top = read(0, 0);
     for (int group = 0; group < groups; ++group) {
         // Two rows at a time, whose totals share the two sums between `above` and `below`.
@@ -30,19 +34,19 @@ template <class Circuit, class Read, class Write>
         };
 
         // Above a band's top row lies the bottom row of the band in the lane before, and so on below.
-        const Rows bottom = read(group, 7);
+        Rows bottom = read(group, 7);
         RowSum above{simd::previousLanes(groupAbove.ones, bottom.sum.ones),
                      simd::previousLanes(groupAbove.twos, bottom.sum.twos)};
         Rows upper = top;
 #pragma GCC unroll 3
         for (int phase = 0; phase < 6; phase += 2) {
-            const Rows lower = read(group, phase + 1);
-            const Rows next = read(group, phase + 2);
+            Rows lower = read(group, phase + 1);
+            Rows next = read(group, phase + 2);
             decide(phase, above, upper, lower, next.sum);
             above = lower.sum;
             upper = next;
         }
-        const Rows nextTop = group + 1 < groups ? read(group + 1, 0) : Rows{Words(0), nothing};
+        Rows nextTop = group + 1 < groups ? read(group + 1, 0) : Rows{Words(0), groupBelow};
         decide(6, above, upper, bottom,
                {simd::nextLanes(top.sum.ones, nextTop.sum.ones),
                 simd::nextLanes(top.sum.twos, nextTop.sum.twos)});
@@ -60,7 +64,7 @@ public:
     [[gnu::noinline]] static void advance(const Circuit& rule, const WindowJob& job, Scratch& scratch) {
         SmallWindow window;
         window.fill(job, scratch);
-        const SmallWindow first = window;
+        SmallWindow first = window;
         SmallWindow earlier = window;
         Words changes[groups] = {};
         for (int left = job.generations; left > 0; --left) {
@@ -72,8 +76,7 @@ public:
             window.step(rule);
         }
         window.addDifferences(earlier, changes);
-        scatter(
-            job, 1, groups, [&](int, int group, int phase) { return window.rows_[group][phase]; },
+        scatter(job, 1, job.top >> 3, groups, [&](int, int group, int phase) { return window.rows_[group][phase]; },
             [&](int, int group) { return changes[group]; });
     }
 
@@ -108,8 +111,8 @@ private:
         stepColumn(
             rule, groups,
             [&](int group, int phase) {
-                const Words cells = rows_[group][phase];
-                return Rows{cells, add(cells + cells, cells >> 1, cells)};
+                Words cells = rows_[group][phase];
+                return Rows{cells, add(cells + cells, cells, cells >> 1)};
             },
             [&](int group, int phase, Words cells) { rows_[group][phase] = cells; });
     }
@@ -130,37 +133,46 @@ class LargeWindow {
 public:
     template <class Circuit>
     [[gnu::noinline]] static void advance(const Circuit& rule, const WindowJob& job, Scratch& scratch) {
-        LargeWindow window(job, scratch);
-        gather(scratch.sources, job.generations == 1 ? scratch.ring : scratch.first);
+        const bool compares = job.generations > 1 && job.looksForCalm;
+        LargeWindow window(job, scratch, compares ? scratch.first : scratch.ring);
         for (int left = job.generations; left > 0; --left) {
-            if (left == 1 && job.generations > 1) {
+if (left == 1 && compares) {
                 window.compare<false>(scratch.first);
             }
-            window.prefetch(job.generations - left);
-            window.step(rule, left == 3 ? scratch.earlier : nullptr);
+            window.step(rule, left == 3 && compares ? scratch.earlier : nullptr);
         }
-        if (job.generations > 1) {
+        if (compares) {
             window.compare<true>(scratch.earlier);
         }
+
+        // Vectors are lined up with the tile, not the window: a store across cache lines is dearer than a load.
+        const int topBand = job.updateTop / phases / lanes * lanes;
+        const int skipped = topBand - (job.top >> 3);
         scatter(
-            job, job.columns, window.groups_,
-            [&](int column, int group, int phase) {
-                return load(&window.columns_[column]->words[phase][group * lanes]);
-            },
-            [&](int column, int group) { return load(&scratch.changes[column][group * lanes]); });
+            job, job.columns, topBand, ((job.updateBottom - 1) / phases - topBand) / lanes + 1,
+            [&](int column, int group, int phase) { return load(window.columns_[column]->words[phase] + skipped + group * lanes); },
+            [&](int column, int group) { return compares ? load(scratch.changes[column] + skipped + group * lanes) : ~Words(0); });
     }
 
 private:
-    LargeWindow(const WindowJob& job, Scratch& scratch)
+    LargeWindow(const WindowJob& job, Scratch& scratch, WindowColumn* start)
         : job_(job), scratch_(scratch), groups_(job.bands / lanes) {
+        gather(scratch.sources, start);
         for (int column = 0; column < job.columns; ++column) {
-            columns_[column] = (job.generations == 1 ? scratch.ring : scratch.first) + column;
+            columns_[column] = start + column;
         }
     }
 
-    /// One generation, into `keep` if that is set, or else into the ring.
+    /// One generation, into `keep` if that is set, or else into the ring. With each group it asks for
+    /// a little more of the target and of the next tile, so that both are in the cache when the pass ends.
     template <class Circuit>
     [[gnu::always_inline]] void step(const Circuit& rule, WindowColumn* keep) {
+        const auto* target = reinterpret_cast<const char*>(job_.target);
+        const auto* upcoming = reinterpret_cast<const char*>(job_.upcoming);
+        const long stride = within(static_cast<int>(sizeof(Plane)) / (job_.generations * job_.columns * groups_) +
+                                       1,
+                                   0, 64);
+        long fetched = fetched_;
         const int count = job_.columns;
         ringStart_ = ringStart_ == 0 ? count : ringStart_ - 1;
         // Away from walls, what lies outside only spoils the margin, so any memory in the cache will do.
@@ -179,23 +191,27 @@ private:
                     const auto rows = [=](const WindowColumn* from) {
                         return Words::load_aligned(&from->words[phase][group * lanes]);
                     };
-                    const Words cells = rows(centre);
-                    return Rows{cells, add(simd::shiftUpOne(cells, rows(left)),
-                                           simd::shiftDownOne(cells, rows(right)), cells)};
+                    return rowsOf(rows(left), rows(centre), rows(right));
                 },
-                [=](int group, int phase, Words cells) {
+                [&](int group, int phase, Words cells) {
                     cells.store_aligned(&result->words[phase][group * lanes]);
+                    if (phase == 0) {
+                        __builtin_prefetch(target + fetched, 1, 2);
+                        __builtin_prefetch(upcoming + fetched, 0, 2);
+                        fetched += stride;
+                    }
                 });
             left = centre;
             columns_[column] = result;
         }
+        fetched_ = fetched;
         clearWalls();
     }
 
     /// A dead line is enough: nothing beyond it can reach the cells before it.
     void clearWalls() {
         if (job_.wallX >= 0) {
-            const Words kept(~(Word{1} << job_.wallX % wordCells));
+            Words kept(~(Word{1} << job_.wallX % wordCells));
             for (Word* rows : columns_[job_.wallX / wordCells]->words) {
                 for (int band = 0; band < job_.bands; band += lanes) {
                     (load(rows + band) & kept).store_aligned(rows + band);
@@ -223,26 +239,52 @@ private:
         }
     }
 
-    /// Spreads the fetching of the target, and of the next tile, over the generations of a long pass.
-    void prefetch(int generation) const {
-        constexpr int linesEach = 18;
-        constexpr int lines = sizeof(Plane) / 64;
-        if (job_.upcoming == nullptr) {
-            return;
-        }
-        for (int line = generation * linesEach; line < within((generation + 1) * linesEach, 0, lines);
-             ++line) {
-            __builtin_prefetch(reinterpret_cast<const char*>(job_.target) + line * 64, 1, 2);
-            __builtin_prefetch(reinterpret_cast<const char*>(job_.upcoming) + line * 64, 0, 2);
-        }
-    }
-
     const WindowJob& job_;
     Scratch& scratch_;
     int groups_;
     int ringStart_ = 0;
+    long fetched_ = 0;
     WindowColumn* columns_[windowColumns] = {};
 };
+
+/// A single generation needs no window: whole columns go straight from plane to plane.
+template <class Circuit>
+[[gnu::noinline]] void stepColumns(const Circuit& rule, const DirectJob& job) {
+    constexpr int groups = tileBands / lanes;
+    for (int column = job.firstColumn; column < job.endColumn; ++column) {
+        const auto reader = [&](int down) {
+            const Plane* const* planes = job.planes[down];
+            const Word* left = column > 0 ? planes[1]->words[column - 1][0] : planes[0]->words[tileColumns - 1][0];
+            const Word* centre = planes[1]->words[column][0];
+            const Word* right = column + 1 < tileColumns ? planes[1]->words[column + 1][0] : planes[2]->words[0][0];
+            return [=](int group, int phase) {
+                const long row = phase * tileBands + group * lanes;
+                return rowsOf(load(left + row), load(centre + row), load(right + row));
+            };
+        };
+        auto& target = job.target->words[column];
+        Word* const restless = job.restless->bands;
+        const Word* const nextSource = job.planes[1][1]->words[column][0] + 2 * phases * tileBands;
+        Words changed(0);
+        const auto write = [&](int group, int phase, Words cells) {
+            Word* row = &target[phase][group * lanes];
+            if (group * lanes % 8 == 0) {
+                __builtin_prefetch(nextSource + phases * group * lanes + phase * 8, 0, 2);
+                __builtin_prefetch(target[0] + phases * tileBands + phases * group * lanes + phase * 8, 1, 2);
+            }
+            changed = (phase == 0 ? Words(0) : changed) | (cells ^ load(row));
+            cells.store_aligned(row);
+            if (phase == phases - 1) {
+                (load(restless + group * lanes) | simd::nonZeroBytes(changed) << column * 8).store_aligned(restless + group * lanes);
+            }
+        };
+        stepColumn(rule, groups, reader(1), write, reader(0)(groups - 1, phases - 1).sum, reader(2)(0, 0).sum);
+    }
+}
+
+void stepDirectly(const DirectJob& job) {
+    withCircuit<Words>(job.birth, job.survival, [&](const auto& rule) { stepColumns(rule, job); });
+}
 
 void advance(const WindowJob& job, Scratch& scratch) {
     withCircuit<Words>(job.birth, job.survival, [&](const auto& rule) {
@@ -254,8 +296,41 @@ void advance(const WindowJob& job, Scratch& scratch) {
     });
 }
 
+[[gnu::always_inline]] inline void spreadPatches(const Patches& patches, int reach, Word across,
+                                                 Patches& reached) {
+    for (int band = 0; band < tileBands; band += lanes) {
+        Words near = load(patches.bands + band);
+        for (int distance = 1; distance <= reach; ++distance) {
+            near = near | load(patches.bands + band - distance) | load(patches.bands + band + distance);
+        }
+        for (int distance = 1; distance <= reach; ++distance) {
+            near = near | (near + near) | near >> 1;
+        }
+        (near & Words(across)).store_unaligned(reached.bands + band);
+    }
+}
+
+void spread(const Patches& patches, int reach, Word across, Patches& reached) {
+    reach == 1 ? spreadPatches(patches, 1, across, reached) : spreadPatches(patches, reach, across, reached);
+}
+
+Survey survey(const Patches& patches) {
+    Words across(0);
+    Words counts(0);
+    Word down = 0;
+#pragma GCC unroll 8
+    for (int band = 0; band < tileBands; band += lanes) {
+        Words rows = load(patches.bands + band);
+        across = across | rows;
+        counts = counts + simd::byteSums(simd::byteCounts(rows));
+        down |= Word{simd::nonZeroLanes(rows)} << band;
+    }
+    return {simd::unionOfLanes(across), down, static_cast<int>(simd::sumOfLanes(counts))};
+}
+
+constexpr StepKernels stepKernels{lanes, advance, stepDirectly, spread, survey};
+
 } // namespace
 } // namespace cellarium::life::tiles
 
-CELLARIUM_DEFINE_KERNELS(cellarium::life::tiles::StepKernels,
-                         {.lanes = cellarium::life::tiles::lanes, .advance = cellarium::life::tiles::advance})
+CELLARIUM_DEFINE_KERNELS(cellarium::life::tiles::StepKernels, {cellarium::life::tiles::stepKernels})

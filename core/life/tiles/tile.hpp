@@ -69,6 +69,7 @@ struct Census {
 /// within reach are calm too, both planes stay right without being touched: still lifes and blinkers
 /// cost nothing. Every other patch is *restless*.
 struct Tile {
+    Patches restless{};
     Plane* planes = nullptr; ///< Two, owned by the store. Cells past the tile's size stay dead.
     Point index;
     Point corner; ///< The world's coordinates of cell (0, 0).
@@ -77,11 +78,12 @@ struct Tile {
     /// [down][across], with the tile itself in the middle. Null where no tile exists.
     std::array<std::array<Tile*, 3>, 3> around{};
 
-    Patches restless{};
     Shadow restlessShadow;
+    int restlessCount = 0; ///< Roughly; for estimates of cost.
     /// The other plane does not hold the previous generation of the restless patches, so the next
     /// generation cannot show them to be calm. Edits and passes of several generations set this.
     bool historyBroken = false;
+    unsigned longPasses = 0;
     /// Covers every live cell of both planes.
     Shadow used;
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace cellarium::life::tiles {
 namespace {
@@ -85,20 +86,21 @@ public:
         }
     }
 
-    /// Of a square of the loaded page, from patchLevel up.
-    [[nodiscard]] std::int64_t populationOf(int left, int top, int side) const {
-        const int patches = side / patchSide;
-        const Word bytes = bitsBetween(left & 63, (left & 63) + side);
-        std::int64_t count = 0;
-        for (int column = left / wordCells; column * wordCells < left + side; ++column) {
-            Word sums = 0; // Four 16-bit sums.
-            for (int band = top / phases; band < top / phases + patches; ++band) {
-                const Word counts = patchCounts_[column][band] & bytes;
+    /// The populations of the loaded page's strips, 16 cells wide, over some bands.
+    [[nodiscard]] std::array<int, tileSide / 16> stripCounts(int firstBand, int bands) const {
+        std::array<int, tileSide / 16> strips{};
+        for (int column = 0; column < tileColumns; ++column) {
+            Word sums = 0;
+            for (int band = firstBand; band < firstBand + bands; ++band) {
+                const Word counts = patchCounts_[column][band];
                 sums += (counts & 0x00ff00ff00ff00ff) + (counts >> 8 & 0x00ff00ff00ff00ff);
             }
-            count += static_cast<std::int64_t>(sums * 0x0001000100010001 >> 48);
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; ++i) {
+                strips[column * 4 + i] = static_cast<int>(sums >> 16 * i & 0xffff);
+            }
         }
-        return count;
+        return strips;
     }
 
     /// The colour of the first live cell in a square of the loaded page.
@@ -117,9 +119,16 @@ public:
 private:
     void paintRow(int row) {
         if (level_ > patchLevel) {
-            const int side = 1 << level_;
-            for (int i = 0; i < tileSide >> level_; ++i) {
-                row_[i] = shade(i, row, shades_->shareOf(populationOf(i * side, row * side, side)));
+            const int bands = 1 << (level_ - patchLevel);
+            auto counts = stripCounts(row * bands, bands);
+            const int squares = tileSide >> level_;
+            for (int size = std::ssize(counts) / 2; size >= squares; size /= 2) {
+                for (int i = 0; i < size; ++i) {
+                    counts[i] = counts[2 * i] + counts[2 * i + 1];
+                }
+            }
+            for (int i = 0; i < squares; ++i) {
+                row_[i] = shade(i, row, shades_->shareOf(counts[i]));
             }
             return;
         }
@@ -268,7 +277,8 @@ void paintTiles(const TileStore& store, const CellColours& colours, const std::o
         }
         PagePainter& painter = painterFor(worker);
         painter.load(page);
-        square.population = painter.populationOf(0, 0, tileSide);
+        const auto strips = painter.stripCounts(0, tileBands);
+        square.population = std::reduce(strips.begin(), strips.end());
         square.colour = square.population != 0 ? painter.colourOf(0, 0, tileSide) : square.colour;
     });
     std::erase_if(squares, [](const Square& square) { return square.population == 0; });

@@ -12,9 +12,14 @@ enum Edge { Left, Right, Top, Bottom };
 constexpr int smallInterior = wordCells / patchSide - 2;
 
 /// What windows cost beside the kernel's full speed, as measured with AVX-512.
-constexpr float smallWindowCost = 1.7F;
-constexpr float shortPassOverhead = 1.35F;
-constexpr float longPassOverhead = 1.1F;
+constexpr float smallWindowCost = 2.2F;
+constexpr float shortPassOverhead = 1.7F;
+constexpr float directCost = 0.5F; ///< It saves the copying, which is most of a single generation.
+constexpr float longPassOverhead = 1.15F;
+
+/// A tile with this many restless patches is far from sleep, so only some of its long passes look for calm.
+constexpr int busyPatches = tileBands * tileBands / 4;
+constexpr unsigned passesPerLook = 6;
 
 constexpr int patchesFor(int cells) {
     return (cells + patchSide - 1) / patchSide;
@@ -39,13 +44,12 @@ struct Zones {
           end(all & ~Word{0} << std::max(cells - generations, 0) / patchSide) {}
 };
 
-/// The 64 × 64 squares in a window over the shadow, with so many more patches on every side.
-float areaAround(Shadow shadow, int patches) {
-    const auto squares = [patches](Word bits) {
-        return (endOfBits(bits) - std::countr_zero(bits) + 2 * patches + 7) / 8;
+/// The 64 × 64 squares in a window over all that the shadow can reach in a pass with this margin, in patches.
+float windowArea(const Tile& tile, Shadow shadow, int reach, int margin) {
+    const auto squares = [=](Word bits, int cells) {
+        return (std::min(endOfBits(bits) - std::countr_zero(bits) + 2 * reach, patchesFor(cells)) + 2 * margin + 7) / 8;
     };
-    return static_cast<float>(std::min(squares(shadow.across), windowColumns) *
-                              std::min(squares(shadow.down), windowColumns));
+    return static_cast<float>(squares(shadow.across, tile.width()) * squares(shadow.down, tile.height()));
 }
 
 /// The spans for a tile's cells from `first` up to `end`, which may lie in its neighbours.
@@ -91,22 +95,24 @@ struct Stretch {
 
 class WindowRunner {
 public:
-    WindowRunner(Tile& tile, const Pass& pass, Scratch& scratch)
+    WindowRunner(Tile& tile, const Pass& pass, const Tile& upcoming, Scratch& scratch)
         : tile_(tile), pass_(pass), scratch_(scratch) {
         job_.birth = pass.rule.birth;
         job_.survival = pass.rule.survival;
         job_.generations = pass.generations;
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
+        job_.looksForCalm = pass.generations < longPass || tile.restlessCount < busyPatches || ++tile.longPasses % passesPerLook == 0;
+        job_.upcoming = &upcoming.planes[pass.now];
     }
 
     /// Updates a rectangle of patches.
-    void run(int left, int top, int right, int bottom, const Tile* upcoming) {
+    void run(int left, int top, int right, int bottom) {
         job_.updateLeft = left * patchSide;
         job_.updateTop = top * patchSide;
         job_.updateRight = std::min(right * patchSide, tile_.width());
         job_.updateBottom = std::min(bottom * patchSide, tile_.height());
-        job_.upcoming = upcoming != nullptr ? &upcoming->planes[pass_.now] : nullptr;
+
         const bool small =
             right - left <= smallInterior && bottom - top <= smallInterior && pass_.generations <= shortPass;
         if (small && left > 0 && top > 0 && job_.updateRight + patchSide <= tile_.width() &&
@@ -158,6 +164,21 @@ private:
     WindowJob job_; // NOLINT(cppcoreguidelines-pro-type-member-init): each run sets the rest.
 };
 
+bool canStepDirectly(const Tile& tile, const Pass& pass) {
+    return pass.generations == 1 && std::min({tile.across.cells[0], tile.width(), tile.down.cells[0], tile.height()}) == tileSide;
+}
+
+void stepDirectly(Tile& tile, Word patchesAcross, const Pass& pass, const Scratch& scratch) {
+    DirectJob job{.birth = pass.rule.birth, .survival = pass.rule.survival,
+                  .firstColumn = std::countr_zero(patchesAcross) / 8, .endColumn = (endOfBits(patchesAcross) + 7) / 8,
+                  .target = &tile.planes[pass.now ^ 1], .restless = &tile.restless};
+    for (int i = 0; i < 9; ++i) {
+        const Tile* from = tile.around[i / 3][i % 3];
+        job.planes[i / 3][i % 3] = from != nullptr ? &from->planes[pass.now] : &scratch.empty;
+    }
+    pass.kernels->stepDirectly(job);
+}
+
 /// Small windows that cover an agenda, found greedily from the top.
 class Cover {
 public:
@@ -168,15 +189,16 @@ public:
     /// Gives up, and is empty, where it would take more than `most`.
     Cover(const Agenda& agenda, int most) {
         Patches left = agenda.patches;
-        for (Word bands = agenda.shadow.down; bands != 0; bands &= bands - 1) {
+        for (Word bands = agenda.shadow.down; bands != 0;) {
+            if (count_ >= std::min<int>(most, capacity)) {
+                count_ = 0;
+                return;
+            }
             const int top = std::countr_zero(bands);
             Word* rows = left.bands + top;
-            while (rows[0] != 0) {
-                if (count_ >= std::min<int>(most, capacity)) {
-                    count_ = 0;
-                    return;
-                }
-                pieces_[count_++] = take(rows, top);
+            pieces_[count_++] = take(rows, top);
+            for (int i = 0; i < smallInterior; ++i) {
+                bands &= ~(Word{rows[i] == 0} << i << top);
             }
         }
     }
@@ -209,27 +231,9 @@ private:
     int count_ = 0;
 };
 
-/// Brings the shadow up to date with the restless patches, which lie in the given bands, and prices them.
-Cost surveyRestless(Tile& tile, Word bands) {
-    Shadow shadow;
-    int edges = 0;
-    forEachBit(bands, [&](int band) {
-        const Word patches = tile.restless.bands[band];
-        shadow.across |= patches;
-        shadow.down |= Word{patches != 0} << band;
-        // Runs of patches, up to four in a band, tell well enough how many small windows it would take.
-        Word runs = patches & ~(patches << 1);
-        for (int i = 0; i < 4; ++i, runs &= runs - 1) {
-            edges += runs != 0 ? 1 : 0;
-        }
-    });
-    tile.restlessShadow = shadow;
-    if (shadow.down == 0) {
-        return {};
-    }
-    const float windows = 1 + static_cast<float>(edges) * 0.4F;
-    return {std::min(windows * smallWindowCost, areaAround(shadow, 2) * shortPassOverhead),
-            areaAround(shadow, 2 * patchesFor(longPass)) * longPassOverhead};
+/// A fair guess, since activity comes in clumps, of the small windows that restless patches need.
+float smallWindowsFor(int restlessPatches) {
+    return 0.7F + static_cast<float>(restlessPatches) * 0.13F;
 }
 
 } // namespace
@@ -264,19 +268,12 @@ void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, 
     }
 }
 
-bool planTile(Tile& tile, int generations, Agenda& agenda) {
-    const int reach = patchesFor(generations);
-    const Zones across(tile.width(), generations);
-    const Zones down(tile.height(), generations);
+bool planTile(Tile& tile, const Pass& pass, Agenda& agenda) {
+    const int reach = patchesFor(pass.generations);
+    const Zones across(tile.width(), pass.generations);
+    const Zones down(tile.height(), pass.generations);
     Patches& patches = agenda.patches;
-    patches = {};
-
-    forEachBit(tile.restlessShadow.down, [&](int band) {
-        const Word reached = spread(tile.restless.bands[band], reach) & across.all;
-        for (Word* row = patches.bands + band - reach; row <= patches.bands + band + reach; ++row) {
-            *row |= reached;
-        }
-    });
+    pass.kernels->spread(tile.restless, reach, across.all, patches);
     agenda.shadow = {spread(tile.restlessShadow.across, reach) & across.all,
                      spread(tile.restlessShadow.down, reach) & down.all};
     std::fill_n(patches.bands + patchesFor(tile.height()), overhang, 0);
@@ -295,28 +292,41 @@ bool planTile(Tile& tile, int generations, Agenda& agenda) {
     return agenda.shadow.down != 0;
 }
 
-Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile* upcoming, Scratch& scratch) {
+Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& upcoming, Scratch& scratch) {
     if (pass.generations > 1 || !tile.historyBroken) {
-        forEachBit(tile.restlessShadow.down, [&](int band) { tile.restless.bands[band] = 0; });
+        tile.restless = {};
     }
     tile.historyBroken = pass.generations > 1;
-    tile.census = {};
+    tile.census[0].reset();
+    tile.census[1].reset();
     tile.used.add(agenda.shadow);
 
     const Shadow shadow = agenda.shadow;
-    const int top = std::countr_zero(shadow.down);
-    const int bottom = endOfBits(shadow.down);
-    const float largeWindow = areaAround(shadow, 1) * shortPassOverhead;
-    const Cover cover(agenda,
-                      pass.generations <= shortPass ? static_cast<int>(largeWindow / smallWindowCost) : 0);
-    WindowRunner windows(tile, pass, scratch);
+    const float largeCost = windowArea(tile, shadow, 0, 1) * (canStepDirectly(tile, pass) ? directCost : shortPassOverhead);
+    const float affordable = largeCost / smallWindowCost;
+    const bool worthTrying =
+        pass.generations <= shortPass && smallWindowsFor(tile.restlessCount) < 1.5F * affordable + 1;
+    const Cover cover(agenda, worthTrying ? static_cast<int>(affordable) + 1 : 0);
+    WindowRunner windows(tile, pass, upcoming, scratch);
     for (const Cover::Piece piece : cover.pieces()) {
-        windows.run(piece.left, piece.top, piece.right, piece.bottom, nullptr);
+        windows.run(piece.left, piece.top, piece.right, piece.bottom);
     }
-    if (cover.pieces().empty()) {
-        windows.run(std::countr_zero(shadow.across), top, endOfBits(shadow.across), bottom, upcoming);
+    if (cover.pieces().empty() && canStepDirectly(tile, pass)) {
+        stepDirectly(tile, shadow.across, pass, scratch);
+    } else if (cover.pieces().empty()) {
+        windows.run(std::countr_zero(shadow.across), std::countr_zero(shadow.down), endOfBits(shadow.across),
+                    endOfBits(shadow.down));
     }
-    return surveyRestless(tile, shadow.down);
+
+    const Survey restless = pass.kernels->survey(tile.restless);
+    tile.restlessShadow = {restless.across, restless.down};
+    tile.restlessCount = restless.count;
+    if (restless.count == 0) {
+        return {};
+    }
+    return {std::min(smallWindowsFor(restless.count) * smallWindowCost,
+                     windowArea(tile, tile.restlessShadow, 1, 1) * shortPassOverhead),
+            windowArea(tile, tile.restlessShadow, patchesFor(longPass), patchesFor(longPass)) * longPassOverhead};
 }
 
 } // namespace cellarium::life::tiles

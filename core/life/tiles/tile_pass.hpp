@@ -21,7 +21,7 @@ struct Pass {
 
 /// The patches of a tile that a pass can change.
 struct Agenda {
-    Patches patches;
+    Patches patches{};
     Shadow shadow;
 };
 
@@ -43,10 +43,10 @@ void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, 
 
 /// Everything within reach of the tile's restless patches and of its knocks, which this uses up.
 /// False when there is nothing.
-bool planTile(Tile& tile, int generations, Agenda& agenda);
+bool planTile(Tile& tile, const Pass& pass, Agenda& agenda);
 
 /// Steps the agenda into the other plane, and finds the patches that are restless then. It reads the
 /// neighbours' present planes and writes to this tile alone, so all tiles can go at once.
-Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile* upcoming, Scratch& scratch);
+Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& upcoming, Scratch& scratch);
 
 } // namespace cellarium::life::tiles
