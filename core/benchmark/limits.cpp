@@ -13,7 +13,7 @@ double lanesPerSecond(double (*kernel)(std::int64_t)) {
     double best = 0;
     for (int run = 0; run < 10; ++run) {
         double lanes = 0;
-        const double seconds = secondsFor([&] { lanes = kernel(3'000'000); });
+        const double seconds = secondsFor([&] { lanes = kernel(1'500'000); });
         best = std::max(best, lanes / seconds);
     }
     return best;

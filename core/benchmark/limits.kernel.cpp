@@ -4,8 +4,8 @@
 namespace cellarium {
 namespace {
 
-/// Enough independent chains to fill four pipes of latency three, few enough for sixteen registers.
-constexpr int chains = 12;
+/// As many independent chains as the registers hold, so that no pipe waits for a result.
+constexpr int chains = simd::thisIsa == simd::Isa::Avx512 || simd::thisIsa == simd::Isa::Neon ? 28 : 14;
 
 /// Keeps the value in a register and hides it from the optimiser, at no cost.
 template <class Register>

@@ -107,10 +107,8 @@ void LifeWorld::brush(const Stroke& stroke) {
         });
     } else if (stroke.brush == "draw") {
         BlockMap cells;
-        forEachRunOf(stroke, [&](const Rect& run) {
-            cells.addRun({*stroke.from.x.toInt64() + run.x, *stroke.from.y.toInt64() + run.y}, run.width);
-        });
-        engine_->paste(Shape(std::move(cells)), ink());
+        forEachRunOf(stroke, [&](const Rect& run) { cells.addRun({run.x, run.y}, run.width); });
+        engine_->paste(Shape(std::move(cells)).translated(stroke.from.x, stroke.from.y), ink());
     } else {
         throw SettingError(fmt::format("Life's brushes are draw and erase, not {}", excerpt(stroke.brush)));
     }

@@ -65,7 +65,8 @@ struct ConwayCircuit {
         V high = gate(sum.third.twos, sum.pair.twos, sum.pair.fours,
                       [](auto third, auto pair, auto fours) { return (pair ^ third) | (pair & fours); });
         V fits = gate(high, low, alive, [](auto h, auto l, auto cell) { return ~(h ^ l) & (l | cell); });
-        return gate(fits, low, sum.pair.fours, [](auto fit, auto l, auto fours) { return ~(l & fours) & fit; });
+        return gate(fits, low, sum.pair.fours,
+                    [](auto fit, auto l, auto fours) { return ~(l & fours) & fit; });
     }
 };
 
@@ -80,7 +81,8 @@ public:
         for (int half = 0; half < 5; ++half) {
             const unsigned dead = birth >> 2 * half;
             const unsigned alive = differs >> 2 * half;
-            entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1), everywhere(alive ^ alive >> 1)};
+            entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1),
+                              everywhere(alive ^ alive >> 1)};
         }
     }
 
@@ -95,7 +97,8 @@ public:
         const auto entry = [&](int half) __attribute__((always_inline)) {
             const Entry& e = entries_[half];
             // A total of 0 is a dead cell that stays dead.
-            V partial = half == 0 ? odd & e.flipIfOdd : flip(flip(e.base, odd, e.flipIfOdd), alive, e.flipIfAlive);
+            V partial =
+                half == 0 ? odd & e.flipIfOdd : flip(flip(e.base, odd, e.flipIfOdd), alive, e.flipIfAlive);
             return flip(partial, both, e.flipIfBoth);
         };
         V four = upper.twos ^ sum.pair.fours;

@@ -24,7 +24,8 @@ template <class V, class Function>
 /// The bits of `ifSet` where `mask` has ones, and of `ifClear` elsewhere.
 template <class V>
 [[gnu::always_inline]] inline V selectBits(V mask, V ifSet, V ifClear) {
-    return gate(ifClear, ifSet, mask, [](auto clear, auto set, auto m) { return ((set ^ clear) & m) ^ clear; });
+    return gate(ifClear, ifSet, mask,
+                [](auto clear, auto set, auto m) { return ((set ^ clear) & m) ^ clear; });
 }
 
 [[gnu::always_inline]] inline Words load(const std::uint64_t* words) {

@@ -11,7 +11,7 @@ struct Scratch {
     WindowColumn ring[windowColumns + 1];
     WindowColumn first[windowColumns];
     WindowColumn earlier[windowColumns];
-    
+
     Word changes[windowColumns][windowBands];
     Sources sources;
     Plane empty; ///< Always zero.

@@ -5,7 +5,8 @@ namespace {
 
 /// The spans under a page that holds the grid's cells from `start` up to `end`: one for each tile, counted
 /// from the first, and dead ones past the grid's edges.
-void findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start, std::int64_t end, Spans& spans) {
+void findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start, std::int64_t end,
+                   Spans& spans) {
     spans.count = 0;
     for (std::int64_t cell = start; cell < end; ++spans.count) {
         const std::int64_t tile = axis.tileAt(cell);
@@ -16,7 +17,8 @@ void findPageSpans(const Axis& axis, std::int64_t pageStart, std::int64_t start,
     }
     for (const auto& [first, last] : {std::pair(pageStart, start), std::pair(end, pageStart + tileSide)}) {
         if (first < last) {
-            spans.items[spans.count++] = {noTile, 0, static_cast<int>(first - pageStart), static_cast<int>(last - first)};
+            spans.items[spans.count++] = {noTile, 0, static_cast<int>(first - pageStart),
+                                          static_cast<int>(last - first)};
         }
     }
 }

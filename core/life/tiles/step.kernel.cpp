@@ -23,7 +23,8 @@ struct Rows {
 /// The row over the column is the last lane of `groupAbove`, and the row under it the first of `groupBelow`.
 template <class Circuit, class Read, class Write>
 [[gnu::always_inline]] inline void stepColumn(const Circuit& rule, int groups, Read read, Write write,
-                                              RowSum groupAbove = {Words(0), Words(0)}, RowSum groupBelow = {Words(0), Words(0)}) {
+                                              RowSum groupAbove = {Words(0), Words(0)},
+                                              RowSum groupBelow = {Words(0), Words(0)}) {
     Rows top = read(0, 0);
     for (int group = 0; group < groups; ++group) {
         // Two rows at a time, whose totals share the two sums between `above` and `below`.
@@ -76,7 +77,9 @@ public:
             window.step(rule);
         }
         window.addDifferences(earlier, changes);
-        scatter(job, 1, job.top >> 3, groups, [&](int, int group, int phase) { return window.rows_[group][phase]; },
+        scatter(
+            job, 1, job.top >> 3, groups,
+            [&](int, int group, int phase) { return window.rows_[group][phase]; },
             [&](int, int group) { return changes[group]; });
     }
 
@@ -136,7 +139,7 @@ public:
         const bool compares = job.generations > 1 && job.looksForCalm;
         LargeWindow window(job, scratch, compares ? scratch.first : scratch.ring);
         for (int left = job.generations; left > 0; --left) {
-if (left == 1 && compares) {
+            if (left == 1 && compares) {
                 window.compare<false>(scratch.first);
             }
             window.step(rule, left == 3 && compares ? scratch.earlier : nullptr);
@@ -145,13 +148,18 @@ if (left == 1 && compares) {
             window.compare<true>(scratch.earlier);
         }
 
-        // Vectors are lined up with the tile, not the window: a store across cache lines is dearer than a load.
+        // Vectors are lined up with the tile, not the window: a store across cache lines is dearer than a
+        // load.
         const int topBand = job.updateTop / phases / lanes * lanes;
         const int skipped = topBand - (job.top >> 3);
         scatter(
             job, job.columns, topBand, ((job.updateBottom - 1) / phases - topBand) / lanes + 1,
-            [&](int column, int group, int phase) { return load(window.columns_[column]->words[phase] + skipped + group * lanes); },
-            [&](int column, int group) { return compares ? load(scratch.changes[column] + skipped + group * lanes) : ~Words(0); });
+            [&](int column, int group, int phase) {
+                return load(window.columns_[column]->words[phase] + skipped + group * lanes);
+            },
+            [&](int column, int group) {
+                return compares ? load(scratch.changes[column] + skipped + group * lanes) : ~Words(0);
+            });
     }
 
 private:
@@ -169,9 +177,8 @@ private:
     [[gnu::always_inline]] void step(const Circuit& rule, WindowColumn* keep) {
         const auto* target = reinterpret_cast<const char*>(job_.target);
         const auto* upcoming = reinterpret_cast<const char*>(job_.upcoming);
-        const long stride = within(static_cast<int>(sizeof(Plane)) / (job_.generations * job_.columns * groups_) +
-                                       1,
-                                   0, 64);
+        const long stride =
+            within(static_cast<int>(sizeof(Plane)) / (job_.generations * job_.columns * groups_) + 1, 0, 64);
         long fetched = fetched_;
         const int count = job_.columns;
         ringStart_ = ringStart_ == 0 ? count : ringStart_ - 1;
@@ -254,9 +261,11 @@ template <class Circuit>
     for (int column = job.firstColumn; column < job.endColumn; ++column) {
         const auto reader = [&](int down) {
             const Plane* const* planes = job.planes[down];
-            const Word* left = column > 0 ? planes[1]->words[column - 1][0] : planes[0]->words[tileColumns - 1][0];
+            const Word* left =
+                column > 0 ? planes[1]->words[column - 1][0] : planes[0]->words[tileColumns - 1][0];
             const Word* centre = planes[1]->words[column][0];
-            const Word* right = column + 1 < tileColumns ? planes[1]->words[column + 1][0] : planes[2]->words[0][0];
+            const Word* right =
+                column + 1 < tileColumns ? planes[1]->words[column + 1][0] : planes[2]->words[0][0];
             return [=](int group, int phase) {
                 const long row = phase * tileBands + group * lanes;
                 return rowsOf(load(left + row), load(centre + row), load(right + row));
@@ -275,10 +284,12 @@ template <class Circuit>
             changed = (phase == 0 ? Words(0) : changed) | (cells ^ load(row));
             cells.store_aligned(row);
             if (phase == phases - 1) {
-                (load(restless + group * lanes) | simd::nonZeroBytes(changed) << column * 8).store_aligned(restless + group * lanes);
+                (load(restless + group * lanes) | simd::nonZeroBytes(changed) << column * 8)
+                    .store_aligned(restless + group * lanes);
             }
         };
-        stepColumn(rule, groups, reader(1), write, reader(0)(groups - 1, phases - 1).sum, reader(2)(0, 0).sum);
+        stepColumn(rule, groups, reader(1), write, reader(0)(groups - 1, phases - 1).sum,
+                   reader(2)(0, 0).sum);
     }
 }
 

@@ -47,7 +47,9 @@ struct Zones {
 /// The 64 × 64 squares in a window over all that the shadow can reach in a pass with this margin, in patches.
 float windowArea(const Tile& tile, Shadow shadow, int reach, int margin) {
     const auto squares = [=](Word bits, int cells) {
-        return (std::min(endOfBits(bits) - std::countr_zero(bits) + 2 * reach, patchesFor(cells)) + 2 * margin + 7) / 8;
+        return (std::min(endOfBits(bits) - std::countr_zero(bits) + 2 * reach, patchesFor(cells)) +
+                2 * margin + 7) /
+               8;
     };
     return static_cast<float>(squares(shadow.across, tile.width()) * squares(shadow.down, tile.height()));
 }
@@ -102,7 +104,8 @@ public:
         job_.generations = pass.generations;
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
-        job_.looksForCalm = pass.generations < longPass || tile.restlessCount < busyPatches || ++tile.longPasses % passesPerLook == 0;
+        job_.looksForCalm = pass.generations < longPass || tile.restlessCount < busyPatches ||
+                            ++tile.longPasses % passesPerLook == 0;
         job_.upcoming = &upcoming.planes[pass.now];
     }
 
@@ -165,13 +168,17 @@ private:
 };
 
 bool canStepDirectly(const Tile& tile, const Pass& pass) {
-    return pass.generations == 1 && std::min({tile.across.cells[0], tile.width(), tile.down.cells[0], tile.height()}) == tileSide;
+    return pass.generations == 1 &&
+           std::min({tile.across.cells[0], tile.width(), tile.down.cells[0], tile.height()}) == tileSide;
 }
 
 void stepDirectly(Tile& tile, Word patchesAcross, const Pass& pass, const Scratch& scratch) {
-    DirectJob job{.birth = pass.rule.birth, .survival = pass.rule.survival,
-                  .firstColumn = std::countr_zero(patchesAcross) / 8, .endColumn = (endOfBits(patchesAcross) + 7) / 8,
-                  .target = &tile.planes[pass.now ^ 1], .restless = &tile.restless};
+    DirectJob job{.birth = pass.rule.birth,
+                  .survival = pass.rule.survival,
+                  .firstColumn = std::countr_zero(patchesAcross) / 8,
+                  .endColumn = (endOfBits(patchesAcross) + 7) / 8,
+                  .target = &tile.planes[pass.now ^ 1],
+                  .restless = &tile.restless};
     for (int i = 0; i < 9; ++i) {
         const Tile* from = tile.around[i / 3][i % 3];
         job.planes[i / 3][i % 3] = from != nullptr ? &from->planes[pass.now] : &scratch.empty;
@@ -302,7 +309,8 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     tile.used.add(agenda.shadow);
 
     const Shadow shadow = agenda.shadow;
-    const float largeCost = windowArea(tile, shadow, 0, 1) * (canStepDirectly(tile, pass) ? directCost : shortPassOverhead);
+    const float largeCost =
+        windowArea(tile, shadow, 0, 1) * (canStepDirectly(tile, pass) ? directCost : shortPassOverhead);
     const float affordable = largeCost / smallWindowCost;
     const bool worthTrying =
         pass.generations <= shortPass && smallWindowsFor(tile.restlessCount) < 1.5F * affordable + 1;
@@ -326,7 +334,8 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     }
     return {std::min(smallWindowsFor(restless.count) * smallWindowCost,
                      windowArea(tile, tile.restlessShadow, 1, 1) * shortPassOverhead),
-            windowArea(tile, tile.restlessShadow, patchesFor(longPass), patchesFor(longPass)) * longPassOverhead};
+            windowArea(tile, tile.restlessShadow, patchesFor(longPass), patchesFor(longPass)) *
+                longPassOverhead};
 }
 
 } // namespace cellarium::life::tiles

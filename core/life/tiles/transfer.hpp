@@ -56,10 +56,13 @@ inline void gatherPiece(const Plane* plane, Span across, Span down, WindowColumn
 #pragma GCC unroll 8
                 for (int phase = 0; phase < phases; ++phase) {
                     const long row = sourceRow(phase) + band;
-                    Words cells = copy == Copy::Dead ? Words(0) : simd::bitsFrom(load(low + row), load(high + row), source.offset);
+                    Words cells = copy == Copy::Dead
+                                      ? Words(0)
+                                      : simd::bitsFrom(load(low + row), load(high + row), source.offset);
                     Word* target = &window[column].words[phase][band];
                     if (copy != Copy::Overshoot) {
-                        cells = simd::selectBits(columnMask & rowMask(static_cast<int>(band), phase), cells, load(target));
+                        cells = simd::selectBits(columnMask & rowMask(static_cast<int>(band), phase), cells,
+                                                 load(target));
                     }
                     cells.store_aligned(target);
                 }
@@ -67,13 +70,15 @@ inline void gatherPiece(const Plane* plane, Span across, Span down, WindowColumn
         }
     };
     if (((down.to | down.from | bottom) & 7) == 0) {
-        copyColumns([=](long phase) { return phase * tileBands + rise / phases; },
-                    [=](int band, int) { return simd::laneRange(down.to / phases - band, bottom / phases - band); });
+        copyColumns(
+            [=](long phase) { return phase * tileBands + rise / phases; },
+            [=](int band, int) { return simd::laneRange(down.to / phases - band, bottom / phases - band); });
     } else {
         // Across the seam of a torus whose height is no multiple of 8, rows change their phase.
         copyColumns([=](int phase) { return ((phase + rise) & 7) * tileBands + ((phase + rise) >> 3); },
                     [=](int band, int phase) {
-                        return simd::laneRange((down.to + 7 - phase) / phases - band, (bottom + 7 - phase) / phases - band);
+                        return simd::laneRange((down.to + 7 - phase) / phases - band,
+                                               (bottom + 7 - phase) / phases - band);
                     });
     }
 }
@@ -113,7 +118,8 @@ inline void gather(const Sources& sources, WindowColumn* window) {
 /// cells(column, group, phase) reads the window. After several generations, changes(column, group) tells
 /// where it is not calm. After a single one, that is wherever it differs from what it overwrites.
 template <class Cells, class Changes>
-[[gnu::always_inline]] inline void scatter(const WindowJob& job, int columns, int topBand, int groups, Cells cells, Changes changes) {
+[[gnu::always_inline]] inline void scatter(const WindowJob& job, int columns, int topBand, int groups,
+                                           Cells cells, Changes changes) {
     const int firstBand = job.updateTop / phases;
     const int endBand = job.updateBottom / phases;
     const int oddRows = job.updateBottom % phases;
@@ -135,8 +141,10 @@ template <class Cells, class Changes>
 #pragma GCC unroll 8
                 for (int phase = 0; phase < phases; ++phase) {
                     Words old = load(target[phase] + band);
-                    Words fresh = simd::bitsFrom(cells(from.low, group, phase), cells(from.high, group, phase), from.offset);
-                    Words flipped = simd::gate(fresh, old, mask(phase), [](auto a, auto b, auto m) { return (a ^ b) & m; });
+                    Words fresh = simd::bitsFrom(cells(from.low, group, phase),
+                                                 cells(from.high, group, phase), from.offset);
+                    Words flipped = simd::gate(fresh, old, mask(phase),
+                                               [](auto a, auto b, auto m) { return (a ^ b) & m; });
                     (old ^ flipped).store_unaligned(target[phase] + band);
                     changed = changed | flipped;
                 }
@@ -148,9 +156,11 @@ template <class Cells, class Changes>
                 writeRows([&](int phase) { return phase < oddRows ? allBands : fullBands; });
             }
             if (!single) {
-                changed = simd::bitsFrom(changes(from.low, group), changes(from.high, group), from.offset) & allBands;
+                changed = simd::bitsFrom(changes(from.low, group), changes(from.high, group), from.offset) &
+                          allBands;
             }
-            (load(restless + band) | simd::nonZeroBytes(changed) << column * 8).store_unaligned(restless + band);
+            (load(restless + band) | simd::nonZeroBytes(changed) << column * 8)
+                .store_unaligned(restless + band);
         }
     }
 }
