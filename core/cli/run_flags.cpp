@@ -58,7 +58,7 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
         endings +=
             fmt::format("{}{} ({})", endings.empty() ? "" : ", ", format.endings.front(), format.label);
     }
-    const auto add = [&](const char* name, const char* valueName, const std::string& help, auto take) {
+    const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
         options.push_back({{name, valueName, "Options", help}, take});
     };
     add("steps", "N", "How far to run from the loaded state, as in 1000, 1e6 or 2^20. Default: 0.",
@@ -91,7 +91,7 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
 }
 
 void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
-    const auto add = [&](const char* name, const char* valueName, const std::string& help, auto take) {
+    const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
         options.push_back({{name, valueName, "Pictures", help}, take});
     };
     const SettingSpec views = choiceAmong("view", kind.views);

@@ -124,7 +124,7 @@ std::vector<Choice> sceneChoices() {
                            {{"boundary-x", scene.boundaries[0]},
                             {"boundary-y", scene.boundaries[1]},
                             {"boundary-z", scene.boundaries[2]},
-                            {"outside-temperature", toText(ambient)}}});
+                            {"outside-temperature", toText(SettingValue(ambient))}}});
     }
     return choices;
 }

@@ -24,7 +24,7 @@ bool fitsInPicture(const BigInt& width, const BigInt& height) {
 /// The columns and rows of the projection.
 Box cellsToShow(const World& world, Projection projection) {
     const Extent extent = world.extent();
-    const Box area =
+    Box area =
         extent.edges ? *extent.edges : world.content().value_or(Box{0, 0, emptyWorldSide, emptyWorldSide});
     switch (projection) {
     case Projection::Front:

@@ -124,6 +124,8 @@ TEST_F(CommandLine, WritesIntegersPastDoublesAsDigits) {
     folder.write("late.rle", "#CXRLE Pos=0,0 Gen=9007199254740992\nx = 2, y = 2\n2o$2o!");
     EXPECT_EQ(json("life late.rle")["step"], 9'007'199'254'740'992);
     EXPECT_EQ(json("life late.rle --steps 1")["step"], "9007199254740993");
+    // A glider moves 2^98 cells in 2^100 generations.
+    EXPECT_EQ(json("life glider.rle --steps 2^100")["bounds"][0], "316912650057057350374175801344");
 }
 
 TEST_F(CommandLine, ReadsAPipeLongerThanItsReadAhead) {
@@ -155,6 +157,7 @@ TEST_F(CommandLine, AWrongCallExitsWithTwo) {
     expectRefusal("desert --width 15", 2, "from 16 to 16,384");
     expectRefusal("heat --depth 1025", 2, "from 4 to 1,024");
     expectRefusal("heat --width 1024 --depth 1024 --memory 100", 2, "--memory");
+    expectRefusal("life --engine hashlife", 2, "Open");
     expectRefusal("life --threads 0", 2, "--threads");
     expectRefusal("life --isa mmx", 2, "this processor runs");
     expectRefusal("life --every 0", 2, "--every");
@@ -286,7 +289,8 @@ TEST_F(CommandLine, AnOldProcessorGivesTheSameBits) {
     EXPECT_EQ(Json::parse(outputOf(nehalem + "info --json"))["isas"], Json({"sse2"}));
     for (const std::string run :
          {"life --colors hybrid --fill-colors random --steps 30", "life r.rle --steps 2^10",
-          "desert --width 48 --height 32 --steps 30", "heat --width 20 --depth 9 --steps 30"}) {
+          "life r.rle --engine hashlife --steps 2^10", "desert --width 48 --height 32 --steps 30",
+          "heat --width 20 --depth 9 --steps 30"}) {
         const Json emulated =
             Json::parse(outputOf(nehalem + run + " --out a.png --out a.csv --every 500 --json"));
         EXPECT_EQ(emulated["isa"], "sse2");

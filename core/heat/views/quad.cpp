@@ -17,10 +17,10 @@ Pixel mixed(Pixel from, Pixel to, unsigned weight) {
     return 0xff000000 | channels(0xff00ff) | channels(0x00ff00);
 }
 
-/// The first pixel whose centre is not before `position`, which is above -1.
+/// The first pixel whose centre is not before `position`. Quicker than std::ceil before SSE4.
 int firstPixelFrom(float position) {
-    const int whole = static_cast<int>(position + 0.5F);
-    return whole - (static_cast<float>(whole) - 0.5F == position ? 1 : 0);
+    const int whole = static_cast<int>(position);
+    return whole + (position - static_cast<float>(whole) > 0.5F ? 1 : 0);
 }
 
 /// An edge, from its upper end, so that both quads beside it work out the same crossings.
