@@ -7,7 +7,7 @@ namespace cellarium::runner {
 namespace {
 
 constexpr Seconds closestSpacing{0.1};
-constexpr int workPerCopyTime = 20; ///< Copying takes at most a twentieth of the time.
+constexpr int workPerCopyTime = 40; ///< So copying takes a fortieth of the time at most.
 constexpr std::ptrdiff_t mostSpares = 32;
 constexpr std::size_t usualAllowance = std::size_t{384} << 20;
 constexpr std::size_t fewestLargeWorlds = 6;

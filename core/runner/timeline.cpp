@@ -148,6 +148,7 @@ std::unique_ptr<World> Timeline::rebuild(const Moment& moment, Progress& progres
     }
 
     std::unique_ptr<World> world = checkpoint->snapshot();
+    const Instant start = now();
     const auto reach = [&](const BigInt& step) {
         stepTo(*world, last, step, progress);
         progress.throwIfCancelled();
@@ -161,6 +162,9 @@ std::unique_ptr<World> Timeline::rebuild(const Moment& moment, Progress& progres
     // Whoever steps back once will do so again: a long replay leaves a checkpoint a little short of its end.
     constexpr int stepsInHand = 32;
     reach(moment.step - stepsInHand);
+    if (now() - start > 2 * frameTime) {
+        checkpoints_.copy(last, *world, Checkpoints::Kind::Spare);
+    }
     reach(moment.step);
     return world;
 }

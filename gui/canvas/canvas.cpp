@@ -53,9 +53,9 @@ Position Canvas::cellAt(QPointF point) const {
     return positionOnSlice(projection_, column, row, session_.focus(), session_.frame().extent.depth);
 }
 
-QRectF Canvas::squareOf(const Position& cell) const {
+Box Canvas::onSlice(const Position& cell) const {
     const BigInt row = projection_ == Projection::Top ? cell.y : session_.frame().extent.depth - 1 - cell.z;
-    return camera_.toWidget(Box{projection_ == Projection::Side ? cell.y : cell.x, row, 1, 1});
+    return {projection_ == Projection::Side ? cell.y : cell.x, row, 1, 1};
 }
 
 bool Canvas::isOnSlice(const Position& cell) const {
@@ -123,6 +123,14 @@ void Canvas::follow() {
     }
     Camera fitted = camera_;
     fitted.fit(*cells, patternShare, largestFittedCell);
+    if (const auto box = edges()) { // There is nothing to gain from going further out than the whole world.
+        Camera whole = camera_;
+        whole.fit(*box, worldShare, height());
+        if (fitted.cellSize() <= whole.cellSize()) {
+            fit();
+            return;
+        }
+    }
     const QRectF room =
         QRectF(rect()).adjusted(width() * 0.1, height() * 0.1, -width() * 0.1, -height() * 0.1);
     const QRectF shown = camera_.toWidget(*cells);
@@ -137,6 +145,13 @@ void Canvas::follow() {
     }
     staysFitted_ = false;
     applyCamera();
+}
+
+void Canvas::reveal(const Position& cell) {
+    if (!QRectF(rect()).contains(squareOf(cell).center())) {
+        camera_.centreOn(onSlice(cell));
+        takeOver();
+    }
 }
 
 void Canvas::takeOver() {

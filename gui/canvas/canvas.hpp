@@ -29,7 +29,7 @@ public:
     [[nodiscard]] const std::optional<Pointer>& pointer() const { return pointer_; }
     [[nodiscard]] Position cellAt(QPointF point) const;
     /// The square that a cell has, or would have, on this slice.
-    [[nodiscard]] QRectF squareOf(const Position& cell) const;
+    [[nodiscard]] QRectF squareOf(const Position& cell) const { return camera_.toWidget(onSlice(cell)); }
 
     void setTool(Tool* tool);
     void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
@@ -42,6 +42,8 @@ public:
     void fit();
     /// Moves the camera as little as keeps a moving pattern in view.
     void follow();
+    /// Centres a cell that is out of sight.
+    void reveal(const Position& cell);
 
     Signal<> cameraMoved;
     Signal<> movedByUser;
@@ -58,6 +60,7 @@ protected:
 private:
     /// In columns and rows of the slice.
     [[nodiscard]] std::optional<Box> edges() const;
+    [[nodiscard]] Box onSlice(const Position& cell) const;
     [[nodiscard]] bool isOnSlice(const Position& cell) const;
     void fitScreen();
     void applyCamera();

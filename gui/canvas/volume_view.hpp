@@ -14,6 +14,7 @@ class VolumeView : public QWidget {
 public:
     explicit VolumeView(Session& session);
 
+    [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     /// As if dragged this many pixels.
     void turn(QPointF shift);
 

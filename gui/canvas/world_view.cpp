@@ -110,7 +110,7 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
 }
 
 Canvas& WorldView::currentCanvas() const {
-    const auto focused = std::ranges::find_if(canvases_, &Canvas::hasFocus);
+    const auto focused = std::ranges::find(canvases_, focusWidget());
     return focused == canvases_.end() ? *canvases_.front() : **focused;
 }
 

@@ -16,7 +16,7 @@ public:
 
     /// The first is the view from the top.
     [[nodiscard]] const std::vector<Canvas*>& canvases() const { return canvases_; }
-    /// The one that has the keyboard, or else the first.
+    /// The one that last had the keyboard, or else the first.
     [[nodiscard]] Canvas& currentCanvas() const;
     /// Null in a flat world.
     [[nodiscard]] VolumeView* volume() const { return volume_; }

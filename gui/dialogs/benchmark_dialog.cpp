@@ -89,11 +89,11 @@ public:
     BenchmarkDialog(Session& session, QWidget* parent) : QDialog(parent), session_(session) {
         setObjectName("benchmark-dialog");
         setAttribute(Qt::WA_DeleteOnClose);
-        setWindowTitle(tr("Benchmark This Machine"));
+        setWindowTitle(tr("Benchmark this machine"));
         bar_->setTextVisible(false);
         auto* buttons = new QDialogButtonBox;
         close_ = buttons->addButton(QDialogButtonBox::Cancel);
-        again_ = buttons->addButton(tr("Run &Again"), QDialogButtonBox::ActionRole);
+        again_ = buttons->addButton(tr("Run &again"), QDialogButtonBox::ActionRole);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(18, 16, 18, 14);
         column->addWidget(headingLabel(tr("Life on a random soup, in billions of cells per second")));

@@ -64,6 +64,12 @@ void askFileToSave(QWidget* parent, const QString& title, const QString& suggest
     dialog->open();
 }
 
+std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content) {
+    std::vector<io::FileFormat> formats = io::formatsToSave(kind);
+    std::erase_if(formats, [&](const io::FileFormat& format) { return format.content != content; });
+    return formats;
+}
+
 QString suggestedFileName(const Session& session) {
     const QString title =
         session.hasWorld() ? QFileInfo(qt(session.frame().origin->title)).baseName() : QString();

@@ -16,6 +16,8 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::
 void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                    const std::vector<io::FileFormat>& formats, std::function<void(const QString&)> chosen);
 
+std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content);
+
 /// After the world's title, or else its kind; without an ending.
 QString suggestedFileName(const Session& session);
 

@@ -41,7 +41,7 @@ public:
     explicit Gallery(Workspace& workspace) : QDialog(&workspace) {
         setObjectName("gallery-dialog");
         setAttribute(Qt::WA_DeleteOnClose);
-        setWindowTitle(tr("Scenario Gallery"));
+        setWindowTitle(tr("Scenario gallery"));
         list_->setObjectName("gallery");
         list_->setAccessibleName(tr("Scenarios"));
         list_->setViewMode(QListView::IconMode);

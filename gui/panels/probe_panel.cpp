@@ -82,7 +82,7 @@ void ProbePanel::pinTypedCell() {
     }
     session().setPinned(cell);
     session().setFocus(*cell);
-    coordinates_->selectAll();
+    cellTyped(*cell);
 }
 
 int ProbePanel::wantedHeight(const Readings& readings) const {

@@ -19,6 +19,8 @@ public:
     /// With its dock's title, to show such readings and their history in full.
     [[nodiscard]] int wantedHeight(const Readings& readings) const;
 
+    Signal<Position> cellTyped;
+
 private:
     void refresh() override;
     void pinTypedCell();

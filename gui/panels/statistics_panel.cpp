@@ -24,9 +24,8 @@ void StatisticsPanel::refresh() {
 }
 
 void exportPlottedStatistics(Session& session, QWidget* parent) {
-    const QString title = StatisticsPanel::tr("Export Plot as CSV");
-    std::vector<io::FileFormat> formats = io::formatsToSave(session.kind());
-    std::erase_if(formats, [](const auto& format) { return format.content != io::FileContent::Statistics; });
+    const QString title = StatisticsPanel::tr("Export plot as CSV");
+    const auto formats = formatsFor(session.kind(), io::FileContent::Statistics);
     askFileToSave(
         parent, title, suggestedFileName(session), formats, [&session, title](const QString& fileName) {
             const auto write = [series = session.frame().statistics, path = toPath(fileName)](Progress&) {

@@ -51,7 +51,7 @@ void Session::createRandomWorld() {
     constexpr int seedsShortEnoughToNote = 1'000'000;
     Settings settings = frame_.settings;
     settings.set("seed", std::to_string(QRandomGenerator::global()->bounded(1, seedsShortEnoughToNote)));
-    createWorld(QCoreApplication::translate("Session", "New World"), settings);
+    createWorld(QCoreApplication::translate("Session", "New world"), settings);
 }
 
 std::size_t Session::addViewport() {

@@ -53,16 +53,17 @@ QString SettingField::help() const {
     QStringList parts{qt(spec_.help)};
     if (const auto chosen = std::ranges::find(spec_.choices, text(), &Choice::name);
         chosen != spec_.choices.end()) {
-        parts << qt(chosen->help.empty() ? chosen->label + '.' : chosen->label + ": " + chosen->help);
-        if (spec_.type == SettingType::Choice && chosen->help.empty()) {
-            parts.removeLast();
+        if (!chosen->help.empty()) {
+            parts << qt(chosen->label + ": " + chosen->help);
+        } else if (spec_.type == SettingType::Text) {
+            parts << tr("This one is called %1.").arg(qt(chosen->label));
         }
     }
     if (spec_.effect == SettingEffect::NextWorld) {
-        parts << tr("For new worlds.");
+        parts << tr("It takes effect with New world.");
     }
     parts.removeAll(QString());
-    return parts.join(' ');
+    return parts.join('\n');
 }
 
 void SettingField::changed() {
@@ -92,7 +93,7 @@ void SettingField::buildLine(QBoxLayout& row) {
         connect(browse, &QPushButton::clicked, this,
                 [this] { askFileToOpen(this, qt(spec_.label), {}, write_); });
     } else if (!spec_.choices.empty()) {
-        auto* named = new QPushButton(tr("By Name"));
+        auto* named = new QPushButton(tr("By name"));
         named->setAutoDefault(false);
         named->setMenu(new QMenu(named));
         row.addWidget(named);

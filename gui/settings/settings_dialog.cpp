@@ -20,14 +20,14 @@ SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
     : QDialog(parent), session_(session), opened_(session.frame().settings), typed_(opened_) {
     setObjectName("settings-dialog");
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("%1 Settings").arg(qt(session.kind().label)));
+    setWindowTitle(tr("%1 settings").arg(qt(session.kind().label)));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 14, 12, 12);
     column->addWidget(buildPages(), 1);
     column->addWidget(buildFooter());
     apply_->setDefault(true); // Only now, when it has a dialog to be the default of.
     fill(opened_);
-    fields_.front()->setFocus();
+    turnTo(opened_.table().front());
     resize(QSize(740, std::clamp(sizeHint().height() + 40, 380, 560))
                .boundedTo(screen()->availableSize() * 0.9));
 
@@ -35,11 +35,20 @@ SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
     session.notify.connect(this, [this](Notice, const QString& text) { summary_->setText(text); });
 }
 
+void SettingsDialog::turnTo(const SettingSpec& spec) {
+    groups_->setCurrentItem(groups_->findItems(qt(spec.group), Qt::MatchExactly).front());
+    fieldOf(spec).setFocus(Qt::TabFocusReason);
+}
+
+SettingField& SettingsDialog::fieldOf(const SettingSpec& spec) const {
+    return *fields_[&spec - opened_.table().data()];
+}
+
 QWidget* SettingsDialog::buildPages() {
-    auto* list = new QListWidget;
-    list->setObjectName("pages");
-    list->setAccessibleName(tr("Groups of settings"));
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    groups_ = new QListWidget;
+    groups_->setObjectName("pages");
+    groups_->setAccessibleName(tr("Groups of settings"));
+    groups_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* stack = new QStackedWidget;
     std::map<std::string, QFormLayout*> forms;
     for (const SettingSpec& spec : session_.kind().settings) {
@@ -57,7 +66,7 @@ QWidget* SettingsDialog::buildPages() {
             form->setVerticalSpacing(12);
             page->setWidget(content);
             stack->addWidget(page);
-            list->addItem(qt(spec.group));
+            groups_->addItem(qt(spec.group));
         }
         SettingField* field = fields_.emplace_back(new SettingField(spec));
         field->edited.connect(this, [this, field] {
@@ -70,14 +79,14 @@ QWidget* SettingsDialog::buildPages() {
         label->setMinimumWidth(96);
         form->addRow(label, field);
     }
-    connect(list, &QListWidget::currentRowChanged, stack, &QStackedWidget::setCurrentIndex);
-    list->setCurrentRow(0);
-    list->setFixedWidth(std::max(130, list->sizeHintForColumn(0) + 30));
+    connect(groups_, &QListWidget::currentRowChanged, stack, &QStackedWidget::setCurrentIndex);
+
+    groups_->setFixedWidth(std::max(130, groups_->sizeHintForColumn(0) + 30));
 
     auto* pages = new QWidget;
     auto* row = new QHBoxLayout(pages);
     row->setContentsMargins({});
-    row->addWidget(list);
+    row->addWidget(groups_);
     row->addWidget(stack, 1);
     return pages;
 }
@@ -88,7 +97,7 @@ QWidget* SettingsDialog::buildFooter() {
     showAsProblem(*summary_, true);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel | QDialogButtonBox::RestoreDefaults);
-    create_ = buttons->addButton(tr("&New World"), QDialogButtonBox::ActionRole);
+    create_ = buttons->addButton(tr("&New world"), QDialogButtonBox::ActionRole);
     create_->setObjectName("create");
     create_->setToolTip(tr("Start afresh from these settings. Undo brings the present world back."));
     apply_ = buttons->addButton(tr("&Apply"), QDialogButtonBox::AcceptRole);
@@ -121,7 +130,7 @@ void SettingsDialog::followPreset(const SettingField& field) {
     if (const auto chosen = std::ranges::find(choices, field.text(), &Choice::name);
         chosen != choices.end()) {
         for (const auto& [name, text] : chosen->implies) {
-            fields_[&opened_.spec(name) - opened_.table().data()]->setText(text);
+            fieldOf(opened_.spec(name)).setText(text);
         }
     }
 }
@@ -182,7 +191,7 @@ void SettingsDialog::fitSizesToMemory(Settings& settings) const {
 void SettingsDialog::submit(bool asNewWorld) {
     const Assignments changes = runner::changesBetween(opened_, typed_);
     if (asNewWorld || !session_.hasWorld()) {
-        session_.createWorld(tr("New World"), typed_);
+        session_.createWorld(tr("New world"), typed_);
         accept();
     } else if (changes.empty()) {
         accept();

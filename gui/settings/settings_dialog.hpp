@@ -5,6 +5,7 @@
 
 #include <QDialog>
 
+class QListWidget;
 class QPushButton;
 
 namespace cellarium::gui {
@@ -19,9 +20,13 @@ class SettingsDialog : public QDialog {
 public:
     SettingsDialog(Session& session, QWidget* parent);
 
+    /// Shows a setting's page, and gives its field the keyboard.
+    void turnTo(const SettingSpec& spec);
+
 private:
     QWidget* buildPages();
     QWidget* buildFooter();
+    [[nodiscard]] SettingField& fieldOf(const SettingSpec& spec) const;
     void fill(const Settings& settings);
     void followPreset(const SettingField& field);
     void check();
@@ -32,6 +37,7 @@ private:
     std::vector<SettingField*> fields_;
     Settings opened_;
     Settings typed_; ///< What Apply would set.
+    QListWidget* groups_ = nullptr;
     QLabel* summary_ = nullptr;
     QPushButton* apply_ = nullptr;
     QPushButton* create_ = nullptr;

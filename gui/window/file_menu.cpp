@@ -1,3 +1,4 @@
+#include "gui/canvas/volume_view.hpp"
 #include "gui/dialogs/count_dialog.hpp"
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/dialogs/gallery.hpp"
@@ -45,7 +46,7 @@ private:
                           [this](const QString& name) { openFile(workspace_, name); });
         });
         workspace_.addAction(
-            menu_, {"open-clipboard", tr("Open &Clipboard"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_O}}, [this] {
+            menu_, {"open-clipboard", tr("Open &clipboard"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_O}}, [this] {
                 const QMimeData* data = QApplication::clipboard()->mimeData();
                 if (data == nullptr || !openMimeData(workspace_, *data, tr("Clipboard"))) {
                     session_.notify(Notice::Passing, tr("The clipboard holds no text."));
@@ -54,7 +55,7 @@ private:
 
         QMenu* examples = menu_.addMenu(tr("&Examples"));
         for (const auto& [name, title] : {std::pair{"spaceships/glider", tr("Glider")},
-                                          {"guns/gosper-glider-gun", tr("Gosper Glider Gun")},
+                                          {"guns/gosper-glider-gun", tr("Gosper glider gun")},
                                           {"methuselahs/acorn", tr("Acorn")}}) {
             const QString path = QString(":/patterns/%1.rle").arg(name);
             workspace_.addAction(
@@ -62,14 +63,14 @@ private:
                 [this, path, shown = title] { openText(workspace_, resource(path), shown); });
         }
         workspace_.addAction(
-            menu_, {"gallery", tr("Scenario &Gallery…"), "gallery", {Qt::CTRL | Qt::SHIFT | Qt::Key_G}},
+            menu_, {"gallery", tr("Scenario &gallery…"), "gallery", {Qt::CTRL | Qt::SHIFT | Qt::Key_G}},
             [this] { showGallery(workspace_); });
     }
 
     void addFileSettings() {
         for (const SettingSpec& spec : session_.kind().settings) {
             if (spec.type == SettingType::File) {
-                const QString title = tr("Load %1").arg(qt(spec.label));
+                const QString title = tr("Load %1").arg(qt(spec.label).toLower());
                 const auto apply = [this, &spec, title](const QString& fileName) {
                     applySettings(session_, &workspace_, title, {{spec.name, toPath(fileName).string()}});
                 };
@@ -82,16 +83,15 @@ private:
 
     void addSaving() {
         using enum io::FileContent;
-        addWriter({"save", tr("&Save As…"), "save", {QKeySequence::Save}}, {Pattern, Scenario});
-        addWriter({"export-picture", tr("Export &Picture…"), "picture"}, {Picture});
-        addWriter({"record-statistics", tr("Record S&tatistics…"), "chart"}, {Statistics});
-        addWriter({"record-fields", tr("Record &Fields…")}, {Fields});
+        addWriter({"save-pattern", tr("&Save pattern…"), "save", {QKeySequence::Save}}, Pattern);
+        addWriter({"save-scenario", tr("Save sce&nario…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}}, Scenario);
+        addWriter({"export-picture", tr("Export &picture…"), "picture"}, Picture);
+        addWriter({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"}, Statistics);
+        addWriter({"record-fields", tr("Record &fields as NetCDF…")}, Fields);
     }
 
-    void addWriter(const ActionSpec& spec, const std::vector<io::FileContent>& contents) {
-        std::vector<io::FileFormat> formats = io::formatsToSave(session_.kind());
-        std::erase_if(formats,
-                      [&](const auto& format) { return std::ranges::count(contents, format.content) == 0; });
+    void addWriter(const ActionSpec& spec, io::FileContent content) {
+        const std::vector<io::FileFormat> formats = formatsFor(session_.kind(), content);
         if (formats.empty()) {
             return;
         }
@@ -108,7 +108,7 @@ private:
             askCounts(
                 &workspace_, title, tr("The world runs on from here, and is written to the file as it goes."),
                 {{tr("Run for (%1)").arg(units), "1,000", 0}, {tr("Write every"), "10", 1}},
-                tr("Choose File…"), [this, askName](const std::vector<BigInt>& counts) {
+                tr("Choose file…"), [this, askName](const std::vector<BigInt>& counts) {
                     askName([this, counts](const QString& name) { record(name, counts[0], counts[1]); });
                 });
         });
@@ -123,6 +123,13 @@ private:
         const Canvas& canvas = workspace_.view().currentCanvas();
         options.projection = canvas.projection();
         options.scale = std::clamp(qRound(canvas.camera().cellSize()), 1, io::SaveOptions::maximumScale);
+        if (const VolumeView* volume = workspace_.view().volume();
+            volume != nullptr && volume == workspace_.view().focusWidget()) {
+            options.projection = Projection::Volume;
+            options.yaw = volume->viewport().yaw;
+            options.pitch = volume->viewport().pitch;
+            options.scale = 2;
+        }
         const QString shortName = QFileInfo(fileName).fileName();
         session_.ask(
             tr("Saving %1").arg(shortName), this,

@@ -9,7 +9,7 @@
 namespace cellarium::gui {
 
 void addHelpMenu(Workspace& workspace) {
-    workspace.addAction(Menu::Help, {"benchmark", Workspace::tr("&Benchmark This Machine…")},
+    workspace.addAction(Menu::Help, {"benchmark", Workspace::tr("&Benchmark this machine…")},
                         [&workspace] { showBenchmark(workspace.session(), &workspace); });
     workspace.addAction(Menu::Help, {"about", Workspace::tr("&About Cellarium")}, [&workspace] {
         const Machine& machine = workspace.session().machine();

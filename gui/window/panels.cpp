@@ -15,7 +15,7 @@ void addPanels(Workspace& workspace) {
     auto* probePanel = new ProbePanel(session);
     QDockWidget* probe = workspace.addDock("probe", Workspace::tr("Probe"), probePanel, Upper);
     QAction* exportPlot =
-        workspace.addAction(Menu::File, {"export-plot", Workspace::tr("Export P&lot as CSV…"), "save"},
+        workspace.addAction(Menu::File, {"export-plot", Workspace::tr("Export p&lot as CSV…"), "save"},
                             [&] { exportPlottedStatistics(session, &workspace); });
     QDockWidget* statistics = workspace.addDock("statistics", Workspace::tr("Statistics"),
                                                 new StatisticsPanel(session, exportPlot), Lower);
@@ -23,6 +23,13 @@ void addPanels(Workspace& workspace) {
         workspace.addDock("parameters", Workspace::tr("Parameters"), new ParameterPanel(session), Lower);
     }
     workspace.addDock("comments", Workspace::tr("Comments"), new CommentsPanel(session), Lower);
+
+    probePanel->cellTyped.connect(&workspace, [&view = workspace.view()](const Position& cell) {
+        for (Canvas* canvas : view.canvases()) {
+            canvas->reveal(cell);
+        }
+        view.setFocus();
+    });
 
     // How much room the probe needs shows with its first readings.
     session.frameArrived.connect(probe, [=, &workspace, shared = std::make_shared<bool>()] {
@@ -37,7 +44,7 @@ void addPanels(Workspace& workspace) {
 
     workspace.menu(Menu::Tools).addSeparator();
     workspace.addAction(Menu::Tools,
-                        {"pin", Workspace::tr("Pi&n or Free the Probe"), "pin", {Qt::Key_P}, Reach::Canvas},
+                        {"pin", Workspace::tr("Pi&n or free the probe"), "pin", {Qt::Key_P}, Reach::Canvas},
                         [&session, probe] {
                             togglePin(session);
                             probe->setVisible(probe->isVisible() || session.pinned());

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/throttle.hpp"
@@ -50,7 +51,7 @@ public:
     }
 
     [[nodiscard]] QSize sizeHint() const override {
-        return {std::accumulate(widths_.begin(), widths_.end(), gap / 3), fontMetrics().height() + 8};
+        return {std::accumulate(widths_.begin(), widths_.end(), gap / 3), fontMetrics().height() + 10};
     }
 
 protected:
@@ -114,7 +115,7 @@ private:
         cancel->setObjectName("cancel-activity");
         cancel->setText(tr("Cancel"));
         cancel->setToolTip(tr("Cancel  (Esc)"));
-        cancel->setFixedHeight(world_->sizeHint().height());
+
         connect(cancel, &QToolButton::clicked, this, [this] { session_.runner().cancel(); });
         progress_->setTextVisible(false);
         progress_->setFixedWidth(140);
@@ -124,6 +125,8 @@ private:
         row->addWidget(progress_);
         row->addWidget(cancel);
         activity_->setObjectName("activity");
+        activity_->setFixedHeight(world_->sizeHint().height()); // So that showing it moves nothing.
+        world_->setMinimumHeight(world_->sizeHint().height());
         activity_->hide();
 
         auto* timer = new QTimer(this);
@@ -134,7 +137,10 @@ private:
     void showActivity() {
         const auto activity = session_.runner().activity();
         const bool noticeable = activity && activity->elapsed > 250ms;
-        activity_->setVisible(noticeable);
+        if (noticeable == activity_->isHidden()) {
+            activity_->setVisible(noticeable);
+            refresh_.request();
+        }
         if (noticeable) {
             constexpr int steps = 1000;
             activityLabel_->setText(fontMetrics().elidedText(qt(activity->label), Qt::ElideMiddle, 260));
@@ -145,13 +151,18 @@ private:
 
     void showReadings() {
         const runner::Frame& frame = session_.frame();
-        ValueStrip::Items items{{capitalised(qt(session_.kind().stepName)), shortText(frame.step)}};
+        ValueStrip::Items items{{capitalised(qt(session_.kind().stepName)), countText(frame.step)}};
+        QStringList exact{items.front().first + ": " + qt(grouped(frame.step))};
         for (const Reading& reading : frame.statistics.latest()) {
             if (reading.headline) {
-                items.emplace_back(qt(reading.label), shortText(reading.value));
+                const auto* count = std::get_if<BigInt>(&reading.value);
+                items.emplace_back(qt(reading.label),
+                                   count != nullptr ? countText(*count) : shortText(reading.value));
+                exact << qt(reading.label + ": " + toText(reading.value));
             }
         }
         world_->setItems(std::move(items));
+        world_->setToolTip(plainTooltip(exact.join('\n').replace(',', ",\u200b"))); // It may wrap there.
 
         const auto& cell = session_.hovered();
         ValueStrip::Items place;
@@ -163,9 +174,14 @@ private:
         place_->setItems(std::move(place));
     }
 
+    static QString countText(const BigInt& count) {
+        constexpr int mostExactBits = 104;
+        return count.bitWidth() <= mostExactBits ? qt(grouped(count)) : shortText(count);
+    }
+
     [[nodiscard]] QString rateText(double rate) const {
         if (!session_.running()) {
-            return tr("Paused");
+            return activity_->isHidden() ? tr("Paused") : tr("Working");
         }
         if (rate == 0) {
             return QString(u'…');

@@ -45,16 +45,15 @@ private:
         run_->setAutoRepeat(false);
         run_->setToolTip(tr("Run or pause  (Enter)"));
         QAction* step = workspace_.addAction(
-            Menu::Run,
-            {"step", tr("&Next %1").arg(capitalised(unit_)), "step", {Qt::Key_Space}, Reach::Canvas},
+            Menu::Run, {"step", tr("&Next %1").arg(unit_), "step", {Qt::Key_Space}, Reach::Canvas},
             [this] { stepBy(1); });
-        workspace_.addAction(Menu::Run, {"step-frame", tr("Next &Frame"), {}, {Qt::Key_Tab}, Reach::Canvas},
+        workspace_.addAction(Menu::Run, {"step-frame", tr("Next &frame"), {}, {Qt::Key_Tab}, Reach::Canvas},
                              [this] { stepBy(speeds_[speed_->currentIndex()].steps); });
         back_ = workspace_.addAction(
-            Menu::Run, {"step-back", tr("Step &Back"), "step-back", {Qt::Key_Backspace}, Reach::Canvas},
+            Menu::Run, {"step-back", tr("Step &back"), "step-back", {Qt::Key_Backspace}, Reach::Canvas},
             [this] { stepBy(-1); });
         QAction* goTo = workspace_.addAction(
-            Menu::Run, {"go-to", tr("&Go to %1…").arg(capitalised(unit_)), "flag", {Qt::CTRL | Qt::Key_G}},
+            Menu::Run, {"go-to", tr("&Go to %1…").arg(unit_), "flag", {Qt::CTRL | Qt::Key_G}},
             [this] { askWhereToGo(); });
         QAction* reset = workspace_.addAction(Menu::Run,
                                               {"reset",
@@ -98,7 +97,7 @@ private:
             [=] { change(-1); });
         QAction* flatOut = workspace_.addToggle(
             workspace_.menu(Menu::Run),
-            {"flat-out", tr("As Fast as &Possible"), {}, {Qt::Key_Asterisk}, Reach::Canvas}, false,
+            {"flat-out", tr("As fast as &possible"), {}, {Qt::Key_Asterisk}, Reach::Canvas}, false,
             [this, last](bool on) { speed_->setCurrentIndex(on ? last : limitedSpeed_); });
         connect(speed_, &QComboBox::currentIndexChanged, this, [this, flatOut, last](int index) {
             runner_.setSpeed(speeds_[index]);
@@ -145,7 +144,7 @@ private:
 
     void askWhereToGo() {
         const runner::Frame& frame = session_.frame();
-        const QString title = tr("Go to %1").arg(capitalised(unit_));
+        const QString title = tr("Go to %1").arg(unit_);
         askCounts(&workspace_, title, tr("Earlier or later than now: 1000000, 1,000,000, 1e12 or 2^100."),
                   {{capitalised(unit_), qt(frame.step.toString()), frame.earliestStep}}, tr("Go"),
                   [this, title](const std::vector<BigInt>& counts) { goTo(title, counts.front()); });

@@ -28,7 +28,7 @@ public:
         }
         if (workspace.session().kind().dimensions == 3) {
             workspace.addTool({"focus-tool",
-                               tr("&Move Slices"),
+                               tr("&Move slices"),
                                "point",
                                {Qt::Key_F3},
                                Reach::Canvas,
@@ -132,10 +132,10 @@ private:
             }
         });
         workspace_.addAction(Menu::Tools,
-                             {"larger-brush", tr("&Larger Brush"), {}, {Qt::Key_Period}, Reach::Canvas},
+                             {"larger-brush", tr("&Larger brush"), {}, {Qt::Key_Period}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() + 1 + size_->value() / 4); });
         workspace_.addAction(Menu::Tools,
-                             {"smaller-brush", tr("S&maller Brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
+                             {"smaller-brush", tr("S&maller brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() - 1 - size_->value() / 5); });
 
         strength_ = new QSlider(Qt::Horizontal, &workspace_);

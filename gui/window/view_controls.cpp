@@ -39,7 +39,7 @@ public:
         addPanning();
         menu_.addSeparator();
         addThemes();
-        workspace.addAction(menu_, {"next-region", tr("Move the Fo&cus On"), {}, {Qt::Key_F6}},
+        workspace.addAction(menu_, {"next-region", tr("Move the fo&cus on"), {}, {Qt::Key_F6}},
                             [this] { workspace_.focusNextRegion(); });
     }
 
@@ -107,7 +107,7 @@ private:
     }
 
     void addGrid() {
-        workspace_.addToggle(menu_, {"grid", tr("&Grid Lines"), {}, {Qt::Key_L}, Reach::Canvas}, true,
+        workspace_.addToggle(menu_, {"grid", tr("&Grid lines"), {}, {Qt::Key_L}, Reach::Canvas}, true,
                              [this](bool on) {
                                  for (Canvas* canvas : view_.canvases()) {
                                      canvas->setGridShown(on);
@@ -123,10 +123,10 @@ private:
         };
         QToolBar& bar = workspace_.bar(Bar::Tools);
         bar.addAction(workspace_.addAction(
-            menu_, {"zoom-in", tr("Zoom &In"), "zoom-in", {Qt::Key_BracketRight}, Reach::Canvas},
+            menu_, {"zoom-in", tr("Zoom &in"), "zoom-in", {Qt::Key_BracketRight}, Reach::Canvas},
             [=] { zoom(1); }));
         bar.addAction(workspace_.addAction(
-            menu_, {"zoom-out", tr("Zoom &Out"), "zoom-out", {Qt::Key_BracketLeft}, Reach::Canvas},
+            menu_, {"zoom-out", tr("Zoom &out"), "zoom-out", {Qt::Key_BracketLeft}, Reach::Canvas},
             [=] { zoom(-1); }));
         bar.addAction(
             workspace_.addAction(menu_, {"fit", tr("&Fit"), "fit", {Qt::Key_F}, Reach::Canvas},
@@ -173,10 +173,10 @@ private:
         add("pan-down", tr("&Down"), Qt::Key_Down, {0, 1});
         if (session_.kind().dimensions == 3) {
             workspace_.addAction(*menu,
-                                 {"next-slice", tr("&Next Slice"), {}, {Qt::Key_PageUp}, Reach::Canvas},
+                                 {"next-slice", tr("&Next slice"), {}, {Qt::Key_PageUp}, Reach::Canvas},
                                  [this] { view_.moveSlice(1); });
             workspace_.addAction(
-                *menu, {"previous-slice", tr("&Previous Slice"), {}, {Qt::Key_PageDown}, Reach::Canvas},
+                *menu, {"previous-slice", tr("&Previous slice"), {}, {Qt::Key_PageDown}, Reach::Canvas},
                 [this] { view_.moveSlice(-1); });
         }
     }
@@ -191,7 +191,7 @@ private:
             connect(menu, &QMenu::aboutToShow, action,
                     [action, theme] { action->setChecked(theme == currentTheme()); });
         };
-        add("theme-system", tr("As the &Desktop"), Theme::System);
+        add("theme-system", tr("As the &desktop"), Theme::System);
         add("theme-light", tr("&Light"), Theme::Light);
         add("theme-dark", tr("Dar&k"), Theme::Dark);
     }

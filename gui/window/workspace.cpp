@@ -41,6 +41,7 @@ Workspace::Workspace(Session& session)
     setAcceptDrops(true);
     setDockOptions(AllowTabbedDocks | AllowNestedDocks);
     setFocusProxy(view_);
+    qApp->installEventFilter(this);
 
     menuBar()->setNativeMenuBar(false); // Each workspace has its own.
     const std::array titles{tr("&File"),  tr("&Edit"), tr("&Tools"), tr("&Run"),
@@ -185,18 +186,20 @@ void Workspace::focusNextRegion() {
     view_->setFocus(Qt::TabFocusReason);
 }
 
-bool Workspace::event(QEvent* event) {
-    // Qt would also hear a canvas's key on any bar that shows its action.
-    if (event->type() == QEvent::ShortcutOverride && regionOf(QApplication::focusWidget()) != view_) {
-        const auto* key = static_cast<QKeyEvent*>(event);
-        const auto hasKey = [&](const QAction* action) { return action->shortcuts().contains(key->key()); };
-        if ((key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) == 0 &&
-            std::ranges::any_of(view_->actions(), hasKey)) {
-            event->accept();
-            return true;
-        }
+bool Workspace::eventFilter(QObject* /*receiver*/, QEvent* event) {
+    // Qt would also hear a canvas's key in an open menu, and on any bar that shows its action.
+    if (event->type() != QEvent::ShortcutOverride || !isVisible() ||
+        (regionOf(QApplication::focusWidget()) == view_ && QApplication::activePopupWidget() == nullptr)) {
+        return false;
     }
-    return QMainWindow::event(event);
+    const auto* key = static_cast<QKeyEvent*>(event);
+    const auto hasKey = [&](const QAction* action) { return action->shortcuts().contains(key->key()); };
+    if ((key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) != 0 ||
+        std::ranges::none_of(view_->actions(), hasKey)) {
+        return false;
+    }
+    event->accept();
+    return true;
 }
 
 void Workspace::dragEnterEvent(QDragEnterEvent* event) {

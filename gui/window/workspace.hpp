@@ -115,7 +115,7 @@ public:
     Signal<std::shared_ptr<OpenedDocument>> documentRead;
 
 protected:
-    bool event(QEvent* event) override;
+    bool eventFilter(QObject* receiver, QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void showEvent(QShowEvent* event) override;

@@ -7,6 +7,7 @@
 #include <QActionGroup>
 #include <QComboBox>
 #include <QMenu>
+#include <QPushButton>
 #include <QToolBar>
 
 namespace cellarium::gui {
@@ -59,6 +60,36 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
     show();
 }
 
+/// A Text with suggestions, such as a rule: always in sight above the canvas, with its names in a menu.
+void addNamedText(Workspace& workspace, const SettingSpec& spec) {
+    Session& session = workspace.session();
+    QMenu* menu = workspace.menu(Menu::World).addMenu(literalLabel(spec.label));
+    for (const Choice& choice : spec.choices) {
+        workspace.addAction(
+            *menu, {qt(spec.name + '-' + choice.name), literalLabel(choice.label + '\t' + choice.name)},
+            [&] { applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}); });
+    }
+    menu->addSeparator();
+    workspace.addAction(*menu, {"other-" + qt(spec.name), Workspace::tr("&Other…")}, [&] {
+        auto* dialog = new SettingsDialog(session, &workspace);
+        dialog->turnTo(spec);
+        dialog->open();
+    });
+
+    auto* button = new QPushButton;
+    button->setObjectName("quick-" + qt(spec.name));
+    button->setToolTip(plainTooltip(qt(spec.help)));
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMenu(menu);
+    workspace.bar(Bar::Options).addWidget(plainLabel(qt(spec.label)));
+    workspace.bar(Bar::Options).addWidget(button);
+    session.settingsChanged.connect(button, [&session, &spec, button] {
+        const std::string text = session.frame().settings.text(spec.name);
+        const auto named = std::ranges::find(spec.choices, text, &Choice::name);
+        button->setText(literalLabel(named == spec.choices.end() ? text : named->label + "  " + text));
+    });
+}
+
 } // namespace
 
 void addWorldControls(Workspace& workspace) {
@@ -68,6 +99,8 @@ void addWorldControls(Workspace& workspace) {
     for (const SettingSpec& spec : session.kind().settings) {
         if (spec.onToolbar) {
             addQuickChoice(workspace, spec);
+        } else if (spec.type == SettingType::Text && !spec.choices.empty()) {
+            addNamedText(workspace, spec);
         }
     }
     QAction* settings = workspace.addAction(
@@ -76,7 +109,7 @@ void addWorldControls(Workspace& workspace) {
     workspace.menu(Menu::World).addSeparator();
     QAction* random = workspace.addAction(Menu::World,
                                           {"random",
-                                           Workspace::tr("&New Random World"),
+                                           Workspace::tr("&New random world"),
                                            "random",
                                            {QKeySequence::New},
                                            Reach::Window,

@@ -160,7 +160,7 @@ TEST_F(LifeWindowTest, TheClipboardOpensAndSavingKeepsItsComments) {
     trigger("open-clipboard");
     trigger("step");
     const std::uint64_t saved = world()->checksum();
-    trigger("save");
+    trigger("save-pattern");
     chooseFile(folder.filePath("walker"));
     trigger("random");
 

@@ -1,0 +1,182 @@
+// The common parts of the window that the desert and heat bring out.
+
+#include "window_fixture.hpp"
+
+#include "gui/canvas/volume_view.hpp"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDir>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSlider>
+#include <QSpinBox>
+#include <QTest>
+
+namespace cellarium::gui {
+namespace {
+
+class LaboratoryTest : public WindowTest {
+protected:
+    void openDesert() const { open("world = 'desert'\n[settings]\nwidth = 48\nheight = 48\n"); }
+    void openHeat() const { open("world = 'heat'\n[settings]\nwidth = 24\nheight = 20\ndepth = 16\n"); }
+    [[nodiscard]] ReadingValue read(const Position& cell, std::string_view key) const {
+        return valueOf(world()->probe(cell), key);
+    }
+};
+
+TEST_F(LaboratoryTest, ThePresetIsOnTheToolbarAndMovesTheSliders) {
+    openDesert();
+    ASSERT_GT(find<QSlider>("slider-growth").value(), 0);
+    QTest::keyClick(&find<QComboBox>("quick-preset"), Qt::Key_Down);
+    settle();
+    EXPECT_EQ(frame().settings.text("preset"), "classic");
+    EXPECT_EQ(find<QSlider>("slider-growth").value(), 0);
+    trigger("undo");
+    EXPECT_EQ(find<QComboBox>("quick-preset").currentText(), "Living");
+}
+
+TEST_F(LaboratoryTest, ADragOfASliderActsLiveAndIsOneUndoStep) {
+    openDesert();
+    auto& slider = find<QSlider>("slider-rain");
+    const int notch = slider.value();
+    slider.setSliderDown(true);
+    for (const int value : {0, slider.maximum()}) {
+        slider.setValue(value);
+        settle();
+        EXPECT_EQ(frame().settings.real("rain"), value == 0 ? 0 : 0.01);
+    }
+    slider.setSliderDown(false);
+    trigger("undo");
+    EXPECT_EQ(frame().settings.real("rain"), 0.001);
+    EXPECT_EQ(slider.value(), notch);
+}
+
+TEST_F(LaboratoryTest, ABrushHasASizeAStrengthAndAnOpposite) {
+    openDesert();
+    const auto water = [&](int x) { return std::get<double>(read({x, 20}, "water")); };
+    const double dry = water(20);
+    const double outside = water(27);
+    find<QSpinBox>("brush-size").setValue(9);
+    find<QSlider>("brush-strength").setValue(20);
+    drag({20, 20}, {20, 20});
+    const double gently = water(20) - dry;
+    EXPECT_GT(gently, 0);
+    EXPECT_EQ(water(27), outside);
+    trigger("undo");
+    find<QSlider>("brush-strength").setValue(100);
+    drag({20, 20}, {20, 20});
+    const double wet = water(20);
+    EXPECT_GT(wet - dry, 2 * gently);
+    drag({20, 20}, {20, 20}, Qt::ShiftModifier);
+    EXPECT_LT(water(20), wet);
+}
+
+TEST_F(LaboratoryTest, TerrainFromAFileIsAnnouncedAndOutlivesTheFile) {
+    openDesert();
+    QFile grid(folder.filePath("slope.asc"));
+    ASSERT_TRUE(grid.open(QIODevice::WriteOnly));
+    grid.write("ncols 20\nnrows 16\nxllcorner 0\nyllcorner 0\ncellsize 1\n");
+    for (int cell = 0; cell < 20 * 16; ++cell) {
+        grid.write(QByteArray::number(cell) + (cell % 20 == 19 ? '\n' : ' '));
+    }
+    grid.close();
+    trigger("load-terrain");
+    chooseFile(grid.fileName());
+    find<QMessageBox>("advice").defaultButton()->click();
+    settle();
+    EXPECT_EQ(frame().extent.edges, (Box{0, 0, 20, 16}));
+
+    trigger("step");
+    const std::uint64_t loaded = world()->checksum();
+    ASSERT_TRUE(grid.remove());
+    trigger("undo");
+    trigger("undo");
+    EXPECT_EQ(frame().extent.edges, (Box{0, 0, 48, 48}));
+    trigger("redo");
+    trigger("redo");
+    EXPECT_EQ(world()->checksum(), loaded);
+}
+
+TEST_F(LaboratoryTest, ASavedScenarioOpensAsTheSameWorld) {
+    openDesert();
+    trigger("random");
+    const auto saved = world();
+    trigger("save-scenario");
+    chooseFile(folder.filePath("mine"));
+    trigger("world-life");
+    session().setRunning(false);
+    trigger("open");
+    chooseFile(folder.filePath("mine.toml"));
+    waitFor([&] { return window.windowTitle().startsWith("mine.toml"); });
+    EXPECT_EQ(frame().settings, saved->settings());
+    EXPECT_EQ(world()->checksum(), saved->checksum());
+}
+
+TEST_F(LaboratoryTest, TheGalleryShowsEveryScenarioAndRunsTheChosenOne) {
+    trigger("gallery");
+    auto& list = find<QListWidget>("gallery");
+    ASSERT_GE(list.count(), 6);
+    EXPECT_EQ(list.count(), QDir(CELLARIUM_SOURCE_DIR "/data/scenarios", "*.toml").count());
+    list.setCurrentRow(list.count() - 1);
+    const QString title = list.currentItem()->text();
+    find<QDialog>("gallery-dialog").accept();
+    waitFor([&] { return window.windowTitle().startsWith(title) && frame().step > 0; });
+}
+
+TEST_F(LaboratoryTest, TheSlicesAreLinkedAndABrushPaintsOnItsOwn) {
+    openHeat();
+    EXPECT_EQ(session().focus(), (Position{12, 10, 8}));
+    workspace().view().canvases().at(1)->setFocus();
+    drag({3, 10, 13}, {3, 10, 13});
+    press(Qt::Key_PageUp);
+    find<QSlider>("slice-x").setValue(4);
+    settle();
+    for (const Viewport& viewport : frame().request.viewports) {
+        EXPECT_EQ(viewport.focus, (Position{4, 11, 13}));
+    }
+
+    const ReadingValue before = read({20, 11, 2}, "temperature");
+    press(Qt::Key_F2);
+    drag({20, 11, 2}, {20, 11, 2});
+    EXPECT_NE(read({20, 11, 2}, "temperature"), before);
+    EXPECT_EQ(read({20, 11, 9}, "temperature"), before);
+}
+
+TEST_F(LaboratoryTest, DraggingTurnsTheVolume) {
+    openHeat();
+    VolumeView* volume = workspace().view().volume();
+    const QImage before = volume->grab().toImage();
+    QTest::mousePress(volume, Qt::LeftButton, {}, {50, 50});
+    QTest::mouseMove(volume, {120, 70});
+    QTest::mouseRelease(volume, Qt::LeftButton, {}, {120, 70});
+    settle();
+    EXPECT_NE(volume->grab().toImage(), before);
+}
+
+TEST_F(LaboratoryTest, ADeepWorldsSizesFallBackLikeAnyOthers) {
+    openHeat();
+    trigger("settings");
+    type("depth", "3");
+    find<QPushButton>("create").click();
+    settle();
+    EXPECT_EQ(frame().extent.depth, 64);
+}
+
+TEST_F(LaboratoryTest, TheBenchmarkCanBeCancelledAndChartsThePlainReferenceFirst) {
+    trigger("run");
+    trigger("benchmark");
+    find<QDialog>("benchmark-dialog").reject();
+    waitFor([&] { return workspace().findChild<QDialog*>() == nullptr; });
+    trigger("benchmark");
+    const auto& chart = find<QWidget>("benchmark-chart");
+    waitFor([&] { return !chart.accessibleDescription().isEmpty(); });
+    EXPECT_TRUE(chart.accessibleDescription().startsWith("plain reference"));
+    EXPECT_TRUE(chart.accessibleDescription().contains(nameOf(simd::bestIsa()).data()));
+    EXPECT_EQ(banner(), "");
+}
+
+} // namespace
+} // namespace cellarium::gui
