@@ -64,7 +64,7 @@ double Camera::cellSize() const {
 }
 
 QString Camera::scaleText() const {
-    if (level_ == 0) {
+    if (level_ == 0 && magnification_ >= 1) {
         return QString("%1:1").arg(magnification_, 0, 'g', 3);
     }
     constexpr int plainLevels = 9;
@@ -78,7 +78,9 @@ void Camera::pan(QPointF shift) {
 }
 
 void Camera::zoomIn(QPointF fixed) {
-    if (level_ > 0) {
+    if (magnification_ < 1) {
+        setZoom(level_, 1, fixed);
+    } else if (level_ > 0) {
         setZoom(level_ - 1, 1, fixed);
     } else if (const auto* notch = std::ranges::upper_bound(zoomNotches, magnification_);
                notch != zoomNotches.end()) {
@@ -111,7 +113,8 @@ void Camera::fit(const Box& cells, double share, double largestCell) {
     };
     constexpr int screenBits = 16;
     level_ = std::max(0, std::max(cells.width, cells.height).bitWidth() - screenBits);
-    while (magnificationAt(level_) < 1) {
+    // A smooth picture looks better a little shrunk than at half the detail and enlarged.
+    while (magnificationAt(level_) < (smooth_ ? 0.7 : 1)) {
         ++level_;
     }
     magnification_ = std::min({magnificationAt(level_), largestCell * pixelRatio_, zoomNotches.back()});

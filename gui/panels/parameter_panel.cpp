@@ -116,10 +116,13 @@ ParameterPanel::ParameterPanel(Session& session) {
         readout->setWordWrap(false);
         readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("0.000888"));
+        QLabel* label = plainLabel(qt(spec.label));
+        label->setWordWrap(true);
+        label->setFixedWidth(label->fontMetrics().horizontalAdvance('0') * 13);
         const int row = grid->rowCount();
         int column = 0;
-        for (QWidget* part : std::initializer_list<QWidget*>{
-                 plainLabel(qt(spec.label)), new ParameterSlider(session, spec, readout), readout}) {
+        for (QWidget* part :
+             std::initializer_list<QWidget*>{label, new ParameterSlider(session, spec, readout), readout}) {
             part->setToolTip(plainTooltip(qt(spec.help)));
             grid->addWidget(part, row, column++);
         }

@@ -30,8 +30,8 @@ protected:
 TEST_F(LaboratoryTest, ThePresetIsOnTheToolbarAndMovesTheSliders) {
     openDesert();
     ASSERT_GT(find<QSlider>("slider-growth").value(), 0);
-    QTest::keyClick(&find<QComboBox>("quick-preset"), Qt::Key_Down);
-    settle();
+    find<QComboBox>("quick-preset").setFocus();
+    press(Qt::Key_Down);
     EXPECT_EQ(frame().settings.text("preset"), "classic");
     EXPECT_EQ(find<QSlider>("slider-growth").value(), 0);
     trigger("undo");
