@@ -37,7 +37,7 @@ Canvas::Canvas(Session& session, Projection projection)
     setMinimumSize(120, 100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 
-    session.frameArrived.connect(this, [this] { update(); });
+    session.frameArrived.connect(this, [this] { showFrame(); });
     session.probeMoved.connect(this, [this] { update(); });
     session.focusMoved.connect(this, [this] { applyCamera(); });
     session.worldReplaced.connect(this, [this] { fit(); });
@@ -45,6 +45,7 @@ Canvas::Canvas(Session& session, Projection projection)
         if (staysFitted_ && edges()) {
             fit();
         }
+        update();
     });
 }
 
@@ -180,6 +181,16 @@ void Canvas::applyCamera() {
     }
     update();
     cameraMoved();
+}
+
+void Canvas::showFrame() {
+    // From one step to the next, nothing changes outside the edges.
+    const auto& viewports = session_.frame().request.viewports;
+    const bool sameView =
+        viewportIndex_ < viewports.size() &&
+        std::exchange(shownViewport_, viewports[viewportIndex_]) == viewports[viewportIndex_];
+    const auto box = edges();
+    update(box && sameView ? camera_.toWidget(*box).adjusted(-4, -4, 4, 4).toRect() : rect());
 }
 
 void Canvas::track(QPointF point, Qt::KeyboardModifiers modifiers) {

@@ -65,11 +65,13 @@ private:
     void fitScreen();
     void applyCamera();
     void takeOver();
+    void showFrame();
     void track(QPointF point, Qt::KeyboardModifiers modifiers);
 
     Session& session_;
     Projection projection_;
     std::size_t viewportIndex_;
+    Viewport shownViewport_;
     Camera camera_;
     double pixelRatio_ = 0;
     bool staysFitted_ = true;

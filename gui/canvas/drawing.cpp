@@ -51,7 +51,7 @@ void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, 
     const Rect part = clipped({pixels.x - painted.left, pixels.y - painted.top, pixels.width, pixels.height});
     const QImage image(reinterpret_cast<const uchar*>(picture.row(static_cast<int>(part.y)) + part.x),
                        static_cast<int>(part.width), static_cast<int>(part.height),
-                       picture.width() * qsizetype{sizeof(Pixel)}, QImage::Format_ARGB32_Premultiplied);
+                       picture.width() * qsizetype{sizeof(Pixel)}, QImage::Format_RGB32);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, interpolated);
     painter.drawImage(target, image);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
@@ -64,13 +64,19 @@ void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>&
         return;
     }
     const QRectF area = camera.toWidget(cells);
-    const double thickness = 1 / painter.device()->devicePixelRatio();
+    const double ratio = painter.device()->devicePixelRatio();
     const auto colourOf = [](const BigInt& line) { return QColor(128, 134, 144, line % 10 == 0 ? 96 : 44); };
+    // One stretched row makes all the upright lines. Qt would hand each to its thread pool, at ten times the
+    // cost.
+    QImage uprights(qRound(area.width() * ratio), 1, QImage::Format_ARGB32_Premultiplied);
+    uprights.fill(Qt::transparent);
     for (BigInt x = cells.x + 1; x < cells.right(); x += 1) {
-        painter.fillRect(QRectF(camera.toWidget(x, cells.y), QSizeF(thickness, area.height())), colourOf(x));
+        uprights.setPixelColor(qRound((camera.toWidget(x, cells.y).x() - area.left()) * ratio), 0,
+                               colourOf(x));
     }
+    painter.drawImage(area, uprights);
     for (BigInt y = cells.y + 1; y < cells.bottom(); y += 1) {
-        painter.fillRect(QRectF(camera.toWidget(cells.x, y), QSizeF(area.width(), thickness)), colourOf(y));
+        painter.fillRect(QRectF(camera.toWidget(cells.x, y), QSizeF(area.width(), 1 / ratio)), colourOf(y));
     }
 }
 

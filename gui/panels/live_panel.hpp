@@ -40,7 +40,7 @@ private:
     Session& session_;
     QVBoxLayout* column_;
     bool isBehind_ = true;
-    Throttle throttle_{std::chrono::milliseconds(70), [this] { refresh(); }};
+    Throttle throttle_{std::chrono::milliseconds(100), [this] { refresh(); }};
 };
 
 } // namespace cellarium::gui

@@ -45,7 +45,7 @@ private:
     QHBoxLayout* header_;
     QComboBox* charts_;
     Plot* plot_;
-    Throttle replot_{std::chrono::milliseconds(200), [this] { fillPlot(); }};
+    Throttle replot_{std::chrono::milliseconds(300), [this] { fillPlot(); }};
 };
 
 } // namespace cellarium::gui

@@ -198,7 +198,7 @@ private:
     QWidget* activity_ = new QWidget;
     QLabel* activityLabel_ = plainLabel();
     QProgressBar* progress_ = new QProgressBar;
-    Throttle refresh_{40ms, [this] { showReadings(); }};
+    Throttle refresh_{50ms, [this] { showReadings(); }};
 };
 
 } // namespace
