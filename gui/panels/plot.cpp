@@ -33,8 +33,23 @@ QString tickText(double value, double spacing) {
     return QString::number(value, 'g', 12);
 }
 
+/// The values along one axis.
+struct AxisSpan {
+    double low = INFINITY;
+    double high = -INFINITY;
+    bool whole = true;
+
+    void include(double value) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+        whole = whole && value == std::floor(value);
+    }
+};
+
 /// Sets the range, and labels round numbers within it. If `rounded`, it grows to the ticks on either side.
-void fitAxis(QCategoryAxis& axis, double low, double high, int ticks, bool rounded) {
+void fitAxis(QCategoryAxis& axis, const AxisSpan& span, int ticks, bool rounded) {
+    double low = span.low;
+    double high = span.high;
     if (high - low <= std::abs(high) * 1e-9) {
         const double margin = high == 0 ? 1 : std::abs(high) / 10;
         low -= low == 0 ? 0 : margin;
@@ -42,12 +57,11 @@ void fitAxis(QCategoryAxis& axis, double low, double high, int ticks, bool round
     }
     const double rough = (high - low) / ticks;
     const double decade = std::pow(10, std::floor(std::log10(rough)));
-    double spacing = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
+    const double multiple = rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1;
+    const double spacing = std::max(multiple * decade, span.whole ? 1.0 : 0.0);
     if (rounded) {
         low = std::floor(low / spacing) * spacing;
         high = std::ceil(high / spacing) * spacing;
-    } else {
-        spacing = std::max(spacing, 1.0); // Steps are whole.
     }
     QStringList labels;
     QList<double> places;
@@ -120,24 +134,22 @@ void Plot::setLines(const std::vector<Line>& lines) {
         series.back()->attachAxis(parts_->y);
     }
 
-    double left = INFINITY;
-    double right = -left;
-    double low = left;
-    double high = right;
+    AxisSpan across;
+    AxisSpan up;
     for (std::size_t i = 0; i < lines.size(); ++i) {
         series[i]->clear(); // Or each change of an axis would lay the old points out again.
         for (const QPointF& point : lines[i].points) {
-            left = std::min(left, point.x());
-            right = std::max(right, point.x());
-            low = std::min(low, point.y());
-            high = std::max(high, point.y());
+            across.include(point.x());
+            up.include(point.y());
         }
     }
-    if (left > right) {
-        left = right = low = high = 0;
+    if (across.low > across.high) {
+        across.include(0);
+        up.include(0);
     }
-    fitAxis(*parts_->x, left, std::max(right, left + 10), std::max(2, width() / 90), false);
-    fitAxis(*parts_->y, low, high, std::clamp(height() / 45, 2, 6), true);
+    across.include(across.low + 10);
+    fitAxis(*parts_->x, across, std::max(3, width() / 80), false);
+    fitAxis(*parts_->y, up, std::clamp(height() / 45, 2, 6), true);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
         series[i]->replace(lines[i].points);

@@ -89,7 +89,7 @@ public:
     void setHovered(const std::optional<Position>& cell);
     void setPinned(const std::optional<Position>& cell);
 
-    /// Tells the user something, as plain text over the canvas.
+    /// Tells the user something, as plain text over the canvas. An empty text takes the last one away.
     Signal<Notice, QString> notify;
     void warn(const std::vector<std::string>& warnings) const;
 

@@ -69,7 +69,7 @@ private:
             expiry_.stop();
         }
         place();
-        show();
+        setVisible(!text.isEmpty());
         raise();
     }
 

@@ -68,6 +68,7 @@ void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
     page.hasBegun = true;
     Session& session = *page.session;
     session.setRunning(false);
+    session.notify(Notice::Passing, {});
     session.warn(opened->document.warnings);
     session.runner().begin(tr("Open").toStdString(), [opened](Progress&) {
         return runner::Beginning{std::move(opened->document.world),

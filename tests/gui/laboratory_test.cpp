@@ -100,6 +100,15 @@ TEST_F(LaboratoryTest, TerrainFromAFileIsAnnouncedAndOutlivesTheFile) {
     EXPECT_EQ(world()->checksum(), loaded);
 }
 
+TEST_F(LaboratoryTest, ALongJumpShowsProgressAndCanBeCancelled) {
+    openDesert();
+    session().runner().goTo("Jump", 1'000'000'000);
+    waitFor([&] { return find<QWidget>("activity").isVisible() && frame().step > 0; });
+    find<QAbstractButton>("cancel-activity").click();
+    waitFor([&] { return session().settled() && !find<QWidget>("activity").isVisible(); });
+    EXPECT_EQ(frame().undoLabel, "Jump");
+}
+
 TEST_F(LaboratoryTest, ASavedScenarioOpensAsTheSameWorld) {
     openDesert();
     trigger("random");

@@ -3,6 +3,7 @@
 #include "gui/support/text.hpp"
 #include "gui/window/opening.hpp"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
@@ -11,6 +12,7 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTest>
@@ -129,6 +131,36 @@ TEST_F(LifeWindowTest, ALoneGliderShowsFromFarOutAndAutoFitFollowsIt) {
     goTo("4e3");
     EXPECT_TRUE(canvas().rect().contains(pointOf({1001, 1001})));
     EXPECT_GE(canvas().camera().cellSize(), 8);
+}
+
+TEST_F(LifeWindowTest, GoToReachesAstronomicalGenerationsAndComesBack) {
+    open(gliderText);
+    goTo("2^100");
+    const BigInt far = BigInt(1) << 98;
+    press(Qt::Key_F);
+    EXPECT_EQ(canvas().grab().toImage().pixelColor(pointOf({far + 1, far})), QColor(Qt::black));
+    waitFor([&] {
+        return find<QWidget>("world-status").accessibleDescription() ==
+               "Generation 1,267,650,600,228,229,401,496,703,205,376; Population 5; Engine hashlife";
+    });
+    drag({far - 5, far}, {far - 5, far + 2});
+    EXPECT_EQ(population(), 8);
+    EXPECT_EQ(frame().content, (Box{far - 5, far, 8, 3}));
+    goTo("1,000,000");
+    EXPECT_EQ(frame().content, (Box{250'000, 250'000, 3, 3}));
+}
+
+TEST_F(LifeWindowTest, ALongJumpInMixedColoursOffersOneColour) {
+    open("world = 'life'\n[settings]\ntopology = 'open'\nwidth = 16\nheight = 16\nfill-colors = 'random'\n");
+    trigger("colors-rainbow");
+    goTo("1e12");
+    const auto& question = find<QMessageBox>("advice");
+    const auto buttons = question.buttons();
+    (*std::ranges::find_if(buttons, [](auto* button) {
+        return button->text().contains("one colour");
+    }))->click();
+    settle();
+    EXPECT_EQ(frame().step, 1'000'000'000'000);
 }
 
 TEST_F(LifeWindowTest, ExamplesHaveTheirKnownFates) {
