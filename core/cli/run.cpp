@@ -64,13 +64,13 @@ public:
         }
     }
 
-    /// Returns early when cancelled. After a LimitError too, the world stands at a whole step.
+    /// Returns early, at a whole step, when cancelled or at a limit.
     void advance(Progress& progress) {
         ProgressBar bar("Running", progress);
         const auto share = [this](const BigInt& steps) {
             return ((steps << 20) / request_.steps).toDouble() / (1 << 20);
         };
-        while (taken() < request_.steps && !progress.cancelled()) {
+        while (taken() < request_.steps && !progress.cancelled() && !limitReached_) {
             BigInt stop = request_.steps;
             for (const auto& [series, interval] : recordings_) {
                 if (taken() % interval == 0) {
@@ -80,8 +80,7 @@ public:
                 stop = std::min(stop, (taken() / interval + 1) * interval);
             }
             bar.beginPart(share(taken()), share(stop));
-            const BigInt steps = stop - taken();
-            seconds_ += secondsFor([&] { world_->advance(steps, progress); });
+            seconds_ += secondsFor([&] { advanceTo(stop, progress); });
         }
     }
 
@@ -119,8 +118,15 @@ public:
         return report;
     }
 
-    [[nodiscard]] std::string place() const {
-        return fmt::format("{} {}", request_.kind->stepName, grouped(world_->step()));
+    /// Throws the LimitError that ended the run early, or warns of the signal that did.
+    void explainEarlyEnd() const {
+        const std::string place = fmt::format("{} {}", request_.kind->stepName, grouped(world_->step()));
+        if (limitReached_) {
+            throw LimitError(fmt::format("stopped at {}: {}", place, *limitReached_));
+        }
+        if (taken() < request_.steps) {
+            warn({fmt::format("Interrupted at {}.", place)});
+        }
     }
 
 private:
@@ -130,6 +136,14 @@ private:
     };
 
     [[nodiscard]] BigInt taken() const { return world_->step() - start_; }
+
+    void advanceTo(const BigInt& stop, Progress& progress) {
+        try {
+            world_->advance(stop - taken(), progress);
+        } catch (const LimitError& error) {
+            limitReached_ = error.what();
+        }
+    }
 
     /// A sample of the fields is large, so without --every there are only two.
     [[nodiscard]] BigInt intervalFor(const io::FileFormat& format) const {
@@ -156,6 +170,7 @@ private:
     std::vector<Recording> recordings_;
     std::vector<std::filesystem::path> endFiles_;
     double seconds_ = 0;
+    std::optional<std::string> limitReached_;
 };
 
 } // namespace
@@ -171,21 +186,11 @@ void perform(const RunRequest& request) {
     Progress progress;
     const Interruption interruption(progress);
     Run run(request, std::move(document));
-    std::optional<std::string> limitReached;
-    try {
-        run.advance(progress);
-    } catch (const LimitError& error) {
-        limitReached = error.what();
-    }
+    run.advance(progress);
     Progress afterSignal; // An interrupted run still writes its files.
     run.writeFiles(progress.cancelled() ? afterSignal : progress);
     run.report().print(request.json);
-    if (limitReached) {
-        throw LimitError(fmt::format("stopped at {}: {}", run.place(), *limitReached));
-    }
-    if (progress.cancelled()) {
-        warn({fmt::format("Interrupted at {}.", run.place())});
-    }
+    run.explainEarlyEnd();
 }
 
 } // namespace cellarium::cli

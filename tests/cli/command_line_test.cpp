@@ -192,6 +192,17 @@ TEST_F(CommandLine, AWriteThatFailsLeavesTheOldFile) {
     EXPECT_EQ(folder.names().size(), 6);
 }
 
+TEST_F(CommandLine, ARunThatOutgrowsItsMemoryKeepsItsLastGeneration) {
+    const std::string soup = "life --topology open --width 1000 --height 1000 --engine tiles";
+    const Outcome outcome = shell("cellarium-cli " + soup + " --memory 1 --steps 1e6 --out last.rle --json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(mentions(outcome.errors, "stopped at generation"));
+    const Json result = Json::parse(outcome.output);
+    EXPECT_GT(result["seconds"], 0);
+    EXPECT_EQ(json("life last.rle")["checksum"],
+              json(soup + " --steps " + result["step"].dump())["checksum"]);
+}
+
 TEST_F(CommandLine, ASignalStopsTheRunAndKeepsTheSamples) {
     // The series is written after the signal is watched for, and the trial file stays empty.
     const Outcome outcome =

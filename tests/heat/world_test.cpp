@@ -55,7 +55,7 @@ TEST(HeatScenes, TheThermalBridgeLeaksThroughItsRod) {
     EXPECT_EQ(statistic(*world, "means.temperature"), 0.5);
     run(*world, 500);
     EXPECT_GT(probed(*world, {40, 32, 32}, "temperature"), 100 * probed(*world, {40, 2, 2}, "temperature"));
-    EXPECT_EQ(statistic(*world, "energy_budget.stored"), statistic(*world, "budget.energy.initial"));
+    EXPECT_EQ(statistic(*world, "energy_budget.stored"), statistic(*world, "energy_budget.initial"));
 }
 
 TEST(HeatScenes, TheSeedPicksTheNoise) {
@@ -104,7 +104,7 @@ TEST(HeatWorld, ASnapshotRunsOnToTheSameBits) {
     EXPECT_EQ(copy->step(), 11);
     run(*copy, 20);
     EXPECT_EQ(copy->checksum(), world->checksum());
-    EXPECT_EQ(statistic(*copy, "energy_budget.boundaries"), statistic(*world, "budget.energy.boundaries"));
+    EXPECT_EQ(statistic(*copy, "energy_budget.boundaries"), statistic(*world, "energy_budget.boundaries"));
 }
 
 TEST(HeatWorld, ResizingStretchesWhatHasRunAndRelaysWhatHasNot) {

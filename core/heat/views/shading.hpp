@@ -21,6 +21,11 @@ public:
     [[nodiscard]] const Palette& palette() const { return palette_; }
     [[nodiscard]] int shade(Triple cell) const;
 
+    /// From 0 to 1: how far a shade shines by itself, and so keeps the legend's colour in shadow.
+    [[nodiscard]] float radiance(int shade) const {
+        return view_ == View::Material ? 0 : 0.8F * static_cast<float>(shade) / shadeCount;
+    }
+
     /// Cells with one finish look like one solid, across which shades may blend. That of plain air is 0.
     [[nodiscard]] std::uint8_t finish(const Makeup& cell) const {
         if (showsMarks_ && (cell.fixed || cell.source != 0)) {

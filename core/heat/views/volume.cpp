@@ -194,11 +194,12 @@ std::vector<Quad> wallsOf(Triple size, const Camera& camera) {
 std::array<LitPalette, 6> litPalettes(const Shading& shading, const Camera& camera) {
     std::array<LitPalette, 6> palettes{};
     for (int axis = 0; axis < 3; ++axis) {
-        const auto lit = [light = camera.light(axis)](Rgb colour) {
-            return toPixel(blend({}, colour, light));
-        };
-        std::ranges::transform(shading.palette(), palettes[axis].begin(), lit);
-        palettes[firstWallPalette + axis].fill(lit(wallColour));
+        const float light = camera.light(axis);
+        for (int shade = 0; shade < Shading::shadeCount; ++shade) {
+            palettes[axis][shade] =
+                toPixel(blend({}, shading.palette()[shade], std::lerp(light, 1.0F, shading.radiance(shade))));
+        }
+        palettes[firstWallPalette + axis].fill(toPixel(blend({}, wallColour, light)));
     }
     return palettes;
 }
