@@ -1,3 +1,3 @@
 find_package(PNG REQUIRED)
 
-cellarium_test(desert cellarium_reference cellarium_desert PNG::PNG)
+cellarium_test(desert cellarium_reference cellarium_io PNG::PNG)

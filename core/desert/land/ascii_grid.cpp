@@ -73,6 +73,35 @@ private:
     std::int64_t wordLine_ = 1;
 };
 
+/// Commas are taken as decimal signs, unless they could all be marking thousands instead. Where every value
+/// has one, the two readings differ by a factor alone, which the scaling to the relief removes.
+class CommaCheck {
+public:
+    void see(const WordReader& words) {
+        const std::size_t comma = words.word().find(',');
+        if (comma == std::string::npos) {
+            anyWithout_ = true;
+        } else if (words.word().size() - comma != 4) {
+            anyDecimal_ = true;
+        } else if (doubt_.empty()) {
+            doubt_ = fmt::format("line {}: the comma in {} may mark decimals or thousands; write decimals "
+                                 "with a point, and thousands unmarked",
+                                 words.line(), excerpt(words.word()));
+        }
+    }
+
+    void finish() const {
+        if (!doubt_.empty() && anyWithout_ && !anyDecimal_) {
+            throw Error(doubt_);
+        }
+    }
+
+private:
+    std::string doubt_;
+    bool anyWithout_ = false;
+    bool anyDecimal_ = false;
+};
+
 using GridHeader = std::map<std::string, double>;
 
 /// Only the size and the no-data value matter: a desert has no place on Earth and no physical scale.
@@ -129,6 +158,7 @@ Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& p
     };
 
     const auto promised = static_cast<std::size_t>(raster.width) * raster.height;
+    CommaCheck commas;
     for (; !words.word().empty(); words.next()) {
         progress.throwIfCancelled();
         const auto value = words.number();
@@ -139,8 +169,12 @@ Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& p
             words.fail(fmt::format("there are more elevations than the {} × {} of the header", raster.width,
                                    raster.height));
         }
+        if (!isNoData(*value)) {
+            commas.see(words);
+        }
         raster.values.push_back(isNoData(*value) ? NAN : *value);
     }
+    commas.finish();
     if (raster.values.size() < promised) {
         words.fail(fmt::format("the file ends after {} elevations, but the header promises {} × {}",
                                grouped(std::ssize(raster.values)), raster.width, raster.height));

@@ -1,0 +1,222 @@
+// The desert's step, pictures and terrain.
+
+#include "base/text.hpp"
+#include "benchmark/limits.hpp"
+#include "benchmark/timing.hpp"
+#include "desert/kind.hpp"
+#include "life_worlds.hpp"
+#include "reference/plain_desert.hpp"
+#include "target.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+namespace cellarium::bench {
+namespace {
+
+/// The default desert at some size, on some machine.
+struct DesertRun {
+    int side = 512;
+    int threads = 1;
+    simd::Isa isa = simd::bestIsa();
+
+    [[nodiscard]] double cells() const { return 1.0 * side * side; }
+
+    [[nodiscard]] std::unique_ptr<World> make() const {
+        if (threads > Workers::hardwareCount()) {
+            throw Skipped{"too few cores"};
+        }
+        Settings settings(desert::kind().settings);
+        settings.assign({{"width", std::to_string(side)}, {"height", std::to_string(side)}});
+        Progress progress;
+        return desert::kind().create(settings, {isa, Workers(threads)}, progress);
+    }
+};
+
+/// Steps skip the formulas for clear sky, night and lifeless ground, so their cost varies. Timings against
+/// the float limit or a frame therefore cover a whole day, of a desert where life has spread.
+constexpr int stepsInADay = 2400;
+
+std::unique_ptr<World> livingDesert(const DesertRun& run) {
+    auto world = run.make();
+    secondsToAdvance(*world, stepsInADay);
+    return world;
+}
+
+/// The best times of two works that take turns, so that both meet the same conditions.
+std::pair<double, double> bestInTurns(int turns, const std::function<double()>& first,
+                                      const std::function<double()>& second) {
+    std::pair best{first(), second()};
+    for (int turn = 1; turn < turns; ++turn) {
+        best.first = std::min(best.first, first());
+        best.second = std::min(best.second, second());
+    }
+    return best;
+}
+
+Measurement desertRates(double rate, double baseline) {
+    return {rate / baseline,
+            fmt::format("{:.0f} against {:.0f} million cell steps/s", rate / 1e6, baseline / 1e6)};
+}
+
+Measurement inDesertSteps(double seconds, double stepSeconds) {
+    return {seconds / stepSeconds,
+            fmt::format("{:.3g} ms, where a step takes {:.3g} ms", seconds * 1e3, stepSeconds * 1e3)};
+}
+
+double secondsToPaintDesert(const World& world, std::size_t view, Image& image) {
+    return secondsFor([&] { world.paint({0, 0, 0, 512, 512}, {view}, image); });
+}
+
+Measurement measureDesertLimit(simd::Isa isa) {
+    const DesertRun run{.isa = isa};
+    const auto world = livingDesert(run);
+    const double seconds = secondsToAdvance(*world, stepsInADay);
+    return desertRates(run.cells() * stepsInADay / seconds, floatLimit(isa, desertOperationsPerCell));
+}
+
+/// Both worlds run the same steps from their start.
+Measurement compareDeserts(const DesertRun& run, const DesertRun& baseline, int steps, int turns) {
+    const auto world = run.make();
+    const auto other = baseline.make();
+    const auto timer = [steps](const World& start, int repeats) {
+        return [&start, steps, repeats] {
+            double seconds = 0;
+            for (int repeat = 0; repeat < repeats; ++repeat) {
+                const auto copy = start.snapshot();
+                secondsToAdvance(*copy, 2); // Takes the working memory, which a long run does once.
+                seconds += secondsToAdvance(*copy, steps);
+            }
+            return seconds / repeats;
+        };
+    };
+    const auto [seconds, baseSeconds] =
+        bestInTurns(turns, timer(*world, 1), timer(*other, static_cast<int>(run.cells() / baseline.cells())));
+    return desertRates(run.cells() * steps / seconds, baseline.cells() * steps / baseSeconds);
+}
+
+Measurement measureDesertMemory() {
+    const DesertRun run{4096};
+    const double before = residentBytes();
+    const auto world = run.make();
+    secondsToAdvance(*world, 2);
+    const double bytes = residentBytes() - before;
+    return {bytes / run.cells(), byteSize(bytes)};
+}
+
+Measurement measureDesertViews() {
+    const auto world = livingDesert({});
+    Image image;
+    Measurement slowest{};
+    for (std::size_t view = 0; view < desert::kind().views.size(); ++view) {
+        const auto [painting, step] = bestInTurns(
+            10, [&] { return secondsToPaintDesert(*world, view, image); },
+            [&] { return secondsToAdvance(*world, 8) / 8; });
+        if (Measurement measured = inDesertSteps(painting, step); measured.ratio > slowest.ratio) {
+            slowest = {measured.ratio, desert::kind().views[view].name + ": " + measured.detail};
+        }
+    }
+    return slowest;
+}
+
+Measurement measureDesertTerrain(int side, int turns) {
+    const DesertRun run{side, Workers::hardwareCount()};
+    std::unique_ptr<World> world;
+    const auto making = [&] {
+        world.reset();
+        return secondsFor([&] { world = run.make(); });
+    };
+    const auto stepping = [&] {
+        secondsToAdvance(*world, 2);
+        return secondsToAdvance(*world, 16) / 16;
+    };
+    const auto [terrain, step] = bestInTurns(turns, making, stepping);
+    return inDesertSteps(terrain, step);
+}
+
+/// All that the simulation thread does for a frame: the steps, the picture and the statistics.
+Measurement measureDesertFrames(int stepsPerFrame, int threads) {
+    const auto world = livingDesert({.threads = threads});
+    const int frames = stepsInADay / stepsPerFrame;
+    Image image;
+    double seconds = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+        seconds += secondsToAdvance(*world, stepsPerFrame) + secondsToPaintDesert(*world, 0, image) +
+                   secondsFor([&] { benchmark::DoNotOptimize(world->statistics()); });
+    }
+    return {seconds / frames * 60, fmt::format("{:.3g} ms a frame", seconds / frames * 1e3)};
+}
+
+void addDesertTargets() {
+    const auto isas = simd::usableIsas();
+    std::for_each(isas.rbegin(), isas.rend(), [](simd::Isa isa) {
+        addTarget(fmt::format("desert/512², of the float limit, {}", nameOf(isa)), atLeast(0.6, "%"),
+                  [isa] { return measureDesertLimit(isa); });
+    });
+    addTarget("desert/4096², of the 512² rate", atLeast(0.85, "%"),
+              [] { return compareDeserts({4096}, {}, 16, 3); });
+    addTarget("desert/Memory a cell, 4096²", atMost(90, " bytes"), measureDesertMemory);
+    addTarget("desert/Two threads against one, 512²", atLeast(1.8, "×"),
+              [] { return compareDeserts({512, 2}, {512}, 240, 7); });
+    addTarget("desert/Two threads against one, 2048²", atLeast(1.8, "×"),
+              [] { return compareDeserts({2048, 2}, {2048}, 24, 5); });
+    addTarget("desert/Painting the slowest view of 512²", atMost(2, " steps"), measureDesertViews);
+    addTarget("desert/Making terrain on all cores, 512²", atMost(250, " steps"),
+              [] { return measureDesertTerrain(512, 7); });
+    addTarget("desert/Making terrain on all cores, 4096²", atMost(250, " steps"),
+              [] { return measureDesertTerrain(4096, 2); });
+    addTarget("desert/3 steps, picture and statistics on one core, of a frame", atMost(0.5, "%"),
+              [] { return measureDesertFrames(3, 1); });
+    addTarget("desert/24 steps, picture and statistics on two cores, of a frame", atMost(1, "%"),
+              [] { return measureDesertFrames(24, 2); });
+}
+
+/// `seconds` times so many passes over a desert's cells.
+void addDesertBenchmark(const std::string& work, const DesertRun& run, int passes,
+                        const std::function<double(World&)>& seconds) {
+    const auto measure = [=](benchmark::State& state) {
+        const auto world = run.make();
+        secondsToAdvance(*world, 2);
+        while (state.KeepRunning()) {
+            state.SetIterationTime(seconds(*world));
+        }
+        state.counters["cells/s"] = {run.cells() * passes, benchmark::Counter::kIsIterationInvariantRate};
+    };
+    const std::string name =
+        fmt::format("desert/{}/{}/{}/threads:{}", work, nameOf(run.isa), run.side, run.threads);
+    benchmark::RegisterBenchmark(name.c_str(), measure)->UseManualTime()->Unit(benchmark::kMillisecond);
+}
+
+void measurePlainDesert(benchmark::State& state) {
+    auto plain = reference::PlainDesert::of(*DesertRun{}.make());
+    while (state.KeepRunning()) {
+        plain.advance(1);
+    }
+    state.counters["cells/s"] = {DesertRun{}.cells(), benchmark::Counter::kIsIterationInvariantRate};
+}
+
+const Registration desertRows([] {
+    addDesertTargets();
+    benchmark::RegisterBenchmark("desert/step/plain/512", measurePlainDesert)->Unit(benchmark::kMillisecond);
+    for (const simd::Isa isa : simd::usableIsas()) {
+        for (int threads = 1; threads <= Workers::hardwareCount(); threads *= 2) {
+            for (const int side : {128, 512, 2048}) {
+                addDesertBenchmark("step", {side, threads, isa}, 24,
+                                   [](World& world) { return secondsToAdvance(world, 24); });
+            }
+            const DesertRun run{512, threads, isa};
+            addDesertBenchmark("terrain", run, 1, [run](World&) {
+                return secondsFor([&] { benchmark::DoNotOptimize(run.make()); });
+            });
+            addDesertBenchmark("landscape", run, 1, [image = std::make_shared<Image>()](World& world) {
+                return secondsToPaintDesert(world, 0, *image);
+            });
+            addDesertBenchmark("statistics", run, 1, [](World& world) {
+                return secondsFor([&] { benchmark::DoNotOptimize(world.statistics()); });
+            });
+        }
+    }
+});
+
+} // namespace
+} // namespace cellarium::bench
