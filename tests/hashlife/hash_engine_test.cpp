@@ -127,10 +127,10 @@ TEST(HashEngine, CountsAGunsCellsExactly) {
 
 TEST(HashEngine, StepsAPatternOfMoreCellsThanAnyMemoryHolds) {
     constexpr std::uint64_t blinker = 0x1c000000;
-    LifeWorld world = openWorld(Shape(tiledSquare(blinker, 90)), "hashlife");
+    LifeWorld world = openWorld(Shape(tiledSquare(blinker, 4000)), "hashlife");
     const Box lying = *world.engine().bounds();
     run(world, twoTo(70) + 1);
-    EXPECT_EQ(populationOf(world), twoTo(2 * 87) * 3);
+    EXPECT_EQ(populationOf(world), twoTo(2 * 3997) * 3);
     EXPECT_EQ(world.engine().bounds(), (Box{lying.x + 1, lying.y - 1, lying.width - 2, lying.height + 2}));
 }
 

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <bit>
+#include <span>
 
 namespace cellarium::life::memo {
 
@@ -57,10 +58,11 @@ public:
         }
     };
 
-    /// Where a square is, unless it has overflowed into a later bucket.
-    struct Place {
-        std::uint32_t bucket;
-        std::uint32_t tag;
+    /// A look-up of one square of a batch.
+    struct Query {
+        std::uint32_t bucket; ///< Its home. It may have overflowed into a later one.
+        std::uint16_t tag;
+        std::uint16_t index; ///< In the batch.
     };
 
     struct Entry {
@@ -76,12 +78,41 @@ public:
         return *this;
     }
 
-    /// The order of places is kept as the table grows, so moving to a larger one streams through both.
-    [[nodiscard]] Place placeOf(const Square& square) const {
+    /// The order of homes is kept as the table grows, so moving to a larger one streams through both.
+    [[nodiscard]] Query queryFor(const Square& square, std::size_t index = 0) const {
         const std::uint64_t spread = (hashOf(square) >> 32) * buckets_.size();
-        return {static_cast<std::uint32_t>(spread >> 32), static_cast<std::uint32_t>(spread) >> 24 | 1};
+        return {static_cast<std::uint32_t>(spread >> 32),
+                static_cast<std::uint16_t>((spread >> 24 & 0xff) | 1), static_cast<std::uint16_t>(index)};
     }
-    [[nodiscard]] Bucket* buckets() const { return &buckets_[0]; }
+
+    /// Sets the centres that are known at first glance, and returns the queries for the other squares.
+    /// `queries` is room for one per square.
+    [[gnu::noinline]] std::span<Query> glance(std::span<const Square> squares, Id* centres,
+                                              Query* queries) const {
+        Bucket* const buckets = &buckets_[0];
+        Query* occupiedEnd = queries;
+        for (std::size_t i = 0; i < squares.size(); ++i) {
+            const Square square = squares[i];
+            const Query query = queryFor(square, i);
+            __builtin_prefetch(buckets + query.bucket);
+            centres[i] = 0;
+            *occupiedEnd = query;
+            occupiedEnd += (square.north | square.south) != 0 ? 1 : 0;
+        }
+        Query* missingEnd = queries;
+        for (const Query* query = queries; query != occupiedEnd; ++query) {
+            const std::size_t index = query->index;
+            const State state = buckets[query->bucket].glance(squares[index], query->tag);
+            centres[index] = valueOf(state);
+            *missingEnd = *query;
+            missingEnd += state / known ^ 1;
+        }
+        for (const Query* query = queries; query != missingEnd; ++query) {
+            Bucket* home = buckets + query->bucket;
+            prefetchToWrite(home + (home->readTags() >> 16 & 1)); // The next one, if this is full.
+        }
+        return {queries, missingEnd};
+    }
 
     /// Books room for so many new entries, or with a negative count gives it back. After a booking that
     /// fails, the table is full().
@@ -90,11 +121,11 @@ public:
 
     /// Finds the square's entry, or adds one in this state, in room that was booked. Two threads may, rarely
     /// and harmlessly, both add the same square.
-    Entry enter(const Square& square, Place place, State initial, Sharing sharing) {
-        for (std::size_t index = place.bucket;;) {
+    Entry enter(const Square& square, Query query, State initial, Sharing sharing) {
+        for (std::size_t index = query.bucket;;) {
             Bucket& bucket = buckets_[index];
             std::uint32_t tags = bucket.readTags();
-            const std::uint32_t difference = tags ^ place.tag * 0x010101;
+            const std::uint32_t difference = tags ^ query.tag * 0x010101;
             for (std::uint32_t equal = (difference - 0x010101) & ~difference & 0x808080; equal != 0;
                  equal &= equal - 1) {
                 if (const int slot = std::countr_zero(equal) / 8; bucket.stateIn(slot, square) != 0) {
@@ -104,7 +135,7 @@ public:
             const int slot = std::countr_zero(~tags & 0x01010101) / 8;
             if (slot == slots) {
                 index = index + 1 < buckets_.size() ? index + 1 : 0;
-            } else if (exchange(bucket.tags, tags, tags | place.tag << 8 * slot, sharing)) {
+            } else if (exchange(bucket.tags, tags, tags | query.tag << 8 * slot, sharing)) {
                 std::atomic_ref(bucket.squares[slot].north).store(square.north, std::memory_order_relaxed);
                 std::atomic_ref(bucket.squares[slot].south).store(square.south, std::memory_order_relaxed);
                 std::atomic_ref(bucket.states[slot]).store(initial, std::memory_order_release);
@@ -142,6 +173,7 @@ public:
         room_ = capacity();
     }
 
+    [[nodiscard]] const Pages& pages() const { return buckets_.pages(); }
     [[nodiscard]] std::size_t bucketCount() const { return buckets_.size(); }
     [[nodiscard]] std::size_t bytes() const { return buckets_.bytes(); }
 
@@ -161,7 +193,7 @@ private:
     static constexpr std::size_t smallestSwept = 2 << 20;
 
     [[nodiscard]] std::ptrdiff_t capacity() const {
-        return static_cast<std::ptrdiff_t>(buckets_.size() * slots * 5 / 8);
+        return static_cast<std::ptrdiff_t>(buckets_.size() * slots * 3 / 4);
     }
 
     Zeroed<Bucket> buckets_;

@@ -58,6 +58,17 @@ inline bool exchange(std::uint32_t& cell, std::uint32_t& expected, std::uint32_t
     return std::atomic_ref(cell).compare_exchange_strong(expected, desired, std::memory_order_acq_rel);
 }
 
+/// Fetches a cache line that is about to be written, and takes it from other cores at the same time.
+inline void prefetchToWrite(const void* address) {
+#ifdef __x86_64__
+    asm("prefetchw (%0)"
+        :
+        : "r"(address)); // Compilers wait for a flag, though older processors just skip it.
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 inline std::uint64_t foldedProduct(std::uint64_t a, std::uint64_t b) {
     const __uint128_t product = static_cast<__uint128_t>(a) * b;
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);

@@ -33,10 +33,11 @@ public:
             __builtin_prefetch(reinterpret_cast<const char*>(&at(id)) + offset);
         }
     }
-    /// The likeliest number of the content with this hash, or 0.
-    [[nodiscard]] Id guess(std::uint64_t hash) const {
+    /// After prefetchIndex: fetches the likeliest content with this hash, or prepares to add it.
+    void prefetchMatch(std::uint64_t hash) const {
         const Id id = std::atomic_ref(index_[homeOf(hash)]).load(std::memory_order_relaxed) ^ tagOf(hash);
-        return id & -static_cast<Id>(id < capacity_);
+        prefetchContent(id & -static_cast<Id>(id < capacity_));
+        prefetchToWrite(id < capacity_ ? &hash : static_cast<const void*>(&index_[homeOf(hash)]));
     }
 
     /// The content's number, or `interrupted` if it is new and the table is full.
@@ -70,7 +71,7 @@ public:
     /// Doubles the room and the bytes, and empties the index: reindex() must then cover every number.
     void grow() {
         issued_ = end();
-        segments_.emplace_back(capacity_, Filling::FromTheFront);
+        segments_.emplace_back(capacity_);
         capacity_ *= 2;
         index_ = {};
         index_ = Zeroed<Id>(slotsPerId * capacity_);
@@ -94,6 +95,7 @@ public:
         }
     }
 
+    [[nodiscard]] const Pages& indexPages() const { return index_.pages(); }
     /// After this, contents can be read but not looked up.
     void dropIndex() { index_ = {}; }
 
@@ -133,7 +135,7 @@ private:
     /// Open addressing. An entry is a number, with bits of the hash where the number has none.
     Zeroed<Id> index_;
     Id capacity_ = 1 << firstBits;
-    std::atomic<Id> issued_ = 1;
+    alignas(64) std::atomic<Id> issued_ = 1;
 };
 
 } // namespace cellarium::life::memo

@@ -133,20 +133,14 @@ bool Stepper::leap(const BigInt& generations, Clock::time_point deadline, const 
     store_->setLimit(storeLimit());
     const Root root = padded(generations, progress);
     store_->plan(root.level, generations);
-    // A short leap is over before other threads could help.
-    const auto aloneUntil = Clock::now() + 500us;
-    for (auto time = Clock::now(); time < deadline && !progress.cancelled(); time = Clock::now()) {
-        const bool alone = machine_.workers.count() > 1 && time < aloneUntil;
-        const Walk walk{*store_, simd::kernelsFor<LeafKernels>(machine_.isa), rule_, progress,
-                        alone ? std::min(aloneUntil, deadline) : deadline};
-        if (const Id centre = walk.run(root, alone ? Workers(1) : machine_.workers); centre != interrupted) {
-            root_ = trimmed({store_->level(root.level - 1).squares[centre], root.level - 1});
-            rootAsTree_.reset();
-            return true;
-        }
-        store_->makeRoom(progress);
+    const Walk walk{*store_, simd::kernelsFor<LeafKernels>(machine_.isa), machine_.workers, rule_, progress,
+                    deadline};
+    const Id centre = Clock::now() < deadline ? walk.run(root) : interrupted;
+    if (centre != interrupted) {
+        root_ = trimmed({store_->level(root.level - 1).squares[centre], root.level - 1});
+        rootAsTree_.reset();
     }
-    return false;
+    return centre != interrupted;
 }
 
 Root Stepper::padded(const BigInt& generations, const Progress& progress) {

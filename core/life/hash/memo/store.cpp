@@ -7,27 +7,23 @@ Level& Store::level(int number) {
         auto next = std::make_unique<Level>(levelEnd(), levels_.empty() ? nullptr : levels_.back().get());
         reserve(sizeof(Level) + next->squares.bytes() + next->full.bytes() + next->partial.bytes());
         levels_.push_back(std::move(next));
-        ranges_[0].resize(levelEnd());
+        allotments_[0].resize(levelEnd());
     }
     return *levels_[number - baseLevel];
 }
 
-Id Store::beginWalk(int tasks) {
-    ranges_.resize(std::max<std::size_t>(ranges_.size(), tasks));
-    for (auto& ranges : ranges_) {
-        ranges.resize(levelEnd() + 64 / sizeof(IdRange)); // The spare ones keep tasks' cache lines apart.
+void Store::prepareAllotments() {
+    allotments_.resize(workers_.count());
+    for (auto& allotments : allotments_) {
+        allotments.resize(levelEnd() + 4); // The spare ones keep workers' cache lines apart.
     }
-    if (nextStamp_ + tasks > Id{1} << idBits) {
-        throw StoreFull(); // A collection drops all stamps.
-    }
-    return std::exchange(nextStamp_, nextStamp_ + tasks);
 }
 
 Id Store::intern(const Leaf& leaf, const Progress& progress) {
     if (leaves_.full()) {
         enlarge(leaves_, progress);
     }
-    return leaves_.intern(leaf, hashOf(leaf), rangesOf(0)[quad::leafLevel], Sharing::Alone);
+    return leaves_.intern(leaf, hashOf(leaf), allotments_[0][quad::leafLevel].ids, Sharing::Alone);
 }
 
 Id Store::intern(int levelNumber, const Square& square, const Progress& progress) {
@@ -35,7 +31,7 @@ Id Store::intern(int levelNumber, const Square& square, const Progress& progress
     if (table.full()) {
         enlarge(table, progress);
     }
-    return table.intern(square, hashOf(square), rangesOf(0)[levelNumber], Sharing::Alone);
+    return table.intern(square, hashOf(square), allotments_[0][levelNumber].ids, Sharing::Alone);
 }
 
 void Store::plan(int rootLevel, const BigInt& generations) {
@@ -46,6 +42,7 @@ void Store::plan(int rootLevel, const BigInt& generations) {
             at->partial = FutureTable();
             bytes_ += at->partial.bytes();
             at->partialGenerations = rest;
+            cancelBookings(*at, Stride::Partial);
         }
         const BigInt stage = BigInt(1) << (at->number - 3);
         at->partialStages = {rest > stage ? Stride::Full : Stride::Still,
@@ -64,7 +61,7 @@ void Store::reserve(std::size_t moreBytes) {
 void Store::inChunks(std::size_t size, const Progress& progress,
                      FunctionRef<void(std::size_t, std::size_t, Sharing)> work) {
     constexpr std::size_t chunk = 4096;
-    if (size <= 8 * chunk) {
+    if (size <= 2 * chunk) {
         work(0, size, Sharing::Alone);
         return;
     }
@@ -75,6 +72,17 @@ void Store::inChunks(std::size_t size, const Progress& progress,
     });
 }
 
+/// In bulk, which is far quicker than page by page.
+void Store::takeMemory(const Pages& pages, const Progress& progress) {
+    constexpr std::size_t unit = 64;
+    if (pages.bytes() == 0) {
+        return;
+    }
+    inChunks(pages.bytes() / unit, progress, [&](std::size_t first, std::size_t last, Sharing) {
+        madvise(pages.as<char>() + first * unit, (last - first) * unit, MADV_POPULATE_WRITE);
+    });
+}
+
 template <class Content>
 void Store::enlarge(SquareTable<Content>& table, const Progress& progress) {
     if (!table.canGrow()) {
@@ -82,12 +90,23 @@ void Store::enlarge(SquareTable<Content>& table, const Progress& progress) {
     }
     reserve(table.bytes());
     table.grow();
+    takeMemory(table.indexPages(), progress);
     inChunks(table.end(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
         table.reindex(static_cast<Id>(first), static_cast<Id>(last), sharing);
     });
 }
 
-void Store::enlarge(FutureTable& table, const Progress& progress) {
+void Store::cancelBookings(const Level& at, Stride stride) {
+    for (auto& allotments : allotments_) {
+        if (at.number < std::ssize(allotments)) {
+            allotments[at.number].entriesFor(stride) = 0;
+        }
+    }
+}
+
+void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
+    FutureTable& table = at.futures(stride);
+    cancelBookings(at, stride);
     if (table.needsSweep()) {
         table.beginSweep();
         inChunks(table.bucketCount(), progress,
@@ -97,10 +116,11 @@ void Store::enlarge(FutureTable& table, const Progress& progress) {
     const std::size_t factor = table.bucketCount() < 512 ? 4 : 2;
     reserve(factor * table.bytes());
     FutureTable larger(factor * table.bucketCount());
+    takeMemory(larger.pages(), progress);
     inChunks(table.bucketCount(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
         std::ptrdiff_t count = 0;
         table.forEachKnown(first, last, [&](const Square& square, Id centre) {
-            larger.enter(square, larger.placeOf(square), FutureTable::known | centre, sharing);
+            larger.enter(square, larger.queryFor(square), FutureTable::known | centre, sharing);
             ++count;
         });
         larger.book(count);
@@ -117,9 +137,9 @@ void Store::makeRoom(const Progress& progress) {
         if (at->squares.full()) {
             enlarge(at->squares, progress);
         }
-        for (FutureTable* table : {&at->full, &at->partial}) {
-            if (table->full()) {
-                enlarge(*table, progress);
+        for (const Stride stride : {Stride::Partial, Stride::Full}) {
+            if (at->futures(stride).full()) {
+                enlarge(*at, stride, progress);
             }
         }
     }
@@ -165,9 +185,9 @@ public:
             const Id newCentre = move(centre, level - 1);
             FutureTable& futures = to_.level(level).full;
             while (!futures.book(1)) {
-                to_.enlarge(futures, progress_);
+                to_.enlarge(to_.level(level), Stride::Full, progress_);
             }
-            futures.enter(newSquare, futures.placeOf(newSquare), FutureTable::known | newCentre,
+            futures.enter(newSquare, futures.queryFor(newSquare), FutureTable::known | newCentre,
                           Sharing::Alone);
         });
     }

@@ -35,6 +35,16 @@ struct Level {
     FutureTable partial;
 };
 
+/// What one worker has set aside in a Level's tables, so that workers seldom meet at their counters.
+struct Allotment {
+    IdRange ids;
+    std::array<std::ptrdiff_t, 2> entries{}; ///< Booked and not yet used.
+
+    [[nodiscard]] std::ptrdiff_t& entriesFor(Stride stride) {
+        return entries[stride == Stride::Full ? 1 : 0];
+    }
+};
+
 /// A square centred on (0, 0), above baseLevel.
 struct Root {
     Square square;
@@ -57,10 +67,10 @@ public:
     /// Made on first use.
     Level& level(int number);
     [[nodiscard]] int levelEnd() const { return baseLevel + static_cast<int>(levels_.size()); }
-    /// What a task has set aside at each level, indexed by the level's number.
-    [[nodiscard]] std::span<IdRange> rangesOf(int task) { return ranges_[task]; }
-    /// Prepares for so many tasks, and returns the first of as many stamps that no entry bears.
-    Id beginWalk(int tasks);
+    /// Indexed by the level's number.
+    [[nodiscard]] std::span<Allotment> allotmentsOf(int worker) { return allotments_[worker]; }
+    /// Call before workers use their allotments, and after making levels.
+    void prepareAllotments();
 
     /// These make room as they need it.
     Id intern(const Leaf& leaf, const Progress& progress);
@@ -83,14 +93,15 @@ private:
     void reserve(std::size_t moreBytes);
     template <class Content>
     void enlarge(SquareTable<Content>& table, const Progress& progress);
-    void enlarge(FutureTable& table, const Progress& progress);
+    void enlarge(Level& at, Stride stride, const Progress& progress);
+    void cancelBookings(const Level& at, Stride stride);
+    void takeMemory(const Pages& pages, const Progress& progress);
     void inChunks(std::size_t size, const Progress& progress,
                   FunctionRef<void(std::size_t, std::size_t, Sharing)> work);
 
     SquareTable<Leaf> leaves_;
     std::vector<std::unique_ptr<Level>> levels_;
-    std::vector<std::vector<IdRange>> ranges_{std::vector<IdRange>(baseLevel)};
-    Id nextStamp_ = 0;
+    std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(baseLevel)};
     std::size_t bytes_ = leaves_.bytes();
     std::size_t limit_;
     Workers workers_;

@@ -1,90 +1,59 @@
 #include "life/hash/memo/walk.hpp"
 
-#include <span>
+#include "life/hash/memo/scratch_stack.hpp"
 
 namespace cellarium::life::memo {
 namespace {
+
 using State = FutureTable::State;
 
 /// Squares of one level are worked out so many at a time.
-constexpr std::size_t batchSize = 64;
+constexpr std::size_t batchSize = 96;
 
 /// The eastern half of one pair of quarters with the western half of the next.
 constexpr std::uint64_t between(std::uint64_t west, std::uint64_t east) {
     return west >> 32 | east << 32;
 }
 
-/// Memory for the calls that are under way. It stays where it is, unlike a vector's, and off the thread's
-/// stack, which thousands of levels have to share.
-class ScratchStack {
-public:
-    /// Gives back, at the end of a scope, what was taken within it.
-    class Frame {
-    public:
-        explicit Frame(ScratchStack& stack) : stack_(stack), chunk_(stack.chunk_), used_(stack.used_) {}
-        Frame(const Frame&) = delete;
-        ~Frame() {
-            stack_.chunk_ = chunk_;
-            stack_.used_ = used_;
-        }
+class Walker;
 
-        /// Not initialised.
-        template <class T>
-        T* take(std::size_t count) {
-            return static_cast<T*>(stack_.take((count * sizeof(T) + 15) / 16 * 16));
-        }
-
-    private:
-        ScratchStack& stack_;
-        std::size_t chunk_;
-        std::size_t used_;
-    };
-
-private:
-    static constexpr std::size_t chunkBytes = 9 * batchSize * 96;
-
-    void* take(std::size_t bytes) {
-        if (used_ + bytes > chunkBytes) {
-            used_ = 0;
-            if (chunk_++ == chunks_.size()) {
-                chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(chunkBytes));
-            }
-        }
-        return &chunks_[chunk_ - 1][std::exchange(used_, used_ + bytes)];
-    }
-
-    std::vector<std::unique_ptr<std::byte[]>> chunks_;
-    std::size_t chunk_ = 0; ///< How many are in use.
-    std::size_t used_ = chunkBytes;
+/// What the threads of one walk share.
+struct Crew {
+    std::vector<Walker> walkers;  ///< By worker.
+    Clock::time_point aloneUntil; ///< A short walk is over before other threads could help.
+    bool mayFork = false;
+    Sharing sharing = Sharing::Alone; ///< Shared while any task runs.
+    std::atomic<bool> paused = false; ///< Asks all tasks to return.
 };
 
-/// One task's share of a Walk: the HashLife recursion.
+/// One thread's share of a Walk: the HashLife recursion.
 ///
 /// Nearly all of its time would be spent waiting for memory. So it recurses on batches of squares, not single
 /// ones, and each pass over a batch fetches what the next pass needs. Members that return false were
 /// interrupted.
-class Walker {
+class alignas(128) Walker {
 public:
-    Walker(const Walk& walk, std::atomic<bool>& paused, int task, int tasks, Id firstStamp)
+    Walker(const Walk& walk, Crew& crew, int worker)
         : walk_(walk),
+          crew_(crew),
           leaves_(walk.store.leaves()),
-          ranges_(walk.store.rangesOf(task)),
-          paused_(paused),
-          tasks_(tasks),
-          sharing_(tasks > 1 ? Sharing::Shared : Sharing::Alone),
-          firstStamp_(firstStamp),
-          ownState_(FutureTable::begun | (firstStamp + task)),
-          backwards_(task % 2 != 0) {}
+          allotments_(walk.store.allotmentsOf(worker)),
+          stamp_(worker << 19) {}
 
-    /// Works out the centres of at most batchSize squares above baseLevel after a stride.
-    bool advance(Level& level, std::span<Square> squares, Stride stride, Id* centres) {
+    /// Works out the centres of at most batchSize squares after a stride.
+    bool advance(Level& level, std::span<const Square> squares, Stride stride, Id* centres) {
+        if (level.below == nullptr) {
+            const std::int64_t generations =
+                stride == Stride::Full ? quad::leafSide / 2 : *level.partialGenerations.toInt64();
+            return advanceLeaves(squares, static_cast<int>(generations), centres);
+        }
         Level& below = *level.below;
         const std::size_t count = squares.size();
         const auto [first, second] =
             stride == Stride::Full ? std::array{Stride::Full, Stride::Full} : level.partialStages;
         ScratchStack::Frame frame(scratch_);
-        auto* parts = frame.take<Square>(9 * count);
-        auto* found = frame.take<Id>(9 * count);
+        Square* parts = frame.take<Square>(9 * count).data();
+        Id* found = frame.take<Id>(9 * count).data();
 
         prefetchQuarters(below.squares, squares);
         for (std::size_t i = 0; i < count; ++i) {
@@ -109,28 +78,31 @@ public:
     }
 
 private:
-    /// A square of a batch whose centre was not known at first glance.
-    struct Missing {
-        std::size_t index;
-        FutureTable::Place place;
-        State* state;
+    /// A square that this call has to work out, and the entry for its centre.
+    struct Job {
+        Square square;
+        State* entry;
     };
 
     bool mustPause(std::size_t squares) {
-        constexpr std::size_t squaresPerLook = 512; // About a twentieth of a millisecond.
-        if ((sinceLook_ += squares) < squaresPerLook) {
-            return paused_.load(std::memory_order_relaxed);
+        constexpr std::size_t squaresPerLook = 512; // About a tenth of a millisecond.
+        if ((sinceLook_ += squares) >= squaresPerLook) {
+            sinceLook_ = 0;
+            const auto now = Clock::now();
+            if (crew_.sharing == Sharing::Alone) {
+                crew_.mayFork = crew_.walkers.size() > 1 && now >= crew_.aloneUntil;
+            }
+            return walk_.progress.cancelled() || now >= walk_.deadline;
         }
-        sinceLook_ = 0;
-        return walk_.progress.cancelled() || Clock::now() >= walk_.deadline;
+        return crew_.paused.load(std::memory_order_relaxed);
     }
 
-    /// Tables can grow only while no other task uses them.
+    /// Tables can grow only while no task runs. The calls under way point only into tables that are not full.
     bool makeRoom() {
-        if (sharing_ == Sharing::Alone) {
+        if (crew_.sharing == Sharing::Alone) {
             walk_.store.makeRoom(walk_.progress);
         }
-        return sharing_ == Sharing::Alone;
+        return crew_.sharing == Sharing::Alone;
     }
 
     template <class Content>
@@ -165,16 +137,17 @@ private:
     template <class Content>
     bool intern(SquareTable<Content>& table, int level, std::span<const Content> contents, Id* ids) {
         ScratchStack::Frame frame(scratch_);
-        auto* hashes = frame.take<std::uint64_t>(contents.size());
+        const auto hashes = frame.take<std::uint64_t>(contents.size());
         for (std::size_t i = 0; i < contents.size(); ++i) {
             hashes[i] = hashOf(contents[i]);
             table.prefetchIndex(hashes[i]);
         }
         for (std::size_t i = 0; i < contents.size(); ++i) {
-            table.prefetchContent(table.guess(hashes[i]));
+            table.prefetchMatch(hashes[i]);
         }
         for (std::size_t i = 0; i < contents.size(); ++i) {
-            while ((ids[i] = table.intern(contents[i], hashes[i], ranges_[level], sharing_)) == interrupted) {
+            while ((ids[i] = table.intern(contents[i], hashes[i], allotments_[level].ids, crew_.sharing)) ==
+                   interrupted) {
                 if (!makeRoom()) {
                     return false;
                 }
@@ -220,6 +193,19 @@ private:
         return intern<Square>(table, level.number - 1, squares, centres);
     }
 
+    /// Books more than is needed, because a counter that threads share is slow.
+    bool book(FutureTable& futures, std::ptrdiff_t& room, std::ptrdiff_t needed) const {
+        if (room < needed) {
+            const auto more = needed - room +
+                              static_cast<std::ptrdiff_t>(futures.bucketCount() / 16 / crew_.walkers.size());
+            if (!futures.book(more)) {
+                return false;
+            }
+            room += more;
+        }
+        return true;
+    }
+
     /// Finds or works out the centres of the squares, and may overwrite those.
     bool resolve(Level& level, std::span<Square> squares, Stride stride, Id* centres) {
         if (stride == Stride::Still) {
@@ -227,161 +213,145 @@ private:
         }
         FutureTable& futures = level.futures(stride);
         ScratchStack::Frame frame(scratch_);
-        const std::span<Missing> missing =
-            glance(futures, squares, centres, frame.take<Missing>(squares.size()));
+        const std::span missing =
+            futures.glance(squares, centres, frame.take<FutureTable::Query>(squares.size()).data());
         if (missing.empty()) {
             return true;
         }
-        while (!futures.book(std::ssize(missing))) {
+        std::ptrdiff_t& room = allotments_[level.number].entriesFor(stride);
+        while (!book(futures, room, std::ssize(missing))) {
             if (!makeRoom()) {
                 return false;
             }
-            for (Missing& each : missing) {
-                each.place = futures.placeOf(squares[each.index]);
+            for (FutureTable::Query& query : missing) {
+                query = futures.queryFor(squares[query.index], query.index);
             }
         }
-        if (backwards_) {
-            std::ranges::reverse(missing);
+        const std::span entries = frame.take<State*>(missing.size());
+        const std::span jobs = frame.take<Job>(missing.size());
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < missing.size(); ++i) {
+            const Square& square = squares[missing[i].index];
+            const auto [entry, isNew] = futures.enter(square, missing[i], FutureTable::begun, crew_.sharing);
+            entries[i] = entry;
+            jobs[count] = {square, entry};
+            count += isNew ? 1 : 0;
         }
-        if (!workOut(level, squares.data(), stride, missing)) {
-            return false;
-        }
-        for (const Missing& each : missing) {
-            centres[each.index] =
-                FutureTable::valueOf(std::atomic_ref(*each.state).load(std::memory_order_acquire));
+        room -= static_cast<std::ptrdiff_t>(count);
+
+        // Entries that another task has begun, or an interrupted one, are left until last. If they are still
+        // not known then, this task works them out too, so it never waits for one that it did not start.
+        for (bool allKnown = false; !allKnown;) {
+            if (count > 0 && !share(level, stride, jobs.first(count))) {
+                return false;
+            }
+            const State stamp = FutureTable::begun | FutureTable::valueOf(++stamp_);
+            allKnown = true;
+            count = 0;
+            for (std::size_t i = 0; i < missing.size(); ++i) {
+                State state = std::atomic_ref(*entries[i]).load(std::memory_order_acquire);
+                centres[missing[i].index] = FutureTable::valueOf(state);
+                if ((state & FutureTable::known) == 0) {
+                    allKnown = false;
+                    if (state != stamp && exchange(*entries[i], state, stamp, crew_.sharing)) {
+                        jobs[count++] = {squares[missing[i].index], entries[i]};
+                    }
+                }
+            }
         }
         return true;
     }
 
-    /// Sets the centres that are found at once, and lists the other squares.
-    [[gnu::noinline]] static std::span<Missing>
-    glance(const FutureTable& futures, std::span<const Square> squares, Id* centres, Missing* missing) {
-        FutureTable::Bucket* const buckets = futures.buckets();
-        std::fill_n(centres, squares.size(), 0);
-        Missing* occupiedEnd = missing;
-        for (std::size_t i = 0; i < squares.size(); ++i) {
-            const Square square = squares[i];
-            const FutureTable::Place place = futures.placeOf(square);
-            __builtin_prefetch(buckets + place.bucket);
-            occupiedEnd->index = i;
-            occupiedEnd->place = place;
-            occupiedEnd += (square.north | square.south) != 0 ? 1 : 0;
+    /// Does the jobs, as tasks where they are enough work for that.
+    bool share(Level& level, Stride stride, std::span<const Job> jobs) {
+        constexpr std::size_t fewest = 20; // Fewer squares are done before another core has fetched them.
+        constexpr int highestLevel = 64;   // Each fork takes room on the stack.
+        if (!crew_.mayFork || jobs.size() < 2 * fewest || level.number > highestLevel) {
+            return work(level, stride, jobs);
         }
-        Missing* missingEnd = missing;
-        for (const Missing* each = missing; each != occupiedEnd; ++each) {
-            const std::size_t index = each->index;
-            const FutureTable::Place place = each->place;
-            const State state = buckets[place.bucket].glance(squares[index], place.tag);
-            centres[index] = FutureTable::valueOf(state);
-            missingEnd->index = index;
-            missingEnd->place = place;
-            missingEnd += state / FutureTable::known ^ 1;
-        }
-        for (const Missing* each = missing; each != missingEnd; ++each) {
-            FutureTable::Bucket* home = buckets + each->place.bucket;
-            __builtin_prefetch(home + (home->readTags() >> 16 & 1)); // The next one, if this is full.
-        }
-        return {missing, missingEnd};
+        const std::size_t tasks = std::max(std::min(crew_.walkers.size(), jobs.size() / fewest),
+                                           (jobs.size() + batchSize - 1) / batchSize);
+        return fork(level, stride, jobs, tasks);
     }
 
-    /// Stamps an entry as this task's work, unless it is known or this task has it already. An entry that
-    /// another task has begun is taken only to help it.
-    bool adopt(State& entry, bool helping) const {
-        State state = std::atomic_ref(entry).load(std::memory_order_acquire);
-        const bool isOthers = FutureTable::valueOf(state) - firstStamp_ < tasks_;
-        if ((state & FutureTable::known) != 0 || state == ownState_ || (isOthers && !helping)) {
-            return false;
+    [[gnu::noinline]] bool fork(Level& level, Stride stride, std::span<const Job> jobs, std::size_t tasks) {
+        const auto runTasks = [&] {
+            walk_.workers.forEach(tasks, [&](std::size_t task, int worker) {
+                const std::size_t first = jobs.size() * task / tasks;
+                const std::size_t last = jobs.size() * (task + 1) / tasks;
+                if (!crew_.walkers[worker].work(level, stride, jobs.subspan(first, last - first))) {
+                    crew_.paused = true;
+                }
+            });
+            return !crew_.paused;
+        };
+        if (crew_.sharing == Sharing::Shared) {
+            return runTasks();
         }
-        // If another task comes between, at worst both do the work.
-        exchange(entry, state, ownState_, sharing_);
-        return true;
+        // The outermost fork is where tasks pause for tables to grow.
+        while (!walk_.progress.cancelled() && Clock::now() < walk_.deadline) {
+            crew_.sharing = Sharing::Shared;
+            const bool done = runTasks();
+            crew_.sharing = Sharing::Alone;
+            crew_.paused = false;
+            if (done) {
+                return true;
+            }
+            makeRoom();
+        }
+        return false;
     }
 
-    /// Makes every entry known. Those that another task has begun are left until last. If they are still not
-    /// known then, this task enters them too and takes on parts of them, so no task ever waits.
-    bool workOut(Level& level, const Square* squares, Stride stride, std::span<Missing> missing) {
-        FutureTable& futures = level.futures(stride);
-        const std::size_t limit = std::clamp<std::size_t>(missing.size() / tasks_, 8, batchSize);
+    /// Does the jobs that nobody else has finished meanwhile, batch by batch.
+    bool work(Level& level, Stride stride, std::span<const Job> jobs) {
         ScratchStack::Frame frame(scratch_);
-        auto* batch = frame.take<Square>(limit);
-        auto* states = frame.take<State*>(limit);
-        auto* centres = frame.take<Id>(limit);
-        std::ptrdiff_t unused = std::ssize(missing);
-        for (int pass = 0; pass < (sharing_ == Sharing::Shared ? 2 : 1); ++pass) {
-            for (auto next = missing.begin(); next != missing.end();) {
-                std::size_t count = 0;
-                for (; next != missing.end() && count < limit; ++next) {
-                    bool isNew = false;
-                    if (pass == 0) {
-                        const auto entry =
-                            futures.enter(squares[next->index], next->place, ownState_, sharing_);
-                        next->state = entry.state;
-                        isNew = entry.isNew;
-                        unused -= isNew ? 1 : 0;
-                    }
-                    if (isNew || adopt(*next->state, pass == 1)) {
-                        batch[count] = squares[next->index];
-                        states[count++] = next->state;
-                    }
-                }
-                if (count > 0 && !runBatch(level, {batch, count}, stride, centres)) {
-                    futures.book(-unused);
-                    return false;
-                }
-                for (std::size_t i = 0; i < count; ++i) {
-                    std::atomic_ref(*states[i])
-                        .store(FutureTable::known | centres[i], std::memory_order_release);
-                }
+        const std::size_t batches = (jobs.size() + batchSize - 1) / batchSize;
+        const std::span squares =
+            frame.take<Square>(batches > 1 ? (jobs.size() + batches - 1) / batches : jobs.size());
+        const std::span entries = frame.take<State*>(squares.size());
+        const std::span centres = frame.take<Id>(squares.size());
+        for (auto job = jobs.begin(); job != jobs.end();) {
+            std::size_t count = 0;
+            for (; job != jobs.end() && count < squares.size(); ++job) {
+                squares[count] = job->square;
+                entries[count] = job->entry;
+                const State state = std::atomic_ref(*job->entry).load(std::memory_order_relaxed);
+                count += (state & FutureTable::known) == 0 ? 1 : 0;
+            }
+            if (mustPause(count) ||
+                (count > 0 && !advance(level, squares.first(count), stride, centres.data()))) {
+                return false;
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                std::atomic_ref(*entries[i])
+                    .store(FutureTable::known | centres[i], std::memory_order_release);
             }
         }
-        futures.book(-unused);
         return true;
-    }
-
-    bool runBatch(Level& level, std::span<Square> batch, Stride stride, Id* centres) {
-        if (mustPause(batch.size())) {
-            return false;
-        }
-        if (level.below != nullptr) {
-            return advance(level, batch, stride, centres);
-        }
-        const std::int64_t generations =
-            stride == Stride::Full ? quad::leafSide / 2 : *level.partialGenerations.toInt64();
-        return advanceLeaves(batch, static_cast<int>(generations), centres);
     }
 
     const Walk& walk_;
+    Crew& crew_;
     SquareTable<Leaf>& leaves_;
-    std::span<IdRange> ranges_;
-    std::atomic<bool>& paused_;
-    unsigned tasks_;
-    Sharing sharing_;
-    Id firstStamp_; ///< This walk's tasks have the stamps from here on. Any other was left by an earlier
-                    ///< walk.
-    State ownState_;
-    bool backwards_; ///< Tasks that start at opposite ends meet less often.
+    std::span<Allotment> allotments_;
+    State stamp_; ///< Marks the entries that one pass has taken, so that it takes equal squares only once.
     std::size_t sinceLook_ = 0;
     ScratchStack scratch_;
 };
 
 } // namespace
 
-Id Walk::run(const Root& root, const Workers& workers) const {
-    struct alignas(64) {
-        std::atomic<bool> paused = false;
-        std::atomic<Id> centre = interrupted;
-    } shared;
+Id Walk::run(const Root& root) const {
     Level& top = store.level(root.level);
-    const Id firstStamp = store.beginWalk(workers.count());
-    workers.forEach(workers.count(), [&](std::size_t task, int) {
-        Walker walker(*this, shared.paused, static_cast<int>(task), workers.count(), firstStamp);
-        Square square = root.square;
-        if (Id centre = 0; walker.advance(top, {&square, 1}, Stride::Partial, &centre)) {
-            shared.centre = centre;
-        }
-        shared.paused = true;
-    });
-    return shared.centre;
+    store.prepareAllotments();
+    Crew crew{.aloneUntil = Clock::now() + std::chrono::microseconds(500)};
+    crew.walkers.reserve(workers.count());
+    for (int worker = 0; worker < workers.count(); ++worker) {
+        crew.walkers.emplace_back(*this, crew, worker);
+    }
+    Id centre = 0;
+    const bool done = crew.walkers.front().advance(top, {&root.square, 1}, Stride::Partial, &centre);
+    return done ? centre : interrupted;
 }
 
 } // namespace cellarium::life::memo

@@ -7,21 +7,20 @@
 
 namespace cellarium::life::memo {
 
-/// One attempt at working out a root's future, by the strides that Store::plan has set.
+/// Works out a root's future, by the strides that Store::plan has set.
 ///
-/// It is interrupted when it is cancelled, at the deadline, and when workers share a table that is full. What
-/// it has worked out stays in the store, so the next attempt is soon back at the same place.
+/// It is interrupted when it is cancelled and at the deadline. What it has worked out stays in the store, so
+/// another walk is soon back at the same place.
 struct Walk {
     Store& store;
     const LeafKernels& kernels;
+    const Workers& workers;
     Rule rule;
     const Progress& progress;
     Clock::time_point deadline;
 
-    /// The root's centre, or `interrupted`. With several workers, each runs one task that starts at the root.
-    /// The tasks share out the parts of large squares by stamping the ones that they have begun.
-    /// Throws what Store::makeRoom does.
-    [[nodiscard]] Id run(const Root& root, const Workers& workers) const;
+    /// The root's centre, or `interrupted`. Throws what Store::makeRoom does.
+    [[nodiscard]] Id run(const Root& root) const;
 };
 
 } // namespace cellarium::life::memo

@@ -8,15 +8,12 @@
 
 namespace cellarium::life::memo {
 
-enum class Filling { Scattered, FromTheFront };
-
-/// An array of zero bytes that starts on a cache line.
+/// An array of zero bytes that starts on a cache line. A large one takes memory only as it is touched.
 template <class T>
 class Zeroed {
 public:
     Zeroed() = default;
-    /// Memory that is filled from the front is taken from the system only as it is touched.
-    explicit Zeroed(std::size_t size, Filling filling = Filling::Scattered) : size_(size) {
+    explicit Zeroed(std::size_t size) : size_(size) {
         if (bytes() < smallestOnPages) {
             heap_.reset(operator new(bytes(), cacheLine));
             start_ = static_cast<T*>(std::memset(heap_.get(), 0, bytes()));
@@ -26,15 +23,14 @@ public:
         start_ = pages_.as<T>();
         if (bytes() < smallestOnHugePages) {
             madvise(start_, bytes(), MADV_NOHUGEPAGE);
-            if (filling == Filling::Scattered) {
-                pages_.touch();
-            }
         }
     }
 
     [[nodiscard]] T& operator[](std::size_t index) const { return start_[index]; }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
+    /// Empty for a small one.
+    [[nodiscard]] const Pages& pages() const { return pages_; }
 
 private:
     static constexpr std::size_t smallestOnPages = 64 << 10;
