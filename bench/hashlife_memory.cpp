@@ -1,0 +1,58 @@
+#include "hashlife_memory.hpp"
+
+#include "life_worlds.hpp"
+
+#include <fmt/core.h>
+#include <fstream>
+#include <malloc.h>
+#include <thread>
+#include <unistd.h>
+
+namespace cellarium::bench {
+namespace {
+
+double peakOfProcess(int process) {
+    std::ifstream status(fmt::format("/proc/{}/status", process));
+    std::string word;
+    while (status >> word && word != "VmHWM:") {
+    }
+    double kilobytes = 0;
+    status >> kilobytes;
+    return kilobytes * 1024;
+}
+
+/// A shell may stand in between.
+int youngestDescendant(int process) {
+    int child = 0;
+    std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> child;
+    return child == 0 ? process : youngestDescendant(child);
+}
+
+} // namespace
+
+double peakGrowthDuring(FunctionRef<void()> work) {
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5; // Resets the peak.
+    const double before = residentBytes();
+    work();
+    return peakOfProcess(getpid()) - before;
+}
+
+// The peak that wait4 reports is of no use: it includes what this process held when it started the child.
+double peakOfChildDuring(FunctionRef<void()> work) {
+    double peak = 0;
+    std::jthread watcher([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            const int child = youngestDescendant(getpid());
+            const double seen = child != getpid() ? peakOfProcess(child) : 0;
+            peak = seen > 0 ? seen : peak;
+            std::this_thread::sleep_for(std::chrono::milliseconds(4));
+        }
+    });
+    work();
+    watcher.request_stop();
+    watcher.join();
+    return peak;
+}
+
+} // namespace cellarium::bench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+
+/// Peak memory, in bytes, as Linux counts it.
+namespace cellarium::bench {
+
+/// How far this process grows during the work.
+double peakGrowthDuring(FunctionRef<void()> work);
+
+/// The peak of the program that the work starts and waits for, as last seen before it ends. 0 if it was
+/// never seen.
+double peakOfChildDuring(FunctionRef<void()> work);
+
+} // namespace cellarium::bench
