@@ -60,6 +60,16 @@ template <class V>
 #endif
 }
 
+/// Each word's bits go round, downwards by a constant (upwards if it is negative).
+[[gnu::always_inline]] inline Words rotateDown(Words words, int bits) {
+    bits &= 63;
+#ifdef __AVX512F__
+    return bits == 0 ? words : Words(_mm512_rorv_epi64(words, _mm512_set1_epi64(bits)));
+#else
+    return bits == 0 ? words : words >> bits | words << (64 - bits);
+#endif
+}
+
 /// Lane i takes lane i − 1, and lane 0 the last lane of `before`.
 [[gnu::always_inline]] inline Words previousLanes(Words before, Words words) {
 #if defined(__AVX512F__)

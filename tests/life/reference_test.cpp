@@ -190,11 +190,11 @@ TEST(Tiles, EqualTheReferenceWhileAshSleepsAndGlidersWakeIt) {
 
 TEST(Tiles, EqualThePlainGridOnDenseSoupsInAnyRule) {
     const std::vector<std::array<const char*, 4>> cases{
-        {"wrap", "512", "512", "Life"},     {"closed", "512", "512", "Life"},
-        {"wrap", "1027", "515", "Life"},    {"closed", "570", "1001", "Life"},
-        {"wrap", "700", "9", "Replicator"}, {"closed", "33", "590", "B1/S012345678"},
-        {"wrap", "31", "30", "Seeds"},      {"closed", "577", "100", "B2468/S0357"},
-        {"wrap", "5", "1030", "B12/S1"}};
+        {"wrap", "512", "512", "Life"},          {"closed", "512", "512", "Life"},
+        {"wrap", "1027", "515", "Life"},         {"closed", "570", "1001", "Life"},
+        {"wrap", "700", "9", "Replicator"},      {"closed", "33", "590", "B1/S012345678"},
+        {"wrap", "31", "30", "Seeds"},           {"closed", "1100", "530", "Replicator"},
+        {"closed", "577", "100", "B2468/S0357"}, {"wrap", "5", "1030", "B12/S1"}};
     for (const auto& [topology, width, height, rule] : cases) {
         const Assignments settings{
             {"topology", topology}, {"width", width}, {"height", height}, {"rule", rule}};

@@ -1,7 +1,9 @@
 #include "life/tiles/hybrid_births.hpp"
 
+#include <cstring>
 #include <functional>
 #include <numeric>
+#include <span>
 
 namespace cellarium::life::tiles {
 namespace {
@@ -71,114 +73,134 @@ StoredColour meanOfNeighbours(const Tile& tile, int now, int x, int y) {
     return mean(redAndBlue >> 20) << 20 | mean(green) << 10 | mean(redAndBlue & 0xfff);
 }
 
-/// Colours the births in 64 × 64 cells of a tile.
+/// All ones in each byte whose bit is set among the low eight.
+constexpr Word cellsOfPatches(Word patches) {
+    const Word picked = (patches & 0xff) * 0x0101010101010101 & 0x8040201008040201;
+    return ((picked + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101) * 0xff;
+}
+
+/// The births in 64 × 64 cells of a tile.
 ///
-/// Births are too scattered for the processor to predict, so they are listed without a branch for each:
+/// They are too scattered for the processor to predict, so they are listed without a branch for each:
 /// every round takes one from each row that has any left. Listing also starts to fetch their colours.
 class BlockBirths {
 public:
-    BlockBirths(Tile& tile, int now) : tile_(tile), now_(now) {}
-
-    void colour(int column, int firstBand) {
+    /// Births outside the agenda repeat themselves, colour and all.
+    void find(const Tile& tile, const Agenda& agenda, int now, int column, int firstBand) {
         left_ = column * wordCells;
         top_ = firstBand * phases;
-        colours_ = tile_.colours.as<StoredColour>() + colourIndex(left_, top_);
-        findRows(tile_.planes[now_].words[column], tile_.planes[now_ ^ 1].words[column]);
-        const int count = listBirths();
-        std::array<Word, wordCells / phases> changed{};
-        for (int i = 0; i < count; ++i) {
-            const int cell = births_[i];
-            const StoredColour colour = colourOf(cell & 63, cell >> 6);
-            changed[cell >> 9] |= Word{colours_[cell] != colour} << (cell >> 3 & 7);
-            colours_[cell] = colour;
-        }
-        for (std::size_t band = 0; band < changed.size(); ++band) {
-            tile_.restless.bands[firstBand + band] |= changed[band] << column * 8;
-        }
-    }
-
-private:
-    using Column = Word[phases][tileBands];
-
-    void findRows(const Column& before, const Column& after) {
-        const auto row = [](const Column& column, int y) { return column[y & 7][y >> 3]; };
-        before_.front() = top_ > 0 ? row(before, top_ - 1) : 0;
-        before_.back() = top_ + wordCells < tileSide ? row(before, top_ + wordCells) : 0;
-        pendingCount_ = 0;
-        for (int band = 0; band < wordCells / phases; ++band) {
+        colours_ = tile.colours.as<StoredColour>() + colourIndex(left_, top_);
+        const auto& before = tile.planes[now].words[column];
+        const auto& after = tile.planes[now ^ 1].words[column];
+        before_.front() = firstBand > 0 ? before[phases - 1][firstBand - 1] : 0;
+        before_.back() = firstBand + bands < tileBands ? before[0][firstBand + bands] : 0;
+        std::array<PendingRow, wordCells + 1> pending;
+        int rows = 0;
+        for (int band = 0; band < bands; ++band) {
+            const Word wanted = cellsOfPatches(agenda.patches.bands[firstBand + band] >> column * 8);
 #pragma GCC unroll 8
             for (int phase = 0; phase < phases; ++phase) {
                 const int y = band * phases + phase;
-                before_[y + 1] = before[phase][top_ / phases + band];
-                pending_[pendingCount_] = {after[phase][top_ / phases + band] & ~before_[y + 1], y};
-                pendingCount_ += pending_[pendingCount_].births != 0 ? 1 : 0;
+                const Word old = before_[y + 1] = before[phase][firstBand + band];
+                const Word born = after[phase][firstBand + band] & ~old & wanted;
+                pending[rows] = {born, y * wordCells};
+                rows += born != 0 ? 1 : 0;
             }
         }
+        list(pending.data(), rows);
     }
 
-    int listBirths() {
-        int count = 0;
-        for (int rows = pendingCount_; rows > 0;) {
+    void colour(Tile& tile, int now) {
+        std::array<std::uint8_t, 64> changed{}; // By patch.
+        StoredColour* const colours = colours_;
+        const auto assign = [&](int cell, StoredColour colour) {
+            changed[cell >> 9 << 3 | (cell >> 3 & 7)] |= colours[cell] != colour ? 1 : 0;
+            colours[cell] = colour;
+        };
+        // Cells with three parents, all in their own column of words, are nearly all. The rest wait.
+        const auto innerColumns =
+            static_cast<unsigned>(std::clamp(tile.width() - left_ - 2, 0, wordCells - 2));
+        const auto innerRows = static_cast<unsigned>(std::max(tile.height() - 2, 0));
+        const int top = top_;
+        int waiting = 0;
+        for (const int cell : std::span(births_.data(), count_)) {
+            const auto shift = static_cast<unsigned>((cell & 63) - 1);
+            const Word* rows = &before_[cell >> 6];
+            const Parents& parents =
+                parentTable[(rows[0] >> (shift & 63) & 7) | (rows[1] >> (shift & 63) & 7) << 3 |
+                            (rows[2] >> (shift & 63) & 7) << 6];
+            if (parents.three && shift < innerColumns &&
+                static_cast<unsigned>(top + (cell >> 6) - 1) < innerRows) {
+                const StoredColour* middle = colours + cell;
+                assign(cell, meanOfThree(middle[parents.offsets[0]] + middle[parents.offsets[1]] +
+                                         middle[parents.offsets[2]]));
+            } else {
+                births_[waiting++] = static_cast<std::uint16_t>(cell);
+            }
+        }
+        for (const int cell : std::span(births_.data(), waiting)) {
+            assign(cell, meanOfNeighbours(tile, now, left_ + (cell & 63), top + (cell >> 6)));
+        }
+        for (int band = 0; band < bands && count_ > 0; ++band) {
+            Word flags = 0;
+            std::memcpy(&flags, &changed[band * 8], sizeof flags);
+            tile.restless.bands[top / phases + band] |= flags * 0x0102040810204080 >> 56 << left_ / patchSide;
+        }
+        count_ = 0;
+    }
+
+    static constexpr int bands = wordCells / phases;
+
+private:
+    struct PendingRow {
+        Word births;
+        int firstCell;
+    };
+
+    void list(PendingRow* pending, int rows) {
+        const StoredColour* const colours = colours_;
+        std::size_t count = 0;
+        while (rows > 0) {
             int kept = 0;
-            for (int i = 0; i < rows; ++i) {
-                const auto [births, y] = pending_[i];
-                const int cell = y * wordCells + __builtin_ctzll(births);
+            for (const auto [births, firstCell] : std::span(pending, rows)) {
+                const int cell = firstCell + __builtin_ctzll(births);
                 births_[count++] = static_cast<std::uint16_t>(cell);
-                __builtin_prefetch(colours_ + cell - wordCells);
-                __builtin_prefetch(colours_ + cell);
-                __builtin_prefetch(colours_ + cell + wordCells);
-                pending_[kept] = {births & (births - 1), y};
+                __builtin_prefetch(colours + cell - wordCells);
+                __builtin_prefetch(colours + cell);
+                __builtin_prefetch(colours + cell + wordCells);
+                pending[kept] = {births & (births - 1), firstCell};
                 kept += (births & (births - 1)) != 0 ? 1 : 0;
             }
             rows = kept;
         }
-        return count;
+        count_ = count;
     }
 
-    [[nodiscard]] StoredColour colourOf(int x, int y) const {
-        const auto three = [&](int row) { return before_[row] >> ((x - 1) & 63) & 7; };
-        const Parents parents = parentTable[three(y) | three(y + 1) << 3 | three(y + 2) << 6];
-        const auto inside = [](int cell, int size) {
-            return static_cast<unsigned>(cell - 1) < static_cast<unsigned>(std::max(size - 2, 0));
-        };
-        if (parents.three && inside(x, std::min(tile_.width() - left_, wordCells)) &&
-            inside(top_ + y, tile_.height())) {
-            const StoredColour* cell = colours_ + y * wordCells + x;
-            return meanOfThree(cell[parents.offsets[0]] + cell[parents.offsets[1]] +
-                               cell[parents.offsets[2]]);
-        }
-        return meanOfNeighbours(tile_, now_, left_ + x, top_ + y);
-    }
-
-    struct PendingRow {
-        Word births;
-        int y;
-    };
-
-    Tile& tile_;
-    int now_;
     int left_ = 0;
     int top_ = 0;
     StoredColour* colours_ = nullptr;
     std::array<Word, wordCells + 2> before_; ///< The block's rows, and one more above and below.
-    std::array<PendingRow, wordCells + 1> pending_;
-    int pendingCount_ = 0;
     std::array<std::uint16_t, std::size_t{wordCells} * wordCells> births_; ///< As 64·y + x.
+    std::size_t count_ = 0;
 };
 
 } // namespace
 
 void colourHybridBirths(Tile& tile, const Agenda& agenda, int now) {
-    BlockBirths births(tile, now);
-    for (int band = 0; band < tileBands; band += wordCells / phases) {
+    // One block's colours arrive from memory while the block before is coloured.
+    std::array<BlockBirths, 2> blocks;
+    int next = 0;
+    for (int band = 0; band < tileBands; band += BlockBirths::bands) {
         const Word* first = agenda.patches.bands + band;
-        const Word patches = std::accumulate(first, first + wordCells / phases, Word{0}, std::bit_or());
+        const Word patches = std::accumulate(first, first + BlockBirths::bands, Word{0}, std::bit_or());
         for (int column = 0; column < tileColumns; ++column) {
             if ((patches >> column * 8 & 0xff) != 0) {
-                births.colour(column, band);
+                blocks[next].find(tile, agenda, now, column, band);
+                blocks[next ^= 1].colour(tile, now);
             }
         }
     }
+    blocks[next ^ 1].colour(tile, now);
     forEachBit(agenda.shadow.down, [&](int band) {
         const Word patches = tile.restless.bands[band];
         tile.restlessShadow.add({patches, Word{patches != 0} << band});

@@ -8,7 +8,7 @@ namespace cellarium::life::tiles {
 /// One thread's working memory for windows.
 struct Scratch {
     WindowColumn blank; ///< Always zero.
-    WindowColumn ring[windowColumns + 1];
+    WindowColumn pool[windowColumns + 2];
     WindowColumn first[windowColumns];
     WindowColumn earlier[windowColumns];
 
@@ -31,11 +31,12 @@ struct WindowJob {
     /// The plane that holds the whole of a 64 × 64 window. When null, Scratch::sources fills the window.
     const Plane* source;
 
-    /// Whether the window touches a closed edge. Then all around it is dead, and so are the column and
-    /// the row of its own cells named here (negative for none).
+    /// Whether the window touches a closed edge. It stops at the left and top ones. It may pass the others,
+    /// and then the first of its cells beyond them are named here (negative for none).
     bool walled;
-    int wallX;
-    int wallY;
+    bool wallLeft;
+    int wallRight;
+    int wallBelow;
 
     /// The part to write back. Left and top are multiples of 8.
     int updateLeft;

@@ -27,7 +27,12 @@ Scheduler::Scheduler(const Machine& machine)
     for (Worker& worker : workers_) {
         worker.scratch = Pages(sizeof(Scratch));
     }
-    workers_.front().scratch.touch(); // Small worlds use no other.
+}
+
+void Scheduler::warmUp() {
+    if (!std::exchange(warm_, true)) {
+        workers_.front().scratch.touch();
+    }
 }
 
 template <class Job>

@@ -13,6 +13,9 @@ class Scheduler {
 public:
     explicit Scheduler(const Machine& machine);
 
+    /// Takes one thread's scratch memory in one go. A snapshot that never runs takes none.
+    void warmUp();
+
     /// The pass that suits the activity of the last one: shortPass or longPass.
     [[nodiscard]] int bestPass() const {
         return cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
@@ -44,6 +47,7 @@ private:
     const ScanKernels* scanKernels_;
     std::vector<Worker> workers_;
     Cost cost_;
+    bool warm_ = false;
 };
 
 } // namespace cellarium::life::tiles

@@ -173,6 +173,7 @@ void TileEngine::pasteBlocks(BlockSource blocks, Rgb ink) {
     if (!anyCells) {
         return;
     }
+    scheduler_.warmUp();
     if (!bringsColours && (colours_.mixed() || ink != colours_.common()) && sharedColour() &&
         (sharedColour() == ink || !bounds())) {
         colours_.unify(store_, ink);

@@ -16,6 +16,7 @@ constexpr float smallWindowCost = 2.2F;
 constexpr float shortPassOverhead = 1.7F;
 constexpr float directCost = 0.5F; ///< It saves the copying, which is most of a single generation.
 constexpr float longPassOverhead = 1.15F;
+constexpr float loneCostInLongPasses = 9 * longPassOverhead; ///< Three columns by three.
 
 /// A tile with this many restless patches is far from sleep, so only some of its long passes look for calm.
 constexpr int busyPatches = tileBands * tileBands / 4;
@@ -76,6 +77,7 @@ struct Stretch {
     int end;   ///< Of the cells that it must be filled with.
     int words; ///< Its size, in units of `granule` cells.
     int wall = -1;
+    bool startsAtWall = false;
     bool walled = false;
 
     /// Around the patches from `firstPatch` up to `endPatch`. It stops at a closed edge.
@@ -83,7 +85,7 @@ struct Stretch {
         : first(firstPatch * patchSide - margin), end(endPatch * patchSide + margin) {
         if (lengths.walled[0] && first < 0) {
             first = 0;
-            walled = true;
+            walled = startsAtWall = true;
         }
         const bool endsAtWall = lengths.walled[2] && end > lengths.cells[1];
         words = ((endsAtWall ? lengths.cells[1] : end) - first + granule - 1) / granule;
@@ -147,8 +149,9 @@ private:
         job_.bands = down.words * rowGranule / phases;
         job_.source = nullptr;
         job_.walled = across.walled || down.walled;
-        job_.wallX = across.wall;
-        job_.wallY = down.wall;
+        job_.wallLeft = across.startsAtWall;
+        job_.wallRight = across.wall;
+        job_.wallBelow = down.wall;
 
         Sources& sources = scratch_.sources;
         findSpans(tile_.across, across.first, across.end, sources.across);
@@ -243,6 +246,37 @@ float smallWindowsFor(int restlessPatches) {
     return 0.7F + static_cast<float>(restlessPatches) * 0.13F;
 }
 
+/// Steps the agenda in whichever way is cheapest. True if one small window was enough, as for a lone glider.
+bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& upcoming,
+                  Scratch& scratch) {
+    const Shadow shadow = agenda.shadow;
+    const int left = std::countr_zero(shadow.across);
+    const int top = std::countr_zero(shadow.down);
+    const int right = endOfBits(shadow.across);
+    const int bottom = endOfBits(shadow.down);
+    WindowRunner windows(tile, pass, upcoming, scratch);
+    if (std::max(right - left, bottom - top) <= smallInterior && pass.generations <= shortPass) {
+        windows.run(left, top, right, bottom);
+        return true;
+    }
+
+    const bool direct = canStepDirectly(tile, pass);
+    const float affordable =
+        windowArea(tile, shadow, 0, 1) * (direct ? directCost : shortPassOverhead) / smallWindowCost;
+    const bool worthTrying =
+        pass.generations <= shortPass && smallWindowsFor(tile.restlessCount) < 1.5F * affordable + 1;
+    const Cover cover(agenda, worthTrying ? static_cast<int>(affordable) + 1 : 0);
+    for (const Cover::Piece piece : cover.pieces()) {
+        windows.run(piece.left, piece.top, piece.right, piece.bottom);
+    }
+    if (cover.pieces().empty() && direct) {
+        stepDirectly(tile, shadow.across, pass, scratch);
+    } else if (cover.pieces().empty()) {
+        windows.run(left, top, right, bottom);
+    }
+    return false;
+}
+
 } // namespace
 
 void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock) {
@@ -308,29 +342,15 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     tile.census[1].reset();
     tile.used.add(agenda.shadow);
 
-    const Shadow shadow = agenda.shadow;
-    const float largeCost =
-        windowArea(tile, shadow, 0, 1) * (canStepDirectly(tile, pass) ? directCost : shortPassOverhead);
-    const float affordable = largeCost / smallWindowCost;
-    const bool worthTrying =
-        pass.generations <= shortPass && smallWindowsFor(tile.restlessCount) < 1.5F * affordable + 1;
-    const Cover cover(agenda, worthTrying ? static_cast<int>(affordable) + 1 : 0);
-    WindowRunner windows(tile, pass, upcoming, scratch);
-    for (const Cover::Piece piece : cover.pieces()) {
-        windows.run(piece.left, piece.top, piece.right, piece.bottom);
-    }
-    if (cover.pieces().empty() && canStepDirectly(tile, pass)) {
-        stepDirectly(tile, shadow.across, pass, scratch);
-    } else if (cover.pieces().empty()) {
-        windows.run(std::countr_zero(shadow.across), std::countr_zero(shadow.down), endOfBits(shadow.across),
-                    endOfBits(shadow.down));
-    }
-
+    const bool lone = updateAgenda(tile, agenda, pass, upcoming, scratch);
     const Survey restless = pass.kernels->survey(tile.restless);
     tile.restlessShadow = {restless.across, restless.down};
     tile.restlessCount = restless.count;
     if (restless.count == 0) {
         return {};
+    }
+    if (lone) {
+        return {smallWindowCost, loneCostInLongPasses};
     }
     return {std::min(smallWindowsFor(restless.count) * smallWindowCost,
                      windowArea(tile, tile.restlessShadow, 1, 1) * shortPassOverhead),

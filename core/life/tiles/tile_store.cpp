@@ -45,6 +45,9 @@ TileStore::TileStore(const Grid& grid)
 TileStore TileStore::copy() const {
     TileStore twin(grid_);
     twin.now_ = now_;
+    if (!tiles_.empty()) {
+        twin.addSlab(tiles_.size() * 2 * sizeof(Plane));
+    }
     for (const auto& tile : tiles_) {
         Tile& made = twin.create(tile->index);
         std::copy_n(tile->planes, 2, made.planes);
@@ -122,16 +125,22 @@ void TileStore::disturb(Tile& tile, Shadow where) {
     }
 }
 
-/// Planes come in slabs of one huge page, which takes one page fault for 31 tiles.
+void TileStore::addSlab(std::size_t bytes) {
+    const Pages& slab = slabs_.emplace_back(bytes);
+    for (std::size_t pair = bytes / (2 * sizeof(Plane)); pair > 0; --pair) {
+        sparePlanes_.push_back(slab.as<Plane>() + 2 * (pair - 1));
+    }
+    slab.touch();
+}
+
+/// Planes come in slabs of 31 pairs. Only a large world's fill a huge page: a virtual machine can take
+/// milliseconds to find one, which is more than a small pattern's whole run.
 Plane* TileStore::takePlanes() {
     if (sparePlanes_.empty()) {
-        constexpr double hugePage = 2 << 20;
-        const double wholeGrid = across_.count() * down_.count() * 2 * sizeof(Plane);
-        const Pages& slab = slabs_.emplace_back(static_cast<std::size_t>(std::min(hugePage, wholeGrid)));
-        for (std::size_t pair = slab.bytes() / (2 * sizeof(Plane)); pair > 0; --pair) {
-            sparePlanes_.push_back(slab.as<Plane>() + 2 * (pair - 1));
-        }
-        slab.touch();
+        constexpr std::size_t hugePage = std::size_t{2} << 20;
+        const double pairs =
+            std::min(31.0, across_.count() * down_.count() - static_cast<double>(tiles_.size()));
+        addSlab(tiles_.size() >= 512 ? hugePage : static_cast<std::size_t>(pairs) * 2 * sizeof(Plane));
     }
     Plane* planes = sparePlanes_.back();
     sparePlanes_.pop_back();

@@ -46,6 +46,7 @@ private:
         std::size_t operator()(Point index) const noexcept { return index.x * 0x9e3779b1ULL + index.y; }
     };
 
+    void addSlab(std::size_t bytes);
     Plane* takePlanes();
 
     Grid grid_;

@@ -91,6 +91,18 @@ inline int longestOf(const Spans& spans) {
     return longest;
 }
 
+/// The margins above and below take one cache line from each phase of each column, which the processor
+/// does not foresee.
+inline void prefetchOtherRows(const Sources& sources, int mainDown, int across) {
+    for (int i = 0; i < sources.down.count; ++i) {
+        const Plane* plane = sources.planes[sources.down.items[i].tile][across];
+        for (int row = 0; i != mainDown && plane != nullptr && row < tileColumns * phases; ++row) {
+            __builtin_prefetch(&plane->words[row / phases][row % phases][sources.down.items[i].from / phases],
+                               0, 2);
+        }
+    }
+}
+
 /// Fills a window. What the spans do not cover may be spoilt.
 inline void gather(const Sources& sources, WindowColumn* window) {
     const auto copyPiece = [&](int i, int j, auto copyCells) {
@@ -102,6 +114,9 @@ inline void gather(const Sources& sources, WindowColumn* window) {
     // The largest piece goes first, and the others mend what it overshoots.
     const int mainDown = longestOf(sources.down);
     const int mainAcross = longestOf(sources.across);
+    if (sources.across.items[mainAcross].length == tileSide) {
+        prefetchOtherRows(sources, mainDown, sources.across.items[mainAcross].tile);
+    }
     copyPiece(mainDown, mainAcross, gatherPiece<Copy::Overshoot>);
     for (int i = 0; i < sources.down.count; ++i) {
         for (int j = 0; j < sources.across.count; ++j) {
