@@ -1,6 +1,8 @@
 // The vectorised, threaded desert against the plain one, bit for bit.
 
 #include "desert/deserts.hpp"
+#include "desert/step/step_kernels.hpp"
+#include "desert/step/weather.hpp"
 #include "support/machines.hpp"
 
 #include <cmath>
@@ -114,6 +116,49 @@ TEST(DesertReference, EveryCountOfStepsIsTheSame) {
         const Settings settings =
             sized(steps % 3 == 0 ? 530 : 40, 37, busyWeather(steps % 2 == 0 ? "wrap" : "closed"));
         expectSameRun(settings, randomState(settings, random), steps, machines);
+    }
+}
+
+TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
+    constexpr int height = 30;
+    constexpr int steps = stepsPerPass;
+    std::mt19937 random(6);
+    const auto& kernels = simd::kernelsFor<StepKernels>(simd::bestIsa());
+    const Pages scratch(kernels.scratchBytes);
+    for (const char* boundary : {"wrap", "closed"}) {
+        const Settings settings = settingsWith({{"origin", "0"}}, sized(20, height, busyWeather(boundary)));
+        const Parameters parameters(settings);
+        const State start = randomState(settings, random);
+        PlainDesert plain = PlainDesert::of(DesertWorld({settings}, start.copy(), oneThread()));
+        plain.advance(steps);
+        std::vector<Weather> weather;
+        Pass pass{start.fields.row(0),
+                  nullptr,
+                  start.land().row(0),
+                  start.fields.stride(),
+                  20,
+                  height,
+                  parameters.grid.boundary,
+                  parameters.rates,
+                  steps};
+        for (int i = 0; i < steps; ++i) {
+            pass.moments[i].sky = weather.emplace_back(parameters, start.step + i, simd::bestIsa()).sky();
+        }
+        for (int cut = 1; cut < height; ++cut) {
+            State end = start.copy();
+            pass.after = end.fields.row(0);
+            const auto atLastMoment = [](void* row, int y) {
+                return y < *static_cast<int*>(row) ? height : *static_cast<int*>(row);
+            };
+            end.ledger.book(kernels.advanceTile(pass, {0, cut, 20, height},
+                                                {[](void*, int) { return height; }, nullptr},
+                                                scratch.as<void>()));
+            end.ledger.book(
+                kernels.advanceTile(pass, {0, 0, 20, height}, {atLastMoment, &cut}, scratch.as<void>()));
+            const DesertWorld world({settings}, std::move(end), oneThread());
+            ASSERT_TRUE(sameCells(world, plain)) << boundary << ", cut at " << cut;
+            ASSERT_TRUE(ledgersClose(world)) << boundary << ", cut at " << cut;
+        }
     }
 }
 

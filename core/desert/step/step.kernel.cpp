@@ -62,8 +62,9 @@ public:
         }
     }
 
-    Flows run() {
+    Flows run(TileEnd end) {
         for (int front = top_; front < tile_.bottom + pass_.steps; ++front) {
+            tile_.bottom = end.atRow(end.context, front);
             if (front < bottom_) {
                 read(front);
             }
@@ -245,7 +246,7 @@ private:
     }
 
     const Pass& pass_;
-    const Tile tile_;
+    Tile tile_;
     Scratch& scratch_;
     // The tile with its halo. These lie outside a world that wraps.
     int left_;
@@ -256,8 +257,8 @@ private:
     Flows flows_;
 };
 
-Flows advanceTile(const Pass& pass, const Tile& tile, void* scratch) {
-    return TileSweep(pass, tile, *static_cast<Scratch*>(scratch)).run();
+Flows advanceTile(const Pass& pass, const Tile& tile, TileEnd end, void* scratch) {
+    return TileSweep(pass, tile, *static_cast<Scratch*>(scratch)).run(end);
 }
 
 /// One run of cells for each interval, so that the inner loop has nothing to look up and is vectorised.

@@ -40,10 +40,17 @@ struct Tile {
     int bottom;
 };
 
+/// Is told of each row before the sweep reads it, and answers where the tile ends. That may move up, as
+/// far as the first row that it has not been told of; any further spoils the tile's results.
+struct TileEnd {
+    int (*atRow)(void* context, int y);
+    void* context;
+};
+
 struct StepKernels {
     std::size_t scratchBytes;
     /// `scratch` is page-aligned, and zero or as an earlier call left it.
-    Flows (*advanceTile)(const Pass& pass, const Tile& tile, void* scratch);
+    Flows (*advanceTile)(const Pass& pass, const Tile& tile, TileEnd end, void* scratch);
     /// Fills table[x] from a smooth periodic curve through the nodes, moved along by `drift` cells.
     void (*sampleLattice)(const double* nodes, int intervals, double drift, float* table, int size);
 };

@@ -1,38 +1,31 @@
 #include "desert/step/stepper.hpp"
 
-#include "desert/step/step_kernels.hpp"
+#include "desert/step/tile_queue.hpp"
 #include "desert/step/weather.hpp"
+
+#include <ranges>
 
 namespace cellarium::desert {
 namespace {
 
-/// Taller tiles waste less on their halos; these still end within milliseconds of a Cancel.
-constexpr int tallestTile = 512;
-constexpr int shortestTile = 2 * stepsPerPass;
-
-template <class Number>
-Number partsOf(Number whole, Number largestPart) {
-    return (whole + largestPart - 1) / largestPart;
+/// The same number of passes as full ones would need, but of even lengths.
+int stepsOfNextPass(std::int64_t stepsLeft) {
+    const std::int64_t passes = (stepsLeft + stepsPerPass - 1) / stepsPerPass;
+    return static_cast<int>((stepsLeft + passes - 1) / passes);
 }
 
-/// As few tiles as give every thread an equal share.
-std::vector<Tile> cutIntoTiles(const Grid& grid, int threads) {
-    const int across = grid.width <= tileColumns ? 1 : partsOf(grid.width, tileColumns - 2 * stepsPerPass);
-    const int columns = partsOf(partsOf(grid.width, across), 16) * 16;
-    int down = partsOf(grid.height, tallestTile);
-    while (across * down % threads != 0 && across * down < 8 * threads &&
-           grid.height / (down + 1) >= shortestTile) {
-        ++down;
+/// One thread's part in a pass.
+struct PassShare {
+    TileQueue& queue;
+    int hand;
+    const Progress& progress;
+
+    /// A Cancel cuts the tile short, and the pass is then thrown away.
+    static int tileEnd(void* context, int y) {
+        const auto& share = *static_cast<PassShare*>(context);
+        return share.progress.cancelled() ? y - stepsPerPass : share.queue.reach(share.hand, y);
     }
-    std::vector<Tile> tiles;
-    for (int band = 0; band < down; ++band) {
-        for (int left = 0; left < grid.width; left += columns) {
-            tiles.push_back({left, grid.height * band / down, std::min(left + columns, grid.width),
-                             grid.height * (band + 1) / down});
-        }
-    }
-    return tiles;
-}
+};
 
 } // namespace
 
@@ -44,8 +37,8 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
     scratch_.resize(machine.workers.count());
     origins_.setChance(parameters.rates.origin);
     for (std::int64_t left = steps; left > 0;) {
-        const std::int64_t now = partsOf(left, partsOf<std::int64_t>(left, stepsPerPass));
-        if (!runPass(state, parameters, static_cast<int>(now), machine, progress)) {
+        const int now = stepsOfNextPass(left);
+        if (!runPass(state, parameters, now, machine, progress)) {
             return;
         }
         left -= now;
@@ -69,24 +62,24 @@ bool Stepper::runPass(State& state, const Parameters& parameters, int steps, con
     }
 
     const auto& kernels = simd::kernelsFor<StepKernels>(machine.isa);
-    const std::vector<Tile> tiles = cutIntoTiles(grid, machine.workers.count());
-    std::vector<Flows> flows(tiles.size());
-    std::atomic<bool> abandoned = false;
-    machine.workers.forEach(tiles.size(), [&](std::size_t index, int worker) {
-        if (progress.cancelled()) {
-            abandoned = true;
-            return;
-        }
+    TileQueue queue(grid, machine.workers.count());
+    std::vector<std::vector<Flows>> flows(queue.handCount());
+    machine.workers.forEach(flows.size(), [&](std::size_t hand, int worker) {
         if (scratch_[worker].bytes() < kernels.scratchBytes) {
             scratch_[worker] = Pages(kernels.scratchBytes);
         }
-        flows[index] = kernels.advanceTile(pass, tiles[index], scratch_[worker].as<void>());
+        PassShare share{queue, static_cast<int>(hand), progress};
+        for (auto tile = queue.next(share.hand); tile && !progress.cancelled();
+             tile = queue.next(share.hand)) {
+            flows[hand].push_back(
+                kernels.advanceTile(pass, *tile, {PassShare::tileEnd, &share}, scratch_[worker].as<void>()));
+        }
     });
-    if (abandoned) {
+    if (progress.cancelled()) {
         return false;
     }
     std::swap(state.fields, spare_);
-    for (const Flows& tileFlows : flows) {
+    for (const Flows& tileFlows : flows | std::views::join) {
         state.ledger.book(tileFlows);
     }
     state.step += steps;

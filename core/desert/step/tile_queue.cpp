@@ -1,0 +1,73 @@
+#include "desert/step/tile_queue.hpp"
+
+namespace cellarium::desert {
+namespace {
+
+constexpr int shortestFirstTile = 2 * stepsPerPass;
+constexpr int fewestRowsToShare = stepsPerPass;
+
+int wholePartsOf(int whole, int largestPart) {
+    return (whole + largestPart - 1) / largestPart;
+}
+
+/// Strips of the world's whole height, cut across only if they are fewer than the threads. Last one first.
+std::vector<Tile> firstTiles(const Grid& grid, int threads) {
+    const int across =
+        grid.width <= tileColumns ? 1 : wholePartsOf(grid.width, tileColumns - 2 * stepsPerPass);
+    const int columns = wholePartsOf(wholePartsOf(grid.width, across), 16) * 16;
+    const int down = std::clamp(grid.height / shortestFirstTile, 1, wholePartsOf(threads, across));
+    std::vector<Tile> tiles;
+    for (int band = 0; band < down; ++band) {
+        for (int left = 0; left < grid.width; left += columns) {
+            tiles.push_back({left, grid.height * band / down, std::min(left + columns, grid.width),
+                             grid.height * (band + 1) / down});
+        }
+    }
+    std::ranges::reverse(tiles);
+    return tiles;
+}
+
+} // namespace
+
+TileQueue::TileQueue(const Grid& grid, int threads)
+    : waiting_(firstTiles(grid, threads)), hands_(std::min<std::size_t>(threads, waiting_.size())) {}
+
+std::optional<Tile> TileQueue::next(int hand) {
+    const std::scoped_lock dealing(dealing_);
+    std::optional<Tile> tile;
+    if (waiting_.empty()) {
+        tile = takeOver();
+    } else {
+        tile = waiting_.back();
+        waiting_.pop_back();
+    }
+    const std::scoped_lock lock(hands_[hand].mutex);
+    hands_[hand].unreached = tile.value_or(Tile{});
+    return tile;
+}
+
+int TileQueue::reach(int hand, int y) {
+    const std::scoped_lock lock(hands_[hand].mutex);
+    Tile& unreached = hands_[hand].unreached;
+    unreached.top = std::max(unreached.top, y + 1);
+    return unreached.bottom;
+}
+
+int TileQueue::Hand::rowsLeft() {
+    const std::scoped_lock lock(mutex);
+    return unreached.bottom - unreached.top;
+}
+
+std::optional<Tile> TileQueue::takeOver() {
+    Hand& busiest = *std::ranges::max_element(hands_, {}, &Hand::rowsLeft);
+    const std::scoped_lock lock(busiest.mutex);
+    Tile taken = busiest.unreached;
+    if (taken.bottom - taken.top < fewestRowsToShare) {
+        return std::nullopt;
+    }
+    taken.top = (taken.top + taken.bottom + 1) / 2;
+    busiest.unreached.bottom = taken.top;
+    return taken;
+}
+
+} // namespace cellarium::desert
