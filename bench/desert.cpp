@@ -9,7 +9,9 @@
 #include "target.hpp"
 
 #include <benchmark/benchmark.h>
+#include <cmath>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace cellarium::bench {
 namespace {
@@ -61,38 +63,61 @@ Measurement desertRates(double rate, double baseline) {
 
 Measurement inDesertSteps(double seconds, double stepSeconds) {
     return {seconds / stepSeconds,
-            fmt::format("{:.3g} ms, where a step takes {:.3g} ms", seconds * 1e3, stepSeconds * 1e3)};
+            fmt::format("{:.4g} ms, where a step takes {:.3g} ms", seconds * 1e3, stepSeconds * 1e3)};
 }
 
 double secondsToPaintDesert(const World& world, std::size_t view, Image& image) {
     return secondsFor([&] { world.paint({0, 0, 0, 512, 512}, {view}, image); });
 }
 
-Measurement measureDesertLimit(simd::Isa isa) {
-    const DesertRun run{.isa = isa};
-    const auto world = livingDesert(run);
-    const double seconds = secondsToAdvance(*world, stepsInADay);
-    return desertRates(run.cells() * stepsInADay / seconds, floatLimit(isa, desertOperationsPerCell));
+/// Runs the same day several times and sums the best time of each frame. Like the limit's own, such short
+/// timings mostly escape other work on the machine.
+double secondsForADay(const DesertRun& run, int stepsPerFrame, int repeats,
+                      FunctionRef<void(const World&)> afterFrame) {
+    const auto dawn = livingDesert(run);
+    std::vector<double> best(stepsInADay / stepsPerFrame, HUGE_VAL);
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        const auto world = dawn->snapshot();
+        for (double& seconds : best) {
+            seconds = std::min(seconds, secondsToAdvance(*world, stepsPerFrame) +
+                                            secondsFor([&] { afterFrame(*world); }));
+        }
+    }
+    return std::accumulate(best.begin(), best.end(), 0.0);
 }
 
-/// Both worlds run the same steps from their start.
+Measurement measureDesertLimit(simd::Isa isa) {
+    const DesertRun run{.isa = isa};
+    const double limitBefore = floatLimit(isa, desertOperationsPerCell);
+    const double seconds = secondsForADay(run, 24, isa == simd::bestIsa() ? 4 : 1, [](const World&) {});
+    return desertRates(run.cells() * stepsInADay / seconds,
+                       std::max(limitBefore, floatLimit(isa, desertOperationsPerCell)));
+}
+
+/// Two deserts take turns at the same steps. Each rate is over all the turns, so that a lucky moment on a
+/// shared machine favours neither.
 Measurement compareDeserts(const DesertRun& run, const DesertRun& baseline, int steps, int turns) {
     const auto world = run.make();
     const auto other = baseline.make();
-    const auto timer = [steps](const World& start, int repeats) {
-        return [&start, steps, repeats] {
-            double seconds = 0;
-            for (int repeat = 0; repeat < repeats; ++repeat) {
-                const auto copy = start.snapshot();
-                secondsToAdvance(*copy, 2); // Takes the working memory, which a long run does once.
-                seconds += secondsToAdvance(*copy, steps);
-            }
-            return seconds / repeats;
-        };
-    };
-    const auto [seconds, baseSeconds] =
-        bestInTurns(turns, timer(*world, 1), timer(*other, static_cast<int>(run.cells() / baseline.cells())));
-    return desertRates(run.cells() * steps / seconds, baseline.cells() * steps / baseSeconds);
+    secondsToAdvance(*world, 2); // Takes the working memory, which a run does once.
+    secondsToAdvance(*other, 2);
+    const auto repeats = static_cast<int>(run.cells() / baseline.cells());
+    double seconds = 0;
+    double baseSeconds = 0;
+    for (int turn = 0; turn < turns; ++turn) {
+        seconds += secondsToAdvance(*world, steps);
+        for (int repeat = 1; repeat < repeats; ++repeat) {
+            const auto copy = other->snapshot();
+            secondsToAdvance(*copy, 2);
+            baseSeconds += secondsToAdvance(*copy, steps);
+        }
+        baseSeconds += secondsToAdvance(*other, steps);
+    }
+    if (repeats == 1 && world->checksum() != other->checksum()) {
+        throw Error("the two deserts differ");
+    }
+    const double cellSteps = run.cells() * steps * turns;
+    return desertRates(cellSteps / seconds, cellSteps / baseSeconds);
 }
 
 Measurement measureDesertMemory() {
@@ -136,14 +161,12 @@ Measurement measureDesertTerrain(int side, int turns) {
 
 /// All that the simulation thread does for a frame: the steps, the picture and the statistics.
 Measurement measureDesertFrames(int stepsPerFrame, int threads) {
-    const auto world = livingDesert({.threads = threads});
     const int frames = stepsInADay / stepsPerFrame;
     Image image;
-    double seconds = 0;
-    for (int frame = 0; frame < frames; ++frame) {
-        seconds += secondsToAdvance(*world, stepsPerFrame) + secondsToPaintDesert(*world, 0, image) +
-                   secondsFor([&] { benchmark::DoNotOptimize(world->statistics()); });
-    }
+    const double seconds = secondsForADay({.threads = threads}, stepsPerFrame, 1, [&](const World& world) {
+        secondsToPaintDesert(world, 0, image);
+        benchmark::DoNotOptimize(world.statistics());
+    });
     return {seconds / frames * 60, fmt::format("{:.3g} ms a frame", seconds / frames * 1e3)};
 }
 
@@ -157,9 +180,9 @@ void addDesertTargets() {
               [] { return compareDeserts({4096}, {}, 16, 3); });
     addTarget("desert/Memory a cell, 4096²", atMost(90, " bytes"), measureDesertMemory);
     addTarget("desert/Two threads against one, 512²", atLeast(1.8, "×"),
-              [] { return compareDeserts({512, 2}, {512}, 240, 7); });
+              [] { return compareDeserts({512, 2}, {512}, 96, 20); });
     addTarget("desert/Two threads against one, 2048²", atLeast(1.8, "×"),
-              [] { return compareDeserts({2048, 2}, {2048}, 24, 5); });
+              [] { return compareDeserts({2048, 2}, {2048}, 16, 10); });
     addTarget("desert/Painting the slowest view of 512²", atMost(2, " steps"), measureDesertViews);
     addTarget("desert/Making terrain on all cores, 512²", atMost(250, " steps"),
               [] { return measureDesertTerrain(512, 7); });

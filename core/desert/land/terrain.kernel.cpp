@@ -8,6 +8,7 @@ using Doubles = simd::Vector<double>;
 constexpr int doubleLanes = Doubles::size;
 constexpr double diagonal = 0.7071;
 
+/// Locals of this type are not const, because g++ 12 would then keep them in memory.
 struct Four {
     Doubles a, b, c, d;
 
@@ -44,8 +45,8 @@ void erode(ThreeRows height, const double* drainage, double* newHeight, double* 
     for (int x = 0; x < width; x += doubleLanes) {
         const Doubles here = at(height.here, x);
         const Doubles area = at(drainage, x);
-        const Four sides = sidesOf(height, x);
-        const Four corners = cornersOf(height, x);
+        Four sides = sidesOf(height, x);
+        Four corners = cornersOf(height, x);
 
         const Doubles weights =
             sides.each([&](Doubles side) { return fourthPower(positive(here - side)); }).sum() +
@@ -65,9 +66,9 @@ void erode(ThreeRows height, const double* drainage, double* newHeight, double* 
 void collect(ThreeRows height, ThreeRows share, double* newDrainage, int width) {
     for (int x = 0; x < width; x += doubleLanes) {
         const Doubles here = at(height.here, x);
-        const Four sides =
+        Four sides =
             sidesOf(height, x).each([&](Doubles side) { return fourthPower(positive(side - here)); });
-        const Four corners = cornersOf(height, x).each(
+        Four corners = cornersOf(height, x).each(
             [&](Doubles corner) { return fourthPower(diagonal * positive(corner - here)); });
         (1.0 + ((sides * sidesOf(share, x)).sum() + (corners * cornersOf(share, x)).sum()))
             .store_aligned(newDrainage + x);
