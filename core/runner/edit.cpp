@@ -32,7 +32,8 @@ Edit settingsEdit(std::string label, const SettingsTable& table, Assignments cha
                     settings.assign(changes);
                     world.apply(settings, progress);
                 },
-            .repeatable = !readsFile};
+            .repeatable = !readsFile,
+            .allOrNothing = true};
 }
 
 Assignments changesBetween(const Settings& from, const Settings& to) {

@@ -20,6 +20,8 @@ struct Edit {
     std::size_t bytes = 0;  ///< What `apply` keeps alive, where that is much: a pasted pattern.
     bool startsRun = false; ///< Reset comes back to here.
     bool repeatable = true; ///< False if it reads a file. Its result is then kept, and it runs only once.
+    bool allOrNothing =
+        false; ///< It changes nothing if it throws, which saves the replay that would put that right.
 };
 
 /// Applies the settings that the world has then, with these changes.

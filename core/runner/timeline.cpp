@@ -20,7 +20,11 @@ void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin ori
 
 void Timeline::edit(Edit edit, Progress& progress) {
     const Instant start = now();
-    applyToPresent([&] { edit.apply(*world_, progress); });
+    if (edit.allOrNothing) {
+        edit.apply(*world_, progress);
+    } else {
+        applyToPresent([&] { edit.apply(*world_, progress); });
+    }
     checkpoints_.addWork(now() - start);
 
     remember({edit.label, edit.gesture, present()});

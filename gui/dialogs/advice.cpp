@@ -43,6 +43,7 @@ runner::Edit editWithOffer(const std::string& label, const WorldKind& kind, Assi
     }
     runner::Edit edit = runner::settingsEdit(label, kind.settings, std::move(changes));
     if (offer && offer->offeredAction) {
+        edit.allOrNothing = false;
         edit.apply = [apply = edit.apply, action = offer->offeredAction](World& world, Progress& progress) {
             apply(world, progress);
             action(world);

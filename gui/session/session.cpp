@@ -70,7 +70,7 @@ void Session::setStyle(const PaintStyle& style) {
     styleChanged();
 }
 
-void Session::setFocus(Position focus) {
+void Session::setFocus(const Position& focus) {
     if (const auto& edges = frame_.extent.edges; edges && kind_.dimensions == 3) {
         focus_ = {std::clamp(focus.x, edges->x, edges->right() - 1),
                   std::clamp(focus.y, edges->y, edges->bottom() - 1),

@@ -81,7 +81,7 @@ public:
 
     /// The cell that the slices of a world in three dimensions pass through. It is kept within the edges.
     [[nodiscard]] const Position& focus() const { return focus_; }
-    void setFocus(Position focus);
+    void setFocus(const Position& focus);
 
     /// The probe reads the pinned cell, or else the one under the mouse.
     [[nodiscard]] const std::optional<Position>& hovered() const { return hovered_; }

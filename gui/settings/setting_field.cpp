@@ -66,7 +66,7 @@ QString SettingField::help() const {
     return parts.join('\n');
 }
 
-void SettingField::changed() {
+void SettingField::changed() const {
     if (!writing_) {
         edited();
     }

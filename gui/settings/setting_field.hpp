@@ -32,7 +32,7 @@ private:
     void buildLine(QBoxLayout& row);
     void buildList(QBoxLayout& row);
     void buildColour(QBoxLayout& row);
-    void changed();
+    void changed() const;
     [[nodiscard]] QString help() const;
 
     const SettingSpec& spec_;
