@@ -26,7 +26,8 @@ void Pacer::start(const Speed& speed, Instant time) {
 }
 
 BigInt Pacer::take(Instant time, Seconds watching) {
-    sliceTime_ = std::max(frameTime, 2 * watching);
+    // Flat out, steps matter more than frames.
+    sliceTime_ = std::max(frameTime, 2 * watching) * (speed_.unlimited ? 2 : 1);
     if (unfinished_ > 0) {
         return taken_ = unfinished_;
     }
@@ -47,7 +48,7 @@ BigInt Pacer::take(Instant time, Seconds watching) {
 void Pacer::finish(const BigInt& made, Seconds stepping, Instant time) {
     if (speed_.unlimited) {
         const int change =
-            stepping < sliceTime_ ? (made == taken_ ? 1 : 0) : (stepping > 3 * sliceTime_ ? -1 : 0);
+            stepping < sliceTime_ ? (made == taken_ ? 1 : 0) : (stepping > 2.5 * sliceTime_ ? -1 : 0);
         unlimitedPower_ = std::clamp(unlimitedPower_ + change, 0, fastestPower);
     } else {
         unfinished_ = taken_ - made;

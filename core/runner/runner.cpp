@@ -141,7 +141,7 @@ std::optional<Activity> Runner::activity() const {
         return std::nullopt;
     }
     const double fraction = current_->progress.fraction() + current_->sliceShare * slicer_.fraction();
-    return Activity{current_->label, fraction, now() - current_->start};
+    return Activity{current_->label, fraction, now() - current_->start, current_->movesInTime};
 }
 
 void Runner::cancel() {

@@ -25,6 +25,7 @@ struct Activity {
     std::string label;
     double fraction = 0;
     Seconds elapsed{};
+    bool movesInTime = false;
 };
 
 /// The simulation thread. It owns a world and its past; commands go in and frames come out.
@@ -131,6 +132,7 @@ private:
     std::deque<Command> commands_;
     struct Current {
         std::string label;
+        bool movesInTime = false;
         Instant start = now();
         Progress progress;
         double sliceShare = 0; ///< The part of the whole that the open slice was asked to do.

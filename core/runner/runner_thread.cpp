@@ -35,6 +35,7 @@ void Runner::carryOut(Lock& lock) {
     commands_.pop_front();
     current_ = std::make_unique<Current>();
     current_->label = command.label;
+    current_->movesInTime = command.effect == Effect::Moves;
     Progress& progress = current_->progress;
     lock.unlock();
 
@@ -54,7 +55,7 @@ void Runner::carryOut(Lock& lock) {
 void Runner::runSlice(Lock& lock) {
     const bool runIsNew = std::exchange(runIsNew_, false);
     const Seconds watching = samplingTime_ + paintingTime_;
-    slicer_.open(std::max(Seconds(0.1), 4 * watching));
+    slicer_.open(std::max(Seconds(0.1), 12 * watching));
     lock.unlock();
 
     if (worldChanged_) {

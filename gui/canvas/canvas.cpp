@@ -214,10 +214,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     }
 
     const bool continuous = session_.kind().continuous;
+    const bool categories = session_.kind().views[frame.request.style.view].scales.empty();
     const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
     const std::optional<Box> box = edges();
     drawPicture(painter, camera_, *frame.pictures[viewportIndex_], frame.request.viewports[viewportIndex_],
-                box, continuous && !close);
+                box, continuous && !close && !categories);
     if (close && gridShown_) {
         drawGrid(painter, camera_, box);
     }

@@ -16,7 +16,7 @@ public:
         session.frameArrived.connect(this, [this] { refreshSoon(); });
     }
 
-    [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 40, 340}; }
+    [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 44, 340}; }
 
 protected:
     virtual void refresh() = 0;

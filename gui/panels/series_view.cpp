@@ -43,10 +43,21 @@ QList<QPointF> outlineOf(const QList<QPointF>& points, qsizetype stride) {
     return outline;
 }
 
-void showSwatch(QTreeWidgetItem& row, int column, const QColor& colour) {
-    if (row.data(column, Qt::UserRole).value<QColor>() != colour) {
-        row.setData(column, Qt::UserRole, colour);
-        row.setIcon(column, colour.isValid() ? swatchIcon(colour) : QIcon());
+constexpr int columnsPerReading = 3; ///< Its label, its value and a gap.
+
+/// `swatch` may be invalid, for none. A colour is its own swatch.
+void showReading(QTreeWidgetItem& row, int column, const Reading& reading, QColor swatch) {
+    row.setText(column, qt(reading.label));
+    row.setToolTip(column, plainTooltip(qt(reading.label)));
+    row.setText(column + 1, shortText(reading.value));
+    row.setTextAlignment(column + 1, Qt::AlignRight | Qt::AlignVCenter);
+    row.setToolTip(column + 1, plainTooltip(qt(toText(reading.value))));
+    if (const auto* colour = std::get_if<Rgb>(&reading.value)) {
+        swatch = qt(*colour);
+    }
+    if (row.data(column, Qt::UserRole).value<QColor>() != swatch) {
+        row.setData(column, Qt::UserRole, swatch);
+        row.setIcon(column, swatch.isValid() ? swatchIcon(swatch) : QIcon());
     }
 }
 
@@ -61,7 +72,7 @@ SeriesView::SeriesView(Emphasis emphasis)
       plot_(new Plot) {
     table_->setObjectName("readings");
     table_->setAccessibleName(tr("Readings"));
-    table_->setColumnCount(2);
+
     table_->setHeaderHidden(true);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
@@ -70,8 +81,7 @@ SeriesView::SeriesView(Emphasis emphasis)
     table_->setFocusPolicy(Qt::TabFocus);
     table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table_->header()->setStretchLastSection(false);
-    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    table_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    table_->header()->setMinimumSectionSize(6);
     table_->setMinimumHeight(40);
 
     charts_->setObjectName("chart");
@@ -124,28 +134,37 @@ bool SeriesView::isPlotted(const Reading& reading) const {
     return plotted_ && qt(reading.chart) == charts_->currentText();
 }
 
+int SeriesView::rowsFor(std::size_t readings) {
+    constexpr std::size_t mostInOneColumn = 10;
+    return static_cast<int>(readings > mostInOneColumn ? (readings + 1) / 2 : readings);
+}
+
 void SeriesView::fillTable() {
-    int rows = 0;
-    std::size_t lines = 0;
+    std::vector<const Reading*> listed;
     for (const Reading& reading : series_.latest()) {
-        if (emphasis_ == Emphasis::History && !reading.chart.empty() && !isPlotted(reading)) {
-            continue;
+        if (emphasis_ == Emphasis::Values || reading.chart.empty() || isPlotted(reading)) {
+            listed.push_back(&reading);
         }
-        QTreeWidgetItem* row =
-            rows < table_->topLevelItemCount() ? table_->topLevelItem(rows) : new QTreeWidgetItem(table_);
-        ++rows;
-        row->setText(0, qt(reading.label));
-        row->setText(1, shortText(reading.value));
-        row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-        row->setToolTip(1, plainTooltip(qt(toText(reading.value))));
-        const auto* colour = std::get_if<Rgb>(&reading.value);
-        showSwatch(*row, 0,
-                   colour != nullptr    ? qt(*colour)
-                   : isPlotted(reading) ? lineColour(lines++)
-                                        : QColor());
     }
-    while (table_->topLevelItemCount() > rows) {
-        delete table_->topLevelItem(rows);
+    const int count = static_cast<int>(listed.size());
+    const int rows = emphasis_ == Emphasis::Values ? rowsFor(listed.size()) : count;
+    if (rows != table_->topLevelItemCount()) {
+        table_->clear();
+        table_->setColumnCount(rows < count ? 2 * columnsPerReading - 1 : columnsPerReading - 1);
+        for (int column = 0; column < table_->columnCount(); ++column) {
+            const bool isLabel = column % columnsPerReading == 0;
+            table_->header()->setSectionResizeMode(column, isLabel ? QHeaderView::Stretch
+                                                                   : QHeaderView::ResizeToContents);
+        }
+        while (table_->topLevelItemCount() < rows) {
+            new QTreeWidgetItem(table_);
+        }
+    }
+    std::size_t lines = 0;
+    for (int i = 0; i < count; ++i) {
+        const Reading& reading = *listed[i];
+        showReading(*table_->topLevelItem(i % rows), i / rows * columnsPerReading, reading,
+                    isPlotted(reading) ? lineColour(lines++) : QColor());
     }
     // The table takes what its rows need, and leaves the rest to the plot.
     table_->setMaximumHeight(plotted_ && rows > 0 ? rows * table_->sizeHintForRow(0) + 2 : QWIDGETSIZE_MAX);

@@ -31,6 +31,9 @@ public:
     /// Beside the list of charts.
     void addButton(QWidget* button);
 
+    /// The rows that the table needs with the emphasis on values: many readings stand side by side.
+    [[nodiscard]] static int rowsFor(std::size_t readings);
+
 private:
     void listCharts();
     void fillTable();

@@ -32,7 +32,10 @@ public:
         bar_.addSeparator();
         addUndo();
         session_.runningChanged.connect(this, [this] { showRunning(); });
-        session_.frameArrived.connect(this, [this] { showHistory(); });
+        session_.frameArrived.connect(this, [this] {
+            showRunning();
+            showHistory();
+        });
         showRunning();
         showHistory();
     }
@@ -41,7 +44,7 @@ private:
     void addMoves() {
         run_ = workspace_.addAction(
             Menu::Run, {"run", tr("&Run"), "run", {Qt::Key_Return, Qt::Key_Enter}, Reach::Canvas},
-            [this] { session_.setRunning(!session_.running()); });
+            [this] { runOrPause(); });
         run_->setAutoRepeat(false);
         run_->setToolTip(tr("Run or pause  (Enter)"));
         QAction* step = workspace_.addAction(
@@ -171,8 +174,25 @@ private:
             });
     }
 
+    /// To the user, a long jump is a run, which Pause stops.
+    [[nodiscard]] bool isJumping() const {
+        const auto activity = runner_.activity();
+        return activity && activity->movesInTime && activity->elapsed > 6 * runner::frameTime;
+    }
+
+    void runOrPause() {
+        if (isJumping()) {
+            runner_.cancel();
+        } else {
+            session_.setRunning(!session_.running());
+        }
+    }
+
     void showRunning() {
-        const bool running = session_.running();
+        const bool running = session_.running() || isJumping();
+        if (std::exchange(shownAsRunning_, running) == running) {
+            return;
+        }
         run_->setText(running ? tr("&Pause") : tr("&Run"));
         run_->setIcon(icon(running ? "pause" : "run"));
     }
@@ -193,6 +213,7 @@ private:
     QString unit_;
     std::vector<runner::Speed> speeds_;
     int limitedSpeed_ = 0; ///< The one to return to from As fast as possible.
+    bool shownAsRunning_ = false;
     QComboBox* speed_ = nullptr;
     QAction* run_ = nullptr;
     QAction* back_ = nullptr;

@@ -31,12 +31,16 @@ protected:
         const auto* table = find<QDockWidget>("probe").findChild<QTreeWidget*>();
         ASSERT_FALSE(expected.empty());
         waitFor([&] {
-            int row = 0;
-            return table->topLevelItemCount() == std::ssize(expected) &&
-                   std::ranges::all_of(expected, [&](auto& reading) {
-                       const QTreeWidgetItem* item = table->topLevelItem(row++);
-                       return item->text(0) == qt(reading.label) && item->text(1) == shortText(reading.value);
-                   });
+            QMap<QString, QString> shown;
+            for (int row = 0; row < table->topLevelItemCount(); ++row) {
+                for (const int column : {0, 3}) {
+                    shown[table->topLevelItem(row)->text(column)] =
+                        table->topLevelItem(row)->text(column + 1);
+                }
+            }
+            return std::ranges::all_of(expected, [&](const Reading& reading) {
+                return shown[qt(reading.label)] == shortText(reading.value);
+            });
         });
     }
 
@@ -62,8 +66,8 @@ TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
     type("probe-cell", kind.dimensions == 3 ? "(3, 4, 5)" : "(3, 4)");
     QTest::keyClick(&find<QLineEdit>("probe-cell"), Qt::Key_Return);
     ASSERT_EQ(session().pinned(), (Position{3, 4, kind.dimensions == 3 ? 5 : 0}));
-expectProbeShows(*session().pinned());
-EXPECT_FALSE(session().running()); // Enter in a field is not the canvas's Enter.
+    expectProbeShows(*session().pinned());
+    EXPECT_FALSE(session().running()); // Enter in a field is not the canvas's Enter.
 }
 
 TEST_P(EveryWorldTest, NumberKeysChooseViewsThatAreTheCoresPictures) {

@@ -4,6 +4,7 @@
 
 #include "gui/canvas/volume_view.hpp"
 
+#include <QAction>
 #include <QComboBox>
 #include <QDialog>
 #include <QDir>
@@ -107,6 +108,11 @@ TEST_F(LaboratoryTest, ALongJumpShowsProgressAndCanBeCancelled) {
     find<QAbstractButton>("cancel-activity").click();
     waitFor([&] { return session().settled() && !find<QWidget>("activity").isVisible(); });
     EXPECT_EQ(frame().undoLabel, "Jump");
+
+    session().runner().goTo("Jump", 1'000'000'000);
+    waitFor([&] { return find<QAction>("run").text() == "&Pause"; });
+    trigger("run");
+    EXPECT_FALSE(session().running());
 }
 
 TEST_F(LaboratoryTest, ASavedScenarioOpensAsTheSameWorld) {

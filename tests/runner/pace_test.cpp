@@ -60,7 +60,7 @@ TEST(Pace, SlowsDownAndBuildsNoBacklog) {
 TEST(Pace, FlatOutSpendsItsTimeOnStepsAndStillShowsFrames) {
     PacedRun run({.unlimited = true});
     EXPECT_GT(run.runFor(Seconds(10), Seconds(1e-6), Seconds(0.002)), 8.5e6);
-    EXPECT_GT(run.frames, 250);
+    EXPECT_GT(run.frames, 140);
 }
 
 TEST(Pace, FinishesAnInterruptedBatchFirst) {
