@@ -20,6 +20,7 @@ Event::Event(std::shared_ptr<Event> before, BigInt atStep, Edit change)
       origin(previous->origin),
       earliestStep(previous->earliestStep),
       runStart(edit.startsRun ? step : previous->runStart),
+      lastGesture(edit.gesture != Gesture::None ? edit.gesture : previous->lastGesture),
       ledger_(previous->ledger_) {
     *ledger_ += bytes();
 }

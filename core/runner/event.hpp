@@ -25,8 +25,9 @@ struct Event {
     BigInt step;
     Edit edit;
     std::shared_ptr<const Origin> origin;
-    BigInt earliestStep; ///< The step of the beginning.
-    BigInt runStart;     ///< The step that Reset returns to.
+    BigInt earliestStep;                 ///< The step of the beginning.
+    BigInt runStart;                     ///< The step that Reset returns to.
+    Gesture lastGesture = Gesture::None; ///< Of the latest edit, up to this one, that has one.
 
 private:
     [[nodiscard]] std::size_t bytes() const;

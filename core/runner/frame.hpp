@@ -33,6 +33,8 @@ struct Frame {
     double rate = 0;       ///< In steps per second; 0 when paused or not yet known.
     std::string undoLabel; ///< Empty where there is nothing to undo.
     std::string redoLabel;
+    /// Of the latest edit that had one, on the way to this state. By it, a tool can follow Undo and Redo.
+    Gesture lastGesture = Gesture::None;
     std::uint64_t revision = 0; ///< See Runner::revision().
 };
 

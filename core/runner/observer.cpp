@@ -20,6 +20,7 @@ void Observer::sample() {
     known_.earliestStep = timeline_.earliestStep();
     known_.undoLabel = timeline_.undoLabel();
     known_.redoLabel = timeline_.redoLabel();
+    known_.lastGesture = timeline_.lastGesture();
     known_.extent = world.extent();
     known_.content = world.content();
     known_.statistics.add(known_.step, world.statistics());

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] const World& world() const { return *world_; }
     [[nodiscard]] const std::shared_ptr<const Origin>& origin() const { return last_->origin; }
     [[nodiscard]] const BigInt& earliestStep() const { return last_->earliestStep; }
+    [[nodiscard]] Gesture lastGesture() const { return last_->lastGesture; }
     [[nodiscard]] std::size_t memoryUsed() const { return checkpoints_.bytes() + eventBytes_; }
 
     void edit(Edit edit, Progress& progress);

@@ -104,7 +104,9 @@ TEST_F(TimelineTest, AStrokeMadeWhileRunningIsOneUndoStep) {
         timeline.advance(3, progress);
     }
     EXPECT_EQ(timeline.undoLabel(), "Stir");
+    EXPECT_EQ(timeline.lastGesture(), stroke);
     timeline.undo(progress);
+    EXPECT_EQ(timeline.lastGesture(), Gesture::None);
     EXPECT_EQ(state(), before);
     EXPECT_EQ(timeline.undoLabel(), "Run");
     timeline.undo(progress);
