@@ -28,7 +28,7 @@ public:
     struct alignas(64) Bucket {
         std::array<Square, slots> squares;
         std::array<State, slots> states;
-        /// A byte for each slot: 0 while it is free, then tagOf its square. Slots fill in order.
+        /// A byte for each slot: 0 while it is free, then its query's tag. Slots fill in order.
         std::uint32_t tags;
 
         [[nodiscard]] std::uint32_t readTags() {
@@ -36,7 +36,7 @@ public:
         }
 
         /// The slot's state if it holds the square, else 0.
-        [[nodiscard]] State stateIn(unsigned slot, const Square& square) {
+        [[nodiscard]] State stateIn(std::size_t slot, const Square& square) {
             const State state = std::atomic_ref(states[slot]).load(std::memory_order_acquire);
             const std::uint64_t difference =
                 (std::atomic_ref(squares[slot].north).load(std::memory_order_relaxed) ^ square.north) |
@@ -44,25 +44,23 @@ public:
             return state & -static_cast<State>(difference == 0);
         }
 
-        /// Nearly always the square's state if it stands in this bucket, else 0. It tries only the first slot
-        /// with the right tag, or else the last, and so has no branches to mispredict.
-        [[nodiscard]] State glance(const Square& square, std::uint32_t tag) {
+        /// The first slot with this tag, or else the last slot. It has no branches to mispredict.
+        [[nodiscard]] std::size_t likeliestSlot(std::uint32_t tag) {
             const std::uint32_t difference = readTags() ^ tag * 0x0101;
             const std::uint32_t equalBytes = (difference - 0x0101) & ~difference & 0x8080;
-            const unsigned slot = static_cast<unsigned>(std::countr_zero(equalBytes | 0x800000)) / 8;
-            const State state = stateIn(slot, square);
-            State unmarked = 0;
-            std::atomic_ref(*((state & (known | reused)) == known ? &states[slot] : &unmarked))
-                .store(state | reused, std::memory_order_relaxed);
-            return state;
+            return static_cast<unsigned>(std::countr_zero(equalBytes | 0x800000)) / 8;
         }
     };
 
     /// A look-up of one square of a batch.
     struct Query {
-        std::uint32_t bucket; ///< Its home. It may have overflowed into a later one.
-        std::uint16_t tag;
-        std::uint16_t index; ///< In the batch.
+        std::uint64_t bits;
+
+        /// Its home. It may have overflowed into a later one.
+        [[nodiscard]] std::size_t bucket() const { return bits >> 32; }
+        [[nodiscard]] std::uint32_t tag() const { return static_cast<std::uint32_t>(bits) >> 24; }
+        /// In the batch.
+        [[nodiscard]] std::size_t index() const { return bits & 0xffff; }
     };
 
     struct Entry {
@@ -80,38 +78,23 @@ public:
 
     /// The order of homes is kept as the table grows, so moving to a larger one streams through both.
     [[nodiscard]] Query queryFor(const Square& square, std::size_t index = 0) const {
-        const std::uint64_t spread = (hashOf(square) >> 32) * buckets_.size();
-        return {static_cast<std::uint32_t>(spread >> 32),
-                static_cast<std::uint16_t>((spread >> 24 & 0xff) | 1), static_cast<std::uint16_t>(index)};
+        return queryAmong(buckets_.size(), square, index);
     }
 
     /// Sets the centres that are known at first glance, and returns the queries for the other squares.
     /// `queries` is room for one per square.
-    [[gnu::noinline]] std::span<Query> glance(std::span<const Square> squares, Id* centres,
-                                              Query* queries) const {
-        Bucket* const buckets = &buckets_[0];
-        Query* occupiedEnd = queries;
-        for (std::size_t i = 0; i < squares.size(); ++i) {
-            const Square square = squares[i];
-            const Query query = queryFor(square, i);
-            __builtin_prefetch(buckets + query.bucket);
-            centres[i] = 0;
-            *occupiedEnd = query;
-            occupiedEnd += (square.north | square.south) != 0 ? 1 : 0;
+    std::span<Query> glance(std::span<const Square> squares, Id* centres, Query* queries) const {
+        const std::span occupied = fetchHomes(squares, centres, queries);
+        const std::span missing = needsSweep() ? readHomes<true>(squares.data(), centres, occupied)
+                                               : readHomes<false>(squares.data(), centres, occupied);
+        for (const Query query : missing) {
+            Bucket* home = &buckets_[query.bucket()];
+            // Entering it writes to the home or, past a full one, searches on.
+            const std::size_t isFull = home->readTags() >> 16 & 1;
+            prefetchToWrite(home + isFull);
+            __builtin_prefetch(home + 2 * isFull);
         }
-        Query* missingEnd = queries;
-        for (const Query* query = queries; query != occupiedEnd; ++query) {
-            const std::size_t index = query->index;
-            const State state = buckets[query->bucket].glance(squares[index], query->tag);
-            centres[index] = valueOf(state);
-            *missingEnd = *query;
-            missingEnd += state / known ^ 1;
-        }
-        for (const Query* query = queries; query != missingEnd; ++query) {
-            Bucket* home = buckets + query->bucket;
-            prefetchToWrite(home + (home->readTags() >> 16 & 1)); // The next one, if this is full.
-        }
-        return {queries, missingEnd};
+        return missing;
     }
 
     /// Books room for so many new entries, or with a negative count gives it back. After a booking that
@@ -122,10 +105,10 @@ public:
     /// Finds the square's entry, or adds one in this state, in room that was booked. Two threads may, rarely
     /// and harmlessly, both add the same square.
     Entry enter(const Square& square, Query query, State initial, Sharing sharing) {
-        for (std::size_t index = query.bucket;;) {
+        for (std::size_t index = query.bucket();;) {
             Bucket& bucket = buckets_[index];
             std::uint32_t tags = bucket.readTags();
-            const std::uint32_t difference = tags ^ query.tag * 0x010101;
+            const std::uint32_t difference = tags ^ query.tag() * 0x010101;
             for (std::uint32_t equal = (difference - 0x010101) & ~difference & 0x808080; equal != 0;
                  equal &= equal - 1) {
                 if (const int slot = std::countr_zero(equal) / 8; bucket.stateIn(slot, square) != 0) {
@@ -135,7 +118,7 @@ public:
             const int slot = std::countr_zero(~tags & 0x01010101) / 8;
             if (slot == slots) {
                 index = index + 1 < buckets_.size() ? index + 1 : 0;
-            } else if (exchange(bucket.tags, tags, tags | query.tag << 8 * slot, sharing)) {
+            } else if (exchange(bucket.tags, tags, tags | query.tag() << 8 * slot, sharing)) {
                 std::atomic_ref(bucket.squares[slot].north).store(square.north, std::memory_order_relaxed);
                 std::atomic_ref(bucket.squares[slot].south).store(square.south, std::memory_order_relaxed);
                 std::atomic_ref(bucket.states[slot]).store(initial, std::memory_order_release);
@@ -191,6 +174,48 @@ public:
 
 private:
     static constexpr std::size_t smallestSwept = 2 << 20;
+
+    static Query queryAmong(std::size_t buckets, const Square& square, std::size_t index) {
+        return {((hashOf(square) >> 32) * buckets & ~0xffffffULL) | 1 << 24 | index};
+    }
+
+    /// Returns the queries for the squares that are not empty.
+    std::span<Query> fetchHomes(std::span<const Square> squares, Id* centres, Query* queries) const {
+        Bucket* const buckets = &buckets_[0];
+        const std::size_t size = buckets_.size();
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < squares.size(); ++i) {
+            Square square = squares[i];
+            Query query = queryAmong(size, square, i);
+            __builtin_prefetch(buckets + query.bucket());
+            centres[i] = 0;
+            queries[count] = query;
+            count += (square.north | square.south) != 0 ? 1 : 0;
+        }
+        return {queries, count};
+    }
+
+    /// Returns the queries that are still open.
+    template <bool marksReuse>
+    std::span<Query> readHomes(const Square* squares, Id* centres, std::span<Query> queries) const {
+        Bucket* const buckets = &buckets_[0];
+        std::size_t count = 0;
+        for (Query query : queries) {
+            Bucket& home = buckets[query.bucket()];
+            const std::size_t slot = home.likeliestSlot(query.tag());
+            const State state = home.stateIn(slot, squares[query.index()]);
+            if constexpr (marksReuse) {
+                // Only the first time: a needless write would take the cache line from other cores.
+                State elsewhere = 0;
+                State& target = (state & (known | reused)) == known ? home.states[slot] : elsewhere;
+                std::atomic_ref(target).store(state | reused, std::memory_order_relaxed);
+            }
+            centres[query.index()] = valueOf(state);
+            queries[count] = query;
+            count += state / known ^ 1;
+        }
+        return queries.first(count);
+    }
 
     [[nodiscard]] std::ptrdiff_t capacity() const {
         return static_cast<std::ptrdiff_t>(buckets_.size() * slots * 3 / 4);

@@ -41,13 +41,17 @@ public:
 
 private:
     void* take(std::size_t bytes) {
-        if (used_ + bytes >= chunkBytes) {
-            used_ = 0;
-            if (chunksInUse_++ == chunks_.size()) {
-                chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(chunkBytes));
-            }
+        if (used_ + bytes >= chunkBytes) [[unlikely]] {
+            beginChunk();
         }
         return &chunks_[chunksInUse_ - 1][std::exchange(used_, used_ + bytes)];
+    }
+
+    [[gnu::noinline]] void beginChunk() {
+        used_ = 0;
+        if (chunksInUse_++ == chunks_.size()) {
+            chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(chunkBytes));
+        }
     }
 
     std::vector<std::unique_ptr<std::byte[]>> chunks_;

@@ -21,7 +21,10 @@ struct IdRange {
 template <class Content>
 class SquareTable {
 public:
-    SquareTable() : index_(slotsPerId << firstBits) { segments_.emplace_back(1 << firstBits); }
+    SquareTable() : index_(slotsPerId << firstBits) {
+        segments_.emplace_back(capacity_);
+        std::fill_n(runs_.begin(), firstBits, Run{&segments_.back()[0], 0});
+    }
 
     [[nodiscard]] const Content& operator[](Id id) const { return at(id); }
     /// All numbers are below this.
@@ -72,6 +75,7 @@ public:
     void grow() {
         issued_ = end();
         segments_.emplace_back(capacity_);
+        runs_[std::countr_zero(capacity_)] = {&segments_.back()[0], capacity_};
         capacity_ *= 2;
         index_ = {};
         index_ = Zeroed<Id>(slotsPerId * capacity_);
@@ -104,8 +108,8 @@ private:
     static constexpr std::size_t slotsPerId = 2;
 
     [[nodiscard]] Content& at(Id id) const {
-        const int segment = 32 - firstBits - std::countl_zero(id | ((1 << firstBits) - 1));
-        return segments_[segment][id & static_cast<Id>(segments_[segment].size() - 1)];
+        const Run& run = runs_[31 ^ std::countl_zero(id | 1)];
+        return run.contents[id - run.first];
     }
     [[nodiscard]] std::size_t homeOf(std::uint64_t hash) const { return (hash >> 32) * index_.size() >> 32; }
     [[nodiscard]] std::size_t following(std::size_t slot) const { return (slot + 1) & (index_.size() - 1); }
@@ -132,6 +136,11 @@ private:
 
     /// Each is as large as all before it, so contents never move.
     std::vector<Zeroed<Content>> segments_;
+    struct Run {
+        Content* contents;
+        Id first;
+    };
+    std::array<Run, idBits> runs_{}; ///< The segment of the numbers with each highest bit.
     /// Open addressing. An entry is a number, with bits of the hash where the number has none.
     Zeroed<Id> index_;
     Id capacity_ = 1 << firstBits;

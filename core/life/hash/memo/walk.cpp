@@ -117,12 +117,12 @@ private:
 
     /// The nine overlapping squares of half the side, row by row.
     static void cutIntoNine(const SquareTable<Square>& table, const Square& square, Square* nine) {
-        const Square nw = table[square.quarter(0)];
-        const Square ne = table[square.quarter(1)];
-        const Square sw = table[square.quarter(2)];
-        const Square se = table[square.quarter(3)];
-        const Square north{between(nw.north, ne.north), between(nw.south, ne.south)};
-        const Square south{between(sw.north, se.north), between(sw.south, se.south)};
+        Square nw = table[square.quarter(0)];
+        Square ne = table[square.quarter(1)];
+        Square sw = table[square.quarter(2)];
+        Square se = table[square.quarter(3)];
+        Square north{between(nw.north, ne.north), between(nw.south, ne.south)};
+        Square south{between(sw.north, se.north), between(sw.south, se.south)};
         nine[0] = nw;
         nine[1] = north;
         nine[2] = ne;
@@ -224,14 +224,14 @@ private:
                 return false;
             }
             for (FutureTable::Query& query : missing) {
-                query = futures.queryFor(squares[query.index], query.index);
+                query = futures.queryFor(squares[query.index()], query.index());
             }
         }
         const std::span entries = frame.take<State*>(missing.size());
         const std::span jobs = frame.take<Job>(missing.size());
         std::size_t count = 0;
         for (std::size_t i = 0; i < missing.size(); ++i) {
-            const Square& square = squares[missing[i].index];
+            const Square& square = squares[missing[i].index()];
             const auto [entry, isNew] = futures.enter(square, missing[i], FutureTable::begun, crew_.sharing);
             entries[i] = entry;
             jobs[count] = {square, entry};
@@ -250,11 +250,11 @@ private:
             count = 0;
             for (std::size_t i = 0; i < missing.size(); ++i) {
                 State state = std::atomic_ref(*entries[i]).load(std::memory_order_acquire);
-                centres[missing[i].index] = FutureTable::valueOf(state);
+                centres[missing[i].index()] = FutureTable::valueOf(state);
                 if ((state & FutureTable::known) == 0) {
                     allKnown = false;
                     if (state != stamp && exchange(*entries[i], state, stamp, crew_.sharing)) {
-                        jobs[count++] = {squares[missing[i].index], entries[i]};
+                        jobs[count++] = {squares[missing[i].index()], entries[i]};
                     }
                 }
             }
