@@ -27,7 +27,7 @@ struct SimulatedRun {
         };
         for (double done = 0; done < generations;) {
             const double left = std::min(perCall, generations - done);
-            if (endsOnHashLife ? referee.credit() == 0 && referee.dismisses(footprint)
+            if (endsOnHashLife ? referee.credit() == 0 && referee.dismisses(left, footprint)
                                : referee.mayTry(left) && referee.startTrial(left, footprint)) {
                 move();
             }

@@ -111,7 +111,7 @@ TEST(HashEngine, AGliderIsInTheRightPlaceAtAstronomicalGenerations) {
             EXPECT_EQ(world.checksum(), openWorld(glider().translated(flown, flown), engine).checksum());
 
             world.brush({"erase", {flown + 1, flown}, {flown + 1, flown}});
-            world.engine().paste(drawing({"OOO"}).translated(flown - 9, flown), {});
+            world.brush({"draw", {flown - 9, flown}, {flown - 7, flown}});
             EXPECT_EQ(populationOf(world), 7);
             EXPECT_TRUE(world.engine().colourAt(flown - 8, flown));
         }

@@ -14,6 +14,16 @@ double secondsSince(Clock::time_point start) {
     return Seconds(Clock::now() - start).count();
 }
 
+/// Whether a pattern looks built from parts, which favours HashLife: neither a small seed nor a dense soup.
+bool looksConstructed(const Shape& shape) {
+    constexpr double fewestCells = 500;
+    constexpr double mostCellsPerBlock = 300;
+    const Box box = shape.bounds().value_or(Box{});
+    const double cells = shape.population().toDouble();
+    return std::min(box.width, box.height) > Block::side && cells >= fewestCells &&
+           cells <= mostCellsPerBlock * shape.blockCount();
+}
+
 } // namespace
 
 AutoEngine::AutoEngine(std::unique_ptr<Engine> engine, Machine machine)
@@ -93,7 +103,8 @@ bool AutoEngine::startTrial(const Journey& journey) {
 }
 
 void AutoEngine::runHashLife(const Journey& journey, Progress& progress) {
-    if (referee_.credit() == 0 && referee_.dismisses(footprintIfTilesSuit())) {
+    if (referee_.credit() == 0 &&
+        referee_.dismisses((journey.end - generation()).toDouble(), footprintIfTilesSuit())) {
         const auto beforeMove = Clock::now();
         engine_ = onTiles(*engine_, laws(), machine_);
         referee_.moved(secondsSince(beforeMove));
@@ -138,8 +149,11 @@ std::optional<Footprint> AutoEngine::footprintIfTilesSuit() const {
     return suitTiles(cells, footprint, machine_.memoryBudget) ? std::optional(footprint) : std::nullopt;
 }
 
-bool AutoEngine::needsTree(const Shape& shape) const {
+bool AutoEngine::favoursTree(const Shape& shape) const {
     constexpr double fewTiles = 64;
+    if (engine_->memoryUsed() == 0 && looksConstructed(shape)) {
+        return true;
+    }
     if (shape.tree() == nullptr && shape.blockCount() <= fewTiles) {
         return !suitTiles(shape, {}, machine_.memoryBudget);
     }
@@ -157,7 +171,7 @@ void AutoEngine::paste(const Shape& shape, Rgb ink) {
             engine_ = std::move(tiles);
             return;
         }
-    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && needsTree(shape) &&
+    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && favoursTree(shape) &&
                (sharedColour() == ink || !bounds()) && canAffordTree(footprintOfTiles(*engine_))) {
         engine_ = onHashLife(*engine_, laws(), machine_);
         referee_.startWithoutTrial();

@@ -51,7 +51,7 @@ private:
     bool escape();
     [[nodiscard]] bool canAffordTree(const Footprint& footprint) const;
     [[nodiscard]] std::optional<Footprint> footprintIfTilesSuit() const;
-    [[nodiscard]] bool needsTree(const Shape& shape) const;
+    [[nodiscard]] bool favoursTree(const Shape& shape) const;
     /// Tiles, which a world that has met this obstacle must go to.
     [[nodiscard]] std::unique_ptr<Engine> forcedOntoTiles(const Laws& laws,
                                                           const std::string& obstacle) const;

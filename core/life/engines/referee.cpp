@@ -7,8 +7,9 @@ namespace {
 
 /// The share of a run that trials may waste.
 constexpr double trialShare = 0.04;
-/// A block's generation on tiles, until they have run: that of a dense soup.
-constexpr double guessedBlockSeconds = 20e-9;
+constexpr double firstStakeAtMost = 0.03;
+/// A block's generation on tiles, until they have run: between a dense soup's and a sparse pattern's.
+constexpr double guessedBlockSeconds = 50e-9;
 /// Past this, sums and products of generations would become infinite.
 constexpr double mostGenerations = 1e100;
 
@@ -22,7 +23,7 @@ void Referee::tilesRan(double generations, double seconds) {
 double Referee::allowance(double generationsLeft) const {
     // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
-    return std::min(trialShare * (spent_ + forecast), 0.02 + spent_ / 3) - lost_;
+    return std::min(trialShare * (spent_ + forecast), firstStakeAtMost + spent_ / 3) - lost_;
 }
 
 bool Referee::startTrial(double generationsLeft, const Footprint& footprint) {
@@ -61,15 +62,21 @@ double Referee::surplus(double blocks) const {
     return hashGenerations_ * perGeneration - hashSeconds_;
 }
 
-bool Referee::dismisses(const std::optional<Footprint>& footprint) {
-    const double patience = std::max(spent_, 0.02);
+bool Referee::dismisses(double generationsLeft, const std::optional<Footprint>& footprint) {
+    const double patience = std::max(spent_, firstStakeAtMost);
     if (!footprint) {
         credit_ = patience;
         return false;
     }
     const double saved = surplus(footprint->blocks);
-    // Leaving has a price too, which only a loss well above it repays.
-    credit_ = stake_ + saved + (tileCost_ ? 0 : 4 * footprint->secondsToMove());
+    if (!tileCost_) {
+        // It came without a trial, so its stake is set here. Leaving has a price, which a loss must repay.
+        const double forecast =
+            guessedBlockSeconds * footprint->blocks * std::min(generationsLeft, mostGenerations);
+        stake_ = std::max(stake_,
+                          std::min(trialShare * forecast, firstStakeAtMost) + 4 * footprint->secondsToMove());
+    }
+    credit_ = stake_ + saved;
     if (credit_ < std::max(stake_ / 4, smallestStake / 2) && hashSeconds_ >= footprint->secondsToMove()) {
         lost_ += std::max(-saved, 0.0);
         return true;

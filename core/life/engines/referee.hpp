@@ -34,7 +34,7 @@ public:
     /// How long HashLife may go on before it is judged. 0 when that is now.
     [[nodiscard]] double credit() const { return credit_ > smallestStake / 4 ? credit_ : 0; }
     /// Judges HashLife: true if it has to leave. `footprint` is empty where tiles are no choice.
-    bool dismisses(const std::optional<Footprint>& footprint);
+    bool dismisses(double generationsLeft, const std::optional<Footprint>& footprint);
     /// Books time that moving the pattern took.
     void moved(double seconds) { lost_ += seconds; }
 
