@@ -49,9 +49,7 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
                 break;
             }
         } catch (const StoreFull&) {
-            if (length == 1) {
-                publish(now, reached, progress); // This may be the end.
-            }
+            tryToPublish(now, reached, progress); // In case the collection fails.
             recover(length, progress);
             continue;
         }
@@ -115,18 +113,26 @@ void Stepper::load(const Quadtree& cells, const Progress& progress) {
     rootAsTree_ = cells.root();
 }
 
+bool Stepper::tryToPublish(Moment now, const BigInt& generation, const Progress& progress) {
+    if (!rootAsTree_) {
+        try {
+            now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
+        } catch (const StoreFull&) {
+            return false;
+        }
+        now.generation = generation;
+        rootAsTree_ = now.cells.root();
+    }
+    return true;
+}
+
 void Stepper::publish(Moment now, const BigInt& generation, const Progress& progress) {
-    if (rootAsTree_) {
-        return;
-    }
-    try {
-        now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
-    } catch (const StoreFull&) {
+    if (!tryToPublish(now, generation, progress)) {
         collect(false, progress);
-        now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
+        if (!tryToPublish(now, generation, progress)) {
+            throw StoreFull();
+        }
     }
-    now.generation = generation;
-    rootAsTree_ = now.cells.root();
 }
 
 bool Stepper::leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress) {

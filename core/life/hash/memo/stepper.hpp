@@ -32,6 +32,8 @@ private:
     [[nodiscard]] BigInt nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const;
     void recover(const BigInt& failedLeap, const Progress& progress);
     void load(const Quadtree& cells, const Progress& progress);
+    /// Hands root_ back as a tree. False if that does not fit beside the store.
+    bool tryToPublish(Moment now, const BigInt& generation, const Progress& progress);
     void publish(Moment now, const BigInt& generation, const Progress& progress);
     /// False when cancelled or at the deadline.
     bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
