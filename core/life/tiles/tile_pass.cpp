@@ -33,6 +33,12 @@ constexpr Word spread(Word bits, int reach) {
     return bits;
 }
 
+/// From the first band of the shadow to its last.
+std::span<Word> bandsUnder(Word* bands, Shadow shadow) {
+    return {bands + std::min(std::countr_zero(shadow.down), endOfBits(shadow.down)),
+            bands + endOfBits(shadow.down)};
+}
+
 /// Along one axis of a tile: all its patches, and those within some generations of either end.
 struct Zones {
     Word all;
@@ -198,7 +204,10 @@ public:
 
     /// Gives up, and is empty, where it would take more than `most`.
     Cover(const Agenda& agenda, int most) {
-        Patches left = agenda.patches;
+        Patches left; // Only the bands in the shadow, and those that a window can reach below them, are read.
+        const auto bands = bandsUnder(left.bands, agenda.shadow);
+        std::copy_n(agenda.patches.bands + (bands.data() - left.bands), bands.size() + smallInterior,
+                    bands.data());
         for (Word bands = agenda.shadow.down; bands != 0;) {
             if (count_ >= std::min<int>(most, capacity)) {
                 count_ = 0;
@@ -335,7 +344,7 @@ bool planTile(Tile& tile, const Pass& pass, Agenda& agenda) {
 
 Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& upcoming, Scratch& scratch) {
     if (pass.generations > 1 || !tile.historyBroken) {
-        tile.restless = {};
+        std::ranges::fill(bandsUnder(tile.restless.bands, tile.restlessShadow), 0);
     }
     tile.historyBroken = pass.generations > 1;
     tile.census[0].reset();
