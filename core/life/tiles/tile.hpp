@@ -83,7 +83,7 @@ struct Tile {
     /// The other plane does not hold the previous generation of the restless patches, so the next
     /// generation cannot show them to be calm. Edits and passes of several generations set this.
     bool historyBroken = false;
-    unsigned longPasses = 0;
+    unsigned passes = 0;
     /// Covers every live cell of both planes.
     Shadow used;
 

@@ -88,7 +88,8 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
 
 /// Old colours may die out. Looking for that takes a while, so it is done less and less often.
 void TileEngine::keepColoursLean() {
-    if (colours_.mixed() && laws_.colouring.scheme != Scheme::Rainbow && ++generationsMixed_ >= 64 &&
+    ++generationsMixed_;
+    if (colours_.mixed() && laws_.colouring.scheme != Scheme::Rainbow && generationsMixed_ >= 64 &&
         std::has_single_bit(generationsMixed_)) {
         const auto shared = sharedColour();
         if (shared &&

@@ -113,7 +113,7 @@ public:
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
         job_.looksForCalm = pass.generations < longPass || tile.restlessCount < busyPatches ||
-                            ++tile.longPasses % passesPerLook == 0;
+                            tile.passes % passesPerLook == 0;
         job_.upcoming = &upcoming.planes[pass.now];
     }
 
@@ -205,9 +205,9 @@ public:
     /// Gives up, and is empty, where it would take more than `most`.
     Cover(const Agenda& agenda, int most) {
         Patches left; // Only the bands in the shadow, and those that a window can reach below them, are read.
-        const auto bands = bandsUnder(left.bands, agenda.shadow);
-        std::copy_n(agenda.patches.bands + (bands.data() - left.bands), bands.size() + smallInterior,
-                    bands.data());
+        const auto used = bandsUnder(left.bands, agenda.shadow);
+        std::copy_n(agenda.patches.bands + (used.data() - left.bands), used.size() + smallInterior,
+                    used.data());
         for (Word bands = agenda.shadow.down; bands != 0;) {
             if (count_ >= std::min<int>(most, capacity)) {
                 count_ = 0;
@@ -347,6 +347,7 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
         std::ranges::fill(bandsUnder(tile.restless.bands, tile.restlessShadow), 0);
     }
     tile.historyBroken = pass.generations > 1;
+    ++tile.passes;
     tile.census[0].reset();
     tile.census[1].reset();
     tile.used.add(agenda.shadow);
