@@ -87,7 +87,7 @@ void ProbePanel::pinTypedCell() {
 
 int ProbePanel::wantedHeight(const Readings& readings) const {
     const bool charted = !std::ranges::all_of(readings, &std::string::empty, &Reading::chart);
-    const int lines = SeriesView::rowsFor(readings.size()) + (charted ? 13 : 5);
+    const int lines = SeriesView::rowsFor(readings.size()) + (charted ? 13 : 6);
     return lines * (fontMetrics().height() + 3) + 12;
 }
 
@@ -102,8 +102,9 @@ void ProbePanel::refresh() {
     view_->setSeries(frame.probe, pinned && !frame.probe.latest().empty());
 
     const bool outside = cell && frame.probe.latest().empty();
-    note_->setText(outside ? tr("This cell is outside the world.")
-                           : tr("The values have no physical units."));
+    const QString hint = pinned ? QString() : tr("Right-click a cell to pin it and plot its history.") + '\n';
+    note_->setText(
+        hint + (outside ? tr("This cell is outside the world.") : tr("The values have no physical units.")));
 }
 
 } // namespace cellarium::gui
