@@ -95,6 +95,7 @@ public:
                 fluxBetween(sideAt(row, columns_.count - lanes), sideAt(row, columns_.count - lanes + 1));
         }
         Floats earlierHeat = row.heat[columns_.beforeFirst()];
+#pragma GCC unroll 2 // Saves copying `earlier` between registers.
         for (int x = 0; x < columns_.count; x += lanes) {
             Side here = sideAt(row, x);
             Flux right = fluxBetween(here, sideAt(row, x + 1));
