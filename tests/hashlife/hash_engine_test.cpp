@@ -70,9 +70,12 @@ TEST(HashEngine, EqualsTilesOnARunThatSweepsAndSharesLargeTables) {
     LifeWorld expected = openSoup(1200, "tiles");
     run(expected, 2500);
     for (const int threads : {1, 2, 5}) {
-        LifeWorld world = openSoup(1200, "hashlife", {}, {.workers = Workers(threads)});
-        run(world, 2500);
-        EXPECT_EQ(world.checksum(), expected.checksum()) << threads;
+        for (const std::size_t megabytes : {16, 1000}) {
+            LifeWorld world = openSoup(1200, "hashlife", {},
+                                       {.workers = Workers(threads), .memoryBudget = megabytes << 20});
+            run(world, 2500);
+            EXPECT_EQ(world.checksum(), expected.checksum()) << threads << " threads, " << megabytes << " MB";
+        }
     }
 }
 
@@ -222,6 +225,18 @@ TEST_F(GollysPatterns, UpperLevelsSurviveCollectionSoAHugeJumpStillEnds) {
     run(roomy, twoTo(30));
     run(tight, twoTo(30));
     EXPECT_EQ(tight.checksum(), roomy.checksum());
+}
+
+TEST_F(GollysPatterns, TablesThatCannotGrowForgetAndGiveTheSameCells) {
+    const Shape cells = gollyPattern("HashLife/totalperiodic.mc").cells;
+    LifeWorld roomy = openWorld(cells, "hashlife");
+    run(roomy, twoTo(17));
+    for (const int threads : {1, 2, 5}) {
+        LifeWorld tight =
+            openWorld(cells, "hashlife", {.workers = Workers(threads), .memoryBudget = 8 << 20});
+        run(tight, twoTo(17));
+        EXPECT_EQ(tight.checksum(), roomy.checksum()) << threads;
+    }
 }
 
 TEST_F(GollysPatterns, PopulationsAgreeAcrossTheHashLifeFolder) {

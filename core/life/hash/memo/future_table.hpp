@@ -72,6 +72,7 @@ public:
     FutureTable& operator=(FutureTable&& other) noexcept {
         buckets_ = std::move(other.buckets_);
         swept_ = other.swept_;
+        marksReuse_ = other.marksReuse_;
         room_ = other.room_.load();
         return *this;
     }
@@ -85,8 +86,8 @@ public:
     /// `queries` is room for one per square.
     std::span<Query> glance(std::span<const Square> squares, Id* centres, Query* queries) const {
         const std::span occupied = fetchHomes(squares, centres, queries);
-        const std::span missing = needsSweep() ? readHomes<true>(squares.data(), centres, occupied)
-                                               : readHomes<false>(squares.data(), centres, occupied);
+        const std::span missing = marksReuse_ ? readHomes<true>(squares.data(), centres, occupied)
+                                              : readHomes<false>(squares.data(), centres, occupied);
         for (const Query query : missing) {
             Bucket* home = &buckets_[query.bucket()];
             // Entering it writes to the home or, past a full one, searches on.
@@ -151,8 +152,9 @@ public:
     /// second time, and this halves the memory; those that were wrongly forgotten are soon worked out again.
     [[nodiscard]] bool needsSweep() const { return !swept_ && bytes() >= smallestSwept; }
     /// Call before sweeping. What is left has then to be booked.
-    void beginSweep() {
+    void beginSweep(bool moreWillFollow) {
         swept_ = true;
+        marksReuse_ = moreWillFollow;
         room_ = capacity();
     }
 
@@ -223,6 +225,7 @@ private:
 
     Zeroed<Bucket> buckets_;
     bool swept_ = false;
+    bool marksReuse_ = needsSweep();
     alignas(64) std::atomic<std::ptrdiff_t> room_;
 };
 

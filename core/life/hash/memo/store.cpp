@@ -107,8 +107,11 @@ void Store::cancelBookings(const Level& at, Stride stride) {
 void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
     FutureTable& table = at.futures(stride);
     cancelBookings(at, stride);
-    if (table.needsSweep()) {
-        table.beginSweep();
+    // A table that cannot grow forgets instead, if it is large enough for every worker's batch.
+    const bool pressed =
+        bytes_ + 2 * table.bytes() > limit_ && table.bucketCount() >= 1024U * workers_.count();
+    if (table.needsSweep() || pressed) {
+        table.beginSweep(pressed);
         inChunks(table.bucketCount(), progress,
                  [&](std::size_t first, std::size_t last, Sharing) { table.book(table.sweep(first, last)); });
         return;
