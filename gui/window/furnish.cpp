@@ -1,5 +1,7 @@
 #include "gui/window/features.hpp"
 
+#include "gui/life/workbench.hpp"
+
 #include <QMenu>
 
 namespace cellarium::gui {
@@ -10,9 +12,9 @@ struct Extension {
     void (*add)(Workspace&);
 };
 
-/// What only one kind of world has, such as {"life", addLifeWorkbench}. See Workspace.
+/// What only one kind of world has. See Workspace.
 const std::vector<Extension>& extensions() {
-    static const std::vector<Extension> list{};
+    static const std::vector<Extension> list{{"life", addLifeWorkbench}};
     return list;
 }
 

@@ -1,0 +1,152 @@
+#include "gui/life/edit_menu.hpp"
+
+#include "gui/life/clipboard.hpp"
+#include "gui/life/selection_bar.hpp"
+#include "gui/support/text.hpp"
+
+#include <QInputDialog>
+#include <QMenu>
+
+namespace cellarium::gui {
+namespace {
+
+class EditMenu : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(EditMenu)
+
+public:
+    EditMenu(Workspace& workspace, Selection& selection, PasteTool& paste, QAction* identify)
+        : QObject(&workspace),
+          workspace_(workspace),
+          session_(workspace.session()),
+          menu_(workspace.menu(Menu::Edit)),
+          selection_(selection),
+          paste_(paste) {
+        addClipboard();
+        menu_.addSeparator();
+        addTurning();
+        addMoving();
+        menu_.addSeparator();
+        addFilling();
+        menu_.addSeparator();
+        needs_.emplace_back(identify, Needs::NoPaste);
+        buttons_ << identify;
+        addSelecting();
+
+        bar_ = new SelectionBar(&workspace.view(), buttons_);
+        selection.changed.connect(this, [this] { refresh(); });
+        paste.changed.connect(this, [this] { refresh(); });
+        refresh();
+    }
+
+private:
+    enum class Needs { NoPaste, Selection, Paste, SelectionOrPaste };
+
+    /// Its keys work on the canvas only, since fields and panels have their own Copy and Select all.
+    QAction* add(QMenu& menu, ActionSpec spec, Needs needs, std::function<void()> triggered) {
+        spec.reach = Reach::Canvas;
+        return needs_.emplace_back(workspace_.addAction(menu, spec, std::move(triggered)), needs).first;
+    }
+
+    void addClipboard() {
+        buttons_ << add(menu_, {"cut", tr("Cu&t"), "cut", {QKeySequence::Cut}}, Needs::Selection,
+                        [this] { cutToClipboard(session_, *selection_.box()); });
+        buttons_ << add(menu_, {"copy", tr("&Copy"), "copy", {QKeySequence::Copy}}, Needs::NoPaste,
+                        [this] { copyToClipboard(session_, selection_.box()); });
+        const auto paste = [this] { pasteFromClipboard(session_, paste_); };
+        workspace_.addAction(menu_, {"paste", tr("&Paste"), "paste", {QKeySequence::Paste}}, paste);
+        add(menu_,
+            {"place", tr("Place th&e paste"), {}, {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter}},
+            Needs::Paste, [this] { paste_.place(); });
+        workspace_.addToggle(
+            menu_, {"paste-replaces", tr("Paste replaces what lies &beneath")}, false,
+            [this](bool on) { paste_.setMode(on ? life::PasteMode::Replace : life::PasteMode::Add); });
+    }
+
+    void addTurning() {
+        const auto addTurn = [this](const QString& name, const QString& text, Qt::Key key, life::Turn turn) {
+            buttons_ << add(menu_, {name, text, name, {key}}, Needs::SelectionOrPaste,
+                            [this, turn] { paste_.box() ? paste_.turn(turn) : selection_.turn(turn); });
+        };
+        addTurn("flip-left-right", tr("Flip &left to right"), Qt::Key_X, life::Turn::FlipLeftRight);
+        addTurn("flip-top-bottom", tr("Fl&ip top to bottom"), Qt::Key_Y, life::Turn::FlipTopBottom);
+        addTurn("rotate-anticlockwise", tr("Rotate a&nticlockwise"), Qt::Key_Less, life::Turn::Anticlockwise);
+        addTurn("rotate-clockwise", tr("Rotate clock&wise"), Qt::Key_Greater, life::Turn::Clockwise);
+    }
+
+    void addMoving() {
+        QMenu* menu = menu_.addMenu(tr("&Move by one cell"));
+        const auto addMove = [&](const QString& name, const QString& text, Qt::Key key, Point by) {
+            add(*menu, {name, text, {}, {Qt::SHIFT | key}}, Needs::SelectionOrPaste,
+                [this, by] { paste_.box() ? paste_.move(by.x, by.y) : selection_.move(by.x, by.y); });
+        };
+        addMove("move-left", tr("&Left"), Qt::Key_Left, {-1, 0});
+        addMove("move-right", tr("&Right"), Qt::Key_Right, {1, 0});
+        addMove("move-up", tr("&Up"), Qt::Key_Up, {0, -1});
+        addMove("move-down", tr("&Down"), Qt::Key_Down, {0, 1});
+    }
+
+    void addFilling() {
+        buttons_ << add(menu_, {"clear-inside", tr("Clear insi&de"), "clear-inside", {Qt::Key_Delete}},
+                        Needs::Selection, [this] { selection_.clearInside(); });
+        buttons_ << add(
+            menu_, {"clear-outside", tr("Clear &outside"), "clear-outside", {Qt::SHIFT | Qt::Key_Delete}},
+            Needs::Selection, [this] { selection_.clearOutside(); });
+        buttons_ << add(menu_, {"fill", tr("Random &fill…"), "random", {Qt::CTRL | Qt::Key_5}},
+                        Needs::Selection, [this] { askForDensity(); });
+    }
+
+    void addSelecting() {
+        add(menu_, {"select-all", tr("Select &all"), {}, {QKeySequence::SelectAll, Qt::Key_A}},
+            Needs::NoPaste, [this] { selection_.selectAll(); });
+        add(menu_, {"shrink-selection", tr("&Shrink the selection"), {}, {Qt::Key_S}}, Needs::Selection,
+            [this] { selection_.shrink(); });
+        buttons_ << add(menu_,
+                        {"deselect", tr("Remo&ve the selection"), "close", {Qt::CTRL | Qt::Key_K, Qt::Key_K}},
+                        Needs::Selection, [this] { selection_.set(std::nullopt); });
+    }
+
+    void askForDensity() {
+        auto* dialog = new QInputDialog(&workspace_);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle(tr("Random fill"));
+        dialog->setLabelText(tr("Live cells, from 1 to 100 per cent:"));
+        dialog->setOkButtonText(tr("Fill"));
+        dialog->setIntRange(1, 100);
+        dialog->setIntValue(fillPercentage_);
+        connect(dialog, &QInputDialog::intValueSelected, this, [this](int percentage) {
+            fillPercentage_ = percentage;
+            selection_.fill(percentage / 100.0);
+        });
+        dialog->open();
+    }
+
+    void refresh() {
+        const bool floats = paste_.box().has_value();
+        const std::optional<Box> box = floats ? paste_.box() : selection_.box();
+        for (const auto& [action, needs] : needs_) {
+            action->setEnabled(floats ? needs == Needs::Paste || needs == Needs::SelectionOrPaste
+                                      : needs == Needs::NoPaste || (box && needs != Needs::Paste));
+        }
+        const QString size =
+            box ? tr("%1 × %2").arg(shortText(box->width), shortText(box->height)) : QString();
+        bar_->showText(floats ? tr("%1  ·  Click to place, Shift to repeat, Esc to cancel").arg(size) : size);
+    }
+
+    Workspace& workspace_;
+    Session& session_;
+    QMenu& menu_;
+    Selection& selection_;
+    PasteTool& paste_;
+    std::vector<std::pair<QAction*, Needs>> needs_;
+    QList<QAction*> buttons_;
+    SelectionBar* bar_ = nullptr;
+    int fillPercentage_ = 50;
+};
+
+} // namespace
+
+void addEditMenu(Workspace& workspace, Selection& selection, PasteTool& paste, QAction* identify) {
+    new EditMenu(workspace, selection, paste, identify);
+}
+
+} // namespace cellarium::gui

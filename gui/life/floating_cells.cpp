@@ -1,0 +1,73 @@
+#include "gui/life/floating_cells.hpp"
+
+#include "gui/canvas/drawing.hpp"
+
+namespace cellarium::gui {
+namespace {
+
+/// The canvas is white or dark whatever the theme, so the theme's accent might not show on it.
+constexpr Rgb markingColour = Rgb::fromHex(0x12998a);
+
+/// The pixels that show any of these cells.
+Box pixelsOver(const Box& cells, int level) {
+    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
+                        ((cells.bottom() - 1) >> level) + 1);
+}
+
+} // namespace
+
+life::Palette canvasPalette(const Session& session) {
+    return {.dark = session.style().shows(session.kind().layers.front())};
+}
+
+void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::PenStyle outline) {
+    constexpr int margin = 8;
+    const QRectF area = canvas.camera().toWidget(box).adjusted(-1, -1, 1, 1) &
+                        QRectF(canvas.rect().adjusted(-margin, -margin, margin, margin));
+    if (area.isEmpty()) {
+        return;
+    }
+    QColor colour(markingColour.hex());
+    painter.setPen(QPen(colour, 2, outline, Qt::FlatCap, Qt::MiterJoin));
+    colour.setAlphaF(0.14F);
+    painter.setBrush(colour);
+    painter.drawRect(area);
+}
+
+void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& place) const {
+    const Viewport view = canvas.camera().viewport();
+    const int level = view.level;
+    const BigInt right = place.x - box_.x;
+    const BigInt down = place.y - box_.y;
+
+    // The cells are painted where they stand, all of them if they fit, and only the picture is moved.
+    constexpr int longestWholeSide = 2048;
+    Box pixels = pixelsOver(box_, level);
+    if (std::max(pixels.width, pixels.height) > longestWholeSide) {
+        const Box seen = view.cells();
+        pixels =
+            pixels.intersected(pixelsOver({seen.x - right, seen.y - down, seen.width, seen.height}, level));
+    }
+    if (pixels.empty()) {
+        return;
+    }
+    const Viewport wanted{pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
+                          static_cast<int>(*pixels.height.toInt64())};
+    if (wanted != painted_) {
+        cells_.paint(wanted, canvasPalette(canvas.session()), markingColour, picture_);
+        painted_ = wanted;
+    }
+
+    // Only what can be seen is enlarged: far beyond the widget, Qt's scaling drifts off the grid.
+    const Box moved{pixels.x + (right >> level), pixels.y + (down >> level), pixels.width, pixels.height};
+    const Box shown = moved.intersected({view.left, view.top, view.width, view.height});
+    if (!shown.empty()) {
+        const Rect part = clipped({shown.x - moved.x, shown.y - moved.y, shown.width, shown.height});
+        const Box cells{shown.x << level, shown.y << level, shown.width << level, shown.height << level};
+        painter.drawImage(canvas.camera().toWidget(cells), wrapped(picture_),
+                          QRect(static_cast<int>(part.x), static_cast<int>(part.y),
+                                static_cast<int>(part.width), static_cast<int>(part.height)));
+    }
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,160 @@
+#include "gui/life/library.hpp"
+
+#include "base/text.hpp"
+#include "gui/support/text.hpp"
+#include "io/file_formats.hpp"
+#include "life/life_world.hpp"
+
+#include <QCoreApplication>
+#include <QDirIterator>
+
+namespace cellarium::gui {
+namespace {
+
+struct LibraryText {
+    Q_DECLARE_TR_FUNCTIONS(LibraryText)
+};
+
+// Larger patterns are listed unread, so that a folder of them costs little time and memory.
+constexpr qint64 largestPreviewedFile = 2 << 20;
+constexpr std::size_t previewBudget = 64 << 20;
+
+QImage thumbnailOf(const life::Shape& cells, const Box& bounds) {
+    constexpr int longestSide = 84; // Twice what is shown, for sharp screens.
+    int level = 0;
+    const auto span = [&](const BigInt& first, const BigInt& end) {
+        return ((end - 1) >> level) - (first >> level) + 1;
+    };
+    while (std::max(span(bounds.x, bounds.right()), span(bounds.y, bounds.bottom())) > longestSide) {
+        ++level;
+    }
+    Image image;
+    cells.paint({bounds.x >> level, bounds.y >> level, level,
+                 static_cast<int>(*span(bounds.x, bounds.right()).toInt64()),
+                 static_cast<int>(*span(bounds.y, bounds.bottom()).toInt64())},
+                {}, {}, image);
+    QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
+    for (int y = 0; y < image.height(); ++y) {
+        std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y), [](Pixel pixel) {
+            return static_cast<uchar>(pixel == transparent ? 0 : 255 - qGray(pixel));
+        });
+    }
+    return thumbnail;
+}
+
+/// A built-in pattern's last comment states what it is: "Oscillator: period 3."
+QString statedFact(const Notes& notes) {
+    return capitalised(qt(notes.comments.back()).section(": ", 1).chopped(1));
+}
+
+void describe(LibraryEntry& entry, const life::Pattern& pattern) {
+    constexpr qsizetype longestDescription = 4000;
+    const Notes& notes = pattern.notes;
+    const std::optional<Box> bounds = pattern.cells.bounds();
+    if (!notes.name.empty()) {
+        entry.name = qt(notes.name);
+    }
+    QStringList lines;
+    for (const std::string& comment : notes.comments) {
+        lines << qt(comment);
+    }
+    if (!notes.author.empty()) {
+        lines << LibraryText::tr("By %1").arg(qt(notes.author));
+    }
+    entry.description = lines.join('\n').left(longestDescription);
+    if (!bounds) {
+        entry.fact = LibraryText::tr("No live cells");
+        return;
+    }
+    entry.thumbnail = thumbnailOf(pattern.cells, *bounds);
+    entry.fact = entry.source.isBuiltIn() ? statedFact(notes)
+                                          : LibraryText::tr("%1 × %2, %3")
+                                                .arg(shortText(bounds->width), shortText(bounds->height),
+                                                     qt(pattern.rule.toString()));
+}
+
+LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& progress) {
+    LibraryEntry entry{.source = {file.fileName(), file.filePath()},
+                       .group = group,
+                       .name = file.fileName(),
+                       .fact = qt(byteSize(static_cast<double>(file.size()))),
+                       .description = LibraryText::tr("This pattern is too large for a preview.")};
+    try {
+        if (file.size() <= largestPreviewedFile) {
+            describe(entry, entry.source.read(previewBudget, progress).pattern);
+        }
+    } catch (const LimitError& error) { // Opening it has more memory to spend.
+        entry.description += '\n' + qt(error.what());
+    } catch (const Error& error) {
+        progress.throwIfCancelled();
+        entry.unreadable = true;
+        entry.fact = LibraryText::tr("Cannot be read");
+        entry.description = qt(error.what());
+    }
+    return entry;
+}
+
+QStringList patternFileFilters() {
+    QStringList filters;
+    for (const io::FileFormat& format : io::formatsToOpen(life::kind())) {
+        if (format.content == io::FileContent::Pattern) {
+            for (const std::string& ending : format.endings) {
+                filters << '*' + qt(ending);
+            }
+        }
+    }
+    return filters;
+}
+
+} // namespace
+
+bool LibraryEntry::matches(const QStringList& words) const {
+    return std::ranges::all_of(words, [this](const QString& word) {
+        return std::ranges::any_of(
+            std::array{&name, &group, &fact, &description, &source.title},
+            [&](const QString* text) { return text->contains(word, Qt::CaseInsensitive); });
+    });
+}
+
+std::vector<LibraryEntry> builtInPatterns() {
+    const std::pair<QString, QString> groups[] = {
+        {"still-lifes", LibraryText::tr("Still lifes")}, {"oscillators", LibraryText::tr("Oscillators")},
+        {"spaceships", LibraryText::tr("Spaceships")},   {"guns", LibraryText::tr("Guns")},
+        {"puffers", LibraryText::tr("Puffers")},         {"methuselahs", LibraryText::tr("Methuselahs")}};
+    std::vector<LibraryEntry> entries;
+    Progress progress;
+    for (const auto& [folder, group] : groups) {
+        for (const QFileInfo& file : QDir(":/patterns/" + folder).entryInfoList(QDir::Files)) {
+            LibraryEntry& entry = entries.emplace_back(readEntry(file, group, progress));
+            entry.source.title = entry.name;
+        }
+    }
+    return entries;
+}
+
+bool readPatternFolder(const QString& folder, Progress& progress,
+                       FunctionRef<void(const LibraryEntry&)> visit) {
+    const QStringList filters = patternFileFilters();
+    QFileInfoList files;
+    bool complete = true;
+    for (QDirIterator walk(folder, QDir::Files, QDirIterator::Subdirectories); complete && walk.hasNext();) {
+        progress.throwIfCancelled();
+        walk.next();
+        if (QDir::match(filters, walk.fileName())) {
+            complete = files.size() < mostLibraryFiles;
+            if (complete) {
+                files << walk.fileInfo();
+            }
+        }
+    }
+    std::ranges::sort(
+        files, {}, [](const QFileInfo& file) { return std::pair(file.path(), file.fileName().toLower()); });
+    const QDir above(QFileInfo(folder).path());
+    for (const QFileInfo& file : files) {
+        progress.throwIfCancelled();
+        visit(readEntry(file, above.relativeFilePath(file.path()), progress));
+    }
+    return complete;
+}
+
+} // namespace cellarium::gui

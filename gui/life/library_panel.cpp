@@ -1,0 +1,281 @@
+#include "gui/life/library_panel.hpp"
+
+#include "gui/support/icons.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/opening.hpp"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
+#include <QToolButton>
+
+namespace cellarium::gui {
+namespace {
+
+constexpr auto libraryFolderKey = "library/folder";
+
+QSettings libraryPreferences() {
+    return QSettings("Cellarium", "Cellarium");
+}
+
+QPushButton* buttonFor(QAction* action, const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(action->objectName() + "-button");
+    button->setToolTip(action->toolTip());
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    return button;
+}
+
+} // namespace
+
+LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
+    : workspace_(workspace),
+      paste_(paste),
+      search_(new QLineEdit),
+      folderNote_(noteLabel()),
+      description_(new QPlainTextEdit) {
+    layOut(addMenu());
+    for (LibraryEntry& entry : builtInPatterns()) {
+        list_->add(std::move(entry));
+    }
+    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        list_->search(text);
+        showCurrent();
+    });
+    connect(list_, &QListWidget::currentRowChanged, this, [this] { showCurrent(); });
+    connect(list_, &QListWidget::itemDoubleClicked, open_, &QAction::trigger);
+    search_->installEventFilter(this);
+    list_->installEventFilter(this);
+    workspace.onDrop([this](const QMimeData& mime, const std::optional<Position>& cell) {
+        const std::optional<PatternSource> source = LibraryList::dragged(mime);
+        if (source && cell) {
+            paste_.paste(*source, cell);
+        }
+        return source.has_value();
+    });
+
+    folder_ = libraryPreferences().value(libraryFolderKey).toString();
+    readFolder();
+    showCurrent();
+}
+
+LibraryPanel::~LibraryPanel() {
+    stopReading();
+}
+
+QSize LibraryPanel::sizeHint() const {
+    return {fontMetrics().horizontalAdvance('0') * 32, 500};
+}
+
+QMenu* LibraryPanel::addMenu() {
+    QMenu& file = workspace_.menu(Menu::File);
+    auto* menu = new QMenu(tr("Li&brary"), &file);
+    file.insertMenu(workspace_.findChild<QAction*>("gallery"), menu);
+    workspace_.addAction(*menu, {"library-search", tr("&Find a pattern"), "search", {QKeySequence::Find}},
+                         [this] {
+                             wanted();
+                             activateWindow();
+                             search_->setFocus();
+                             search_->selectAll();
+                         });
+    stamp_ = workspace_.addAction(*menu,
+                                  {"library-stamp",
+                                   tr("&Stamp the chosen pattern"),
+                                   {},
+                                   {Qt::CTRL | Qt::Key_L},
+                                   Reach::Window,
+                                   tr("Adds it to this world, where you click.")},
+                                  [this] { stampCurrent(); });
+    open_ = workspace_.addAction(*menu,
+                                 {.name = "library-open",
+                                  .text = tr("&Open the chosen pattern"),
+                                  .help = tr("As a world of its own.")},
+                                 [this] { openCurrent(); });
+    menu->addSeparator();
+    QAction* choose = workspace_.addAction(*menu, {"library-folder", tr("&Choose your own folder…")},
+                                           [this] { chooseFolder(); });
+    folderActions_ = {
+        workspace_.addAction(*menu, {"library-reload", tr("&Read the folder again")},
+                             [this] { readFolder(); }),
+        workspace_.addAction(*menu, {"library-forget", tr("For&get the folder")}, [this] { useFolder({}); })};
+
+    auto* folderMenu = new QMenu(this);
+    folderMenu->addAction(choose);
+    folderMenu->addActions(folderActions_);
+    return folderMenu;
+}
+
+void LibraryPanel::layOut(QMenu* folderMenu) {
+    search_->setObjectName("library-words");
+    search_->setAccessibleName(tr("Search the library"));
+    search_->setPlaceholderText(tr("Search"));
+    search_->addAction(icon("search"), QLineEdit::LeadingPosition);
+    auto* folderButton = new QToolButton;
+    folderButton->setIcon(icon("open"));
+    folderButton->setIconSize({20, 20});
+    folderButton->setToolTip(tr("Your own folder of patterns"));
+    folderButton->setAccessibleName(folderButton->toolTip());
+    connect(folderButton, &QToolButton::clicked, this, [folderButton, folderMenu] {
+        folderMenu->popup(folderButton->mapToGlobal(folderButton->rect().bottomLeft()));
+    });
+    folderNote_->setObjectName("library-note");
+    folderNote_->setSizePolicy(QSizePolicy::Ignored,
+                               QSizePolicy::Preferred); // A path must not widen the dock.
+    list_->setObjectName("library-list");
+    list_->setAccessibleName(tr("Patterns"));
+    description_->setObjectName("library-description");
+    description_->setAccessibleName(tr("Description"));
+    description_->setReadOnly(true);
+    description_->setAcceptDrops(false);
+    description_->setTabChangesFocus(true);
+    description_->setStyleSheet("QPlainTextEdit { background: transparent; border: none;"
+                                " border-top: 1px solid palette(mid); padding-top: 4px; }");
+    description_->setFont(smaller(font()));
+    description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 7 + 16);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(search_, 1);
+    top->addWidget(folderButton);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(buttonFor(stamp_, tr("Stamp")));
+    buttons->addWidget(buttonFor(open_, tr("Open")));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 4, 8, 8);
+    column->addLayout(top);
+    column->addWidget(folderNote_);
+    column->addWidget(list_, 1);
+    column->addWidget(description_);
+    column->addLayout(buttons);
+}
+
+bool LibraryPanel::eventFilter(QObject* receiver, QEvent* event) {
+    if (event->type() != QEvent::KeyPress) {
+        return false;
+    }
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        stamp_->trigger();
+    } else if (key == Qt::Key_Escape) {
+        search_->clear();
+        workspace_.view().setFocus();
+    } else if (receiver == search_ && (key == Qt::Key_Up || key == Qt::Key_Down)) {
+        QCoreApplication::sendEvent(list_, event);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void LibraryPanel::showCurrent() {
+    const LibraryEntry* entry = list_->currentEntry();
+    for (QAction* action : {open_, stamp_}) {
+        action->setEnabled(entry != nullptr && !entry->unreadable);
+    }
+    description_->setPlainText(entry != nullptr ? entry->description : QString());
+    description_->setPlaceholderText(entry != nullptr ? tr("This file has no description.")
+                                     : search_->text().trimmed().isEmpty()
+                                         ? tr("Drag a pattern onto the canvas, or double-click to open it.")
+                                         : tr("No pattern has all of these words."));
+}
+
+void LibraryPanel::openCurrent() {
+    const PatternSource& source = list_->currentEntry()->source;
+    if (source.isBuiltIn()) {
+        openText(workspace_, resource(source.fileName), source.title);
+    } else {
+        openFile(workspace_, source.fileName);
+    }
+}
+
+void LibraryPanel::stampCurrent() {
+    paste_.paste(list_->currentEntry()->source);
+}
+
+void LibraryPanel::chooseFolder() {
+    auto* dialog = new QFileDialog(&workspace_, tr("Your own folder of patterns"), folder_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& folder) {
+        useFolder(QDir::cleanPath(folder));
+        wanted();
+    });
+    dialog->open();
+}
+
+void LibraryPanel::useFolder(const QString& folder) {
+    folder_ = folder;
+    libraryPreferences().setValue(libraryFolderKey, folder);
+    readFolder();
+    list_->scrollToTop();
+}
+
+void LibraryPanel::readFolder() {
+    stopReading();
+    list_->removeUsersEntries();
+    for (QAction* action : folderActions_) {
+        action->setEnabled(!folder_.isEmpty());
+    }
+    if (const QFileInfo folder(folder_); !folder.isDir() || !folder.isReadable()) {
+        say(folder_.isEmpty() ? QString() : tr("Your folder is missing or cannot be read: %1").arg(folder_),
+            true);
+        return;
+    }
+    say(tr("Reading your folder…"));
+    reading_ = std::make_shared<Progress>();
+    reader_ = std::thread([this, folder = folder_, progress = reading_] {
+        const auto post = [&](const auto& action) {
+            const auto unlessStale = [progress, action] {
+                if (!progress->cancelled()) {
+                    action();
+                }
+            };
+            QMetaObject::invokeMethod(this, unlessStale, Qt::QueuedConnection);
+        };
+        QString report;
+        bool problem = true;
+        try {
+            int files = 0;
+            int unreadable = 0;
+            const bool complete = readPatternFolder(folder, *progress, [&](const LibraryEntry& entry) {
+                ++files;
+                unreadable += int{entry.unreadable};
+                post([this, entry] { list_->add(entry); });
+            });
+            const QString count = shortText(BigInt(files));
+            report = !complete    ? tr("Only %1 of your folder's pattern files are listed.").arg(count)
+                     : files == 1 ? tr("Your folder has 1 pattern file.")
+                                  : tr("Your folder has %1 pattern files.").arg(count);
+            if (unreadable > 0) {
+                report += ' ' + tr("%1 cannot be read.").arg(shortText(BigInt(unreadable)));
+            }
+            problem = !complete;
+        } catch (const std::exception& error) {
+            report = qt(error.what());
+        }
+        post([this, report, problem] { say(report, problem); });
+    });
+}
+
+void LibraryPanel::stopReading() {
+    if (reader_.joinable()) {
+        reading_->cancel();
+        reader_.join();
+    }
+}
+
+void LibraryPanel::say(const QString& text, bool problem) {
+    folderNote_->setText(text);
+    folderNote_->setToolTip(plainTooltip(folder_));
+    folderNote_->setVisible(!text.isEmpty());
+    showAsProblem(*folderNote_, problem);
+}
+
+} // namespace cellarium::gui

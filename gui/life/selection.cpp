@@ -1,0 +1,131 @@
+#include "gui/life/selection.hpp"
+
+#include "gui/canvas/canvas.hpp"
+#include "life/editing/selection.hpp"
+
+#include <QRandomGenerator>
+
+namespace cellarium::gui {
+
+Selection::Selection(Session& session, QObject* parent) : QObject(parent), session_(session) {
+    session.worldReplaced.connect(this, [this] {
+        shownGesture_ = session_.frame().lastGesture;
+        show(std::nullopt);
+    });
+    session.edgesChanged.connect(this, [this] { set(box_); });
+    session.frameArrived.connect(this, [this] { followHistory(); });
+}
+
+void Selection::show(const std::optional<Box>& box) {
+    if (box != box_) {
+        box_ = box;
+        changed();
+    }
+}
+
+void Selection::set(const std::optional<Box>& box) {
+    const Box inside = box ? box->intersected(session_.frame().extent.edges.value_or(*box)) : Box{};
+    show(inside.empty() ? std::nullopt : std::optional(inside));
+}
+
+void Selection::selectAll() {
+    set(liveCells(session_.frame()));
+    if (!box_) {
+        session_.notify(Notice::Passing, tr("There are no live cells to select."));
+    }
+}
+
+void Selection::shrink() {
+    session_.ask(
+        tr("Shrinking the selection"), this,
+        [box = box_](const World& world, Progress&) { return asLife(world).engine().copy(box).bounds(); },
+        [this](const std::optional<Box>& bounds) {
+            if (bounds) {
+                set(bounds);
+            } else {
+                session_.notify(Notice::Passing, tr("The selection holds no live cells."));
+            }
+        });
+}
+
+Box Selection::shifted(const BigInt& right, const BigInt& down) const {
+    Box box{box_->x + right, box_->y + down, box_->width, box_->height};
+    if (const auto& edges = session_.frame().extent.edges) {
+        const Box room = edges->united(*box_); // A turn can leave empty corners of the box outside.
+        box.x = std::clamp(box.x, room.x, room.right() - box.width);
+        box.y = std::clamp(box.y, room.y, room.bottom() - box.height);
+    }
+    return box;
+}
+
+void Selection::move(const BigInt& right, const BigInt& down) {
+    if (!box_) {
+        return;
+    }
+    if (const Box to = shifted(right, down); to != *box_) {
+        relocate(tr("Move"), to, [to](life::LifeWorld& world, const Box& box, Progress&) {
+            life::moveSelection(world, box, to.x - box.x, to.y - box.y);
+        });
+    }
+}
+
+void Selection::turn(life::Turn turn) {
+    if (box_) {
+        const bool rotates = turn == life::Turn::Clockwise || turn == life::Turn::Anticlockwise;
+        relocate(rotates ? tr("Rotate") : tr("Flip"), life::turnedBox(*box_, turn),
+                 [turn](life::LifeWorld& world, const Box& box, Progress&) {
+                     life::turnSelection(world, box, turn);
+                 });
+    }
+}
+
+void Selection::clearInside() {
+    edit(tr("Clear inside"),
+         [](life::LifeWorld& world, const Box& box, Progress&) { life::clearInside(world, box); });
+}
+
+void Selection::clearOutside() {
+    edit(tr("Clear outside"),
+         [](life::LifeWorld& world, const Box& box, Progress&) { life::clearOutside(world, box); });
+}
+
+void Selection::fill(double density) {
+    const std::uint64_t seed = QRandomGenerator::global()->generate64();
+    edit(tr("Random fill"), [density, seed](life::LifeWorld& world, const Box& box, Progress& progress) {
+        life::fillSelection(world, box, density, seed, progress);
+    });
+}
+
+void Selection::edit(const QString& label, Change change, runner::Gesture gesture, Session::Completion done) {
+    if (box_) {
+        auto apply = [box = *box_, change = std::move(change)](World& world, Progress& progress) {
+            change(asLife(world), box, progress);
+        };
+        session_.edit({label.toStdString(), std::move(apply), gesture}, std::move(done));
+    }
+}
+
+void Selection::relocate(const QString& label, const Box& to, Change change) {
+    const runner::Gesture gesture = runner::newGesture();
+    relocations_[gesture] = {*box_, to};
+    edit(label, std::move(change), gesture, [this, alive = QPointer(this), from = *box_, to](bool succeeded) {
+        if (!succeeded && alive && box_ == to) {
+            show(from);
+        }
+    });
+    show(to); // At once, so that a key pressed before the edit is done acts on the new place.
+}
+
+void Selection::followHistory() {
+    // Later gestures are greater, so their order tells Undo from Redo, and both from a new edit.
+    const runner::Gesture now = session_.frame().lastGesture;
+    const runner::Gesture before = std::exchange(shownGesture_, now);
+    if (now < before && relocations_.contains(before)) {
+        show(relocations_[before].from);
+    } else if (now > before && now <= newestShownGesture_ && relocations_.contains(now)) {
+        show(relocations_[now].to);
+    }
+    newestShownGesture_ = std::max(newestShownGesture_, now);
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "gui/session/session.hpp"
+#include "life/life_world.hpp"
+
+#include <QCoreApplication>
+#include <map>
+
+namespace cellarium::gui {
+
+/// The worlds of Life's session are all LifeWorlds.
+inline const life::LifeWorld& asLife(const World& world) {
+    return dynamic_cast<const life::LifeWorld&>(world);
+}
+
+inline life::LifeWorld& asLife(World& world) {
+    return dynamic_cast<life::LifeWorld&>(world);
+}
+
+/// The selected box, and the undoable edits of its cells. With no box, the edits do nothing.
+/// The box goes along with cells that move or turn, also through Undo and Redo.
+class Selection : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(Selection)
+
+public:
+    Selection(Session& session, QObject* parent);
+
+    [[nodiscard]] const std::optional<Box>& box() const { return box_; }
+    /// Keeps the part within the world's edges.
+    void set(const std::optional<Box>& box);
+    /// The box around the live cells.
+    void selectAll();
+    /// To the box around the live cells in it.
+    void shrink();
+
+    /// Where the box comes to when it is moved that far, or until it meets the world's edges.
+    [[nodiscard]] Box shifted(const BigInt& right, const BigInt& down) const;
+
+    void move(const BigInt& right, const BigInt& down);
+    void turn(life::Turn turn);
+    void clearInside();
+    void clearOutside();
+    /// `density` is from 0 to 1.
+    void fill(double density);
+
+    Signal<> changed;
+
+private:
+    using Change = std::function<void(life::LifeWorld&, const Box&, Progress&)>;
+    struct Relocation {
+        Box from;
+        Box to;
+    };
+
+    void show(const std::optional<Box>& box);
+    void edit(const QString& label, Change change, runner::Gesture gesture = runner::Gesture::None,
+              Session::Completion done = {});
+    void relocate(const QString& label, const Box& to, Change change);
+    void followHistory();
+
+    Session& session_;
+    std::optional<Box> box_;
+    std::map<runner::Gesture, Relocation> relocations_;
+    runner::Gesture shownGesture_{};
+    runner::Gesture newestShownGesture_{};
+};
+
+} // namespace cellarium::gui

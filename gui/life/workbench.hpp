@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gui/window/workspace.hpp"
+
+namespace cellarium::gui {
+
+/// What only Life has: the selection, the clipboard, Identify and the pattern library.
+void addLifeWorkbench(Workspace& workspace);
+
+} // namespace cellarium::gui

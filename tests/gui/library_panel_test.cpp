@@ -1,0 +1,136 @@
+#include "workbench_fixture.hpp"
+
+#include "gui/life/library_list.hpp"
+
+#include <QDirIterator>
+#include <QDropEvent>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QSettings>
+
+namespace cellarium::gui {
+namespace {
+
+class LibraryPanelTest : public WorkbenchTest {
+protected:
+    void SetUp() override {
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.filePath("preferences"));
+        WorkbenchTest::SetUp();
+    }
+
+    [[nodiscard]] LibraryList& list() const { return find<LibraryList>("library-list"); }
+    [[nodiscard]] QString description() const {
+        return find<QPlainTextEdit>("library-description").toPlainText();
+    }
+
+    /// Headings and names.
+    [[nodiscard]] QString shownRows() const {
+        QStringList rows;
+        for (int row = 0; row < list().count(); ++row) {
+            if (!list().isRowHidden(row)) {
+                rows << list().item(row)->text();
+            }
+        }
+        return rows.join('|');
+    }
+
+    void write(const QString& name, const QByteArray& content) const {
+        QDir().mkpath(QFileInfo(folder.filePath(name)).path());
+        QFile file(folder.filePath(name));
+        ASSERT_TRUE(file.open(QIODevice::WriteOnly));
+        file.write(content);
+    }
+
+    static void waitForNote(const QWidget& parent, const QString& text) {
+        waitFor([&] { return parent.findChild<QLabel*>("library-note")->text().contains(text); });
+    }
+};
+
+TEST(Library, DescribesEveryBuiltInPattern) {
+    const std::vector<LibraryEntry> entries = builtInPatterns();
+    std::size_t files = 0;
+    for (QDirIterator walk(":/patterns", QDir::Files, QDirIterator::Subdirectories); walk.hasNext();
+         walk.next()) {
+        ++files;
+    }
+    EXPECT_EQ(entries.size(), files);
+    for (const LibraryEntry& entry : entries) {
+        EXPECT_FALSE(entry.thumbnail.isNull() || entry.fact.isEmpty() || entry.description.isEmpty())
+            << entry.name.toStdString();
+    }
+    const auto glider = std::ranges::find(entries, "Glider", &LibraryEntry::name);
+    EXPECT_EQ(glider->fact, "Period 4, speed c/4 diagonal");
+    EXPECT_EQ(glider->thumbnail.size(), QSize(3, 3));
+}
+
+TEST_F(LibraryPanelTest, SearchesStampsAndOpens) {
+    type("library-words", "GUN  simkin");
+    EXPECT_EQ(shownRows(), "Guns|Simkin glider gun");
+    type("library-words", "no such thing");
+    EXPECT_EQ(shownRows(), "");
+    EXPECT_FALSE(find<QAction>("library-stamp").isEnabled());
+
+    type("library-words", "glider");
+    EXPECT_TRUE(description().contains("c/4 diagonal"));
+    press(Qt::Key_Return);
+    EXPECT_TRUE(canvas().hasFocus());
+    click({0, 0}, Qt::ShiftModifier);
+    click({8, 0});
+    EXPECT_EQ(population(), 10);
+
+    type("library-words", "pulsar");
+    QTest::mouseClick(&find<QWidget>("library-open-button"), Qt::LeftButton);
+    waitFor([this] { return population() == 48; });
+    EXPECT_TRUE(window.windowTitle().startsWith("Pulsar"));
+}
+
+TEST_F(LibraryPanelTest, APatternDroppedOnTheCanvasLandsThere) {
+    type("library-words", "block");
+    const std::unique_ptr<QMimeData> data(list().model()->mimeData({list().currentIndex()}));
+    const QPoint point = canvas().mapTo(&workspace(), pointOf({4, 7}));
+    QDragEnterEvent enter(point, Qt::CopyAction, data.get(), Qt::LeftButton, {});
+    QDropEvent drop(point, Qt::CopyAction, data.get(), Qt::LeftButton, {});
+    QApplication::sendEvent(&workspace(), &enter);
+    QApplication::sendEvent(&workspace(), &drop);
+    settle();
+    EXPECT_EQ(cells(), (Cells{{3, 6}, {4, 6}, {3, 7}, {4, 7}}));
+}
+
+TEST_F(LibraryPanelTest, TheUsersFolderIsListedRememberedAndForgotten) {
+    const QString builtIn = shownRows();
+    write("mine/Row.RLE", "#N <b>Row</b>\r\n#C Made on a Tuesday.\r\nx = 7, y = 1\r\n7o!\r\n");
+    write("mine/broken.rle", "<html>404</html>");
+    write("mine/letter.doc", "Dear all");
+    write("mine/älter/dot.cells", "O\n");
+    trigger("library-folder");
+    chooseFile(folder.filePath("mine"));
+    waitForNote(window, "3 pattern files. 1 cannot be read.");
+    EXPECT_EQ(shownRows(), "mine|broken.rle|<b>Row</b>|mine/älter|dot.cells|" + builtIn);
+
+    type("library-words", "broken");
+    EXPECT_TRUE(description().startsWith("broken.rle:1:"));
+    EXPECT_FALSE(find<QAction>("library-open").isEnabled());
+    type("library-words", "tuesday");
+    trigger("library-stamp");
+    click({0, 0});
+    EXPECT_EQ(population(), 7);
+
+    {
+        MainWindow next;
+        next.start();
+        waitForNote(next, "3 pattern files");
+    }
+    QDir(folder.filePath("mine")).removeRecursively();
+    trigger("library-stamp");
+    EXPECT_TRUE(banner().startsWith("Row.RLE: "));
+    trigger("library-reload");
+    waitForNote(window, "missing");
+    trigger("library-forget");
+    type("library-words", "");
+    EXPECT_EQ(shownRows(), builtIn);
+    EXPECT_FALSE(find<QLabel>("library-note").isVisible());
+}
+
+} // namespace
+} // namespace cellarium::gui
