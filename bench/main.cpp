@@ -1,5 +1,8 @@
 // cellarium-bench --targets [REGEX]   prints the speed and memory targets as a Markdown table
+// cellarium-bench --chart              prints the performance page's chart as SVG
 // cellarium-bench [Google Benchmark's flags]   times each kernel by instruction set, size and threads
+
+#include "chart.hpp"
 
 #include <benchmark/benchmark.h>
 #include <cstdio>
@@ -49,6 +52,10 @@ int main(int argc, char** argv) {
         TargetTable table;
         benchmark::RunSpecifiedBenchmarks(&table, std::string("^target/.*") + (argc > 2 ? argv[2] : ""));
         return table.failed() ? 1 : 0;
+    }
+    if (argc > 1 && std::string_view(argv[1]) == "--chart") {
+        cellarium::bench::printChart();
+        return 0;
     }
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
         return 2;

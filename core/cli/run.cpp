@@ -26,7 +26,7 @@ io::Document startingWorld(const RunRequest& request) {
     }
     Progress progress;
     const ProgressBar bar("Creating", progress);
-    return {request.kind->create(settings, request.machine, progress)};
+    return io::createDocument(*request.kind, settings, request.settings, request.machine, progress);
 }
 
 void requireInside(const World& world, const std::optional<Position>& cell, std::string_view flag) {

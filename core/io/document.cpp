@@ -51,8 +51,10 @@ Document openScenario(Scenario scenario, const std::string& source, const OpenOp
         throw Error(fmt::format("{} is a {} scenario, not one for {}", source, scenario.kind->name,
                                 options.kind->name));
     }
-    scenario.settings.assign(options.overrides);
-    return {scenario.kind->create(scenario.settings, options.machine, progress), scenario.notes};
+    Document document =
+        createDocument(*scenario.kind, scenario.settings, options.overrides, options.machine, progress);
+    document.notes = std::move(scenario.notes);
+    return document;
 }
 
 Document openPattern(std::istream& input, const std::string& source, const OpenOptions& options,
@@ -128,6 +130,19 @@ std::vector<std::string> saveScenario(const std::filesystem::path& path, const W
 }
 
 } // namespace
+
+Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
+                        const Machine& machine, Progress& progress) {
+    settings.assign(overrides);
+    Document document{kind.create(settings, machine, progress)};
+    for (const auto& [name, text] : overrides) {
+        if (const std::string taken = document.world->settings().text(name); taken != settings.text(name)) {
+            document.warnings.push_back(
+                fmt::format("The other settings make {} {}, not {}.", name, taken, excerpt(text)));
+        }
+    }
+    return document;
+}
 
 Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
     std::ifstream input(path, std::ios::binary);

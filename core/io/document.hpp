@@ -22,6 +22,11 @@ struct OpenOptions {
     Assignments overrides;           ///< These win over the file's settings.
 };
 
+/// A new world from `settings` and then the overrides, with a warning for each override that the world sets
+/// aside, as a terrain file does a width. Throws Error or Cancelled.
+Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
+                        const Machine& machine, Progress& progress);
+
 /// Opens a pattern or a scenario. Throws an Error that names the file, line and cause, or Cancelled.
 Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress);
 /// The same from standard input, the clipboard or built-in data. `source` names it in messages.

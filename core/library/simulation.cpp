@@ -57,10 +57,9 @@ struct Simulation::State : io::Document {};
 Simulation Simulation::create(std::string_view world, const SettingTexts& settings,
                               const Resources& resources) {
     const WorldKind& kind = io::worldKindNamed(world);
-    Settings chosen(kind.settings);
-    chosen.assign(assignmentsFrom(settings));
     Progress progress;
-    return Simulation(State{{kind.create(chosen, machineFor(resources), progress)}});
+    return Simulation(State{io::createDocument(kind, Settings(kind.settings), assignmentsFrom(settings),
+                                               machineFor(resources), progress)});
 }
 
 Simulation Simulation::open(const std::filesystem::path& file, const SettingTexts& overrides,

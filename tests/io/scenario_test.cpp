@@ -1,6 +1,8 @@
 #include "io/documents.hpp"
 
 #include "io/scenario.hpp"
+#include "io/world_kinds.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace cellarium::io {
 namespace {
@@ -27,6 +29,22 @@ lines
     EXPECT_EQ(settings.text("colors"), "rgb");
     EXPECT_EQ(settings.colour("rgb"), (Rgb{1, 2, 255}));
     EXPECT_EQ(document.notes, (Notes{"Soup", "", {"Two", "lines"}}));
+}
+
+TEST(NewDocument, WarnsOfAnOverrideThatATerrainFileSetsAside) {
+    const test::ScratchFolder folder;
+    std::ofstream grid(folder / "slope.asc");
+    grid << "ncols 20\nnrows 16\nxllcorner 0\nyllcorner 0\ncellsize 1\n";
+    for (int cell = 0; cell < 20 * 16; ++cell) {
+        grid << cell << ' ';
+    }
+    grid.close();
+    const WorldKind& desert = worldKindNamed("desert");
+    Progress progress;
+    const Document document =
+        createDocument(desert, Settings(desert.settings),
+                       {{"terrain", folder / "slope.asc"}, {"width", "64"}, {"height", "16"}}, {}, progress);
+    EXPECT_EQ(document.warnings, std::vector<std::string>{"The other settings make width 20, not \"64\"."});
 }
 
 TEST(Scenario, ReadsAsWindowsSavesIt) {
