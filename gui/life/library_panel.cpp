@@ -135,10 +135,8 @@ void LibraryPanel::layOut(QMenu* folderMenu) {
     description_->setReadOnly(true);
     description_->setAcceptDrops(false);
     description_->setTabChangesFocus(true);
-    description_->setStyleSheet("QPlainTextEdit { background: transparent; border: none;"
-                                " border-top: 1px solid palette(mid); padding-top: 4px; }");
     description_->setFont(smaller(font()));
-    description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 7 + 16);
+    description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 6 + 16);
 
     auto* top = new QHBoxLayout;
     top->addWidget(search_, 1);

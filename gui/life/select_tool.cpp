@@ -131,7 +131,10 @@ void SelectTool::paintSelection(QPainter& painter) const {
     }
     QColor veil = qt(canvasPalette(canvas_.session()).background());
     veil.setAlphaF(0.8F);
-    painter.fillRect(canvas_.camera().toWidget(*box) & QRectF(canvas_.rect()), veil);
+    const double partPixel = canvas_.camera().level() > 0 ? 1 : 0;
+    painter.fillRect(canvas_.camera().toWidget(*box).adjusted(-partPixel, -partPixel, partPixel, partPixel) &
+                         QRectF(canvas_.rect()),
+                     veil);
     drawCellBox(painter, canvas_, drag_->place, Qt::DashLine);
     drag_->cells->draw(painter, canvas_, drag_->place);
 }

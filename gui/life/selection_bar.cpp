@@ -12,8 +12,6 @@ SelectionBar::SelectionBar(QWidget* view, const QList<QAction*>& actions)
     : QFrame(view), text_(plainLabel()) {
     setObjectName("selection-bar");
     setAttribute(Qt::WA_NoMousePropagation);
-    setStyleSheet("QFrame#selection-bar { background: palette(base); border: 1px solid palette(mid);"
-                  " border-radius: 8px; }");
     text_->setObjectName("selection-text");
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 4, 4, 4);

@@ -60,7 +60,7 @@ TEST(Library, DescribesEveryBuiltInPattern) {
             << entry.name.toStdString();
     }
     const auto glider = std::ranges::find(entries, "Glider", &LibraryEntry::name);
-    EXPECT_EQ(glider->fact, "Period 4, speed c/4 diagonal");
+    EXPECT_EQ(glider->fact, "Period 4, c/4 diagonal");
     EXPECT_EQ(glider->thumbnail.size(), QSize(3, 3));
 }
 
