@@ -54,10 +54,22 @@ template <class V>
     return {add(a, b), third};
 }
 
+template <class V>
+struct TwoRows {
+    V upper;
+    V lower;
+};
+
 /// B3/S23: a cell lives when the total is 3, or when it is 4 and the cell is alive. With two gates for
 /// each row and four for each pair, that makes eight a cell. These last four come from an exhaustive
 /// search, which leaned on a live cell's pair being at least 1 and a dead cell's at most 5.
 struct ConwayCircuit {
+    template <class V>
+    [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
+                                                 Sum<V> below) const {
+        return {(*this)(upperAlive, {pair, above}), (*this)(lowerAlive, {pair, below})};
+    }
+
     template <class V>
     [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
         V low = gate(sum.third.ones, sum.pair.ones, alive,
@@ -87,32 +99,60 @@ public:
     }
 
     [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
+        return (*this)(alive, alive, sum.pair, sum.third, sum.third).upper;
+    }
+
+    /// Both rows look up each entry together, since loading the table is what takes the time.
+    [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
+                                                 Sum<V> below) const {
         using simd::selectBits;
-        V odd = sum.pair.ones ^ sum.third.ones;
-        V both = odd & alive;
-        Sum<V> upper = add(sum.third.twos, sum.pair.twos, sum.pair.ones & sum.third.ones);
-        const auto flip = [](V value, V where, V wanted) __attribute__((always_inline)) {
-            return gate(value, where, wanted, [](auto v, auto a, auto b) { return v ^ (a & b); });
-        };
+        Digits upper = digitsOf(upperAlive, pair, above);
+        Digits lower = digitsOf(lowerAlive, pair, below);
         const auto entry = [&](int half) __attribute__((always_inline)) {
-            const Entry& e = entries_[half];
-            // A total of 0 is a dead cell that stays dead.
-            V partial =
-                half == 0 ? odd & e.flipIfOdd : flip(flip(e.base, odd, e.flipIfOdd), alive, e.flipIfAlive);
-            return flip(partial, both, e.flipIfBoth);
+            Entry e = entries_[half];
+            return TwoRows<V>{e.lookUp(upper, half == 0), e.lookUp(lower, half == 0)};
         };
-        V four = upper.twos ^ sum.pair.fours;
-        return selectBits(upper.ones, selectBits(four, entry(3), entry(1)),
-                          selectBits(four, entry(2), selectBits(upper.twos, entry(4), entry(0))));
+        const auto pick = [&](V Digits::* digit, TwoRows<V> ifClear, TwoRows<V> ifSet)
+                              __attribute__((always_inline)) {
+                                  return TwoRows<V>{selectBits(upper.*digit, ifSet.upper, ifClear.upper),
+                                                    selectBits(lower.*digit, ifSet.lower, ifClear.lower)};
+                              };
+        TwoRows<V> withoutTwo =
+            pick(&Digits::four, pick(&Digits::eightUnlessFour, entry(0), entry(4)), entry(2));
+        return pick(&Digits::two, withoutTwo, pick(&Digits::four, entry(1), entry(3)));
     }
 
 private:
+    /// A cell, and the binary digits of its total.
+    struct Digits {
+        V alive;
+        V odd;
+        V aliveAndOdd;
+        V two;
+        V four;
+        V eightUnlessFour;
+    };
+
+    [[gnu::always_inline]] static Digits digitsOf(V alive, PairSum<V> pair, Sum<V> third) {
+        V odd = pair.ones ^ third.ones;
+        Sum<V> upper = add(third.twos, pair.twos, pair.ones & third.ones);
+        return {alive, odd, alive & odd, upper.ones, upper.twos ^ pair.fours, pair.fours};
+    }
+
     /// The results for an even total and the odd one after it. Each vector is all ones or all zeros.
     struct Entry {
         V base;
         V flipIfAlive;
         V flipIfOdd;
         V flipIfBoth;
+
+        /// The first entry needs fewer gates: a total of 0 is a dead cell that stays dead.
+        [[nodiscard, gnu::always_inline]] V lookUp(Digits cell, bool first) const {
+            const auto flip = [](auto value, auto where, auto wanted) { return value ^ (where & wanted); };
+            V partial = first ? cell.odd & flipIfOdd
+                              : gate(gate(base, cell.odd, flipIfOdd, flip), cell.alive, flipIfAlive, flip);
+            return gate(partial, cell.aliveAndOdd, flipIfBoth, flip);
+        }
     };
     Entry entries_[5]{}; ///< By half the total.
 };

@@ -32,8 +32,9 @@ template <class Circuit, class Read, class Write>
         // Two rows at a time, whose totals share the two sums between `above` and `below`.
         const auto decide = [&](int phase, RowSum above, Rows upper, Rows lower,
                                 RowSum below) __attribute__((always_inline)) {
-            write(group, phase, rule(upper.cells, total(upper.sum, lower.sum, above)));
-            write(group, phase + 1, rule(lower.cells, total(upper.sum, lower.sum, below)));
+            TwoRows<Words> next = rule(upper.cells, lower.cells, add(upper.sum, lower.sum), above, below);
+            write(group, phase, next.upper);
+            write(group, phase + 1, next.lower);
         };
 
         // Above a band's top row lies the bottom row of the band in the lane before, and so on below.
