@@ -3,6 +3,7 @@
 #include "window_fixture.hpp"
 
 #include "gui/canvas/volume_view.hpp"
+#include "gui/support/text.hpp"
 
 #include <QAction>
 #include <QComboBox>
@@ -189,7 +190,7 @@ TEST_F(LaboratoryTest, TheBenchmarkCanBeCancelledAndChartsThePlainReferenceFirst
     const auto& chart = find<QWidget>("benchmark-chart");
     waitFor([&] { return !chart.accessibleDescription().isEmpty(); });
     EXPECT_TRUE(chart.accessibleDescription().startsWith("plain reference"));
-    EXPECT_TRUE(chart.accessibleDescription().contains(nameOf(simd::bestIsa()).data()));
+    EXPECT_TRUE(chart.accessibleDescription().contains(qt(nameOf(simd::bestIsa()))));
     EXPECT_EQ(banner(), "");
 }
 

@@ -5,8 +5,8 @@
 
 #include <QTemporaryDir>
 
-inline void PrintTo(const QString& text,
-                    std::ostream* out) { // NOLINT(readability-identifier-naming): GoogleTest's.
+// NOLINTNEXTLINE(readability-identifier-naming): the name that GoogleTest looks for.
+inline void PrintTo(const QString& text, std::ostream* out) {
     *out << '"' << text.toStdString() << '"';
 }
 
