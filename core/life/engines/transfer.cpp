@@ -37,7 +37,7 @@ Footprint footprintOf(const Shape& cells) {
 }
 
 Footprint footprintOfTiles(const Engine& tiles) {
-    constexpr double blocksPerTile = tiles::tileSide * tiles::tileSide / (Block::side * Block::side);
+    constexpr int blocksPerTile = tiles::tileSide * tiles::tileSide / (Block::side * Block::side);
     constexpr double cellsPerBlock = 40; // Of a typical construction; ash has more, a glider stream fewer.
     const double count = static_cast<double>(tiles.memoryUsed()) / tiles::TileStore::bytesPerTile;
     return {

@@ -2,18 +2,19 @@
 
 #include "life/hash/quad_node.hpp"
 
-#include <cstring>
+#include <bit>
 #include <tsl/robin_map.h>
 #include <tsl/robin_set.h>
 
 namespace cellarium::life::quad {
 
-/// Hashes a key without padding, such as a pointer or an array of them, by its bytes.
+/// Hashes a node's address, or a key of whole 64-bit words such as an array of addresses.
 struct WordHash {
+    std::size_t operator()(const Node* node) const { return (*this)(std::array{node}); }
+
     template <class Key>
     std::size_t operator()(const Key& key) const {
-        std::array<std::uint64_t, (sizeof(Key) + 7) / 8> words{};
-        std::memcpy(words.data(), static_cast<const void*>(&key), sizeof(Key));
+        const auto words = std::bit_cast<std::array<std::uint64_t, sizeof(Key) / 8>>(key);
         std::uint64_t hash = 0;
         for (const std::uint64_t word : words) {
             const __uint128_t product = static_cast<__uint128_t>(hash ^ word) * 0x9e3779b97f4a7c15;

@@ -15,12 +15,11 @@ namespace cellarium::life::memo {
 /// Any threads may look up and add at once, without locks; growing needs them all to pause.
 class FutureTable {
 public:
-    /// An entry's state: 0 while it is being written, then `begun` with the stamp of whoever is working the
-    /// centre out, and at last `known` with the centre's Id.
+    /// An entry's state: 0 while it is being written, then `begun` (perhaps with a stamp) while its centre is
+    /// worked out, and at last `known` with the centre's Id. A look-up adds `reused`, until the next sweep.
     using State = std::uint32_t;
     static constexpr State begun = 1U << idBits;
-    static constexpr State reused = 2U
-                                    << idBits; ///< Joins `known` when the entry is looked up, until a sweep.
+    static constexpr State reused = 2U << idBits;
     static constexpr State known = 4U << idBits;
     static constexpr Id valueOf(State state) { return state & (begun - 1); }
 
@@ -128,7 +127,8 @@ public:
         }
     }
 
-    /// Forgets the entries of a range of buckets that were not reused, and returns how many are left.
+    /// Forgets the entries of a range of buckets that were not reused, and returns how many are left. One
+    /// that had overflowed may no longer be found, and is then worked out again.
     std::ptrdiff_t sweep(std::size_t first, std::size_t last) {
         std::ptrdiff_t left = 0;
         for (std::size_t index = first; index < last; ++index) {
@@ -148,6 +148,7 @@ public:
         }
         return left;
     }
+
     /// Whether the table is worth sweeping once before it grows. In most patterns few futures are needed a
     /// second time, and this halves the memory; those that were wrongly forgotten are soon worked out again.
     [[nodiscard]] bool needsSweep() const { return !swept_ && bytes() >= smallestSwept; }

@@ -16,7 +16,7 @@ inline constexpr int idBits = 29;
 /// Stands for the square that could not be worked out, because the work has to pause.
 inline constexpr Id interrupted = ~Id{0};
 
-/// A square as its four quarters. Each half is the western quarter with the eastern one above it.
+/// A square as its four quarters. Each half has its western quarter in the low bits.
 struct Square {
     std::uint64_t north = 0;
     std::uint64_t south = 0;

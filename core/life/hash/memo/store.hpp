@@ -80,7 +80,7 @@ public:
     /// fewer than its Full stride. Futures of another Partial stride are forgotten.
     void plan(int rootLevel, const BigInt& generations);
 
-    /// Enlarges the tables that are full.
+    /// Enlarges or sweeps the tables that are full.
     void makeRoom(const Progress& progress);
 
     /// Garbage collection. Copies the root into an empty store, and renumbers it. Futures follow, those of

@@ -86,7 +86,8 @@ private:
 
     bool mustPause(std::size_t squares) {
         constexpr std::size_t squaresPerLook = 512; // About a tenth of a millisecond.
-        if ((sinceLook_ += squares) >= squaresPerLook) {
+        sinceLook_ += squares;
+        if (sinceLook_ >= squaresPerLook) {
             sinceLook_ = 0;
             const auto now = Clock::now();
             if (crew_.sharing == Sharing::Alone) {
