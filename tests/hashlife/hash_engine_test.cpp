@@ -239,6 +239,24 @@ TEST_F(GollysPatterns, TablesThatCannotGrowForgetAndGiveTheSameCells) {
     }
 }
 
+TEST_F(GollysPatterns, AJumpEndsThoughItIsCancelledEveryFewMilliseconds) {
+    const Shape cells = gollyPattern("HashLife/jagged.mc").cells;
+    LifeWorld expected = openWorld(cells, "hashlife");
+    run(expected, 300'000);
+    for (const char* engine : {"hashlife", "auto"}) {
+        LifeWorld world = openWorld(cells, engine);
+        while (world.step() < 300'000) {
+            Progress progress;
+            std::jthread window([&] {
+                std::this_thread::sleep_for(std::chrono::milliseconds(8));
+                progress.cancel();
+            });
+            world.advance(300'000 - world.step(), progress);
+        }
+        EXPECT_EQ(world.checksum(), expected.checksum()) << engine;
+    }
+}
+
 TEST_F(GollysPatterns, PopulationsAgreeAcrossTheHashLifeFolder) {
     int compared = 0;
     for (const auto& file : std::filesystem::directory_iterator(reference::gollyPatterns() / "HashLife")) {

@@ -152,11 +152,11 @@ public:
     /// Whether the table is worth sweeping once before it grows. In most patterns few futures are needed a
     /// second time, and this halves the memory; those that were wrongly forgotten are soon worked out again.
     [[nodiscard]] bool needsSweep() const { return !swept_ && bytes() >= smallestSwept; }
-    /// Call before sweeping. What is left has then to be booked.
-    void beginSweep(bool moreWillFollow) {
+    /// Call when every bucket has been swept.
+    void endSweep(std::ptrdiff_t left, bool moreWillFollow) {
         swept_ = true;
         marksReuse_ = moreWillFollow;
-        room_ = capacity();
+        room_ = capacity() - left;
     }
 
     [[nodiscard]] const Pages& pages() const { return buckets_.pages(); }

@@ -30,7 +30,7 @@ public:
     /// All numbers are below this.
     [[nodiscard]] Id end() const { return std::min(issued_.load(std::memory_order_relaxed), capacity_); }
 
-    void prefetchIndex(std::uint64_t hash) const { __builtin_prefetch(&index_[homeOf(hash)]); }
+    void prefetchIndex(std::uint64_t hash) const { __builtin_prefetch(&index_[homeIn(index_, hash)]); }
     void prefetchContent(Id id) const {
         for (std::size_t offset = 0; offset < sizeof(Content); offset += 64) {
             __builtin_prefetch(reinterpret_cast<const char*>(&at(id)) + offset);
@@ -38,9 +38,10 @@ public:
     }
     /// After prefetchIndex: fetches the likeliest content with this hash, or prepares to add it.
     void prefetchMatch(std::uint64_t hash) const {
-        const Id id = std::atomic_ref(index_[homeOf(hash)]).load(std::memory_order_relaxed) ^ tagOf(hash);
+        const Id id = std::atomic_ref(index_[homeIn(index_, hash)]).load(std::memory_order_relaxed) ^
+                      tagIn(index_, hash);
         prefetchContent(id & -static_cast<Id>(id < capacity_));
-        prefetchToWrite(id < capacity_ ? &hash : static_cast<const void*>(&index_[homeOf(hash)]));
+        prefetchToWrite(id < capacity_ ? &hash : static_cast<const void*>(&index_[homeIn(index_, hash)]));
     }
 
     /// The content's number, or `interrupted` if it is new and the table is full.
@@ -48,8 +49,8 @@ public:
         if (content == Content{}) {
             return 0;
         }
-        const Id tag = tagOf(hash);
-        for (std::size_t slot = homeOf(hash);; slot = following(slot)) {
+        const Id tag = tagIn(index_, hash);
+        for (std::size_t slot = homeIn(index_, hash);; slot = (slot + 1) & (index_.size() - 1)) {
             Id entry = std::atomic_ref(index_[slot]).load(std::memory_order_acquire);
             if (entry == 0) {
                 if (own.next == own.end && !setAside(own)) {
@@ -71,35 +72,36 @@ public:
     [[nodiscard]] bool full() const { return end() == capacity_; }
     [[nodiscard]] bool canGrow() const { return capacity_ < Id{1} << idBits; }
 
-    /// Doubles the room and the bytes, and empties the index: reindex() must then cover every number.
-    void grow() {
+    /// Growing doubles the room and the bytes. It takes a largerIndex(), reindex() over every number, and
+    /// then grow(); until that, the table is unchanged.
+    [[nodiscard]] Zeroed<Id> largerIndex() const { return Zeroed<Id>(2 * index_.size()); }
+
+    void grow(Zeroed<Id> index) {
         issued_ = end();
         segments_.emplace_back(capacity_);
         runs_[std::countr_zero(capacity_)] = {&segments_.back()[0], capacity_};
         capacity_ *= 2;
-        index_ = {};
-        index_ = Zeroed<Id>(slotsPerId * capacity_);
+        index_ = std::move(index);
     }
 
     /// Threads may take different ranges at once.
-    void reindex(Id first, Id last, Sharing sharing) {
+    void reindex(const Zeroed<Id>& index, Id first, Id last, Sharing sharing) const {
         constexpr Id batch = 32;
         std::array<std::uint64_t, batch> hashes;
         for (; first < last; first += batch) {
             const Id count = std::min(batch, last - first);
             for (Id i = 0; i < count; ++i) {
                 hashes[i] = hashOf(at(first + i));
-                prefetchIndex(hashes[i]);
+                __builtin_prefetch(&index[homeIn(index, hashes[i])]);
             }
             for (Id i = 0; i < count; ++i) {
                 if (at(first + i) != Content{}) {
-                    addToIndex(first + i, hashes[i], sharing);
+                    addTo(index, first + i, hashes[i], sharing);
                 }
             }
         }
     }
 
-    [[nodiscard]] const Pages& indexPages() const { return index_.pages(); }
     /// After this, contents can be read but not looked up.
     void dropIndex() { index_ = {}; }
 
@@ -111,11 +113,12 @@ private:
         const Run& run = runs_[31 ^ std::countl_zero(id | 1)];
         return run.contents[id - run.first];
     }
-    [[nodiscard]] std::size_t homeOf(std::uint64_t hash) const { return (hash >> 32) * index_.size() >> 32; }
-    [[nodiscard]] std::size_t following(std::size_t slot) const { return (slot + 1) & (index_.size() - 1); }
+    static std::size_t homeIn(const Zeroed<Id>& index, std::uint64_t hash) {
+        return (hash >> 32) * index.size() >> 32;
+    }
     /// The bits of the hash that follow those of its home.
-    [[nodiscard]] Id tagOf(std::uint64_t hash) const {
-        return static_cast<Id>(hash * index_.size() >> 32) & ~(capacity_ - 1);
+    static Id tagIn(const Zeroed<Id>& index, std::uint64_t hash) {
+        return static_cast<Id>(hash * index.size() >> 32 & ~(index.size() / slotsPerId - 1));
     }
 
     bool setAside(IdRange& own) {
@@ -125,10 +128,10 @@ private:
         return own.next != own.end;
     }
 
-    void addToIndex(Id id, std::uint64_t hash, Sharing sharing) {
-        for (std::size_t slot = homeOf(hash);; slot = following(slot)) {
-            Id entry = std::atomic_ref(index_[slot]).load(std::memory_order_relaxed);
-            if (entry == 0 && exchange(index_[slot], entry, tagOf(hash) | id, sharing)) {
+    static void addTo(const Zeroed<Id>& index, Id id, std::uint64_t hash, Sharing sharing) {
+        for (std::size_t slot = homeIn(index, hash);; slot = (slot + 1) & (index.size() - 1)) {
+            Id entry = std::atomic_ref(index[slot]).load(std::memory_order_relaxed);
+            if (entry == 0 && exchange(index[slot], entry, tagIn(index, hash) | id, sharing)) {
                 return;
             }
         }

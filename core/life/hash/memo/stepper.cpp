@@ -9,6 +9,13 @@ namespace cellarium::life::memo {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// A tree of this size is handed back within the time that Cancel may take.
+constexpr std::size_t quickTreeBytes = 32 << 20;
+
+} // namespace
+
 void Stepper::advance(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress) {
     if (now.cells.empty()) {
         now.generation = journey.end;
@@ -21,8 +28,7 @@ void Stepper::advance(Moment now, const Journey& journey, const TimeLimit& limit
     };
     try {
         travel(now, journey, limit, progress);
-    } catch (const Cancelled&) {
-        storeIsSound_ = false; // Freeing it takes time, which can wait.
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): `now` is at a whole generation.
     } catch (const StoreFull&) {
         throw giveUp("the memory budget of " + byteSize(static_cast<double>(machine_.memoryBudget)));
     } catch (const std::bad_alloc&) {
@@ -41,12 +47,12 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
     const auto start = Clock::now();
     auto nextPublication = start + 30ms;
     BigInt reached = now.generation;
-    while (reached < journey.end && !progress.cancelled()) {
+    while (reached < journey.end && !progress.cancelled() && Clock::now() < limit.deadline) {
         const auto takeOff = Clock::now();
         const BigInt length = nextLeap(journey.end - reached, journey, takeOff - start);
         try {
-            if (!leap(length, limit.deadline, progress)) {
-                break;
+            if (!leapInTime(length, limit.deadline, progress)) {
+                continue;
             }
         } catch (const StoreFull&) {
             tryToPublish(now, reached, progress); // In case the collection fails.
@@ -69,7 +75,24 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
     }
     if (!progress.cancelled()) {
         publish(now, reached, progress);
+    } else if (bridge_.bytes() <= quickTreeBytes && storeIsSound_) {
+        tryToPublish(now, reached, Progress());
     }
+}
+
+/// A leap earns nothing until it lands. One that has used a third of the time is given up for a shorter one,
+/// which goes on from what has been worked out.
+bool Stepper::leapInTime(const BigInt& length, Clock::time_point deadline, const Progress& progress) {
+    const auto takeOff = Clock::now();
+    const auto allowed = (deadline - takeOff) / 3;
+    const bool mayShorten = length > 16 && allowed > 5ms;
+    const bool landed = leap(length, mayShorten ? takeOff + allowed - airborne_ : deadline, progress);
+    airborne_ = landed ? Clock::duration() : airborne_ + (Clock::now() - takeOff);
+    if (mayShorten && airborne_ >= allowed) {
+        leapLength_ = BigInt(1) << (length.bitWidth() - 4);
+        airborne_ = {};
+    }
+    return landed;
 }
 
 BigInt Stepper::nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const {
@@ -86,10 +109,10 @@ void Stepper::recover(const BigInt& failedLeap, const Progress& progress) {
     if (failedLeap == 1 && failures_ > 0 && !keptFutures_) {
         throw StoreFull();
     }
-    collect(failedLeap > 1, progress);
     // The first time, earlier leaps may be to blame. After that the leap shrinks, ever faster.
     const int halvings = (1 << std::min(failures_++, 14)) / 2;
     leapLength_ = BigInt(1) << std::max((failedLeap - 1).bitWidth() - halvings, 0);
+    collect(failedLeap > 1, progress);
 }
 
 void Stepper::load(const Quadtree& cells, const Progress& progress) {
@@ -137,6 +160,7 @@ void Stepper::publish(Moment now, const BigInt& generation, const Progress& prog
 
 bool Stepper::leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress) {
     store_->setLimit(storeLimit());
+    store_->makeRoom(progress);
     const Root root = padded(generations, progress);
     store_->plan(root.level, generations);
     const Walk walk{*store_, simd::kernelsFor<LeafKernels>(machine_.isa), machine_.workers, rule_, progress,
@@ -187,8 +211,10 @@ Root Stepper::trimmed(Root root) {
 void Stepper::collect(bool keepFutures, const Progress& progress) {
     bridge_.forget();
     auto fresh = std::make_unique<Store>(bytesLeftBy(store_->bytes() + bridge_.bytes()), machine_.workers);
+    storeIsSound_ = false;
     std::move(*store_).moveInto(*fresh, root_, keepFutures ? storeLimit() / 3 : 0, progress);
     store_ = std::move(fresh);
+    storeIsSound_ = true;
     calmGenerations_ = 0;
     keptFutures_ = keepFutures;
 }

@@ -35,7 +35,8 @@ private:
     /// Hands root_ back as a tree. False if that does not fit beside the store.
     bool tryToPublish(Moment now, const BigInt& generation, const Progress& progress);
     void publish(Moment now, const BigInt& generation, const Progress& progress);
-    /// False when cancelled or at the deadline.
+    /// Both are false when interrupted.
+    bool leapInTime(const BigInt& length, Clock::time_point deadline, const Progress& progress);
     bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
     [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
     [[nodiscard]] Root trimmed(Root root);
@@ -52,6 +53,7 @@ private:
     std::optional<quad::NodePtr> rootAsTree_; ///< Empty while root_ is ahead of every tree.
     BigInt leapLength_;                       ///< In generations; 0 before the first.
     bool keptFutures_ = false;                ///< In the last collection.
+    Clock::duration airborne_{};              ///< Spent on the present leap, over all calls.
     int failures_ = 0;                        ///< Collections since a leap last landed.
     BigInt calmGenerations_;                  ///< Since the last collection.
 };

@@ -5,7 +5,10 @@ namespace cellarium::life::memo {
 Level& Store::level(int number) {
     while (levelEnd() <= number) {
         auto next = std::make_unique<Level>(levelEnd(), levels_.empty() ? nullptr : levels_.back().get());
-        reserve(sizeof(Level) + next->squares.bytes() + next->full.bytes() + next->partial.bytes());
+        const std::size_t more =
+            sizeof(Level) + next->squares.bytes() + next->full.bytes() + next->partial.bytes();
+        requireRoom(more);
+        bytes_ += more;
         levels_.push_back(std::move(next));
         allotments_[0].resize(levelEnd());
     }
@@ -51,11 +54,10 @@ void Store::plan(int rootLevel, const BigInt& generations) {
     }
 }
 
-void Store::reserve(std::size_t moreBytes) {
+void Store::requireRoom(std::size_t moreBytes) const {
     if (bytes_ + moreBytes > limit_) {
         throw StoreFull();
     }
-    bytes_ += moreBytes;
 }
 
 void Store::inChunks(std::size_t size, const Progress& progress,
@@ -66,7 +68,10 @@ void Store::inChunks(std::size_t size, const Progress& progress,
         return;
     }
     workers_.forEach((size + chunk - 1) / chunk, [&](std::size_t index, int) {
-        progress.throwIfCancelled();
+        // What takes a few hundredths of a second is finished, or frequent Cancels would never let it end.
+        if (size > 64 * chunk) {
+            progress.throwIfCancelled();
+        }
         work(index * chunk, std::min(size, (index + 1) * chunk),
              workers_.count() > 1 ? Sharing::Shared : Sharing::Alone);
     });
@@ -88,12 +93,14 @@ void Store::enlarge(SquareTable<Content>& table, const Progress& progress) {
     if (!table.canGrow()) {
         throw StoreFull();
     }
-    reserve(table.bytes());
-    table.grow();
-    takeMemory(table.indexPages(), progress);
+    requireRoom(table.bytes());
+    Zeroed<Id> index = table.largerIndex();
+    takeMemory(index.pages(), progress);
     inChunks(table.end(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
-        table.reindex(static_cast<Id>(first), static_cast<Id>(last), sharing);
+        table.reindex(index, static_cast<Id>(first), static_cast<Id>(last), sharing);
     });
+    bytes_ += table.bytes();
+    table.grow(std::move(index));
 }
 
 void Store::cancelBookings(const Level& at, Stride stride) {
@@ -111,13 +118,14 @@ void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
     const bool pressed =
         bytes_ + 2 * table.bytes() > limit_ && table.bucketCount() >= 1024U * workers_.count();
     if (table.needsSweep() || pressed) {
-        table.beginSweep(pressed);
+        std::atomic<std::ptrdiff_t> left = 0;
         inChunks(table.bucketCount(), progress,
-                 [&](std::size_t first, std::size_t last, Sharing) { table.book(table.sweep(first, last)); });
+                 [&](std::size_t first, std::size_t last, Sharing) { left += table.sweep(first, last); });
+        table.endSweep(left, pressed);
         return;
     }
     const std::size_t factor = table.bucketCount() < 512 ? 4 : 2;
-    reserve(factor * table.bytes());
+    requireRoom(factor * table.bytes());
     FutureTable larger(factor * table.bucketCount());
     takeMemory(larger.pages(), progress);
     inChunks(table.bucketCount(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
@@ -128,7 +136,7 @@ void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
         });
         larger.book(count);
     });
-    bytes_ -= table.bytes();
+    bytes_ += larger.bytes() - table.bytes();
     table = std::move(larger);
 }
 

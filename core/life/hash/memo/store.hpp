@@ -55,7 +55,7 @@ struct Root {
 struct StoreFull {};
 
 /// The squares and futures of every level, within a limit of memory. Its members are for one thread, while
-/// no other uses the tables. After Cancelled or std::bad_alloc it can only be read or destroyed.
+/// no other uses the tables. After Cancelled it stays sound, but needs makeRoom() before a walk.
 class Store {
 public:
     Store(std::size_t byteLimit, Workers workers) : limit_(byteLimit), workers_(std::move(workers)) {}
@@ -90,7 +90,7 @@ public:
 private:
     class Mover;
 
-    void reserve(std::size_t moreBytes);
+    void requireRoom(std::size_t moreBytes) const;
     template <class Content>
     void enlarge(SquareTable<Content>& table, const Progress& progress);
     void enlarge(Level& at, Stride stride, const Progress& progress);
