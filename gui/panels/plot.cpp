@@ -22,10 +22,10 @@ QString tickText(double value, double spacing) {
         static_cast<int>(std::floor(std::log10(std::abs(value))) - std::floor(std::log10(spacing))) + 1, 1,
         12);
     const double size = std::abs(value);
-    if (size >= 1e12 || size < 1e-4) {
+    if (size >= 1e15 || size < 1e-4) {
         return QString::number(value, 'g', digits).remove('+');
     }
-    for (const auto& [unit, letter] : {std::pair{1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}}) {
+    for (const auto& [unit, letter] : {std::pair{1e12, 'T'}, {1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}}) {
         if (size >= unit && spacing >= unit / 10) {
             return QString::number(value / unit, 'g', std::max(digits, 3)) + letter;
         }
@@ -94,7 +94,7 @@ Plot::Plot() : parts_(std::make_unique<Parts>()) {
     QChart& chart = *parts_->chart;
     chart.legend()->hide();
     chart.setBackgroundRoundness(0);
-    chart.setMargins({2, 8, 10, 0});
+    chart.setMargins({2, 8, 16, 0});
     chart.layout()->setContentsMargins(0, 0, 0, 0);
     chart.addAxis(parts_->x, Qt::AlignBottom);
     chart.addAxis(parts_->y, Qt::AlignLeft);
