@@ -51,7 +51,7 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
         const auto takeOff = Clock::now();
         const BigInt length = nextLeap(journey.end - reached, journey, takeOff - start);
         try {
-            if (!leapInTime(length, limit.deadline, progress)) {
+            if (!leapInTime(length, limit, progress)) {
                 continue;
             }
         } catch (const StoreFull&) {
@@ -80,13 +80,13 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
     }
 }
 
-/// A leap earns nothing until it lands. One that has used a third of the time is given up for a shorter one,
-/// which goes on from what has been worked out.
-bool Stepper::leapInTime(const BigInt& length, Clock::time_point deadline, const Progress& progress) {
+/// A leap earns nothing until it lands. Unless the caller has chosen the first one's length, a leap that has
+/// used a third of the time is given up for a shorter one, which goes on from what has been worked out.
+bool Stepper::leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress) {
     const auto takeOff = Clock::now();
-    const auto allowed = (deadline - takeOff) / 3;
-    const bool mayShorten = length > 16 && allowed > 5ms;
-    const bool landed = leap(length, mayShorten ? takeOff + allowed - airborne_ : deadline, progress);
+    const auto allowed = (limit.deadline - takeOff) / 3;
+    const bool mayShorten = !limit.firstLeap && length > 16 && allowed > 5ms;
+    const bool landed = leap(length, mayShorten ? takeOff + allowed - airborne_ : limit.deadline, progress);
     airborne_ = landed ? Clock::duration() : airborne_ + (Clock::now() - takeOff);
     if (mayShorten && airborne_ >= allowed) {
         leapLength_ = BigInt(1) << (length.bitWidth() - 4);

@@ -36,7 +36,7 @@ private:
     bool tryToPublish(Moment now, const BigInt& generation, const Progress& progress);
     void publish(Moment now, const BigInt& generation, const Progress& progress);
     /// Both are false when interrupted.
-    bool leapInTime(const BigInt& length, Clock::time_point deadline, const Progress& progress);
+    bool leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress);
     bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
     [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
     [[nodiscard]] Root trimmed(Root root);
