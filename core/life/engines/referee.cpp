@@ -17,16 +17,21 @@ constexpr double mostGenerations = 1e100;
 
 void Referee::tilesRan(double generations, double seconds) {
     spent_ += seconds;
+    tileStretches_ = std::min(tileStretches_ + 1, stretchesToSettle);
     tileCost_ = seconds / std::clamp(generations, 1.0, mostGenerations);
 }
 
 double Referee::allowance(double generationsLeft) const {
     // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
-    return std::min(trialShare * (spent_ + forecast), firstStakeAtMost + spent_ / 3) - lost_;
+    return std::min(trialShare * (spent_ + forecast), firstStakeAtMost + spent_ / 2) - lost_;
 }
 
 bool Referee::startTrial(double generationsLeft, const Footprint& footprint) {
+    constexpr double fewBlocks = 64; // So small a pattern is more likely to outgrow its forecast.
+    if (footprint.blocks > fewBlocks && tileStretches_ < stretchesToSettle) {
+        return false;
+    }
     const double roundTrip = 2 * footprint.secondsToMove();
     if (const double least = smallestStake + 1.5 * roundTrip; allowance(generationsLeft) < least) {
         nextStake_ = least;
@@ -36,7 +41,7 @@ bool Referee::startTrial(double generationsLeft, const Footprint& footprint) {
     const double patience =
         0.25 + roundTrip + tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
     stake_ = credit_ = std::min(allowance(generationsLeft) - roundTrip, patience);
-    nextStake_ = 2 * stake_;
+    nextStake_ = 1.25 * stake_;
     tileBlocks_ = footprint.blocks;
     hashGenerations_ = hashSeconds_ = 0;
     return true;

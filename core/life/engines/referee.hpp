@@ -43,14 +43,17 @@ public:
 
 private:
     static constexpr double smallestStake = 400e-6;
+    /// The first stretches on tiles are short and touch new memory, so they overstate the cost.
+    static constexpr int stretchesToSettle = 3;
 
     [[nodiscard]] double allowance(double generationsLeft) const;
     [[nodiscard]] double surplus(double blocks) const;
 
     std::optional<double> tileCost_; ///< A generation, lately.
-    double tileBlocks_ = 0;          ///< The pattern's size when tiles last ran.
-    double spent_ = 0;               ///< On either engine.
-    double lost_ = 0;                ///< On trials.
+    int tileStretches_ = 0;
+    double tileBlocks_ = 0; ///< The pattern's size when tiles last ran.
+    double spent_ = 0;      ///< On either engine.
+    double lost_ = 0;       ///< On trials.
     double nextStake_ = smallestStake;
 
     double stake_ = 0; ///< From here on: of HashLife's present turn.
