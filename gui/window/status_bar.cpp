@@ -175,8 +175,8 @@ private:
     }
 
     static QString countText(const BigInt& count) {
-        constexpr int mostExactBits = 104;
-        return count.bitWidth() <= mostExactBits ? qt(grouped(count)) : shortText(count);
+        constexpr int mostSpeltBits = 104;
+        return count.bitWidth() <= mostSpeltBits ? qt(grouped(count)) : shortText(count);
     }
 
     [[nodiscard]] QString rateText(double rate) const {
