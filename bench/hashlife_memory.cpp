@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <fstream>
 #include <malloc.h>
+#include <map>
+#include <ranges>
 #include <thread>
 #include <unistd.h>
 
@@ -40,19 +42,20 @@ double peakGrowthDuring(FunctionRef<void()> work) {
 
 // The peak that wait4 reports is of no use: it includes what this process held when it started the child.
 double peakOfChildDuring(FunctionRef<void()> work) {
-    double peak = 0;
+    // The last reading of each: an early one may be of this process, before the child has started.
+    std::map<int, double> peaks;
     std::jthread watcher([&](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
             const int child = youngestDescendant(getpid());
             const double seen = child != getpid() ? peakOfProcess(child) : 0;
-            peak = seen > 0 ? seen : peak;
+            peaks[child] = seen > 0 ? seen : peaks[child];
             std::this_thread::sleep_for(std::chrono::milliseconds(4));
         }
     });
     work();
     watcher.request_stop();
     watcher.join();
-    return peak;
+    return peaks.empty() ? 0 : std::ranges::max(peaks | std::views::values);
 }
 
 } // namespace cellarium::bench

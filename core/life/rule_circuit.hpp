@@ -41,19 +41,8 @@ template <class V>
     return {a.ones ^ b.ones, high.ones, high.twos};
 }
 
-/// The total of a 3×3 square, still in two parts. The cell itself is in the pair.
-template <class V>
-struct Total {
-    PairSum<V> pair;
-    Sum<V> third;
-};
-
-/// The cell must be in row a or b. Two calls that begin with the same two rows share their sum.
-template <class V>
-[[gnu::always_inline]] inline Total<V> total(Sum<V> a, Sum<V> b, Sum<V> third) {
-    return {add(a, b), third};
-}
-
+/// A circuit decides two rows at once. It takes their cells, their pair's sum, and the sums of the rows
+/// above and below, and gives the next generation of both.
 template <class V>
 struct TwoRows {
     V upper;
@@ -67,18 +56,18 @@ struct ConwayCircuit {
     template <class V>
     [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
                                                  Sum<V> below) const {
-        return {(*this)(upperAlive, {pair, above}), (*this)(lowerAlive, {pair, below})};
+        return {decide(upperAlive, pair, above), decide(lowerAlive, pair, below)};
     }
 
+private:
     template <class V>
-    [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
-        V low = gate(sum.third.ones, sum.pair.ones, alive,
-                     [](auto third, auto pair, auto cell) { return (pair ^ third) | (pair & cell); });
-        V high = gate(sum.third.twos, sum.pair.twos, sum.pair.fours,
-                      [](auto third, auto pair, auto fours) { return (pair ^ third) | (pair & fours); });
+    [[gnu::always_inline]] static V decide(V alive, PairSum<V> pair, Sum<V> third) {
+        V low = gate(third.ones, pair.ones, alive,
+                     [](auto t, auto p, auto cell) { return (p ^ t) | (p & cell); });
+        V high = gate(third.twos, pair.twos, pair.fours,
+                      [](auto t, auto p, auto fours) { return (p ^ t) | (p & fours); });
         V fits = gate(high, low, alive, [](auto h, auto l, auto cell) { return ~(h ^ l) & (l | cell); });
-        return gate(fits, low, sum.pair.fours,
-                    [](auto fit, auto l, auto fours) { return ~(l & fours) & fit; });
+        return gate(fits, low, pair.fours, [](auto fit, auto l, auto fours) { return ~(l & fours) & fit; });
     }
 };
 
@@ -96,21 +85,34 @@ public:
             entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1),
                               everywhere(alive ^ alive >> 1)};
         }
-    }
-
-    [[gnu::always_inline]] V operator()(V alive, Total<V> sum) const {
-        return (*this)(alive, alive, sum.pair, sum.third, sum.third).upper;
+        entries_[4].flipIfBoth = entries_[4].flipIfBoth ^ entries_[4].flipIfOdd;
     }
 
     /// Both rows look up each entry together, since loading the table is what takes the time.
     [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
                                                  Sum<V> below) const {
+        using simd::inRegister;
         using simd::selectBits;
         Digits upper = digitsOf(upperAlive, pair, above);
         Digits lower = digitsOf(lowerAlive, pair, below);
         const auto entry = [&](int half) __attribute__((always_inline)) {
-            Entry e = entries_[half];
-            return TwoRows<V>{e.lookUp(upper, half == 0), e.lookUp(lower, half == 0)};
+            const Entry& e = entries_[half];
+            const auto flip = [&](TwoRows<V> rows, V Digits::* where,
+                                  V wanted) __attribute__((always_inline)) {
+                const auto flipped = [](auto value, auto a, auto b) { return value ^ (a & b); };
+                wanted = inRegister(wanted);
+                return TwoRows<V>{gate(rows.upper, upper.*where, wanted, flipped),
+                                  gate(rows.lower, lower.*where, wanted, flipped)};
+            };
+            // The ends need fewer gates: a total of 0 is a dead cell that stays dead, and one of 9 a live
+            // cell.
+            V start = inRegister(half == 0 ? e.flipIfOdd : e.base);
+            TwoRows<V> rows = half == 0 ? TwoRows<V>{upper.odd & start, lower.odd & start}
+                                        : flip({start, start}, &Digits::alive, e.flipIfAlive);
+            if (half != 0 && half != 4) {
+                rows = flip(rows, &Digits::odd, e.flipIfOdd);
+            }
+            return flip(rows, &Digits::aliveAndOdd, e.flipIfBoth);
         };
         const auto pick = [&](V Digits::* digit, TwoRows<V> ifClear, TwoRows<V> ifSet)
                               __attribute__((always_inline)) {
@@ -145,14 +147,6 @@ private:
         V flipIfAlive;
         V flipIfOdd;
         V flipIfBoth;
-
-        /// The first entry needs fewer gates: a total of 0 is a dead cell that stays dead.
-        [[nodiscard, gnu::always_inline]] V lookUp(Digits cell, bool first) const {
-            const auto flip = [](auto value, auto where, auto wanted) { return value ^ (where & wanted); };
-            V partial = first ? cell.odd & flipIfOdd
-                              : gate(gate(base, cell.odd, flipIfOdd, flip), cell.alive, flipIfAlive, flip);
-            return gate(partial, cell.aliveAndOdd, flipIfBoth, flip);
-        }
     };
     Entry entries_[5]{}; ///< By half the total.
 };

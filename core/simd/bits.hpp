@@ -21,6 +21,16 @@ template <class V, class Function>
 #endif
 }
 
+/// The same value, loaded once: with 32 registers that beats reading it from memory at each use, as the
+/// compiler would.
+template <class V>
+[[gnu::always_inline]] inline V inRegister(V value) {
+#ifdef __AVX512F__
+    asm volatile("" : "+v"(value.data));
+#endif
+    return value;
+}
+
 /// The bits of `ifSet` where `mask` has ones, and of `ifClear` elsewhere.
 template <class V>
 [[gnu::always_inline]] inline V selectBits(V mask, V ifSet, V ifClear) {

@@ -49,7 +49,7 @@ private:
     static_assert(tileSide == 1 << 9);
 
     Topology topology_;
-    std::int64_t first_ = 0;
+    std::int64_t first_ = -tileSide / 2; ///< In Open, so that a small pattern at the origin has one tile.
     std::int64_t end_ = never;
     std::int64_t last_ = never;
     std::int64_t lastStart_ = never;

@@ -6,7 +6,7 @@
 namespace cellarium::life::tiles {
 
 /// Reads cells by *pages*: squares of 512 whose corners are multiples of 512 in the world's coordinates.
-/// Tiles start at the grid's corner instead, so a page can straddle several. One thread per reader.
+/// Tiles are laid out otherwise (see Axis), so a page can straddle several. One thread per reader.
 class PageReader {
 public:
     PageReader(const TileStore& store, const CellColours& colours, const ScanKernels& kernels);

@@ -1,7 +1,6 @@
 #include "life/tiles/tile_painter.hpp"
 
 #include "life/tiles/page_reader.hpp"
-#include "life/tiles/tile_census.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -88,7 +87,7 @@ public:
 
     /// The populations of the loaded page's strips, 16 cells wide, over some bands.
     [[nodiscard]] std::array<int, tileSide / 16> stripCounts(int firstBand, int bands) const {
-        std::array<int, tileSide / 16> strips{};
+        std::array<int, tileSide / 16> strips;
         for (int column = 0; column < tileColumns; ++column) {
             Word sums = 0;
             for (int band = firstBand; band < firstBand + bands; ++band) {
@@ -127,7 +126,11 @@ private:
                     counts[i] = counts[2 * i] + counts[2 * i + 1];
                 }
             }
+            const int shift = 2 * (level_ - patchLevel);
             for (int i = 0; i < squares; ++i) {
+                row_[i] = shades_->plain((counts[i] + (1 << shift) - 1) >> shift);
+            }
+            for (int i = 0; mixed_ && i < squares; ++i) {
                 row_[i] = shade(i, row, shades_->shareOf(counts[i]));
             }
             return;
@@ -270,11 +273,6 @@ void paintTiles(const TileStore& store, const CellColours& colours, const std::o
         const Point page = pages[index];
         Square& square = squares[index] = {
             {page.x >> std::min(level, 63), page.y >> std::min(level, 63)}, 0, colours.common()};
-        if (Tile* tile = edges || colours.mixed() ? nullptr : store.find(store.indexAt(page))) {
-            square.population =
-                censusOf(*tile, store.now(), kernels).population; // In Open, a page is a tile.
-            return;
-        }
         PagePainter& painter = painterFor(worker);
         painter.load(page);
         const auto strips = painter.stripCounts(0, tileBands);

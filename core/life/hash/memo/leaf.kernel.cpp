@@ -128,8 +128,10 @@ template <class Circuit>
         const bool atEnd = v + 2 == vectorCount;
         const Sum<Words> lower = atEnd ? last : rowSum(square.rows[v + 1]);
         const Sum<Words> below = atEnd ? beyond : rowSum(square.rows[v + 2]);
-        square.rows[v] = Wide(circuit(toWords(square.rows[v]), total(upper, lower, above)).data);
-        square.rows[v + 1] = Wide(circuit(toWords(square.rows[v + 1]), total(upper, lower, below)).data);
+        TwoRows<Words> next =
+            circuit(toWords(square.rows[v]), toWords(square.rows[v + 1]), add(upper, lower), above, below);
+        square.rows[v] = Wide(next.upper.data);
+        square.rows[v + 1] = Wide(next.lower.data);
         above = lower;
         upper = below;
     }
