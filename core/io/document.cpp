@@ -59,9 +59,15 @@ Document openScenario(Scenario scenario, const std::string& source, const OpenOp
 
 Document openPattern(std::istream& input, const std::string& source, const OpenOptions& options,
                      Progress& progress) {
-    auto [pattern, warnings] = readPattern(input, source, options.machine.memoryBudget, progress);
+    auto [pattern, warnings, placed] = readPattern(input, source, options.machine.memoryBudget, progress);
     Settings settings = life::settingsFor(pattern);
     settings.assign(options.overrides);
+    // Edges from the overrides centre a pattern, as those from its own rule do.
+    if (!placed && !pattern.grid.edges() &&
+        settings.choice<life::Topology>("topology") != life::Topology::Open) {
+        const Box box = pattern.cells.bounds().value_or(Box{});
+        pattern.cells = pattern.cells.translated(-box.x - box.width / 2, -box.y - box.height / 2);
+    }
     auto world = std::make_unique<life::LifeWorld>(pattern, settings, options.machine);
 
     if (const auto edges = world->extent().edges; edges && !options.overrides.empty()) {

@@ -30,6 +30,10 @@ struct CountLists {
 
 /// Finds the two lists in b…/s…, s…/b…, b…s… or …/…, whatever they hold.
 std::optional<CountLists> findLists(std::string_view text) {
+    // Golly lets a rule without survival leave out the S.
+    if (text.size() > 1 && text.starts_with('b') && consistsOf(text.substr(1), digits)) {
+        return CountLists{text.substr(1), {}};
+    }
     auto cut = text.find_first_of("/_");
     const std::size_t separator = cut == std::string_view::npos ? 0 : 1;
     if (separator == 0) {

@@ -50,6 +50,28 @@ TEST(Opening, WarnsWhenOverridesCropAPattern) {
     EXPECT_NE(cropped.warnings[0].find("4 of 10"), std::string::npos);
 }
 
+TEST(Opening, OverriddenEdgesCentreAPatternWithoutAPosition) {
+    const Document row = openText("10o!", {.overrides = {{"topology", "closed"}, {"width", "10"}}});
+    EXPECT_TRUE(row.warnings.empty());
+    EXPECT_EQ(row.world->checksum(), openText("x = 10, y = 1, rule = Life:P10,100\n10o!").world->checksum());
+}
+
+TEST(Opening, ARuleMayLeaveOutSurvivalAsInFiles) {
+    EXPECT_EQ(openText(gliderRle, {.overrides = {{"rule", "B234"}}}).world->settings().text("rule"),
+              "B234/S");
+}
+
+TEST(Opening, NeverDropsCellsInSilence) {
+    for (const char* text : {"x = 3, y = 3\nbo$\n!junk\n2bo$\n3o!", "x = 3, y = 3\nbo$\nboo!\n2bo$3o!",
+                             ".O\n```\n..O\nOOO\n", "#Life 1.06\n0 0\n```\n1 1\n"}) {
+        const Document document = openText(text);
+        ASSERT_EQ(document.warnings.size(), 1) << text;
+        EXPECT_NE(document.warnings[0].find("looks like cells"), std::string::npos);
+    }
+    EXPECT_TRUE(test::refuses([] { openText("x = 3, y = 3\nbo$\n2bo$ [code]\n3o!"); }, "text:3: a code tag"));
+    EXPECT_TRUE(test::refuses([] { openText("\x89PNG\r\n"); }, "PNG picture"));
+}
+
 TEST(Saving, EveryWorldWritesEveryFormatThatItOffers) {
     for (const WorldKind* kind : worldKinds()) {
         const test::ScratchFolder folder;

@@ -101,7 +101,7 @@ TEST(Rle, ReadsRunsHoweverTheyAreLaidOut) {
          {"x=3,y=3\nbo$2bo$3o!", "x = 0, y = 0\nbo$2bo$3o", "x = 1, y = 1\nbob$2bo5b$3o2$!",
           "X = 3, Y = 3, RULE = b3s23\n.A$2.A$3A!", "x = 3, y = 3\nb o $ 2 b o\n\n$3o\n!",
           "x = 3, y = 3\nbx$2by$3z!", "x = 3, y = 3\nbo$\n#C between\n2bo$3o!",
-          "#P 9 9\n#R -4 7\nx = 3, y = 3\nbo$2bo$3o! 5o$ is prose\n7o!"}) {
+          "#P 9 9\n#R -4 7\nx = 3, y = 3\nbo$2bo$3o! 5o$ is prose\nboo!"}) {
         EXPECT_TRUE(readsAs(text, glider()));
     }
     EXPECT_TRUE(readsAs("x = 13, y = 4\n1\n2bo3$o!", drawing({"............O", "", "", "O"})));

@@ -49,7 +49,7 @@ TEST(PatternWriting, ReadingBackGivesAllThatTheFormatKeeps) {
                 std::ostringstream output;
                 Progress progress;
                 const auto losses = writePattern(output, pattern, encoding, progress);
-                const auto [back, warnings] = readText(output.str());
+                const auto [back, warnings, placed] = readText(output.str());
                 const bool plaintext = encoding.format == PatternFormat::Plaintext;
                 const bool keepsGeneration = !plaintext && encoding.format != PatternFormat::Life106;
                 const Box box = plaintext ? pattern.cells.bounds().value_or(Box{}) : Box{};

@@ -113,6 +113,13 @@ bool startsWithPicture(BareLines lines, bool afterProse) {
     return cells || (comments && rows > 0) || lines.front().text.starts_with("!Name:");
 }
 
+/// A line that would be cells in RLE, plaintext or Life 1.06, and is unlikely as prose.
+bool looksLikeCells(std::string_view line) {
+    return (holdsOnly(line, "0123456789bo$.A!") && holdsAny(line, "oA") && holdsAny(line, "0123456789$")) ||
+           (line.size() > 1 && holdsOnly(line, ".O*") && holds(line, "O")) ||
+           (line.size() < 18 && !holds(line, ",") && parseCoordinates(line));
+}
+
 /// Enough of the first lines to tell a format from prose, up to any code tag.
 BareLines sampleFrom(BareLines lines) {
     constexpr std::size_t enough = 500;
@@ -235,6 +242,9 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
         throw Error("there is no pattern: the text is empty or all comments");
     }
     const std::string_view ahead = input.lookAhead();
+    if (ahead.starts_with("\x89PNG")) {
+        throw Error("this is a PNG picture, not a pattern");
+    }
     std::vector<BareLine> lines;
     for (const std::string_view line : split(ahead, '\n')) {
         lines.push_back(bare(line));
@@ -285,6 +295,7 @@ void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::str
 void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view rest) {
     bool inScript = false;
     bool another = false;
+    bool strayCells = false;
     for (std::string_view text = trimmed(rest); !input.ended(); input.advance(), text = bare(input).text) {
         if (another || text.empty()) {
             continue;
@@ -298,6 +309,10 @@ void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view re
         } else if (text.starts_with('x') && findRleHeader(text) == 0) {
             another = true;
             draft.warn(fmt::format("Another pattern starts on line {}; only the first was read.",
+                                   input.lineNumber()));
+        } else if (!strayCells && looksLikeCells(text)) {
+            strayCells = true;
+            draft.warn(fmt::format("Line {} looks like cells, but follows the pattern's end and was skipped.",
                                    input.lineNumber()));
         }
         if (opening != nowhere || closing != nowhere) {

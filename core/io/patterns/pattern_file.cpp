@@ -24,8 +24,8 @@ life::Shape readApgcode(TextInput& input, PatternDraft& draft) {
     return cells;
 }
 
-life::Shape readCells(TextInput& input, PatternDraft& draft) {
-    switch (findPattern(input, draft)) {
+life::Shape readCells(FoundFormat format, TextInput& input, PatternDraft& draft) {
+    switch (format) {
     case FoundFormat::Rle:
         return readRle(input, draft);
     case FoundFormat::Plaintext:
@@ -69,7 +69,11 @@ PatternRead readPattern(std::istream& input, const std::string& source, std::siz
     try {
         text.emplace(input, progress);
         PatternDraft draft(memoryBudget);
-        return draft.finish(readCells(*text, draft));
+        const FoundFormat format = findPattern(*text, draft);
+        PatternRead read = draft.finish(readCells(format, *text, draft));
+        read.placed = draft.position() || format == FoundFormat::Life105 || format == FoundFormat::Life106 ||
+                      format == FoundFormat::Macrocell;
+        return read;
     } catch (const Cancelled&) {
         throw;
     } catch (const LimitError& error) {

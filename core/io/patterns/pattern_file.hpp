@@ -13,6 +13,7 @@ namespace cellarium::io {
 struct PatternRead {
     life::Pattern pattern;
     std::vector<std::string> warnings; ///< Whole sentences, such as that cells lay beyond the edges.
+    bool placed = true;                ///< False where the file gives the cells no position.
 };
 
 /// The content decides the format, and may be gzipped. `source` names it in messages.

@@ -225,7 +225,11 @@ life::Shape readRle(TextInput& input, PatternDraft& draft) {
 
     RunDecoder decoder(draft, corner);
     std::optional<std::string_view> rest;
+    line.opens = false;
     for (; !input.ended(); input.advance(), line = bare(input)) {
+        if (line.opens) {
+            throw Error("a code tag opens in the middle of the cells");
+        }
         if (line.text.starts_with('#') && input.startsLine()) {
             draft.takeRemark(bare(input.line()).text);
         } else if (rest = decoder.decode(line.text); rest || line.closes) {

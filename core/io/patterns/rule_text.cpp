@@ -74,11 +74,6 @@ RuleText RuleText::parse(std::string_view text) {
             parsed.history = true;
         }
     }
-    // Golly lets a rule without survival leave out the S.
-    if (name.size() > 1 && folded.starts_with('b') &&
-        name.find_first_not_of("012345678", 1) == std::string::npos) {
-        name += "/S";
-    }
     if (!name.empty()) {
         parsed.rule = life::Rule::parse(name);
     }
