@@ -2,6 +2,7 @@
 
 #include "gui/life/edit_menu.hpp"
 #include "gui/life/identify_dialog.hpp"
+#include "gui/life/kept_colours.hpp"
 #include "gui/life/library_panel.hpp"
 #include "gui/life/select_tool.hpp"
 
@@ -73,6 +74,7 @@ void addLifeWorkbench(Workspace& workspace) {
     workspace.bar(Bar::Tools).addAction(identify);
     addEditMenu(workspace, *selection, *paste, identify);
     addLibrary(workspace, *paste);
+    workspace.setInheritance(keepColours);
 }
 
 } // namespace cellarium::gui

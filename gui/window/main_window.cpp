@@ -55,7 +55,11 @@ MainWindow::Page& MainWindow::turnTo(const WorldKind& kind) {
         stack_->addWidget(page.workspace.get());
     }
     if (current() != page.workspace.get()) {
-        current()->session().setRunning(false);
+        Session& left = current()->session();
+        left.setRunning(false);
+        if (const auto activity = left.runner().activity(); activity && activity->movesInTime) {
+            left.runner().cancel();
+        }
         stack_->setCurrentWidget(page.workspace.get());
     }
     page.workspace->setFocus();
@@ -70,10 +74,15 @@ void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
     session.setRunning(false);
     session.notify(Notice::Passing, {});
     session.warn(opened->document.warnings);
-    session.runner().begin(tr("Open").toStdString(), [opened](Progress&) {
+    auto make = [opened, inherit = page.workspace->inheritance(),
+                 before = session.frame().settings](Progress& progress) {
+        if (inherit && !opened->isScenario) {
+            inherit(*opened->document.world, before, progress);
+        }
         return runner::Beginning{std::move(opened->document.world),
                                  {opened->title.toStdString(), opened->document.notes}};
-    });
+    };
+    session.runner().begin(tr("Open").toStdString(), std::move(make));
     session.setRunning(opened->runs);
 }
 

@@ -1,6 +1,7 @@
 #include "gui/window/opening.hpp"
 
 #include "gui/support/text.hpp"
+#include "io/scenario.hpp"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -12,13 +13,14 @@ namespace {
 
 using Reader = std::function<io::Document(const io::OpenOptions&, Progress&)>;
 
-void openWith(Workspace& workspace, Reader read, const QString& title, bool runs) {
+void openWith(Workspace& workspace, Reader read, const QString& title, bool runs, bool isScenario) {
     Session& session = workspace.session();
     session.perform(
         Workspace::tr("Opening %1").arg(title), &workspace,
-        [read = std::move(read), options = io::OpenOptions{session.machine()}, title,
-         runs](Progress& progress) {
-            return std::make_shared<OpenedDocument>(OpenedDocument{read(options, progress), title, runs});
+        [read = std::move(read), options = io::OpenOptions{session.machine()}, title, runs,
+         isScenario](Progress& progress) {
+            return std::make_shared<OpenedDocument>(
+                OpenedDocument{read(options, progress), title, runs, isScenario});
         },
         [&workspace](const std::shared_ptr<OpenedDocument>& opened) { workspace.documentRead(opened); });
 }
@@ -27,7 +29,7 @@ void openWith(Workspace& workspace, Reader read, const QString& title, bool runs
 
 void openFile(Workspace& workspace, const QString& fileName) {
     openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), QFileInfo(fileName).fileName(),
-             false);
+             false, fileName.endsWith(".toml", Qt::CaseInsensitive));
 }
 
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs) {
@@ -35,7 +37,8 @@ void openText(Workspace& workspace, const QByteArray& text, const QString& title
         std::istringstream input(text.toStdString());
         return io::openStream(input, source, options, progress);
     };
-    openWith(workspace, std::move(read), title, runs);
+    openWith(workspace, std::move(read), title, runs,
+             io::looksLikeScenario(text.left(1 << 16).toStdString()));
 }
 
 bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title) {

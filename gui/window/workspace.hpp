@@ -39,7 +39,8 @@ struct ActionSpec {
 struct OpenedDocument {
     io::Document document;
     QString title;
-    bool runs = false; ///< Whether to start it at once.
+    bool runs = false;       ///< Whether to start it at once.
+    bool isScenario = false; ///< It states every setting, where a pattern leaves some to the user.
 };
 
 /// All that the window shows for one kind of world: menus, bars, canvas and docks around one Session, which
@@ -107,6 +108,12 @@ public:
     using DropHandler = std::function<bool(const QMimeData&, const std::optional<Position>& cell)>;
     void onDrop(DropHandler handler) { dropHandlers_.push_back(std::move(handler)); }
 
+    /// Gives a pattern that has just been opened what it should keep of the settings before it. It is called
+    /// on the simulation thread.
+    using Inheritance = std::function<void(World& opened, const Settings& before, Progress&)>;
+    void setInheritance(Inheritance inherit) { inheritance_ = std::move(inherit); }
+    [[nodiscard]] const Inheritance& inheritance() const { return inheritance_; }
+
     /// F6: from the canvas through the bars and docks, and round again.
     void focusNextRegion();
 
@@ -138,6 +145,7 @@ private:
     std::vector<QDockWidget*> hiddenFloatingDocks_;
     std::vector<std::function<bool()>> escapeHandlers_;
     std::vector<DropHandler> dropHandlers_;
+    Inheritance inheritance_;
 };
 
 } // namespace cellarium::gui

@@ -2,6 +2,7 @@
 
 #include "gui/support/text.hpp"
 #include "gui/window/opening.hpp"
+#include "life/life_world.hpp"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -161,6 +162,46 @@ TEST_F(LifeWindowTest, ALongJumpInMixedColoursOffersOneColour) {
     }))->click();
     settle();
     EXPECT_EQ(frame().step, 1'000'000'000'000);
+}
+
+TEST_F(LifeWindowTest, APatternKeepsTheUsersColoursAndAScenarioBringsItsOwn) {
+    const auto colourOfCells = [&] {
+        return dynamic_cast<life::LifeWorld&>(*world()).engine().sharedColour();
+    };
+    const auto engine = [&] { return toText(valueOf(world()->statistics(), "engine")); };
+    QByteArray vast = "[M2]\n**$**$\n";
+    for (int level = 4; level <= 40; ++level) {
+        vast += QString("%1 %2 %2 %2 %2\n").arg(level).arg(level - 3).toUtf8();
+    }
+    const QByteArray scenario = "world = 'life'\n[settings]\ncolors = 'rgb'\nrgb = '10,20,30'\n";
+    open(scenario);
+    open(gliderText);
+    EXPECT_EQ(frame().settings.text("colors"), "rgb");
+    EXPECT_EQ(colourOfCells(), (Rgb{10, 20, 30}));
+    open(vast);
+    EXPECT_EQ(colourOfCells(), (Rgb{10, 20, 30}));
+    EXPECT_EQ(engine(), "hashlife");
+
+    open(gliderText);
+    trigger("colors-rainbow");
+    open(gliderText);
+    EXPECT_EQ(frame().settings.text("colors"), "rainbow");
+    EXPECT_EQ(colourOfCells(), (Rgb{255, 0, 0}));
+    open(vast);
+    EXPECT_EQ(banner(), "");
+    EXPECT_EQ(frame().settings.text("colors"), "black");
+    EXPECT_EQ(frame().settings.colour("rgb"), (Rgb{10, 20, 30}));
+    open(scenario);
+    EXPECT_EQ(frame().settings.text("colors"), "rgb");
+}
+
+TEST_F(LifeWindowTest, AJumpStopsInTheWorldLeftBehind) {
+    Session& left = session();
+    left.runner().goTo("Jump", BigInt(1) << 60);
+    waitFor([&] { return frame().step > 0; });
+    trigger("world-heat");
+    waitFor([&] { return left.settled(); });
+    EXPECT_LT(left.frame().step, BigInt(1) << 60);
 }
 
 TEST_F(LifeWindowTest, ExamplesHaveTheirKnownFates) {

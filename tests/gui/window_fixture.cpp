@@ -60,7 +60,7 @@ void WindowTest::drag(const Position& from, const Position& to, Qt::KeyboardModi
 void WindowTest::type(const QString& field, const QString& text) const {
     auto& editor = find<QLineEdit>(field);
     editor.setFocus();
-editor.selectAll();
+    editor.selectAll();
     QTest::keyClick(&editor, Qt::Key_Delete);
     QTest::keyClicks(&editor, text);
 }
