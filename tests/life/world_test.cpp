@@ -91,7 +91,7 @@ TEST(LifeWorld, StopsWholeAtTheMemoryBudget) {
     EXPECT_TRUE(test::refuses<LimitError>([&] { run(world, 5000); }, "memory budget"));
     LifeWorld roomy = worldOf(glider(), growing);
     run(roomy, world.step());
-    EXPECT_GT(world.step(), 400);
+    EXPECT_GT(world.step(), 200); // The first tile ends 256 cells from the origin.
     EXPECT_EQ(world.checksum(), roomy.checksum());
 }
 

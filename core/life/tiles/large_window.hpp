@@ -39,8 +39,8 @@ private:
           groups_(job.bands / lanes),
           woven_(job.columns == strands && job.generations > 3),
           kept_(keep != nullptr),
-          fetchStride_(within(static_cast<int>(sizeof(Plane)) / (job.generations * job.columns * groups_) + 1,
-                              0, 64)) {
+          linesPerFetch_(
+              within(planeLines / (job.generations * job.columns) + 1, 0, groups_ * lanes / phases)) {
         WindowColumn* start = kept_ ? keep : scratch.pool;
         gather(scratch.sources, start);
         for (int column = 0; column < job.columns; ++column) {
@@ -73,6 +73,7 @@ private:
                 release(turn - 1);
             }
             columns_[columnAt(turn)] = keep != nullptr ? keep + columnAt(turn) : spares_[--spareCount_];
+            fetchAhead();
             stepOne(rule, old, columnAt(turn));
         }
         release(0);
@@ -90,13 +91,6 @@ private:
         const WindowColumn* right = column < last ? old[column + 1] : woven_ ? old[0] : &scratch_.blank;
         WindowColumn* result = columns_[column];
 
-        // Each group asks for a little more of the target and of the next tile, so that both are in the
-        // cache when the pass ends.
-        const char* target = reinterpret_cast<const char*>(job_.target) + fetched_;
-        const char* upcoming = reinterpret_cast<const char*>(job_.upcoming) + fetched_;
-        const long stride = fetchStride_;
-        fetched_ += stride * groups_;
-
         const auto run = [&](auto combine) __attribute__((always_inline)) {
             stepColumn(
                 rule, groups_,
@@ -108,10 +102,6 @@ private:
                 },
                 [=](long group, int phase, Words cells) {
                     cells.store_aligned(&result->words[phase][group * lanes]);
-                    if (phase == 0) {
-                        __builtin_prefetch(target + group * stride, 1, 2);
-                        __builtin_prefetch(upcoming + group * stride, 0, 2);
-                    }
                 });
         };
         if (!woven_) {
@@ -122,6 +112,15 @@ private:
             run([](Words l, Words c, Words r) { return Rows{c, add(l, c, simd::rotateDown(r, strands))}; });
         } else {
             run([](Words l, Words c, Words r) { return Rows{c, add(l, c, r)}; });
+        }
+    }
+
+    /// Asks for a little more of the target and of the next tile, so that both are in the cache when the
+    /// pass ends.
+    [[gnu::always_inline]] void fetchAhead() {
+        for (int line = 0; line < linesPerFetch_ && fetched_ < planeLines; ++line, ++fetched_) {
+            __builtin_prefetch(job_.target->words[0][0] + fetched_ * lineWords, 1, 2);
+            __builtin_prefetch(job_.upcoming->words[0][0] + fetched_ * lineWords, 0, 2);
         }
     }
 
@@ -201,14 +200,17 @@ private:
             });
     }
 
+    static constexpr int lineWords = 8;
+    static constexpr int planeLines = sizeof(Plane::words) / sizeof(Word) / lineWords;
+
     const WindowJob& job_;
     Scratch& scratch_;
     int groups_;
     bool woven_;
     bool kept_; ///< The present generation lies outside the pool.
     bool backwards_ = false;
-    long fetchStride_;
-    long fetched_ = 0;
+    int linesPerFetch_;
+    int fetched_ = 0;
     WindowColumn* columns_[windowColumns] = {};
     WindowColumn* spares_[windowColumns + 3] = {};
     int spareCount_ = 0;

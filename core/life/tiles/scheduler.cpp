@@ -35,6 +35,16 @@ void Scheduler::warmUp() {
     }
 }
 
+int Scheduler::bestPass(TileStore& store) {
+    // Each pass prices the next, but before the first there is nothing to go by.
+    if (cost_.inShortPasses == 0) {
+        for (const Tile* tile : store.active()) {
+            cost_.add(costOf(*tile));
+        }
+    }
+    return cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
+}
+
 template <class Job>
 void Scheduler::forEachIndex(std::size_t size, bool parallel, const Job& job) {
     if (parallel && size > 1) {

@@ -16,10 +16,8 @@ public:
     /// Takes one thread's scratch memory in one go. A snapshot that never runs takes none.
     void warmUp();
 
-    /// The pass that suits the activity of the last one: shortPass or longPass.
-    [[nodiscard]] int bestPass() const {
-        return cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
-    }
+    /// The pass that suits the activity: shortPass or longPass.
+    [[nodiscard]] int bestPass(TileStore& store);
 
     /// Advances an odd number of generations. makeTile(index) adds a tile to the store; if it throws, no
     /// cell has changed.

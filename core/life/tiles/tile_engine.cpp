@@ -73,7 +73,7 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
             }
             generation_ = end;
         } else {
-            const std::int64_t longest = colours_.mixed() ? 1 : scheduler_.bestPass();
+            const std::int64_t longest = colours_.mixed() ? 1 : scheduler_.bestPass(store_);
             const auto pass =
                 static_cast<int>((std::min(remaining.toInt64().value_or(longest), longest) - 1) | 1);
             scheduler_.run(store_, colours_, laws_.rule, pass,

@@ -356,16 +356,17 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     const Survey restless = pass.kernels->survey(tile.restless);
     tile.restlessShadow = {restless.across, restless.down};
     tile.restlessCount = restless.count;
-    if (restless.count == 0) {
+    return lone && restless.count != 0 ? Cost{smallWindowCost, loneCostInLongPasses} : costOf(tile);
+}
+
+Cost costOf(const Tile& tile) {
+    if (tile.restlessShadow.down == 0) {
         return {};
     }
-    if (lone) {
-        return {smallWindowCost, loneCostInLongPasses};
-    }
-    return {std::min(smallWindowsFor(restless.count) * smallWindowCost,
+    constexpr int longReach = patchesFor(longPass);
+    return {std::min(smallWindowsFor(tile.restlessCount) * smallWindowCost,
                      windowArea(tile, tile.restlessShadow, 1, 1) * shortPassOverhead),
-            windowArea(tile, tile.restlessShadow, patchesFor(longPass), patchesFor(longPass)) *
-                longPassOverhead};
+            windowArea(tile, tile.restlessShadow, longReach, longReach) * longPassOverhead};
 }
 
 } // namespace cellarium::life::tiles

@@ -37,6 +37,8 @@ struct Cost {
     }
 };
 
+Cost costOf(const Tile& tile);
+
 /// Calls knock(down, across, edge, patches) for each neighbour in Tile::around that the tile's restless
 /// patches can reach within the generations. `edge` indexes that neighbour's Tile::knocks.
 void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock);

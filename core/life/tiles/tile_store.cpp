@@ -53,6 +53,7 @@ TileStore TileStore::copy() const {
         std::copy_n(tile->planes, 2, made.planes);
         made.restless = tile->restless;
         made.restlessShadow = tile->restlessShadow;
+        made.restlessCount = tile->restlessCount;
         made.historyBroken = tile->historyBroken;
         made.used = tile->used;
         made.census = tile->census;
@@ -117,6 +118,8 @@ void TileStore::disturb(Tile& tile, Shadow where) {
     }
     forEachBit(where.down, [&](int band) { tile.restless.bands[band] |= where.across; });
     tile.restlessShadow.add(where);
+    tile.restlessCount = std::min(
+        tile.restlessCount + std::popcount(where.across) * std::popcount(where.down), tileBands * tileBands);
     tile.used.add(where);
     tile.historyBroken = true;
     tile.census = {};
