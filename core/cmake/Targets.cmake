@@ -14,6 +14,7 @@ endif()
 function(cellarium_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
+    $<$<CONFIG:>:-O2> # Inside a project that names no build type.
     -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     -Wnon-virtual-dtor -Woverloaded-virtual

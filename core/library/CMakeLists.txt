@@ -1,6 +1,8 @@
 # cellarium::core: what core/include/cellarium declares, with none of the other headers in sight.
-add_library(cellarium_core STATIC)
+add_library(cellarium_core SHARED)
 add_library(cellarium::core ALIAS cellarium_core)
+set_target_properties(cellarium_core PROPERTIES
+  EXPORT_NAME core OUTPUT_NAME cellarium VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 cellarium_add_folder(cellarium_core)
 target_include_directories(cellarium_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
 target_link_libraries(cellarium_core PRIVATE cellarium_io)

@@ -1,0 +1,53 @@
+# What `cmake --install` and the Debian package hold.
+include(CMakePackageConfigHelpers)
+
+# The library. It is shared, so a program that links it needs none of its dependencies' headers.
+set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cellarium")
+install(TARGETS cellarium_core EXPORT cellarium INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY core/include/cellarium TYPE INCLUDE)
+install(EXPORT cellarium NAMESPACE cellarium:: FILE cellariumConfig.cmake DESTINATION "${config_folder}")
+write_basic_package_version_file(cellariumConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/cellariumConfigVersion.cmake" DESTINATION "${config_folder}")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+function(cellarium_install_program name)
+  install(TARGETS ${name})
+  set(source "${PROJECT_SOURCE_DIR}/docs/man/${name}.1")
+  set(page "${PROJECT_BINARY_DIR}/${name}.1.gz")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(ARCHIVE_CREATE OUTPUT "${page}" PATHS "${source}" FORMAT raw COMPRESSION GZip)
+  install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+endfunction()
+
+# The window has its patterns and scenarios built in. These copies are for the command line.
+cellarium_install_program(cellarium-cli)
+install(DIRECTORY data/patterns data/scenarios DESTINATION "${CMAKE_INSTALL_DATADIR}/cellarium")
+set(manual_folder "${CMAKE_INSTALL_DATADIR}/doc/cellarium")
+install(FILES README.md DESTINATION "${manual_folder}")
+install(DIRECTORY docs DESTINATION "${manual_folder}" PATTERN man EXCLUDE)
+
+if(CELLARIUM_GUI)
+  cellarium_install_program(cellarium)
+  install(FILES data/desktop/cellarium.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+  install(FILES data/desktop/cellarium.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")
+  install(FILES data/icons/cellarium.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Cellarium project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A window, a command line and a C++ library for Conway's Life, a desert\nwhere rain, heat and chemistry give rise to life, and heat in 3D.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# dpkg-shlibdeps finds what is linked; Qt's display plug-ins and ffmpeg are found at run time.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, shared-mime-info, hicolor-icon-theme")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qt6-wayland")
+include(CPack)
