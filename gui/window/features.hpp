@@ -10,6 +10,7 @@ void furnish(Workspace& workspace);
 
 void addWorldSwitcher(Workspace& workspace);
 void addFileMenu(Workspace& workspace);
+void addExportMenu(Workspace& workspace);
 void addTimeControls(Workspace& workspace);
 void addWorldControls(Workspace& workspace);
 void addToolControls(Workspace& workspace);

@@ -21,8 +21,9 @@ const std::vector<Extension>& extensions() {
 } // namespace
 
 void furnish(Workspace& workspace) {
-    for (const auto add : {addWorldSwitcher, addFileMenu, addTimeControls, addWorldControls, addToolControls,
-                           addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
+    for (const auto add :
+         {addWorldSwitcher, addFileMenu, addExportMenu, addTimeControls, addWorldControls, addToolControls,
+          addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
         add(workspace);
     }
     for (const auto& [kind, add] : extensions()) {
