@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The desert's vocabulary, as plain data that kernels may use too. docs/desert.md has the equations.
+/// The desert's vocabulary, as plain data that kernels may use too. See docs/desert-model.md.
 namespace cellarium::desert {
 
 /// What a step changes. All but heat are pools, which the ledger accounts for.

@@ -6,7 +6,7 @@
 namespace cellarium::reference {
 namespace {
 
-/// One step. Single letters are the symbols of docs/desert.md.
+/// One step. Single letters are the symbols of docs/desert-model.md.
 class PlainDesertStep {
 public:
     explicit PlainDesertStep(PlainDesert& desert)

@@ -29,7 +29,8 @@ struct PlainWeather {
     std::array<std::vector<float>, 4> columns, rows;
 };
 
-/// The desert as docs/desert.md reads, one cell and one formula at a time. It shares no code with the core.
+/// The desert as docs/desert-model.md reads, one cell and one formula at a time. It shares no code with the
+/// core.
 struct PlainDesert {
     Settings settings;
     std::int64_t step = 0;
