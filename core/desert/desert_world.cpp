@@ -4,6 +4,7 @@
 #include "desert/brushes.hpp"
 #include "desert/land/soil.hpp"
 #include "desert/land/terrain.hpp"
+#include "desert/saved_desert.hpp"
 #include "desert/view/painter.hpp"
 #include "desert/view/readings.hpp"
 
@@ -13,14 +14,6 @@ namespace cellarium::desert {
 namespace {
 
 using Setup = DesertWorld::Setup;
-
-/// The weather counts time in float64, which still tells cells apart at this step.
-constexpr std::int64_t lastStep = 1'000'000'000'000;
-
-void requireRoomFor(const Grid& grid, const Machine& machine) {
-    requireMemory(DesertWorld::memoryNeeded(grid), machine.memoryBudget,
-                  fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
-}
 
 Settings fittedTo(const HeightMap& map, Settings settings) {
     settings.assign({{"width", std::to_string(map.width)},
@@ -38,14 +31,16 @@ Setup readSetup(const Settings& settings, const Machine& machine, Progress& prog
     if (path.empty()) {
         return {settings};
     }
-    const auto checkSize = [&](int width, int height) { requireRoomFor({width, height}, machine); };
+    const auto checkSize = [&](int width, int height) {
+        DesertWorld::requireRoomFor({width, height}, machine);
+    };
     auto map = std::make_shared<const HeightMap>(readHeightMap(path, checkSize, progress));
     return {fittedTo(*map, settings), map};
 }
 
 Land landFor(const Setup& setup, const Machine& machine, Progress& progress) {
     const Parameters parameters(setup.settings);
-    requireRoomFor(parameters.grid, machine);
+    DesertWorld::requireRoomFor(parameters.grid, machine);
     return setup.map ? landFromMap(*setup.map, parameters, machine, progress)
                      : generateLand(parameters, machine, progress);
 }
@@ -75,6 +70,11 @@ double DesertWorld::memoryNeeded(const Grid& grid) {
     // The land, the fields before and after a pass, and the heights of a terrain file.
     return 3.0 * static_cast<double>(Fields::bytesFor(grid.width, grid.height)) +
            static_cast<double>(sizeof(float) * grid.cells());
+}
+
+void DesertWorld::requireRoomFor(const Grid& grid, const Machine& machine) {
+    requireMemory(memoryNeeded(grid), machine.memoryBudget,
+                  fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
 }
 
 std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const Machine& machine,
@@ -170,6 +170,10 @@ std::unique_ptr<World> DesertWorld::snapshot() const {
 
 std::size_t DesertWorld::memoryUsed() const {
     return 2 * Fields::bytesFor(parameters_.grid.width, parameters_.grid.height);
+}
+
+void DesertWorld::save(StateWriter& writer, Progress& progress) const {
+    saveDesert(writer, state_, setup_.map.get(), progress);
 }
 
 } // namespace cellarium::desert

@@ -15,8 +15,13 @@ public:
         std::shared_ptr<const HeightMap> map; ///< Null for generated terrain.
     };
 
+    /// The weather counts time in float64, which still tells cells apart at this step.
+    static constexpr std::int64_t lastStep = 1'000'000'000'000;
+
     /// The bytes that a running desert takes.
     static double memoryNeeded(const Grid& grid);
+    /// Throws a LimitError if those pass the budget.
+    static void requireRoomFor(const Grid& grid, const Machine& machine);
     /// A terrain file overrides the settings' size and edges. Throws Error or Cancelled.
     static std::unique_ptr<DesertWorld> create(const Settings& settings, const Machine& machine,
                                                Progress& progress);
@@ -44,6 +49,7 @@ public:
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
     [[nodiscard]] std::unique_ptr<World> snapshot() const override;
     [[nodiscard]] std::size_t memoryUsed() const override;
+    void save(StateWriter& writer, Progress& progress) const override;
 
 private:
     Setup setup_;

@@ -2,6 +2,7 @@
 
 #include "desert/brushes.hpp"
 #include "desert/desert_world.hpp"
+#include "desert/saved_desert.hpp"
 #include "desert/view/painter.hpp"
 #include "desert/view/readings.hpp"
 
@@ -24,6 +25,7 @@ const WorldKind& kind() {
             [](const Settings& settings) { return DesertWorld::memoryNeeded(Parameters(settings).grid); },
         .create = [](const Settings& settings, const Machine& machine, Progress& progress)
             -> std::unique_ptr<World> { return DesertWorld::create(settings, machine, progress); },
+        .load = loadDesert,
     };
     return desert;
 }

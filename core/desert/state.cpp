@@ -47,6 +47,12 @@ State::State(Land land, const Machine& machine)
     ledger.matter.initial = totals.matter();
 }
 
+State::State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTaken)
+    : fields(std::move(cells)),
+      ledger(books),
+      step(stepsTaken),
+      land_(std::make_shared<Land>(std::move(land))) {}
+
 State State::copy() const {
     State twin;
     twin.fields = fields.copy();

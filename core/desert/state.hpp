@@ -13,6 +13,7 @@ class State {
 public:
     /// Step 0 on this land.
     State(Land land, const Machine& machine);
+    State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTaken);
 
     /// Shares the land until one of the two edits it.
     [[nodiscard]] State copy() const;

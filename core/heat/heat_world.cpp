@@ -2,6 +2,7 @@
 
 #include "heat/brushes.hpp"
 #include "heat/kind.hpp"
+#include "heat/saved_heat.hpp"
 #include "heat/scenes.hpp"
 #include "heat/views/slice.hpp"
 #include "heat/views/volume.hpp"
@@ -59,6 +60,25 @@ std::unique_ptr<HeatWorld> HeatWorld::fromScene(const Settings& settings, const 
                                                 Progress& progress) {
     requireMemory(memoryNeeded(settings), machine.memoryBudget, "This heat world");
     return std::make_unique<HeatWorld>(buildScene(settings, progress), settings, machine);
+}
+
+std::unique_ptr<World> HeatWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
+                                       const Machine& machine, Progress& progress) {
+    requireMemory(memoryNeeded(settings), machine.memoryBudget, "This heat world");
+    const bool edited = reader.flag("the mark of an edited world");
+    const Ledger ledger = loadLedger(reader);
+    auto world = std::make_unique<HeatWorld>(loadBody(reader, settings, machine.memoryBudget, progress),
+                                             settings, machine);
+    world->step_ = step;
+    world->ledger_ = ledger;
+    world->edited_ = edited;
+    return world;
+}
+
+void HeatWorld::save(StateWriter& writer, Progress& progress) const {
+    writer.flag(edited_);
+    saveLedger(writer, ledger_);
+    saveBody(writer, body_, progress);
 }
 
 const WorldKind& HeatWorld::kind() const {

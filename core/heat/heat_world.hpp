@@ -14,6 +14,9 @@ public:
     /// Throws LimitError or Cancelled.
     static std::unique_ptr<HeatWorld> fromScene(const Settings& settings, const Machine& machine,
                                                 Progress& progress);
+    /// As WorldKind::load.
+    static std::unique_ptr<World> load(StateReader& reader, const Settings& settings, const BigInt& step,
+                                       const Machine& machine, Progress& progress);
 
     [[nodiscard]] const Body& body() const { return body_; }
     [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -35,6 +38,7 @@ public:
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
     [[nodiscard]] std::unique_ptr<World> snapshot() const override;
     [[nodiscard]] std::size_t memoryUsed() const override { return body_.memoryUsed(); }
+    void save(StateWriter& writer, Progress& progress) const override;
 
 private:
     /// Leaves the stepper behind: a snapshot that never runs needs none.

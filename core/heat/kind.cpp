@@ -98,7 +98,8 @@ const WorldKind& kind() {
         .fields = fieldSpecs(),
         .memoryNeeded = HeatWorld::memoryNeeded,
         .create = [](const Settings& settings, const Machine& machine, Progress& progress)
-            -> std::unique_ptr<World> { return HeatWorld::fromScene(settings, machine, progress); }};
+            -> std::unique_ptr<World> { return HeatWorld::fromScene(settings, machine, progress); },
+        .load = HeatWorld::load};
     return heat;
 }
 

@@ -4,6 +4,7 @@
 #include "io/file_formats.hpp"
 #include "io/output_file.hpp"
 #include "io/patterns/pattern_file.hpp"
+#include "io/saved_world.hpp"
 #include "io/scenario.hpp"
 #include "io/time_series.hpp"
 #include "life/life_world.hpp"
@@ -14,6 +15,8 @@
 namespace cellarium::io {
 namespace {
 
+constexpr std::size_t readAheadBytes = 1 << 16;
+
 /// Gives the bytes that were read ahead, and then the rest, for a stream that cannot go back.
 class ReadAheadBuffer : public std::streambuf {
 public:
@@ -23,7 +26,7 @@ public:
 
 private:
     int_type underflow() override {
-        bytes_.resize(1 << 16);
+        bytes_.resize(readAheadBytes);
         offer(rest_.sgetn(bytes_.data(), static_cast<std::streamsize>(bytes_.size())));
         return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
     }
@@ -82,57 +85,80 @@ Document openPattern(std::istream& input, const std::string& source, const OpenO
     return {std::move(world), std::move(pattern.notes), std::move(warnings)};
 }
 
+/// Reads the whole input, of which `head` has been taken since it stood at `start`.
+Document fromTheStart(std::istream& input, std::streampos start, std::string head,
+                      FunctionRef<Document(std::istream&)> read) {
+    input.clear();
+    if (start >= 0 && input.seekg(start)) {
+        return read(input);
+    }
+    ReadAheadBuffer buffer(std::move(head), *input.rdbuf());
+    std::istream whole(&buffer);
+    return read(whole);
+}
+
+/// The name counts only so that a scenario too broken to recognise gets a scenario's messages.
+bool meantAsScenario(std::string_view head, const std::string& source) {
+    return looksLikeScenario(head) || lowerCase(source).ends_with(".toml");
+}
+
 Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& folder,
                        const OpenOptions& options, Progress& progress) {
     const auto start = input.tellg();
     std::string head;
-    readUpTo(1 << 16, input, source, head);
+    readUpTo(readAheadBytes, input, source, head);
 
-    // The name counts only so that a scenario too broken to recognise gets a scenario's messages.
-    if (looksLikeScenario(head) || lowerCase(source).ends_with(".toml")) {
+    if (looksLikeSavedWorld(head)) {
+        return fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
+            return readSavedWorld(whole, source, options, progress);
+        });
+    }
+    if (meantAsScenario(head, source)) {
         readUpTo(maximumScenarioBytes + 1, input, source, head);
         return openScenario(readScenario(head, source, folder), source, options, progress);
     }
+    if (lowerCase(source).ends_with(".cellarium")) {
+        throw Error(fmt::format("{}: the file is {}", source,
+                                head.empty() ? "empty" : "damaged, or is not a saved world"));
+    }
     if (options.kind != nullptr && !hasPatterns(*options.kind)) {
-        throw Error(fmt::format("{0} is not a {1} scenario: it has no line that reads world = \"{1}\"",
-                                source, options.kind->name));
+        throw Error(
+            fmt::format("{0} is not a {1} scenario or saved world: it has no line that reads world = \"{1}\"",
+                        source, options.kind->name));
     }
-    input.clear();
-    if (start >= 0 && input.seekg(start)) {
-        return openPattern(input, source, options, progress);
-    }
-    ReadAheadBuffer buffer(std::move(head), *input.rdbuf());
-    std::istream whole(&buffer);
-    return openPattern(whole, source, options, progress);
+    return fromTheStart(input, start, std::move(head),
+                        [&](std::istream& whole) { return openPattern(whole, source, options, progress); });
 }
 
-std::vector<std::string> savePattern(const std::filesystem::path& path, const life::LifeWorld& world,
-                                     const Notes& notes, Progress& progress) {
+std::ifstream openForReading(const std::filesystem::path& path) {
+    std::ifstream input(path, std::ios::binary);
+    if (!input) {
+        throw Error(fmt::format("cannot open {}: {}", path.string(), std::generic_category().message(errno)));
+    }
+    return input;
+}
+
+void writeWholeFile(const std::filesystem::path& path, FunctionRef<void(std::ostream&)> write) {
     OutputFile file(path);
-    life::Pattern pattern = world.pattern();
-    pattern.notes = notes;
-    const PatternEncoding encoding = patternEncodingFor(lowerCase(path.filename().string())).value();
-    std::vector<std::string> warnings;
     try {
-        warnings = writePattern(file.stream(), pattern, encoding, progress);
+        write(file.stream());
     } catch (const Error&) {
         file.check(); // Names the file, and the system's reason, if the disk was the cause.
         throw;
     }
     file.commit();
-    return warnings;
 }
 
-std::vector<std::string> saveScenario(const std::filesystem::path& path, const World& world,
-                                      const Notes& notes) {
-    OutputFile file(path);
-    writeScenario(file.stream(), {&world.kind(), world.settings(), notes}, path.parent_path());
-    file.commit();
-    if (world.step() == 0 && !hasPatterns(world.kind())) {
-        return {};
-    }
-    return {fmt::format("A scenario keeps the settings and not the cells, so {} starts a new world.",
-                        path.string())};
+std::vector<std::string> savePattern(const std::filesystem::path& path, const life::LifeWorld& world,
+                                     const Notes& notes, Progress& progress) {
+    std::vector<std::string> warnings;
+    writeWholeFile(path, [&](std::ostream& output) {
+        life::Pattern pattern = world.pattern();
+        pattern.notes = notes;
+        const PatternEncoding encoding = patternEncodingFor(lowerCase(path.filename().string())).value();
+        warnings = writePattern(output, pattern, encoding, progress);
+    });
+    return warnings;
 }
 
 } // namespace
@@ -151,11 +177,23 @@ Document createDocument(const WorldKind& kind, Settings settings, const Assignme
 }
 
 Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
-    std::ifstream input(path, std::ios::binary);
-    if (!input) {
-        throw Error(fmt::format("cannot open {}: {}", path.string(), std::generic_category().message(errno)));
-    }
+    std::ifstream input = openForReading(path);
     return openByContent(input, path.string(), path.parent_path(), options, progress);
+}
+
+const WorldKind& kindInFile(const std::filesystem::path& path) {
+    std::ifstream input = openForReading(path);
+    std::string head;
+    readUpTo(readAheadBytes, input, path.string(), head);
+    if (looksLikeSavedWorld(head)) {
+        input.clear();
+        return kindOfSavedWorld(input.seekg(0), path.string());
+    }
+    if (meantAsScenario(head, path.string())) {
+        readUpTo(maximumScenarioBytes + 1, input, path.string(), head);
+        return *readScenario(head, path.string(), path.parent_path()).kind;
+    }
+    return life::kind();
 }
 
 Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
@@ -166,11 +204,19 @@ Document openStream(std::istream& input, const std::string& source, const OpenOp
 std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
                                   const SaveOptions& options, Progress& progress) {
     std::vector<std::string> warnings;
-    switch (formatToSave(path, world.kind()).content) {
+    const FileFormat format = formatToSave(path, world.kind());
+    switch (format.content) {
+    case FileContent::World:
+        writeWholeFile(path, [&](std::ostream& output) { writeSavedWorld(output, world, notes, progress); });
+        break;
     case FileContent::Pattern:
-        return savePattern(path, dynamic_cast<const life::LifeWorld&>(world), notes, progress);
+        warnings = savePattern(path, dynamic_cast<const life::LifeWorld&>(world), notes, progress);
+        break;
     case FileContent::Scenario:
-        return saveScenario(path, world, notes);
+        writeWholeFile(path, [&](std::ostream& output) {
+            writeScenario(output, {&world.kind(), world.settings(), notes}, path.parent_path());
+        });
+        break;
     case FileContent::Picture:
         savePng(path, pictureOf(world, options, warnings));
         break;
@@ -181,6 +227,7 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
         series->finish();
         break;
     }
+    std::ranges::copy(lossesIn(format, world), std::back_inserter(warnings));
     return warnings;
 }
 

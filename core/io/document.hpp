@@ -27,17 +27,21 @@ struct OpenOptions {
 Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
                         const Machine& machine, Progress& progress);
 
-/// Opens a pattern or a scenario. Throws an Error that names the file, line and cause, or Cancelled.
+/// Opens a saved world, a scenario or a pattern. Throws an Error that names the file, line and cause, or
+/// Cancelled.
 Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress);
 /// The same from standard input, the clipboard or built-in data. `source` names it in messages.
 Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
                     Progress& progress);
 
+/// The kind of world that openFile would give, without making it. Throws an Error as that would.
+const WorldKind& kindInFile(const std::filesystem::path& path);
+
 /// Only pictures have any.
 using SaveOptions = PictureOptions;
 
-/// Writes the world as it is now, in the format that the name's ending picks, and returns warnings.
-/// A time series gets this one sample.
+/// Writes the world as it is now, in the format that the name's ending picks, and returns warnings,
+/// those of lossesIn among them. A time series gets this one sample.
 /// After Error or Cancelled, a file that was there is unchanged.
 std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
                                   const SaveOptions& options, Progress& progress);

@@ -6,13 +6,20 @@
 #include <fmt/core.h>
 
 namespace cellarium::io {
+namespace {
+
+FileFormat savedWorldFormat() {
+    return {"Cellarium world", {".cellarium"}, FileContent::World};
+}
+
+} // namespace
 
 bool hasPatterns(const WorldKind& kind) {
     return &kind == &life::kind();
 }
 
 std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
-    std::vector<FileFormat> formats;
+    std::vector<FileFormat> formats{savedWorldFormat()};
     if (hasPatterns(kind)) {
         formats.push_back({"Life pattern",
                            {".rle", ".cells", ".lif", ".life", ".mc", ".txt", ".gz"},
@@ -23,9 +30,10 @@ std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
 }
 
 std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
-    std::vector<FileFormat> formats;
+    std::vector<FileFormat> formats{savedWorldFormat()};
     if (hasPatterns(kind)) {
-        formats = {{"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern},
+        formats = {savedWorldFormat(),
+                   {"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern},
                    {"Macrocell pattern", {".mc", ".mc.gz"}, FileContent::Pattern},
                    {"Plaintext pattern", {".cells", ".cells.gz"}, FileContent::Pattern},
                    {"Life 1.06 pattern", {".lif", ".lif.gz"}, FileContent::Pattern}};
@@ -52,6 +60,21 @@ FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind
     }
     throw SettingError(fmt::format("cannot write {}: for {}, the name must end in one of{}", path.string(),
                                    kind.name, endings));
+}
+
+std::vector<std::string> lossesIn(const FileFormat& format, const World& world) {
+    if (format.content == FileContent::Pattern) {
+        const life::Engine& engine = dynamic_cast<const life::LifeWorld&>(world).engine();
+        if (engine.sharedColour() != Rgb{} && engine.bounds()) {
+            return {"A pattern file keeps no colours, so its cells will open black; a .cellarium file keeps "
+                    "them."};
+        }
+    }
+    if (format.content == FileContent::Scenario && (world.step() != 0 || hasPatterns(world.kind()))) {
+        return {"A scenario keeps the settings and not the cells, so it starts a new world; a .cellarium "
+                "file keeps both."};
+    }
+    return {};
 }
 
 } // namespace cellarium::io

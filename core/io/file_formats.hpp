@@ -8,6 +8,7 @@ namespace cellarium::io {
 
 /// What a file holds of a world.
 enum class FileContent {
+    World,      ///< Everything: it opens and runs on as if it had never stopped.
     Pattern,    ///< Life's cells.
     Scenario,   ///< The settings and notes, from which the world starts anew.
     Picture,    ///< One view.
@@ -35,5 +36,9 @@ std::vector<FileFormat> formatsToSave(const WorldKind& kind);
 
 /// The format that the name's ending picks. For any other, the SettingError lists the kind's endings.
 FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind);
+
+/// What opening a file of this format would not bring back of the world's cells, in whole sentences.
+/// Exports are never opened, so they lose nothing.
+std::vector<std::string> lossesIn(const FileFormat& format, const World& world);
 
 } // namespace cellarium::io

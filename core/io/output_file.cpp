@@ -21,17 +21,34 @@ bool flushToDisk(const std::filesystem::path& path) {
     return close(file) == 0 && flushed;
 }
 
+/// With every link followed, also one to a file that is yet to be made.
+std::filesystem::path realTarget(const std::filesystem::path& path, std::error_code& error) {
+    std::filesystem::path target = weakly_canonical(absolute(path, error), error);
+    constexpr int mostLinks = 40; // As in Linux.
+    std::error_code absent;
+    for (int links = 0; links < mostLinks && !error && is_symlink(target, absent); ++links) {
+        target = weakly_canonical(target.parent_path() / read_symlink(target), error);
+    }
+    return target;
+}
+
 } // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : shown_(path) {
     std::error_code error;
-    target_ = weakly_canonical(absolute(path, error), error);
+    target_ = realTarget(path, error);
     if (error) {
         fail(error.message());
     }
-    if (const auto existing = status(target_, error); exists(existing)) {
+    const auto existing = status(target_, error);
+    if (exists(existing)) {
         if (!is_regular_file(existing)) {
             fail(is_directory(existing) ? "it is a folder" : "it is not an ordinary file");
+        }
+        // A rename would replace it all the same, and root passes the test of access.
+        using enum std::filesystem::perms;
+        if ((existing.permissions() & (owner_write | group_write | others_write)) == none) {
+            fail("it is read-only");
         }
         if (access(target_.c_str(), W_OK) != 0) {
             failWithErrno();
@@ -45,6 +62,9 @@ OutputFile::OutputFile(const std::filesystem::path& path) : shown_(path) {
         fail("its folder does not exist");
     }
     check();
+    if (exists(existing)) { // A private file is private from the start. Some file systems refuse.
+        permissions(temporary_, existing.permissions() | std::filesystem::perms::owner_write, error);
+    }
 }
 
 OutputFile::~OutputFile() {
@@ -62,10 +82,6 @@ void OutputFile::commit() {
     check();
     stream_.close();
     check();
-    std::error_code ignored; // Some file systems have no permissions.
-    if (const auto existing = status(target_, ignored); exists(existing)) {
-        permissions(temporary_, existing.permissions(), ignored);
-    }
     if (!flushToDisk(temporary_) || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
         failWithErrno();
     }

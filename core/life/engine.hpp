@@ -8,6 +8,10 @@
 #include "life/palette.hpp"
 #include "life/rule.hpp"
 
+namespace cellarium {
+class StateWriter;
+}
+
 namespace cellarium::life {
 
 /// The settings that an engine obeys.
@@ -59,6 +63,8 @@ public:
 
     [[nodiscard]] virtual std::unique_ptr<Engine> clone() const = 0;
     [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
+    /// As World::save. See life/saving/saved_cells.hpp.
+    virtual void save(StateWriter& writer, Progress& progress) const = 0;
 };
 
 } // namespace cellarium::life

@@ -35,6 +35,7 @@ const WorldKind& kind() {
         .fields = {{.name = "state", .label = "State", .categories = {"dead", "alive"}}},
         .memoryNeeded = memoryForFill,
         .create = createLife,
+        .load = LifeWorld::load,
     };
     return life;
 }

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "life/engines/make_engine.hpp"
 #include "life/life_settings.hpp"
+#include "life/saving/saved_cells.hpp"
 #include "life/stroke_cells.hpp"
 
 #include <bit>
@@ -70,6 +71,12 @@ LifeWorld::LifeWorld(const Pattern& pattern, const Settings& settings, const Mac
     : LifeWorld(settings, machine,
                 makeEngine(engineChoiceOf(settings), lawsOf(settings), pattern.generation, machine)) {
     engine_->paste(pattern.cells, ink());
+}
+
+std::unique_ptr<World> LifeWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
+                                       const Machine& machine, Progress& progress) {
+    auto engine = loadCells(reader, engineChoiceOf(settings), lawsOf(settings), step, machine, progress);
+    return std::unique_ptr<World>(new LifeWorld(settings, machine, std::move(engine)));
 }
 
 Pattern LifeWorld::pattern() const {

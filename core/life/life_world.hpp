@@ -19,6 +19,9 @@ public:
     LifeWorld(const Settings& settings, const Machine& machine, Progress& progress);
     /// The pattern's cells, at its generation, in the scheme's colour. The rule and grid are the settings'.
     LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine);
+    /// As WorldKind::load.
+    static std::unique_ptr<World> load(StateReader& reader, const Settings& settings, const BigInt& step,
+                                       const Machine& machine, Progress& progress);
 
     /// The cells, rule, grid and generation; no notes.
     [[nodiscard]] Pattern pattern() const;
@@ -46,6 +49,7 @@ public:
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
     [[nodiscard]] std::unique_ptr<World> snapshot() const override;
     [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }
+    void save(StateWriter& writer, Progress& progress) const override { engine_->save(writer, progress); }
 
 private:
     LifeWorld(Settings settings, Machine machine, std::unique_ptr<Engine> engine);

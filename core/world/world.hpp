@@ -96,6 +96,11 @@ public:
     [[nodiscard]] virtual std::unique_ptr<World> snapshot() const = 0;
     /// About the bytes that a snapshot takes.
     [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
+    /// Writes all that WorldKind::load needs, beside the settings and the step, to run on to the same bits.
+    /// It makes no copy of the cells, so it works at the memory budget. Throws Error or Cancelled.
+    virtual void save(StateWriter& /*writer*/, Progress& /*progress*/) const {
+        throw Error("this kind of world cannot be saved");
+    }
 };
 
 } // namespace cellarium

@@ -5,12 +5,16 @@
 #include "image/ramp.hpp"
 #include "world/machine.hpp"
 
+#include <cellarium/big_int.hpp>
+
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace cellarium {
 
+class StateReader;
+class StateWriter;
 class World;
 
 /// A colour bar in a legend.
@@ -81,6 +85,10 @@ struct WorldKind {
     double (*memoryNeeded)(const Settings&) = nullptr;
     /// A new world at step 0, from the seed in the settings. Throws Error or Cancelled.
     std::unique_ptr<World> (*create)(const Settings&, const Machine&, Progress&) = nullptr;
+    /// The world whose World::save wrote what follows. It checks the budget before it takes memory, and
+    /// every value before it uses it. Throws Error or Cancelled.
+    std::unique_ptr<World> (*load)(StateReader&, const Settings&, const BigInt& step, const Machine&,
+                                   Progress&) = nullptr;
 };
 
 } // namespace cellarium

@@ -4,6 +4,9 @@
     <comment>Cellarium world</comment>
     <icon name="cellarium"/>
     <glob pattern="*.cellarium"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="\211Cellarium\r\n"/>
+    </magic>
   </mime-type>
   <!-- Bitmaps also end in .rle, so the content tells the two apart. -->
   <mime-type type="text/x-life-rle">

@@ -76,7 +76,7 @@ public:
     /// A new "life", "desert" or "heat". Settings that are left out take their defaults.
     static Simulation create(std::string_view world, const SettingTexts& settings = {},
                              const Resources& resources = {});
-    /// From a pattern or a scenario. `overrides` win over the file's settings.
+    /// From a saved world, a scenario or a pattern. `overrides` win over the file's settings.
     static Simulation open(const std::filesystem::path& file, const SettingTexts& overrides = {},
                            const Resources& resources = {});
 
@@ -115,7 +115,8 @@ public:
 
     /// The whole world; without edges, its live cells.
     [[nodiscard]] Picture paint(const ViewOptions& options = {}) const;
-    /// The name's ending picks the format. After an Error, a file that was there is unchanged.
+    /// The name's ending picks the format; ".cellarium" keeps everything, for open() to go on from.
+    /// After an Error, a file that was there is unchanged.
     void save(const std::filesystem::path& file, const ViewOptions& options = {}) const;
 
     /// What the last open, change, paint or save had to drop or shrink, in whole sentences.

@@ -38,6 +38,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<Engine> clone() const override;
     [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }
+    void save(StateWriter& writer, Progress& progress) const override { engine_->save(writer, progress); }
 
 private:
     /// Null while on tiles.

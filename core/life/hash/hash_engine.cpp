@@ -1,6 +1,7 @@
 #include "life/hash/hash_engine.hpp"
 
 #include "life/hash/memo/stepper.hpp"
+#include "life/saving/saved_cells.hpp"
 
 #include <bit>
 
@@ -131,6 +132,10 @@ std::unique_ptr<Engine> HashEngine::clone() const {
     twin->cells_ = cells_;
     twin->colour_ = colour_;
     return twin;
+}
+
+void HashEngine::save(StateWriter& writer, Progress& progress) const {
+    saveCells(writer, cells_, colourUnder(laws_), progress);
 }
 
 } // namespace cellarium::life

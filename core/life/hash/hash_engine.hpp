@@ -51,6 +51,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<Engine> clone() const override;
     [[nodiscard]] std::size_t memoryUsed() const override { return cells_.memoryUsed(); }
+    void save(StateWriter& writer, Progress& progress) const override;
 
 private:
     [[nodiscard]] Rgb colourUnder(const Laws& laws) const;

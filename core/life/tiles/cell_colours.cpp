@@ -49,6 +49,41 @@ std::size_t CellColours::bytesPerTile(bool onceMixed, bool anyColour) const {
            (spelledOut_ || anyColour || stampPlanes() == 0 ? colourArrayBytes : 0);
 }
 
+unsigned CellColours::codeOf(Rgb colour) const {
+    if (colouring_.scheme != Scheme::Rainbow) {
+        return stampPlanes() > 0 && colour == ink_ ? 1 : 0;
+    }
+    // Each hue's colour above its code, sorted.
+    static constexpr auto codes = [] {
+        std::array<std::uint32_t, hueCount> wheel{};
+        for (int hue = 0; hue < hueCount; ++hue) {
+            wheel[hue] = hueColour(hue).hex() << 8 | (hue + 1);
+        }
+        std::ranges::sort(wheel);
+        return wheel;
+    }();
+    const auto* found = std::ranges::lower_bound(codes, colour.hex() << 8);
+    return found != codes.end() && *found >> 8 == colour.hex() ? *found & 0xff : 0;
+}
+
+bool CellColours::keepsLean(const Block& block, Rgb ink) const {
+    const auto isLean = [this](Rgb colour) { return colour == common_ || codeOf(colour) != 0; };
+    if (!block.colours) {
+        return isLean(ink);
+    }
+    bool lean = true;
+    block.forEachCell([&](int x, int y) { lean = lean && isLean((*block.colours)[y * Block::side + x]); });
+    return lean;
+}
+
+bool CellColours::takeAsCommon(Rgb colour) {
+    if (codeOf(colour) != 0) {
+        return false;
+    }
+    common_ = colour;
+    return true;
+}
+
 void CellColours::setGeneration(const BigInt& generation) {
     ink_ = colouring_.ink(generation);
     inkCode_ = colouring_.scheme == Scheme::Rainbow ? 1 + hueOf(generation) : 1;
@@ -135,16 +170,19 @@ void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colou
         before &= ~cells;
         return;
     }
-    if (tile.colours.bytes() == 0) {
+    const unsigned code = codeOf(colour);
+    if (code == 0 && colour != common_ && tile.colours.bytes() == 0) {
         spellOut(tile, now);
         spelledOut_ = true;
     }
     before |= cells;
     for (int digit = 0; digit < stampPlanes(); ++digit) {
-        wordAt(tile.stamps.as<Plane>()[digit], x, y) &= ~cells;
+        Word& stamp = wordAt(tile.stamps.as<Plane>()[digit], x, y);
+        stamp = (stamp & ~cells) | (cells * (code >> digit & 1));
     }
-    forEachBit(cells,
-               [&](int bit) { tile.colours.as<StoredColour>()[colourIndex(x + bit, y)] = toStored(colour); });
+    if (auto* colours = tile.colours.as<StoredColour>()) {
+        forEachBit(cells, [&](int bit) { colours[colourIndex(x + bit, y)] = toStored(colour); });
+    }
 }
 
 void CellColours::spellOut(Tile& tile, int now) const {

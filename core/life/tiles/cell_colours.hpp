@@ -1,5 +1,6 @@
 #pragma once
 
+#include "life/cells/block.hpp"
 #include "life/colouring.hpp"
 #include "life/tiles/tile_pass.hpp"
 #include "life/tiles/tile_store.hpp"
@@ -27,6 +28,8 @@ public:
     [[nodiscard]] bool birthsDiffer() const;
     /// The most that a tile's colours take, now or once mixed, and with or without cells of any colour.
     [[nodiscard]] std::size_t bytesPerTile(bool onceMixed = false, bool anyColour = false) const;
+    /// Whether the block's cells, in `ink` unless they bring colours, can do without Tile::colours.
+    [[nodiscard]] bool keepsLean(const Block& block, Rgb ink) const;
 
     void setGeneration(const BigInt& generation);
     /// Cells keep their colours.
@@ -35,6 +38,9 @@ public:
     void mix(TileStore& store);
     /// Gives all cells one colour, and stores none.
     void unify(TileStore& store, Rgb colour);
+    /// Makes this the colour of code 0, which no cell may have yet. False if it has a code of its own.
+    /// So a world that is loaded takes no more memory than it did when it was saved.
+    bool takeAsCommon(Rgb colour);
 
     /// Gives a new tile what it needs.
     void equip(Tile& tile) const;
@@ -51,6 +57,8 @@ public:
 
 private:
     [[nodiscard]] int stampPlanes() const;
+    /// 0 for a colour that the scheme gives to no birth.
+    [[nodiscard]] unsigned codeOf(Rgb colour) const;
     /// Stores the colours of the tile's live cells one by one.
     void spellOut(Tile& tile, int now) const;
 

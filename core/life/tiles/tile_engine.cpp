@@ -1,5 +1,6 @@
 #include "life/tiles/tile_engine.hpp"
 
+#include "life/saving/saved_cells.hpp"
 #include "life/tiles/page_reader.hpp"
 #include "life/tiles/tile_census.hpp"
 #include "life/tiles/tile_editing.hpp"
@@ -162,7 +163,9 @@ void TileEngine::pasteBlocks(BlockSource blocks, Rgb ink) {
     std::set<std::pair<std::int64_t, std::int64_t>> newTiles;
     bool anyCells = false;
     bool bringsColours = false;
+    bool anyColours = false;
     blocks([&](Point corner, const Block& block) {
+        anyColours = anyColours || !colours_.keepsLean(block, ink);
         forEachTileUnder(store_, corner, block, [&](Point index) {
             anyCells = true;
             bringsColours = bringsColours || block.colours;
@@ -180,8 +183,7 @@ void TileEngine::pasteBlocks(BlockSource blocks, Rgb ink) {
         colours_.unify(store_, ink);
     }
     if (bringsColours || colours_.mixed() || ink != colours_.common()) {
-        mixColours(store_.tiles().size() + newTiles.size(),
-                   bringsColours || ink != laws_.colouring.ink(generation_));
+        mixColours(store_.tiles().size() + newTiles.size(), anyColours);
     }
 
     blocks([&](Point corner, const Block& block) {
@@ -216,6 +218,15 @@ std::unique_ptr<Engine> TileEngine::clone() const {
 
 std::size_t TileEngine::memoryUsed() const {
     return store_.tiles().size() * (TileStore::bytesPerTile + colours_.bytesPerTile());
+}
+
+void TileEngine::save(StateWriter& writer, Progress& progress) const {
+    static_assert(tiles::tileSide == 512, "Pages are the squares of a saved world.");
+    PageReader reader(store_, colours_, kernels());
+    const auto blocks = [&](bool withColours, BlockVisitor visit) {
+        reader.forEachBlock(store_.limits(), withColours, visit);
+    };
+    saveCells(writer, blocks, sharedColour(), progress);
 }
 
 void TileEngine::requireRoom(std::size_t tiles, std::size_t colourBytesPerTile) const {

@@ -32,6 +32,10 @@ public:
     void recolour(Rgb colour) override { colours_.unify(store_, colour); }
     [[nodiscard]] std::unique_ptr<Engine> clone() const override;
     [[nodiscard]] std::size_t memoryUsed() const override;
+    void save(StateWriter& writer, Progress& progress) const override;
+
+    /// While an empty world is filled with cells of several colours: see CellColours::takeAsCommon.
+    bool takeAsOldColour(Rgb colour) { return colours_.takeAsCommon(colour); }
 
 private:
     /// Calls its argument with every block of some cells. It may be called twice.

@@ -1,0 +1,98 @@
+#include "desert/saved_desert.hpp"
+
+#include "world/state_stream.hpp"
+
+#include <cmath>
+
+namespace cellarium::desert {
+namespace {
+
+/// In the file's order, which does not follow changes to the enumerations.
+constexpr std::array savedFields{Field::Water,    Field::Minerals, Field::Dissolved,
+                                 Field::Organics, Field::Heat,     Field::Life};
+constexpr std::array savedSoil{Property::Retention, Property::Permeability, Property::Catalysis,
+                               Property::Albedo};
+static_assert(savedFields.size() == planeCount && savedSoil.size() + 2 == planeCount);
+
+constexpr float savedElevationLimit = 1e6;
+
+void writeAccount(StateWriter& writer, const Account& account) {
+    for (const std::int64_t quanta : {account.initial, account.in, account.out}) {
+        writer.integer<std::int64_t>(quanta);
+    }
+}
+
+Account readAccount(StateReader& reader) {
+    // Below these, the ledger's sums cannot overflow.
+    const auto entry = [&](int bits) { return reader.integer<std::int64_t>("the ledger", 0, 1LL << bits); };
+    return {entry(60), entry(62), entry(62)};
+}
+
+void readLandRow(StateReader& reader, Land& land, int y) {
+    const auto row = [&](Property property) { return std::span(land.row(y, property), land.width()); };
+    reader.floats("an elevation", -savedElevationLimit, savedElevationLimit, row(Property::Elevation));
+    for (const Property property : savedSoil) {
+        reader.floats("a property of the soil", 0, 1, row(property));
+    }
+    reader.floats("a ground", 0, groundCount - 1, row(Property::Ground));
+    StateReader::requireInRange(
+        std::ranges::all_of(row(Property::Ground), [](float ground) { return ground == std::floor(ground); }),
+        "a ground");
+}
+
+} // namespace
+
+void saveDesert(StateWriter& writer, const State& state, const HeightMap* map, Progress& progress) {
+    writeAccount(writer, state.ledger.water);
+    writeAccount(writer, state.ledger.matter);
+    const std::size_t width = state.fields.width();
+    for (int y = 0; y < state.fields.height(); ++y) {
+        progress.throwIfCancelled();
+        progress.report(static_cast<double>(y) / state.fields.height());
+        for (const Field field : savedFields) {
+            writer.floats({state.fields.row(y, field), width});
+        }
+        writer.floats({state.land().row(y, Property::Elevation), width});
+        for (const Property property : savedSoil) {
+            writer.floats({state.land().row(y, property), width});
+        }
+        writer.floats({state.land().row(y, Property::Ground), width});
+        if (map != nullptr) {
+            writer.floats({&map->heights[y * width], width});
+        }
+    }
+}
+
+std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings, const BigInt& step,
+                                  const Machine& machine, Progress& progress) {
+    const Grid grid = Parameters(settings).grid;
+    DesertWorld::requireRoomFor(grid, machine);
+    StateReader::requireInRange(step <= DesertWorld::lastStep, "the step");
+    const Ledger ledger{readAccount(reader), readAccount(reader)};
+
+    Fields fields(grid.width, grid.height);
+    Land land(grid.width, grid.height);
+    std::shared_ptr<HeightMap> map;
+    if (!settings.text("terrain").empty()) {
+        map = std::make_shared<HeightMap>(HeightMap{grid.width, grid.height});
+        map->heights.reserve(grid.cells());
+    }
+    const std::size_t width = grid.width;
+    for (int y = 0; y < grid.height; ++y) {
+        progress.throwIfCancelled();
+        progress.report(static_cast<double>(y) / grid.height);
+        for (const Field field : savedFields) {
+            reader.floats("a field", 0, poolLimit, {fields.row(y, field), width});
+        }
+        readLandRow(reader, land, y);
+        if (map) {
+            map->heights.resize((y + 1) * width);
+            reader.floats("a height", 0, 1, std::span(map->heights).last(width));
+        }
+    }
+    return std::make_unique<DesertWorld>(DesertWorld::Setup{settings, std::move(map)},
+                                         State(std::move(land), std::move(fields), ledger, *step.toInt64()),
+                                         machine);
+}
+
+} // namespace cellarium::desert

@@ -1,0 +1,223 @@
+#include "io/saved_world.hpp"
+
+#include "base/text.hpp"
+#include "io/world_kinds.hpp"
+#include "io/zstd_stream.hpp"
+#include "world/state_stream.hpp"
+
+#include <fmt/core.h>
+#include <istream>
+
+namespace cellarium::io {
+namespace {
+
+/// As in PNG, the first byte and the line ending show whether something has taken the file for text.
+constexpr std::string_view savedWorldMagic = "\211Cellarium\r\n";
+constexpr std::uint32_t savedWorldVersion = 1;
+
+constexpr std::size_t savedKeyBytes = 256;
+
+/// What one list of keys and values may hold.
+struct ListLimits {
+    std::string_view what;
+    std::uint32_t pairs;
+    std::size_t bytes; ///< Of all keys and values.
+};
+constexpr ListLimits savedNoteLimits{"the list of notes", 1 << 21, 64 << 20};
+constexpr ListLimits savedSettingLimits{"the list of settings", 1 << 12, 1 << 20};
+
+void writeList(StateWriter& writer, const Assignments& pairs, const ListLimits& limits) {
+    std::size_t bytes = 0;
+    for (const auto& [key, value] : pairs) {
+        bytes += key.size() + value.size();
+    }
+    if (pairs.size() > limits.pairs || bytes > limits.bytes) {
+        throw LimitError(fmt::format("{} is too long to save", limits.what));
+    }
+    writer.integer<std::uint32_t>(static_cast<std::uint32_t>(pairs.size()));
+    for (const auto& [key, value] : pairs) {
+        writer.text(key);
+        writer.text(value);
+    }
+}
+
+void readList(StateReader& reader, const ListLimits& limits,
+              FunctionRef<void(const std::string& key, std::string value)> take) {
+    std::size_t bytesLeft = limits.bytes;
+    for (auto pairs = reader.integer<std::uint32_t>(limits.what, 0, limits.pairs); pairs > 0; --pairs) {
+        const std::string key = reader.text(limits.what, std::min(savedKeyBytes, bytesLeft));
+        std::string value = reader.text(limits.what, bytesLeft - key.size());
+        bytesLeft -= key.size() + value.size();
+        take(key, std::move(value));
+    }
+}
+
+[[noreturn]] void refuseAsNewer(std::string_view sign) {
+    throw Error(fmt::format("this world was saved by a newer version of Cellarium than " CELLARIUM_VERSION
+                            " ({}); update Cellarium to open it",
+                            sign));
+}
+
+void readSavedHeader(std::istream& input) {
+    std::array<char, savedWorldMagic.size() + sizeof(savedWorldVersion)> header{};
+    if (!input.read(header.data(), header.size())) {
+        StateReader::refuse("it is cut short");
+    }
+    if (std::string_view(header.data(), savedWorldMagic.size()) != savedWorldMagic) {
+        StateReader::refuse("its first bytes have changed, as they do when a file is copied as text");
+    }
+    const std::uint32_t version = std::bit_cast<std::array<std::uint32_t, 4>>(header).back();
+    StateReader::requireInRange(version > 0, "its version");
+    if (version > savedWorldVersion) {
+        refuseAsNewer(fmt::format("its format is number {}, not {}", version, savedWorldVersion));
+    }
+}
+
+const WorldKind& readSavedKind(StateReader& reader) {
+    const std::string name = reader.text("the kind of world", savedKeyBytes);
+    const auto kind = std::ranges::find(worldKinds(), name, &WorldKind::name);
+    if (kind == worldKinds().end()) {
+        refuseAsNewer("it is of the kind " + excerpt(name));
+    }
+    return **kind;
+}
+
+/// Keys of later versions are skipped.
+Notes readSavedNotes(StateReader& reader) {
+    Notes notes;
+    readList(reader, savedNoteLimits, [&](const std::string& key, std::string value) {
+        if (key == "name") {
+            notes.name = std::move(value);
+        } else if (key == "author") {
+            notes.author = std::move(value);
+        } else if (key == "comment") {
+            notes.comments.push_back(std::move(value));
+        }
+    });
+    return notes;
+}
+
+/// A setting that this version cannot take is never skipped: the world would run on differently.
+Settings readSavedSettings(StateReader& reader, const WorldKind& kind) {
+    Assignments assignments;
+    readList(reader, savedSettingLimits, [&](const std::string& key, std::string value) {
+        if (std::ranges::find(kind.settings, key, &SettingSpec::name) == kind.settings.end()) {
+            refuseAsNewer("it has the setting " + excerpt(key));
+        }
+        assignments.emplace_back(key, std::move(value));
+    });
+    Settings settings(kind.settings);
+    try {
+        settings.assign(assignments);
+    } catch (const SettingError& error) {
+        throw Error(
+            fmt::format("the file is damaged, or from a newer version of Cellarium: {}", error.what()));
+    }
+    return settings;
+}
+
+Document readSavedDocument(std::streambuf& body, const OpenOptions& options, Progress& progress) {
+    StateReader reader(body);
+    const WorldKind& kind = readSavedKind(reader);
+    if (options.kind != nullptr && options.kind != &kind) {
+        throw Error(fmt::format("this is a saved {} world, not a {} world", kind.name, options.kind->name));
+    }
+    Document document{.notes = readSavedNotes(reader)};
+    const Settings settings = readSavedSettings(reader, kind);
+    const BigInt step = reader.bigInteger("the step");
+    StateReader::requireInRange(step >= 0, "the step");
+    document.world = kind.load(reader, settings, step, options.machine, progress);
+    reader.requireEnd();
+    return document;
+}
+
+void applyToSaved(Document& document, const Assignments& overrides, Progress& progress) {
+    World& world = *document.world;
+    Settings changed = world.settings();
+    changed.assign(overrides);
+    if (changed == world.settings()) {
+        return;
+    }
+    for (const SettingSpec& spec : changed.table()) {
+        if (spec.effect == SettingEffect::NextWorld &&
+            changed.value(spec.name) != world.settings().value(spec.name)) {
+            document.warnings.push_back(
+                fmt::format("The setting {} shapes only a new world, not a saved one.", spec.name));
+        }
+    }
+    for (const Advice& advice : world.review(changed)) {
+        document.warnings.push_back(advice.message);
+    }
+    world.apply(changed, progress);
+}
+
+/// Whatever is wrong with the file, the caller's own settings are not, so no SettingError leaves.
+template <class Read>
+decltype(auto) namingSource(const std::string& source, const Read& read) {
+    try {
+        return read();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const LimitError& error) {
+        throw LimitError(fmt::format("{}: {}", source, error.what()));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", source, error.what()));
+    }
+}
+
+} // namespace
+
+bool looksLikeSavedWorld(std::string_view head) {
+    return head.starts_with(savedWorldMagic.substr(0, 4));
+}
+
+void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress) {
+    Assignments remarks{{"name", notes.name}, {"author", notes.author}};
+    for (const std::string& comment : notes.comments) {
+        remarks.emplace_back("comment", comment);
+    }
+    Assignments settings;
+    for (const SettingSpec& spec : world.kind().settings) {
+        settings.emplace_back(spec.name, world.settings().text(spec.name));
+    }
+
+    progress.throwIfCancelled();
+    output << savedWorldMagic;
+    StateWriter(*output.rdbuf()).integer<std::uint32_t>(savedWorldVersion);
+    ZstdOutput body(output);
+    StateWriter writer(body);
+    writer.text(world.kind().name);
+    writeList(writer, remarks, savedNoteLimits);
+    writeList(writer, settings, savedSettingLimits);
+    writer.bigInteger(world.step());
+    world.save(writer, progress);
+    body.finish();
+    progress.report(1);
+}
+
+Document readSavedWorld(std::istream& input, const std::string& source, const OpenOptions& options,
+                        Progress& progress) {
+    namingSource(source, [&] { readSavedHeader(input); });
+    ZstdInput unpacked(input);
+    std::istream body(&unpacked);
+    return readSavedBody(body, source, options, progress);
+}
+
+Document readSavedBody(std::istream& body, const std::string& source, const OpenOptions& options,
+                       Progress& progress) {
+    Document document =
+        namingSource(source, [&] { return readSavedDocument(*body.rdbuf(), options, progress); });
+    applyToSaved(document, options.overrides, progress);
+    return document;
+}
+
+const WorldKind& kindOfSavedWorld(std::istream& input, const std::string& source) {
+    return namingSource(source, [&]() -> const WorldKind& {
+        readSavedHeader(input);
+        ZstdInput body(input);
+        StateReader reader(body);
+        return readSavedKind(reader);
+    });
+}
+
+} // namespace cellarium::io

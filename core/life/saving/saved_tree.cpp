@@ -1,0 +1,140 @@
+#include "life/saving/saved_tree.hpp"
+
+#include "base/memory.hpp"
+
+#include <numeric>
+
+namespace cellarium::life {
+namespace {
+
+static_assert(quad::leafLevel == 5, "Files hold leaves of 32 × 32 cells.");
+
+/// A branch as a file holds it: its quarters' places in the level below, from 1, or 0 for an empty one.
+using QuarterNumbers = std::array<std::uint32_t, 4>;
+
+struct NumberedLevel {
+    std::vector<const quad::Node*> nodes; ///< Each once, by address.
+    std::vector<std::uint32_t> numbers;   ///< Of those nodes. Equal nodes have the same.
+
+    [[nodiscard]] std::uint32_t numberOf(const quad::Node* node) const {
+        return node == nullptr ? 0 : numbers[std::ranges::lower_bound(nodes, node) - nodes.begin()];
+    }
+};
+
+/// From the root down, with no numbers yet.
+std::vector<NumberedLevel> levelsOfTree(const Quadtree& tree, const Progress& progress) {
+    std::vector<NumberedLevel> levels(tree.level() - quad::leafLevel + 1);
+    levels.front().nodes = {tree.root().get()};
+    for (std::size_t depth = 1; depth < levels.size(); ++depth) {
+        progress.throwIfCancelled();
+        auto& nodes = levels[depth].nodes;
+        for (const quad::Node* parent : levels[depth - 1].nodes) {
+            for (const quad::NodePtr& quarter : quad::quartersOf(parent)) {
+                if (quarter) {
+                    nodes.push_back(quarter.get());
+                }
+            }
+        }
+        std::ranges::sort(nodes);
+        nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+        nodes.shrink_to_fit();
+    }
+    return levels;
+}
+
+/// Numbers the nodes in the order of contentOf(index), and writes each content once.
+template <class ContentOf>
+void writeTreeLevel(StateWriter& writer, NumberedLevel& level, const ContentOf& contentOf,
+                    const Progress& progress) {
+    std::vector<std::uint32_t> order(level.nodes.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::sort(order, {}, contentOf);
+    level.numbers.resize(order.size());
+    std::vector<std::uint32_t> different;
+    for (const std::uint32_t index : order) {
+        if (different.empty() || contentOf(different.back()) != contentOf(index)) {
+            different.push_back(index);
+        }
+        level.numbers[index] = static_cast<std::uint32_t>(different.size());
+    }
+    writer.integer<std::uint32_t>(static_cast<std::uint32_t>(different.size()));
+    for (const std::uint32_t index : different) {
+        progress.throwIfCancelled();
+        writer.integers<std::uint32_t>(contentOf(index));
+    }
+}
+
+/// The nodes by their numbers. A rising order leaves no room for empty nodes, nor for one node many times.
+template <class Content, class Make>
+std::vector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t count, const Make& make,
+                                         const Progress& progress) {
+    std::vector<quad::NodePtr> nodes(1);
+    Content previous{};
+    while (nodes.size() <= count) {
+        progress.throwIfCancelled();
+        Content content;
+        reader.integers<std::uint32_t>(content);
+        if (content <= previous) {
+            StateReader::refuse("the nodes of its tree are out of order");
+        }
+        nodes.push_back(make(content));
+        previous = content;
+    }
+    return nodes;
+}
+
+} // namespace
+
+void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress) {
+    std::vector<NumberedLevel> levels = levelsOfTree(tree, progress);
+    const auto levelCount = static_cast<double>(levels.size());
+    writer.integer<std::uint32_t>(tree.level());
+    const auto rowsAt = [&](std::uint32_t index) -> const quad::Rows& {
+        return quad::rowsOf(levels.back().nodes[index]);
+    };
+    writeTreeLevel(writer, levels.back(), rowsAt, progress);
+    while (levels.size() > 1) {
+        const NumberedLevel below = std::move(levels.back());
+        levels.pop_back();
+        std::vector<QuarterNumbers> branches;
+        branches.reserve(levels.back().nodes.size());
+        for (const quad::Node* node : levels.back().nodes) {
+            std::ranges::transform(
+                quad::quartersOf(node), branches.emplace_back().begin(),
+                [&](const quad::NodePtr& quarter) { return below.numberOf(quarter.get()); });
+        }
+        const auto quartersAt = [&](std::uint32_t index) -> const QuarterNumbers& { return branches[index]; };
+        writeTreeLevel(writer, levels.back(), quartersAt, progress);
+        progress.report(1 - static_cast<double>(levels.size()) / levelCount);
+    }
+}
+
+Quadtree loadTree(StateReader& reader, std::size_t memoryBudget, Progress& progress) {
+    const auto rootLevel = static_cast<int>(reader.integer<std::uint32_t>(
+        "the depth of its tree", Quadtree::minimumLevel, Quadtree::maximumLevel));
+    double bytes = 0;
+    const auto readCount = [&](std::size_t bytesPerNode, bool isRoot) {
+        const auto count = reader.integer<std::uint32_t>("a count of nodes", 1, isRoot ? 1 : ~0U);
+        bytes += static_cast<double>(count * bytesPerNode);
+        requireMemory(bytes, memoryBudget, "This world");
+        return count;
+    };
+    auto nodes =
+        readTreeLevel<quad::Rows>(reader, readCount(quad::leafBytes, false), quad::makeLeaf, progress);
+    const auto makeBranch = [&](const QuarterNumbers& numbers) {
+        quad::Quarters quarters;
+        std::ranges::transform(numbers, quarters.begin(), [&](std::uint32_t number) {
+            StateReader::requireInRange(number < nodes.size(), "the number of a node");
+            return nodes[number];
+        });
+        return quad::makeBranch(std::move(quarters));
+    };
+    for (int level = Quadtree::minimumLevel; level <= rootLevel; ++level) {
+        progress.report(static_cast<double>(level) / rootLevel);
+        nodes = readTreeLevel<QuarterNumbers>(reader, readCount(quad::branchBytes, level == rootLevel),
+                                              makeBranch, progress);
+    }
+    return {nodes.back(), rootLevel};
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "life/hash/quadtree.hpp"
+#include "world/state_stream.hpp"
+
+/// A tree that has cells, level by level from the leaves. A node names only nodes of the level below, so
+/// no file can hold a cycle, and each level is sorted, so equal trees give equal bytes.
+namespace cellarium::life {
+
+/// Both throw Error or Cancelled.
+void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress);
+Quadtree loadTree(StateReader& reader, std::size_t memoryBudget, Progress& progress);
+
+} // namespace cellarium::life
