@@ -82,7 +82,7 @@ Document openPattern(std::istream& input, const std::string& source, const OpenO
                 grouped(pattern.cells.population())));
         }
     }
-    return {std::move(world), std::move(pattern.notes), std::move(warnings)};
+    return {std::move(world), std::move(pattern.notes), std::move(warnings), FileContent::Pattern};
 }
 
 /// Reads the whole input, of which `head` has been taken since it stood at `start`.

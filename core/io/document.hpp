@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/file_formats.hpp"
 #include "io/picture.hpp"
 #include "world/notes.hpp"
 #include "world/world.hpp"
@@ -13,7 +14,8 @@ namespace cellarium::io {
 struct Document {
     std::unique_ptr<World> world;
     Notes notes;
-    std::vector<std::string> warnings; ///< For the user, in whole sentences.
+    std::vector<std::string> warnings;           ///< For the user, in whole sentences.
+    FileContent content = FileContent::Scenario; ///< What was opened. A new world counts as a scenario.
 };
 
 struct OpenOptions {

@@ -122,7 +122,7 @@ Document readSavedDocument(std::streambuf& body, const OpenOptions& options, Pro
     if (options.kind != nullptr && options.kind != &kind) {
         throw Error(fmt::format("this is a saved {} world, not a {} world", kind.name, options.kind->name));
     }
-    Document document{.notes = readSavedNotes(reader)};
+    Document document{.notes = readSavedNotes(reader), .content = FileContent::World};
     const Settings settings = readSavedSettings(reader, kind);
     const BigInt step = reader.bigInteger("the step");
     StateReader::requireInRange(step >= 0, "the step");
