@@ -15,6 +15,7 @@ public:
 
     /// `budget` is the most that they may ever take, in bytes.
     explicit Checkpoints(std::size_t budget) : budget_(budget) {}
+    void setBudget(std::size_t budget) { budget_ = budget; }
 
     /// Books the time that stepping or an edit took: what a replay would take again.
     void addWork(Seconds work) { work_ += work; }

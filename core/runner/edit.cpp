@@ -33,7 +33,8 @@ Edit settingsEdit(std::string label, const SettingsTable& table, Assignments cha
                     world.apply(settings, progress);
                 },
             .repeatable = !readsFile,
-            .allOrNothing = true};
+            .allOrNothing = true,
+            .onlySettings = true};
 }
 
 Assignments changesBetween(const Settings& from, const Settings& to) {

@@ -22,6 +22,7 @@ struct Edit {
     bool repeatable = true; ///< False if it reads a file. Its result is then kept, and it runs only once.
     bool allOrNothing =
         false; ///< It changes nothing if it throws, which saves the replay that would put that right.
+    bool onlySettings = false; ///< A new world from the settings would lose nothing of it.
 };
 
 /// Applies the settings that the world has then, with these changes.

@@ -3,12 +3,37 @@
 #include "runner/edit.hpp"
 #include "world/notes.hpp"
 
+#include <filesystem>
+
 namespace cellarium::runner {
+
+/// What is left of a world's beginning when the world is gone.
+enum class Backing {
+    Source, ///< The settings or the file that the user began it from.
+    Sample, ///< Nothing that the user chose: it was made to have something to show.
+    None    ///< It begins as unsaved work.
+};
 
 /// Where a world came from.
 struct Origin {
     std::string title; ///< Such as the file's name; empty for a new world.
     Notes notes;
+    std::filesystem::path file; ///< Where to save it without asking, if anywhere.
+    Backing backing = Backing::Source;
+};
+
+/// The latest edits on the way to a state, by numbers that a timeline gives only once. 0 stands for none.
+struct LatestEdits {
+    std::uint64_t any = 0;
+    std::uint64_t ofCells = 0; ///< Leaves out those that only change settings.
+    bool operator==(const LatestEdits&) const = default;
+};
+
+/// Tells the states of one world apart.
+struct Version {
+    LatestEdits edits;
+    BigInt step;
+    bool operator==(const Version&) const = default;
 };
 
 /// An edit, stamped with its step. Each event points to the one before, back to the beginning of its world,
@@ -28,6 +53,7 @@ struct Event {
     BigInt earliestStep;                 ///< The step of the beginning.
     BigInt runStart;                     ///< The step that Reset returns to.
     Gesture lastGesture = Gesture::None; ///< Of the latest edit, up to this one, that has one.
+    LatestEdits latestEdits;
 
 private:
     [[nodiscard]] std::size_t bytes() const;

@@ -22,6 +22,7 @@ struct Frame {
     std::shared_ptr<const Origin> origin; ///< Differs from world to world; null while there is none.
     BigInt step;
     BigInt earliestStep;
+    LatestEdits latestEdits;
     Extent extent;
     std::optional<Box> content;
 
@@ -36,6 +37,8 @@ struct Frame {
     /// Of the latest edit that had one, on the way to this state. By it, a tool can follow Undo and Redo.
     Gesture lastGesture = Gesture::None;
     std::uint64_t revision = 0; ///< See Runner::revision().
+
+    [[nodiscard]] Version version() const { return {latestEdits, step}; }
 };
 
 } // namespace cellarium::runner

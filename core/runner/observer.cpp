@@ -18,6 +18,7 @@ void Observer::sample() {
     known_.settings = world.settings();
     known_.step = world.step();
     known_.earliestStep = timeline_.earliestStep();
+    known_.latestEdits = timeline_.version().edits;
     known_.undoLabel = timeline_.undoLabel();
     known_.redoLabel = timeline_.redoLabel();
     known_.lastGesture = timeline_.lastGesture();

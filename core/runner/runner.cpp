@@ -65,6 +65,10 @@ void Runner::setSpeed(const Speed& speed) {
     touch();
 }
 
+void Runner::setHistoryBudget(std::size_t budget) {
+    perform({}, [this, budget](Progress&) { timeline_.setBudget(budget); });
+}
+
 void Runner::begin(const std::string& label, std::function<Beginning(Progress&)> make, Completion done) {
     auto work = [this, label, make = std::move(make)](Progress& progress) {
         Beginning beginning = make(progress);
@@ -82,6 +86,27 @@ void Runner::edit(Edit edit, Completion done) {
 void Runner::query(std::string label, std::function<void(const World&, Progress&)> look, Completion done) {
     auto work = [this, look = std::move(look)](Progress& progress) { look(timeline_.world(), progress); };
     post({std::move(label), Effect::Reads, std::move(work), std::move(done)});
+}
+
+void Runner::inspect(std::string label, std::function<void(const Timeline&, Progress&)> look,
+                     Completion done) {
+    auto work = [this, look = std::move(look)](Progress& progress) { look(timeline_, progress); };
+    post({std::move(label), Effect::Reads, std::move(work), std::move(done)});
+}
+
+void Runner::glance(std::function<void(const Timeline&)> look, Completion done) {
+    const Lock lock(mutex_);
+    glances_.push_back({std::move(look), std::move(done)});
+    changed_.notify_one();
+}
+
+void Runner::substitute(std::string label,
+                        std::function<std::unique_ptr<World>(const World&, Progress&)> remake,
+                        Completion done) {
+    auto work = [this, remake = std::move(remake)](Progress& progress) {
+        timeline_.substitute(remake(timeline_.world(), progress));
+    };
+    post({std::move(label), Effect::Edits, std::move(work), std::move(done)});
 }
 
 void Runner::perform(std::string label, std::function<void(Progress&)> work, Completion done) {
@@ -150,6 +175,21 @@ void Runner::cancel() {
         current_->progress.cancel();
         slicer_.endNow();
     }
+    cancelWaitingMoves();
+}
+
+void Runner::standStill() {
+    const Lock lock(mutex_);
+    running_ = false;
+    if (current_ && current_->movesInTime) {
+        current_->progress.cancel();
+    }
+    slicer_.endNow();
+    cancelWaitingMoves();
+    touch();
+}
+
+void Runner::cancelWaitingMoves() {
     for (Command& command : commands_) {
         if (command.effect == Effect::Moves) {
             command.work = [](Progress&) { throw Cancelled(); };

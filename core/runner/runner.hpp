@@ -39,7 +39,7 @@ struct Activity {
 ///
 /// No member waits for the world. Commands are carried out in order, between steps. One that fails is
 /// reported to the listener and leaves the world as it was; one that needs a world is skipped while there is
-/// none.
+/// none. Whatever runs into a limit, such as the memory budget, also pauses the world.
 class Runner {
 public:
     /// These are called on the simulation thread.
@@ -61,11 +61,20 @@ public:
     /// Keeps a running world still without ending its run, while the user answers a question about it.
     void hold(bool held);
     void setSpeed(const Speed& speed);
+    void setHistoryBudget(std::size_t budget);
 
     /// `label` names a command in the Activity and in "Undo …".
     void begin(const std::string& label, std::function<Beginning(Progress&)> make, Completion done = {});
     void edit(Edit edit, Completion done = {});
     void query(std::string label, std::function<void(const World&, Progress&)> look, Completion done = {});
+    /// As query(), for who also needs the world's origin or version.
+    void inspect(std::string label, std::function<void(const Timeline&, Progress&)> look,
+                 Completion done = {});
+    /// A short look that does not wait its turn: it comes between two steps, even of a long jump.
+    void glance(std::function<void(const Timeline&)> look, Completion done);
+    /// See Timeline::substitute().
+    void substitute(std::string label, std::function<std::unique_ptr<World>(const World&, Progress&)> remake,
+                    Completion done = {});
     /// Work that needs progress and Cancel but no world, such as reading a file.
     void perform(std::string label, std::function<void(Progress&)> work, Completion done = {});
 
@@ -81,6 +90,8 @@ public:
     [[nodiscard]] std::optional<Activity> activity() const;
     /// Cancels the activity, and the moves in time that wait behind it.
     void cancel();
+    /// Pauses, and cancels every move in time, begun or waiting. Other work goes on.
+    void standStill();
 
     void request(FrameRequest request);
     /// The newest frame, if there is one. No other is painted until it has been taken.
@@ -96,19 +107,26 @@ private:
         std::function<void(Progress&)> work;
         Completion done;
     };
+    struct Glance {
+        std::function<void(const Timeline&)> look;
+        Completion done;
+    };
     using Lock = std::unique_lock<std::mutex>;
 
     void post(Command command);
+    void cancelWaitingMoves();
     void touch();
 
     // The simulation thread. Those that take the lock release it while they work.
     void serve();
     void carryOut(Lock& lock);
+    void allowGlances(Lock& lock);
     void runSlice(Lock& lock);
     void publish(Lock& lock);
     void sample();
     [[nodiscard]] bool wantsFrame() const { return shownRevision_ != revision_ || worldChanged_; }
-    bool attempt(FunctionRef<void()> work) const;
+    /// Reports what `work` throws. The lock must not be held.
+    bool attempt(FunctionRef<void()> work);
     BigInt advanceInOpenSlice(const BigInt& steps);
     void moveTo(const BigInt& step, const std::string& label, Gesture gesture, Progress& progress);
     /// Goes forwards to `stop`, showing frames. Progress is reported on the way from `first` to `last`.
@@ -130,6 +148,7 @@ private:
     mutable std::mutex mutex_; ///< Guards all below.
     std::condition_variable changed_;
     std::deque<Command> commands_;
+    std::vector<Glance> glances_;
     struct Current {
         std::string label;
         bool movesInTime = false;

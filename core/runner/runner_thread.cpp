@@ -17,6 +17,8 @@ void Runner::serve() {
         }
         if (paints && now() >= nextFrame_) {
             publish(lock);
+        } else if (!glances_.empty()) {
+            allowGlances(lock);
         } else if (!commands_.empty()) {
             carryOut(lock);
         } else if (steps && now() >= pacer_.due()) {
@@ -50,6 +52,15 @@ void Runner::carryOut(Lock& lock) {
     lock.lock();
     current_.reset();
     ++revision_;
+}
+
+void Runner::allowGlances(Lock& lock) {
+    const std::vector<Glance> glances = std::exchange(glances_, {});
+    lock.unlock();
+    for (const Glance& glance : glances) {
+        glance.done(timeline_.hasWorld() && attempt([&] { glance.look(timeline_); }));
+    }
+    lock.lock();
 }
 
 void Runner::runSlice(Lock& lock) {
@@ -112,14 +123,18 @@ void Runner::publish(Lock& lock) {
     }
 }
 
-bool Runner::attempt(FunctionRef<void()> work) const {
+bool Runner::attempt(FunctionRef<void()> work) {
     try {
         work();
         return true;
     } catch (const Cancelled&) {
         return false;
     } catch (const std::bad_alloc&) {
+        pause();
         listener_.failed("There is not enough memory for that");
+    } catch (const LimitError& error) {
+        pause();
+        listener_.failed(error.what());
     } catch (const std::exception& error) {
         listener_.failed(error.what());
     }
@@ -166,6 +181,7 @@ void Runner::travel(const BigInt& stop, const BigInt& first, const BigInt& last,
         worldChanged_ = true;
 
         lock.lock();
+        allowGlances(lock);
         if (!frame_ && now() >= nextFrame_ && timeline_.world().step() < last) {
             publish(lock);
         }

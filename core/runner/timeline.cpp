@@ -14,7 +14,7 @@ void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin ori
         checkpoints_.keep(last_, std::move(world_), Checkpoints::Kind::Spare);
     }
     world_ = std::move(world);
-    startHistory(std::make_shared<const Origin>(std::move(origin)));
+    startHistory(std::make_shared<const Origin>(std::move(origin)), {});
     trim();
 }
 
@@ -29,12 +29,20 @@ void Timeline::edit(Edit edit, Progress& progress) {
 
     remember({edit.label, edit.gesture, present()});
     ahead_.clear();
+    const LatestEdits latest{++editCount_, edit.onlySettings ? last_->latestEdits.ofCells : editCount_};
     last_ = std::make_shared<Event>(last_, world_->step(), std::move(edit));
+    last_->latestEdits = latest;
     if (last_->edit.repeatable) {
         checkpoints_.consider(last_, *world_);
     } else {
         checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential);
     }
+    trim();
+}
+
+void Timeline::substitute(std::unique_ptr<World> equal) {
+    world_ = std::move(equal);
+    forgetThePast();
     trim();
 }
 
@@ -200,17 +208,25 @@ void Timeline::applyToPresent(FunctionRef<void()> change) {
             Progress uninterrupted;
             world_ = rebuild(before, uninterrupted);
         } catch (const LimitError&) {
-            startHistory(origin()); // With no copy to return to, the world goes on from what it is now.
+            // With no copy to return to, the world goes on from what it is now.
+            startHistory(origin(), {++editCount_, editCount_});
         }
         throw;
     }
 }
 
-void Timeline::startHistory(std::shared_ptr<const Origin> origin) {
+void Timeline::startHistory(std::shared_ptr<const Origin> origin, LatestEdits edits) {
     ahead_.clear();
     openedRun_.reset();
     last_ = std::make_shared<Event>(std::move(origin), world_->step(), eventBytes_);
+    last_->latestEdits = edits;
     checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential);
+}
+
+void Timeline::forgetThePast() {
+    undo_.clear();
+    redo_.clear();
+    startHistory(origin(), last_->latestEdits);
 }
 
 void Timeline::trim() {
@@ -221,9 +237,7 @@ void Timeline::trim() {
         undo_.pop_front();
     }
     if (essential() > checkpoints_.allowance()) {
-        undo_.clear();
-        redo_.clear();
-        startHistory(origin());
+        forgetThePast();
     }
     checkpoints_.trim(eventBytes_);
 }

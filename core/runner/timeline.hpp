@@ -20,6 +20,7 @@ public:
     explicit Timeline(std::size_t budget) : checkpoints_(budget) {}
     Timeline(const Timeline&) = delete;
     Timeline& operator=(const Timeline&) = delete;
+    void setBudget(std::size_t budget) { checkpoints_.setBudget(budget); }
 
     /// Puts a new world in place, as an undo step. The members below hasWorld() need one.
     void begin(std::string label, std::unique_ptr<World> world, Origin origin = {});
@@ -28,10 +29,13 @@ public:
     [[nodiscard]] const World& world() const { return *world_; }
     [[nodiscard]] const std::shared_ptr<const Origin>& origin() const { return last_->origin; }
     [[nodiscard]] const BigInt& earliestStep() const { return last_->earliestStep; }
+    [[nodiscard]] Version version() const { return {last_->latestEdits, world_->step()}; }
     [[nodiscard]] Gesture lastGesture() const { return last_->lastGesture; }
     [[nodiscard]] std::size_t memoryUsed() const { return checkpoints_.bytes() + eventBytes_; }
 
     void edit(Edit edit, Progress& progress);
+    /// Goes on with an equal world in place of the present one, and forgets the past.
+    void substitute(std::unique_ptr<World> equal);
 
     /// Makes the steps that follow an undo step. Until the next call, later steps join the latest undo step,
     /// so undoing an edit that was made while running returns to just before it.
@@ -71,10 +75,12 @@ private:
     void stepTo(World& world, const EventPointer& last, const BigInt& step, Progress& progress);
     void replay(std::unique_ptr<World>& world, const EventPointer& event, Progress& progress);
     void applyToPresent(FunctionRef<void()> change);
-    void startHistory(std::shared_ptr<const Origin> origin);
+    void startHistory(std::shared_ptr<const Origin> origin, LatestEdits edits);
+    void forgetThePast();
     void trim();
 
     std::size_t eventBytes_ = 0; ///< First, as the events' destructors use it.
+    std::uint64_t editCount_ = 0;
     Checkpoints checkpoints_;
     std::unique_ptr<World> world_;
     EventPointer last_;

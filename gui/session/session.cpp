@@ -40,6 +40,11 @@ void Session::setRunning(bool running) {
     runningChanged();
 }
 
+void Session::standStill() {
+    runner_.standStill();
+    setRunning(false);
+}
+
 void Session::createWorld(const QString& label, const Settings& settings, Completion done) {
     auto make = [this, settings](Progress& progress) {
         return runner::Beginning{kind_.create(settings, machine_, progress)};

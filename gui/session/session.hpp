@@ -41,6 +41,8 @@ public:
 
     [[nodiscard]] bool running() const { return runner_.running(); }
     void setRunning(bool running);
+    /// Pauses, and stops a jump or a recording where it has got to.
+    void standStill();
 
     /// Replaces the world, as an undo step, by one made from these settings.
     void createWorld(const QString& label, const Settings& settings, Completion done = {});

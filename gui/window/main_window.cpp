@@ -55,11 +55,7 @@ MainWindow::Page& MainWindow::turnTo(const WorldKind& kind) {
         stack_->addWidget(page.workspace.get());
     }
     if (current() != page.workspace.get()) {
-        Session& left = current()->session();
-        left.setRunning(false);
-        if (const auto activity = left.runner().activity(); activity && activity->movesInTime) {
-            left.runner().cancel();
-        }
+        current()->session().standStill();
         stack_->setCurrentWidget(page.workspace.get());
     }
     page.workspace->setFocus();

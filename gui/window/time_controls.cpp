@@ -161,6 +161,9 @@ private:
                 return step > world.step() ? world.reviewJump(step - world.step()) : std::vector<Advice>{};
             },
             [this, title, step](const std::vector<Advice>& advice) {
+                if (!workspace_.isVisible()) { // The user has turned to another world meanwhile.
+                    return;
+                }
                 askAboutAdvice(&workspace_, title, tr("Go"), advice,
                                [this, title, step](const Decision& decision) {
                                    if (decision.offer) {

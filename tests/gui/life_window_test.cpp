@@ -196,12 +196,22 @@ TEST_F(LifeWindowTest, APatternKeepsTheUsersColoursAndAScenarioBringsItsOwn) {
 }
 
 TEST_F(LifeWindowTest, AJumpStopsInTheWorldLeftBehind) {
+    // This rule never settles. A soup that does is at any generation at once.
+    open("world = 'life'\n[settings]\nrule = 'B2/S'\n");
+    const auto expected = world();
     Session& left = session();
     left.runner().goTo("Jump", BigInt(1) << 60);
+    left.runner().goTo("Waiting jump", BigInt(1) << 61);
     waitFor([&] { return frame().step > 0; });
     trigger("world-heat");
     waitFor([&] { return left.settled(); });
-    EXPECT_LT(left.frame().step, BigInt(1) << 60);
+    ASSERT_LT(left.frame().step, BigInt(1) << 60);
+
+    trigger("world-life");
+    EXPECT_FALSE(session().running());
+    Progress progress;
+    expected->advance(frame().step, progress);
+    EXPECT_EQ(world()->checksum(), expected->checksum());
 }
 
 TEST_F(LifeWindowTest, ExamplesHaveTheirKnownFates) {

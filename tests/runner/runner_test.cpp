@@ -121,6 +121,57 @@ TEST_F(RunnerTest, ALimitPausesTheWorldAtAWholeStep) {
     EXPECT_EQ(frame.undoLabel, "Run");
 }
 
+TEST_F(RunnerTest, AnEditThatMeetsALimitPausesTheWorldAndAnotherErrorDoesNot) {
+    const auto refuse = [&](auto error) {
+        std::atomic<bool> over = false;
+        runner.edit({"Paste",
+                     [error](World& world, Progress&) {
+                         world.clear();
+                         throw error;
+                     }},
+                    [&](bool) { over = true; });
+        ASSERT_TRUE(until([&] { return over.load(); }));
+    };
+    runner.run();
+    refuse(Error("misspelt"));
+    EXPECT_TRUE(runner.running());
+    refuse(LimitError("too large"));
+    EXPECT_FALSE(runner.running());
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(errors, (std::vector<std::string>{"misspelt", "too large"}));
+    EXPECT_EQ(state(), plainState(frame.step));
+    EXPECT_EQ(frame.latestEdits, LatestEdits());
+}
+
+TEST_F(RunnerTest, StandingStillCallsOffAJumpThatWaitsBehindOtherWork) {
+    std::atomic<bool> released = false;
+    bool finished = false;
+    runner.perform("Save", [&](Progress& progress) {
+        released.wait(false);
+        finished = !progress.cancelled();
+    });
+    runner.goTo("Jump", 1000);
+    runner.standStill();
+    released = true;
+    released.notify_one();
+    ASSERT_TRUE(settle());
+    EXPECT_TRUE(finished);
+    EXPECT_EQ(frame.step, 0);
+}
+
+TEST_F(RunnerTest, AGlanceSeesAWholeStepInTheMiddleOfAJump) {
+    toy.stepTime = std::chrono::milliseconds(1);
+    runner.goTo("Jump", 1'000'000'000);
+    ASSERT_TRUE(until([&] { return toy.stepsMade > 0; }));
+    std::unique_ptr<World> copy;
+    std::atomic<bool> seen = false;
+    runner.glance([&](const Timeline& timeline) { copy = timeline.world().snapshot(); },
+                  [&](bool succeeded) { seen = succeeded; });
+    ASSERT_TRUE(until([&] { return seen.load(); }));
+    EXPECT_TRUE(runner.activity());
+    EXPECT_EQ(std::to_string(copy->checksum()), plainState(copy->step()));
+}
+
 TEST_F(RunnerTest, AFailedBeginningLeavesTheOldWorld) {
     runner.stepBy("Step", 3);
     std::optional<bool> succeeded;

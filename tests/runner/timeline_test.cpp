@@ -29,6 +29,26 @@ protected:
     Progress progress;
 };
 
+TEST_F(TimelineTest, AVersionComesBackWithItsStateAndOutlivesThePast) {
+    const Version untouched = timeline.version();
+    timeline.edit(stir(1), progress);
+    const Version stirred = timeline.version();
+    EXPECT_NE(stirred, untouched);
+    timeline.undo(progress);
+    EXPECT_EQ(timeline.version(), untouched);
+    timeline.edit(stir(2), progress);
+    const Version branched = timeline.version();
+    EXPECT_NE(branched, stirred);
+
+    timeline.edit(settingsEdit("Salt", timeline.world().kind().settings, {{"salt", "3"}}), progress);
+    const Version salted = timeline.version();
+    EXPECT_NE(salted, branched);
+    EXPECT_EQ(salted.edits.ofCells, branched.edits.ofCells);
+    timeline.substitute(timeline.world().snapshot());
+    EXPECT_EQ(timeline.undoLabel(), "");
+    EXPECT_EQ(timeline.version(), salted);
+}
+
 TEST_F(TimelineTest, UndoAndRedoWalkThroughRandomHistories) {
     std::mt19937 random(5);
     std::vector<std::pair<BigInt, std::uint64_t>> states{{step(), state()}};
