@@ -1,9 +1,10 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg Charts)
 
-# Icons, patterns and scenarios, under :/icons, :/patterns and :/scenarios. Their source is generated, so
-# they have a target of their own that lint can leave out.
+# Folders of data, under :/help, :/icons, :/patterns and :/scenarios. Their source is generated, so they have
+# a target of their own that lint can leave out.
 set(data "${PROJECT_SOURCE_DIR}/data")
-file(GLOB_RECURSE resources CONFIGURE_DEPENDS "${data}/icons/*" "${data}/patterns/*" "${data}/scenarios/*")
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS
+  "${data}/help/*" "${data}/icons/*" "${data}/patterns/*" "${data}/scenarios/*")
 add_library(cellarium_resources OBJECT)
 target_link_libraries(cellarium_resources PRIVATE Qt6::Core)
 qt_add_resources(cellarium_resources data PREFIX / BASE "${data}" FILES ${resources})

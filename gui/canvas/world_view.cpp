@@ -3,8 +3,10 @@
 #include "gui/canvas/drawing.hpp"
 #include "gui/canvas/volume_view.hpp"
 #include "gui/support/text.hpp"
+#include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QGridLayout>
 #include <QSlider>
@@ -42,7 +44,12 @@ QWidget* titledPane(const QString& title, std::initializer_list<QWidget*> contro
     header->setFixedHeight(header->fontMetrics().height() + 12);
     auto* row = new QHBoxLayout(header);
     row->setContentsMargins(10, 0, 10, 0);
-    row->addWidget(headingLabel(title));
+    QLabel* heading = headingLabel(title);
+    row->addWidget(heading);
+    // The arrows and Page Up and Down act on one picture, so its title shows which.
+    QObject::connect(qApp, &QApplication::focusChanged, heading, [=](const QWidget*, const QWidget* now) {
+        heading->setForegroundRole(now == picture ? role::accent : QPalette::WindowText);
+    });
     row->addStretch();
     for (QWidget* control : controls) {
         row->addWidget(control);
@@ -90,7 +97,8 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
     place->setWordWrap(false);
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName(QString("slice-") + axisName);
-    slider->setToolTip(tr("Where the slice lies (Page Up, Page Down)"));
+    slider->setAccessibleName(tr("%1 slice").arg(title));
+    slider->setToolTip(tr("Where the slice lies  (Page Up, Page Down)"));
     slider->setFocusPolicy(Qt::NoFocus);
     slider->setFixedWidth(140);
     connect(slider, &QSlider::valueChanged, this, [this, axis](int value) {
@@ -112,6 +120,17 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
 Canvas& WorldView::currentCanvas() const {
     const auto focused = std::ranges::find(canvases_, focusWidget());
     return focused == canvases_.end() ? *canvases_.front() : **focused;
+}
+
+bool WorldView::focusNextPicture() {
+    QList<QWidget*> pictures(canvases_.begin(), canvases_.end());
+    pictures << volume_;
+    const qsizetype current = pictures.indexOf(QApplication::focusWidget());
+    QWidget* next = current < 0 ? nullptr : pictures.value(current + 1);
+    if (next != nullptr) {
+        next->setFocus(Qt::TabFocusReason);
+    }
+    return next != nullptr;
 }
 
 void WorldView::moveSlice(int cells) {

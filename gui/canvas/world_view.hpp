@@ -21,6 +21,9 @@ public:
     /// Null in a flat world.
     [[nodiscard]] VolumeView* volume() const { return volume_; }
 
+    /// Hands the keyboard from one slice to the next, and then to the volume. False if none of them has it,
+    /// or the last.
+    bool focusNextPicture();
     /// Moves the current canvas's slice along the axis that it looks down.
     void moveSlice(int cells);
 

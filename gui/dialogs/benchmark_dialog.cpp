@@ -23,6 +23,7 @@ class BenchmarkChart : public QWidget {
 public:
     BenchmarkChart() {
         setObjectName("benchmark-chart");
+        setAccessibleName(tr("Results"));
         setMinimumSize(620, 7 * rowHeight());
     }
 
@@ -90,6 +91,7 @@ public:
         setObjectName("benchmark-dialog");
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(tr("Benchmark this machine"));
+        bar_->setAccessibleName(tr("Progress"));
         bar_->setTextVisible(false);
         auto* buttons = new QDialogButtonBox;
         close_ = buttons->addButton(QDialogButtonBox::Cancel);

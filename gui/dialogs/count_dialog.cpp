@@ -43,6 +43,8 @@ void askCounts(QWidget* parent, const QString& title, const QString& help,
     for (const CountField& field : fields) {
         editors << new QLineEdit(field.text);
         editors.back()->setMinimumWidth(280);
+        editors.back()->setToolTip(
+            QCoreApplication::translate("CountDialog", "A whole number, such as 5000, 1e6 or 2^20"));
         form->addRow(field.label, editors.back());
     }
     editors.front()->selectAll();

@@ -55,7 +55,7 @@ private:
         const auto paste = [this] { pasteFromClipboard(session_, paste_); };
         workspace_.addAction(menu_, {"paste", tr("&Paste"), "paste", {QKeySequence::Paste}}, paste);
         add(menu_,
-            {"place", tr("Place th&e paste"), {}, {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter}},
+            {"place", tr("Place th&e paste"), {}, {Qt::CTRL | Qt::Key_Enter, Qt::CTRL | Qt::Key_Return}},
             Needs::Paste, [this] { paste_.place(); });
         workspace_.addToggle(
             menu_, {"paste-replaces", tr("Paste replaces what lies &beneath")}, false,

@@ -82,6 +82,7 @@ private:
             auto* code = new QLineEdit; // It may be far too long for a label.
             code->setMaxLength(std::numeric_limits<int>::max());
             code->setText(qt(identity.apgcode));
+            code->setToolTip(tr("The object's name in Catagolue, the same in any phase or orientation"));
             code->setReadOnly(true);
             code->setCursorPosition(0);
             form_->addRow(tr("apgcode"), code);

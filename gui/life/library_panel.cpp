@@ -116,6 +116,7 @@ void LibraryPanel::layOut(QMenu* folderMenu) {
     search_->setObjectName("library-words");
     search_->setAccessibleName(tr("Search the library"));
     search_->setPlaceholderText(tr("Search"));
+    search_->setToolTip(tr("Words from a name or description, such as gun, c/2 or period 3  (Ctrl+F)"));
     search_->addAction(icon("search"), QLineEdit::LeadingPosition);
     auto* folderButton = new QToolButton;
     folderButton->setIcon(icon("open"));

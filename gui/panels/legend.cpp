@@ -5,6 +5,7 @@
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QCoreApplication>
 #include <QPainter>
 
 namespace cellarium::gui {
@@ -37,6 +38,7 @@ void paintScale(QPainter& painter, const LegendScale& scale, const QRect& bar, c
 
 Legend::Legend(Session& session) : session_(session) {
     setObjectName("legend");
+    setAccessibleName(QCoreApplication::translate("Legend", "Legend"));
     setFont(smaller(font()));
     const auto describe = [this] {
         setAccessibleDescription(qt(session_.kind().views[session_.style().view].help));

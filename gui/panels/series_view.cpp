@@ -72,7 +72,7 @@ SeriesView::SeriesView(Emphasis emphasis)
       plot_(new Plot) {
     table_->setObjectName("readings");
     table_->setAccessibleName(tr("Readings"));
-
+    plot_->setAccessibleName(tr("Plot"));
     table_->setHeaderHidden(true);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);

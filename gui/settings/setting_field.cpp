@@ -35,8 +35,11 @@ SettingField::SettingField(const SettingSpec& spec) : spec_(spec), note_(noteLab
         buildLine(*row);
     }
     focusProxy()->setObjectName(qt(spec.name));
-    focusProxy()->setAccessibleName(qt(spec.label));
-    focusProxy()->setAccessibleDescription(qt(spec.help));
+    if (spec.type != SettingType::Colour) { // Its three channels have their own.
+        focusProxy()->setAccessibleName(qt(spec.label));
+        const bool isNumber = spec.type == SettingType::Whole || spec.type == SettingType::Real;
+        focusProxy()->setToolTip(plainTooltip(capitalised(qt(isNumber ? spec.allowed() : spec.help))));
+    }
 }
 
 void SettingField::setText(const std::string& text) {
@@ -46,6 +49,7 @@ void SettingField::setText(const std::string& text) {
 
 void SettingField::setProblem(const QString& problem) {
     note_->setText(problem.isEmpty() ? help() : problem);
+    focusProxy()->setAccessibleDescription(note_->text());
     showAsProblem(*note_, !problem.isEmpty());
 }
 
@@ -82,7 +86,6 @@ void SettingField::buildLine(QBoxLayout& row) {
 
     if (spec_.type == SettingType::Whole || spec_.type == SettingType::Real) {
         line->setFixedWidth(line->fontMetrics().horizontalAdvance('0') * 16);
-        line->setToolTip(capitalised(qt(spec_.allowed())));
         row.addStretch();
     } else if (spec_.type == SettingType::File) {
         line->setPlaceholderText(tr("None"));

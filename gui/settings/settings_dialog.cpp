@@ -73,7 +73,8 @@ QWidget* SettingsDialog::buildPages() {
             followPreset(*field);
             check();
         });
-        QLabel* label = plainLabel(qt(spec.label));
+        QLabel* label = plainLabel(literalLabel(spec.label));
+        label->setBuddy(field);
         label->setContentsMargins(0, 5, 0, 0);
         label->setAlignment(Qt::AlignTop);
         label->setMinimumWidth(96);

@@ -1,6 +1,7 @@
 #include "gui/window/features.hpp"
 
 #include "gui/life/workbench.hpp"
+#include "gui/support/mnemonics.hpp"
 
 #include <QMenu>
 
@@ -35,6 +36,9 @@ void furnish(Workspace& workspace) {
     workspace.addAction(Menu::File,
                         {.name = "quit", .text = Workspace::tr("&Quit"), .keys = {Qt::CTRL | Qt::Key_Q}},
                         [&workspace] { workspace.window()->close(); });
+    for (QMenu* menu : workspace.findChildren<QMenu*>()) {
+        QObject::connect(menu, &QMenu::aboutToShow, menu, [menu] { assignMnemonics(*menu); });
+    }
 }
 
 } // namespace cellarium::gui

@@ -1,14 +1,22 @@
 #include "gui/dialogs/benchmark_dialog.hpp"
+#include "gui/help/help_window.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 #include "gui/window/features.hpp"
 
+#include <QMenu>
 #include <QMessageBox>
 
 namespace cellarium::gui {
 
 void addHelpMenu(Workspace& workspace) {
+    workspace.addAction(Menu::Help, {"help-keys", Workspace::tr("&Keys and mouse"), "keyboard", {Qt::Key_F1}},
+                        [&workspace] { showHelp(workspace, nullptr); });
+    workspace.addAction(
+        Menu::Help, {"help-rules", Workspace::tr("&Rules of this world"), "book", {Qt::SHIFT | Qt::Key_F1}},
+        [&workspace] { showHelp(workspace, &workspace.session().kind()); });
+    workspace.menu(Menu::Help).addSeparator();
     workspace.addAction(Menu::Help, {"benchmark", Workspace::tr("&Benchmark this machine…")},
                         [&workspace] { showBenchmark(workspace.session(), &workspace); });
     workspace.addAction(Menu::Help, {"about", Workspace::tr("&About Cellarium")}, [&workspace] {

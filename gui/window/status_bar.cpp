@@ -25,8 +25,9 @@ class ValueStrip : public QWidget {
 public:
     using Items = std::vector<std::pair<QString, QString>>;
 
-    explicit ValueStrip(const QString& name) {
+    ValueStrip(const QString& name, const QString& spokenName) {
         setObjectName(name);
+        setAccessibleName(spokenName);
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     }
 
@@ -103,7 +104,8 @@ public:
 private:
     void buildActivity(Workspace& workspace) {
         workspace.menu(Menu::Run).addSeparator();
-        workspace.addAction(Menu::Run, {"cancel", tr("&Cancel"), {}, {Qt::Key_Escape}, Reach::Canvas},
+        workspace.addAction(Menu::Run,
+                            {"cancel", tr("&Cancel or pause"), {}, {Qt::Key_Escape}, Reach::Canvas},
                             [&workspace] { workspace.escape(); });
         workspace.onEscape([this] {
             session_.runner().cancel();
@@ -117,6 +119,7 @@ private:
         cancel->setToolTip(tr("Cancel  (Esc)"));
 
         connect(cancel, &QToolButton::clicked, this, [this] { session_.runner().cancel(); });
+        progress_->setAccessibleName(tr("Progress"));
         progress_->setTextVisible(false);
         progress_->setFixedWidth(140);
         auto* row = new QHBoxLayout(activity_);
@@ -193,8 +196,8 @@ private:
 
     Session& session_;
     WorldView& view_;
-    ValueStrip* world_ = new ValueStrip("world-status");
-    ValueStrip* place_ = new ValueStrip("view-status");
+    ValueStrip* world_ = new ValueStrip("world-status", tr("World"));
+    ValueStrip* place_ = new ValueStrip("view-status", tr("View"));
     QWidget* activity_ = new QWidget;
     QLabel* activityLabel_ = plainLabel();
     QProgressBar* progress_ = new QProgressBar;

@@ -43,10 +43,11 @@ public:
 private:
     void addMoves() {
         run_ = workspace_.addAction(
-            Menu::Run, {"run", tr("&Run"), "run", {Qt::Key_Return, Qt::Key_Enter}, Reach::Canvas},
+            Menu::Run, {"run", tr("&Run"), "run", {Qt::Key_Enter, Qt::Key_Return}, Reach::Canvas},
             [this] { runOrPause(); });
         run_->setAutoRepeat(false);
         run_->setToolTip(tr("Run or pause  (Enter)"));
+        run_->setWhatsThis(tr("Run or pause"));
         QAction* step = workspace_.addAction(
             Menu::Run, {"step", tr("&Next %1").arg(unit_), "step", {Qt::Key_Space}, Reach::Canvas},
             [this] { stepBy(1); });
@@ -100,7 +101,7 @@ private:
             [=] { change(-1); });
         QAction* flatOut = workspace_.addToggle(
             workspace_.menu(Menu::Run),
-            {"flat-out", tr("As fast as &possible"), {}, {Qt::Key_Asterisk}, Reach::Canvas}, false,
+            {"flat-out", tr("As fast as poss&ible"), {}, {Qt::Key_Asterisk}, Reach::Canvas}, false,
             [this, last](bool on) { speed_->setCurrentIndex(on ? last : limitedSpeed_); });
         connect(speed_, &QComboBox::currentIndexChanged, this, [this, flatOut, last](int index) {
             runner_.setSpeed(speeds_[index]);
@@ -119,6 +120,8 @@ private:
             Menu::Edit,
             {"redo", tr("&Redo"), "redo", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}},
             [this] { runner_.redo(tr("Redo").toStdString()); });
+        undo_->setWhatsThis(tr("Undo"));
+        redo_->setWhatsThis(tr("Redo"));
         workspace_.menu(Menu::Edit).addSeparator();
         bar_.addActions({undo_, redo_});
     }

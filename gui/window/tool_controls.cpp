@@ -86,6 +86,7 @@ private:
         auto* list = new QComboBox;
         list->setObjectName("brush");
         list->setAccessibleName(tr("Brush"));
+        list->setToolTip(plainTooltip(qt(brushes_.front().help)));
         list->setFocusPolicy(Qt::TabFocus);
         list->setMaxVisibleItems(30);
         bar_.addWidget(plainLabel(tr("Brush")));
@@ -106,6 +107,7 @@ private:
                                                   {"brush-" + qt(brush.name), literalLabel(brush.label)},
                                                   i == 0, [this, i, list, row, tool](bool) {
                                                       list->setCurrentIndex(row);
+                                                      list->setToolTip(plainTooltip(qt(brushes_[i].help)));
                                                       choose(i);
                                                       tool->trigger();
                                                   }));
@@ -135,7 +137,7 @@ private:
                              {"larger-brush", tr("&Larger brush"), {}, {Qt::Key_Period}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() + 1 + size_->value() / 4); });
         workspace_.addAction(Menu::Tools,
-                             {"smaller-brush", tr("S&maller brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
+                             {"smaller-brush", tr("Sm&aller brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() - 1 - size_->value() / 5); });
 
         strength_ = new QSlider(Qt::Horizontal, &workspace_);

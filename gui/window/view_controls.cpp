@@ -39,8 +39,11 @@ public:
         addPanning();
         menu_.addSeparator();
         addThemes();
-        workspace.addAction(menu_, {"next-region", tr("Move the fo&cus on"), {}, {Qt::Key_F6}},
-                            [this] { workspace_.focusNextRegion(); });
+        workspace.addAction(menu_, {"next-region", tr("Move the fo&cus on"), {}, {Qt::Key_F6}}, [this] {
+            if (!view_.focusNextPicture()) {
+                workspace_.focusNextRegion();
+            }
+        });
     }
 
 private:
@@ -90,6 +93,7 @@ private:
         constexpr int roomForLabels = 180;
         if (labelWidths > roomForLabels) {
             auto* button = new QPushButton(tr("Show"));
+            button->setToolTip(tr("Parts of the picture that can be switched off"));
             button->setFocusPolicy(Qt::TabFocus);
             button->setMenu(new QMenu(button));
             button->menu()->addActions(actions);

@@ -78,6 +78,7 @@ void addNamedText(Workspace& workspace, const SettingSpec& spec) {
 
     auto* button = new QPushButton;
     button->setObjectName("quick-" + qt(spec.name));
+    button->setAccessibleDescription(qt(spec.label));
     button->setToolTip(plainTooltip(qt(spec.help)));
     button->setFocusPolicy(Qt::TabFocus);
     button->setMenu(menu);
