@@ -20,6 +20,7 @@ function(cellarium_compile_options target)
     -Wnon-virtual-dtor -Woverloaded-virtual
     # g++ 12 reports these inside std::string and the AVX-512 headers (GCC bugs 105329 and 105593).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations> # It finds one inside std::stable_sort.
     $<$<BOOL:${CELLARIUM_WERROR}>:-Werror>)
 endfunction()
 
