@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/picture.hpp"
+#include "io/film.hpp"
 
 #include <variant>
 
@@ -16,6 +16,7 @@ struct RunRequest {
     std::optional<BigInt> every;
     std::vector<std::filesystem::path> outputs;
     io::PictureOptions picture;
+    int framesPerSecond = io::FilmPlan::usualFramesPerSecond;
     std::optional<Position> probe;
     bool json = false;
 };

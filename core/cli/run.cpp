@@ -43,7 +43,7 @@ void requireInside(const World& world, const std::optional<Position>& cell, std:
 /// One run of a world, from its first sample to its files and its report.
 class Run {
 public:
-    Run(const RunRequest& request, io::Document document)
+    Run(const RunRequest& request, io::Document document, Progress& progress)
         : request_(request),
           world_(std::move(document.world)),
           notes_(std::move(document.notes)),
@@ -52,12 +52,14 @@ public:
             const io::FileFormat format = io::formatToSave(path, *request.kind);
             if (format.isTimeSeries()) {
                 recordings_.push_back({io::openTimeSeries(path, *world_, notes_), intervalFor(format)});
+            } else if (format.content == io::FileContent::Film) {
+                addFilm(path, intervalFor(format), progress);
             } else {
                 endFiles_.push_back(path);
             }
         }
         if (request.every && recordings_.empty()) {
-            warn({"--every has no effect without --out to a .csv or .nc file."});
+            warn({"--every has no effect without --out to a film, or a .csv or .nc file."});
         }
         for (const Advice& advice : world_->reviewJump(request.steps)) {
             warn({advice.message});
@@ -137,6 +139,16 @@ private:
 
     [[nodiscard]] BigInt taken() const { return world_->step() - start_; }
 
+    void addFilm(const std::filesystem::path& path, const BigInt& every, Progress& progress) {
+        const io::FilmPlan plan{request_.picture, request_.steps, every, request_.framesPerSecond};
+        std::vector<std::string> warnings;
+        {
+            const ProgressBar bar("Framing", progress);
+            recordings_.push_back({io::openFilm(path, *world_, plan, warnings, progress), every});
+        }
+        warn(warnings);
+    }
+
     void advanceTo(const BigInt& stop, Progress& progress) {
         try {
             world_->advance(stop - taken(), progress);
@@ -147,7 +159,9 @@ private:
 
     /// A sample of the fields is large, so without --every there are only two.
     [[nodiscard]] BigInt intervalFor(const io::FileFormat& format) const {
-        const int intervals = format.content == io::FileContent::Statistics ? 1000 : 1;
+        const int intervals = format.content == io::FileContent::Statistics ? 1000
+                              : format.content == io::FileContent::Film     ? io::FilmPlan::usualFrames
+                                                                            : 1;
         return request_.every.value_or(std::max<BigInt>(1, (request_.steps + intervals - 1) / intervals));
     }
 
@@ -182,10 +196,11 @@ void perform(const RunRequest& request) {
     io::Document document = startingWorld(request);
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
+    io::framingOf(*document.world, request.picture, io::pictureLimit); // Refuses an --area outside the world.
 
     Progress progress;
     const Interruption interruption(progress);
-    Run run(request, std::move(document));
+    Run run(request, std::move(document), progress);
     run.advance(progress);
     Progress afterSignal; // An interrupted run still writes its files.
     run.writeFiles(progress.cancelled() ? afterSignal : progress);

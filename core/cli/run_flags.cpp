@@ -31,7 +31,8 @@ const char* positionForm(const WorldKind& kind) {
     return kind.dimensions == 3 ? "X,Y,Z" : "X,Y";
 }
 
-Position parsePosition(const WorldKind& kind, std::string_view text) {
+/// As many as `form` has names: "X,Y".
+std::vector<BigInt> parseNumbers(std::string_view form, std::string_view text) {
     const auto parts = split(text, ',');
     std::vector<BigInt> numbers;
     for (const std::string_view part : parts) {
@@ -39,10 +40,14 @@ Position parsePosition(const WorldKind& kind, std::string_view text) {
             numbers.push_back(*number);
         }
     }
-    if (numbers.size() != parts.size() || std::ssize(numbers) != kind.dimensions) {
-        throw SettingError(
-            fmt::format("the value must be {} in whole numbers, not {}", positionForm(kind), excerpt(text)));
+    if (numbers.size() != parts.size() || parts.size() != split(form, ',').size()) {
+        throw SettingError(fmt::format("the value must be {} in whole numbers, not {}", form, excerpt(text)));
     }
+    return numbers;
+}
+
+Position parsePosition(const WorldKind& kind, std::string_view text) {
+    std::vector<BigInt> numbers = parseNumbers(positionForm(kind), text);
     numbers.resize(3);
     return {numbers[0], numbers[1], numbers[2]};
 }
@@ -69,8 +74,8 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
             run.outputs.emplace_back(text);
         });
     add("every", "N",
-        "The steps between samples in .csv and .nc, which always hold the first and the last state. "
-        "Default: up to 1,000 more rows in .csv, and nothing more in .nc.",
+        "The steps between samples in .csv, .nc and films, which always hold the first and the last state. "
+        "Default: up to 1,000 more rows in .csv, up to 250 more frames in a film, and nothing more in .nc.",
         [](RunRequest& run, const std::string& text) {
             run.every = parseCount(text);
             if (run.every == 0) {
@@ -92,7 +97,7 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
 
 void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
     const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
-        options.push_back({{name, valueName, "Pictures", help}, take});
+        options.push_back({{name, valueName, "Pictures and films", help}, take});
     };
     const SettingSpec views = choiceAmong("view", kind.views);
     add("view", "NAME",
@@ -104,6 +109,27 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
         fmt::format("Pixels per cell, from 1 to {}. Default: 1.", io::PictureOptions::maximumScale),
         [](RunRequest& run, const std::string& text) {
             run.picture.scale = static_cast<int>(wholeUpTo(io::PictureOptions::maximumScale, text));
+        });
+    add("fit", "PIXELS",
+        "In place of --scale: as large as keeps both sides within this, zoomed out if need be.",
+        [](RunRequest& run, const std::string& text) {
+            const SettingSpec side =
+                numberSpec(SettingType::Whole, io::PictureOptions::smallestFit, io::pictureLimit.side);
+            run.picture.fit = static_cast<int>(std::get<std::int64_t>(side.parse(text)));
+        });
+    add("area", "X,Y,W,H", "The cells to show: the top left one, the width and the height. Default: all.",
+        [](RunRequest& run, const std::string& text) {
+            const std::vector<BigInt> numbers = parseNumbers("X,Y,W,H", text);
+            run.picture.area = Box{numbers[0], numbers[1], numbers[2], numbers[3]};
+            if (run.picture.area->empty()) {
+                throw SettingError("the width and the height must be 1 or more");
+            }
+        });
+    add("fps", "N",
+        fmt::format("A film's frames per second, from 1 to {}. Default: {}.",
+                    io::FilmPlan::mostFramesPerSecond, io::FilmPlan::usualFramesPerSecond),
+        [](RunRequest& run, const std::string& text) {
+            run.framesPerSecond = static_cast<int>(wholeUpTo(io::FilmPlan::mostFramesPerSecond, text));
         });
     if (!kind.layers.empty()) {
         const SettingSpec layers = choiceAmong("the value", kind.layers);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/file_formats.hpp"
+#include "io/film.hpp"
 #include "io/output_file.hpp"
 #include "io/patterns/pattern_file.hpp"
 #include "io/saved_world.hpp"
@@ -161,6 +162,11 @@ std::vector<std::string> savePattern(const std::filesystem::path& path, const li
     return warnings;
 }
 
+void saveOneSample(TimeSeries& series, const World& world, Progress& progress) {
+    series.append(world, progress);
+    series.finish();
+}
+
 } // namespace
 
 Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
@@ -220,11 +226,12 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
     case FileContent::Picture:
         savePng(path, pictureOf(world, options, warnings));
         break;
+    case FileContent::Film:
+        saveOneSample(*openFilm(path, world, {options}, warnings, progress), world, progress);
+        break;
     case FileContent::Statistics:
     case FileContent::Fields:
-        const auto series = openTimeSeries(path, world, notes);
-        series->append(world, progress);
-        series->finish();
+        saveOneSample(*openTimeSeries(path, world, notes), world, progress);
         break;
     }
     std::ranges::copy(lossesIn(format, world), std::back_inserter(warnings));

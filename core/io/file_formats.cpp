@@ -40,6 +40,9 @@ std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
     }
     formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
     formats.push_back({"PNG picture", {".png"}, FileContent::Picture});
+    formats.push_back({"GIF film", {".gif"}, FileContent::Film});
+    formats.push_back({"MP4 film", {".mp4"}, FileContent::Film});
+    formats.push_back({"WebM film", {".webm"}, FileContent::Film});
     formats.push_back({"CSV statistics", {".csv"}, FileContent::Statistics});
     if (!kind.fields.empty()) {
         formats.push_back({"NetCDF fields", {".nc"}, FileContent::Fields});

@@ -12,6 +12,7 @@ enum class FileContent {
     Pattern,    ///< Life's cells.
     Scenario,   ///< The settings and notes, from which the world starts anew.
     Picture,    ///< One view.
+    Film,       ///< One view over time: see openFilm().
     Statistics, ///< A TimeSeries of World::statistics.
     Fields,     ///< A TimeSeries of every field of every cell.
 };

@@ -8,35 +8,33 @@
 #include <cerrno>
 #include <fmt/core.h>
 #include <png.h>
-#include <utility>
 
 namespace cellarium::io {
 namespace {
 
 constexpr int volumeSide = 512;
-constexpr int zoomedOutSide = 4096;
+constexpr int largestVolumeScale = 8; ///< Each pixel is a ray, and painting cannot be cancelled.
 constexpr int emptyWorldSide = 64;
 
-bool fitsInPicture(const BigInt& width, const BigInt& height) {
-    return std::max(width, height) <= 1'000'000 && width * height <= (1 << 28);
+/// The columns and rows of a slice.
+std::optional<Box> edgesOfSlice(const Extent& extent, Projection slice) {
+    if (!extent.edges || slice == Projection::Top) {
+        return extent.edges;
+    }
+    return slice == Projection::Front ? Box{extent.edges->x, 0, extent.edges->width, extent.depth}
+                                      : Box{extent.edges->y, 0, extent.edges->height, extent.depth};
 }
 
-/// The columns and rows of the projection.
-Box cellsToShow(const World& world, Projection projection) {
-    const Extent extent = world.extent();
-    Box area =
-        extent.edges ? *extent.edges : world.content().value_or(Box{0, 0, emptyWorldSide, emptyWorldSide});
-    switch (projection) {
-    case Projection::Front:
-        return {area.x, 0, area.width, extent.depth};
-    case Projection::Side:
-        return {area.y, 0, area.height, extent.depth};
-    case Projection::Volume:
-        return {0, 0, volumeSide, volumeSide};
-    case Projection::Top:
-        break;
+Box cellsToShow(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options) {
+    const std::optional<Box> edges = edgesOfSlice(extent, options.projection);
+    if (!options.area) {
+        return edges.value_or(content.value_or(Box{0, 0, emptyWorldSide, emptyWorldSide}));
     }
-    return area;
+    Box cells = options.area->intersected(edges.value_or(*options.area));
+    if (cells.empty()) {
+        throw SettingError("the area to show holds no cell of the world");
+    }
+    return cells;
 }
 
 Position middleOf(const Extent& extent) {
@@ -44,9 +42,91 @@ Position middleOf(const Extent& extent) {
     return {area.x + area.width / 2, area.y + area.height / 2, extent.depth / 2};
 }
 
-int zoomOutLevel(const Box& cells) {
-    const BigInt longest = std::max(cells.width, cells.height);
-    return ((longest - 1) / zoomedOutSide).bitWidth();
+/// The squares of 2^level cells a side that hold these cells.
+Box squaresAround(const Box& cells, int level) {
+    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
+                        ((cells.bottom() - 1) >> level) + 1);
+}
+
+BigInt longestSideOf(const Box& box) {
+    return std::max(box.width, box.height);
+}
+
+/// The least level that leaves no more than `side` squares a side.
+int zoomOutLevel(const Box& cells, int side) {
+    int level = ((longestSideOf(cells) - 1) / side).bitWidth();
+    while (longestSideOf(squaresAround(cells, level)) > side) {
+        ++level;
+    }
+    return level;
+}
+
+bool isWithin(const SizeLimit& limit, const Box& cells, int scale) {
+    return longestSideOf(cells) * scale <= limit.side &&
+           cells.width * cells.height * scale * scale <= limit.area;
+}
+
+/// A picture is enlarged or zoomed out, never both.
+struct Zoom {
+    int scale = 1;
+    int level = 0;
+    bool operator==(const Zoom&) const = default;
+};
+
+Zoom wantedZoom(const Box& cells, const PictureOptions& options) {
+    if (!options.fit) {
+        return {options.scale};
+    }
+    const BigInt scale =
+        std::clamp<BigInt>(*options.fit / longestSideOf(cells), 1, PictureOptions::maximumScale);
+    return {static_cast<int>(*scale.toInt64()), zoomOutLevel(cells, *options.fit)};
+}
+
+Zoom limitedZoom(const Box& cells, Zoom zoom, const SizeLimit& limit) {
+    const Box squares = squaresAround(cells, zoom.level);
+    while (zoom.scale > 1 && !isWithin(limit, squares, zoom.scale)) {
+        --zoom.scale;
+    }
+    if (!isWithin(limit, squares, zoom.scale)) {
+        zoom.level = zoomOutLevel(cells, limit.zoomedOutSide);
+    }
+    return zoom;
+}
+
+std::string shrinkageWarning(Zoom wanted, Zoom taken) {
+    if (taken == wanted) {
+        return {};
+    }
+    if (taken.level > 0) {
+        return fmt::format("The picture is zoomed out to fit: one pixel stands for {0} × {0} cells.",
+                           taken.level < 20 ? grouped(1 << taken.level) : fmt::format("2^{}", taken.level));
+    }
+    return fmt::format("The picture would be too large at scale {}, so its scale is {}.", wanted.scale,
+                       taken.scale);
+}
+
+Framing frameVolume(const PictureOptions& options, const SizeLimit& limit) {
+    const int largest =
+        volumeSide * limitedZoom({0, 0, volumeSide, volumeSide}, {largestVolumeScale}, limit).scale;
+    const int wanted = options.fit.value_or(volumeSide * options.scale);
+    const int side = std::min(wanted, largest);
+    return {.viewport = {.width = side, .height = side},
+            .warning = side == wanted ? ""
+                                      : fmt::format("The volume is drawn at its largest, {} pixels a side.",
+                                                    grouped(side))};
+}
+
+Framing frameSlice(const Box& cells, const PictureOptions& options, const SizeLimit& limit) {
+    const Zoom wanted = wantedZoom(cells, options);
+    const Zoom zoom = limitedZoom(cells, wanted, limit);
+    const Box squares = squaresAround(cells, zoom.level);
+    return {.viewport = {.left = squares.x,
+                         .top = squares.y,
+                         .level = zoom.level,
+                         .width = static_cast<int>(*squares.width.toInt64()),
+                         .height = static_cast<int>(*squares.height.toInt64())},
+            .enlargement = zoom.scale,
+            .warning = shrinkageWarning(wanted, zoom)};
 }
 
 Image enlarged(const Image& image, int scale) {
@@ -66,49 +146,48 @@ Projection projectionNamed(std::string_view name) {
         indexByName<Choice>("projection", {{"top"}, {"front"}, {"side"}, {"volume"}}, name));
 }
 
-Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings) {
+Framing framingOf(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options,
+                  const SizeLimit& limit) {
     if (options.scale < 1 || options.scale > PictureOptions::maximumScale) {
         throw SettingError(
             fmt::format("scale must be from 1 to {}, not {}", PictureOptions::maximumScale, options.scale));
     }
+    if (options.fit && *options.fit < PictureOptions::smallestFit) {
+        throw SettingError(
+            fmt::format("fit must be {} or more, not {}", PictureOptions::smallestFit, *options.fit));
+    }
+    Framing framing = options.projection == Projection::Volume
+                          ? frameVolume(options, limit)
+                          : frameSlice(cellsToShow(extent, content, options), options, limit);
+    framing.viewport.projection = options.projection;
+    framing.viewport.focus = options.focus.value_or(middleOf(extent));
+    framing.viewport.yaw = options.yaw;
+    framing.viewport.pitch = options.pitch;
+    return framing;
+}
+
+Framing framingOf(const World& world, const PictureOptions& options, const SizeLimit& limit) {
     if (options.projection != Projection::Top && world.kind().dimensions < 3) {
         throw SettingError(fmt::format("{} is flat, and can only be seen from the top", world.kind().name));
     }
+    return framingOf(world.extent(), world.content(), options, limit);
+}
 
-    const Box cells = cellsToShow(world, options.projection);
-    int scale = options.scale;
-    while (scale > 1 && !fitsInPicture(cells.width * scale, cells.height * scale)) {
-        --scale;
-    }
-    const int level = fitsInPicture(cells.width, cells.height) ? 0 : zoomOutLevel(cells);
-    if (level > 0) {
-        warnings.push_back(
-            fmt::format("The picture is zoomed out to fit: one pixel stands for {0} × {0} cells.",
-                        level < 20 ? grouped(1 << level) : fmt::format("2^{}", level)));
-    } else if (scale != options.scale) {
-        warnings.push_back(fmt::format("The picture would be too large at scale {}, so its scale is {}.",
-                                       options.scale, scale));
-    }
-
-    Viewport viewport{.left = cells.x >> level,
-                      .top = cells.y >> level,
-                      .level = level,
-                      .projection = options.projection,
-                      .focus = options.focus.value_or(middleOf(world.extent())),
-                      .yaw = options.yaw,
-                      .pitch = options.pitch};
-    viewport.width = static_cast<int>(*(((cells.right() - 1) >> level) + 1 - viewport.left).toInt64());
-    viewport.height = static_cast<int>(*(((cells.bottom() - 1) >> level) + 1 - viewport.top).toInt64());
-    if (options.projection == Projection::Volume) {
-        viewport.width = viewport.height = volumeSide * std::exchange(scale, 1);
-    }
-
+Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style) {
     Image image;
-    world.paint(viewport, options.style, image);
-    if (scale > 1) {
-        return enlarged(image, scale);
+    world.paint(framing.viewport, style, image);
+    if (framing.enlargement > 1) {
+        return enlarged(image, framing.enlargement);
     }
     return image;
+}
+
+Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings) {
+    const Framing framing = framingOf(world, options, pictureLimit);
+    if (!framing.warning.empty()) {
+        warnings.push_back(framing.warning);
+    }
+    return pictureOf(world, framing, options.style);
 }
 
 void savePng(const std::filesystem::path& path, const Image& image) {

@@ -15,15 +15,46 @@ struct PictureOptions {
     std::optional<Position> focus;
     double yaw = Viewport().yaw;
     double pitch = Viewport().pitch;
+    /// The columns and rows of the projection to show, as far as they lie within the edges. If empty, the
+    /// whole world: its edges, or where it has none, its live cells. A Volume is always whole.
+    std::optional<Box> area;
+    /// In place of `scale`: draw as large as keeps both sides within this many pixels, zoomed out if need be.
+    std::optional<int> fit;
 
     static constexpr int maximumScale = 64;
+    static constexpr int smallestFit = 16;
+};
+
+/// In pixels.
+struct SizeLimit {
+    int side;
+    std::int64_t area;
+    int zoomedOutSide; ///< For what passes the other two even at one pixel per cell.
+};
+
+inline constexpr SizeLimit pictureLimit{1'000'000, 1 << 28, 4096};
+
+/// Which pixels a picture has. It takes no painting to find out.
+struct Framing {
+    Viewport viewport;
+    int enlargement = 1; ///< Each pixel of the viewport becomes a square of this side.
+    std::string warning; ///< Set where the limit has made it smaller than was asked for.
+
+    [[nodiscard]] int width() const { return viewport.width * enlargement; }
+    [[nodiscard]] int height() const { return viewport.height * enlargement; }
 };
 
 /// "top", "front", "side" or "volume". Throws a SettingError that lists them.
 Projection projectionNamed(std::string_view name);
 
-/// The whole world: its edges, or where it has none, its live cells. A picture that would pass 2^28 pixels,
-/// or a million a side, is drawn at a smaller scale or zoomed out, with a warning.
+/// What would pass the limit gets a smaller scale, or is zoomed out. Throws a SettingError for bad options.
+Framing framingOf(const World& world, const PictureOptions& options, const SizeLimit& limit);
+/// The same from World::extent() and World::content().
+Framing framingOf(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options,
+                  const SizeLimit& limit);
+
+Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style);
+/// Within the pictureLimit.
 Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings);
 
 /// As PNG, through an OutputFile.

@@ -7,7 +7,7 @@
 
 namespace cellarium::io {
 
-/// A file that records a world as it runs: its statistics (.csv) or all its fields (.nc).
+/// A file that records a world as it runs: its statistics (.csv), all its fields (.nc) or a film (film.hpp).
 ///
 /// Samples stream to a temporary file, which takes the real name in finish(). A series that is destroyed
 /// unfinished leaves nothing behind. Every member throws an Error that names the file and the cause.
@@ -27,7 +27,7 @@ private:
     std::optional<BigInt> lastStep_;
 };
 
-/// An empty series for this world, in the format that the name's ending picks.
+/// An empty series of statistics or fields for this world, by the name's ending.
 std::unique_ptr<TimeSeries> openTimeSeries(const std::filesystem::path& path, const World& world,
                                            const Notes& notes);
 

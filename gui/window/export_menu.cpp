@@ -1,106 +1,170 @@
-#include "gui/canvas/volume_view.hpp"
+#include "gui/canvas/drawing.hpp"
 #include "gui/dialogs/count_dialog.hpp"
 #include "gui/dialogs/file_dialogs.hpp"
+#include "gui/dialogs/picture_dialog.hpp"
 #include "gui/support/text.hpp"
 #include "gui/window/features.hpp"
-#include "io/time_series.hpp"
 
+#include <QClipboard>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QMenu>
 
 namespace cellarium::gui {
 namespace {
 
+/// The File menu's ways of handing a world to other programs: pictures, films and series of data.
 class ExportMenu : public QObject {
     Q_DECLARE_TR_FUNCTIONS(ExportMenu)
 
 public:
     explicit ExportMenu(Workspace& workspace)
-        : QObject(&workspace),
-          workspace_(workspace),
-          session_(workspace.session()),
-          menu_(workspace.menu(Menu::File)) {
-        using enum io::FileContent;
-        addWriter({"export-picture", tr("Export &picture…"), "picture"}, Picture);
-        addWriter({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"}, Statistics);
-        addWriter({"record-fields", tr("Record &fields as NetCDF…")}, Fields);
+        : QObject(&workspace), workspace_(workspace), session_(workspace.session()) {
+        workspace.menu(Menu::File).addSeparator();
+        workspace.addAction(Menu::File,
+                            {.name = "export-picture",
+                             .text = tr("Export or copy &picture…"),
+                             .icon = "picture",
+                             .keys = {Qt::CTRL | Qt::SHIFT | Qt::Key_P}},
+                            [this] { exportPicture(); });
+        workspace.addAction(Menu::File, {"record-film", tr("Record fil&m…"), "film"},
+                            [this] { recordFilm(); });
+        addSeries({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"},
+                  io::FileContent::Statistics);
+        addSeries({"record-fields", tr("Record &fields as NetCDF…")}, io::FileContent::Fields);
     }
 
 private:
-    void addWriter(const ActionSpec& spec, io::FileContent content) {
-        const std::vector<io::FileFormat> formats = formatsFor(session_.kind(), content);
-        if (formats.empty()) {
-            return;
-        }
-        const QString title = QString(spec.text).remove('&').remove(u'…');
-        const auto askName = [this, title, formats](std::function<void(const QString&)> write) {
-            askFileToSave(&workspace_, title, suggestedFileName(session_), formats, std::move(write));
-        };
-        workspace_.addAction(menu_, spec, [this, title, askName, isSeries = formats.front().isTimeSeries()] {
-            if (!isSeries) {
-                askName([this](const QString& name) { save(name); });
-                return;
-            }
-            const QString units = qt(session_.kind().stepName) + 's';
-            askCounts(
-                &workspace_, title, tr("The world runs on from here, and is written to the file as it goes."),
-                {{tr("Run for (%1)").arg(units), "1,000", 0}, {tr("Write every"), "10", 1}},
-                tr("Choose file…"), [this, askName](const std::vector<BigInt>& counts) {
-                    askName([this, counts](const QString& name) { record(name, counts[0], counts[1]); });
-                });
-        });
+    using Warnings = std::vector<std::string>;
+    /// Called on the simulation thread, just before the first sample.
+    using SeriesOpener = std::function<std::unique_ptr<io::TimeSeries>(const World&, Warnings&, Progress&)>;
+
+    void askName(const QString& title, io::FileContent content, std::function<void(const QString&)> chosen) {
+        askFileToSave(&workspace_, title, suggestedFileName(session_), formatsFor(session_.kind(), content),
+                      std::move(chosen));
     }
 
-    [[nodiscard]] Notes notes() const {
-        return session_.hasWorld() ? session_.frame().origin->notes : Notes{};
+    /// A name may be typed with any ending, whichever filter the dialog shows.
+    static void requireEnding(const std::filesystem::path& path, const WorldKind& kind,
+                              io::FileContent content) {
+        QStringList endings;
+        for (const io::FileFormat& format : formatsFor(kind, content)) {
+            endings << qt(format.endings.front());
+        }
+        if (!endings.contains(qt(path.extension().string()), Qt::CaseInsensitive)) {
+            throw SettingError(tr("Cannot write %1: the name must end in %2")
+                                   .arg(qt(path.filename().string()), endings.join(tr(" or ")))
+                                   .toStdString());
+        }
     }
 
-    void save(const QString& fileName) {
-        io::SaveOptions options{.style = session_.style(), .focus = session_.focus()};
-        const Canvas& canvas = workspace_.view().currentCanvas();
-        options.projection = canvas.projection();
-        options.scale = std::clamp(qRound(canvas.camera().cellSize()), 1, io::SaveOptions::maximumScale);
-        if (const VolumeView* volume = workspace_.view().volume();
-            volume != nullptr && volume == workspace_.view().focusWidget()) {
-            options.projection = Projection::Volume;
-            options.yaw = volume->viewport().yaw;
-            options.pitch = volume->viewport().pitch;
-            options.scale = 2;
-        }
-        const QString shortName = QFileInfo(fileName).fileName();
+    void tellSaved(const QString& fileName, const Warnings& warnings) const {
+        session_.notify(Notice::Passing, tr("Saved %1.").arg(QFileInfo(fileName).fileName()));
+        session_.warn(warnings);
+    }
+
+    void exportPicture() {
+        askPicture(&workspace_, session_, workspace_.view(),
+                   [this](const io::PictureOptions& options, PictureUse use) {
+                       if (use == PictureUse::Copy) {
+                           copyPicture(options);
+                       } else {
+                           askName(tr("Export picture"), io::FileContent::Picture,
+                                   [this, options](const QString& name) { savePicture(name, options); });
+                       }
+                   });
+    }
+
+    void savePicture(const QString& fileName, const io::PictureOptions& options) {
         session_.ask(
-            tr("Saving %1").arg(shortName), this,
-            [path = toPath(fileName), notes = notes(), options](const World& world, Progress& progress) {
-                return io::saveFile(path, world, notes, options, progress);
+            tr("Saving %1").arg(QFileInfo(fileName).fileName()), this,
+            [path = toPath(fileName), options](const World& world, Progress& progress) {
+                requireEnding(path, world.kind(), io::FileContent::Picture);
+                return io::saveFile(path, world, {}, options, progress);
             },
-            [this, shortName](const std::vector<std::string>& warnings) {
-                session_.notify(Notice::Passing, tr("Saved %1.").arg(shortName));
-                session_.warn(warnings);
+            [this, fileName](const Warnings& warnings) { tellSaved(fileName, warnings); });
+    }
+
+    void copyPicture(const io::PictureOptions& options) {
+        session_.ask(
+            tr("Copying the picture"), this,
+            [options](const World& world, Progress&) {
+                return wrapped(
+                           io::pictureOf(world, io::framingOf(world, options, clipboardLimit), options.style))
+                    .copy();
+            },
+            [this](const QImage& picture) {
+                QGuiApplication::clipboard()->setImage(picture);
+                session_.notify(Notice::Passing, tr("The picture is on the clipboard."));
             });
     }
 
-    void record(const QString& fileName, const BigInt& steps, const BigInt& every) {
-        auto series = std::make_shared<std::unique_ptr<io::TimeSeries>>();
-        auto sample = [series, path = toPath(fileName), notes = notes()](const World& world,
-                                                                         Progress& progress) {
-            if (!*series) {
-                *series = io::openTimeSeries(path, world, notes);
-            }
-            (*series)->append(world, progress);
+    void recordFilm() {
+        askFilm(&workspace_, session_, workspace_.view(), [this](const io::FilmPlan& plan) {
+            askName(tr("Record film"), io::FileContent::Film, [this, plan](const QString& name) {
+                record(
+                    name, plan.steps, plan.every,
+                    [path = toPath(name), plan](const World& world, Warnings& warnings, Progress& progress) {
+                        requireEnding(path, world.kind(), io::FileContent::Film);
+                        return io::openFilm(path, world, plan, warnings, progress);
+                    });
+            });
+        });
+    }
+
+    void addSeries(const ActionSpec& spec, io::FileContent content) {
+        if (formatsFor(session_.kind(), content).empty()) {
+            return;
+        }
+        const QString title = QString(spec.text).remove('&').remove(u'…');
+        workspace_.addAction(Menu::File, spec, [this, title, content] {
+            const QString units = qt(session_.kind().stepName) + 's';
+            // A sample of the fields is megabytes, and one of the statistics a line.
+            const char* every = content == io::FileContent::Fields ? "100" : "10";
+            askCounts(&workspace_, title,
+                      tr("The world runs on from here, and is written to the file as it goes."),
+                      {{tr("Run for (%1)").arg(units), "1,000", 0}, {tr("Write every"), every, 1}},
+                      tr("Choose file…"), [this, title, content](const std::vector<BigInt>& counts) {
+                          askName(title, content, [this, counts, content](const QString& name) {
+                              record(name, counts[0], counts[1], seriesOpener(name, content));
+                          });
+                      });
+        });
+    }
+
+    [[nodiscard]] SeriesOpener seriesOpener(const QString& fileName, io::FileContent content) const {
+        const Notes notes = session_.hasWorld() ? session_.frame().origin->notes : Notes{};
+        return [path = toPath(fileName), notes, content](const World& world, Warnings&, Progress&) {
+            requireEnding(path, world.kind(), content);
+            return io::openTimeSeries(path, world, notes);
         };
-        const QString shortName = QFileInfo(fileName).fileName();
-        const auto saved = session_.relay(
-            [this, shortName](bool) { session_.notify(Notice::Passing, tr("Saved %1.").arg(shortName)); });
-        session_.runner().record(tr("Recording").toStdString(),
-                                 {steps, every, std::move(sample), [series, saved] {
-                                      (*series)->finish();
-                                      saved(true);
-                                  }});
+    }
+
+    void record(const QString& fileName, const BigInt& steps, const BigInt& every, SeriesOpener open) {
+        struct Output {
+            std::unique_ptr<io::TimeSeries> series;
+            Warnings warnings;
+        };
+        const auto output = std::make_shared<Output>();
+        auto sample = [output, open = std::move(open)](const World& world, Progress& progress) {
+            if (!output->series) {
+                output->series = open(world, output->warnings, progress);
+                progress.throwIfCancelled(); // Nothing has been recorded, so an older file stays.
+            }
+            output->series->append(world, progress);
+        };
+        const auto saved =
+            session_.relay([this, fileName, output](bool) { tellSaved(fileName, output->warnings); });
+        auto finish = [output, saved] {
+            std::exchange(output->series, nullptr)->finish();
+            saved(true);
+        };
+        session_.runner().record(tr("Recording %1").arg(QFileInfo(fileName).fileName()).toStdString(),
+                                 {steps, every, std::move(sample), std::move(finish)});
     }
 
     Workspace& workspace_;
     Session& session_;
-    QMenu& menu_;
 };
 
 } // namespace

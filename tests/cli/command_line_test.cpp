@@ -214,6 +214,28 @@ TEST_F(CommandLine, ASignalStopsTheRunAndKeepsTheSamples) {
     EXPECT_EQ(folder.names().size(), 3);
 }
 
+TEST_F(CommandLine, RecordsAFilmWithoutChangingTheRun) {
+    const std::string run = "life glider.rle --steps 10";
+    EXPECT_EQ(json(run + " --every 4 --area -1,-1,9,7 --fit 40 --fps 5 --out=-a.gif")["checksum"],
+              json(run)["checksum"]);
+    EXPECT_EQ(outputOf("ffprobe -v error -count_frames -of csv=p=0 -show_entries "
+                       "stream=width,height,r_frame_rate,nb_read_frames ./-a.gif"),
+              "36,28,5/1,4\n");
+    expectRefusal("life --steps 2^60 --area 500,0,9,9 --out a.png", 2, "holds no cell");
+}
+
+TEST_F(CommandLine, ASignalToTheWholeProcessGroupLeavesAPlayableFilm) {
+    const Outcome outcome =
+        shell("setsid cellarium-cli heat --width 16 --steps 2^60 --every 1 --out a.gif --json & "
+              "while kill -0 $! && [ -z \"$(find . -name '*.part' -size +1)\" ]; do sleep 0.02; done; "
+              "kill -TERM -$!; wait $!");
+    EXPECT_EQ(outcome.status, 128 + SIGTERM);
+    EXPECT_EQ(std::stoi(outputOf(
+                  "ffprobe -v error -count_frames -of csv=p=0 -show_entries stream=nb_read_frames a.gif")),
+              Json::parse(outcome.output)["step"].get<int>() + 1);
+    EXPECT_EQ(folder.names().size(), 3);
+}
+
 TEST_F(CommandLine, HelpListsEverySetting) {
     for (const std::string& world : everyWorld) {
         const std::string help = outputOf("cellarium-cli " + world + " --help");

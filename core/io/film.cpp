@@ -1,0 +1,164 @@
+#include "io/film.hpp"
+
+#include "base/text.hpp"
+#include "io/ffmpeg.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::io {
+namespace {
+
+using FfmpegArguments = std::vector<std::string>;
+
+/// A run that is meant to be interrupted may have no end in sight.
+constexpr int mostRehearsedFrames = 10'000;
+constexpr int rehearsalMargin = 2; ///< In cells.
+
+/// All that the live cells cover in the film's frames, with a margin; empty if there never are any.
+std::optional<Box> rehearsedArea(const World& world, const FilmPlan& plan, Progress& progress) {
+    const BigInt steps = std::min(plan.steps, plan.every * mostRehearsedFrames);
+    const double frames = ((steps + plan.every - 1) / plan.every).toDouble();
+    Box area = world.content().value_or(Box());
+    try {
+        const std::unique_ptr<World> copy = world.snapshot();
+        for (int frame = 0; frame < frames && !progress.cancelled(); ++frame) {
+            copy->advance(std::min(plan.every, steps - plan.every * frame), progress);
+            area = area.united(copy->content().value_or(Box()));
+            progress.report((frame + 1) / frames);
+        }
+    } catch (const LimitError&) { // NOLINT(bugprone-empty-catch): the run itself will meet it, and say so.
+    }
+    if (area.empty()) {
+        return std::nullopt;
+    }
+    return Box::between(area.x - rehearsalMargin, area.y - rehearsalMargin, area.right() + rehearsalMargin,
+                        area.bottom() + rehearsalMargin);
+}
+
+/// The words of `options`, and then the file that they apply to.
+FfmpegArguments argumentsWithFile(std::string_view options, const OutputFile& file) {
+    FfmpegArguments arguments;
+    for (const std::string_view word : split(options, ' ')) {
+        arguments.emplace_back(word);
+    }
+    arguments.push_back(Ffmpeg::argumentFor(file.temporaryPath()));
+    return arguments;
+}
+
+FfmpegArguments joinedArguments(std::initializer_list<FfmpegArguments> parts) {
+    FfmpegArguments all;
+    for (const FfmpegArguments& part : parts) {
+        all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
+}
+
+/// What all frames of a film share.
+struct Shot {
+    Framing framing;
+    PaintStyle style;
+    int framesPerSecond;
+
+    /// Transparent pixels come out black, as the alpha byte is ignored.
+    [[nodiscard]] std::string inputOptions() const {
+        return fmt::format("-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i pipe:0",
+                           framing.width(), framing.height(), framesPerSecond);
+    }
+
+    void send(const World& world, Ffmpeg& encoder) const {
+        const Image frame = pictureOf(world, framing, style);
+        encoder.write(std::as_bytes(frame.pixels()));
+    }
+};
+
+/// MP4 or WebM, in the form that every player takes: BT.709 colour, at half the resolution of brightness.
+class Video final : public TimeSeries {
+public:
+    Video(const std::filesystem::path& path, Shot shot, std::string_view codecOptions)
+        : shot_(std::move(shot)),
+          file_(path),
+          encoder_(
+              file_,
+              argumentsWithFile(
+                  fmt::format("{} -vf {},scale=out_color_matrix=bt709:flags=area+accurate_rnd,format=yuv420p "
+                              "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 {}",
+                              shot_.inputOptions(), evenSidesFilter(), codecOptions),
+                  file_)) {}
+
+    void finish() override {
+        encoder_.finish();
+        file_.commit();
+    }
+
+private:
+    /// Colour at half resolution needs even sides, so an odd one has its last pixels repeated.
+    [[nodiscard]] std::string evenSidesFilter() const {
+        return fmt::format("format=gbrp,pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear",
+                           shot_.framing.width() % 2, shot_.framing.height() % 2);
+    }
+
+    void write(const World& world, Progress& /*progress*/) override { shot_.send(world, encoder_); }
+
+    Shot shot_;
+    OutputFile file_;
+    Ffmpeg encoder_;
+};
+
+/// One palette for all frames keeps colours from flickering, and lets a frame store only what has changed. It
+/// is known only after the last frame, so the frames wait on the disk, losslessly, for a second pass.
+class Gif final : public TimeSeries {
+public:
+    Gif(const std::filesystem::path& path, Shot shot)
+        : shot_(std::move(shot)),
+          file_(path),
+          frames_(path),
+          palette_(path),
+          firstPass_(file_,
+                     joinedArguments({argumentsWithFile(shot_.inputOptions() + " -c:v ffv1 -f nut", frames_),
+                                      argumentsWithFile("-vf palettegen -c:v rawvideo -f nut", palette_)})) {}
+
+    void finish() override {
+        firstPass_.finish();
+        // Dithering would crawl from frame to frame, and double the size.
+        Ffmpeg(file_, joinedArguments({argumentsWithFile("-i", frames_), argumentsWithFile("-i", palette_),
+                                       argumentsWithFile("-lavfi paletteuse=dither=none -f gif", file_)}))
+            .finish();
+        file_.commit();
+    }
+
+private:
+    void write(const World& world, Progress& /*progress*/) override { shot_.send(world, firstPass_); }
+
+    Shot shot_;
+    OutputFile file_;
+    OutputFile frames_; ///< This and the palette are never committed.
+    OutputFile palette_;
+    Ffmpeg firstPass_;
+};
+
+} // namespace
+
+std::unique_ptr<TimeSeries> openFilm(const std::filesystem::path& path, const World& world, FilmPlan plan,
+                                     std::vector<std::string>& warnings, Progress& progress) {
+    if (!plan.picture.area && !world.extent().edges) {
+        const OutputFile trial(path);
+        Ffmpeg(trial, {"-version"}).finish(); // Fails now, not after the rehearsal.
+        plan.picture.area = rehearsedArea(world, plan, progress);
+    }
+    Shot shot{framingOf(world, plan.picture, filmLimit), plan.picture.style, plan.framesPerSecond};
+    if (!shot.framing.warning.empty()) {
+        warnings.push_back(shot.framing.warning);
+    }
+
+    const std::string name = lowerCase(path.filename().string());
+    if (name.ends_with(".gif")) {
+        return std::make_unique<Gif>(path, std::move(shot));
+    }
+    return std::make_unique<Video>(
+        path, std::move(shot),
+        name.ends_with(".webm")
+            ? "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f webm"
+            : "-c:v libx264 -crf 16 -preset veryfast -movflags +faststart -f mp4");
+}
+
+} // namespace cellarium::io

@@ -1,0 +1,292 @@
+#include "gui/dialogs/picture_dialog.hpp"
+
+#include "base/text.hpp"
+#include "gui/canvas/volume_view.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace cellarium::gui {
+namespace {
+
+/// What pictures and films have in common: the subject, the scale, and the size that they lead to.
+class FramingDialog : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(FramingDialog)
+
+protected:
+    FramingDialog(QWidget* parent, Session& session, const WorldView& view, const QString& title)
+        : QDialog(parent), session_(session) {
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(title);
+        form_->setContentsMargins(18, 18, 18, 14);
+        subject_->setObjectName("picture-subject");
+        subject_->setMinimumWidth(300);
+        scale_->setObjectName("picture-scale");
+        size_->setObjectName("picture-size");
+        note_->setObjectName("picture-note");
+        note_->setAlignment(Qt::AlignTop);
+        note_->setMinimumHeight(3 * note_->fontMetrics().lineSpacing());
+        form_->addRow(tr("S&how"), subject_);
+        form_->addRow(tr("Sca&le"), scale_);
+        form_->addRow(tr("Size"), size_);
+        addSubjects(view);
+        listScales();
+
+        connect(subject_, &QComboBox::currentIndexChanged, this, [this] {
+            listScales();
+            refresh();
+        });
+        connect(scale_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
+        session.frameArrived.connect(this, [this] { refresh(); });
+        connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    }
+
+    /// Brings the size, the note and the buttons up to date.
+    virtual void refresh() = 0;
+
+    void addField(const QString& label, QWidget* field) { form_->addRow(label, field); }
+
+    /// The first is the default.
+    QPushButton* addChoice(const QString& text, std::function<void()> chosen) {
+        QPushButton* button = buttons_->addButton(text, QDialogButtonBox::AcceptRole);
+        button->setDefault(buttons_->buttons().size() == 2);
+        connect(button, &QPushButton::clicked, this, [this, chosen = std::move(chosen)] {
+            accept();
+            chosen();
+        });
+        return button;
+    }
+
+    void endForm() {
+        form_->addRow(QString(), note_);
+        form_->addRow(buttons_);
+    }
+
+    [[nodiscard]] io::PictureOptions options() const {
+        io::PictureOptions chosen = subjects_[subject_->currentIndex()];
+        const int number = scale_->currentData().toInt();
+        if (scale_->currentIndex() < std::ssize(fits)) {
+            chosen.fit = number;
+        } else {
+            chosen.scale = number;
+        }
+        return chosen;
+    }
+
+    [[nodiscard]] io::Framing framing(const io::SizeLimit& limit) const {
+        return io::framingOf(session_.frame().extent, session_.frame().content, options(), limit);
+    }
+
+    /// Throws a SettingError, in a whole sentence, if the choices lead to no picture within the limit.
+    void showSize(const io::SizeLimit& limit) {
+        size_->setText(QString(u'—'));
+        io::Framing chosen;
+        try {
+            chosen = framing(limit);
+        } catch (const SettingError&) {
+            throw SettingError(tr("No part of the world is in view.").toStdString());
+        }
+        if (!chosen.warning.empty()) {
+            throw SettingError(tr("Too large. Choose a smaller scale, such as the one that gives %1.")
+                                   .arg(sizeText(chosen))
+                                   .toStdString());
+        }
+        size_->setText(sizeText(chosen));
+    }
+
+    /// Shows the text that `describe` returns, or the SettingError that it throws; false for the latter.
+    bool showNote(const std::function<QString()>& describe) {
+        bool fine = true;
+        try {
+            note_->setText(describe());
+        } catch (const SettingError& error) {
+            note_->setText(qt(error.what()));
+            fine = false;
+        }
+        showAsProblem(*note_, !fine);
+        return fine;
+    }
+
+    [[nodiscard]] const Session& session() const { return session_; }
+
+private:
+    static constexpr std::array fits{512, 1024, 2048};
+    static constexpr std::array scales{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
+
+    static QString sizeText(const io::Framing& framed) {
+        return tr("%1 × %2 pixels")
+            .arg(shortText(BigInt(framed.width())), shortText(BigInt(framed.height())));
+    }
+
+    void addSubjects(const WorldView& view) {
+        const auto add = [this](const QString& label, Projection projection) -> io::PictureOptions& {
+            subject_->addItem(label);
+            subjects_.push_back(
+                {.style = session_.style(), .projection = projection, .focus = session_.focus()});
+            return subjects_.back();
+        };
+        const Canvas& canvas = view.currentCanvas();
+        if (const VolumeView* volume = view.volume()) {
+            io::PictureOptions& turned = add(tr("The volume"), Projection::Volume);
+            turned.yaw = volume->viewport().yaw;
+            turned.pitch = volume->viewport().pitch;
+            add(tr("The top slice"), Projection::Top);
+            add(tr("The front slice"), Projection::Front);
+            add(tr("The side slice"), Projection::Side);
+        } else {
+            add(tr("The whole world"), Projection::Top);
+        }
+        const auto first = canvas.camera().cellAt({0, 0});
+        const auto last = canvas.camera().cellAt(canvas.rect().bottomRight());
+        add(view.volume() != nullptr ? tr("What is in view of the current slice") : tr("What is in view"),
+            canvas.projection())
+            .area = Box::between(first.column, first.row, last.column + 1, last.row + 1);
+    }
+
+    /// The volume has no cells to count pixels by.
+    void listScales() {
+        const QSignalBlocker quiet(scale_);
+        const int before = scale_->currentIndex();
+        scale_->clear();
+        for (const int side : fits) {
+            scale_->addItem(tr("Fit within %1 pixels").arg(shortText(BigInt(side))), side);
+        }
+        if (subjects_[subject_->currentIndex()].projection != Projection::Volume) {
+            for (const int scale : scales) {
+                scale_->addItem(scale == 1 ? tr("1 pixel per cell") : tr("%1 pixels per cell").arg(scale),
+                                scale);
+            }
+        }
+        scale_->setMaxVisibleItems(scale_->count());
+        scale_->setCurrentIndex(before >= 0 && before < scale_->count() ? before : 1);
+    }
+
+    const Session& session_;
+    std::vector<io::PictureOptions> subjects_; ///< In the order of subject_'s items.
+    QFormLayout* form_ = new QFormLayout(this);
+    QComboBox* subject_ = new QComboBox;
+    QComboBox* scale_ = new QComboBox;
+    QLabel* size_ = plainLabel();
+    QLabel* note_ = noteLabel();
+    QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Cancel);
+};
+
+class PictureDialog final : public FramingDialog {
+    Q_DECLARE_TR_FUNCTIONS(PictureDialog)
+
+public:
+    PictureDialog(QWidget* parent, Session& session, const WorldView& view,
+                  const std::function<void(const io::PictureOptions&, PictureUse)>& accepted)
+        : FramingDialog(parent, session, view, tr("Export picture")),
+          save_(addChoice(tr("&Save as PNG…"), [this, accepted] { accepted(options(), PictureUse::Save); })),
+          copy_(addChoice(tr("&Copy"), [this, accepted] { accepted(options(), PictureUse::Copy); })) {
+        save_->setObjectName("picture-save");
+        copy_->setObjectName("picture-copy");
+        copy_->setToolTip(tr("Put the picture on the clipboard"));
+        endForm();
+        refresh();
+    }
+
+private:
+    void refresh() override {
+        bool canCopy = false;
+        save_->setEnabled(showNote([&] {
+            showSize(io::pictureLimit);
+            canCopy = framing(clipboardLimit).warning.empty();
+            return canCopy ? tr("It has the colours and layers of the canvas, without the grid.")
+                           : tr("This size can be saved, but is too large for the clipboard.");
+        }));
+        copy_->setEnabled(canCopy);
+    }
+
+    QPushButton* save_;
+    QPushButton* copy_;
+};
+
+class FilmDialog final : public FramingDialog {
+    Q_DECLARE_TR_FUNCTIONS(FilmDialog)
+
+public:
+    FilmDialog(QWidget* parent, Session& session, const WorldView& view,
+               const std::function<void(const io::FilmPlan&)>& accepted)
+        : FramingDialog(parent, session, view, tr("Record film")),
+          record_(addChoice(tr("Choose &file…"), [this, accepted] { accepted(plan()); })) {
+        const QString units = qt(session.kind().stepName) + 's';
+        const BigInt every = session.kind().defaultStepsPerFrame;
+        steps_->setObjectName("film-steps");
+        steps_->setText(shortText(every * io::FilmPlan::usualFrames));
+        every_->setObjectName("film-every");
+        every_->setText(shortText(every));
+        rate_->setRange(1, io::FilmPlan::mostFramesPerSecond);
+        rate_->setValue(io::FilmPlan::usualFramesPerSecond);
+        record_->setObjectName("film-record");
+        addField(tr("&Run for (%1)").arg(units), steps_);
+        addField(tr("One frame &every"), every_);
+        addField(tr("Frames &per second"), rate_);
+        endForm();
+
+        connect(steps_, &QLineEdit::textChanged, this, [this] { refresh(); });
+        connect(every_, &QLineEdit::textChanged, this, [this] { refresh(); });
+        connect(rate_, &QSpinBox::valueChanged, this, [this] { refresh(); });
+        refresh();
+    }
+
+private:
+    static BigInt countIn(const QLineEdit& field) {
+        BigInt count;
+        try {
+            count = parseCount(field.text().toStdString());
+        } catch (const SettingError& error) {
+            throw SettingError((capitalised(qt(error.what())) + '.').toStdString());
+        }
+        if (count == 0) {
+            throw SettingError(tr("The run and the interval must be at least 1.").toStdString());
+        }
+        return count;
+    }
+
+    [[nodiscard]] io::FilmPlan plan() const {
+        return {options(), countIn(*steps_), countIn(*every_), rate_->value()};
+    }
+
+    void refresh() override {
+        record_->setEnabled(showNote([this] {
+            showSize(io::filmLimit);
+            const io::FilmPlan film = plan();
+            const BigInt frames = (film.steps + film.every - 1) / film.every + 1;
+            const BigInt seconds =
+                std::max<BigInt>(1, (frames + film.framesPerSecond / 2) / film.framesPerSecond);
+            const QString length = tr("%1 frames, about %2 s.").arg(shortText(frames), shortText(seconds));
+            return length + ' ' +
+                   (film.picture.area || session().frame().extent.edges
+                        ? tr("The world runs on from here. Cancel keeps what has been recorded.")
+                        : tr("The size will change, to hold all that the pattern covers during the run."));
+        }));
+    }
+
+    QLineEdit* steps_ = new QLineEdit;
+    QLineEdit* every_ = new QLineEdit;
+    QSpinBox* rate_ = new QSpinBox;
+    QPushButton* record_;
+};
+
+} // namespace
+
+void askPicture(QWidget* parent, Session& session, const WorldView& view,
+                const std::function<void(const io::PictureOptions&, PictureUse)>& accepted) {
+    (new PictureDialog(parent, session, view, accepted))->open();
+}
+
+void askFilm(QWidget* parent, Session& session, const WorldView& view,
+             const std::function<void(const io::FilmPlan&)>& accepted) {
+    (new FilmDialog(parent, session, view, accepted))->open();
+}
+
+} // namespace cellarium::gui
