@@ -59,7 +59,7 @@ SettingsTable settingsTable() {
          .defaultValue = "auto",
          .choices = engineChoices()},
         {.name = "colors",
-         .label = "Scheme",
+         .label = "Colour scheme",
          .group = "Colours",
          .help = "The colour of new cells. A cell keeps its colour until it dies.",
          .type = SettingType::Choice,

@@ -41,7 +41,7 @@ public:
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(tr("Cellarium Help"));
         addPage("keyboard", tr("Keys"),
-                tr("These are the keys of %1. The plain ones act only while the canvas has the focus.")
+                tr("For the %1 world. Plain keys act only while the canvas has the focus.")
                     .arg(qt(workspace.session().kind().label)),
                 mouseList() + keyList(*workspace.menuBar()));
         for (const WorldKind* kind : io::worldKinds()) {

@@ -116,7 +116,7 @@ Plot::Plot() : parts_(std::make_unique<Parts>()) {
     layout->setContentsMargins({});
     layout->addWidget(view);
     setObjectName("plot");
-    setMinimumHeight(100);
+    setMinimumHeight(80);
     applyPalette();
 }
 
@@ -149,9 +149,9 @@ void Plot::setLines(const std::vector<Line>& lines) {
     }
     across.include(across.low + 10);
     fitAxis(*parts_->x, across, std::max(3, width() / 80), false);
-    fitAxis(*parts_->y, up, std::clamp(height() / 45, 2, 6), true);
+    fitAxis(*parts_->y, up, std::clamp(height() / 32, 2, 6), true);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-        series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+        series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
         series[i]->replace(lines[i].points);
     }
 }

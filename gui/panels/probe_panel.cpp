@@ -87,7 +87,7 @@ void ProbePanel::pinTypedCell() {
 
 int ProbePanel::wantedHeight(const Readings& readings) const {
     const bool charted = !std::ranges::all_of(readings, &std::string::empty, &Reading::chart);
-    const int lines = SeriesView::rowsFor(readings.size()) + (charted ? 15 : 6);
+    const int lines = SeriesView::rowsFor(readings.size()) + (charted && session().pinned() ? 14 : 6);
     return lines * (fontMetrics().height() + 3) + 12;
 }
 

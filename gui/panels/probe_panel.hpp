@@ -16,7 +16,7 @@ class ProbePanel : public LivePanel {
 public:
     explicit ProbePanel(Session& session);
 
-    /// With its dock's title, to show such readings and their history in full.
+    /// With its dock's title, to show such readings in full, and their history if it is pinned.
     [[nodiscard]] int wantedHeight(const Readings& readings) const;
 
     Signal<Position> cellTyped;

@@ -82,7 +82,7 @@ SeriesView::SeriesView(Emphasis emphasis)
     table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table_->header()->setStretchLastSection(false);
     table_->header()->setMinimumSectionSize(6);
-    table_->setMinimumHeight(40);
+    table_->setMinimumHeight(20);
 
     charts_->setObjectName("chart");
     charts_->setAccessibleName(tr("Chart"));
@@ -95,11 +95,15 @@ SeriesView::SeriesView(Emphasis emphasis)
     historyColumn->addWidget(plot_, 1);
     history_->hide();
 
-    auto* column = new QBoxLayout(
-        emphasis == Emphasis::Values ? QBoxLayout::TopToBottom : QBoxLayout::BottomToTop, this);
+    auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->addWidget(table_, emphasis == Emphasis::Values ? 100 : 1);
-    column->addWidget(history_, 1);
+    if (emphasis == Emphasis::Values) {
+        column->addWidget(table_, 100);
+        column->addWidget(history_, 1);
+    } else {
+        column->addWidget(history_, 1);
+        column->addWidget(table_, 1);
+    }
     connect(charts_, &QComboBox::activated, this, [this] {
         fillTable();
         fillPlot();
@@ -108,6 +112,7 @@ SeriesView::SeriesView(Emphasis emphasis)
 
 void SeriesView::addButton(QWidget* button) {
     header_->addWidget(button);
+    setTabOrder(charts_, button);
 }
 
 void SeriesView::setSeries(const runner::Series& series, bool plotted) {
@@ -145,6 +150,9 @@ void SeriesView::fillTable() {
         if (emphasis_ == Emphasis::Values || reading.chart.empty() || isPlotted(reading)) {
             listed.push_back(&reading);
         }
+    }
+    if (emphasis_ == Emphasis::History) { // The legend lies next to its plot.
+        std::ranges::stable_partition(listed, [this](const Reading* reading) { return isPlotted(*reading); });
     }
     const int count = static_cast<int>(listed.size());
     const int rows = emphasis_ == Emphasis::Values ? rowsFor(listed.size()) : count;

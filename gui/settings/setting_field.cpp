@@ -159,6 +159,7 @@ void SettingField::buildColour(QBoxLayout& row) {
     }
     connect(pick, &QPushButton::clicked, this, [this, colour, setColour] {
         auto* picker = new QColorDialog(colour(), this);
+        picker->setWindowTitle(qt(spec_.label));
         picker->setAttribute(Qt::WA_DeleteOnClose);
         connect(picker, &QColorDialog::colorSelected, this, setColour);
         picker->open();

@@ -12,6 +12,7 @@
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QStackedWidget>
 
 namespace cellarium::gui {
@@ -31,6 +32,8 @@ SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
     resize(QSize(740, std::clamp(sizeHint().height() + 40, 380, 560))
                .boundedTo(screen()->availableSize() * 0.9));
 
+    // When a question closes together with this dialog, a window manager may leave the keyboard with neither.
+    connect(this, &QDialog::finished, parent, &QWidget::activateWindow, Qt::QueuedConnection);
     // The banner that shows an error may lie behind this dialog.
     session.notify.connect(this, [this](Notice, const QString& text) { summary_->setText(text); });
 }
@@ -81,7 +84,12 @@ QWidget* SettingsDialog::buildPages() {
         form->addRow(label, field);
     }
     connect(groups_, &QListWidget::currentRowChanged, stack, &QStackedWidget::setCurrentIndex);
-
+    for (const auto& [key, by] : {std::pair{Qt::Key_PageDown, 1}, {Qt::Key_PageUp, -1}}) {
+        connect(new QShortcut(Qt::CTRL | key, this), &QShortcut::activated, this, [this, turn = by] {
+            groups_->setCurrentRow((groups_->currentRow() + turn + groups_->count()) % groups_->count());
+            groups_->setFocus();
+        });
+    }
     groups_->setFixedWidth(std::max(130, groups_->sizeHintForColumn(0) + 30));
 
     auto* pages = new QWidget;
@@ -98,6 +106,7 @@ QWidget* SettingsDialog::buildFooter() {
     showAsProblem(*summary_, true);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel | QDialogButtonBox::RestoreDefaults);
+    buttons->button(QDialogButtonBox::RestoreDefaults)->setText(tr("Restore &defaults"));
     create_ = buttons->addButton(tr("&New world"), QDialogButtonBox::ActionRole);
     create_->setObjectName("create");
     create_->setToolTip(tr("Start afresh from these settings. Undo brings the present world back."));

@@ -7,6 +7,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QProxyStyle>
 #include <QSvgRenderer>
 
 namespace cellarium::gui {
@@ -44,7 +45,37 @@ private:
     QByteArray svg_;
 };
 
+class IconStyle final : public QProxyStyle {
+public:
+    IconStyle() : QProxyStyle("Fusion") {}
+
+    [[nodiscard]] QIcon standardIcon(StandardPixmap stock, const QStyleOption* option,
+                                     const QWidget* widget) const override {
+        static const QHash<StandardPixmap, QString> ours{{SP_ArrowBack, "arrow-left"},
+                                                         {SP_ArrowForward, "arrow-right"},
+                                                         {SP_FileDialogToParent, "arrow-up"},
+                                                         {SP_FileDialogNewFolder, "folder-new"},
+                                                         {SP_FileDialogListView, "gallery"},
+                                                         {SP_FileDialogDetailedView, "details"},
+                                                         {SP_DirIcon, "folder"},
+                                                         {SP_DirHomeIcon, "folder"},
+                                                         {SP_DirLinkIcon, "folder"},
+                                                         {SP_FileIcon, "file"},
+                                                         {SP_FileLinkIcon, "file"},
+                                                         {SP_ComputerIcon, "computer"},
+                                                         {SP_DriveHDIcon, "computer"},
+                                                         {SP_LineEditClearButton, "close"},
+                                                         {SP_MessageBoxWarning, "warning"},
+                                                         {SP_ToolBarHorizontalExtensionButton, "more"}};
+        return ours.contains(stock) ? icon(ours[stock]) : QProxyStyle::standardIcon(stock, option, widget);
+    }
+};
+
 } // namespace
+
+QStyle* newStyleWithIcons() {
+    return new IconStyle;
+}
 
 QIcon icon(const QString& name) {
     QFile file(":/icons/" + name + ".svg");

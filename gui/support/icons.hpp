@@ -2,6 +2,8 @@
 
 #include <QIcon>
 
+class QStyle;
+
 namespace cellarium::gui {
 
 /// The drawing data/icons/NAME.svg, at any size and in the colours of the theme of the moment.
@@ -10,5 +12,8 @@ QIcon icon(const QString& name);
 
 /// A rounded square of one colour.
 QIcon swatchIcon(const QColor& colour);
+
+/// Fusion, with our icons in place of its stock ones, so that Qt's own dialogs belong to the family.
+QStyle* newStyleWithIcons();
 
 } // namespace cellarium::gui

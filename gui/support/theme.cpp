@@ -1,5 +1,7 @@
 #include "gui/support/theme.hpp"
 
+#include "gui/support/icons.hpp"
+
 #include <QApplication>
 #include <QFile>
 #include <QToolTip>
@@ -72,7 +74,7 @@ void applyTheme(Theme theme) {
     }
     qApp->setProperty("theme", static_cast<int>(theme));
     qApp->setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(newStyleWithIcons());
     QApplication::setPalette(paletteOf(colours));
     QToolTip::setPalette(QApplication::palette());
     qApp->setStyleSheet(QString::fromUtf8(sheet.readAll())

@@ -21,13 +21,14 @@ void addHelpMenu(Workspace& workspace) {
                         [&workspace] { showBenchmark(workspace.session(), &workspace); });
     workspace.addAction(Menu::Help, {"about", Workspace::tr("&About Cellarium")}, [&workspace] {
         const Machine& machine = workspace.session().machine();
-        QMessageBox* box =
-            plainMessageBox(&workspace, Workspace::tr("About Cellarium"),
-                            Workspace::tr("Cellarium %1\nA workbench for worlds that run on local rules.\n\n"
-                                          "Instruction set: %2\nThreads: %3\n\nBuilt with Qt %4, and with Qt "
-                                          "Charts under the GNU GPL 3.")
-                                .arg(CELLARIUM_VERSION, qt(nameOf(machine.isa)),
-                                     QString::number(machine.workers.count()), qVersion()));
+        QMessageBox* box = plainMessageBox(
+            &workspace, Workspace::tr("About Cellarium"),
+            Workspace::tr("<h2>Cellarium %1</h2><p>A workbench for worlds that run on local rules.</p>"
+                          "<p>Instruction set: %2<br>Threads: %3</p>"
+                          "<p>Built with Qt %4, and with Qt Charts under the GNU GPL 3.</p>")
+                .arg(CELLARIUM_VERSION, qt(nameOf(machine.isa)), QString::number(machine.workers.count()),
+                     qVersion()));
+        box->setTextFormat(Qt::RichText);
         box->setIconPixmap(icon("cellarium").pixmap(QSize(64, 64), box->devicePixelRatio()));
         box->open();
     });

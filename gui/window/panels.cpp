@@ -8,6 +8,39 @@
 #include <QMenu>
 
 namespace cellarium::gui {
+namespace {
+
+/// The probe takes the height that its first readings need, and leaves the rest to the dock below. Pinning
+/// borrows room for its plot, and freeing gives that back.
+void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* probe, QDockWidget* below) {
+    const auto setHeight = [=, &workspace](int height) {
+        workspace.resizeDocks({probe, below}, {height, workspace.centralWidget()->height() - height},
+                              Qt::Vertical);
+    };
+    struct Fit {
+        bool isDone = false;
+        std::optional<int> freeHeight; ///< Set while pinned.
+    };
+    Session& session = workspace.session();
+    session.frameArrived.connect(probe, [=, &workspace, &session, &panel, fit = std::make_shared<Fit>()] {
+        const Readings& readings = session.frame().probe.latest();
+        if (!session.pinned() && fit->freeHeight) {
+            setHeight(*std::exchange(fit->freeHeight, std::nullopt));
+        }
+        if (readings.empty()) {
+            return;
+        }
+        if (!std::exchange(fit->isDone, true)) {
+            setHeight(panel.wantedHeight(readings));
+            workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
+        } else if (session.pinned() && !fit->freeHeight) {
+            fit->freeHeight = probe->height();
+            setHeight(std::max(probe->height(), panel.wantedHeight(readings)));
+        }
+    });
+}
+
+} // namespace
 
 void addPanels(Workspace& workspace) {
     using enum Workspace::DockPlace;
@@ -31,16 +64,7 @@ void addPanels(Workspace& workspace) {
         view.setFocus();
     });
 
-    // How much room the probe needs shows with its first readings.
-    session.frameArrived.connect(probe, [=, &workspace, shared = std::make_shared<bool>()] {
-        const Readings& readings = workspace.session().frame().probe.latest();
-        if (!readings.empty() && !std::exchange(*shared, true)) {
-            const int room = workspace.centralWidget()->height();
-            const int height = std::min(probePanel->wantedHeight(readings), room * 55 / 100);
-            workspace.resizeDocks({probe, statistics}, {height, room - height}, Qt::Vertical);
-            workspace.resizeDocks({probe}, {probePanel->sizeHint().width()}, Qt::Horizontal);
-        }
-    });
+    fitProbeDock(workspace, *probePanel, probe, statistics);
 
     workspace.menu(Menu::Tools).addSeparator();
     workspace.addAction(Menu::Tools,

@@ -80,7 +80,6 @@ private:
     void addLayers() {
         const auto& layers = session_.kind().layers;
         QList<QAction*> actions;
-        int labelWidths = 0;
         for (const LayerSpec& layer : layers) {
             actions << workspace_.addToggle(menu_, {"layer-" + qt(layer.name), literalLabel(layer.label)},
                                             layer.shownByDefault, [this, &layer](bool on) {
@@ -88,10 +87,8 @@ private:
                                                 style.layers[layer.name] = on;
                                                 session_.setStyle(style);
                                             });
-            labelWidths += options_.fontMetrics().horizontalAdvance(qt(layer.label));
         }
-        constexpr int roomForLabels = 180;
-        if (labelWidths > roomForLabels) {
+        if (actions.size() > 1) { // A small screen has room for one check box.
             auto* button = new QPushButton(tr("Show"));
             button->setToolTip(tr("Parts of the picture that can be switched off"));
             button->setFocusPolicy(Qt::TabFocus);

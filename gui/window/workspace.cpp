@@ -10,6 +10,7 @@
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QTabBar>
 #include <QToolBar>
 
 namespace cellarium::gui {
@@ -24,10 +25,10 @@ QToolBar* newBar(const QString& name, const QString& title) {
     return bar;
 }
 
-/// The bar, dock or view that a widget lies in.
+/// The bar, dock, row of tabs or view that a widget lies in.
 const QWidget* regionOf(const QWidget* widget) {
     while (widget != nullptr && !widget->inherits("QToolBar") && !widget->inherits("QDockWidget") &&
-           dynamic_cast<const WorldView*>(widget) == nullptr) {
+           !widget->inherits("QTabBar") && dynamic_cast<const WorldView*>(widget) == nullptr) {
         widget = widget->parentWidget();
     }
     return widget;
@@ -171,9 +172,12 @@ void Workspace::focusNextRegion() {
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
         regions << dock;
     }
+    for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        regions << tabs;
+    }
     const qsizetype current = regions.indexOf(regionOf(QApplication::focusWidget()));
     for (QWidget* region : regions.mid(current + 1)) {
-        for (QWidget* widget : region->findChildren<QWidget*>()) {
+        for (QWidget* widget : region->findChildren<QWidget*>() + QWidgetList{region}) {
             if ((widget->focusPolicy() & Qt::TabFocus) != 0 && widget->isEnabled() &&
                 !widget->visibleRegion().isEmpty()) {
                 widget->activateWindow();
@@ -186,7 +190,11 @@ void Workspace::focusNextRegion() {
     view_->setFocus(Qt::TabFocusReason);
 }
 
-bool Workspace::eventFilter(QObject* /*receiver*/, QEvent* event) {
+bool Workspace::eventFilter(QObject* receiver, QEvent* event) {
+    if (receiver == this && event->type() == QEvent::KeyPress &&
+        static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) { // No bar or panel had a use for it.
+        view_->setFocus();
+    }
     // Qt would also hear a canvas's key in an open menu, and on any bar that shows its action.
     if (event->type() != QEvent::ShortcutOverride || !isVisible() ||
         (regionOf(QApplication::focusWidget()) == view_ && QApplication::activePopupWidget() == nullptr)) {
@@ -199,7 +207,7 @@ bool Workspace::eventFilter(QObject* /*receiver*/, QEvent* event) {
         return false;
     }
     event->accept();
-    return true;
+    return false; // An open drop-down list takes this very event for its Enter.
 }
 
 void Workspace::dragEnterEvent(QDragEnterEvent* event) {

@@ -65,9 +65,13 @@ void addNamedText(Workspace& workspace, const SettingSpec& spec) {
     Session& session = workspace.session();
     QMenu* menu = workspace.menu(Menu::World).addMenu(literalLabel(spec.label));
     for (const Choice& choice : spec.choices) {
-        workspace.addAction(
+        QAction* action = workspace.addToggle(
             *menu, {qt(spec.name + '-' + choice.name), literalLabel(choice.label + '\t' + choice.name)},
-            [&] { applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}); });
+            false,
+            [&](bool) { applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}); });
+        QObject::connect(menu, &QMenu::aboutToShow, action, [&session, &spec, &choice, action] {
+            action->setChecked(session.frame().settings.text(spec.name) == choice.name);
+        });
     }
     menu->addSeparator();
     workspace.addAction(*menu, {"other-" + qt(spec.name), Workspace::tr("&Other…")}, [&] {
@@ -87,7 +91,10 @@ void addNamedText(Workspace& workspace, const SettingSpec& spec) {
     session.settingsChanged.connect(button, [&session, &spec, button] {
         const std::string text = session.frame().settings.text(spec.name);
         const auto named = std::ranges::find(spec.choices, text, &Choice::name);
-        button->setText(literalLabel(named == spec.choices.end() ? text : named->label + "  " + text));
+        constexpr int widestText = 170;
+        const QString whole = literalLabel(named == spec.choices.end() ? text : named->label + "  " + text);
+        button->setText(
+            button->fontMetrics().elidedText(whole, Qt::ElideRight, widestText, Qt::TextShowMnemonic));
     });
 }
 

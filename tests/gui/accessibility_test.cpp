@@ -10,16 +10,19 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
-#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
+#include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QSlider>
+#include <QScrollBar>
+#include <QTest>
 #include <QTextBrowser>
+#include <QToolBar>
 #include <QToolButton>
+#include <QTreeView>
 
 namespace cellarium::gui {
 namespace {
@@ -108,6 +111,9 @@ protected:
 };
 
 TEST_P(AccessibilityTest, EveryControlOfTheWindowAndItsDialogsIsNamedAndExplained) {
+    auto* bare = new QLineEdit(&workspace());
+    EXPECT_NE(unexplainedControls(workspace()), "");
+    delete bare;
     EXPECT_EQ(unexplainedControls(workspace()), "");
     for (QAction* action : actions()) {
         const bool opensDialog = action->text().endsWith(u'…') ||
@@ -140,7 +146,7 @@ TEST_P(AccessibilityTest, NoMenuOpensWithOneMnemonicTwice) {
     }
 }
 
-TEST_P(AccessibilityTest, F6VisitsEveryPictureAndComesBack) {
+TEST_P(AccessibilityTest, F6VisitsEveryPictureAndPanelAndEscComesBack) {
     const WorldView& view = workspace().view();
     QList<QWidget*> visited;
     do {
@@ -152,6 +158,37 @@ TEST_P(AccessibilityTest, F6VisitsEveryPictureAndComesBack) {
     }
     EXPECT_EQ(visited.contains(view.volume()), kind.dimensions == 3);
     EXPECT_TRUE(visited.contains(&find<QLineEdit>("probe-cell")));
+    EXPECT_TRUE(
+        std::ranges::any_of(visited, [](const QWidget* widget) { return widget->inherits("QTabBar"); }));
+
+    find<QLineEdit>("probe-cell").setFocus();
+    press(Qt::Key_Escape);
+    EXPECT_TRUE(canvas().hasFocus());
+}
+
+TEST_P(AccessibilityTest, EnterChoosesFromAnOpenListAndDoesNotRun) {
+    auto& speed = find<QComboBox>("speed");
+    speed.showPopup();
+    QTest::keyClick(speed.view(), Qt::Key_Home);
+    QTest::keyClick(speed.view(), Qt::Key_Return);
+    EXPECT_FALSE(speed.view()->isVisible());
+    EXPECT_EQ(speed.currentIndex(), 0);
+    EXPECT_FALSE(session().running());
+}
+
+TEST_P(AccessibilityTest, ASmallScreenShowsAllOfTheBarsAndThePinnedProbe) {
+    window.resize(1200, 676); // What a screen of 1280 × 720 leaves it.
+    const auto* readings = find<QDockWidget>("probe").findChild<QTreeView*>();
+    const auto* plot = find<QDockWidget>("probe").findChild<QWidget*>("plot");
+    session().setPinned(Position{1, 1});
+    waitFor([&] { return plot->isVisible() && readings->verticalScrollBar()->maximum() == 0; });
+    for (const Bar which : {Bar::Main, Bar::Options, Bar::Tools}) {
+        const QToolBar& bar = workspace().bar(which);
+        for (QAction* action : bar.actions()) {
+            EXPECT_EQ(bar.widgetForAction(action)->isVisible(), action->isVisible())
+                << bar.widgetForAction(action)->objectName().toStdString();
+        }
+    }
 }
 
 TEST_P(AccessibilityTest, HelpListsEveryKeyAndExplainsTheRules) {

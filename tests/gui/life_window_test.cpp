@@ -196,6 +196,7 @@ TEST_F(LifeWindowTest, APatternKeepsTheUsersColoursAndAScenarioBringsItsOwn) {
 }
 
 TEST_F(LifeWindowTest, AJumpStopsInTheWorldLeftBehind) {
+    open("x = 3, y = 3, rule = B3/S23:T100,100\nbo$2bo$3o!"); // A soup may settle, and so arrive at once.
     // This rule never settles. A soup that does is at any generation at once.
     open("world = 'life'\n[settings]\nrule = 'B2/S'\n");
     const auto expected = world();

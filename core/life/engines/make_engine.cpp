@@ -76,7 +76,7 @@ std::vector<Advice> reviewJump(const Engine& engine, EngineChoice choice, const 
     if ((!obstacle && choice != EngineChoice::Tiles) || !isLongJump(engine, generations)) {
         return {};
     }
-    const std::string slow = "This jump may take long: every generation has to be computed, because ";
+    const std::string slow = "This jump may take long: the world has to compute every generation, because ";
     if (!obstacle) {
         return {{.message = slow + "the engine is set to tiles.",
                  .offer = "Use the automatic engine",
