@@ -49,7 +49,7 @@ PlannedRow appendBlocks(const Body& body, int y, int z, std::vector<Block>& bloc
 
 } // namespace
 
-Plan::Plan(const Body& body) : outside({body.size()[0], 1, 1}) {
+Plan::Plan(const Body& body, std::size_t memoryBudget) : outside({body.size()[0], 1, 1}) {
     std::fill_n(outside.row(0, 0), body.size()[0], body.boundaries().outsideTemperature);
 
     std::map<Surroundings, PlannedRow> planned;
@@ -62,6 +62,8 @@ Plan::Plan(const Body& body) : outside({body.size()[0], 1, 1}) {
             }
             if (known == planned.end()) {
                 known = planned.emplace(surroundings, appendBlocks(body, y, z, blocks)).first;
+                requireMemory(static_cast<double>(blocks.size() * sizeof(Block)), memoryBudget,
+                              "A heat world of so many different rows");
             }
             rows.push_back(known->second.plan);
             sourceQuanta += known->second.sourceQuanta;

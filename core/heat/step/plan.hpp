@@ -8,7 +8,8 @@ namespace cellarium::heat {
 /// and have like neighbours, share their blocks: in a scene nearly all do, so the constants stay in the
 /// first cache and only temperatures come from memory.
 struct Plan {
-    explicit Plan(const Body& body);
+    /// Throws a LimitError if so many rows differ that the blocks alone pass the budget.
+    Plan(const Body& body, std::size_t memoryBudget);
 
     std::vector<Block> blocks;
     std::vector<RowPlan> rows;

@@ -64,7 +64,7 @@ struct Pass {
 } // namespace
 
 Stepper::Stepper(Body& body, Machine machine)
-    : machine_(std::move(machine)), plan_(body), spare_(body.size()) {
+    : machine_(std::move(machine)), plan_(body, machine_.memoryBudget), spare_(body.size()) {
     const int depth = body.size()[2];
     const int threads = machine_.workers.count();
     const int slabs = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
@@ -77,7 +77,7 @@ Stepper::Stepper(Body& body, Machine machine)
 }
 
 void Stepper::replan(Body& body) {
-    plan_ = Plan(body);
+    plan_ = Plan(body, machine_.memoryBudget);
     setRowEnds(body);
 }
 
