@@ -63,6 +63,7 @@ void addBlock(TileStore& store, CellColours& colours, Tile& tile, Point corner, 
         for (int y = std::max(top, 0); y < std::min(top + Block::side, tile.height()); ++y) {
             const Word row = block.rows[y - top];
             const Word cells = (left >= x ? row << (left - x) : row >> (x - left)) & inside;
+            wordAt(tile.planes[now], x, y) |= cells;
             if (block.colours) {
                 forEachBit(cells, [&](int bit) {
                     colours.paint(tile, now, x, y, Word{1} << bit,
@@ -71,7 +72,6 @@ void addBlock(TileStore& store, CellColours& colours, Tile& tile, Point corner, 
             } else if (colours.mixed() && cells != 0) {
                 colours.paint(tile, now, x, y, cells, ink);
             }
-            wordAt(tile.planes[now], x, y) |= cells;
             columns |= cells;
             bands |= Word{cells != 0} << (y / phases);
         }
