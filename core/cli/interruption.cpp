@@ -1,43 +1,80 @@
 #include "cli/interruption.hpp"
 
+#include <chrono>
 #include <csignal>
+#include <thread>
 
 namespace cellarium::cli {
 namespace {
 
-// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing else.
-std::atomic<Progress*> watched = nullptr;
-std::atomic<int> received = 0;
-// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
+using SignalClock = std::chrono::steady_clock;
 
-void cancelWatched(int signal) {
-    received = signal;
-    watched.load()->cancel();
+/// Shared with the handler, which may run on any thread.
+struct HeldSignals {
+    std::atomic<int> first = 0;
+    std::atomic<SignalClock::time_point> firstCameAt = SignalClock::time_point::max();
+    std::atomic<int> count = 0;
+    std::atomic<int> countThatCancels = 0;
+    std::atomic<Progress*> watched = nullptr;
+    std::atomic<int> handlersAtWork = 0;
+
+    void cancelIfDue() const {
+        if (Progress* progress = watched; progress != nullptr && count >= countThatCancels) {
+            progress->cancel();
+        }
+    }
+};
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a handler can reach nothing else.
+HeldSignals held;
+
+void holdSignal(int signal) {
+    ++held.handlersAtWork;
+    if (int none = 0; held.first.compare_exchange_strong(none, signal)) {
+        held.firstCameAt = SignalClock::now();
+        ++held.count;
+    } else if (SignalClock::now() - std::chrono::seconds(1) >= held.firstCameAt.load()) {
+        ++held.count;
+    }
+    held.cancelIfDue();
+    --held.handlersAtWork;
 }
 
-/// A signal that the shell told the program to ignore stays ignored.
-void handleWith(void (*handler)(int)) {
-    for (const int signal : {SIGINT, SIGTERM}) {
+} // namespace
+
+void holdSignals() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        // One that the shell or nohup told the program to ignore stays ignored.
         struct sigaction action{};
         if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action.sa_handler = handler;
+            action.sa_handler = holdSignal;
             action.sa_flags = SA_RESTART;
             sigaction(signal, &action, nullptr);
         }
     }
 }
 
-} // namespace
+bool interrupted() {
+    return held.first != 0;
+}
 
-Interruption::Interruption(Progress& progress) {
-    watched = &progress;
-    handleWith(cancelWatched);
+void endByHeldSignal() {
+    if (interrupted()) {
+        std::signal(held.first, SIG_DFL);
+        std::raise(held.first);
+    }
+}
+
+Interruption::Interruption(Progress& progress, At when) {
+    held.countThatCancels = static_cast<int>(when);
+    held.watched = &progress;
+    held.cancelIfDue();
 }
 
 Interruption::~Interruption() {
-    handleWith(SIG_DFL);
-    if (received != 0) {
-        std::raise(received);
+    held.watched = nullptr;
+    while (held.handlersAtWork != 0) { // One may still have the Progress in hand.
+        std::this_thread::yield();
     }
 }
 

@@ -2,13 +2,24 @@
 
 #include "base/progress.hpp"
 
+/// Ctrl+C, SIGTERM and a closed terminal, for a run that has something to lose.
 namespace cellarium::cli {
 
-/// While one lives, Ctrl+C and SIGTERM cancel the Progress, so that temporary files are cleared away. The
-/// signal ends the program when this is destroyed. Only one may live at a time.
+/// From now on those signals only cancel what is watched, and end the program in endByHeldSignal().
+void holdSignals();
+[[nodiscard]] bool interrupted();
+/// Ends the program as the first signal would have, if one came.
+void endByHeldSignal();
+
+/// While one lives, signals cancel the Progress. Only one may live at a time.
 class Interruption {
 public:
-    explicit Interruption(Progress& progress);
+    /// A signal counts as the second only a second or more after the first, because `timeout` and
+    /// impatient fingers send two at once.
+    enum class At { FirstSignal = 1, SecondSignal = 2 };
+
+    /// Signals that came earlier count too.
+    Interruption(Progress& progress, At when);
     ~Interruption();
     Interruption(const Interruption&) = delete;
     Interruption& operator=(const Interruption&) = delete;

@@ -1,5 +1,7 @@
 #include "cli/commands.hpp"
+#include "cli/interruption.hpp"
 
+#include <csignal>
 #include <cstdio>
 #include <ios>
 
@@ -12,9 +14,7 @@ int complain(const char* message, ExitStatus status) {
     return static_cast<int>(status);
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+int performCall(int argc, char** argv) {
     using namespace cellarium;
     try {
         std::ios::sync_with_stdio(false); // Or std::cin has no buffer.
@@ -27,4 +27,13 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         return complain(error.what(), ExitStatus::Failure);
     }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error like a full disk.
+    const int status = performCall(argc, argv);
+    cellarium::cli::endByHeldSignal();
+    return status;
 }

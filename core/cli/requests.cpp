@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/run_flags.hpp"
+#include "io/document.hpp"
 #include "io/world_kinds.hpp"
 
 #include <CLI/CLI.hpp>
@@ -106,6 +107,23 @@ void refuseLeftovers(const CLI::App& command) {
                                    excerpt(word), nearestWord(word.substr(0, word.find('=')), known)));
 }
 
+/// The words after the program's name, with a command before a file that stands in the place of one.
+std::vector<std::string> withCommand(const CLI::App& program, std::vector<std::string> words) {
+    if (words.empty() || words.front().starts_with('-') ||
+        !program
+             .get_subcommands([&](const CLI::App* command) { return command->get_name() == words.front(); })
+             .empty()) {
+        return words;
+    }
+    // A pipe can be read only once, so it needs its command.
+    std::error_code ignored;
+    const auto file = std::filesystem::status(words.front(), ignored);
+    if (is_regular_file(file) || (!exists(file) && words.front().find('.') != std::string::npos)) {
+        words.insert(words.begin(), io::kindInFile(words.front()).name);
+    }
+    return words;
+}
+
 } // namespace
 
 Request parseArguments(int count, const char* const* arguments) {
@@ -122,7 +140,7 @@ Request parseArguments(int count, const char* const* arguments) {
     std::string patternFile;
     CLI::App* identify = program.add_subcommand(
         "identify", wrapped("Says whether a Life pattern dies out, stands still, oscillates or travels."));
-    identify->add_option("FILE", patternFile, "A pattern; - is standard input.")->required();
+    identify->add_option("FILE", patternFile, "A pattern or a saved world; - is standard input.")->required();
     CLI::App* info = program.add_subcommand("info", "Shows the version and what this machine offers.");
 
     bool json = false;
@@ -135,11 +153,13 @@ Request parseArguments(int count, const char* const* arguments) {
                    : "Examples:\n"
                      "  cellarium-cli life acorn.rle --steps 5206 --out after.rle\n"
                      "  cellarium-cli desert --seed 7 --steps 3000 --every 100 --out means.csv --json\n"
+                     "  cellarium-cli run.cellarium --steps 1e6 --checkpoint 60 --out run.cellarium\n"
                      "  cellarium-cli desert --help";
     });
 
+    const auto words = withCommand(program, {arguments + std::min(count, 1), arguments + count});
     try {
-        program.parse(count, arguments);
+        program.parse(std::vector(words.rbegin(), words.rend())); // CLI11 takes them from the back.
     } catch (const CLI::CallForHelp&) {
         return TextRequest{program.help()};
     } catch (const CLI::CallForVersion& version) {

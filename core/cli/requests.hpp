@@ -15,6 +15,7 @@ struct RunRequest {
     BigInt steps;
     std::optional<BigInt> every;
     std::vector<std::filesystem::path> outputs;
+    std::optional<double> checkpointSeconds;
     io::PictureOptions picture;
     int framesPerSecond = io::FilmPlan::usualFramesPerSecond;
     std::optional<Position> probe;
@@ -37,7 +38,8 @@ struct TextRequest {
 
 using Request = std::variant<RunRequest, IdentifyRequest, InfoRequest, TextRequest>;
 
-/// Throws a SettingError for a wrong call.
+/// Throws a SettingError for a wrong call, or an Error for a file in place of the command that cannot be
+/// read.
 Request parseArguments(int count, const char* const* arguments);
 
 } // namespace cellarium::cli

@@ -2,11 +2,11 @@
 #include "benchmark/timing.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
+#include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/report.hpp"
-#include "io/file_formats.hpp"
 #include "io/output_file.hpp"
-#include "io/time_series.hpp"
+#include "runner/slicer.hpp"
 
 #include <fmt/core.h>
 
@@ -40,65 +40,34 @@ void requireInside(const World& world, const std::optional<Position>& cell, std:
         (edges->bottom() - 1).toString(), depth > 1 ? fmt::format(", z from 0 to {}", depth - 1) : ""));
 }
 
-/// One run of a world, from its first sample to its files and its report.
+/// One run of a world, from its first step to its report.
 class Run {
 public:
-    Run(const RunRequest& request, io::Document document, Progress& progress)
-        : request_(request),
-          world_(std::move(document.world)),
-          notes_(std::move(document.notes)),
-          start_(world_->step()) {
-        for (const auto& path : request.outputs) {
-            const io::FileFormat format = io::formatToSave(path, *request.kind);
-            if (format.isTimeSeries()) {
-                recordings_.push_back({io::openTimeSeries(path, *world_, notes_), intervalFor(format)});
-            } else if (format.content == io::FileContent::Film) {
-                addFilm(path, intervalFor(format), progress);
-            } else {
-                endFiles_.push_back(path);
-            }
-        }
-        if (request.every && recordings_.empty()) {
-            warn({"--every has no effect without --out to a film, or a .csv or .nc file."});
-        }
-        for (const Advice& advice : world_->reviewJump(request.steps)) {
+    Run(const RunRequest& request, World& world, Outputs& outputs)
+        : request_(request), world_(world), outputs_(outputs), start_(world.step()) {
+        for (const Advice& advice : world.reviewJump(request.steps)) {
             warn({advice.message});
         }
     }
 
-    /// Returns early, at a whole step, when cancelled or at a limit.
-    void advance(Progress& progress) {
-        ProgressBar bar("Running", progress);
-        const auto share = [this](const BigInt& steps) {
-            return ((steps << 20) / request_.steps).toDouble() / (1 << 20);
-        };
-        while (taken() < request_.steps && !progress.cancelled() && !limitReached_) {
-            BigInt stop = request_.steps;
-            for (const auto& [series, interval] : recordings_) {
-                if (taken() % interval == 0) {
-                    Progress whole; // A sample is never left half written.
-                    series->append(*world_, whole);
-                }
-                stop = std::min(stop, (taken() / interval + 1) * interval);
+    /// Returns early, at a whole step, after a signal, at a limit or when a recording has failed.
+    void advance() {
+        if (!request_.checkpointSeconds) {
+            Progress progress;
+            advanceUntilCancelled(progress);
+            return;
+        }
+        runner::Slicer slicer;
+        while (goesOn()) {
+            slicer.open(runner::Seconds(*request_.checkpointSeconds));
+            const BigInt before = world_.step();
+            slicer.run([&](Progress& progress) {
+                advanceUntilCancelled(progress);
+                return world_.step() != before;
+            });
+            if (goesOn() && world_.step() != before) {
+                outputs_.checkpoint();
             }
-            bar.beginPart(share(taken()), share(stop));
-            seconds_ += secondsFor([&] { advanceTo(stop, progress); });
-        }
-    }
-
-    /// The samples of a long run are kept whatever happens; only the other files can be cancelled.
-    void writeFiles(Progress& progress) {
-        for (const Recording& recording : recordings_) {
-            Progress whole;
-            const ProgressBar bar("Writing", whole);
-            recording.series->append(*world_, whole);
-            recording.series->finish();
-        }
-        for (const auto& path : endFiles_) {
-            warn([&] {
-                const ProgressBar bar("Writing", progress);
-                return io::saveFile(path, *world_, notes_, request_.picture, progress);
-            }());
         }
     }
 
@@ -107,9 +76,9 @@ public:
         std::string stepLabel = request_.kind->stepName;
         stepLabel.front() = static_cast<char>(std::toupper(stepLabel.front()));
         report.add("world", "World", request_.kind->name);
-        report.add("step", stepLabel, world_->step());
-        report.addAll(world_->statistics());
-        report.add("checksum", "Checksum", fmt::format("{:016x}", world_->checksum()));
+        report.add("step", stepLabel, world_.step());
+        report.addAll(world_.statistics());
+        report.add("checksum", "Checksum", fmt::format("{:016x}", world_.checksum()));
         report.add("seconds", "Seconds stepping", seconds_);
         report.add("isa", "Instruction set", std::string(nameOf(request_.machine.isa)));
         report.add("threads", "Threads", BigInt(request_.machine.workers.count()));
@@ -120,56 +89,54 @@ public:
         return report;
     }
 
-    /// Throws the LimitError that ended the run early, or warns of the signal that did.
-    void explainEarlyEnd() const {
-        const std::string place = fmt::format("{} {}", request_.kind->stepName, grouped(world_->step()));
-        if (limitReached_) {
+    /// Throws what went wrong, or warns of the signal that ended the run.
+    void explainEnd() const {
+        const std::string place = fmt::format("{} {}", request_.kind->stepName, grouped(world_.step()));
+        if (limitReached_ && !outputs_.failed()) {
             throw LimitError(fmt::format("stopped at {}: {}", place, *limitReached_));
         }
         if (taken() < request_.steps) {
-            warn({fmt::format("Interrupted at {}.", place)});
+            warn({fmt::format("{} at {}{}.", interrupted() ? "Interrupted" : "Stopped", place,
+                              limitReached_ ? ": " + *limitReached_ : "")});
         }
+        outputs_.rethrowFailure();
     }
 
 private:
-    struct Recording {
-        std::unique_ptr<io::TimeSeries> series;
-        BigInt interval;
-    };
+    [[nodiscard]] BigInt taken() const { return world_.step() - start_; }
+    [[nodiscard]] bool goesOn() const {
+        return taken() < request_.steps && !interrupted() && !limitReached_ && !outputs_.failed();
+    }
 
-    [[nodiscard]] BigInt taken() const { return world_->step() - start_; }
-
-    void addFilm(const std::filesystem::path& path, const BigInt& every, Progress& progress) {
-        const io::FilmPlan plan{request_.picture, request_.steps, every, request_.framesPerSecond};
-        std::vector<std::string> warnings;
-        {
-            const ProgressBar bar("Framing", progress);
-            recordings_.push_back({io::openFilm(path, *world_, plan, warnings, progress), every});
+    void advanceUntilCancelled(Progress& progress) {
+        const Interruption interruption(progress, Interruption::At::FirstSignal);
+        ProgressBar bar("Running", progress);
+        const auto share = [this](const BigInt& steps) {
+            return ((steps << 20) / request_.steps).toDouble() / (1 << 20);
+        };
+        while (goesOn() && !progress.cancelled()) {
+            const BigInt stop = outputs_.sample(taken());
+            if (outputs_.failed()) {
+                return;
+            }
+            bar.beginPart(share(taken()), share(stop));
+            seconds_ += secondsFor([&] { advanceTo(stop, progress); });
         }
-        warn(warnings);
     }
 
     void advanceTo(const BigInt& stop, Progress& progress) {
         try {
-            world_->advance(stop - taken(), progress);
+            world_.advance(stop - taken(), progress);
         } catch (const LimitError& error) {
             limitReached_ = error.what();
         }
-    }
-
-    /// A sample of the fields is large, so without --every there are only two.
-    [[nodiscard]] BigInt intervalFor(const io::FileFormat& format) const {
-        const int intervals = format.content == io::FileContent::Statistics ? 1000
-                              : format.content == io::FileContent::Film     ? io::FilmPlan::usualFrames
-                                                                            : 1;
-        return request_.every.value_or(std::max<BigInt>(1, (request_.steps + intervals - 1) / intervals));
     }
 
     /// The coordinates come first, once, whether or not the world's own readings give them.
     [[nodiscard]] Readings probeReadings(const Position& cell) const {
         Readings readings{{"x", "x", cell.x}, {"y", "y", cell.y}, {"z", "z", cell.z}};
         readings.resize(request_.kind->dimensions);
-        for (const Reading& reading : world_->probe(cell)) {
+        for (const Reading& reading : world_.probe(cell)) {
             if (std::ranges::find(readings, reading.key, &Reading::key) == readings.end()) {
                 readings.push_back(reading);
             }
@@ -178,11 +145,9 @@ private:
     }
 
     const RunRequest& request_;
-    std::unique_ptr<World> world_;
-    Notes notes_;
+    World& world_;
+    Outputs& outputs_;
     BigInt start_;
-    std::vector<Recording> recordings_;
-    std::vector<std::filesystem::path> endFiles_;
     double seconds_ = 0;
     std::optional<std::string> limitReached_;
 };
@@ -193,19 +158,18 @@ void perform(const RunRequest& request) {
     for (const auto& path : request.outputs) {
         const io::OutputFile trial(path); // Fails now, not after the run.
     }
-    io::Document document = startingWorld(request);
+    const io::Document document = startingWorld(request);
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
     io::framingOf(*document.world, request.picture, io::pictureLimit); // Refuses an --area outside the world.
 
-    Progress progress;
-    const Interruption interruption(progress);
-    Run run(request, std::move(document), progress);
-    run.advance(progress);
-    Progress afterSignal; // An interrupted run still writes its files.
-    run.writeFiles(progress.cancelled() ? afterSignal : progress);
+    holdSignals();
+    Outputs outputs(request, document);
+    Run run(request, *document.world, outputs);
+    run.advance();
+    outputs.finish();
     run.report().print(request.json);
-    run.explainEarlyEnd();
+    run.explainEnd();
 }
 
 } // namespace cellarium::cli

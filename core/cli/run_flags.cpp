@@ -82,6 +82,10 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
                 throw SettingError("the value must be 1 or more");
             }
         });
+    add("checkpoint", "SECONDS", "Also write each .cellarium file of --out this often during the run.",
+        [](RunRequest& run, const std::string& text) {
+            run.checkpointSeconds = std::get<double>(numberSpec(SettingType::Real, 0.1, 1e6).parse(text));
+        });
     add("probe", positionForm(kind), "Report this cell too.",
         [](RunRequest& run, const std::string& text) { run.probe = parsePosition(*run.kind, text); });
     add("threads", "N", "Default: all cores.", [](RunRequest& run, const std::string& text) {
@@ -193,8 +197,9 @@ std::vector<Flag> runFlags(const WorldKind& kind) {
 }
 
 std::string fileHelp(const WorldKind& kind) {
-    return fmt::format("A {}scenario to start from; - is standard input. Flags override its settings.",
-                       io::hasPatterns(kind) ? "pattern or " : "");
+    return fmt::format(
+        "A saved world{} or scenario to start from; - is standard input. Flags override its settings.",
+        io::hasPatterns(kind) ? ", pattern" : "");
 }
 
 RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
@@ -214,6 +219,12 @@ RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
         }
     }
     Settings(kind.settings).assign(request.settings); // A bad one is refused before a long file is read.
+    const auto isSavedWorld = [&](const auto& path) {
+        return io::formatToSave(path, kind).content == io::FileContent::World;
+    };
+    if (request.checkpointSeconds && std::ranges::none_of(request.outputs, isSavedWorld)) {
+        throw SettingError("--checkpoint needs a saved world to keep current, such as --out run.cellarium");
+    }
     return request;
 }
 

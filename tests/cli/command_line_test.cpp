@@ -1,91 +1,9 @@
-// Runs the real program, from a shell, as its users do.
-
-#include "support/scratch_folder.hpp"
+#include "cli/command_line.hpp"
 
 #include <cellarium/simulation.hpp>
 
-#include <algorithm>
-#include <csignal>
-#include <gtest/gtest.h>
-#include <iterator>
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
-
 namespace cellarium {
 namespace {
-
-using Json = nlohmann::json;
-
-testing::AssertionResult mentions(const std::string& text, const std::string& part) {
-    return testing::AssertionResult(text.find(part) != std::string::npos)
-           << "no \"" << part << "\" in: " << text;
-}
-
-class CommandLine : public testing::Test {
-protected:
-    struct Outcome {
-        int status;
-        std::string output;
-        std::string errors;
-    };
-
-    CommandLine() {
-        setenv("CLI_DIR", CELLARIUM_CLI_DIR, 1);
-        setenv("SCRATCH", folder.path().c_str(), 1);
-        setenv("CAPTURED", captured_.path().c_str(), 1);
-        folder.write("r.rle", "x = 3, y = 3\nb2o$2o$bo!\n");
-        folder.write("glider.rle", "#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$3o!\n");
-    }
-
-    [[nodiscard]] Outcome shell(const std::string& commands) const {
-        const std::string script =
-            R"(cd "$SCRATCH"; PATH="$CLI_DIR:$PATH"; exec <"/dev/null" >"$CAPTURED/1" 2>"$CAPTURED/2"; )";
-        const int status = std::system((script + commands + "\nexit $?").c_str());
-        return {WEXITSTATUS(status), captured_.read("1"), captured_.read("2")};
-    }
-
-    /// The output of a command that must succeed in silence.
-    [[nodiscard]] std::string outputOf(const std::string& commands) const {
-        const Outcome outcome = shell(commands);
-        EXPECT_EQ(outcome.status, 0) << commands;
-        EXPECT_EQ(outcome.errors, "") << commands;
-        return outcome.output;
-    }
-
-    [[nodiscard]] Json json(const std::string& arguments) const {
-        const std::string output = outputOf("cellarium-cli " + arguments + " --json");
-        EXPECT_EQ(output.find('\n'), output.size() - 1);
-        return Json::parse(output);
-    }
-
-    void expectRefusal(const std::string& arguments, int status, const std::string& message) const {
-        const Outcome outcome = shell("cellarium-cli " + arguments);
-        EXPECT_EQ(outcome.status, status) << arguments;
-        EXPECT_EQ(outcome.output, "") << arguments;
-        EXPECT_TRUE(mentions(outcome.errors, message));
-    }
-
-    /// As ncdump reads them.
-    [[nodiscard]] std::vector<float> netcdfValues(const std::string& file,
-                                                  const std::string& variable) const {
-        std::string text = outputOf("ncdump -p 9 -v " + variable + " " + file);
-        text.erase(0, text.rfind('=') + 1);
-        std::ranges::replace(text, ',', ' ');
-        std::istringstream numbers(text);
-        return {std::istream_iterator<float>(numbers), {}};
-    }
-
-    [[nodiscard]] bool has(const std::string& program) const {
-        return shell("command -v " + program).status == 0;
-    }
-
-    const test::ScratchFolder folder;
-
-private:
-    const test::ScratchFolder captured_;
-};
-
-const std::array<std::string, 3> everyWorld{"life", "desert", "heat"};
 
 TEST_F(CommandLine, ReportsLife) {
     const Json result = json("life r.rle --steps 1,103 --threads 2");
@@ -177,41 +95,6 @@ TEST_F(CommandLine, AFileThatFailsExitsWithOne) {
     expectRefusal("heat --steps 2^60 --out a.csv --out no/a.png", 1, "cannot write no/a.png");
     EXPECT_EQ(folder.names(), (std::set<std::string>{"bad.rle", "bad.toml", "glider.rle", "r.rle"}));
     EXPECT_EQ(json("life r.rle")["population"], 5);
-}
-
-TEST_F(CommandLine, AWriteThatFailsLeavesTheOldFile) {
-    for (const std::string file : {"a.rle", "a.png", "a.csv", "a.nc"}) {
-        folder.write(file, "old");
-        const Outcome outcome = shell(
-            "trap '' XFSZ; ulimit -f 8; cellarium-cli life --width 500 --height 500 --steps 500 --out " +
-            file);
-        EXPECT_EQ(outcome.status, 1) << file;
-        EXPECT_TRUE(mentions(outcome.errors, "cannot write " + file + ": File too large"));
-        EXPECT_EQ(folder.read(file), "old");
-    }
-    EXPECT_EQ(folder.names().size(), 6);
-}
-
-TEST_F(CommandLine, ARunThatOutgrowsItsMemoryKeepsItsLastGeneration) {
-    const std::string soup = "life --topology open --width 1000 --height 1000 --engine tiles";
-    const Outcome outcome = shell("cellarium-cli " + soup + " --memory 1 --steps 1e6 --out last.rle --json");
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_TRUE(mentions(outcome.errors, "stopped at generation"));
-    const Json result = Json::parse(outcome.output);
-    EXPECT_GT(result["seconds"], 0);
-    EXPECT_EQ(json("life last.rle")["checksum"],
-              json(soup + " --steps " + result["step"].dump())["checksum"]);
-}
-
-TEST_F(CommandLine, ASignalStopsTheRunAndKeepsTheSamples) {
-    // The series is written after the signal is watched for, and the trial file stays empty.
-    const Outcome outcome =
-        shell("cellarium-cli heat --width 8 --steps 2^60 --every 1 --out a.csv --json & "
-              "while kill -0 $! && [ -z \"$(find . -name '*.part' -size +1)\" ]; do sleep 0.02; done; "
-              "kill $!; wait $!");
-    EXPECT_EQ(outcome.status, 128 + SIGTERM);
-    EXPECT_TRUE(mentions(folder.read("a.csv"), "\n" + Json::parse(outcome.output)["step"].dump() + ","));
-    EXPECT_EQ(folder.names().size(), 3);
 }
 
 TEST_F(CommandLine, RecordsAFilmWithoutChangingTheRun) {

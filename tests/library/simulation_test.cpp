@@ -72,6 +72,22 @@ TEST(Simulation, ACopyIsIndependentAndResourcesChangeNothing) {
     }
 }
 
+TEST(Simulation, GoesOnFromASavedWorld) {
+    const test::ScratchFolder folder;
+    for (const char* world : {"life", "desert", "heat"}) {
+        Simulation first = Simulation::create(world, {{"width", "40"}, {"height", "30"}});
+        first.advance(9);
+        first.save(folder / "a.cellarium");
+        EXPECT_TRUE(first.warnings().empty());
+        Simulation second = Simulation::open(folder / "a.cellarium");
+        first.advance(9);
+        second.advance(9);
+        EXPECT_EQ(second.settings(), first.settings());
+        EXPECT_TRUE(second.step() == 18);
+        EXPECT_EQ(second.checksum(), first.checksum());
+    }
+}
+
 TEST(Simulation, ReachesIntoThreeDimensions) {
     Simulation heat =
         Simulation::create("heat", {{"scene", "empty"}, {"width", "4"}, {"height", "5"}, {"depth", "6"}});

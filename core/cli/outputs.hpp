@@ -1,0 +1,45 @@
+#pragma once
+
+#include "cli/requests.hpp"
+#include "io/document.hpp"
+#include "io/time_series.hpp"
+
+namespace cellarium::cli {
+
+/// The files that a run writes. One that fails never costs the others: its error waits in rethrowFailure().
+class Outputs {
+public:
+    /// Starts the recordings. The request and the document must outlive this.
+    Outputs(const RunRequest& request, const io::Document& document);
+
+    /// Takes the samples that are due after so many steps of the run, and says after how many the next are.
+    BigInt sample(const BigInt& taken);
+    /// Brings the saved worlds up to date. A failure is only a warning, as the next try may succeed.
+    void checkpoint() const;
+    /// Writes the saved worlds first, as all else can be made from them.
+    void finish();
+
+    [[nodiscard]] bool failed() const { return failure_ != nullptr; }
+    void rethrowFailure() const;
+
+private:
+    struct Recording {
+        std::unique_ptr<io::TimeSeries> series; ///< Null once it has failed.
+        BigInt interval;
+    };
+
+    [[nodiscard]] BigInt intervalFor(const io::FileFormat& format) const;
+    void addFilm(const std::filesystem::path& path, const BigInt& every);
+    void writeAtTheEnd(const std::filesystem::path& path);
+    /// False if it failed.
+    bool attempt(FunctionRef<void()> write);
+
+    const RunRequest& request_;
+    const io::Document& document_;
+    std::vector<std::filesystem::path> savedWorlds_;
+    std::vector<Recording> recordings_;
+    std::vector<std::filesystem::path> otherFiles_;
+    std::exception_ptr failure_;
+};
+
+} // namespace cellarium::cli

@@ -1,0 +1,126 @@
+// However a run ends, its world is kept.
+
+#include "cli/command_line.hpp"
+
+namespace cellarium {
+namespace {
+
+TEST_F(CommandLine, ASavedWorldRunsOnAsIfItHadNeverStopped) {
+    for (const std::string& world : everyWorld) {
+        const std::string start = world + " --width 24 --height 16 --seed 3";
+        const Json straight = json(start + " --steps 30");
+        EXPECT_EQ(json(start + " --steps 11 --threads 1 --out a.cellarium")["step"], 11);
+        for (const Json& resumed :
+             {json(world + " a.cellarium --steps 19 --threads 3"), json("a.cellarium --steps 19"),
+              Json::parse(outputOf("cat a.cellarium | cellarium-cli " + world + " - --steps 19 --json"))}) {
+            EXPECT_EQ(resumed["step"], 30);
+            EXPECT_EQ(resumed["checksum"], straight["checksum"]);
+        }
+    }
+    expectRefusal("life a.cellarium", 1, "a.cellarium: this is a saved heat world");
+}
+
+TEST_F(CommandLine, AFileNeedsNoCommand) {
+    folder.write("s.toml", "world = 'heat'");
+    folder.write("info", "3o!");
+    EXPECT_EQ(json("s.toml")["world"], "heat");
+    EXPECT_EQ(json("r.rle --steps 1103")["population"], 116);
+    EXPECT_TRUE(json("info").contains("version"));
+    expectRefusal("none.cellarium", 1, "cannot open none.cellarium");
+}
+
+TEST_F(CommandLine, WarnsOfAFormatThatDropsColours) {
+    const Outcome outcome = shell("cellarium-cli life --colors rainbow --steps 3 --out a.rle");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(mentions(outcome.errors, "keeps no colours"));
+}
+
+TEST_F(CommandLine, AnOutputThatCannotBeWrittenIsReportedBeforeTheRun) {
+    permissions(folder / "r.rle", std::filesystem::perms(0444));
+    expectRefusal("life --colors rainbow --steps 2^60 --out r.rle", 1, "cannot write r.rle: it is read-only");
+    expectRefusal("heat --steps 2^60 --out no/a.cellarium", 1, "its folder does not exist");
+    expectRefusal("heat --checkpoint 5 --out a.png", 2, "--checkpoint needs a saved world");
+    expectRefusal("heat --checkpoint 0 --out a.cellarium", 2, "from 0.1");
+}
+
+TEST_F(CommandLine, AWriteThatFailsLeavesTheOldFile) {
+    for (const std::string file : {"a.cellarium", "a.rle", "a.png", "a.csv", "a.nc"}) {
+        folder.write(file, "old");
+        const Outcome outcome =
+            shell("ulimit -f 8; cellarium-cli life --width 500 --height 500 --steps 500 --out " + file);
+        EXPECT_EQ(outcome.status, 1) << file;
+        EXPECT_TRUE(mentions(outcome.errors, "cannot write " + file + ": File too large"));
+        EXPECT_EQ(folder.read(file), "old");
+    }
+    EXPECT_EQ(folder.names().size(), 7);
+}
+
+TEST_F(CommandLine, ARunThatOutgrowsItsMemoryKeepsItsLastGeneration) {
+    const std::string soup = "life --topology open --width 1000 --height 1000 --engine tiles";
+    const Outcome outcome = shell("cellarium-cli " + soup + " --memory 1 --steps 1e6 --out last.rle --json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(mentions(outcome.errors, "stopped at generation"));
+    const Json result = Json::parse(outcome.output);
+    EXPECT_GT(result["seconds"], 0);
+    EXPECT_EQ(json("life last.rle")["checksum"],
+              json(soup + " --steps " + result["step"].dump())["checksum"]);
+}
+
+TEST_F(CommandLine, ASignalStopsTheRunAndKeepsTheSamples) {
+    // The series is written after the signal is watched for, and the trial file stays empty.
+    const Outcome outcome =
+        shell("cellarium-cli heat --width 8 --steps 2^60 --every 1 --out a.csv --json & "
+              "while kill -0 $! && [ -z \"$(find . -name '*.part' -size +1)\" ]; do sleep 0.02; done; "
+              "kill $!; wait $!");
+    EXPECT_EQ(outcome.status, 128 + SIGTERM);
+    EXPECT_TRUE(mentions(folder.read("a.csv"), "\n" + Json::parse(outcome.output)["step"].dump() + ","));
+    EXPECT_EQ(folder.names().size(), 3);
+}
+
+TEST_F(CommandLine, ARecordingThatFailsDoesNotCostTheWorld) {
+    const std::string run = "heat --width 4 --height 4 --depth 4";
+    const Outcome outcome = shell("ulimit -f 16; cellarium-cli " + run +
+                                  " --steps 2^60 --every 1 --out a.csv --out a.cellarium --json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(mentions(outcome.errors, "cannot write a.csv: File too large"));
+    const Json result = Json::parse(outcome.output);
+    EXPECT_GT(result["step"], 0);
+    EXPECT_EQ(json("a.cellarium")["checksum"], result["checksum"]);
+}
+
+TEST_F(CommandLine, ARunThatOutgrowsItsMemorySavesAWorldThatGoesOn) {
+    for (const std::string engine :
+         {"--engine tiles --colors rainbow --memory 2", "--engine hashlife --memory 1"}) {
+        const std::string soup = "life --topology open --width 500 --height 500 " + engine;
+        const Outcome outcome = shell("cellarium-cli " + soup + " --steps 1e6 --out a.cellarium --json");
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_TRUE(mentions(outcome.errors, "stopped at generation"));
+        const int step = Json::parse(outcome.output)["step"];
+        EXPECT_EQ(json("a.cellarium --steps 9")["checksum"],
+                  json(soup + " --memory 500 --steps " + std::to_string(step + 9))["checksum"]);
+    }
+}
+
+TEST_F(CommandLine, ACheckpointOutlivesAKillAndASignalSavesTheLastStep) {
+    const std::string run = "desert --width 32 --height 32 --threads 1";
+    for (const int signal : {SIGKILL, SIGINT, SIGTERM, SIGHUP}) {
+        SCOPED_TRACE(signal);
+        // A shell would have its background jobs ignore SIGINT.
+        const Outcome outcome =
+            shell("rm -f a.cellarium; env --default-signal cellarium-cli " + run +
+                  " --steps 1e12 --checkpoint 0.1 --out a.cellarium --json & "
+                  "while kill -0 $! && [ ! -e a.cellarium ]; do sleep 0.02; done; kill -" +
+                  std::to_string(signal) + " $!; wait $!");
+        EXPECT_EQ(outcome.status, 128 + signal);
+        const Json saved = json("a.cellarium");
+        EXPECT_GT(saved["step"], 0);
+        EXPECT_EQ(saved["checksum"], json(run + " --steps " + saved["step"].dump())["checksum"]);
+        if (signal != SIGKILL) {
+            EXPECT_TRUE(mentions(outcome.errors, "Interrupted at step"));
+            EXPECT_EQ(Json::parse(outcome.output)["step"], saved["step"]);
+        }
+    }
+}
+
+} // namespace
+} // namespace cellarium
