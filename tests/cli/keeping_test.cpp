@@ -89,15 +89,16 @@ TEST_F(CommandLine, ARecordingThatFailsDoesNotCostTheWorld) {
 }
 
 TEST_F(CommandLine, ARunThatOutgrowsItsMemorySavesAWorldThatGoesOn) {
-    for (const std::string engine :
-         {"--engine tiles --colors rainbow --memory 2", "--engine hashlife --memory 1"}) {
-        const std::string soup = "life --topology open --width 500 --height 500 " + engine;
-        const Outcome outcome = shell("cellarium-cli " + soup + " --steps 1e6 --out a.cellarium --json");
+    for (const std::string start :
+         {"--width 450 --height 450 --colors rainbow", "--width 1500 --height 1500 --engine hashlife"}) {
+        const std::string soup = "life --topology open " + start;
+        const Outcome outcome =
+            shell("cellarium-cli " + soup + " --memory 1 --steps 1e6 --out a.cellarium --json");
         EXPECT_EQ(outcome.status, 1);
         EXPECT_TRUE(mentions(outcome.errors, "stopped at generation"));
         const int step = Json::parse(outcome.output)["step"];
         EXPECT_EQ(json("a.cellarium --steps 9")["checksum"],
-                  json(soup + " --memory 500 --steps " + std::to_string(step + 9))["checksum"]);
+                  json(soup + " --steps " + std::to_string(step + 9))["checksum"]);
     }
 }
 

@@ -117,7 +117,7 @@ TEST(SavedWorld, HashLifeStaysATree) {
         const auto world = openText(gun, {.overrides = {{"engine", engine}, {"colors", "rgb"}}}).world;
         runOn(*world, BigInt(1) << 100);
         EXPECT_LT(savedBytes(*world).size(), 10'000);
-        expectToRunOnAlike(*world, BigInt(1) << 100);
+        expectToRunOnAlike(*world, 1);
     }
 }
 

@@ -48,7 +48,7 @@ public:
 
     /// Of a live cell.
     [[nodiscard]] Rgb at(const Tile& tile, int now, int x, int y) const;
-    /// Colours cells of the word that starts at x. The caller has made them live, and disturbs them.
+    /// Colours cells of the word that starts at x. The caller has made them live and disturbed them.
     void paint(Tile& tile, int now, int x, int y, Word cells, Rgb colour);
 
     /// Around stepTile, for the same tile and agenda, from the same thread.

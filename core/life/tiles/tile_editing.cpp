@@ -54,28 +54,35 @@ void forEachTileUnder(const TileStore& store, Point corner, const Block& block,
 void addBlock(TileStore& store, CellColours& colours, Tile& tile, Point corner, const Block& block, Rgb ink) {
     const auto left = static_cast<int>(corner.x - tile.corner.x);
     const auto top = static_cast<int>(corner.y - tile.corner.y);
+    const int first = std::max(top, 0);
+    const int end = std::min(top + Block::side, tile.height());
     const int now = store.now();
     for (int x = std::max(left, 0) & -wordCells; x < std::min(left + Block::side, tile.width());
          x += wordCells) {
         const Word inside = bitsBetween(0, tile.width() - x);
+        const auto cellsAt = [&](int y) {
+            const Word row = block.rows[y - top];
+            return (left >= x ? row << (left - x) : row >> (x - left)) & inside;
+        };
         Word columns = 0;
         Word bands = 0;
-        for (int y = std::max(top, 0); y < std::min(top + Block::side, tile.height()); ++y) {
-            const Word row = block.rows[y - top];
-            const Word cells = (left >= x ? row << (left - x) : row >> (x - left)) & inside;
+        for (int y = first; y < end; ++y) {
+            const Word cells = cellsAt(y);
             wordAt(tile.planes[now], x, y) |= cells;
-            if (block.colours) {
-                forEachBit(cells, [&](int bit) {
-                    colours.paint(tile, now, x, y, Word{1} << bit,
-                                  (*block.colours)[(y - top) * Block::side + x + bit - left]);
-                });
-            } else if (colours.mixed() && cells != 0) {
-                colours.paint(tile, now, x, y, cells, ink);
-            }
             columns |= cells;
             bands |= Word{cells != 0} << (y / phases);
         }
         store.disturb(tile, {patchesIn(columns) << (x / patchSide), bands});
+        for (int y = first; y < end && colours.mixed(); ++y) {
+            if (block.colours) {
+                forEachBit(cellsAt(y), [&](int bit) {
+                    colours.paint(tile, now, x, y, Word{1} << bit,
+                                  (*block.colours)[(y - top) * Block::side + x + bit - left]);
+                });
+            } else if (cellsAt(y) != 0) {
+                colours.paint(tile, now, x, y, cellsAt(y), ink);
+            }
+        }
     }
 }
 
