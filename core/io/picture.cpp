@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 #include "world/names.hpp"
+#include "world/slice_edges.hpp"
 
 #include <bit>
 #include <cerrno>
@@ -15,15 +16,6 @@ namespace {
 constexpr int volumeSide = 512;
 constexpr int largestVolumeScale = 8; ///< Each pixel is a ray, and painting cannot be cancelled.
 constexpr int emptyWorldSide = 64;
-
-/// The columns and rows of a slice.
-std::optional<Box> edgesOfSlice(const Extent& extent, Projection slice) {
-    if (!extent.edges || slice == Projection::Top) {
-        return extent.edges;
-    }
-    return slice == Projection::Front ? Box{extent.edges->x, 0, extent.edges->width, extent.depth}
-                                      : Box{extent.edges->y, 0, extent.edges->height, extent.depth};
-}
 
 Box cellsToShow(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options) {
     const std::optional<Box> edges = edgesOfSlice(extent, options.projection);

@@ -2,6 +2,7 @@
 
 #include "gui/canvas/drawing.hpp"
 #include "gui/support/theme.hpp"
+#include "world/slice_edges.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -67,12 +68,7 @@ bool Canvas::isOnSlice(const Position& cell) const {
 }
 
 std::optional<Box> Canvas::edges() const {
-    const auto& [flat, depth] = session_.frame().extent;
-    if (!flat || projection_ == Projection::Top) {
-        return flat;
-    }
-    return projection_ == Projection::Front ? Box{flat->x, 0, flat->width, depth}
-                                            : Box{flat->y, 0, flat->height, depth};
+    return edgesOfSlice(session_.frame().extent, projection_);
 }
 
 void Canvas::setTool(Tool* tool) {

@@ -21,14 +21,17 @@ class FramingDialog : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(FramingDialog)
 
 protected:
-    FramingDialog(QWidget* parent, Session& session, const WorldView& view, const QString& title)
-        : QDialog(parent), session_(session) {
+    FramingDialog(QWidget* parent, Session& session, const WorldView& view, const QString& title,
+                  int usualFit)
+        : QDialog(parent), session_(session), usualFit_(usualFit) {
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(title);
         form_->setContentsMargins(18, 18, 18, 14);
         subject_->setObjectName("picture-subject");
+        subject_->setToolTip(tr("The part of the world to draw"));
         subject_->setMinimumWidth(300);
         scale_->setObjectName("picture-scale");
+        scale_->setToolTip(tr("How large to draw it. To fit, a large world is zoomed out."));
         size_->setObjectName("picture-size");
         note_->setObjectName("picture-note");
         note_->setAlignment(Qt::AlignTop);
@@ -165,10 +168,12 @@ private:
             }
         }
         scale_->setMaxVisibleItems(scale_->count());
-        scale_->setCurrentIndex(before >= 0 && before < scale_->count() ? before : 1);
+        scale_->setCurrentIndex(before >= 0 && before < scale_->count() ? before
+                                                                        : scale_->findData(usualFit_));
     }
 
     const Session& session_;
+    int usualFit_;                             ///< One of `fits`.
     std::vector<io::PictureOptions> subjects_; ///< In the order of subject_'s items.
     QFormLayout* form_ = new QFormLayout(this);
     QComboBox* subject_ = new QComboBox;
@@ -184,7 +189,7 @@ class PictureDialog final : public FramingDialog {
 public:
     PictureDialog(QWidget* parent, Session& session, const WorldView& view,
                   const std::function<void(const io::PictureOptions&, PictureUse)>& accepted)
-        : FramingDialog(parent, session, view, tr("Export picture")),
+        : FramingDialog(parent, session, view, tr("Export picture"), 1024),
           save_(addChoice(tr("&Save as PNG…"), [this, accepted] { accepted(options(), PictureUse::Save); })),
           copy_(addChoice(tr("&Copy"), [this, accepted] { accepted(options(), PictureUse::Copy); })) {
         save_->setObjectName("picture-save");
@@ -216,14 +221,17 @@ class FilmDialog final : public FramingDialog {
 public:
     FilmDialog(QWidget* parent, Session& session, const WorldView& view,
                const std::function<void(const io::FilmPlan&)>& accepted)
-        : FramingDialog(parent, session, view, tr("Record film")),
+        : FramingDialog(parent, session, view, tr("Record film"), 512),
           record_(addChoice(tr("Choose &file…"), [this, accepted] { accepted(plan()); })) {
         const QString units = qt(session.kind().stepName) + 's';
         const BigInt every = session.kind().defaultStepsPerFrame;
         steps_->setObjectName("film-steps");
+        steps_->setToolTip(tr("How far the world runs while it is recorded, as in 1,000, 1e6 or 2^20"));
         steps_->setText(shortText(every * io::FilmPlan::usualFrames));
         every_->setObjectName("film-every");
+        every_->setToolTip(tr("How far the world runs from one frame to the next"));
         every_->setText(shortText(every));
+        rate_->setToolTip(tr("How fast the film plays"));
         rate_->setRange(1, io::FilmPlan::mostFramesPerSecond);
         rate_->setValue(io::FilmPlan::usualFramesPerSecond);
         record_->setObjectName("film-record");

@@ -118,6 +118,11 @@ private:
         }
         const QString title = QString(spec.text).remove('&').remove(u'…');
         workspace_.addAction(Menu::File, spec, [this, title, content] {
+            if (content == io::FileContent::Fields && !session_.frame().extent.edges) {
+                session_.notify(Notice::Problem,
+                                tr("NetCDF needs a world with edges, and this one has none."));
+                return;
+            }
             const QString units = qt(session_.kind().stepName) + 's';
             // A sample of the fields is megabytes, and one of the statistics a line.
             const char* every = content == io::FileContent::Fields ? "100" : "10";
@@ -155,7 +160,10 @@ private:
         };
         const auto saved =
             session_.relay([this, fileName, output](bool) { tellSaved(fileName, output->warnings); });
-        auto finish = [output, saved] {
+        const auto finishing =
+            session_.relay([this](bool) { session_.notify(Notice::Passing, tr("Finishing the file…")); });
+        auto finish = [output, finishing, saved] {
+            finishing(true); // A GIF's second pass takes a while.
             std::exchange(output->series, nullptr)->finish();
             saved(true);
         };
