@@ -1,3 +1,5 @@
+#include "gui/preferences/preferences.hpp"
+#include "gui/saving/recovery.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/window/main_window.hpp"
@@ -16,16 +18,19 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription(MainWindow::tr("A workbench for worlds that run on local rules."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", MainWindow::tr("A pattern or scenario to open."), "[FILE]");
+    parser.addPositionalArgument("FILE", MainWindow::tr("A saved world, pattern or scenario to open."),
+                                 "[FILE]");
     parser.process(application);
     if (parser.positionalArguments().size() > 1) {
         parser.showHelp(2);
     }
 
-    applyTheme(Theme::System);
+    applyTheme(Preferences().theme());
     QApplication::setWindowIcon(icon("cellarium"));
-    MainWindow window;
+    MainWindow window({.memoryBudget = Preferences().memoryBudget()});
+    Recovery recovery(window, Recovery::usualRoot());
     window.start(parser.positionalArguments().value(0));
     window.show();
+    recovery.offer();
     return QApplication::exec();
 }

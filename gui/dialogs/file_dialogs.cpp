@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 #include <QFileDialog>
+#include <QMessageBox>
 
 namespace cellarium::gui {
 namespace {
@@ -17,9 +18,23 @@ QString filterFor(const QString& label, const std::vector<std::string>& endings)
     return label + " (" + patterns.join(' ') + ')';
 }
 
+/// Qt's own messages, such as "… already exists", would take a name with a tag in it for rich text.
+class PlainFileDialog : public QFileDialog {
+public:
+    using QFileDialog::QFileDialog;
+
+protected:
+    void childEvent(QChildEvent* event) override {
+        if (auto* box = event->polished() ? qobject_cast<QMessageBox*>(event->child()) : nullptr) {
+            box->setTextFormat(Qt::PlainText);
+        }
+        QFileDialog::childEvent(event);
+    }
+};
+
 QFileDialog* newFileDialog(QWidget* parent, const QString& title,
                            std::function<void(const QString&)> chosen) {
-    auto* dialog = new QFileDialog(parent, title);
+    auto* dialog = new PlainFileDialog(parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
     return dialog;
@@ -36,7 +51,7 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::
     QStringList filters{QCoreApplication::translate("FileDialog", "All files (*)")};
     if (!endings.empty()) {
         filters.prepend(
-            filterFor(QCoreApplication::translate("FileDialog", "Patterns and scenarios"), endings));
+            filterFor(QCoreApplication::translate("FileDialog", "Worlds, patterns and scenarios"), endings));
     }
     QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
     dialog->setFileMode(QFileDialog::ExistingFile);
@@ -45,8 +60,9 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::
     dialog->open();
 }
 
-void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
-                   const std::vector<io::FileFormat>& formats, std::function<void(const QString&)> chosen) {
+QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                       const std::vector<io::FileFormat>& formats,
+                       std::function<void(const QString&)> chosen) {
     QStringList filters;
     for (const io::FileFormat& format : formats) {
         filters << filterFor(qt(format.label), format.endings);
@@ -62,6 +78,7 @@ void askFileToSave(QWidget* parent, const QString& title, const QString& suggest
     useEnding(filters.front());
     dialog->selectFile(suggestedName + qt(formats.front().endings.front()));
     dialog->open();
+    return dialog;
 }
 
 std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content) {
@@ -71,8 +88,10 @@ std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent co
 }
 
 QString suggestedFileName(const Session& session) {
-    const QString title =
-        session.hasWorld() ? QFileInfo(qt(session.frame().origin->title)).baseName() : QString();
+    if (const QFileInfo file(qt(session.saveState().file().string())); file.exists()) {
+        return file.dir().filePath(file.completeBaseName());
+    }
+    const QString title = QFileInfo(session.saveState().title()).baseName();
     return title.isEmpty() ? qt(session.kind().name) : title;
 }
 

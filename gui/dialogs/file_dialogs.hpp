@@ -3,7 +3,7 @@
 #include "gui/session/session.hpp"
 #include "io/file_formats.hpp"
 
-#include <QWidget>
+#include <QDialog>
 
 /// These return at once, and call `chosen` later unless the user cancels.
 namespace cellarium::gui {
@@ -13,12 +13,13 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::
                    std::function<void(const QString&)> chosen);
 
 /// A name typed without an ending gets that of the chosen format.
-void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
-                   const std::vector<io::FileFormat>& formats, std::function<void(const QString&)> chosen);
+QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                       const std::vector<io::FileFormat>& formats,
+                       std::function<void(const QString&)> chosen);
 
 std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content);
 
-/// After the world's title, or else its kind; without an ending.
+/// After the world's file, its title or else its kind; without an ending.
 QString suggestedFileName(const Session& session);
 
 } // namespace cellarium::gui

@@ -1,5 +1,6 @@
 #include "gui/life/library_panel.hpp"
 
+#include "gui/preferences/preferences.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
@@ -12,17 +13,10 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QSettings>
 #include <QToolButton>
 
 namespace cellarium::gui {
 namespace {
-
-constexpr auto libraryFolderKey = "library/folder";
-
-QSettings libraryPreferences() {
-    return QSettings("Cellarium", "Cellarium");
-}
 
 QPushButton* buttonFor(QAction* action, const QString& text) {
     auto* button = new QPushButton(text);
@@ -61,7 +55,7 @@ LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
         return source.has_value();
     });
 
-    folder_ = libraryPreferences().value(libraryFolderKey).toString();
+    folder_ = Preferences().libraryFolder();
     readFolder();
     showCurrent();
 }
@@ -211,7 +205,7 @@ void LibraryPanel::chooseFolder() {
 
 void LibraryPanel::useFolder(const QString& folder) {
     folder_ = folder;
-    libraryPreferences().setValue(libraryFolderKey, folder);
+    Preferences().setLibraryFolder(folder);
     readFolder();
     list_->scrollToTop();
 }

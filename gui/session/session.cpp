@@ -7,17 +7,44 @@
 #include <QStringList>
 
 namespace cellarium::gui {
+namespace {
+
+Settings withNewSeed(Settings settings) {
+    constexpr int seedsShortEnoughToNote = 1'000'000;
+    settings.set("seed", std::to_string(QRandomGenerator::global()->bounded(1, seedsShortEnoughToNote)));
+    return settings;
+}
+
+std::size_t historyBudgetOf(const Machine& machine) {
+    return machine.memoryBudget / 2;
+}
+
+} // namespace
 
 Session::Session(const WorldKind& kind, Machine machine)
     : kind_(kind),
       machine_(std::move(machine)),
       frame_{Settings(kind.settings)},
-      runner_(kind, machine_.memoryBudget / 2,
-              {.frameReady = [this] { later([this] { takeFrame(); }); },
-               .failed =
-                   [this](const std::string& message) {
-                       later([this, message] { notify(Notice::Problem, qt(message)); });
-                   }}) {}
+      runner_(
+          kind, historyBudgetOf(machine_),
+          {.frameReady = [this] { later([this] { takeFrame(); }); },
+           .failed =
+               [this](const std::string& message) { later([this, message] { reportFailure(message); }); }}) {}
+
+void Session::setMemoryBudget(std::size_t bytes) {
+    machine_.memoryBudget = bytes;
+    runner_.setHistoryBudget(historyBudgetOf(machine_));
+}
+
+void Session::reportFailure(const std::string& message) const {
+    QString text = qt(message);
+    if (text.contains("memory budget")) {
+        text += '\n' +
+                QCoreApplication::translate(
+                    "Session", "The world is paused and whole. World ▸ Memory budget can give it more room.");
+    }
+    notify(Notice::Problem, text);
+}
 
 void Session::later(std::function<void()> action) {
     QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
@@ -46,17 +73,39 @@ void Session::standStill() {
 }
 
 void Session::createWorld(const QString& label, const Settings& settings, Completion done) {
-    auto make = [this, settings](Progress& progress) {
-        return runner::Beginning{kind_.create(settings, machine_, progress)};
-    };
-    runner_.begin(label.toStdString(), std::move(make), relay(std::move(done)));
+    consent_([this, label, settings, done = std::move(done)](bool given) {
+        if (given) {
+            auto make = [&kind = kind_, machine = machine_, settings](Progress& progress) {
+                return runner::Beginning{kind.create(settings, machine, progress)};
+            };
+            runner_.begin(label.toStdString(), std::move(make), relay(done));
+        } else if (done) {
+            done(false);
+        }
+    });
 }
 
 void Session::createRandomWorld() {
-    constexpr int seedsShortEnoughToNote = 1'000'000;
-    Settings settings = frame_.settings;
-    settings.set("seed", std::to_string(QRandomGenerator::global()->bounded(1, seedsShortEnoughToNote)));
-    createWorld(QCoreApplication::translate("Session", "New world"), settings);
+    createWorld(QCoreApplication::translate("Session", "New world"), withNewSeed(frame_.settings));
+}
+
+void Session::createSampleWorld(const Settings& settings) {
+    auto make = [&kind = kind_, machine = machine_, wanted = withNewSeed(settings)](Progress& progress) {
+        runner::Beginning beginning{nullptr, {.backing = runner::Backing::Sample}};
+        try {
+            beginning.world = kind.create(wanted, machine, progress);
+        } catch (const Error&) {
+            progress.throwIfCancelled();
+            beginning.world = kind.create(withNewSeed(Settings(kind.settings)), machine, progress);
+        }
+        return beginning;
+    };
+    runner_.begin(QCoreApplication::translate("Session", "New world").toStdString(), std::move(make));
+}
+
+void Session::edit(runner::Edit edit, Completion done) {
+    runner_.edit(std::move(edit), relay(std::move(done)));
+    editRevision_ = runner_.revision();
 }
 
 std::size_t Session::addViewport() {
@@ -121,6 +170,8 @@ void Session::takeFrame() {
         return;
     }
     const runner::Frame before = std::exchange(frame_, std::move(*taken));
+    shownRevision_ = std::max(shownRevision_, frame_.revision);
+    saveState_.follow(frame_, runner::now());
     if (frame_.settings != before.settings || frame_.origin != before.origin) {
         settingsChanged();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/session/save_state.hpp"
 #include "gui/support/signal.hpp"
 #include "runner/runner.hpp"
 
@@ -31,6 +32,8 @@ public:
 
     [[nodiscard]] const WorldKind& kind() const { return kind_; }
     [[nodiscard]] const Machine& machine() const { return machine_; }
+    /// For the past, and for the worlds to come.
+    void setMemoryBudget(std::size_t bytes);
     [[nodiscard]] const runner::Frame& frame() const { return frame_; }
     [[nodiscard]] bool hasWorld() const { return frame_.origin != nullptr; }
     /// Whether frame() shows the results of all that has been posted.
@@ -44,13 +47,21 @@ public:
     /// Pauses, and stops a jump or a recording where it has got to.
     void standStill();
 
-    /// Replaces the world, as an undo step, by one made from these settings.
+    /// Replaces the world, as an undo step, by one made from these settings, if the consent is given.
     void createWorld(const QString& label, const Settings& settings, Completion done = {});
     /// The same, from the present settings and a new seed.
     void createRandomWorld();
-    void edit(runner::Edit edit, Completion done = {}) {
-        runner_.edit(std::move(edit), relay(std::move(done)));
-    }
+    /// A first world, with a new seed. If these settings make none, the defaults do.
+    void createSampleWorld(const Settings& settings);
+    /// Is asked before createWorld() drops a world, and may answer later.
+    using Consent = std::function<void(const Completion& answer)>;
+    void setConsent(Consent consent) { consent_ = std::move(consent); }
+
+    void edit(runner::Edit edit, Completion done = {});
+    /// Whether an edit has been posted that frame() and saveState() may not show yet.
+    [[nodiscard]] bool hasEditsUnderWay() const { return shownRevision_ < editRevision_; }
+    [[nodiscard]] SaveState& saveState() { return saveState_; }
+    [[nodiscard]] const SaveState& saveState() const { return saveState_; }
 
     /// Calls `look(const World&, Progress&)` on the simulation thread. If it returns, and the receiver still
     /// lives, `then` gets its result on the window's thread.
@@ -119,6 +130,7 @@ private:
     }
 
     void later(std::function<void()> action);
+    void reportFailure(const std::string& message) const;
     void takeFrame();
     void moveProbe();
 
@@ -129,6 +141,10 @@ private:
     Position focus_;
     std::optional<Position> hovered_;
     std::optional<Position> pinned_;
+    SaveState saveState_;
+    Consent consent_ = [](const Completion& answer) { answer(true); };
+    std::uint64_t editRevision_ = 0;
+    std::uint64_t shownRevision_ = 0;
     bool shownAsRunning_ = false;
     runner::Runner runner_; ///< Last, so that its thread stops first.
 };

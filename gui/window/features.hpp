@@ -18,6 +18,8 @@ void addViewControls(Workspace& workspace);
 void addPanels(Workspace& workspace);
 void addStatusBar(Workspace& workspace);
 void addBanner(Workspace& workspace);
+void addMemoryBudget(Workspace& workspace);
+void addRemembering(Workspace& workspace);
 void addHelpMenu(Workspace& workspace);
 
 } // namespace cellarium::gui

@@ -1,5 +1,7 @@
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/dialogs/gallery.hpp"
+#include "gui/preferences/preferences.hpp"
+#include "gui/saving/saving.hpp"
 #include "gui/settings/applying.hpp"
 #include "gui/support/text.hpp"
 #include "gui/window/features.hpp"
@@ -42,6 +44,10 @@ private:
             askFileToOpen(&workspace_, tr("Open"), formats,
                           [this](const QString& name) { openFile(workspace_, name); });
         });
+        QMenu* recent = menu_.addMenu(tr("Open &recent"));
+        recent->setObjectName("recent-files");
+        recent->setToolTipsVisible(true);
+        connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecentFiles(*recent); });
         workspace_.addAction(
             menu_, {"open-clipboard", tr("Open &clipboard"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_O}}, [this] {
                 const QMimeData* data = QApplication::clipboard()->mimeData();
@@ -79,38 +85,39 @@ private:
     }
 
     void addSaving() {
-        using enum io::FileContent;
-        addWriter({"save-pattern", tr("&Save pattern…"), "save", {QKeySequence::Save}}, Pattern);
-        addWriter({"save-scenario", tr("Save sce&nario…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}}, Scenario);
-    }
-
-    void addWriter(const ActionSpec& spec, io::FileContent content) {
-        const std::vector<io::FileFormat> formats = formatsFor(session_.kind(), content);
-        if (formats.empty()) {
-            return;
-        }
-        const QString title = QString(spec.text).remove('&').remove(u'…');
-        workspace_.addAction(menu_, spec, [this, title, formats] {
-            askFileToSave(&workspace_, title, suggestedFileName(session_), formats,
-                          [this](const QString& name) { save(name); });
+        workspace_.addAction(menu_, {"save", tr("&Save"), "save", {QKeySequence::Save}},
+                             [this] { saveWorld(workspace_); });
+        const auto addSaveAs = [this](const ActionSpec& spec, io::FileContent content) {
+            if (!formatsFor(session_.kind(), content).empty()) {
+                workspace_.addAction(menu_, spec, [this, content] { saveWorldAs(workspace_, content); });
+            }
+        };
+        addSaveAs({"save-as", tr("Save &as…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
+                  io::FileContent::World);
+        addSaveAs({"save-pattern", tr("Save pattern…")}, io::FileContent::Pattern);
+        addSaveAs({"save-scenario", tr("Save sce&nario…")}, io::FileContent::Scenario);
+        session_.setConsent([this](const Session::Completion& answer) {
+            askAboutUnsavedWork(workspace_, Dropping::AllButSettings, answer);
         });
     }
 
-    [[nodiscard]] Notes notes() const {
-        return session_.hasWorld() ? session_.frame().origin->notes : Notes{};
-    }
-
-    void save(const QString& fileName) {
-        const QString shortName = QFileInfo(fileName).fileName();
-        session_.ask(
-            tr("Saving %1").arg(shortName), this,
-            [path = toPath(fileName), notes = notes()](const World& world, Progress& progress) {
-                return io::saveFile(path, world, notes, {}, progress);
-            },
-            [this, shortName](const std::vector<std::string>& warnings) {
-                session_.notify(Notice::Passing, tr("Saved %1.").arg(shortName));
-                session_.warn(warnings);
-            });
+    /// A file that is gone keeps its place, greyed: its disk may come back.
+    void listRecentFiles(QMenu& menu) {
+        constexpr int widestName = 420;
+        menu.clear();
+        const QStringList files = Preferences().recentFiles();
+        for (const QString& fileName : files) {
+            const QFileInfo file(fileName);
+            const QString name =
+                menu.fontMetrics().elidedText(file.fileName().simplified(), Qt::ElideMiddle, widestName);
+            QAction* action = menu.addAction(literalLabel(name.toStdString()), this,
+                                             [this, fileName] { openFile(workspace_, fileName); });
+            action->setToolTip(plainTooltip(fileName));
+            action->setEnabled(file.exists());
+        }
+        menu.addSeparator();
+        menu.addAction(tr("&Clear the list"), this, [] { Preferences().clearRecentFiles(); })
+            ->setEnabled(!files.empty());
     }
 
     Workspace& workspace_;

@@ -23,8 +23,8 @@ const std::vector<Extension>& extensions() {
 
 void furnish(Workspace& workspace) {
     for (const auto add :
-         {addWorldSwitcher, addFileMenu, addExportMenu, addTimeControls, addWorldControls, addToolControls,
-          addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
+         {addWorldSwitcher, addFileMenu, addExportMenu, addTimeControls, addWorldControls, addMemoryBudget,
+          addToolControls, addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
         add(workspace);
     }
     for (const auto& [kind, add] : extensions()) {
@@ -32,6 +32,7 @@ void furnish(Workspace& workspace) {
             add(workspace);
         }
     }
+    addRemembering(workspace); // Now that every panel is there.
     workspace.menu(Menu::File).addSeparator();
     workspace.addAction(Menu::File,
                         {.name = "quit", .text = Workspace::tr("&Quit"), .keys = {Qt::CTRL | Qt::Key_Q}},

@@ -1,10 +1,12 @@
 #include "gui/window/main_window.hpp"
 
+#include "gui/preferences/preferences.hpp"
+#include "gui/saving/saving.hpp"
 #include "gui/support/text.hpp"
 #include "gui/window/features.hpp"
 #include "gui/window/opening.hpp"
-#include "io/world_kinds.hpp"
 
+#include <QCloseEvent>
 #include <QScreen>
 #include <QStackedLayout>
 
@@ -12,6 +14,7 @@ namespace cellarium::gui {
 
 MainWindow::MainWindow(Machine machine) : machine_(std::move(machine)), stack_(new QStackedLayout(this)) {
     resize(QSize(1360, 900).boundedTo(screen()->availableSize() * 0.94));
+    restoreGeometry(Preferences().layout("window/geometry"));
 }
 
 MainWindow::~MainWindow() {
@@ -19,7 +22,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QString& fileName) {
-    const WorldKind& first = *io::worldKinds().front();
+    const WorldKind& first = Preferences().shownKind();
     if (fileName.isEmpty()) {
         showWorld(first);
         return;
@@ -34,7 +37,7 @@ void MainWindow::start(const QString& fileName) {
 void MainWindow::showWorld(const WorldKind& kind) {
     Page& page = turnTo(kind);
     if (!std::exchange(page.hasBegun, true)) {
-        page.session->createRandomWorld();
+        page.session->createSampleWorld(Preferences().worldSettings(kind));
         page.session->setRunning(true);
     }
 }
@@ -43,50 +46,101 @@ Workspace* MainWindow::current() const {
     return static_cast<Workspace*>(stack_->currentWidget());
 }
 
-MainWindow::Page& MainWindow::turnTo(const WorldKind& kind) {
+void MainWindow::addPage(const WorldKind& kind) {
     Page& page = pages_[&kind];
-    if (!page.session) {
-        page.session = std::make_unique<Session>(kind, machine_);
-        page.workspace = std::make_unique<Workspace>(*page.session);
-        furnish(*page.workspace);
-        page.session->worldReplaced.connect(this, [this] { updateTitle(); });
-        page.workspace->kindChosen.connect(this, [this](const WorldKind* chosen) { showWorld(*chosen); });
-        page.workspace->documentRead.connect(this, [this](const auto& opened) { adopt(opened); });
-        stack_->addWidget(page.workspace.get());
+    page.session = std::make_unique<Session>(kind, machine_);
+    page.workspace = std::make_unique<Workspace>(*page.session);
+    furnish(*page.workspace);
+    page.session->frameArrived.connect(this, [this] { showSaveState(); });
+    page.workspace->kindChosen.connect(this, [this](const WorldKind* chosen) { showWorld(*chosen); });
+    page.workspace->documentRead.connect(this, [this](const auto& opened) { adopt(opened); });
+    page.workspace->memoryBudgetChosen.connect(this, [this](std::size_t bytes) { setMemoryBudget(bytes); });
+    for (const auto& [other, otherPage] : pages_) {
+        page.workspace->unsavedChanged(other, otherPage.isMarkedUnsaved);
     }
+    stack_->addWidget(page.workspace.get());
+    sessionAdded(page.session.get());
+}
+
+MainWindow::Page& MainWindow::turnTo(const WorldKind& kind) {
+    if (!pages_.contains(&kind)) {
+        addPage(kind);
+    }
+    Page& page = pages_.at(&kind);
     if (current() != page.workspace.get()) {
         current()->session().standStill();
         stack_->setCurrentWidget(page.workspace.get());
     }
     page.workspace->setFocus();
-    updateTitle();
+    showSaveState();
     return page;
 }
 
 void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
     Page& page = turnTo(opened->document.world->kind());
     page.hasBegun = true;
-    Session& session = *page.session;
-    session.setRunning(false);
-    session.notify(Notice::Passing, {});
-    session.warn(opened->document.warnings);
-    auto make = [opened, inherit = page.workspace->inheritance(),
-                 before = session.frame().settings](Progress& progress) {
-        if (inherit && !opened->isScenario) {
-            inherit(*opened->document.world, before, progress);
-        }
-        return runner::Beginning{std::move(opened->document.world),
-                                 {opened->title.toStdString(), opened->document.notes}};
-    };
-    session.runner().begin(tr("Open").toStdString(), std::move(make));
-    session.setRunning(opened->runs);
+    showDocument(*page.workspace, opened);
 }
 
-void MainWindow::updateTitle() {
+void MainWindow::setMemoryBudget(std::size_t bytes) {
+    machine_.memoryBudget = bytes;
+    for (const auto& [kind, page] : pages_) {
+        page.session->setMemoryBudget(bytes);
+    }
+}
+
+void MainWindow::showSaveState() {
+    for (auto& [kind, page] : pages_) {
+        const bool unsaved = page.session->saveState().unsaved();
+        if (std::exchange(page.isMarkedUnsaved, unsaved) != unsaved) {
+            for (const auto& [other, otherPage] : pages_) {
+                otherPage.workspace->unsavedChanged(kind, unsaved);
+            }
+        }
+    }
     const Session& session = current()->session();
-    const bool titled = session.hasWorld() && !session.frame().origin->title.empty();
-    setWindowTitle(
-        tr("%1 – Cellarium").arg(qt(titled ? session.frame().origin->title : session.kind().label)));
+    QString title = session.saveState().title();
+    title.replace("[*]", "[*][*]"); // A single one is where Qt puts the mark.
+    setWindowTitle(tr("%1[*] – Cellarium").arg(title.isEmpty() ? qt(session.kind().label) : title));
+    setWindowModified(session.saveState().unsaved());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!std::exchange(mayClose_, false) && nextToAskAbout({}) != nullptr) {
+        event->ignore();
+        closeWithConsent({});
+        return;
+    }
+    Preferences preferences;
+    preferences.setLayout("window/geometry", saveGeometry());
+    preferences.setTheme(currentTheme());
+    preferences.setShownKind(current()->session().kind());
+}
+
+const WorldKind* MainWindow::nextToAskAbout(const QList<const WorldKind*>& answered) const {
+    const WorldKind* next = nullptr;
+    for (const auto& [kind, page] : pages_) {
+        if (!answered.contains(kind) && wouldLoseWork(*page.session, Dropping::Everything) &&
+            (next == nullptr || page.workspace.get() == current())) {
+            next = kind;
+        }
+    }
+    return next;
+}
+
+void MainWindow::closeWithConsent(const QList<const WorldKind*>& answered) {
+    const WorldKind* kind = nextToAskAbout(answered);
+    if (kind == nullptr) {
+        mayClose_ = true;
+        close();
+        return;
+    }
+    askAboutUnsavedWork(*turnTo(*kind).workspace, Dropping::Everything,
+                        [this, answered, kind](bool goesAhead) {
+                            if (goesAhead) {
+                                closeWithConsent(answered + QList{kind});
+                            }
+                        });
 }
 
 } // namespace cellarium::gui

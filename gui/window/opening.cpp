@@ -1,7 +1,8 @@
 #include "gui/window/opening.hpp"
 
+#include "gui/preferences/preferences.hpp"
+#include "gui/saving/saving.hpp"
 #include "gui/support/text.hpp"
-#include "io/scenario.hpp"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -13,23 +14,57 @@ namespace {
 
 using Reader = std::function<io::Document(const io::OpenOptions&, Progress&)>;
 
-void openWith(Workspace& workspace, Reader read, const QString& title, bool runs, bool isScenario) {
+/// `name` is for the status bar. All of `about` but its document is filled in.
+void openWith(Workspace& workspace, Reader read, const QString& name, OpenedDocument about) {
     Session& session = workspace.session();
     session.perform(
-        Workspace::tr("Opening %1").arg(title), &workspace,
-        [read = std::move(read), options = io::OpenOptions{session.machine()}, title, runs,
-         isScenario](Progress& progress) {
-            return std::make_shared<OpenedDocument>(
-                OpenedDocument{read(options, progress), title, runs, isScenario});
+        Workspace::tr("Opening %1").arg(name), &workspace,
+        [read = std::move(read), options = io::OpenOptions{session.machine()},
+         opened = std::make_shared<OpenedDocument>(std::move(about))](Progress& progress) {
+            opened->document = read(options, progress);
+            return opened;
         },
         [&workspace](const std::shared_ptr<OpenedDocument>& opened) { workspace.documentRead(opened); });
+}
+
+runner::Origin originOf(const OpenedDocument& opened) {
+    // Save never writes over a pattern or a scenario that it has not written itself.
+    const bool savesInPlace = opened.document.content == io::FileContent::World &&
+                              opened.fileName.endsWith(".cellarium", Qt::CaseInsensitive);
+    return {opened.title.toStdString(), opened.document.notes,
+            toPath(savesInPlace ? opened.fileName : QString()), opened.backing};
+}
+
+void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened) {
+    Session& session = workspace.session();
+    session.standStill();
+    session.notify(Notice::Passing, {});
+    session.warn(opened->document.warnings);
+    auto make = [opened, origin = originOf(*opened), inherit = workspace.inheritance(),
+                 before = session.frame().settings](Progress& progress) {
+        if (inherit && opened->document.content == io::FileContent::Pattern) {
+            inherit(*opened->document.world, before, progress);
+        }
+        return runner::Beginning{std::move(opened->document.world), origin};
+    };
+    session.runner().begin(Workspace::tr("Open").toStdString(), std::move(make));
+    session.setRunning(opened->runs);
+    if (!opened->fileName.isEmpty()) {
+        Preferences().addRecentFile(opened->fileName);
+    }
 }
 
 } // namespace
 
 void openFile(Workspace& workspace, const QString& fileName) {
-    openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), QFileInfo(fileName).fileName(),
-             false, fileName.endsWith(".toml", Qt::CaseInsensitive));
+    const QFileInfo file(fileName);
+    openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), file.fileName(),
+             {.title = file.fileName(), .fileName = file.absoluteFilePath()});
+}
+
+void openRecovered(Workspace& workspace, const QString& fileName, const QString& title) {
+    openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), Workspace::tr("the recovered world"),
+             {.title = title, .backing = runner::Backing::None});
 }
 
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs) {
@@ -37,8 +72,15 @@ void openText(Workspace& workspace, const QByteArray& text, const QString& title
         std::istringstream input(text.toStdString());
         return io::openStream(input, source, options, progress);
     };
-    openWith(workspace, std::move(read), title, runs,
-             io::looksLikeScenario(text.left(1 << 16).toStdString()));
+    openWith(workspace, std::move(read), title, {.title = title, .runs = runs});
+}
+
+void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened) {
+    askAboutUnsavedWork(workspace, Dropping::Everything, [&workspace, opened](bool goesAhead) {
+        if (goesAhead) {
+            beginDocument(workspace, opened);
+        }
+    });
 }
 
 bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title) {

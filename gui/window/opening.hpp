@@ -3,17 +3,23 @@
 #include "gui/window/workspace.hpp"
 
 /// Reading happens on the simulation thread, with progress and Cancel. The world then appears in the
-/// workspace of its own kind, as an undo step. If reading fails, the user is told why and the open world
-/// stays as it was.
+/// workspace of its own kind, as an undo step, after the question about unsaved work there. If reading fails,
+/// the user is told why and the open world stays as it was.
 namespace cellarium::gui {
 
 void openFile(Workspace& workspace, const QString& fileName);
+
+/// An autosaved copy, which begins as unsaved work.
+void openRecovered(Workspace& workspace, const QString& fileName, const QString& title);
 
 /// `title` names the text in messages and in the title bar.
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs = false);
 
 /// From a drop or the clipboard: the first local file, or else the text. False if there is neither.
 bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title);
+
+/// The last step of each of these, in the workspace of the document's kind.
+void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened);
 
 /// The content of built-in data, such as ":/patterns/glider.rle".
 QByteArray resource(const QString& path);

@@ -18,7 +18,6 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
                               Qt::Vertical);
     };
     struct Fit {
-        bool isDone = false;
         std::optional<int> freeHeight; ///< Set while pinned.
     };
     Session& session = workspace.session();
@@ -30,7 +29,8 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         if (readings.empty()) {
             return;
         }
-        if (!std::exchange(fit->isDone, true)) {
+        if (!workspace.docksHaveSizes()) {
+            workspace.setDocksHaveSizes(true);
             setHeight(panel.wantedHeight(readings));
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
         } else if (session.pinned() && !fit->freeHeight) {

@@ -234,6 +234,7 @@ void Workspace::showEvent(QShowEvent* /*event*/) {
 }
 
 void Workspace::hideEvent(QHideEvent* /*event*/) {
+    aboutToHide();
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
         if (dock->isFloating() && dock->isVisible()) {
             hiddenFloatingDocks_.push_back(dock);

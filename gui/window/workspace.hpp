@@ -39,8 +39,9 @@ struct ActionSpec {
 struct OpenedDocument {
     io::Document document;
     QString title;
-    bool runs = false;       ///< Whether to start it at once.
-    bool isScenario = false; ///< It states every setting, where a pattern leaves some to the user.
+    QString fileName;  ///< Empty unless it is a file of the user's.
+    bool runs = false; ///< Whether to start it at once.
+    runner::Backing backing = runner::Backing::Source;
 };
 
 /// All that the window shows for one kind of world: menus, bars, canvas and docks around one Session, which
@@ -96,6 +97,11 @@ public:
     };
     /// The dock gets a switch in the View menu. To bring it to the front, show() and raise() it.
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel, DockPlace place);
+    /// There is one as soon as there is a dock.
+    [[nodiscard]] QMenu& panelsMenu() const { return *panelsMenu_; }
+    /// False until they have been fitted to their content, or restored as the user left them.
+    [[nodiscard]] bool docksHaveSizes() const { return docksHaveSizes_; }
+    void setDocksHaveSizes(bool sized) { docksHaveSizes_ = sized; }
     /// Below the canvas, across its width.
     void addFooter(QWidget* widget);
 
@@ -120,6 +126,11 @@ public:
     /// For the MainWindow, which knows the other workspaces. To open a file, see opening.hpp.
     Signal<const WorldKind*> kindChosen;
     Signal<std::shared_ptr<OpenedDocument>> documentRead;
+    Signal<std::size_t> memoryBudgetChosen;
+    /// From the MainWindow: whether the world of that kind has unsaved work.
+    Signal<const WorldKind*, bool> unsavedChanged;
+    /// While the floating docks are still shown.
+    Signal<> aboutToHide;
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;
@@ -146,6 +157,7 @@ private:
     std::vector<std::function<bool()>> escapeHandlers_;
     std::vector<DropHandler> dropHandlers_;
     Inheritance inheritance_;
+    bool docksHaveSizes_ = false;
 };
 
 } // namespace cellarium::gui

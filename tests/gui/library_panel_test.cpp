@@ -7,18 +7,12 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
-#include <QSettings>
 
 namespace cellarium::gui {
 namespace {
 
 class LibraryPanelTest : public WorkbenchTest {
 protected:
-    void SetUp() override {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.filePath("preferences"));
-        WorkbenchTest::SetUp();
-    }
-
     [[nodiscard]] LibraryList& list() const { return find<LibraryList>("library-list"); }
     [[nodiscard]] QString description() const {
         return find<QPlainTextEdit>("library-description").toPlainText();
@@ -42,7 +36,7 @@ protected:
         file.write(content);
     }
 
-    static void waitForNote(const QWidget& parent, const QString& text) {
+    void waitForNote(const QWidget& parent, const QString& text) const {
         waitFor([&] { return parent.findChild<QLabel*>("library-note")->text().contains(text); });
     }
 };

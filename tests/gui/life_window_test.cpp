@@ -10,11 +10,9 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
-#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTest>
 
@@ -248,14 +246,7 @@ TEST_F(LifeWindowTest, TheClipboardOpensAndSavingKeepsItsComments) {
     chooseFile(folder.filePath("walker"));
     trigger("random");
 
-    QMimeData dropped;
-    dropped.setUrls({QUrl::fromLocalFile(folder.filePath("walker.rle"))});
-    const QPoint place(300, 20);
-    QDragEnterEvent enter(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-    QDropEvent drop(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-    QApplication::sendEvent(&workspace(), &enter);
-    QApplication::sendEvent(&workspace(), &drop);
-    settle();
+    drop(folder.filePath("walker.rle"));
     EXPECT_EQ(world()->checksum(), saved);
     EXPECT_EQ(frame().step, 1);
     EXPECT_EQ(find<QPlainTextEdit>("comments").toPlainText(), "<i>Walker</i>\n\nGoes & goes");

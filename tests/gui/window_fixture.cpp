@@ -2,11 +2,15 @@
 
 #include "gui/window/opening.hpp"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
 #include <QTest>
 
 namespace cellarium::gui {
@@ -20,8 +24,15 @@ void WindowTest::SetUp() {
     trigger("reset");
 }
 
-void WindowTest::waitFor(const std::function<bool()>& condition) {
-    for (const QDeadlineTimer limit(15'000); QTest::qWait(1), !condition();) {
+void WindowTest::waitFor(const std::function<bool()>& condition) const {
+    for (const QDeadlineTimer limit(15'000);;) {
+        QTest::qWait(1);
+        if (const QMessageBox* box = discardsUnsavedWork ? question("unsaved-work") : nullptr) {
+            box->button(QMessageBox::Discard)->click();
+            QApplication::setActiveWindow(workspace().window());
+        } else if (condition()) {
+            return;
+        }
         if (limit.hasExpired()) {
             throw std::runtime_error("what the test waited for did not happen");
         }
@@ -80,6 +91,38 @@ void WindowTest::chooseFile(const QString& path) const {
     dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog*>(dialog)->accept();
     settleIfPaused();
+}
+
+QMessageBox* WindowTest::question(const QString& name) const {
+    for (QWidget* shown : QApplication::topLevelWidgets()) {
+        if (shown->objectName() == name && shown->isVisible() && shown->parentWidget()->window() == &window) {
+            return qobject_cast<QMessageBox*>(shown);
+        }
+    }
+    return nullptr;
+}
+
+void WindowTest::answer(const QString& name, const QString& button) const {
+    waitFor([&] { return question(name) != nullptr; });
+    for (QAbstractButton* candidate : question(name)->buttons()) {
+        if (candidate->text().remove('&') == button) {
+            candidate->click();
+            settleIfPaused();
+            return;
+        }
+    }
+    throw std::out_of_range("there is no button " + button.toStdString());
+}
+
+void WindowTest::drop(const QString& path) const {
+    QMimeData dropped;
+    dropped.setUrls({QUrl::fromLocalFile(path)});
+    const QPoint place(300, 20);
+    QDragEnterEvent enter(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QDropEvent release(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QApplication::sendEvent(&workspace(), &enter);
+    QApplication::sendEvent(&workspace(), &release);
+    settle();
 }
 
 std::unique_ptr<World> WindowTest::world() const {

@@ -5,6 +5,8 @@
 
 #include <QTemporaryDir>
 
+class QMessageBox;
+
 // NOLINTNEXTLINE(readability-identifier-naming): the name that GoogleTest looks for.
 inline void PrintTo(const QString& text, std::ostream* out) {
     *out << '"' << text.toStdString() << '"';
@@ -34,7 +36,7 @@ protected:
     }
 
     /// Handles events until the condition holds. Throws if it never does.
-    static void waitFor(const std::function<bool()>& condition);
+    void waitFor(const std::function<bool()>& condition) const;
     /// Until the frame shows all that has been asked for. The world must be paused.
     void settle() const;
 
@@ -53,12 +55,20 @@ protected:
     /// Answers the file dialog that is open.
     void chooseFile(const QString& path) const;
 
+    /// The message box of this name, if one is open.
+    [[nodiscard]] QMessageBox* question(const QString& name) const;
+    /// Waits for it, and clicks the button with this text.
+    void answer(const QString& name, const QString& button) const;
+    /// Drops a file on the window.
+    void drop(const QString& path) const;
+
     /// A copy of the world as it is now.
     [[nodiscard]] std::unique_ptr<World> world() const;
     [[nodiscard]] BigInt population() const;
     /// What the message over the canvas says; empty if there is none.
     [[nodiscard]] QString banner() const;
 
+    bool discardsUnsavedWork = true; ///< Whether waitFor() answers that question.
     QTemporaryDir folder;
     MainWindow window{{.workers = Workers(2), .memoryBudget = std::size_t{1} << 30}};
 

@@ -1,0 +1,128 @@
+#include "gui/saving/autosave.hpp"
+
+#include "gui/support/text.hpp"
+
+#include <QTimer>
+
+namespace cellarium::gui {
+
+/// Passes from the simulation thread to the writer's and back to the window's.
+struct Autosave::Job {
+    std::shared_ptr<const RecoveryFolder> folder;
+    std::shared_ptr<Progress> progress;
+    QString title;
+
+    std::shared_ptr<const runner::Origin> origin;
+    runner::Version version;
+    std::unique_ptr<World> snapshot;
+    runner::Seconds took{};
+    std::optional<QString> problem;
+
+    void capture(const runner::Timeline& timeline) {
+        origin = timeline.origin();
+        version = timeline.version();
+        const World& world = timeline.world();
+        if (world.memoryUsed() <= world.machine().memoryBudget / 4) {
+            snapshot = world.snapshot();
+        } else {
+            write(world);
+        }
+    }
+
+    void writeSnapshot() {
+        if (const auto world = std::move(snapshot)) {
+            write(*world);
+        }
+    }
+
+    void write(const World& world) {
+        const runner::Instant start = runner::now();
+        try {
+            folder->store(world, origin->notes, title, *progress);
+        } catch (const std::exception& error) {
+            problem = qt(error.what());
+        }
+        took = runner::now() - start;
+    }
+};
+
+Autosave::Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folder,
+                   std::chrono::milliseconds interval)
+    : session_(session), folder_(std::move(folder)), runInterval_(12 * interval) {
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, [this] { storeIfDue(); });
+    timer->start(interval);
+    session.frameArrived.connect(this, [this] { removeIfNeedless(); });
+}
+
+Autosave::~Autosave() {
+    progress_->cancel();
+    writer_.waitForDone();
+}
+
+void Autosave::storeIfDue() {
+    if (busy_ || !session_.saveState().worthRecovering() || runner::now() < restsUntil_) {
+        return;
+    }
+    const runner::Frame& frame = session_.frame();
+    const bool edited = frame.origin != storedOrigin_ || frame.latestEdits != storedVersion_.edits;
+    if (edited || (frame.step != storedVersion_.step && runner::now() >= storedAt_ + runInterval_)) {
+        store();
+    }
+}
+
+void Autosave::store() {
+    busy_ = true;
+    const auto job = std::make_shared<Job>(Job{folder_, progress_, session_.saveState().title()});
+    const auto captured = [this, job, alive = QPointer(this)](bool succeeded) {
+        if (!succeeded) {
+            job->problem = tr("there is not enough memory");
+        }
+        if (alive) {
+            inBackground([job] { job->writeSnapshot(); }, [this, job] { finish(*job); });
+        }
+    };
+    session_.runner().glance(std::bind_front(&Job::capture, job), session_.relay(captured));
+}
+
+void Autosave::finish(const Job& job) {
+    if (job.problem) {
+        restsUntil_ = runner::now() + runInterval_;
+        if (!std::exchange(hasComplained_, true)) {
+            session_.notify(Notice::Problem,
+                            tr("Autosave failed, so a crash would lose this work: %1").arg(*job.problem));
+        }
+        return;
+    }
+    constexpr int restPerWritingTime = 20;
+    hasComplained_ = false;
+    storedOrigin_ = job.origin;
+    storedVersion_ = job.version;
+    storedAt_ = runner::now();
+    restsUntil_ = storedAt_ + restPerWritingTime * job.took;
+    stored();
+    removeIfNeedless();
+}
+
+void Autosave::removeIfNeedless() {
+    if (!busy_ && storedOrigin_ && !session_.saveState().worthRecovering()) {
+        storedOrigin_.reset();
+        inBackground([folder = folder_, &kind = session_.kind()] { folder->remove(kind); }, [] {});
+    }
+}
+
+void Autosave::inBackground(std::function<void()> work, std::function<void()> then) {
+    busy_ = true;
+    writer_.start([this, work = std::move(work), then = std::move(then)] {
+        work();
+        QMetaObject::invokeMethod(
+            this,
+            [this, then] {
+                busy_ = false;
+                then();
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,86 @@
+#include "gui/saving/recovery_folder.hpp"
+
+#include "gui/support/text.hpp"
+#include "io/document.hpp"
+#include "io/output_file.hpp"
+#include "io/world_kinds.hpp"
+
+#include <QDir>
+#include <QUuid>
+
+namespace cellarium::gui {
+
+RecoveryFolder::RecoveryFolder(const QString& root, const QString& id)
+    : path_(root + '/' + id), lock_(path_ + ".lock") {
+    QDir().mkpath(root);
+    lock_.setStaleLockTime(0); // However old it is, it holds while its process lives.
+    lock_.tryLock(0);
+}
+
+RecoveryFolder::RecoveryFolder(const QString& root)
+    : RecoveryFolder(root, QUuid::createUuid().toString(QUuid::WithoutBraces)) {}
+
+std::unique_ptr<RecoveryFolder> RecoveryFolder::claimAbandoned(const QString& root) {
+    std::unique_ptr<RecoveryFolder> latest;
+    for (const QFileInfo& entry :
+         QDir(root).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Time)) {
+        if (QUuid(entry.baseName()).isNull()) {
+            continue;
+        }
+        // Claiming the others too clears away those that are empty.
+        std::unique_ptr<RecoveryFolder> folder(new RecoveryFolder(root, entry.baseName()));
+        if (!latest && folder->lock_.isLocked() && !folder->copies().empty()) {
+            latest = std::move(folder);
+        }
+    }
+    return latest;
+}
+
+RecoveryFolder::~RecoveryFolder() {
+    if (lock_.isLocked() && copies().empty()) {
+        QDir(path_).removeRecursively();
+    }
+}
+
+std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
+    constexpr qint64 longestTitle = 1024;
+    std::vector<Copy> found;
+    for (const WorldKind* kind : io::worldKinds()) {
+        if (const QFileInfo file(fileOf(*kind, ".cellarium")); file.isFile()) {
+            QFile title(fileOf(*kind, ".title"));
+            found.push_back(
+                {kind, file.filePath(),
+                 title.open(QIODevice::ReadOnly) ? QString::fromUtf8(title.read(longestTitle)) : QString(),
+                 file.lastModified()});
+        }
+    }
+    return found;
+}
+
+void RecoveryFolder::store(const World& world, const Notes& notes, const QString& title,
+                           Progress& progress) const {
+    if (!lock_.isLocked()) { // Another window would take the folder for abandoned.
+        throw Error("cannot write " + path_.toStdString() + ".lock");
+    }
+    QDir().mkpath(path_);
+    io::saveFile(toPath(fileOf(world.kind(), ".cellarium")), world, notes, {}, progress);
+    io::OutputFile titleFile(toPath(fileOf(world.kind(), ".title")));
+    titleFile.stream() << title.toStdString();
+    titleFile.commit();
+}
+
+void RecoveryFolder::remove(const WorldKind& kind) const {
+    QFile::remove(fileOf(kind, ".cellarium"));
+}
+
+void RecoveryFolder::removeAll() const {
+    for (const WorldKind* kind : io::worldKinds()) {
+        remove(*kind);
+    }
+}
+
+QString RecoveryFolder::fileOf(const WorldKind& kind, const char* ending) const {
+    return path_ + '/' + qt(kind.name) + ending;
+}
+
+} // namespace cellarium::gui

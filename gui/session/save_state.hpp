@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runner/clock.hpp"
+#include "runner/frame.hpp"
+
+#include <QString>
+
+namespace cellarium::gui {
+
+/// What would be lost with a session's world. It follows Undo and Redo, also into earlier worlds.
+///
+/// Edits are work. Running alone is work only where the world has a file that falls behind, or after a long
+/// time: a short run is quickly made again.
+class SaveState {
+public:
+    static constexpr runner::Seconds longRun{600};
+
+    void follow(const runner::Frame& frame, runner::Instant time);
+    /// The file now holds all of this version, and Save goes there.
+    void markSaved(const std::shared_ptr<const runner::Origin>& origin, const runner::Version& version,
+                   const std::filesystem::path& file);
+
+    [[nodiscard]] bool unsaved() const;
+    /// Whether a new world from the same settings would still lose something.
+    [[nodiscard]] bool unsavedBeyondSettings() const;
+    /// Unsaved, or the long run of a sample, about which the user is not asked.
+    [[nodiscard]] bool worthRecovering() const { return unsaved() || hasRunLong(); }
+
+    /// Empty for a new world.
+    [[nodiscard]] QString title() const { return present_->title; }
+    /// Empty if Save has to ask.
+    [[nodiscard]] std::filesystem::path file() const { return present_->file; }
+
+private:
+    struct Record {
+        QString title;
+        std::filesystem::path file;
+        runner::Backing backing = runner::Backing::Source;
+        runner::Version kept; ///< The one that its file or source gives back.
+        runner::Seconds run{};
+    };
+
+    [[nodiscard]] bool hasRunLong() const {
+        return shown_.step != present_->kept.step && present_->run > longRun;
+    }
+    std::shared_ptr<Record> recordOf(const std::shared_ptr<const runner::Origin>& origin,
+                                     const BigInt& firstStep);
+
+    std::map<std::weak_ptr<const runner::Origin>, std::shared_ptr<Record>, std::owner_less<>> records_;
+    std::shared_ptr<Record> present_ = std::make_shared<Record>();
+    runner::Version shown_;
+    runner::Instant shownAt_;
+};
+
+} // namespace cellarium::gui

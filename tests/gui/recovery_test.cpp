@@ -1,0 +1,106 @@
+#include "saving_fixture.hpp"
+
+#include "gui/saving/recovery.hpp"
+#include "io/world_kinds.hpp"
+
+#include <QDirIterator>
+
+namespace cellarium::gui {
+namespace {
+
+class RecoveryTest : public SavingTest {
+protected:
+    /// The files of that name in all windows' folders.
+    [[nodiscard]] QStringList copies(const QString& name = "*.cellarium") const {
+        QStringList found;
+        for (QDirIterator files(root, {name}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+            found << files.next();
+        }
+        return found;
+    }
+    void waitForCopyOfTheWorld() const {
+        const std::uint64_t present = world()->checksum();
+        waitFor([&] {
+            const QStringList found = copies(qt(session().kind().name) + ".cellarium");
+            return found.size() == 1 && checksumIn(found.front()) == present;
+        });
+    }
+    /// The folder of another window, which lives as long as the result.
+    [[nodiscard]] std::unique_ptr<RecoveryFolder> otherWindowWith(const World& work,
+                                                                  const QString& title) const {
+        auto other = std::make_unique<RecoveryFolder>(root);
+        Progress progress;
+        other->store(work, {.author = "Ada"}, title, progress);
+        return other;
+    }
+
+    const QString root = folder.filePath("recovery");
+    std::optional<Recovery> recovery{std::in_place, window, root, std::chrono::milliseconds(5)};
+};
+
+TEST_F(RecoveryTest, ACopyLastsAsLongAsTheWorkIsUnsaved) {
+    scribble();
+    waitForCopyOfTheWorld();
+    trigger("step");
+    waitForCopyOfTheWorld();
+    saveAs("work");
+    waitFor([&] { return copies().empty(); });
+    trigger("clear");
+    waitForCopyOfTheWorld();
+    recovery.reset();
+    EXPECT_EQ(QDir(root).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
+}
+
+TEST_F(RecoveryTest, OnlyTheWorkOfAWindowThatIsGoneIsOffered) {
+    openSmall("desert");
+    trigger("step");
+    const auto work = world();
+    auto other = otherWindowWith(*work, "<i>dunes");
+    trigger("random");
+    recovery->offer();
+    EXPECT_EQ(question("recovery"), nullptr);
+    const QStringList left = copies();
+    ASSERT_EQ(left.size(), 1);
+
+    other.reset();
+    recovery->offer();
+    EXPECT_EQ(RecoveryFolder::claimAbandoned(root), nullptr); // A third window is not offered the same.
+    answer("recovery", "Ask next time");
+    recovery->offer();
+    ASSERT_NE(question("recovery"), nullptr);
+    EXPECT_TRUE(question("recovery")->text().contains("<i>dunes (Desert)"));
+    EXPECT_EQ(question("recovery")->textFormat(), Qt::PlainText);
+    answer("recovery", "Recover");
+    EXPECT_EQ(world()->checksum(), work->checksum());
+    EXPECT_EQ(frame().origin->notes.author, "Ada");
+    EXPECT_TRUE(window.isWindowModified());
+    waitFor([&] { return !QFile::exists(left.front()); });
+    waitForCopyOfTheWorld();
+}
+
+TEST_F(RecoveryTest, ADamagedCopyIsNamedAndKeptUntilItIsDiscarded) {
+    std::ignore = otherWindowWith(*world(), "work");
+    const QString copy = copies().front();
+    ASSERT_TRUE(QFile::resize(copy, 100));
+    recovery->offer();
+    answer("recovery", "Recover");
+    EXPECT_TRUE(banner().contains(copy)) << banner().toStdString();
+
+    recovery.emplace(window, root);
+    recovery->offer();
+    answer("recovery", "Discard");
+    EXPECT_EQ(copies(), QStringList());
+}
+
+TEST_F(RecoveryTest, AnAutosaveThatFailsSaysSo) {
+    QFile obstacle(QDir(root).filePath(QDir(root).entryInfoList({"*.lock"}).front().baseName()));
+    ASSERT_TRUE(obstacle.open(QIODevice::WriteOnly));
+    scribble();
+    waitFor([&] { return !banner().isEmpty(); });
+    EXPECT_TRUE(banner().startsWith("Autosave failed")) << banner().toStdString();
+    ASSERT_TRUE(obstacle.remove());
+    waitForCopyOfTheWorld();
+}
+
+} // namespace
+} // namespace cellarium::gui
