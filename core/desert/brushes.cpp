@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "desert/land/soil.hpp"
+#include "world/capsule.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -60,30 +61,14 @@ const std::vector<Brush>& allBrushes() {
 /// Calls touch(x, y, weight) for each cell within size/2 of the line. The weight is 1 on the line and
 /// would reach 0 half a cell past the rim.
 void forEachCovered(const Stroke& stroke, const Grid& grid, FunctionRef<void(int, int, double)> touch) {
-    const auto coordinate = [](const BigInt& value) { return std::clamp(value.toDouble(), -1e15, 1e15); };
-    const double fromX = coordinate(stroke.from.x);
-    const double fromY = coordinate(stroke.from.y);
-    const double alongX = coordinate(stroke.to.x) - fromX;
-    const double alongY = coordinate(stroke.to.y) - fromY;
-    const double lengthSquared = std::max(alongX * alongX + alongY * alongY, 1.0);
-    const double radius = stroke.size / 2.0;
-    const auto reach = [radius](double from, double along, int size) {
-        const auto inside = [size](double place) {
-            return static_cast<int>(std::clamp<double>(place, 0, size));
-        };
-        return std::pair(inside(from + std::min(along, 0.0) - radius),
-                         inside(from + std::max(along, 0.0) + radius + 1));
-    };
-    const auto [left, right] = reach(fromX, alongX, grid.width);
-    const auto [top, bottom] = reach(fromY, alongY, grid.height);
+    const Capsule capsule({stroke.from.x, stroke.from.y}, {stroke.to.x, stroke.to.y}, stroke.size);
+    const double reach = capsule.radius() + 0.5;
+    const auto [left, right] = capsule.span(0, grid.width);
+    const auto [top, bottom] = capsule.span(1, grid.height);
     for (int y = top; y < bottom; ++y) {
         for (int x = left; x < right; ++x) {
-            const double share =
-                std::clamp(((x - fromX) * alongX + (y - fromY) * alongY) / lengthSquared, 0.0, 1.0);
-            const double offX = x - fromX - share * alongX;
-            const double offY = y - fromY - share * alongY;
-            if (const double squared = offX * offX + offY * offY; squared <= radius * radius) {
-                const double closeness = 1 - squared / ((radius + 0.5) * (radius + 0.5));
+            if (capsule.covers(x, y)) {
+                const double closeness = 1 - capsule.squaredDistance(x, y) / (reach * reach);
                 touch(x, y, closeness * closeness);
             }
         }

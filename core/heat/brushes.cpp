@@ -1,6 +1,7 @@
 #include "heat/brushes.hpp"
 
 #include "heat/views/slice.hpp"
+#include "world/capsule.hpp"
 #include "world/names.hpp"
 
 #include <fmt/core.h>
@@ -66,44 +67,6 @@ const std::vector<Brush>& allBrushes() {
     return brushes;
 }
 
-/// The cells of a slice that lie within a distance of a line.
-class Capsule {
-public:
-    Capsule(const Stroke& stroke, SliceAxes axes) : radius_(stroke.size / 2.0) {
-        for (const int axis : {axes.across, axes.down}) {
-            from_[axis] = coordinateOf(stroke.from, axis).toDouble();
-            along_[axis] = coordinateOf(stroke.to, axis).toDouble() - from_[axis];
-        }
-        from_[axes.normal] = coordinateOf(stroke.from, axes.normal).toDouble();
-    }
-
-    /// The first cell that may be covered on an axis, and the one after the last.
-    [[nodiscard]] std::pair<int, int> span(int axis, int size, bool isNormal) const {
-        const double reach = isNormal ? 0 : radius_;
-        const auto within = [size](double at) {
-            return at > 0 ? static_cast<int>(std::min<double>(at, size)) : 0;
-        };
-        return {within(from_[axis] + std::min(along_[axis], 0.0) - reach),
-                within(from_[axis] + std::max(along_[axis], 0.0) + reach + 1)};
-    }
-
-    [[nodiscard]] bool covers(Triple cell) const {
-        const std::array offset{cell[0] - from_[0], cell[1] - from_[1], cell[2] - from_[2]};
-        const double length = dot(along_, along_);
-        const double share = length > 0 ? std::clamp(dot(offset, along_) / length, 0.0, 1.0) : 0;
-        return dot(offset, offset) - 2 * share * dot(offset, along_) + share * share * length <=
-               radius_ * radius_;
-    }
-
-private:
-    using Vector = std::array<double, 3>;
-    static double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-    double radius_;
-    Vector from_{};
-    Vector along_{};
-};
-
 } // namespace
 
 std::vector<BrushSpec> brushSpecs() {
@@ -115,14 +78,25 @@ std::vector<BrushSpec> brushSpecs() {
 std::int64_t applyStroke(Body& body, const Stroke& stroke) {
     const Brush& brush = allBrushes()[indexByName("brush", brushSpecs(), stroke.brush)];
     const SliceAxes axes = axesOf(stroke.slice);
-    const Capsule capsule(stroke, axes);
-    const auto span = [&](int axis) { return capsule.span(axis, body.size()[axis], axis == axes.normal); };
+    const auto onSlice = [&](const Position& cell) {
+        return Capsule::Cell{coordinateOf(cell, axes.across), coordinateOf(cell, axes.down)};
+    };
+    const Capsule capsule(onSlice(stroke.from), onSlice(stroke.to), stroke.size);
+    const Triple size = body.size();
+    std::array<std::pair<int, int>, 3> spans{}; // Along x, y and z.
+    spans[axes.across] = capsule.span(0, size[axes.across]);
+    spans[axes.down] = capsule.span(1, size[axes.down]);
+    if (const BigInt& layer = coordinateOf(stroke.from, axes.normal);
+        layer >= 0 && layer < size[axes.normal]) {
+        const auto first = static_cast<int>(*layer.toInt64());
+        spans[axes.normal] = {first, first + 1};
+    }
 
     std::int64_t added = 0;
-    for (int z = span(2).first; z < span(2).second; ++z) {
-        for (int y = span(1).first; y < span(1).second; ++y) {
-            added += body.editRow(y, z, span(0).first, span(0).second, [&](int x, Cell& cell) {
-                if (capsule.covers({x, y, z})) {
+    for (int z = spans[2].first; z < spans[2].second; ++z) {
+        for (int y = spans[1].first; y < spans[1].second; ++y) {
+            added += body.editRow(y, z, spans[0].first, spans[0].second, [&](int x, Cell& cell) {
+                if (const Triple at{x, y, z}; capsule.covers(at[axes.across], at[axes.down])) {
                     brush.paint(cell, stroke.strength);
                 }
             });

@@ -2,12 +2,16 @@
 
 #include "desert/desert_world.hpp"
 #include "reference/plain_desert.hpp"
+#include "support/driving.hpp"
 #include "support/expect.hpp"
 
 #include <bit>
 #include <cstdlib>
 
 namespace cellarium::desert {
+
+using test::change;
+using test::run;
 
 using reference::PlainDesert;
 
@@ -29,16 +33,6 @@ inline std::unique_ptr<DesertWorld> makeDesert(const Settings& settings,
                                                const Machine& machine = oneThread()) {
     Progress progress;
     return DesertWorld::create(settings, machine, progress);
-}
-
-inline void run(World& world, std::int64_t steps) {
-    Progress progress;
-    world.advance(steps, progress);
-}
-
-inline void change(World& world, const Assignments& assignments) {
-    Progress progress;
-    world.apply(settingsWith(assignments, world.settings()), progress);
 }
 
 inline double numberIn(const Readings& readings, std::string_view key) {

@@ -4,10 +4,14 @@
 #include "heat/kind.hpp"
 #include "heat/scenes.hpp"
 #include "reference/plain_heat.hpp"
+#include "support/driving.hpp"
 #include "support/expect.hpp"
 #include "world/whole_field.hpp"
 
 namespace cellarium::heat {
+
+using test::change;
+using test::run;
 
 inline Settings settingsWith(const Assignments& assignments) {
     Settings settings(kind().settings);
@@ -40,18 +44,6 @@ inline std::unique_ptr<World> worldOf(const Settings& settings, const std::funct
         }
     }
     return std::make_unique<HeatWorld>(std::move(body), settings, machine);
-}
-
-inline void run(World& world, int steps) {
-    Progress progress;
-    world.advance(steps, progress);
-}
-
-inline void change(World& world, const Assignments& assignments) {
-    Settings settings = world.settings();
-    settings.assign(assignments);
-    Progress progress;
-    world.apply(settings, progress);
 }
 
 inline double statistic(const World& world, std::string_view key) {

@@ -2,10 +2,14 @@
 
 #include "life/life_world.hpp"
 #include "reference/plain_life.hpp"
+#include "support/driving.hpp"
 #include "support/expect.hpp"
 #include "support/machines.hpp"
 
 namespace cellarium::life {
+
+using test::change;
+using test::run;
 
 /// Rows of `.` and `O`, with the top left cell at `corner`.
 inline Shape drawing(std::initializer_list<std::string_view> rows, Point corner = {}) {
@@ -39,19 +43,6 @@ inline LifeWorld soup(const Assignments& changes, const Machine& machine = {}) {
 
 inline LifeWorld worldOf(const Shape& cells, const Assignments& changes, const Machine& machine = {}) {
     return {Pattern{cells}, tileSettings(changes), machine};
-}
-
-template <class Steppable>
-void run(Steppable& world, const BigInt& generations) {
-    Progress progress;
-    world.advance(generations, progress);
-}
-
-inline void change(World& world, const Assignments& changes) {
-    Settings settings = world.settings();
-    settings.assign(changes);
-    Progress progress;
-    world.apply(settings, progress);
 }
 
 inline BigInt populationOf(const World& world) {

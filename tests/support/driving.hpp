@@ -1,0 +1,22 @@
+#pragma once
+
+#include "world/world.hpp"
+
+/// Steps and new settings, for tests that watch no progress.
+namespace cellarium::test {
+
+/// A World, or one of Life's engines.
+template <class Steppable>
+void run(Steppable& world, const BigInt& steps) {
+    Progress progress;
+    world.advance(steps, progress);
+}
+
+inline void change(World& world, const Assignments& changes) {
+    Settings settings = world.settings();
+    settings.assign(changes);
+    Progress progress;
+    world.apply(settings, progress);
+}
+
+} // namespace cellarium::test
