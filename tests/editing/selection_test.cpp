@@ -120,7 +120,8 @@ TEST(Selection, CutsAndClears) {
     const Cells all = cellsIn(colourfulSoup());
     for (const Rect& box : someBoxes) {
         LifeWorld world = colourfulSoup();
-        EXPECT_EQ(cellsOf(cutSelection(world, toBox(box)).cells), within(all, box));
+        EXPECT_EQ(cellsOf(copySelection(world, toBox(box)).cells), within(all, box));
+        clearInside(world, toBox(box));
         EXPECT_EQ(cellsIn(world), within(all, box, false));
         world = colourfulSoup();
         clearOutside(world, toBox(box));
@@ -227,7 +228,8 @@ TEST(Selection, WorksOnATreeTooLargeToExpand) {
     place = moveSelection(world, turnSelection(world, place, Turn::Anticlockwise), -way, -3);
     EXPECT_EQ(world.checksum(), original);
 
-    const Pattern cut = cutSelection(world, place);
+    const Pattern cut = copySelection(world, place);
+    clearInside(world, place);
     EXPECT_EQ(populationOf(world), half);
     paste(world, cut.cells);
     EXPECT_EQ(world.checksum(), original);

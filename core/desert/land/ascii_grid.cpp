@@ -146,7 +146,7 @@ GridHeader readGridHeader(WordReader& words) {
 
 } // namespace
 
-Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& progress) {
+Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progress) {
     WordReader words(input);
     GridHeader header = readGridHeader(words);
     Raster raster = startRaster(static_cast<std::int64_t>(header["ncols"]),
@@ -158,9 +158,11 @@ Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& p
     };
 
     const auto promised = static_cast<std::size_t>(raster.width) * raster.height;
+    const double shareOfValue = rasterShare / static_cast<double>(promised);
     CommaCheck commas;
     for (; !words.word().empty(); words.next()) {
         progress.throwIfCancelled();
+        progress.report(shareOfValue * static_cast<double>(raster.values.size()));
         const auto value = words.number();
         if (!value) {
             words.fail(fmt::format("an elevation must be a number, not {}", excerpt(words.word())));

@@ -84,7 +84,7 @@ void fillGaps(HeightMap& map, const Progress& progress) {
     }
 }
 
-Raster readRaster(const std::string& path, SizeCheck checkSize, const Progress& progress) {
+Raster readRaster(const std::string& path, SizeCheck checkSize, Progress& progress) {
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
         throw Error("it is a folder, not a terrain file");
     }

@@ -63,7 +63,7 @@ double brightnessOf(const png_byte* pixel) {
 
 } // namespace
 
-Raster readPngRaster(std::istream& input, SizeCheck checkSize, const Progress& progress) {
+Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progress) {
     PngDecoder decoder(input);
     std::int64_t width = 0;
     std::int64_t height = 0;
@@ -83,6 +83,7 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, const Progress& p
         png_read_update_info(png, info);
         for (std::int64_t row = 0; row < passes * height; ++row) {
             progress.throwIfCancelled();
+            progress.report(rasterShare * static_cast<double>(row) / static_cast<double>(passes * height));
             png_read_row(png, pixels.as<png_byte>() + row % height * width * bytesPerPixel, nullptr);
         }
         png_read_end(png, nullptr);

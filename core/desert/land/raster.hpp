@@ -18,7 +18,10 @@ struct Raster {
 /// A raster with no values yet. Throws an Error for a size that a desert cannot have.
 Raster startRaster(std::int64_t width, std::int64_t height, SizeCheck checkSize);
 
-Raster readPngRaster(std::istream& input, SizeCheck checkSize, const Progress& progress);
-Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, const Progress& progress);
+/// The part of the progress that reading reports. Making the land reports the rest.
+inline constexpr double rasterShare = 0.8;
+
+Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progress);
+Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progress);
 
 } // namespace cellarium::desert

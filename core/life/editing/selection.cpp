@@ -62,12 +62,6 @@ Pattern copySelection(const LifeWorld& world, const Box& selection) {
     return {world.engine().copy(selection), world.engine().laws().rule};
 }
 
-Pattern cutSelection(LifeWorld& world, const Box& selection) {
-    Pattern pattern = copySelection(world, selection);
-    clearInside(world, selection);
-    return pattern;
-}
-
 void clearInside(LifeWorld& world, const Box& selection) {
     world.engine().erase(selection);
 }

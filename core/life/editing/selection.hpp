@@ -11,8 +11,6 @@ namespace cellarium::life {
 
 /// The selected cells where they stand, with the world's rule. The grid is Open and the generation 0.
 Pattern copySelection(const LifeWorld& world, const Box& selection);
-/// The same, and clears the selection.
-Pattern cutSelection(LifeWorld& world, const Box& selection);
 
 void clearInside(LifeWorld& world, const Box& selection);
 void clearOutside(LifeWorld& world, const Box& selection);
