@@ -57,8 +57,7 @@ void askAboutLosses(Workspace& workspace, const SaveAttempt& attempt, const Sess
     for (const std::string& loss : attempt.losses) {
         advice.push_back({loss});
     }
-    advice.push_back({SaveAttempt::tr("A .cellarium file keeps everything.").toStdString(),
-                      SaveAttempt::tr("Save as .cellarium…").toStdString()});
+    advice.back().offer = SaveAttempt::tr("Save as .cellarium…").toStdString();
     askAboutAdvice(&workspace, SaveAttempt::tr("Save"), SaveAttempt::tr("Save anyway"), advice,
                    [&workspace, path = attempt.path, done](const Decision& decision) {
                        if (decision.offer) {

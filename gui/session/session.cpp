@@ -39,7 +39,7 @@ void Session::setMemoryBudget(std::size_t bytes) {
 void Session::reportFailure(const std::string& message) const {
     QString text = qt(message);
     if (text.contains("memory budget")) {
-        text += '\n' +
+        text += (text.endsWith('.') ? "\n" : ".\n") +
                 QCoreApplication::translate(
                     "Session", "The world is paused and whole. World ▸ Memory budget can give it more room.");
     }

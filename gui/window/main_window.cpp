@@ -50,6 +50,7 @@ void MainWindow::addPage(const WorldKind& kind) {
     Page& page = pages_[&kind];
     page.session = std::make_unique<Session>(kind, machine_);
     page.workspace = std::make_unique<Workspace>(*page.session);
+    page.workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
     furnish(*page.workspace);
     page.session->frameArrived.connect(this, [this] { showSaveState(); });
     page.workspace->kindChosen.connect(this, [this](const WorldKind* chosen) { showWorld(*chosen); });

@@ -39,11 +39,14 @@ TEST_F(PreferencesTest, TheNextStartHasTheLayoutTheSwitchesAndTheUsersOwnSetting
     workspace().addDockWidget(Qt::BottomDockWidgetArea, &find<QDockWidget>("comments"));
     openSmall("life");
     window.resize(790, 560);
+    workspace().resizeDocks({&find<QDockWidget>("probe")}, {300}, Qt::Horizontal);
+    settle();
     const QSize size = window.size();
     ASSERT_TRUE(window.close());
 
     Workspace& again = startAgain();
     EXPECT_EQ(next->size().height(), size.height());
+    EXPECT_EQ(again.findChild<QDockWidget*>("probe")->width(), 300);
     EXPECT_EQ(again.session().frame().settings.text("colors"), "rainbow");
     EXPECT_EQ(again.session().frame().settings.whole("width"), 100);
     EXPECT_FALSE(again.findChild<QAction*>("grid")->isChecked());
