@@ -17,8 +17,10 @@ std::size_t defaultMemoryBudget() {
 
 void requireMemory(double bytes, std::size_t budget, std::string_view what) {
     if (bytes > static_cast<double>(budget)) {
-        throw LimitError(fmt::format("{} needs {}, more than the memory budget of {}", what, byteSize(bytes),
-                                     byteSize(static_cast<double>(budget))));
+        const std::string needed = byteSize(bytes);
+        const std::string allowed = byteSize(static_cast<double>(budget));
+        throw LimitError(fmt::format("{} needs {}more than the memory budget of {}", what,
+                                     needed == allowed ? "" : needed + ", ", allowed));
     }
 }
 
