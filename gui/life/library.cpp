@@ -44,7 +44,8 @@ QImage thumbnailOf(const life::Shape& cells, const Box& bounds) {
 
 /// A built-in pattern's last comment states what it is: "Oscillator: period 3."
 QString statedFact(const Notes& notes) {
-    return capitalised(qt(notes.comments.back()).section(": ", 1).chopped(1).remove("speed "));
+    return capitalised(
+        qt(notes.comments.back()).section(": ", 1).chopped(1).remove("speed ").section(" each time", 0, 0));
 }
 
 void describe(LibraryEntry& entry, const life::Pattern& pattern) {

@@ -130,6 +130,7 @@ void Plot::setLines(const std::vector<Line>& lines) {
     }
     while (series.size() < lines.size()) {
         parts_->chart->addSeries(series.emplace_back(new QLineSeries));
+        series.back()->setMarkerSize(3);
         series.back()->attachAxis(parts_->x);
         series.back()->attachAxis(parts_->y);
     }
@@ -152,6 +153,7 @@ void Plot::setLines(const std::vector<Line>& lines) {
     fitAxis(*parts_->y, up, std::clamp(height() / 32, 2, 6), true);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
+        series[i]->setPointsVisible(lines[i].points.size() == 1); // One point makes no line.
         series[i]->replace(lines[i].points);
     }
 }

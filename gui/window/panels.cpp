@@ -17,14 +17,12 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         workspace.resizeDocks({probe, below}, {height, workspace.centralWidget()->height() - height},
                               Qt::Vertical);
     };
-    struct Fit {
-        std::optional<int> freeHeight; ///< Set while pinned.
-    };
+    const auto freeHeight = std::make_shared<std::optional<int>>(); // Set while pinned.
     Session& session = workspace.session();
-    session.frameArrived.connect(probe, [=, &workspace, &session, &panel, fit = std::make_shared<Fit>()] {
+    const auto fit = [=, &workspace, &session, &panel] {
         const Readings& readings = session.frame().probe.latest();
-        if (!session.pinned() && fit->freeHeight) {
-            setHeight(*std::exchange(fit->freeHeight, std::nullopt));
+        if (!session.pinned() && freeHeight->has_value()) {
+            setHeight(*std::exchange(*freeHeight, std::nullopt));
         }
         if (readings.empty()) {
             return;
@@ -33,11 +31,13 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
             workspace.setDocksHaveSizes(true);
             setHeight(panel.wantedHeight(readings));
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
-        } else if (session.pinned() && !fit->freeHeight) {
-            fit->freeHeight = probe->height();
+        } else if (session.pinned() && !freeHeight->has_value()) {
+            *freeHeight = probe->height();
             setHeight(std::max(probe->height(), panel.wantedHeight(readings)));
         }
-    });
+    };
+    session.frameArrived.connect(probe, fit);
+    session.probeMoved.connect(probe, fit); // Pinning the cell under the mouse brings no new frame.
 }
 
 } // namespace

@@ -22,6 +22,7 @@ void addWorldSwitcher(Workspace& workspace) {
                                                .keys = {Qt::CTRL | static_cast<Qt::Key>(key++)},
                                                .help = qt(kind->summary)},
                                               own, [&workspace, kind](bool) { workspace.kindChosen(kind); });
+        action->setWhatsThis(qt(kind->label)); // Without the mark for unsaved work.
         group->addAction(action);
         if (own) { // Whatever is chosen, this workspace goes on showing its own kind.
             QObject::connect(group, &QActionGroup::triggered, action, [action] { action->setChecked(true); });

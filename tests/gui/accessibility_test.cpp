@@ -180,7 +180,7 @@ TEST_P(AccessibilityTest, ASmallScreenShowsAllOfTheBarsAndThePinnedProbe) {
     window.resize(1200, 676); // What a screen of 1280 × 720 leaves it.
     const auto* readings = find<QDockWidget>("probe").findChild<QTreeView*>();
     const auto* plot = find<QDockWidget>("probe").findChild<QWidget*>("plot");
-    session().setPinned(Position{1, 1});
+    session().setPinned(frame().request.probe);
     waitFor([&] { return plot->isVisible() && readings->verticalScrollBar()->maximum() == 0; });
     for (const Bar which : {Bar::Main, Bar::Options, Bar::Tools}) {
         const QToolBar& bar = workspace().bar(which);
