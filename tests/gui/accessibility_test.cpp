@@ -17,12 +17,10 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QScrollBar>
 #include <QTest>
 #include <QTextBrowser>
 #include <QToolBar>
 #include <QToolButton>
-#include <QTreeView>
 
 namespace cellarium::gui {
 namespace {
@@ -176,12 +174,15 @@ TEST_P(AccessibilityTest, EnterChoosesFromAnOpenListAndDoesNotRun) {
     EXPECT_FALSE(session().running());
 }
 
-TEST_P(AccessibilityTest, ASmallScreenShowsAllOfTheBarsAndThePinnedProbe) {
+TEST_P(AccessibilityTest, OnASmallScreenTheBarsAreWholeAndAPinnedProbeBorrowsRoom) {
     window.resize(1200, 676); // What a screen of 1280 × 720 leaves it.
-    const auto* readings = find<QDockWidget>("probe").findChild<QTreeView*>();
-    const auto* plot = find<QDockWidget>("probe").findChild<QWidget*>("plot");
+    const auto& probe = find<QDockWidget>("probe");
+    settle();
+    const int freeHeight = probe.height();
     session().setPinned(frame().request.probe);
-    waitFor([&] { return plot->isVisible() && readings->verticalScrollBar()->maximum() == 0; });
+    waitFor([&] { return probe.height() > freeHeight + 50; });
+    session().setPinned(std::nullopt);
+    waitFor([&] { return probe.height() <= freeHeight; });
     for (const Bar which : {Bar::Main, Bar::Options, Bar::Tools}) {
         const QToolBar& bar = workspace().bar(which);
         for (QAction* action : bar.actions()) {
