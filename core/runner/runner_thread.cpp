@@ -124,17 +124,21 @@ void Runner::publish(Lock& lock) {
 }
 
 bool Runner::attempt(FunctionRef<void()> work) {
+    const auto meetLimit = [this](const std::string& message) {
+        if (running()) { // A needless pause would ask for a frame, and painting may be what has failed.
+            pause();
+        }
+        listener_.failed(message);
+    };
     try {
         work();
         return true;
     } catch (const Cancelled&) {
         return false;
     } catch (const std::bad_alloc&) {
-        pause();
-        listener_.failed("There is not enough memory for that");
+        meetLimit("There is not enough memory for that");
     } catch (const LimitError& error) {
-        pause();
-        listener_.failed(error.what());
+        meetLimit(error.what());
     } catch (const std::exception& error) {
         listener_.failed(error.what());
     }

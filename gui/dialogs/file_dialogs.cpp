@@ -60,6 +60,17 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::
     dialog->open();
 }
 
+void askFolder(QWidget* parent, const QString& title, const QString& start,
+               std::function<void(const QString&)> chosen) {
+    QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    if (!start.isEmpty()) {
+        dialog->setDirectory(start);
+    }
+    dialog->open();
+}
+
 QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                        const std::vector<io::FileFormat>& formats,
                        std::function<void(const QString&)> chosen) {

@@ -12,6 +12,9 @@ namespace cellarium::gui {
 void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::FileFormat>& formats,
                    std::function<void(const QString&)> chosen);
 
+void askFolder(QWidget* parent, const QString& title, const QString& start,
+               std::function<void(const QString&)> chosen);
+
 /// A name typed without an ending gets that of the chosen format.
 QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                        const std::vector<io::FileFormat>& formats,

@@ -1,5 +1,6 @@
 #include "gui/life/library_panel.hpp"
 
+#include "gui/dialogs/file_dialogs.hpp"
 #include "gui/preferences/preferences.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
@@ -7,7 +8,7 @@
 #include "gui/window/opening.hpp"
 
 #include <QBoxLayout>
-#include <QFileDialog>
+#include <QDir>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
@@ -192,15 +193,10 @@ void LibraryPanel::stampCurrent() {
 }
 
 void LibraryPanel::chooseFolder() {
-    auto* dialog = new QFileDialog(&workspace_, tr("Your own folder of patterns"), folder_);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& folder) {
+    askFolder(&workspace_, tr("Your own folder of patterns"), folder_, [this](const QString& folder) {
         useFolder(QDir::cleanPath(folder));
         wanted();
     });
-    dialog->open();
 }
 
 void LibraryPanel::useFolder(const QString& folder) {

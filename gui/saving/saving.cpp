@@ -97,6 +97,7 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
     }
     session.runner().inspect(SaveAttempt::tr("Saving %1").arg(name).toStdString(),
                              std::bind_front(&SaveAttempt::make, attempt), session.relay(report));
+    session.noteWorkPosted();
 }
 
 } // namespace
@@ -126,7 +127,7 @@ void saveWorldAs(Workspace& workspace, io::FileContent content, const Session::C
 
 bool wouldLoseWork(const Session& session, Dropping dropping) {
     const SaveState& state = session.saveState();
-    return session.hasEditsUnderWay() ||
+    return session.hasWorkUnderWay() ||
            (dropping == Dropping::Everything ? state.unsaved() : state.unsavedBeyondSettings());
 }
 

@@ -105,7 +105,7 @@ void Session::createSampleWorld(const Settings& settings) {
 
 void Session::edit(runner::Edit edit, Completion done) {
     runner_.edit(std::move(edit), relay(std::move(done)));
-    editRevision_ = runner_.revision();
+    noteWorkPosted();
 }
 
 std::size_t Session::addViewport() {

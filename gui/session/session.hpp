@@ -58,8 +58,9 @@ public:
     void setConsent(Consent consent) { consent_ = std::move(consent); }
 
     void edit(runner::Edit edit, Completion done = {});
-    /// Whether an edit has been posted that frame() and saveState() may not show yet.
-    [[nodiscard]] bool hasEditsUnderWay() const { return shownRevision_ < editRevision_; }
+    /// Whether an edit or a save has been posted that frame() and saveState() may not show yet.
+    [[nodiscard]] bool hasWorkUnderWay() const { return shownRevision_ < workRevision_; }
+    void noteWorkPosted() { workRevision_ = runner_.revision(); }
     [[nodiscard]] SaveState& saveState() { return saveState_; }
     [[nodiscard]] const SaveState& saveState() const { return saveState_; }
 
@@ -143,7 +144,7 @@ private:
     std::optional<Position> pinned_;
     SaveState saveState_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
-    std::uint64_t editRevision_ = 0;
+    std::uint64_t workRevision_ = 0;
     std::uint64_t shownRevision_ = 0;
     bool shownAsRunning_ = false;
     runner::Runner runner_; ///< Last, so that its thread stops first.

@@ -27,7 +27,10 @@ pid=$!
 trap 'kill $(jobs -p) 2> /dev/null' EXIT
 main=$(timeout 60 xdotool search --sync --onlyvisible --name ' Cellarium$') || exit
 
-fail() { echo "FAILED after $SECONDS s: $1. See $work"; exit 1; }
+fail() {
+  echo "FAILED after $SECONDS s, in the window '$(title)': $1. See $work"
+  exit 1
+}
 send() { echo "$SECONDS $*" >> "$work/actions"; xdotool "$@" 2> /dev/null; }
 pick() { local all=("$@"); choice=${all[RANDOM % $#]}; }
 title() { xdotool getactivewindow getwindowname 2> /dev/null; }

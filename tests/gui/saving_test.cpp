@@ -84,6 +84,13 @@ TEST_F(SavingTest, AnEditStillOnItsWayIsAskedAbout) {
     EXPECT_TRUE(asks());
 }
 
+TEST_F(SavingTest, QuittingDoesNotCutASaveShortUnasked) {
+    saveAs("work");
+    find<QAction>("save").trigger();
+    EXPECT_FALSE(window.close());
+    EXPECT_TRUE(asks());
+}
+
 TEST_F(SavingTest, QuittingAsksAboutEachWorld) {
     scribble();
     const std::uint64_t work = world()->checksum();
