@@ -4,15 +4,19 @@
 
 #include <cellarium/error.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace cellarium {
 
 std::size_t defaultMemoryBudget() {
-    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 2;
+    rlimit cap{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &cap);
+    return std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cap.rlim_cur) / 2;
 }
 
 void requireMemory(double bytes, std::size_t budget, std::string_view what) {

@@ -6,7 +6,7 @@
 
 namespace cellarium {
 
-/// Half of the machine's memory, in bytes.
+/// Half of the machine's memory, in bytes. Under `ulimit -v`, half of that if it is less.
 std::size_t defaultMemoryBudget();
 
 /// Throws a LimitError unless `bytes` fit in `budget`. `what` begins its message: "This desert".

@@ -104,14 +104,20 @@ private:
         throw Error(fmt::format("{}:{}: {}", source_, line, cause));
     }
 
-    /// toml++ limits the nesting of values but not of dotted keys, which it follows by recursion.
+    /// toml++ limits the nesting of values but not of dotted keys, which it follows by recursion. Keys within
+    /// nested values add up over many lines. Every key has a = or a ] after it on its own line.
     void refuseDeepKeys(std::string_view text) const {
-        constexpr int maximumDots = 1000;
+        constexpr int maximumDots = 2000;
         std::size_t number = 0;
+        std::ptrdiff_t dots = 0;
         for (const std::string_view line : split(text, '\n')) {
             ++number;
-            if (std::ranges::count(line, '.') > maximumDots) {
-                fail(number, fmt::format("a line may hold at most {} full stops", grouped(maximumDots)));
+            dots += std::ranges::count(line.substr(0, line.find_last_of("=]") + 1), '.');
+            if (dots > maximumDots) {
+                fail(number,
+                     fmt::format("the keys nest too deeply: at most {} full stops may come before a = or "
+                                 "a ] on their line",
+                                 grouped(maximumDots)));
             }
         }
     }

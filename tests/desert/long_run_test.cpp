@@ -1,16 +1,13 @@
 // Whole deserts over time. With CELLARIUM_LONG_TESTS set, the runs take their full length: some minutes.
 
 #include "desert/deserts.hpp"
+#include "support/long_tests.hpp"
 
 #include <fmt/core.h>
 #include <numeric>
 
 namespace cellarium::desert {
 namespace {
-
-bool fullLength() {
-    return std::getenv("CELLARIUM_LONG_TESTS") != nullptr;
-}
 
 /// The least and most that were measured of the six means and of life cover.
 using MeasuredRanges = std::array<std::pair<double, double>, 7>;
@@ -65,7 +62,7 @@ double shareWithAFullPool(const PlainDesert& cells) {
 /// Calls check(world, step) every 200 steps, for seeds from 1 that run to the given steps.
 void sampleRuns(const char* preset, const std::vector<int>& fullLengths,
                 FunctionRef<void(const World&, int)> check) {
-    const std::vector<int> lengths = fullLength() ? fullLengths : std::vector{5000};
+    const std::vector<int> lengths = test::runsLongTests() ? fullLengths : std::vector{5000};
     for (std::size_t seed = 1; seed <= lengths.size(); ++seed) {
         const auto world = makeDesert(settingsWith({{"preset", preset}, {"seed", std::to_string(seed)}}));
         for (int step = 200; step <= lengths[seed - 1] && !testing::Test::HasFailure(); step += 200) {
@@ -120,7 +117,7 @@ TEST(DesertLongRuns, LedgersCloseExactly) {
     for (const char* preset : {"living", "classic"}) {
         for (const char* boundary : {"wrap", "closed"}) {
             const auto world = makeDesert(sized(96, 80, {{"preset", preset}, {"boundary", boundary}}));
-            run(*world, fullLength() ? 100'000 : 5000);
+            run(*world, test::runsLongTests() ? 100'000 : 5000);
             EXPECT_TRUE(ledgersClose(*world)) << preset << ", " << boundary;
             for (const char* key :
                  {"water_budget.in", "water_budget.out", "matter_budget.in", "matter_budget.out"}) {

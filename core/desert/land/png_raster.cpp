@@ -12,15 +12,18 @@ namespace {
 class PngDecoder {
 public:
     explicit PngDecoder(std::istream& input)
-        : png_(
+        : input_(input),
+          png_(
               png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, png_const_charp) {})),
           info_(png_create_info_struct(png_)) {
         if (info_ == nullptr) {
             png_destroy_read_struct(&png_, nullptr, nullptr);
             throw std::bad_alloc();
         }
-        png_set_read_fn(png_, &input, supply);
+        png_set_read_fn(png_, this, supply);
         png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours are lower, and better explained.
+        // Text and colour profiles are skipped, and so never unpacked. Transparency is still read.
+        png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     }
     PngDecoder(const PngDecoder&) = delete;
     PngDecoder& operator=(const PngDecoder&) = delete;
@@ -34,6 +37,15 @@ public:
         calls(png_, info_);
     }
 
+    /// Within call(). After the last row libpng unpacks all the pixel data that is left, however much that
+    /// is.
+    void readRow(png_bytep row) {
+        constexpr std::size_t twiceTheLongestRow = 256 << 10;
+        allowance_ = twiceTheLongestRow;
+        png_read_row(png_, row, nullptr);
+        allowance_ = SIZE_MAX;
+    }
+
 private:
     static void fail(png_structp png, png_const_charp message) {
         static_cast<PngDecoder*>(png_get_error_ptr(png))->problem_ = message;
@@ -41,12 +53,18 @@ private:
     }
 
     static void supply(png_structp png, png_bytep bytes, std::size_t count) {
-        auto& input = *static_cast<std::istream*>(png_get_io_ptr(png));
-        if (!input.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
+        auto& decoder = *static_cast<PngDecoder*>(png_get_io_ptr(png));
+        if (count > decoder.allowance_) {
+            png_error(png, "it holds far more pixels than its size calls for");
+        }
+        decoder.allowance_ -= count;
+        if (!decoder.input_.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
             png_error(png, "it ends too soon");
         }
     }
 
+    std::istream& input_;
+    std::size_t allowance_ = SIZE_MAX; ///< The bytes that libpng may still take.
     std::string problem_;
     png_structp png_;
     png_infop info_;
@@ -84,7 +102,7 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progres
         for (std::int64_t row = 0; row < passes * height; ++row) {
             progress.throwIfCancelled();
             progress.report(rasterShare * static_cast<double>(row) / static_cast<double>(passes * height));
-            png_read_row(png, pixels.as<png_byte>() + row % height * width * bytesPerPixel, nullptr);
+            decoder.readRow(pixels.as<png_byte>() + row % height * width * bytesPerPixel);
         }
         png_read_end(png, nullptr);
     });

@@ -190,8 +190,12 @@ void writeMacrocell(TextOutput& output, const life::Pattern& pattern) {
                 *end++ = '$';
             }
         } else {
-            const auto& [nw, ne, sw, se] = node.quarters;
-            end = fmt::format_to(end, "{} {} {} {} {}", node.level, nw, ne, sw, se);
+            constexpr int longestNumber = 20;
+            end = std::to_chars(end, end + longestNumber, node.level).ptr;
+            for (const std::size_t quarter : node.quarters) {
+                *end++ = ' ';
+                end = std::to_chars(end, end + longestNumber, quarter).ptr;
+            }
         }
         *end++ = '\n';
         output.commit(end);

@@ -137,7 +137,8 @@ struct Sighting {
 };
 
 std::optional<Sighting> sightPattern(BareLines lines) {
-
+    // Each guess reads a sample, so a buffer full of the shortest lines would take seconds.
+    int guessesLeft = 10'000;
     std::optional<Sighting> likely;
     bool afterProse = false;
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -148,9 +149,10 @@ std::optional<Sighting> sightPattern(BareLines lines) {
         if (!lines[i].isRemark() && findRleHeader(text) != nowhere) {
             return Sighting{FoundFormat::Rle, i, true};
         }
-        if (likely || text.empty() || text.starts_with('#')) {
+        if (likely || text.empty() || text.starts_with('#') || guessesLeft == 0) {
             continue;
         }
+        --guessesLeft;
         const BareLines sample = sampleFrom(lines.subspan(i));
         if (isApgcode(text)) {
             likely = {FoundFormat::Apgcode, i, true};

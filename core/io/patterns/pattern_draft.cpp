@@ -184,6 +184,15 @@ void PatternDraft::requireBlocks(std::size_t count) const {
         requireMemory(static_cast<double>(count) * life::BlockMap::bytesPerBlock, memoryBudget_,
                       "the pattern up to here");
     }
+    // Long runs and gzip let a few bytes fill the whole budget, which would take many seconds to refuse.
+    constexpr std::size_t freeBlocks = 500'000;
+    constexpr std::size_t blocksPerByte = 4;
+    if (count > freeBlocks && count > freeBlocks + blocksPerByte * input_.fileBytes()) {
+        throw LimitError(
+            fmt::format("the cells fill more than {} squares of 64 × 64, too many for {} of file; "
+                        "macrocell (.mc) is the format for so vast and regular a pattern",
+                        grouped(freeBlocks), byteSize(static_cast<double>(input_.fileBytes()))));
+    }
 }
 
 void PatternDraft::addWord(Point start, std::uint64_t bits) {

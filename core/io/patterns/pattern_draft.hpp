@@ -2,6 +2,7 @@
 
 #include "io/patterns/pattern_file.hpp"
 #include "io/patterns/rule_text.hpp"
+#include "io/patterns/text_input.hpp"
 
 namespace cellarium::io {
 
@@ -12,7 +13,8 @@ public:
     static constexpr std::int64_t reach = std::int64_t{1} << 60;
     static constexpr std::size_t maximumNotesSize = std::size_t{16} << 20;
 
-    explicit PatternDraft(std::size_t memoryBudget) : memoryBudget_(memoryBudget) {}
+    PatternDraft(const TextInput& input, std::size_t memoryBudget)
+        : input_(input), memoryBudget_(memoryBudget) {}
 
     /// Takes a line that starts with '#' or '!'.
     void takeRemark(std::string_view line);
@@ -30,7 +32,7 @@ public:
     /// Gives the position of a "#P x y" once.
     std::optional<Point> takeBlockCorner();
 
-    /// As in BlockMap, but within the memory budget.
+    /// As in BlockMap, but within the memory budget, and in proportion to the file's size.
     void addWord(Point start, std::uint64_t bits);
     void addRun(Point start, std::int64_t length);
     life::Shape takeCells() { return life::Shape(std::move(blocks_)); }
@@ -45,6 +47,7 @@ private:
     void takeDescription(std::string_view text);
     void requireBlocks(std::size_t count) const;
 
+    const TextInput& input_;
     std::size_t memoryBudget_;
     life::BlockMap blocks_;
     RuleText rule_;

@@ -68,7 +68,7 @@ PatternRead readPattern(std::istream& input, const std::string& source, std::siz
     };
     try {
         text.emplace(input, progress);
-        PatternDraft draft(memoryBudget);
+        PatternDraft draft(*text, memoryBudget);
         const FoundFormat format = findPattern(*text, draft);
         PatternRead read = draft.finish(readCells(format, *text, draft));
         read.placed = draft.position() || format == FoundFormat::Life105 || format == FoundFormat::Life106 ||

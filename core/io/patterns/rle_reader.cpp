@@ -25,11 +25,13 @@ void readRleHeader(std::string_view line, RleHeader& header, PatternDraft& draft
         rest = trimmed(rest.substr(taken.size()));
         return trimmed(taken);
     };
-    while (rest.find('=') < rest.find_first_of("$!")) {
+    // From the first letter that only runs hold, to the end of the line.
+    const std::size_t tail = line.size() - std::min(line.find_first_of("$!"), line.size());
+    while (rest.find('=') < rest.size() - std::min(tail, rest.size())) {
         const std::string key = lowerCase(take(rest.find('=')));
         take(1);
         if (key == "rule") {
-            const bool runsFollow = rest.find_first_of("$!") != std::string_view::npos;
+            const bool runsFollow = tail != 0;
             // The rule's own commas are followed by sizes, never by another "key =".
             const auto nextKey = rest.find('=');
             const auto end = runsFollow                          ? rest.find(' ')

@@ -39,13 +39,15 @@ public:
         }
         const std::size_t count = target.size() - zlib_.avail_out;
         delivered_ += count;
-        if (delivered_ > freeBytes + maximumGzipRatio * (fetched_ - zlib_.avail_in)) {
+        if (delivered_ > freeBytes + maximumGzipRatio * consumed()) {
             throw LimitError(fmt::format("the gzip data unpacks to more than {} times its size; if it really "
                                          "is a pattern, unpack it first",
                                          maximumGzipRatio));
         }
         return count;
     }
+
+    [[nodiscard]] std::size_t consumed() const { return fetched_ - zlib_.avail_in; }
 
 private:
     /// A small file must not keep the reader busy for minutes. Past the free bytes, gzip may gain this much.
@@ -122,7 +124,20 @@ TextInput::TextInput(std::istream& stream, Progress& progress)
 
 TextInput::~TextInput() = default;
 
+std::size_t TextInput::fileBytes() const {
+    return bytes_->consumed();
+}
+
 void TextInput::refill() {
+    // Short lines take far longer than their bytes suggest. Only gzip can hold more lines than bytes.
+    constexpr std::size_t freeLines = 1'000'000;
+    constexpr std::size_t linesPerByte = 8;
+    if (static_cast<std::size_t>(lineNumber_) > freeLines + linesPerByte * fileBytes()) {
+        throw LimitError(
+            fmt::format("the gzip data unpacks to more than {} lines for each of its bytes; if it "
+                        "really is a pattern, unpack it first",
+                        linesPerByte));
+    }
     std::memmove(buffer_.data(), buffer_.data() + start_, filled_ - start_);
     filled_ -= start_;
     next_ -= start_;

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] std::string_view line() const;
     /// Counted from 1.
     [[nodiscard]] std::int64_t lineNumber() const { return lineNumber_; }
+    /// How much of the stream has been read, before any unpacking.
+    [[nodiscard]] std::size_t fileBytes() const;
 
     /// As much text as the buffer holds, from the current piece on. Lines end in LF.
     std::string_view lookAhead();

@@ -131,7 +131,8 @@ void MacrocellBuilder::add(const MacrocellNode& node) {
 Quadtree MacrocellBuilder::finish() const {
     const auto& [line, node] = state_->entries.back();
     if (line.level >= Quadtree::minimumLevel) {
-        return Quadtree(node, line.level).translated(0, 1);
+        // Real patterns grow a few times in the move, but a small file can be made to grow a thousandfold.
+        return Quadtree(node, line.level).translated(0, 1, 500'000 + 16 * state_->entries.size());
     }
     quad::Rows rows{};
     state_->draw(line, 0, 0, rows);

@@ -60,7 +60,10 @@ public:
     /// Resizes the image to the viewport and sets every pixel. It costs by pixels.
     void paint(const Viewport& viewport, Palette palette, Rgb colour, Image& image) const;
 
-    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down) const;
+    /// Each square of the result is cut from up to four neighbours, so in the worst case there are far more
+    /// different ones than before. Throws a LimitError past `mostSquares`.
+    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down,
+                                      std::size_t mostSquares = SIZE_MAX) const;
     /// (x, y) becomes (−1 − x, y).
     [[nodiscard]] Quadtree flippedLeftRight() const;
     /// (x, y) becomes (x, −1 − y).
