@@ -1,0 +1,203 @@
+#include "fuzz/targets.hpp"
+
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "desert/land/raster.hpp"
+#include "io/patterns/pattern_file.hpp"
+#include "io/patterns/rule_text.hpp"
+#include "io/saved_world.hpp"
+#include "io/scenario.hpp"
+#include "io/world_kinds.hpp"
+#include "io/zstd_stream.hpp"
+
+#include <sstream>
+
+namespace cellarium::fuzz {
+namespace {
+
+/// Small, so that no input takes long.
+constexpr std::size_t budget = std::size_t{1} << 20;
+
+/// For what has been read, and so may not be refused any more.
+void require(const char* property, FunctionRef<bool()> holds) {
+    try {
+        if (!holds()) {
+            throw std::logic_error(property);
+        }
+    } catch (const Error& error) {
+        throw std::logic_error(std::string(property) + ": " + error.what());
+    }
+}
+
+life::Pattern patternIn(const std::string& bytes, std::size_t memoryBudget) {
+    std::istringstream input(bytes);
+    Progress progress;
+    return io::readPattern(input, "input", memoryBudget, progress).pattern;
+}
+
+void readAnyPattern(const std::string& bytes) {
+    const life::Pattern pattern = patternIn(bytes, budget);
+    const auto format =
+        pattern.cells.tree() != nullptr ? io::PatternFormat::Macrocell : io::PatternFormat::Rle;
+    std::ostringstream output;
+    Progress progress;
+    io::writePattern(output, pattern, {format}, progress);
+    require("a pattern comes back as it was written", [&] {
+        const life::Pattern back = patternIn(output.str(), 1000 * budget);
+        return back.cells.bounds() == pattern.cells.bounds() &&
+               back.cells.population() == pattern.cells.population() && back.rule == pattern.rule &&
+               back.grid == pattern.grid && back.generation == pattern.generation;
+    });
+}
+
+void readEsriGrid(const std::string& bytes) {
+    std::istringstream input(bytes);
+    const auto checkSize = [](int width, int height) { requireMemory(8.0 * width * height, budget, "It"); };
+    Progress progress;
+    const desert::Raster raster = desert::readAsciiGrid(input, checkSize, progress);
+    require("a grid has a value for each cell",
+            [&] { return std::ssize(raster.values) == std::int64_t{raster.width} * raster.height; });
+}
+
+/// "steps=…", "bounded-rule=…", or "world.setting=…".
+void readTypedValue(const std::string& bytes) {
+    const std::string name = bytes.substr(0, bytes.find('='));
+    const std::string text = bytes.substr(std::min(name.size() + 1, bytes.size()));
+    if (name == "steps") {
+        const BigInt count = parseCount(text);
+        require("a count reads as it is shown", [&] { return parseCount(grouped(count)) == count; });
+    } else if (name == "bounded-rule") {
+        const auto parsed = io::RuleText::parse(text);
+        require("a rule reads as it is written", [&] {
+            const auto back = io::RuleText::parse(io::ruleWithBounds(parsed.rule, parsed.grid));
+            return back.rule == parsed.rule && back.grid == parsed.grid;
+        });
+    } else {
+        const auto parts = split(name, '.');
+        const SettingSpec& spec = Settings(io::worldKindNamed(parts.front()).settings).spec(parts.back());
+        const SettingValue value = spec.parse(text);
+        require("a setting reads as it is shown", [&] { return spec.parse(toText(value)) == value; });
+    }
+}
+
+void readAnyScenario(const std::string& bytes) {
+    const io::Scenario scenario = io::readScenario(bytes, "input", {});
+    require("a scenario comes back as it was written", [&] {
+        std::ostringstream output;
+        io::writeScenario(output, scenario, {});
+        const io::Scenario back = io::readScenario(output.str(), "output", {});
+        return back.notes == scenario.notes &&
+               std::ranges::all_of(scenario.kind->settings, [&](const SettingSpec& spec) {
+                   return spec.type == SettingType::File || // Its path is tidied.
+                          back.settings.value(spec.name) == scenario.settings.value(spec.name);
+               });
+    });
+}
+
+Machine smallMachine(std::size_t memoryBudget) {
+    return {.workers = Workers(1), .memoryBudget = memoryBudget};
+}
+
+/// What the zstd frame of a saved world holds. Fuzzing this goes round the compression and the checksum.
+std::string savedBodyOf(const World& world) {
+    constexpr int headerBytes = 16;
+    std::stringstream file;
+    Progress progress;
+    io::writeSavedWorld(file, world, {"A name", "", {"A remark"}}, progress);
+    io::ZstdInput frame(file.seekg(headerBytes));
+    std::ostringstream body;
+    body << &frame;
+    return body.str();
+}
+
+std::unique_ptr<World> worldInBody(const std::string& bytes, std::size_t memoryBudget) {
+    std::istringstream input(bytes);
+    Progress progress;
+    return io::readSavedBody(input, "input", {smallMachine(memoryBudget)}, progress).world;
+}
+
+void readAnySavedBody(const std::string& bytes) {
+    const auto world = worldInBody(bytes, 16 * budget);
+    Progress progress;
+    world->advance(2, progress);
+    require("a world that has opened can be read out, saved and opened again", [&] {
+        return !world->statistics().empty() &&
+               worldInBody(savedBodyOf(*world), 1000 * budget)->checksum() == world->checksum();
+    });
+}
+
+std::string sampleBody(std::string_view kindName, const Assignments& settings) {
+    const WorldKind& kind = io::worldKindNamed(kindName);
+    Progress progress;
+    const auto world =
+        io::createDocument(kind, Settings(kind.settings), settings, smallMachine(16 * budget), progress)
+            .world;
+    world->advance(3, progress);
+    return savedBodyOf(*world);
+}
+
+std::string sampleGrid(std::string header, const std::string& values) {
+    for (int i = 0; i < 16 * 16 / 4; ++i) {
+        header += values;
+    }
+    return header;
+}
+
+} // namespace
+
+bool Target::accepts(const std::string& bytes) const {
+    try {
+        read(bytes);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+std::vector<Target> targets() {
+    return {
+        {"rle",
+         readAnyPattern,
+         {"#N Glider\n#O Guy\n#C A remark\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n#C [[ ZOOM 4 ]]\n",
+          "#CXRLE Pos=-70,1152921504606846976 Gen=1,000\r\nx = 0, y = 0\r\n130o3$63b2o!\r\n",
+          "x = 4, y = 2, rule = LifeHistory:T30,20\n.A2B$CpAF!",
+          "Look:\n> [code]x = 2, y = 2, rule = 23/36:P8 2o$2o![/code]\nNice.\n", "```\n2o$obo$bo!\n```"}},
+        {"plaintext",
+         readAnyPattern,
+         {"!Name: Glider\n!Author: Guy\n! A remark\n.O.\n..O\n\nOOO\n",
+          "\xef\xbb\xbfSee this.\n<pre>\n**.\n.*o\n</pre>\nThat was all.\n"}},
+        {"life105", readAnyPattern, {"#Life 1.05\n#D Name: Two\n#R 23/36\n#P -65 -1\n.*\n**\n#P 9 9\n***\n"}},
+        {"life106", readAnyPattern, {"#Life 1.06\n#R B3/S23:P99\n0 -1\n+1, 0\n-1152921504606846976 64\n"}},
+        {"macrocell",
+         readAnyPattern,
+         {"[M2] (a)\n#R B3/S23\n#G 5\n.*$..*$***$\n$$$$$$$.......*$\n4 1 0 2 1\n5 3 3 0 3\n6 4 0 4 4\n7 0 5 "
+          "5 5\n",
+          "[M2]\n#R LifeHistory:T40,40\n1 0 1 6 3\n2 1 1 0 1\n3 2 0 2 2\n4 3 3 3 0\n",
+          "[M2]\n8190 0 0 0 0\n"}},
+        {"apgcode", readAnyPattern, {"xq4_153\n", "xp15_4r4z4r4", "xs8_33y1w33zzx1\nA remark"}},
+        {"esri",
+         readEsriGrid,
+         {sampleGrid("ncols 16\nnrows 16\nxllcorner 0.5\nNODATA_value -3.4e38\n", "1 2.5 nan -3.4e38\n"),
+          sampleGrid("\xef\xbb\xbfNROWS\t16\r\nNCOLS 16\r\ncellsize 0,5\r\n", "1,5 1,250 7 -9999\r\n")}},
+        {"typed",
+         readTypedValue,
+         {"steps=1,000,000", "steps=2.50e12", "steps= 2^100", "bounded-rule=B36/S23History:T30,20",
+          "life.rule=HighLife", "life.rule=s23_b3", "life.rgb=1, 2,255", "life.width=1,000",
+          "desert.origin=3e-7", "heat.scene= Heat-Sink"}},
+        {"scenario",
+         readAnyScenario,
+         {"world = 'life'\nname = \"A\\tb\"\n[settings]\nrgb = [1, 2, 0xff]\nrule = 'B36/S23'\nwidth = "
+          "1_000\n",
+          "world = 'desert'\ndescription = '''\nOne\nTwo'''\nsettings = {preset = 'classic', rain = 1e-3}\n",
+          "world = 'heat'\nauthor = 'é'\nsettings.scene = 'heat-sink'\nsettings.depth = '8'\n"}},
+        {"saved",
+         readAnySavedBody,
+         {sampleBody("life", {{"width", "9"}, {"height", "9"}, {"colors", "rainbow"}}),
+          sampleBody("life", {{"width", "9"}, {"height", "9"}, {"topology", "open"}, {"engine", "tiles"}}),
+          sampleBody("life", {{"width", "9"}, {"height", "9"}, {"topology", "open"}, {"engine", "hashlife"}}),
+          sampleBody("desert", {{"width", "16"}, {"height", "16"}}),
+          sampleBody("heat", {{"width", "4"}, {"height", "5"}, {"depth", "6"}})}},
+    };
+}
+
+} // namespace cellarium::fuzz

@@ -1,0 +1,1 @@
+cellarium_test(properties cellarium_io cellarium_runner cellarium_reference)
