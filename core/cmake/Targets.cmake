@@ -45,6 +45,10 @@ function(cellarium_add_folder target)
     cellarium_compile_options(${objects})
     set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)
     target_compile_options(${objects} PRIVATE -O3 ${CELLARIUM_FLAGS_${isa}})
+    # Under the sanitizers some loops cannot unroll. Kernels index a plane as one run of words, across its rows
+    # and into its padding, so only AddressSanitizer judges their bounds.
+    target_compile_options(${objects} PRIVATE
+      "$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed;-fno-sanitize=array-bounds>")
     target_compile_definitions(${objects} PRIVATE CELLARIUM_KERNEL_ISA=${isa})
     target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     target_link_libraries(${objects} PRIVATE xsimd)
