@@ -33,7 +33,7 @@ void askAboutAdvice(QWidget* parent, const QString& title, const QString& goAhea
         const auto decision = decisions.find(box->clickedButton());
         decided(decision == decisions.end() ? Decision{} : decision->second);
     });
-    box->open();
+    openInTurn(box);
 }
 
 runner::Edit editWithOffer(const std::string& label, const WorldKind& kind, Assignments changes,

@@ -112,7 +112,7 @@ void identifyAndShow(Workspace& workspace, const std::optional<Box>& box) {
             return life::identify(asLife(world), box, progress);
         },
         [&workspace, ofSelection = box.has_value()](const life::Identity& identity) {
-            (new IdentifyDialog(&workspace, identity, ofSelection))->open();
+            openInTurn(new IdentifyDialog(&workspace, identity, ofSelection));
         });
 }
 

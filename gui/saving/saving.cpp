@@ -156,7 +156,7 @@ void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session:
             done(answer == QMessageBox::Discard);
         }
     });
-    box->open();
+    openInTurn(box);
 }
 
 } // namespace cellarium::gui

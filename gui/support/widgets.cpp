@@ -2,6 +2,7 @@
 
 #include "gui/support/theme.hpp"
 
+#include <QApplication>
 #include <QMessageBox>
 
 namespace cellarium::gui {
@@ -46,6 +47,16 @@ QMessageBox* plainMessageBox(QWidget* parent, const QString& title, const QStrin
     box->setTextFormat(Qt::PlainText);
     box->setText(text);
     return box;
+}
+
+void openInTurn(QDialog* dialog) {
+    const auto* other = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+    if (other == nullptr || other == dialog->parentWidget()->window()) {
+        dialog->open();
+    } else { // Queued, since its answer may lead to a further dialog.
+        QObject::connect(
+            other, &QDialog::finished, dialog, [dialog] { openInTurn(dialog); }, Qt::QueuedConnection);
+    }
 }
 
 QFont smaller(QFont font) {

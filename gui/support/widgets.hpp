@@ -2,6 +2,7 @@
 
 #include <QLabel>
 
+class QDialog;
 class QMessageBox;
 
 /// Widgets that show their text as it is, never as rich text: it may come from a user's file.
@@ -19,6 +20,10 @@ QWidget* stretch();
 
 /// Not yet shown; it deletes itself when it is closed.
 QMessageBox* plainMessageBox(QWidget* parent, const QString& title, const QString& text);
+
+/// For a dialog that comes when some work is done: it waits for any that the user has opened meanwhile.
+/// Two modal dialogs side by side can leave neither with the keyboard.
+void openInTurn(QDialog* dialog);
 
 /// A little smaller than `font`.
 QFont smaller(QFont font);

@@ -88,7 +88,7 @@ act() {
   case $(title) in
     *' Cellarium') actInWindow ;;
     '' | Probe | Statistics | Parameters | Comments | Library) send windowactivate "$main" ;;
-    *' settings' | Settings | 'Go to '* | 'Unsaved work' | 'Scenario gallery' | Identify* | 'Random fill')
+    *' settings' | Settings | Save | 'Go to '* | 'Unsaved work' | 'Scenario gallery' | Identify* | 'Random fill')
       actInDialog ;;
     'Memory budget') send key Escape ;;
     *) answerFileDialog ;;

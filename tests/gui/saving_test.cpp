@@ -91,6 +91,16 @@ TEST_F(SavingTest, QuittingDoesNotCutASaveShortUnasked) {
     EXPECT_TRUE(asks());
 }
 
+TEST_F(SavingTest, AQuestionWaitsForTheDialogThatIsOpen) {
+    scribble();
+    find<QAction>("example-glider").trigger();
+    trigger("go-to");
+    EXPECT_FALSE(asks());
+    find<QDialog>("counts").reject();
+    answer("unsaved-work", "Discard");
+    EXPECT_EQ(population(), 5);
+}
+
 TEST_F(SavingTest, QuittingAsksAboutEachWorld) {
     scribble();
     const std::uint64_t work = world()->checksum();
