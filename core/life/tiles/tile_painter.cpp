@@ -69,11 +69,19 @@ public:
         const int side = tileSide >> level_;
         const Point first{corner.x >> level_, corner.y >> level_};
         const Rect part = visible.intersected({first.x, first.y, side, side});
+        const auto pixelsOf = [&](std::int64_t y) {
+            return image.row(static_cast<int>(y - origin.y)) + (part.x - origin.x);
+        };
         load(corner);
         for (std::int64_t y = part.y; y < part.bottom(); ++y) {
+            // A page's rows are short and far apart in the image, which the processor does not foresee.
+            constexpr int rowsAhead = 6;
+            constexpr int pixelsInCacheLine = 16;
+            for (int x = 0; y + rowsAhead < part.bottom() && x < part.width; x += pixelsInCacheLine) {
+                __builtin_prefetch(pixelsOf(y + rowsAhead) + x, 1);
+            }
             paintRow(static_cast<int>(y - first.y));
-            std::copy_n(row_.data() + (part.x - first.x), part.width,
-                        image.row(static_cast<int>(y - origin.y)) + (part.x - origin.x));
+            std::copy_n(row_.data() + (part.x - first.x), part.width, pixelsOf(y));
         }
     }
 
