@@ -51,14 +51,21 @@ bool rebuildsLand(const Settings& current, const Settings& next) {
     });
 }
 
+/// Another landscape altogether, on which the old lakes and life would be a meaningless patch.
+bool loadsTerrainFile(const Settings& current, const Settings& next) {
+    return !next.text("terrain").empty() && next.value("terrain") != current.value("terrain");
+}
+
 std::string rebuildingMessage(const Settings& current, const Settings& next) {
     const Grid before = Parameters(current).grid;
     const Grid after = Parameters(next).grid;
-    std::string message =
+    const std::string message =
         "The terrain will be made anew, which undoes any painted ground and raised or lowered land. ";
-    if (!next.text("terrain").empty() && next.value("terrain") != current.value("terrain")) {
-        message += "The world takes the size of the file, with closed edges. ";
-    } else if (before.width == after.width && before.height == after.height) {
+    if (loadsTerrainFile(current, next)) {
+        return message + "The world takes the size of the file, with closed edges. Water, matter, heat and "
+                         "life start afresh, and the ledger books the difference.";
+    }
+    if (before.width == after.width && before.height == after.height) {
         return message + "Water, matter, heat and life stay where they are.";
     }
     return message + "Water, matter, heat and life stay where they fit, and the ledger books the difference.";
@@ -111,7 +118,10 @@ void DesertWorld::apply(const Settings& settings, Progress& progress) {
     const Parameters parameters(next.settings);
     if (rebuildsLand(setup_.settings, next.settings)) {
         stepper_ = {}; // Makes room for the new land.
-        state_ = state_.movedTo(landFor(next, machine_, progress), machine_);
+        const auto old = loadsTerrainFile(setup_.settings, next.settings)
+                             ? State::OldFields::Drop
+                             : State::OldFields::KeepWhereTheyFit;
+        state_ = state_.movedTo(landFor(next, machine_, progress), old, machine_);
     } else if (parameters.soils != parameters_.soils) {
         SoilMixer(parameters).fill(state_.editLand(), machine_.workers);
     }

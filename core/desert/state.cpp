@@ -62,10 +62,11 @@ State State::copy() const {
     return twin;
 }
 
-State State::movedTo(Land land, const Machine& machine) const {
+State State::movedTo(Land land, OldFields old, const Machine& machine) const {
     State moved(std::move(land), machine);
     const int width = std::min(fields.width(), moved.fields.width());
-    for (int y = 0; y < std::min(fields.height(), moved.fields.height()); ++y) {
+    const int keptRows = old == OldFields::Drop ? 0 : std::min(fields.height(), moved.fields.height());
+    for (int y = 0; y < keptRows; ++y) {
         for (int field = 0; field < planeCount; ++field) {
             std::copy_n(fields.row(y, Field{field}), width, moved.fields.row(y, Field{field}));
         }

@@ -17,9 +17,10 @@ public:
 
     /// Shares the land until one of the two edits it.
     [[nodiscard]] State copy() const;
-    /// This state on other land, of any size. Cells that both have keep their fields, new cells start as at
-    /// step 0, and the ledger books the difference.
-    [[nodiscard]] State movedTo(Land land, const Machine& machine) const;
+    enum class OldFields { KeepWhereTheyFit, Drop };
+    /// This state on other land, of any size. Cells that keep no fields start as at step 0, and the ledger
+    /// books the difference.
+    [[nodiscard]] State movedTo(Land land, OldFields old, const Machine& machine) const;
 
     [[nodiscard]] const Land& land() const { return *land_; }
     [[nodiscard]] Land& editLand();

@@ -223,6 +223,20 @@ TEST_F(DesertTerrainFile, ARunningWorldTakesTheFilesSizeAndKeepsIt) {
               reference::PlainTerrain::generate(world->settings()).elevation);
 }
 
+TEST_F(DesertTerrainFile, ANewFileLeavesNoPatchOfTheOldFields) {
+    const auto world = makeDesert(sized(16, 16));
+    run(*world, 50);
+    change(*world, {{"terrain", saved(gridText(hillside))}});
+    const auto fresh = makeDesert(world->settings());
+    EXPECT_EQ(world->checksum(), fresh->checksum());
+    EXPECT_TRUE(ledgersClose(*world));
+
+    run(*world, 50);
+    const double water = numberIn(world->probe({3, 3}), "water");
+    change(*world, {{"relief", "10"}});
+    EXPECT_EQ(numberIn(world->probe({3, 3}), "water"), water);
+}
+
 TEST_F(DesertTerrainFile, BadGridsAreRefusedWithThePlace) {
     const std::string good = gridText(hillside);
     EXPECT_TRUE(refused("", "line 1: terrain must be a PNG or an ESRI ASCII grid"));
