@@ -4,7 +4,9 @@
 
 #include <QCoreApplication>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QMessageBox>
+#include <QRegularExpression>
 
 namespace cellarium::gui {
 namespace {
@@ -24,6 +26,20 @@ public:
     using QFileDialog::QFileDialog;
 
 protected:
+    /// Qt takes any dot for the start of an ending, and so adds none to "rain 0.2". Completing the typed name
+    /// leaves the question about overwriting to Qt. A desktop's own dialog has no such field.
+    void accept() override {
+        auto* field = findChild<QLineEdit*>("fileNameEdit");
+        if (field != nullptr && acceptMode() == AcceptSave) {
+            const QFileInfo file(selectedFiles().value(0));
+            const QRegularExpression ending("^[A-Za-z][A-Za-z0-9]*$");
+            if (!file.isDir() && !file.suffix().isEmpty() && !file.suffix().contains(ending)) {
+                field->setText(field->text() + '.' + defaultSuffix());
+            }
+        }
+        QFileDialog::accept();
+    }
+
     void childEvent(QChildEvent* event) override {
         if (auto* box = event->polished() ? qobject_cast<QMessageBox*>(event->child()) : nullptr) {
             box->setTextFormat(Qt::PlainText);

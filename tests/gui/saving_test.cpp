@@ -78,6 +78,14 @@ TEST_F(SavingTest, CancelKeepsTheWorkAndSaveComesBeforeTheNewWorld) {
     EXPECT_EQ(window.windowHandle()->title(), "work.cellarium – Cellarium");
 }
 
+TEST_F(SavingTest, ADotInANameIsNoEnding) {
+    for (const std::string name : {"density 0.2", "St. Helens"}) {
+        trigger("save-as");
+        chooseFile(folder.filePath(qt(name)));
+        EXPECT_EQ(checksumIn(qt(name) + ".cellarium"), world()->checksum());
+    }
+}
+
 TEST_F(SavingTest, AnEditStillOnItsWayIsAskedAbout) {
     session().edit({"Clear", [](World& present, Progress&) { present.clear(); }});
     EXPECT_FALSE(window.close());
