@@ -24,9 +24,13 @@ io::Document startingWorld(const RunRequest& request) {
     } catch (const LimitError& error) {
         throw SettingError(fmt::format("{}; choose a smaller size or raise --memory", error.what()));
     }
-    Progress progress;
-    const ProgressBar bar("Creating", progress);
-    return io::createDocument(*request.kind, settings, request.settings, request.machine, progress);
+    io::Document document = [&] {
+        Progress progress;
+        const ProgressBar bar("Creating", progress);
+        return io::createDocument(*request.kind, settings, request.settings, request.machine, progress);
+    }();
+    warn(document.warnings);
+    return document;
 }
 
 void requireInside(const World& world, const std::optional<Position>& cell, std::string_view flag) {

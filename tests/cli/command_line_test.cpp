@@ -32,6 +32,14 @@ TEST_F(CommandLine, ReportsMeansAndLedgers) {
     EXPECT_EQ(heat["probe"]["energy"], 2);
 }
 
+TEST_F(CommandLine, WarnsOfFlagsThatATerrainFileSetsAside) {
+    const Outcome outcome = shell("cellarium-cli life --width 20 --height 16 --out map.png && "
+                                  "cellarium-cli desert --terrain map.png --width 99 --boundary wrap");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(mentions(outcome.errors, "width 20, not \"99\""));
+    EXPECT_TRUE(mentions(outcome.errors, "boundary closed, not \"wrap\""));
+}
+
 TEST_F(CommandLine, ProbesNegativeCoordinates) {
     const Json probe = json("life --probe -5,-3 --density 1 --colors rgb --rgb 1,2,3")["probe"];
     EXPECT_EQ(probe["x"], -5);
