@@ -114,6 +114,19 @@ std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent co
     return formats;
 }
 
+void requireEnding(const std::filesystem::path& path, const WorldKind& kind, io::FileContent content) {
+    QStringList endings;
+    for (const io::FileFormat& format : formatsFor(kind, content)) {
+        endings << qt(format.endings.front());
+    }
+    if (!endings.contains(qt(path.extension().string()), Qt::CaseInsensitive)) {
+        const QString choices = endings.join(QCoreApplication::translate("FileDialog", " or "));
+        const QString problem =
+            QCoreApplication::translate("FileDialog", "Cannot write %1: the name must end in %2");
+        throw SettingError(problem.arg(qt(path.filename().string()), choices).toStdString());
+    }
+}
+
 QString suggestedFileName(const Session& session) {
     if (const QFileInfo file(qt(session.saveState().file().string())); file.exists()) {
         return file.dir().filePath(file.completeBaseName());

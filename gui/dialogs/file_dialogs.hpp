@@ -22,6 +22,10 @@ QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& sug
 
 std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content);
 
+/// For an export, since a name may be typed with any ending, whichever filter the dialog shows. Throws a
+/// SettingError that lists the right ones. Any thread may call it.
+void requireEnding(const std::filesystem::path& path, const WorldKind& kind, io::FileContent content);
+
 /// After the world's file, its title or else its kind; without an ending.
 QString suggestedFileName(const Session& session);
 

@@ -28,7 +28,9 @@ void exportPlottedStatistics(Session& session, QWidget* parent) {
     const auto formats = formatsFor(session.kind(), io::FileContent::Statistics);
     askFileToSave(
         parent, title, suggestedFileName(session), formats, [&session, title](const QString& fileName) {
-            const auto write = [series = session.frame().statistics, path = toPath(fileName)](Progress&) {
+            const auto write = [series = session.frame().statistics, path = toPath(fileName),
+                                &kind = session.kind()](Progress&) {
+                requireEnding(path, kind, io::FileContent::Statistics);
                 io::OutputFile file(path);
                 file.stream() << io::csvHeading(series.latest());
                 for (const auto& sample : series.samples()) {

@@ -44,20 +44,6 @@ private:
                       std::move(chosen));
     }
 
-    /// A name may be typed with any ending, whichever filter the dialog shows.
-    static void requireEnding(const std::filesystem::path& path, const WorldKind& kind,
-                              io::FileContent content) {
-        QStringList endings;
-        for (const io::FileFormat& format : formatsFor(kind, content)) {
-            endings << qt(format.endings.front());
-        }
-        if (!endings.contains(qt(path.extension().string()), Qt::CaseInsensitive)) {
-            throw SettingError(tr("Cannot write %1: the name must end in %2")
-                                   .arg(qt(path.filename().string()), endings.join(tr(" or ")))
-                                   .toStdString());
-        }
-    }
-
     void tellSaved(const QString& fileName, const Warnings& warnings) const {
         session_.notify(Notice::Passing, tr("Saved %1.").arg(QFileInfo(fileName).fileName()));
         session_.warn(warnings);

@@ -128,5 +128,12 @@ TEST_F(ExportTest, ANameOfAnotherFormatIsRefused) {
     EXPECT_EQ(frame().step, 0);
 }
 
+TEST_F(ExportTest, APlotIsNotWrittenUnderTheNameOfASavedWorld) {
+    trigger("export-plot");
+    chooseFile(folder.filePath("run.cellarium"));
+    EXPECT_TRUE(banner().contains("must end in .csv")) << banner().toStdString();
+    EXPECT_FALSE(QFileInfo::exists(folder.filePath("run.cellarium")));
+}
+
 } // namespace
 } // namespace cellarium::gui
