@@ -4,7 +4,7 @@
 #include "benchmark/limits.hpp"
 #include "benchmark/timing.hpp"
 #include "desert/kind.hpp"
-#include "life_worlds.hpp"
+#include "process_memory.hpp"
 #include "reference/plain_desert.hpp"
 #include "target.hpp"
 

@@ -2,8 +2,8 @@
 
 #include "base/text.hpp"
 #include "benchmark/timing.hpp"
-#include "hashlife_memory.hpp"
 #include "life_worlds.hpp"
+#include "process_memory.hpp"
 #include "reference/golly.hpp"
 #include "target.hpp"
 

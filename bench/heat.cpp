@@ -26,24 +26,14 @@ struct HeatCube {
         Progress progress;
         return heat::kind().create(settings, {isa, Workers(threads)}, progress);
     }
-
-    [[nodiscard]] double secondsToRun(World& world) const {
-        Progress progress;
-        return secondsFor([&] { world.advance(steps, progress); });
-    }
 };
-
-Measurement heatRates(double rate, double baseline) {
-    return {rate / baseline,
-            fmt::format("{:.3g} against {:.3g} billion cells/s", rate / 1e9, baseline / 1e9)};
-}
 
 void addHeatLimitRow(const HeatCube& cube, simd::Isa isa) {
     addTarget(fmt::format("heat/{} {}³, of the float limit, {}", cube.scene, cube.side, nameOf(isa)),
               atLeast(0.3, "%"), [=] {
                   const auto world = cube.make(isa);
-                  const double seconds = bestOf(3, [&] { return cube.secondsToRun(*world); });
-                  return heatRates(cube.cells() * cube.steps / seconds,
+                  const double seconds = bestOf(3, [&] { return secondsToAdvance(*world, cube.steps); });
+                  return rateRatio(cube.cells() * cube.steps / seconds,
                                    floatLimit(isa, heatOperationsPerCell));
               });
 }
@@ -57,13 +47,14 @@ void addHeatThreadRow(const HeatCube& cube) {
         std::vector<std::uint64_t> checksums;
         for (const int threads : {1, 2}) {
             const auto world = cube.make(simd::bestIsa(), threads);
-            rates.push_back(cube.cells() * cube.steps / bestOf(5, [&] { return cube.secondsToRun(*world); }));
+            rates.push_back(cube.cells() * cube.steps /
+                            bestOf(5, [&] { return secondsToAdvance(*world, cube.steps); }));
             checksums.push_back(world->checksum());
         }
         if (checksums[0] != checksums[1]) {
             throw Error("two threads give other cells than one");
         }
-        return heatRates(rates[1], rates[0]);
+        return rateRatio(rates[1], rates[0]);
     });
 }
 
@@ -85,7 +76,7 @@ void addHeatBenchmark(const std::string& name, const HeatCube& cube, simd::Isa i
     const auto measure = [=](benchmark::State& state) {
         const auto world = cube.make(isa, threads);
         while (state.KeepRunning()) {
-            state.SetIterationTime(cube.secondsToRun(*world));
+            state.SetIterationTime(secondsToAdvance(*world, cube.steps));
         }
         state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(cube.cells() * cube.steps));
     };

@@ -4,6 +4,7 @@
 #include "benchmark/limits.hpp"
 #include "benchmark/timing.hpp"
 #include "life_worlds.hpp"
+#include "process_memory.hpp"
 #include "reference/golly.hpp"
 #include "target.hpp"
 
@@ -33,11 +34,6 @@ struct Soup {
                                   });
     }
 };
-
-Measurement rateRatio(double rate, double baseline) {
-    return {rate / baseline,
-            fmt::format("{:.3g} against {:.3g} billion cells/s", rate / 1e9, baseline / 1e9)};
-}
 
 Measurement timeRatio(double seconds, double baseline) {
     return {seconds / baseline, fmt::format("{:.3g} against {:.3g} ms", seconds * 1e3, baseline * 1e3)};

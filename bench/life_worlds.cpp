@@ -1,6 +1,5 @@
 #include "life_worlds.hpp"
 
-#include "benchmark/timing.hpp"
 #include "io/patterns/pattern_file.hpp"
 
 #include <fstream>
@@ -26,18 +25,6 @@ life::LifeWorld lifeFile(const std::filesystem::path& file, const Assignments& c
     Settings settings = life::settingsFor(pattern);
     settings.assign(changes);
     return {pattern, settings, machine};
-}
-
-double secondsToAdvance(World& world, const BigInt& steps) {
-    Progress progress;
-    return secondsFor([&] { world.advance(steps, progress); });
-}
-
-double residentBytes() {
-    double size = 0;
-    double resident = 0;
-    std::ifstream("/proc/self/statm") >> size >> resident;
-    return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 TemporaryRle::TemporaryRle(const life::LifeWorld& world)

@@ -13,11 +13,6 @@ life::LifeWorld lifeSoup(std::int64_t width, std::int64_t height, const Assignme
 life::LifeWorld lifeFile(const std::filesystem::path& file, const Assignments& changes,
                          const Machine& machine);
 
-double secondsToAdvance(World& world, const BigInt& steps);
-
-/// The bytes of this process that are in memory now.
-double residentBytes();
-
 /// A world's cells in a temporary RLE file, for bgolly.
 class TemporaryRle {
 public:

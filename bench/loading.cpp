@@ -4,9 +4,9 @@
 #include "base/text.hpp"
 #include "benchmark/timing.hpp"
 #include "desert/land/height_map.hpp"
-#include "hashlife_memory.hpp"
 #include "io/document.hpp"
 #include "io/world_kinds.hpp"
+#include "process_memory.hpp"
 #include "support/scratch_folder.hpp"
 #include "target.hpp"
 

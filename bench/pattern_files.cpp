@@ -5,36 +5,13 @@
 #include "io/document.hpp"
 #include "life_worlds.hpp"
 #include "reference/golly.hpp"
+#include "support/scratch_folder.hpp"
 #include "target.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace cellarium::bench {
 namespace {
-
-/// A folder for a soup in one format, which goes when the measurement ends.
-class SoupFiles {
-public:
-    explicit SoupFiles(std::string ending) : ending_(std::move(ending)) {
-        std::filesystem::create_directories(folder_);
-    }
-    SoupFiles(const SoupFiles&) = delete;
-    SoupFiles& operator=(const SoupFiles&) = delete;
-    ~SoupFiles() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-
-    [[nodiscard]] std::filesystem::path named(const std::string& stem) const {
-        return folder_ / (stem + ending_);
-    }
-
-private:
-    std::string ending_;
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / fmt::format("cellarium-bench-files-{}", getpid());
-};
 
 enum class FileWork { Load, LoadAndSave };
 
@@ -44,34 +21,34 @@ Measurement measureFileWork(FileWork work, const std::string& ending, std::int64
         throw Skipped{"bgolly is not installed"};
     }
     const Machine machine{.workers = Workers(1)};
-    const SoupFiles files(ending);
+    const test::ScratchFolder folder;
+    const auto named = [&](const char* stem) { return folder / (stem + ending); };
     const life::LifeWorld soup = lifeSoup(side, side, {{"topology", "open"}}, machine);
     Progress progress;
-    io::saveFile(files.named("soup"), soup, {}, {}, progress);
+    io::saveFile(named("soup"), soup, {}, {}, progress);
 
     std::unique_ptr<World> loaded;
     const double ours = bestOf(3, [&] {
         return secondsFor([&] {
-            loaded = io::openFile(files.named("soup"), {machine}, progress).world;
+            loaded = io::openFile(named("soup"), {machine}, progress).world;
             if (work == FileWork::LoadAndSave) {
-                io::saveFile(files.named("ours"), *loaded, {}, {}, progress);
+                io::saveFile(named("ours"), *loaded, {}, {}, progress);
             }
         });
     });
     const std::string options =
         fmt::format("{} {}", ending == ".mc" ? "-a HashLife -M 2000" : "",
-                    work == FileWork::LoadAndSave ? "-o '" + files.named("golly").string() + "'" : "");
+                    work == FileWork::LoadAndSave ? "-o '" + named("golly").string() + "'" : "");
     BigInt population;
     const double gollys = bestOf(2, [&] {
-        return secondsFor(
-            [&] { population = reference::runGolly(files.named("soup"), 0, options).population; });
+        return secondsFor([&] { population = reference::runGolly(named("soup"), 0, options).population; });
     });
     if (population != soup.engine().population(std::nullopt) ||
         population != dynamic_cast<life::LifeWorld&>(*loaded).engine().population(std::nullopt)) {
         throw std::runtime_error("the populations differ after loading");
     }
     return {gollys / ours, fmt::format("{:.3g} against {:.3g} s for {}", ours, gollys,
-                                       byteSize(static_cast<double>(file_size(files.named("soup")))))};
+                                       byteSize(static_cast<double>(file_size(named("soup")))))};
 }
 
 const Registration patternFileRows([] {

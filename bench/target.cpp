@@ -1,5 +1,7 @@
 #include "target.hpp"
 
+#include "benchmark/timing.hpp"
+
 #include <algorithm>
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -17,6 +19,11 @@ std::string tableCells(const Goal& goal, const Measurement& measured) {
 }
 
 } // namespace
+
+Measurement rateRatio(double rate, double baseline) {
+    return {rate / baseline,
+            fmt::format("{:.3g} against {:.3g} billion cells/s", rate / 1e9, baseline / 1e9)};
+}
 
 void addTarget(const std::string& name, Goal goal, std::function<Measurement()> measure) {
     const auto run = [goal = std::move(goal), measure = std::move(measure)](benchmark::State& state) {
@@ -39,6 +46,11 @@ double bestOf(int runs, const std::function<double()>& seconds) {
         best = std::min(best, seconds());
     }
     return best;
+}
+
+double secondsToAdvance(World& world, const BigInt& steps) {
+    Progress progress;
+    return secondsFor([&] { world.advance(steps, progress); });
 }
 
 } // namespace cellarium::bench

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "world/world.hpp"
+
 #include <functional>
 #include <string>
 
@@ -27,6 +29,9 @@ struct Measurement {
     std::string detail; ///< The two figures behind the ratio.
 };
 
+/// Of two rates in cells a second.
+Measurement rateRatio(double rate, double baseline);
+
 /// Registers a row. `name` is "area/work", such as "life/Wrap 4096², of the logic limit".
 /// `measure` throws where results disagree, which fails the run, or Skipped where it cannot measure.
 void addTarget(const std::string& name, Goal goal, std::function<Measurement()> measure);
@@ -37,6 +42,8 @@ struct Skipped {
 
 /// The least of several timings: other work on the machine only ever adds time.
 double bestOf(int runs, const std::function<double()>& seconds);
+
+double secondsToAdvance(World& world, const BigInt& steps);
 
 /// Runs the function before main, as BENCHMARK does, so that each file registers its own rows.
 struct Registration {

@@ -1,9 +1,9 @@
 #include "base/text.hpp"
 #include "patterns/pattern_support.hpp"
 #include "reference/golly.hpp"
+#include "support/scratch_folder.hpp"
 
 #include <regex>
-#include <unistd.h>
 
 namespace cellarium::io {
 namespace {
@@ -84,9 +84,7 @@ protected:
         if (!reference::gollyInstalled()) {
             GTEST_SKIP() << "bgolly is not installed";
         }
-        std::filesystem::create_directories(folder_);
     }
-    void TearDown() override { std::filesystem::remove_all(folder_); }
 
     [[nodiscard]] std::filesystem::path saved(const life::Pattern& pattern, const std::string& ending) const {
         auto path = folder_ / ("pattern" + ending);
@@ -108,8 +106,7 @@ protected:
     }
 
 private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("cellarium-patterns-" + std::to_string(getpid()));
+    test::ScratchFolder folder_;
 };
 
 TEST_F(AgainstGolly, ItReadsEveryFormatThatWeWrite) {

@@ -1,6 +1,4 @@
-#include "hashlife_memory.hpp"
-
-#include "life_worlds.hpp"
+#include "process_memory.hpp"
 
 #include <fmt/core.h>
 #include <fstream>
@@ -31,6 +29,13 @@ int youngestDescendant(int process) {
 }
 
 } // namespace
+
+double residentBytes() {
+    double size = 0;
+    double resident = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
 
 double peakGrowthDuring(FunctionRef<void()> work) {
     malloc_trim(0);

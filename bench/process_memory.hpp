@@ -2,8 +2,11 @@
 
 #include "base/function_ref.hpp"
 
-/// Peak memory, in bytes, as Linux counts it.
+/// The memory of processes, in bytes, as Linux counts it.
 namespace cellarium::bench {
+
+/// What this process has in memory now.
+double residentBytes();
 
 /// How far this process grows during the work.
 double peakGrowthDuring(FunctionRef<void()> work);
