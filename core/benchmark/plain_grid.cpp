@@ -1,7 +1,5 @@
 #include "benchmark/plain_grid.hpp"
 
-#include <bit>
-
 namespace cellarium {
 
 PlainGrid::PlainGrid(const life::Engine& engine)
@@ -12,11 +10,8 @@ PlainGrid::PlainGrid(const life::Engine& engine)
       cells_(static_cast<std::size_t>(width_) * height_) {
     const Rect area = engine.laws().grid.area();
     engine.copy(std::nullopt).forEachBlock([&](Point corner, const life::Block& block) {
-        for (int y = 0; y < life::Block::side; ++y) {
-            for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
-                cells_.at((corner.y + y - area.y) * width_ + corner.x + std::countr_zero(row) - area.x) = 1;
-            }
-        }
+        block.forEachCell(
+            [&](int x, int y) { cells_.at((corner.y + y - area.y) * width_ + corner.x + x - area.x) = 1; });
     });
 }
 

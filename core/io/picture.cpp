@@ -1,6 +1,7 @@
 #include "io/picture.hpp"
 
 #include "base/text.hpp"
+#include "image/squares.hpp"
 #include "io/output_file.hpp"
 #include "world/names.hpp"
 #include "world/slice_edges.hpp"
@@ -14,7 +15,7 @@ namespace cellarium::io {
 namespace {
 
 constexpr int volumeSide = 512;
-constexpr int largestVolumeScale = 8; ///< Each pixel is a ray, and painting cannot be cancelled.
+constexpr int largestVolumeScale = 8; ///< Painting cannot be cancelled, and costs by pixels.
 constexpr int emptyWorldSide = 64;
 
 Box cellsToShow(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options) {
@@ -32,12 +33,6 @@ Box cellsToShow(const Extent& extent, const std::optional<Box>& content, const P
 Position middleOf(const Extent& extent) {
     const Box area = extent.edges.value_or(Box());
     return {area.x + area.width / 2, area.y + area.height / 2, extent.depth / 2};
-}
-
-/// The squares of 2^level cells a side that hold these cells.
-Box squaresAround(const Box& cells, int level) {
-    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
-                        ((cells.bottom() - 1) >> level) + 1);
 }
 
 BigInt longestSideOf(const Box& box) {

@@ -1,5 +1,6 @@
 #include "io/saved_world.hpp"
 
+#include "base/naming_source.hpp"
 #include "base/text.hpp"
 #include "io/world_kinds.hpp"
 #include "io/zstd_stream.hpp"
@@ -149,20 +150,6 @@ void applyToSaved(Document& document, const Assignments& overrides, Progress& pr
         document.warnings.push_back(advice.message);
     }
     world.apply(changed, progress);
-}
-
-/// Whatever is wrong with the file, the caller's own settings are not, so no SettingError leaves.
-template <class Read>
-decltype(auto) namingSource(const std::string& source, const Read& read) {
-    try {
-        return read();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const LimitError& error) {
-        throw LimitError(fmt::format("{}: {}", source, error.what()));
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", source, error.what()));
-    }
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "gui/canvas/drawing.hpp"
 
+#include "image/squares.hpp"
+
 #include <array>
 
 namespace cellarium::gui {
@@ -35,12 +37,9 @@ void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, 
     const int level = painted.level;
     Box pixels{painted.left, painted.top, painted.width, painted.height};
     if (edges) { // Interpolation must not reach the transparent pixels beyond them.
-        pixels = pixels.intersected(Box::between(edges->x >> level, edges->y >> level,
-                                                 ((edges->right() - 1) >> level) + 1,
-                                                 ((edges->bottom() - 1) >> level) + 1));
+        pixels = pixels.intersected(squaresAround(*edges, level));
     }
-    const QRectF target = camera.toWidget(
-        Box{pixels.x << level, pixels.y << level, pixels.width << level, pixels.height << level});
+    const QRectF target = camera.toWidget(cellsOfSquares(pixels, level));
     if (!edges && !target.contains(wholeWidget(painter))) {
         painter.fillRect(wholeWidget(painter), groundColour(picture)); // No flashing margin while panning.
     }

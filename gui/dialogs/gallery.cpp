@@ -1,5 +1,6 @@
 #include "gui/dialogs/gallery.hpp"
 
+#include "gui/support/resource.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 #include "gui/window/opening.hpp"

@@ -2,9 +2,9 @@
 
 #include "gui/help/key_list.hpp"
 #include "gui/support/icons.hpp"
+#include "gui/support/resource.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
-#include "gui/window/opening.hpp"
 #include "io/world_kinds.hpp"
 
 #include <QBoxLayout>

@@ -23,8 +23,7 @@ public:
 Clipping clip(const World& world, const std::optional<Box>& box, Progress& progress) {
     constexpr std::int64_t mostRleCells = 20'000'000;
     constexpr std::int64_t longestRleSide = 1'000'000'000; // Golly reads no more.
-    const life::Engine& engine = asLife(world).engine();
-    const life::Pattern pattern{engine.copy(box), engine.laws().rule};
+    const life::Pattern pattern = life::copySelection(asLife(world), box);
     const std::optional<Box> bounds = pattern.cells.bounds();
     if (!bounds) {
         return {.report = Clipping::tr("There are no live cells to copy.")};

@@ -1,18 +1,13 @@
 #include "gui/life/floating_cells.hpp"
 
 #include "gui/canvas/drawing.hpp"
+#include "image/squares.hpp"
 
 namespace cellarium::gui {
 namespace {
 
 /// The canvas is white or dark whatever the theme, so the theme's accent might not show on it.
 constexpr Rgb markingColour = Rgb::fromHex(0x12998a);
-
-/// The pixels that show any of these cells.
-Box pixelsOver(const Box& cells, int level) {
-    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
-                        ((cells.bottom() - 1) >> level) + 1);
-}
 
 } // namespace
 
@@ -42,11 +37,11 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
 
     // The cells are painted where they stand, all of them if they fit, and only the picture is moved.
     constexpr int longestWholeSide = 2048;
-    Box pixels = pixelsOver(box_, level);
+    Box pixels = squaresAround(box_, level);
     if (std::max(pixels.width, pixels.height) > longestWholeSide) {
         const Box seen = view.cells();
-        pixels =
-            pixels.intersected(pixelsOver({seen.x - right, seen.y - down, seen.width, seen.height}, level));
+        pixels = pixels.intersected(
+            squaresAround({seen.x - right, seen.y - down, seen.width, seen.height}, level));
     }
     if (pixels.empty()) {
         return;
@@ -63,8 +58,7 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
     const Box shown = moved.intersected({view.left, view.top, view.width, view.height});
     if (!shown.empty()) {
         const Rect part = clipped({shown.x - moved.x, shown.y - moved.y, shown.width, shown.height});
-        const Box cells{shown.x << level, shown.y << level, shown.width << level, shown.height << level};
-        painter.drawImage(canvas.camera().toWidget(cells), wrapped(picture_),
+        painter.drawImage(canvas.camera().toWidget(cellsOfSquares(shown, level)), wrapped(picture_),
                           QRect(static_cast<int>(part.x), static_cast<int>(part.y),
                                 static_cast<int>(part.width), static_cast<int>(part.height)));
     }

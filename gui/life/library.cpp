@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "gui/support/text.hpp"
+#include "image/squares.hpp"
 #include "io/file_formats.hpp"
 #include "life/life_world.hpp"
 
@@ -22,16 +23,13 @@ constexpr std::size_t previewBudget = 64 << 20;
 QImage thumbnailOf(const life::Shape& cells, const Box& bounds) {
     constexpr int longestSide = 84; // Twice what is shown, for sharp screens.
     int level = 0;
-    const auto span = [&](const BigInt& first, const BigInt& end) {
-        return ((end - 1) >> level) - (first >> level) + 1;
-    };
-    while (std::max(span(bounds.x, bounds.right()), span(bounds.y, bounds.bottom())) > longestSide) {
-        ++level;
+    Box pixels = bounds;
+    while (std::max(pixels.width, pixels.height) > longestSide) {
+        pixels = squaresAround(bounds, ++level);
     }
     Image image;
-    cells.paint({bounds.x >> level, bounds.y >> level, level,
-                 static_cast<int>(*span(bounds.x, bounds.right()).toInt64()),
-                 static_cast<int>(*span(bounds.y, bounds.bottom()).toInt64())},
+    cells.paint({pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
+                 static_cast<int>(*pixels.height.toInt64())},
                 {}, {}, image);
     QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
     for (int y = 0; y < image.height(); ++y) {

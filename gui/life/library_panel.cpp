@@ -3,6 +3,7 @@
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/preferences/preferences.hpp"
 #include "gui/support/icons.hpp"
+#include "gui/support/resource.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 #include "gui/window/opening.hpp"

@@ -1,7 +1,7 @@
 #include "gui/life/pattern_source.hpp"
 
+#include "gui/support/resource.hpp"
 #include "gui/support/text.hpp"
-#include "gui/window/opening.hpp"
 
 #include <fstream>
 #include <sstream>

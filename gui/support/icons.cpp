@@ -1,9 +1,9 @@
 #include "gui/support/icons.hpp"
 
+#include "gui/support/resource.hpp"
 #include "gui/support/theme.hpp"
 
 #include <QApplication>
-#include <QFile>
 #include <QIconEngine>
 #include <QPainter>
 #include <QPixmapCache>
@@ -78,8 +78,8 @@ QStyle* newStyleWithIcons() {
 }
 
 QIcon icon(const QString& name) {
-    QFile file(":/icons/" + name + ".svg");
-    return file.open(QIODevice::ReadOnly) ? QIcon(new ThemedIcon(file.readAll())) : QIcon();
+    const QByteArray svg = resource(":/icons/" + name + ".svg");
+    return svg.isEmpty() ? QIcon() : QIcon(new ThemedIcon(svg));
 }
 
 QIcon swatchIcon(const QColor& colour) {

@@ -94,9 +94,4 @@ bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& ti
     return true;
 }
 
-QByteArray resource(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 } // namespace cellarium::gui

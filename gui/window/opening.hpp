@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/support/resource.hpp"
 #include "gui/window/workspace.hpp"
 
 /// Reading happens on the simulation thread, with progress and Cancel. The world then appears in the
@@ -20,8 +21,5 @@ bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& ti
 
 /// The last step of each of these, in the workspace of the document's kind.
 void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened);
-
-/// The content of built-in data, such as ":/patterns/glider.rle".
-QByteArray resource(const QString& path);
 
 } // namespace cellarium::gui

@@ -53,8 +53,8 @@ struct OpenedDocument {
 ///
 ///     workspace.addTool({.name = "select", .text = tr("&Select"), .icon = "select", .keys = {Qt::Key_F4},
 ///                        .reach = Reach::Canvas}, new SelectTool(…));
-///     workspace.addAction(Menu::Edit, {.name = "cut", .text = tr("Cu&t"), .keys = {QKeySequence::Cut}}, [=]
-///     { … }); workspace.addDock("library", tr("Library"), new LibraryPanel(…), Workspace::DockPlace::Lower);
+///     workspace.addAction(Menu::Edit, {.name = "cut", .text = tr("Cu&t")}, [=] { … });
+///     workspace.addDock("library", tr("Library"), new LibraryPanel(…), Workspace::DockPlace::Left);
 ///     workspace.addOverlay([=](const Canvas& canvas, QPainter& painter) { … });
 ///
 /// The world itself is reached through session(): edit() changes it, undoably, and ask() reads it.

@@ -1,5 +1,6 @@
 #include "desert/land/height_map.hpp"
 
+#include "base/naming_source.hpp"
 #include "base/text.hpp"
 #include "desert/land/raster.hpp"
 #include "desert/model.hpp"
@@ -110,17 +111,11 @@ Raster startRaster(std::int64_t width, std::int64_t height, SizeCheck checkSize)
 }
 
 HeightMap readHeightMap(const std::string& path, SizeCheck checkSize, Progress& progress) {
-    try {
+    return namingSource(path, [&] {
         HeightMap map = scaledToUnit(readRaster(path, checkSize, progress));
         fillGaps(map, progress);
         return map;
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const LimitError& error) {
-        throw LimitError(fmt::format("{}: {}", path, error.what()));
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", path, error.what()));
-    }
+    });
 }
 
 } // namespace cellarium::desert

@@ -58,7 +58,7 @@ Shape randomCells(const Box& area, double density, std::uint64_t seed, const Mac
 
 } // namespace
 
-Pattern copySelection(const LifeWorld& world, const Box& selection) {
+Pattern copySelection(const LifeWorld& world, const std::optional<Box>& selection) {
     return {world.engine().copy(selection), world.engine().laws().rule};
 }
 

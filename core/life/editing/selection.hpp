@@ -9,8 +9,8 @@
 /// preview is a Shape: turn it with Shape::turned, draw it with Shape::paint, then translate and paste it.
 namespace cellarium::life {
 
-/// The selected cells where they stand, with the world's rule. The grid is Open and the generation 0.
-Pattern copySelection(const LifeWorld& world, const Box& selection);
+/// The selected cells, or all, where they stand, with the world's rule. The grid is Open, at generation 0.
+Pattern copySelection(const LifeWorld& world, const std::optional<Box>& selection);
 
 void clearInside(LifeWorld& world, const Box& selection);
 void clearOutside(LifeWorld& world, const Box& selection);
