@@ -4,22 +4,8 @@
 
 #include <QApplication>
 #include <QMessageBox>
-#include <QTimer>
 
 namespace cellarium::gui {
-namespace {
-
-/// On X11, when a dialog appears just as another goes, Qt may miss that it has the focus and send its keys to
-/// the blocked window behind. Asking for the focus changes nothing then, but appearing again does.
-void ensureKeyboardIn(QDialog& dialog) {
-    const QWidget* active = QApplication::activeWindow();
-    if (QApplication::activeModalWidget() == &dialog && active != nullptr && active != &dialog) {
-        dialog.hide();
-        dialog.open();
-    }
-}
-
-} // namespace
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
@@ -67,7 +53,6 @@ void openInTurn(QDialog* dialog) {
     const auto* other = qobject_cast<QDialog*>(QApplication::activeModalWidget());
     if (other == nullptr || other == dialog->parentWidget()->window()) {
         dialog->open();
-        QTimer::singleShot(std::chrono::milliseconds(400), dialog, [dialog] { ensureKeyboardIn(*dialog); });
     } else { // Queued, since its answer may lead to a further dialog.
         QObject::connect(
             other, &QDialog::finished, dialog, [dialog] { openInTurn(dialog); }, Qt::QueuedConnection);

@@ -34,6 +34,17 @@ const QWidget* regionOf(const QWidget* widget) {
     return widget;
 }
 
+/// Qt ignores a change of focus that comes while a popup is open, such as a file dialog's list of
+/// completions. The window behind a dialog then stays active, and its shortcuts swallow the dialog's keys.
+void activateFocusedDialog() {
+    QWidget* dialog = QApplication::activeModalWidget();
+    if (dialog != nullptr && dialog != QApplication::activeWindow() &&
+        dialog->windowHandle() == QGuiApplication::focusWindow() &&
+        QApplication::activePopupWidget() == nullptr) {
+        QApplication::setActiveWindow(dialog);
+    }
+}
+
 } // namespace
 
 Workspace::Workspace(Session& session)
@@ -191,6 +202,9 @@ void Workspace::focusNextRegion() {
 }
 
 bool Workspace::eventFilter(QObject* receiver, QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        activateFocusedDialog();
+    }
     if (receiver == this && event->type() == QEvent::KeyPress &&
         static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) { // No bar or panel had a use for it.
         view_->setFocus();

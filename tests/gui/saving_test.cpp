@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QMenu>
+#include <QTest>
 #include <QTextDocumentFragment>
 #include <QTimer>
 #include <QWindow>
@@ -107,6 +108,16 @@ TEST_F(SavingTest, AQuestionWaitsForTheDialogThatIsOpen) {
     find<QDialog>("counts").reject();
     answer("unsaved-work", "Discard");
     EXPECT_EQ(population(), 5);
+}
+
+TEST_F(SavingTest, AQuestionGetsItsKeysEvenIfQtHasMissedItsFocus) {
+    scribble();
+    trigger("quit");
+    QWindow* box = question("unsaved-work")->windowHandle();
+    waitFor([&] { return QGuiApplication::focusWindow() == box; });
+    QApplication::setActiveWindow(&window);
+    QTest::keyClick(box, Qt::Key_Escape);
+    EXPECT_FALSE(asks());
 }
 
 TEST_F(SavingTest, QuittingAsksAboutEachWorld) {
