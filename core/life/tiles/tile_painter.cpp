@@ -1,5 +1,6 @@
 #include "life/tiles/tile_painter.hpp"
 
+#include "image/squares.hpp"
 #include "life/tiles/page_reader.hpp"
 
 #include <cmath>
@@ -219,12 +220,6 @@ private:
     std::array<Pixel, tileSide> row_{};
 };
 
-/// The squares that overlap a box of cells.
-Box squaresOver(const Box& cells, int level) {
-    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
-                        ((cells.bottom() - 1) >> level) + 1);
-}
-
 /// Sets the pixels of `inside`, given from the image's corner, to one colour and the others to another.
 void fillAround(const Rect& inside, Pixel within, Pixel outside, Image& image) {
     for (int y = 0; y < image.height(); ++y) {
@@ -242,7 +237,7 @@ void paintTiles(const TileStore& store, const CellColours& colours, const std::o
                 const Machine& machine, const Viewport& viewport, Palette palette, Image& image) {
     const int level = viewport.level;
     const Box whole{viewport.left, viewport.top, viewport.width, viewport.height};
-    const Box shown = edges ? squaresOver(*edges, level).intersected(whole) : whole;
+    const Box shown = edges ? squaresAround(*edges, level).intersected(whole) : whole;
     image.resize(viewport.width, viewport.height);
     const Rect inside = clipped({shown.x - whole.x, shown.y - whole.y, shown.width, shown.height});
     fillAround(inside, toPixel(palette.background()), transparent, image);
