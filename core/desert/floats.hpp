@@ -30,6 +30,20 @@ constexpr int lanes = Floats::size;
     return atMost(positivePart(x), 1);
 }
 
+// These two are correctly rounded on every processor. On NEON, xsimd's / and sqrt only estimate floats.
+
+[[gnu::always_inline]] inline Floats quotient(Floats x, Floats divisor) {
+    return x.data / divisor.data;
+}
+
+[[gnu::always_inline]] inline Floats squareRoot(Floats x) {
+#ifdef __aarch64__
+    return vsqrtq_f32(x);
+#else
+    return xsimd::sqrt(x);
+#endif
+}
+
 /// How well warmth suits life, from 0 to 1.
 [[gnu::always_inline]] inline Floats heatWindow(Floats heat) {
     return saturated(5.0F * xsimd::min(heat - 0.05F, 0.95F - heat));

@@ -129,7 +129,8 @@ private:
     Side enter(const Row& row, int x) const {
         const Floats water = load(row.water + x);
         const Floats permeability = load(row.permeability + x);
-        const Floats concentration = positivePart(load(row.dissolved + x) - 4.0F) / (water + 0.01F * unit);
+        const Floats concentration =
+            quotient(positivePart(load(row.dissolved + x) - 4.0F), water + 0.01F * unit);
         const Floats mobile = positivePart(water - (0.04F * unit + 0.3F * unit * load(row.retention + x)));
         Side side{.elevation = load(row.elevation + x),
                   .water = water,

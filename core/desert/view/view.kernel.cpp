@@ -78,7 +78,7 @@ Floats hillShadeOf(const Cells& cells, float east) {
         0.125F * (load(cells.run.elevationRight + cells.x) - load(cells.run.elevationLeft + cells.x));
     const Floats v =
         0.125F * (load(cells.run.elevationBelow + cells.x) - load(cells.run.elevationAbove + cells.x));
-    return 0.4F + 0.6F * positivePart(1.0F - east * u + 0.7F * v) / xsimd::sqrt(1.0F + u * u + v * v);
+    return 0.4F + quotient(0.6F * positivePart(1.0F - east * u + 0.7F * v), squareRoot(1.0F + u * u + v * v));
 }
 
 Floats stormOver(const Cells& cells, float threshold) {
@@ -121,7 +121,7 @@ template <class Colouring>
 void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t* pixels) {
     const auto byRoot = [&](const auto& ramp, Field field) {
         paintWith(run, pixels, [&ramp, field](const Cells& cells) {
-            return onRamp(ramp, xsimd::sqrt(0.25F * cells[field]));
+            return onRamp(ramp, squareRoot(0.25F * cells[field]));
         });
     };
     switch (view) {
@@ -139,7 +139,7 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
     case View::Organics:
         return paintWith(run, pixels, [](const Cells& cells) {
             const Floats life = cells[Field::Life];
-            return blended(onRamp(ramps::organics, cells[Field::Organics] / 1.7F),
+            return blended(onRamp(ramps::organics, quotient(cells[Field::Organics], 1.7F)),
                            onRamp(ramps::life, 2.0F * life), atMost(10.0F * life, 1));
         });
     case View::Suitability:
