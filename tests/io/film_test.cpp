@@ -11,7 +11,7 @@ namespace {
 
 class Filming : public testing::Test {
 protected:
-    ~Filming() override { setenv("PATH", searchPath_.c_str(), 1); }
+    void TearDown() override { setenv("PATH", searchPath_.c_str(), 1); }
 
     /// Returns the warnings, and fills `painted` with a picture for each frame.
     std::vector<std::string> record(const std::string& name, World& world, const FilmPlan& plan) {
