@@ -97,8 +97,6 @@ act() {
 
 expectAnswer() {
   for _ in {1..30}; do
-    # Qt may begin a drag after the button is already up again, and then waits for a click.
-    send mousemove --window "$main" 2 2 click 1
     send key Escape Escape windowactivate "$main" key ctrl+g
     sleep 1
     [[ $(title) == 'Go to '* ]] && send key Escape && return
