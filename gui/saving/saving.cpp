@@ -24,6 +24,8 @@ public:
     std::vector<std::string> warnings;
     bool written = false;
     bool isWhole = false;
+    /// Nothing is missing from the file but what the user agreed to lose. An export never is enough.
+    bool isEnough = false;
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;
 
@@ -40,6 +42,7 @@ public:
         written = true;
         isWhole = warnings.empty() &&
                   (format.content == io::FileContent::World || format.content == io::FileContent::Pattern);
+        isEnough = isWhole || (acceptsLosses && format.content == io::FileContent::Pattern);
     }
 };
 
@@ -54,6 +57,7 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
 
 void askAboutLosses(Workspace& workspace, const SaveAttempt& attempt, const Session::Completion& done) {
     std::vector<Advice> advice;
+    advice.reserve(attempt.losses.size());
     for (const std::string& loss : attempt.losses) {
         advice.push_back({loss});
     }
@@ -88,8 +92,7 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
             session.notify(Notice::Passing, SaveAttempt::tr("Saved %1.").arg(name));
             session.warn(attempt->warnings);
         }
-        // An export, by a name with its ending, is no reason to let the world go.
-        finishSaving(done, succeeded && (attempt->isWhole || !attempt->warnings.empty()));
+        finishSaving(done, succeeded && attempt->isEnough);
     };
     if (const auto activity = session.runner().activity(); activity && activity->movesInTime) {
         session.notify(Notice::Passing,

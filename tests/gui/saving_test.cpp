@@ -150,6 +150,17 @@ TEST_F(SavingTest, AFailedSaveSaysWhyAndKeepsTheWindowOpen) {
     EXPECT_TRUE(window.isWindowModified());
 }
 
+TEST_F(SavingTest, AFileThatLostSomethingUnaskedKeepsTheWindowOpen) {
+    openSmall("life", "rule = 'B36/S23'\n");
+    scribble();
+    trigger("quit");
+    answer("unsaved-work", "Save");
+    chooseFile(folder.filePath("ruleless.cells"));
+    EXPECT_TRUE(QFile::exists(folder.filePath("ruleless.cells")));
+    EXPECT_TRUE(window.isVisible());
+    EXPECT_TRUE(window.isWindowModified());
+}
+
 TEST_F(SavingTest, AFormatThatDropsColoursIsAskedAboutAndLeavesTheWorkUnsaved) {
     scribble();
     saveAs("black.rle");

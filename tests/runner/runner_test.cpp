@@ -122,7 +122,7 @@ TEST_F(RunnerTest, ALimitPausesTheWorldAtAWholeStep) {
 }
 
 TEST_F(RunnerTest, AnEditThatMeetsALimitPausesTheWorldAndAnotherErrorDoesNot) {
-    const auto refuse = [&](auto error) {
+    const auto refuse = [&](const auto& error) {
         std::atomic<bool> over = false;
         runner.edit({"Paste",
                      [error](World& world, Progress&) {
