@@ -3,6 +3,7 @@
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/preferences/preferences.hpp"
 #include "gui/support/icons.hpp"
+#include "gui/support/read_only_text.hpp"
 #include "gui/support/resource.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
@@ -13,7 +14,6 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -36,7 +36,7 @@ LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
       paste_(paste),
       search_(new QLineEdit),
       folderNote_(noteLabel()),
-      description_(new QPlainTextEdit) {
+      description_(new ReadOnlyText) {
     layOut(addMenu());
     for (LibraryEntry& entry : builtInPatterns()) {
         list_->add(std::move(entry));
@@ -129,9 +129,6 @@ void LibraryPanel::layOut(QMenu* folderMenu) {
     list_->setAccessibleName(tr("Patterns"));
     description_->setObjectName("library-description");
     description_->setAccessibleName(tr("Description"));
-    description_->setReadOnly(true);
-    description_->setAcceptDrops(false);
-    description_->setTabChangesFocus(true);
     description_->setFont(smaller(font()));
     description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 6 + 16);
 

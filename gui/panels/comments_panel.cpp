@@ -7,10 +7,6 @@ namespace cellarium::gui {
 CommentsPanel::CommentsPanel(Session& session) {
     setObjectName("comments");
     setAccessibleName(tr("Comments"));
-    setReadOnly(true);
-    setAcceptDrops(false);
-    setTabChangesFocus(true);
-    setUndoRedoEnabled(false);
     setPlaceholderText(tr("A file's name, author and comments appear here."));
     document()->setDocumentMargin(10);
     session.worldReplaced.connect(this, [this, &session] { showNotes(session.frame().origin->notes); });

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "gui/session/session.hpp"
+#include "gui/support/read_only_text.hpp"
 
 #include <QCoreApplication>
-#include <QPlainTextEdit>
 
 namespace cellarium::gui {
 
 /// The name, author and comments of the file that the world came from, as plain text.
-class CommentsPanel : public QPlainTextEdit {
+class CommentsPanel : public ReadOnlyText {
     Q_DECLARE_TR_FUNCTIONS(CommentsPanel)
 
 public:
