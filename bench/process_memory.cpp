@@ -1,10 +1,10 @@
 #include "process_memory.hpp"
 
+#include <algorithm>
+#include <filesystem>
 #include <fmt/core.h>
 #include <fstream>
 #include <malloc.h>
-#include <map>
-#include <ranges>
 #include <thread>
 #include <unistd.h>
 
@@ -28,6 +28,13 @@ int youngestDescendant(int process) {
     return child == 0 ? process : youngestDescendant(child);
 }
 
+/// Until it does, a child shows this process's memory.
+bool runsAnotherProgram(int process) {
+    std::error_code gone;
+    return !std::filesystem::equivalent(fmt::format("/proc/{}/exe", process), "/proc/self/exe", gone) &&
+           !gone;
+}
+
 } // namespace
 
 double residentBytes() {
@@ -47,20 +54,19 @@ double peakGrowthDuring(FunctionRef<void()> work) {
 
 // The peak that wait4 reports is of no use: it includes what this process held when it started the child.
 double peakOfChildDuring(FunctionRef<void()> work) {
-    // The last reading of each: an early one may be of this process, before the child has started.
-    std::map<int, double> peaks;
+    double peak = 0;
     std::jthread watcher([&](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            const int child = youngestDescendant(getpid());
-            const double seen = child != getpid() ? peakOfProcess(child) : 0;
-            peaks[child] = seen > 0 ? seen : peaks[child];
+            if (const int child = youngestDescendant(getpid()); runsAnotherProgram(child)) {
+                peak = std::max(peak, peakOfProcess(child));
+            }
             std::this_thread::sleep_for(std::chrono::milliseconds(4));
         }
     });
     work();
     watcher.request_stop();
     watcher.join();
-    return peaks.empty() ? 0 : std::ranges::max(peaks | std::views::values);
+    return peak;
 }
 
 } // namespace cellarium::bench
