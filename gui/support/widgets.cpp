@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QMessageBox>
+#include <QTimer>
 
 namespace cellarium::gui {
 
@@ -51,7 +52,10 @@ QMessageBox* plainMessageBox(QWidget* parent, const QString& title, const QStrin
 
 void openInTurn(QDialog* dialog) {
     const auto* other = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-    if (other == nullptr || other == dialog->parentWidget()->window()) {
+    if (QGuiApplication::mouseButtons() != Qt::NoButton) {
+        // The dialog would keep the button's release from the window, whose drag would then never end.
+        QTimer::singleShot(std::chrono::milliseconds(50), dialog, [dialog] { openInTurn(dialog); });
+    } else if (other == nullptr || other == dialog->parentWidget()->window()) {
         dialog->open();
     } else { // Queued, since its answer may lead to a further dialog.
         QObject::connect(

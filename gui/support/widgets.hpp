@@ -21,7 +21,8 @@ QWidget* stretch();
 /// Not yet shown; it deletes itself when it is closed.
 QMessageBox* plainMessageBox(QWidget* parent, const QString& title, const QString& text);
 
-/// For a dialog that comes when some work is done: it waits for any that the user has opened meanwhile.
+/// For a dialog that comes when some work is done: it waits for any that the user has opened meanwhile, and
+/// for the end of a drag.
 void openInTurn(QDialog* dialog);
 
 /// A little smaller than `font`.

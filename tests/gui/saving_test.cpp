@@ -110,6 +110,17 @@ TEST_F(SavingTest, AQuestionWaitsForTheDialogThatIsOpen) {
     EXPECT_EQ(population(), 5);
 }
 
+TEST_F(SavingTest, AQuestionWaitsUntilTheMouseButtonIsUp) {
+    scribble();
+    const QPoint onStatusBar(5, window.height() - 5);
+    QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, onStatusBar);
+    trigger("quit");
+    EXPECT_EQ(QApplication::activeModalWidget(), nullptr);
+    QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, onStatusBar);
+    answer("unsaved-work", "Cancel");
+    EXPECT_TRUE(window.isVisible());
+}
+
 TEST_F(SavingTest, AQuestionGetsItsKeysEvenIfQtHasMissedItsFocus) {
     scribble();
     trigger("quit");
