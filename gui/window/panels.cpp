@@ -14,8 +14,8 @@ namespace {
 /// borrows room for its plot, and freeing gives that back.
 void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* probe, QDockWidget* below) {
     const auto setHeight = [=, &workspace](int height) {
-        workspace.resizeDocks({probe, below}, {height, workspace.centralWidget()->height() - height},
-                              Qt::Vertical);
+        const int rest = std::max(1, workspace.centralWidget()->height() - height);
+        workspace.resizeDocks({probe, below}, {height, rest}, Qt::Vertical);
     };
     const auto freeHeight = std::make_shared<std::optional<int>>(); // Set while pinned.
     Session& session = workspace.session();
