@@ -165,7 +165,9 @@ void perform(const RunRequest& request) {
     const io::Document document = startingWorld(request);
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
-    io::framingOf(*document.world, request.picture, io::pictureLimit); // Refuses an --area outside the world.
+    if (request.picture.area) {
+        io::framingOf(*document.world, request.picture, io::pictureLimit); // Refuses one outside the world.
+    }
 
     holdSignals();
     Outputs outputs(request, document);
