@@ -32,11 +32,10 @@ std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
 std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
     std::vector<FileFormat> formats{savedWorldFormat()};
     if (hasPatterns(kind)) {
-        formats = {savedWorldFormat(),
-                   {"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern},
-                   {"Macrocell pattern", {".mc", ".mc.gz"}, FileContent::Pattern},
-                   {"Plaintext pattern", {".cells", ".cells.gz"}, FileContent::Pattern},
-                   {"Life 1.06 pattern", {".lif", ".lif.gz"}, FileContent::Pattern}};
+        formats.push_back({"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern});
+        formats.push_back({"Macrocell pattern", {".mc", ".mc.gz"}, FileContent::Pattern});
+        formats.push_back({"Plaintext pattern", {".cells", ".cells.gz"}, FileContent::Pattern});
+        formats.push_back({"Life 1.06 pattern", {".lif", ".lif.gz"}, FileContent::Pattern});
     }
     formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
     formats.push_back({"PNG picture", {".png"}, FileContent::Picture});
