@@ -6,6 +6,7 @@
 #include "desert/kind.hpp"
 #include "process_memory.hpp"
 #include "reference/plain_desert.hpp"
+#include "support/driving.hpp"
 #include "target.hpp"
 
 #include <benchmark/benchmark.h>
@@ -77,7 +78,7 @@ double secondsForADay(const DesertRun& run, int stepsPerFrame, int repeats,
     const auto dawn = livingDesert(run);
     std::vector<double> best(stepsInADay / stepsPerFrame, HUGE_VAL);
     for (int repeat = 0; repeat < repeats; ++repeat) {
-        const auto world = dawn->snapshot();
+        const auto world = test::snapshotOf(*dawn);
         for (double& seconds : best) {
             seconds = std::min(seconds, secondsToAdvance(*world, stepsPerFrame) +
                                             secondsFor([&] { afterFrame(*world); }));
@@ -107,7 +108,7 @@ Measurement compareDeserts(const DesertRun& run, const DesertRun& baseline, int 
     for (int turn = 0; turn < turns; ++turn) {
         seconds += secondsToAdvance(*world, steps);
         for (int repeat = 1; repeat < repeats; ++repeat) {
-            const auto copy = other->snapshot();
+            const auto copy = test::snapshotOf(*other);
             secondsToAdvance(*copy, 2);
             baseSeconds += secondsToAdvance(*copy, steps);
         }

@@ -84,7 +84,7 @@ private:
             throw Skipped{"Golly is not installed"};
         }
         const Assignments changes{{"topology", "open"}, {"engine", engine}};
-        const Machine machine{.workers = Workers(threads), .memoryBudget = 2ULL << 30};
+        const Machine machine{.workers = Workers(threads), .memory = MemoryAccount(2ULL << 30)};
         return soupSide_ == 0 ? lifeFile(file_, changes, machine)
                               : lifeSoup(soupSide_, soupSide_, changes, machine);
     }

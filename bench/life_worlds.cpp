@@ -1,6 +1,7 @@
 #include "life_worlds.hpp"
 
-#include "io/patterns/pattern_file.hpp"
+#include "life/formats/pattern_file.hpp"
+#include "support/unbounded.hpp"
 
 #include <fstream>
 #include <unistd.h>
@@ -20,11 +21,10 @@ life::LifeWorld lifeFile(const std::filesystem::path& file, const Assignments& c
                          const Machine& machine) {
     std::ifstream input(file, std::ios::binary);
     Progress progress;
-    const life::Pattern pattern =
-        io::readPattern(input, file.string(), machine.memoryBudget, progress).pattern;
+    const life::Pattern pattern = life::readPattern(input, file.string(), machine.memory, progress).pattern;
     Settings settings = life::settingsFor(pattern);
     settings.assign(changes);
-    return {pattern, settings, machine};
+    return {pattern, settings, machine, progress};
 }
 
 TemporaryRle::TemporaryRle(const life::LifeWorld& world)
@@ -32,7 +32,7 @@ TemporaryRle::TemporaryRle(const life::LifeWorld& world)
             ("cellarium-bench-" + std::to_string(getpid()) + ".rle")) {
     std::ofstream output(path_, std::ios::binary);
     Progress progress;
-    io::writePattern(output, world.pattern(), {}, progress);
+    life::writePattern(output, world.pattern(test::unwatched()), {}, {}, progress);
 }
 
 TemporaryRle::~TemporaryRle() {

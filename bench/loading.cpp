@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "benchmark/timing.hpp"
+#include "desert/kind.hpp"
 #include "desert/land/height_map.hpp"
 #include "io/document.hpp"
 #include "io/world_kinds.hpp"
@@ -56,11 +57,13 @@ FileMaker textFileMaker(std::string (*heading)(int side), std::string (*cellText
 }
 
 void makeTerrainPng(const std::filesystem::path& path, int side) {
-    Image image(side, side);
-    std::ranges::generate(image.pixels(), [cell = 0]() mutable {
-        return toPixel(Rgb::fromHex(static_cast<std::uint32_t>(scramble(cell++) % 256 * 0x010101)));
-    });
-    io::savePng(path, image);
+    // A desert's own landscape is as good a picture as any.
+    Progress progress;
+    const Assignments size{{"width", std::to_string(side)}, {"height", std::to_string(side)}};
+    io::saveFile(
+        path,
+        *io::createDocument(desert::kind(), Settings(desert::kind().settings), size, {}, progress).world, {},
+        {}, progress);
 }
 
 std::vector<LoadingCase> loadingCases() {

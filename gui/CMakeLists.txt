@@ -1,13 +1,20 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg Charts)
 
-# Folders of data, under :/help, :/icons, :/patterns and :/scenarios. Their source is generated, so they have
-# a target of their own that lint can leave out.
+# What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons, :/patterns and
+# :/scenarios. It has a target of its own, which lint can leave out.
 set(data "${PROJECT_SOURCE_DIR}/data")
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS
   "${data}/help/*" "${data}/icons/*" "${data}/patterns/*" "${data}/scenarios/*")
-add_library(cellarium_resources OBJECT)
-target_link_libraries(cellarium_resources PRIVATE Qt6::Core)
-qt_add_resources(cellarium_resources data PREFIX / BASE "${data}" FILES ${resources})
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp)
+# Not AUTOMOC, which has moc read the standard library's headers: up to Qt 6.4 it cannot parse those of C++20.
+qt_wrap_cpp(signals ${headers} OPTIONS --no-notes)
+add_library(cellarium_generated OBJECT ${signals})
+set_target_properties(cellarium_generated PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_features(cellarium_generated PRIVATE cxx_std_20)
+target_compile_definitions(cellarium_generated PRIVATE QT_NO_KEYWORDS)
+target_include_directories(cellarium_generated PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(cellarium_generated PRIVATE cellarium_world Qt6::Widgets)
+qt_add_resources(cellarium_generated data PREFIX / BASE "${data}" FILES ${resources})
 
 # All of the window but main(), for the program and its tests.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -19,8 +26,8 @@ target_compile_definitions(cellarium_gui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(cellarium_gui
   PUBLIC cellarium_benchmark cellarium_io cellarium_runner Qt6::Widgets
   PRIVATE Qt6::Svg Qt6::Charts
-  INTERFACE $<TARGET_OBJECTS:cellarium_resources>)
-add_dependencies(cellarium_gui cellarium_resources)
+  INTERFACE $<TARGET_OBJECTS:cellarium_generated>)
+add_dependencies(cellarium_gui cellarium_generated)
 target_precompile_headers(cellarium_gui PRIVATE support/precompiled.hpp)
 
 add_executable(cellarium main.cpp)

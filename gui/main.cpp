@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
 
     applyTheme(Preferences().theme());
     QApplication::setWindowIcon(icon("cellarium"));
-    MainWindow window({.memoryBudget = Preferences().memoryBudget()});
+    MainWindow window({.memory = cellarium::MemoryAccount(Preferences().memoryBudget())});
     Recovery recovery(window, Recovery::usualRoot());
     window.start(parser.positionalArguments().value(0));
     window.show();

@@ -1,5 +1,6 @@
 #include "base/settings.hpp"
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 
 #include <cellarium/error.hpp>
@@ -118,7 +119,7 @@ void Settings::set(std::string_view name, std::string_view text) {
     const SettingSpec& row = (*table_)[index];
     values_[index] = row.parse(text);
     if (row.type == SettingType::Choice) {
-        for (const auto& [impliedName, impliedText] : row.choices[choiceIndex(name)].implies) {
+        for (const auto& [impliedName, impliedText] : chosen(name).implies) {
             set(impliedName, impliedText);
         }
     }
@@ -147,9 +148,18 @@ std::size_t Settings::indexOf(std::string_view name) const {
     return static_cast<std::size_t>(row - table_->begin());
 }
 
-std::size_t Settings::choiceIndex(std::string_view name) const {
+const Choice& Settings::chosen(std::string_view name) const {
     const auto& choices = spec(name).choices;
-    return static_cast<std::size_t>(std::ranges::find(choices, text(name), &Choice::name) - choices.begin());
+    const auto choice = std::ranges::find(choices, text(name), &Choice::name);
+    CELLARIUM_ASSERT(choice != choices.end());
+    return *choice;
+}
+
+const Choice& Settings::choiceWithValue(std::string_view name, int value) const {
+    const auto& choices = spec(name).choices;
+    const auto choice = std::ranges::find(choices, value, &Choice::value);
+    CELLARIUM_ASSERT(choice != choices.end());
+    return *choice;
 }
 
 } // namespace cellarium

@@ -3,6 +3,7 @@
 #include "base/rgb.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,7 +30,24 @@ struct Choice {
     std::string name; ///< As typed in flags and files.
     std::string label;
     std::string help;
-    Assignments implies; ///< For presets: the other settings that choosing this one sets.
+    Assignments implies;      ///< For presets: the other settings that choosing this one sets.
+    std::optional<int> value; ///< What a SettingKey reads it as. See choiceFor().
+};
+
+/// A Choice that stands for a value of an enumeration.
+template <class Enum>
+Choice choiceFor(Enum value, std::string name, std::string label, std::string help = {}) {
+    return {std::move(name), std::move(label), std::move(help), {}, static_cast<int>(value)};
+}
+
+/// A setting's name, with the type that it is read as: one of SettingValue's, or the enumeration of its
+/// choices.
+///
+///     constexpr SettingKey<Topology> topologyKey{"topology"};
+///     const Topology topology = settings[topologyKey];
+template <class T>
+struct SettingKey {
+    const char* name;
 };
 
 /// One row of a world's settings table. The dialog, the flags and the scenario keys all come from it.
@@ -71,21 +89,26 @@ public:
     [[nodiscard]] const SettingSpec& spec(std::string_view name) const { return (*table_)[indexOf(name)]; }
 
     [[nodiscard]] const SettingValue& value(std::string_view name) const { return values_[indexOf(name)]; }
-    [[nodiscard]] std::int64_t whole(std::string_view name) const {
-        return std::get<std::int64_t>(value(name));
+    template <class T>
+    [[nodiscard]] T operator[](SettingKey<T> key) const {
+        if constexpr (std::is_enum_v<T>) {
+            return static_cast<T>(chosen(key.name).value.value());
+        } else {
+            return std::get<T>(value(key.name));
+        }
     }
-    [[nodiscard]] double real(std::string_view name) const { return std::get<double>(value(name)); }
-    [[nodiscard]] Rgb colour(std::string_view name) const { return std::get<Rgb>(value(name)); }
     /// A setting of any type, as text.
     [[nodiscard]] std::string text(std::string_view name) const { return toText(value(name)); }
-    /// A Choice, as the enumeration whose values are in the order of its choices.
-    template <class Enum>
-    [[nodiscard]] Enum choice(std::string_view name) const {
-        return static_cast<Enum>(choiceIndex(name));
-    }
+    /// Of a Choice.
+    [[nodiscard]] const Choice& chosen(std::string_view name) const;
 
     /// Parses and sets a value, and whatever it implies.
     void set(std::string_view name, std::string_view text);
+    template <class Enum>
+        requires std::is_enum_v<Enum>
+    void set(SettingKey<Enum> key, Enum value) {
+        set(key.name, choiceWithValue(key.name, static_cast<int>(value)).name);
+    }
     /// Sets presets first, so that the other assignments override them whatever their order.
     void assign(const Assignments& assignments);
 
@@ -93,7 +116,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t indexOf(std::string_view name) const;
-    [[nodiscard]] std::size_t choiceIndex(std::string_view name) const;
+    [[nodiscard]] const Choice& choiceWithValue(std::string_view name, int value) const;
 
     const SettingsTable* table_;
     std::vector<SettingValue> values_;

@@ -15,10 +15,15 @@ class Workers {
 public:
     static constexpr int maximumCount = 1024;
 
-    /// The cores that this process may use.
+    /// The cores that this process may use, within its cgroup's quota.
     static int hardwareCount();
 
-    explicit Workers(int count = hardwareCount());
+    /// ThreadSanitizer reports false races inside oneTBB, so a build for it runs on plain threads.
+    enum class Threads { Tbb, Plain };
+    static Threads usualThreads();
+
+    /// Where the system's limits leave room for fewer threads than `wanted`, it goes on with those.
+    explicit Workers(int wanted = hardwareCount(), Threads threads = usualThreads());
 
     [[nodiscard]] int count() const { return count_; }
 
@@ -28,8 +33,9 @@ public:
 
 private:
     struct Arena;
-    int count_;
-    std::shared_ptr<Arena> arena_;
+    int count_ = 1;
+    std::shared_ptr<Arena> arena_; ///< At most one of the two is set.
+    std::shared_ptr<class PlainThreads> plain_;
 };
 
 } // namespace cellarium

@@ -9,10 +9,13 @@ PlainGrid::PlainGrid(const life::Engine& engine)
       height_(static_cast<int>(engine.laws().grid.height)),
       cells_(static_cast<std::size_t>(width_) * height_) {
     const Rect area = engine.laws().grid.area();
-    engine.copy(std::nullopt).forEachBlock([&](Point corner, const life::Block& block) {
-        block.forEachCell(
-            [&](int x, int y) { cells_.at((corner.y + y - area.y) * width_ + corner.x + x - area.x) = 1; });
-    });
+    const Progress unwatched;
+    engine.view(std::nullopt, unwatched)
+        .forEachBlock(life::BlockOrder::Any, unwatched, [&](Point corner, const life::Block& block) {
+            block.forEachCell([&](int x, int y) {
+                cells_.at((corner.y + y - area.y) * width_ + corner.x + x - area.x) = 1;
+            });
+        });
 }
 
 int PlainGrid::cell(int x, int y) const {

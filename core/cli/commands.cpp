@@ -3,7 +3,6 @@
 #include "cli/progress_bar.hpp"
 #include "cli/report.hpp"
 #include "io/world_kinds.hpp"
-#include "life/analysis/identify.hpp"
 
 #include <iostream>
 
@@ -33,38 +32,30 @@ void perform(const TextRequest& request) {
     printText(request.text);
 }
 
-void perform(const IdentifyRequest& request) {
-    const io::Document document = openArgument(request.file, {.kind = &life::kind()});
-    const life::Identity found = [&] {
+void perform(const CommandRequest& request) {
+    const Document document = openArgument(request.file, {.kind = request.kind});
+    const Findings findings = [&] {
         Progress progress;
-        const ProgressBar bar("Searching", progress);
-        return identify(dynamic_cast<const life::LifeWorld&>(*document.world), std::nullopt, progress);
+        const ProgressBar bar(request.command->activity, progress);
+        return request.command->run(*document.world, progress);
     }();
     if (!request.json) {
-        printText(found.summary() + '\n' + (found.apgcode.empty() ? "" : "apgcode: " + found.apgcode + '\n'));
+        printText(findings.text);
         return;
     }
-    const auto orNull = [](bool known, ReadingValue value) {
-        return known ? std::move(value) : ReadingValue();
-    };
     Report report;
-    report.add("kind", "", std::string(nameOf(found.kind)));
-    report.add("period", "", orNull(found.period > 0, BigInt(found.period)));
-    if (found.period > 0) {
-        report.addList("displacement", "", {BigInt(found.displacement.x), BigInt(found.displacement.y)});
-    } else {
-        report.add("displacement", "", {});
+    for (const auto& [key, value] : findings.values) {
+        if (const auto* list = std::get_if<Report::List>(&value)) {
+            report.addList(key, "", *list);
+        } else {
+            report.add(key, "", std::get<ReadingValue>(value));
+        }
     }
-    report.add("speed", "", orNull(!found.speed.empty(), found.speed));
-    report.add("apgcode", "", orNull(!found.apgcode.empty(), found.apgcode));
-    report.add("settles_after", "",
-               orNull(found.kind != life::ObjectKind::Unknown, BigInt(found.settlesAfter)));
-    report.add("searched", "", BigInt(found.searched));
     report.print(true);
 }
 
-io::Document openArgument(const std::string& file, const io::OpenOptions& options) {
-    io::Document document = [&] {
+Document openArgument(const std::string& file, const io::OpenOptions& options) {
+    Document document = [&] {
         Progress progress;
         const ProgressBar bar("Reading", progress);
         return file == "-" ? io::openStream(std::cin, "standard input", options, progress)

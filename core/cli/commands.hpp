@@ -8,12 +8,12 @@
 namespace cellarium::cli {
 
 void perform(const RunRequest& request);
-void perform(const IdentifyRequest& request);
+void perform(const CommandRequest& request);
 void perform(const InfoRequest& request);
 void perform(const TextRequest& request);
 
 /// Opens a file, or standard input for "-", and prints its warnings.
-io::Document openArgument(const std::string& file, const io::OpenOptions& options);
+Document openArgument(const std::string& file, const io::OpenOptions& options);
 
 void warn(const std::vector<std::string>& warnings);
 

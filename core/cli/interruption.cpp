@@ -1,8 +1,11 @@
 #include "cli/interruption.hpp"
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <string_view>
 #include <thread>
+#include <unistd.h>
 
 namespace cellarium::cli {
 namespace {
@@ -17,6 +20,7 @@ struct HeldSignals {
     std::atomic<int> countThatCancels = 0;
     std::atomic<Progress*> watched = nullptr;
     std::atomic<int> handlersAtWork = 0;
+    std::atomic_flag hasExplained;
 
     void cancelIfDue() const {
         if (Progress* progress = watched; progress != nullptr && count >= countThatCancels) {
@@ -37,12 +41,26 @@ void holdSignal(int signal) {
         ++held.count;
     }
     held.cancelIfDue();
+    if (held.watched != nullptr && held.count < held.countThatCancels) {
+        explainWaiting();
+    }
     --held.handlersAtWork;
 }
 
 } // namespace
 
+void explainWaiting() {
+    constexpr std::string_view message =
+        "cellarium-cli: writing the files before it ends; interrupt again to give them up\n";
+    if (!held.hasExplained.test_and_set()) {
+        const int error = errno;
+        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+        errno = error;
+    }
+}
+
 void holdSignals() {
+    std::signal(SIGPIPE, SIG_IGN);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         // One that the shell or nohup told the program to ignore stays ignored.
         struct sigaction action{};

@@ -5,9 +5,12 @@
 /// Ctrl+C, SIGTERM and a closed terminal, for a run that has something to lose.
 namespace cellarium::cli {
 
-/// From now on those signals only cancel what is watched, and end the program in endByHeldSignal().
+/// From now on those signals only cancel what is watched, and end the program in endByHeldSignal(). A closed
+/// pipe no longer ends it either, since Ctrl+C also ends the `tee` that a warning is written to.
 void holdSignals();
 [[nodiscard]] bool interrupted();
+/// Tells the user, once, why the program goes on after a signal, and how to stop it. A handler may call it.
+void explainWaiting();
 /// Ends the program as the first signal would have, if one came.
 void endByHeldSignal();
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <ios>
+#include <string>
 
 namespace {
 
@@ -22,6 +23,8 @@ int performCall(int argc, char** argv) {
         return static_cast<int>(ExitStatus::Success);
     } catch (const SettingError& error) {
         return complain(error.what(), ExitStatus::WrongCall);
+    } catch (const BudgetError& error) {
+        return complain((std::string(error.what()) + "; --memory sets another").c_str(), ExitStatus::Failure);
     } catch (const std::bad_alloc&) {
         return complain("the system has run out of memory; --memory sets a budget", ExitStatus::Failure);
     } catch (const std::exception& error) {

@@ -5,20 +5,21 @@
 #include "cli/progress_bar.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace cellarium::cli {
 
-Outputs::Outputs(const RunRequest& request, const io::Document& document)
+Outputs::Outputs(const RunRequest& request, const Document& document)
     : request_(request), document_(document) {
     for (const auto& path : request.outputs) {
-        const io::FileFormat format = io::formatToSave(path, *request.kind);
+        const FileFormat format = io::formatToSave(path, *request.kind);
         if (format.isTimeSeries()) {
             recordings_.push_back(
-                {io::openTimeSeries(path, *document.world, document.notes), intervalFor(format)});
-        } else if (format.content == io::FileContent::Film) {
+                {path, io::openTimeSeries(path, *document.world, document.notes), intervalFor(format)});
+        } else if (format.content == FileContent::Film) {
             addFilm(path, intervalFor(format));
         } else {
-            (format.content == io::FileContent::World ? savedWorlds_ : otherFiles_).push_back(path);
+            (format.content == FileContent::World ? savedWorlds_ : otherFiles_).push_back(path);
         }
     }
     if (request.every && recordings_.empty()) {
@@ -26,12 +27,18 @@ Outputs::Outputs(const RunRequest& request, const io::Document& document)
     }
 }
 
-BigInt Outputs::sample(const BigInt& taken) {
+BigInt Outputs::sample(const BigInt& taken, const Progress& progress) {
     BigInt next = request_.steps;
     for (Recording& recording : recordings_) {
-        Progress whole; // A sample is never left half written.
-        if (taken % recording.interval == 0 &&
-            !attempt([&] { recording.series->append(*document_.world, whole); })) {
+        const auto append = [&] {
+            try {
+                Progress sampling = progress.quietPart();
+                recording.series->append(*document_.world, sampling);
+            } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): finish() tries again, after the
+                                         // saved worlds.
+            }
+        };
+        if (taken % recording.interval == 0 && !attempt(append)) {
             recording.series.reset();
         }
         next = std::min(next, (taken / recording.interval + 1) * recording.interval);
@@ -56,21 +63,35 @@ void Outputs::checkpoint() const {
 }
 
 void Outputs::finish() {
-    for (const auto& path : savedWorlds_) {
-        writeAtTheEnd(path);
+    constexpr std::size_t quickToWrite = 16 << 20;
+    if (interrupted() && !request_.outputs.empty() && document_.world->memoryUsed() > quickToWrite) {
+        explainWaiting();
     }
-    for (const Recording& recording : recordings_) {
-        attempt([&] {
-            Progress whole; // The samples of a long run are kept whatever happens.
-            const ProgressBar bar("Writing", whole);
-            recording.series->append(*document_.world, whole);
-            recording.series->finish();
+    const auto save = [this](const std::filesystem::path& path) {
+        writeAtTheEnd(path, [&](Progress& progress) {
+            progress.throwIfCancelled();
+            return io::saveFile(path, *document_.world, document_.notes, request_.picture, progress);
         });
+    };
+    std::ranges::for_each(savedWorlds_, save);
+    for (const Recording& recording : std::exchange(recordings_, {})) {
+        finishRecording(recording);
     }
-    recordings_.clear();
-    for (const auto& path : otherFiles_) {
-        writeAtTheEnd(path);
-    }
+    std::ranges::for_each(otherFiles_, save);
+}
+
+void Outputs::finishRecording(const Recording& recording) {
+    writeAtTheEnd(recording.path, [&](Progress& progress) {
+        io::TimeSeries& series = *recording.series;
+        try {
+            series.append(*document_.world, progress);
+        } catch (const Cancelled&) { // The earlier samples are kept, if that takes no time.
+            if (series.empty()) {
+                throw;
+            }
+        }
+        return series.finish(progress);
+    });
 }
 
 void Outputs::rethrowFailure() const {
@@ -80,10 +101,10 @@ void Outputs::rethrowFailure() const {
 }
 
 /// A sample of the fields is large, so without --every there are only two.
-BigInt Outputs::intervalFor(const io::FileFormat& format) const {
-    const int intervals = format.content == io::FileContent::Statistics ? 1000
-                          : format.content == io::FileContent::Film     ? io::FilmPlan::usualFrames
-                                                                        : 1;
+BigInt Outputs::intervalFor(const FileFormat& format) const {
+    const int intervals = format.content == FileContent::Statistics ? 1000
+                          : format.content == FileContent::Film     ? io::FilmPlan::usualFrames
+                                                                    : 1;
     return request_.every.value_or(std::max<BigInt>(1, (request_.steps + intervals - 1) / intervals));
 }
 
@@ -94,20 +115,19 @@ void Outputs::addFilm(const std::filesystem::path& path, const BigInt& every) {
         Progress progress;
         const Interruption interruption(progress, Interruption::At::FirstSignal);
         const ProgressBar bar("Framing", progress);
-        recordings_.push_back({io::openFilm(path, *document_.world, plan, warnings, progress), every});
+        recordings_.push_back({path, io::openFilm(path, *document_.world, plan, warnings, progress), every});
     }
     warn(warnings);
 }
 
-void Outputs::writeAtTheEnd(const std::filesystem::path& path) {
+void Outputs::writeAtTheEnd(const std::filesystem::path& path, FunctionRef<Warnings(Progress&)> write) {
     std::vector<std::string> warnings;
     attempt([&] {
         try {
             Progress progress;
             const Interruption interruption(progress, Interruption::At::SecondSignal);
             const ProgressBar bar("Writing", progress);
-            progress.throwIfCancelled();
-            warnings = io::saveFile(path, *document_.world, document_.notes, request_.picture, progress);
+            warnings = write(progress);
         } catch (const Cancelled&) {
             throw Error(fmt::format("{} was not written, because of a second interruption", path.string()));
         }

@@ -10,10 +10,11 @@ namespace cellarium::cli {
 class Outputs {
 public:
     /// Starts the recordings. The request and the document must outlive this.
-    Outputs(const RunRequest& request, const io::Document& document);
+    Outputs(const RunRequest& request, const Document& document);
 
     /// Takes the samples that are due after so many steps of the run, and says after how many the next are.
-    BigInt sample(const BigInt& taken);
+    /// One that is cancelled is left out.
+    BigInt sample(const BigInt& taken, const Progress& progress);
     /// Brings the saved worlds up to date. A failure is only a warning, as the next try may succeed.
     void checkpoint() const;
     /// Writes the saved worlds first, as all else can be made from them.
@@ -24,18 +25,21 @@ public:
 
 private:
     struct Recording {
+        std::filesystem::path path;
         std::unique_ptr<io::TimeSeries> series; ///< Null once it has failed.
         BigInt interval;
     };
 
-    [[nodiscard]] BigInt intervalFor(const io::FileFormat& format) const;
+    [[nodiscard]] BigInt intervalFor(const FileFormat& format) const;
     void addFilm(const std::filesystem::path& path, const BigInt& every);
-    void writeAtTheEnd(const std::filesystem::path& path);
+    void finishRecording(const Recording& recording);
+    /// Calls `write` so that a second signal cancels it.
+    void writeAtTheEnd(const std::filesystem::path& path, FunctionRef<Warnings(Progress&)> write);
     /// False if it failed.
     bool attempt(FunctionRef<void()> write);
 
     const RunRequest& request_;
-    const io::Document& document_;
+    const Document& document_;
     std::vector<std::filesystem::path> savedWorlds_;
     std::vector<Recording> recordings_;
     std::vector<std::filesystem::path> otherFiles_;

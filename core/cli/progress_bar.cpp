@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <fmt/core.h>
+#include <mutex>
 #include <unistd.h>
 
 namespace cellarium::cli {
@@ -15,21 +16,15 @@ ProgressBar::ProgressBar(std::string label, Progress& progress)
     }
 }
 
-void ProgressBar::beginPart(double from, double to) {
-    const std::scoped_lock lock(mutex_);
-    progress_.report(0);
-    from_ = from;
-    to_ = to;
-}
-
 void ProgressBar::show(const std::stop_token& stop) {
     constexpr int barWidth = 40;
     std::condition_variable_any wake;
-    std::unique_lock lock(mutex_);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
     std::string line;
     while (
         !wake.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
-        const double done = from_ + (to_ - from_) * progress_.fraction();
+        const double done = progress_.fraction();
         if (done > 0) { // Until then, the program may be waiting for the user to type its input.
             const std::string bar(static_cast<std::size_t>(std::min(done, 1.0) * barWidth), '#');
             line = fmt::format("\r{} [{:<{}}] {:3.0f}%", label_, bar, barWidth, 100 * done);

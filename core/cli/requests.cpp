@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <deque>
 #include <fmt/core.h>
+#include <map>
 
 namespace cellarium::cli {
 namespace {
@@ -45,9 +46,9 @@ public:
 };
 
 /// The command of one kind of world, and what was typed after it.
-class WorldCommand {
+class RunCommand {
 public:
-    WorldCommand(CLI::App& program, const WorldKind& kind)
+    RunCommand(CLI::App& program, const WorldKind& kind)
         : kind_(kind), command_(program.add_subcommand(kind.name, wrapped(kind.summary))) {
         command_->add_option("FILE", file_, wrapped(fileHelp(kind)));
         for (const Flag& flag : runFlags(kind)) {
@@ -133,14 +134,20 @@ Request parseArguments(int count, const char* const* arguments) {
     program.set_help_flag("-h,--help", "Show this help.");
     program.set_version_flag("--version", "Cellarium " CELLARIUM_VERSION, "Show the version.");
 
-    std::deque<WorldCommand> worlds; // CLI11 keeps their addresses.
+    std::deque<RunCommand> worlds; // CLI11 keeps their addresses.
     for (const WorldKind* kind : io::worldKinds()) {
         worlds.emplace_back(program, *kind);
     }
-    std::string patternFile;
-    CLI::App* identify = program.add_subcommand(
-        "identify", wrapped("Says whether a Life pattern dies out, stands still, oscillates or travels."));
-    identify->add_option("FILE", patternFile, "A pattern or a saved world; - is standard input.")->required();
+    std::string commandFile;
+    std::map<const CLI::App*, CommandRequest> ownCommands;
+    for (const WorldKind* kind : io::worldKinds()) {
+        for (const WorldCommand& command : kind->commands) {
+            CLI::App* added = program.add_subcommand(command.name, wrapped(command.summary));
+            added->add_option("FILE", commandFile, "A pattern or a saved world; - is standard input.")
+                ->required();
+            ownCommands[added] = {kind, &command};
+        }
+    }
     CLI::App* info = program.add_subcommand("info", "Shows the version and what this machine offers.");
 
     bool json = false;
@@ -175,7 +182,7 @@ Request parseArguments(int count, const char* const* arguments) {
     }
     refuseLeftovers(*program.get_subcommands().front());
 
-    for (const WorldCommand& world : worlds) {
+    for (const RunCommand& world : worlds) {
         if (world.command().parsed()) {
             return world.request(json);
         }
@@ -183,7 +190,8 @@ Request parseArguments(int count, const char* const* arguments) {
     if (info->parsed()) {
         return InfoRequest{json};
     }
-    return IdentifyRequest{patternFile, json};
+    const CommandRequest& own = ownCommands.at(program.get_subcommands().front());
+    return CommandRequest{own.kind, own.command, commandFile, json};
 }
 
 } // namespace cellarium::cli

@@ -12,6 +12,7 @@ struct RunRequest {
     std::optional<std::string> file; ///< "-" is standard input.
     Assignments settings;
     Machine machine;
+    int wantedThreads = 0; ///< Where --threads was given.
     BigInt steps;
     std::optional<BigInt> every;
     std::vector<std::filesystem::path> outputs;
@@ -22,7 +23,10 @@ struct RunRequest {
     bool json = false;
 };
 
-struct IdentifyRequest {
+/// One of a kind's own commands.
+struct CommandRequest {
+    const WorldKind* kind = nullptr;
+    const WorldCommand* command = nullptr;
     std::string file;
     bool json = false;
 };
@@ -36,7 +40,7 @@ struct TextRequest {
     std::string text;
 };
 
-using Request = std::variant<RunRequest, IdentifyRequest, InfoRequest, TextRequest>;
+using Request = std::variant<RunRequest, CommandRequest, InfoRequest, TextRequest>;
 
 /// Throws a SettingError for a wrong call, or an Error for a file in place of the command that cannot be
 /// read.

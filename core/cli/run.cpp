@@ -6,25 +6,25 @@
 #include "cli/progress_bar.hpp"
 #include "cli/report.hpp"
 #include "io/output_file.hpp"
-#include "runner/slicer.hpp"
+#include "runner/time_slicer.hpp"
 
 #include <fmt/core.h>
 
 namespace cellarium::cli {
 namespace {
 
-io::Document startingWorld(const RunRequest& request) {
+Document startingWorld(const RunRequest& request) {
     if (request.file) {
         return openArgument(*request.file, {request.machine, request.kind, request.settings});
     }
     Settings settings(request.kind->settings);
     settings.assign(request.settings);
     try {
-        requireMemory(request.kind->memoryNeeded(settings), request.machine.memoryBudget, "this size");
-    } catch (const LimitError& error) {
+        request.machine.memory.requireRoom(request.kind->memoryNeeded(settings), "this size");
+    } catch (const BudgetError& error) {
         throw SettingError(fmt::format("{}; choose a smaller size or raise --memory", error.what()));
     }
-    io::Document document = [&] {
+    Document document = [&] {
         Progress progress;
         const ProgressBar bar("Creating", progress);
         return io::createDocument(*request.kind, settings, request.settings, request.machine, progress);
@@ -56,17 +56,19 @@ public:
 
     /// Returns early, at a whole step, after a signal, at a limit or when a recording has failed.
     void advance() {
+        Progress progress;
+        const ProgressBar bar("Running", progress);
         if (!request_.checkpointSeconds) {
-            Progress progress;
-            advanceUntilCancelled(progress);
+            advanceUntilAsked(progress);
             return;
         }
-        runner::Slicer slicer;
+        runner::TimeSlicer slicer;
         while (goesOn()) {
-            slicer.open(runner::Seconds(*request_.checkpointSeconds));
+            Progress slice = progress.part(0, 1);
+            slicer.open(runner::Seconds(*request_.checkpointSeconds), slice);
             const BigInt before = world_.step();
-            slicer.run([&](Progress& progress) {
-                advanceUntilCancelled(progress);
+            slicer.run([&] {
+                advanceUntilAsked(slice);
                 return world_.step() != before;
             });
             if (goesOn() && world_.step() != before) {
@@ -112,19 +114,15 @@ private:
         return taken() < request_.steps && !interrupted() && !limitReached_ && !outputs_.failed();
     }
 
-    void advanceUntilCancelled(Progress& progress) {
+    void advanceUntilAsked(Progress& progress) {
         const Interruption interruption(progress, Interruption::At::FirstSignal);
-        ProgressBar bar("Running", progress);
-        const auto share = [this](const BigInt& steps) {
-            return ((steps << 20) / request_.steps).toDouble() / (1 << 20);
-        };
-        while (goesOn() && !progress.cancelled()) {
-            const BigInt stop = outputs_.sample(taken());
+        while (goesOn() && !progress.shouldYield()) {
+            const BigInt stop = outputs_.sample(taken(), progress);
             if (outputs_.failed()) {
                 return;
             }
-            bar.beginPart(share(taken()), share(stop));
-            seconds_ += secondsFor([&] { advanceTo(stop, progress); });
+            Progress stretch = progress.part(ratio(taken(), request_.steps), ratio(stop, request_.steps));
+            seconds_ += secondsFor([&] { advanceTo(stop, stretch); });
         }
     }
 
@@ -133,6 +131,8 @@ private:
             world_.advance(stop - taken(), progress);
         } catch (const LimitError& error) {
             limitReached_ = error.what();
+        } catch (const std::bad_alloc&) {
+            limitReached_ = outOfMemory().what();
         }
     }
 
@@ -162,7 +162,14 @@ void perform(const RunRequest& request) {
     for (const auto& path : request.outputs) {
         const io::OutputFile trial(path); // Fails now, not after the run.
     }
-    const io::Document document = startingWorld(request);
+    if (const int threads = request.machine.workers.count(); threads < request.wantedThreads) {
+        warn({fmt::format("The system's limits leave room for {} of the {} threads.", threads,
+                          request.wantedThreads)});
+    }
+    const Document document = startingWorld(request);
+    for (const auto& path : request.outputs) {
+        io::requireWritable(path, *document.world);
+    }
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
     if (request.picture.area) {

@@ -59,7 +59,7 @@ struct Option {
 
 void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
     std::string endings;
-    for (const io::FileFormat& format : io::formatsToSave(kind)) {
+    for (const FileFormat& format : io::formatsToSave(kind)) {
         endings +=
             fmt::format("{}{} ({})", endings.empty() ? "" : ", ", format.endings.front(), format.label);
     }
@@ -88,14 +88,18 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
         });
     add("probe", positionForm(kind), "Report this cell too.",
         [](RunRequest& run, const std::string& text) { run.probe = parsePosition(*run.kind, text); });
-    add("threads", "N", "Default: all cores.", [](RunRequest& run, const std::string& text) {
-        run.machine.workers = Workers(static_cast<int>(wholeUpTo(Workers::maximumCount, text)));
-    });
+    add("threads", "N", "Default: all cores that this process may use.",
+        [](RunRequest& run, const std::string& text) {
+            run.wantedThreads = static_cast<int>(wholeUpTo(Workers::maximumCount, text));
+            run.machine.workers = Workers(run.wantedThreads);
+        });
     add("isa", "NAME", "The instruction set, from those that the info command lists. Default: the best.",
         [](RunRequest& run, const std::string& text) { run.machine.isa = simd::parseIsa(text); });
-    add("memory", "MB", "The most that the world may take. Default: half of the machine's memory.",
+    add("memory", "MB",
+        "The budget for the world and for reading and writing its files. Default: half of the memory that "
+        "this process may use.",
         [](RunRequest& run, const std::string& text) {
-            run.machine.memoryBudget = static_cast<std::size_t>(wholeUpTo(1'000'000'000, text)) << 20;
+            run.machine.memory.setBudget(static_cast<std::size_t>(wholeUpTo(1'000'000'000, text)) << 20);
         });
 }
 
@@ -199,7 +203,7 @@ std::vector<Flag> runFlags(const WorldKind& kind) {
 std::string fileHelp(const WorldKind& kind) {
     return fmt::format(
         "A saved world{} or scenario to start from; - is standard input. Flags override its settings.",
-        io::hasPatterns(kind) ? ", pattern" : "");
+        kind.patternReader ? ", pattern" : "");
 }
 
 RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
@@ -220,7 +224,7 @@ RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
     }
     Settings(kind.settings).assign(request.settings); // A bad one is refused before a long file is read.
     const auto isSavedWorld = [&](const auto& path) {
-        return io::formatToSave(path, kind).content == io::FileContent::World;
+        return io::formatToSave(path, kind).content == FileContent::World;
     };
     if (request.checkpointSeconds && std::ranges::none_of(request.outputs, isSavedWorld)) {
         throw SettingError("--checkpoint needs a saved world to keep current, such as --out run.cellarium");

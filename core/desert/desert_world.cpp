@@ -1,5 +1,6 @@
 #include "desert/desert_world.hpp"
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 #include "desert/brushes.hpp"
 #include "desert/land/soil.hpp"
@@ -31,16 +32,21 @@ Setup readSetup(const Settings& settings, const Machine& machine, Progress& prog
     if (path.empty()) {
         return {settings};
     }
+    constexpr double bytesPerCellWhileReading = 20; // A PNG's pixel, its value and the height.
+    Booking booking(machine.memory);
     const auto checkSize = [&](int width, int height) {
         DesertWorld::requireRoomFor({width, height}, machine);
+        booking.resize(bytesPerCellWhileReading * width * height, "This terrain file");
     };
-    auto map = std::make_shared<const HeightMap>(readHeightMap(path, checkSize, progress));
+    auto map = std::make_shared<HeightMap>(readHeightMap(path, checkSize, progress));
+    booking.record(map->heights.size() * sizeof(float));
+    map->booking = std::move(booking);
     return {fittedTo(*map, settings), map};
 }
 
 Land landFor(const Setup& setup, const Machine& machine, Progress& progress) {
     const Parameters parameters(setup.settings);
-    DesertWorld::requireRoomFor(parameters.grid, machine);
+
     return setup.map ? landFromMap(*setup.map, parameters, machine, progress)
                      : generateLand(parameters, machine, progress);
 }
@@ -80,14 +86,17 @@ double DesertWorld::memoryNeeded(const Grid& grid) {
 }
 
 void DesertWorld::requireRoomFor(const Grid& grid, const Machine& machine) {
-    requireMemory(memoryNeeded(grid), machine.memoryBudget,
-                  fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
+    machine.memory.requireRoom(memoryNeeded(grid),
+                               fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
 }
 
 std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const Machine& machine,
                                                  Progress& progress) {
+    if (settings.text("terrain").empty()) {
+        requireRoomFor(Parameters(settings).grid, machine);
+    }
     Setup setup = readSetup(settings, machine, progress);
-    State state(landFor(setup, machine, progress), machine);
+    State state(landFor(setup, machine, progress), machine, progress);
     return std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
 }
 
@@ -117,13 +126,16 @@ void DesertWorld::apply(const Settings& settings, Progress& progress) {
                                             : readSetup(settings, machine_, progress);
     const Parameters parameters(next.settings);
     if (rebuildsLand(setup_.settings, next.settings)) {
-        stepper_ = {}; // Makes room for the new land.
+        dropCaches(); // Makes room for the new land.
+        if (memoryNeeded(parameters.grid) > static_cast<double>(machine_.memory.budget())) {
+            requireRoomFor(parameters.grid, machine_); // It could be made, but never run.
+        }
         const auto old = loadsTerrainFile(setup_.settings, next.settings)
                              ? State::OldFields::Drop
                              : State::OldFields::KeepWhereTheyFit;
-        state_ = state_.movedTo(landFor(next, machine_, progress), old, machine_);
+        state_ = state_.movedTo(landFor(next, machine_, progress), old, machine_, progress);
     } else if (parameters.soils != parameters_.soils) {
-        SoilMixer(parameters).fill(state_.editLand(), machine_.workers);
+        SoilMixer(parameters).fill(state_.editLand(progress), machine_.workers);
     }
     setup_ = std::move(next);
     parameters_ = parameters;
@@ -140,6 +152,11 @@ void DesertWorld::advance(const BigInt& steps, Progress& progress) {
 
 void DesertWorld::brush(const Stroke& stroke) {
     applyStroke(state_, parameters_, stroke);
+}
+
+void DesertWorld::clear(Progress& progress) {
+    dropCaches(); // Makes room for the cleared fields.
+    state_.clear(machine_, progress);
 }
 
 Extent DesertWorld::extent() const {
@@ -162,20 +179,21 @@ Readings DesertWorld::statistics() const {
     return worldReadings(state_, machine_);
 }
 
-void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const {
+void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
     const Grid& grid = parameters_.grid;
-    if (field >= fieldSpecs().size() || y < 0 || y >= grid.height || z != 0 || std::ssize(row) > grid.width) {
-        throw Error(
-            fmt::format("the desert has no row {} of {} cells in field number {}", y, row.size(), field));
-    }
+    const std::int64_t count = std::ssize(rows) / grid.width;
+    CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && y + count <= grid.height && z == 0);
     const auto plane = static_cast<int>(field % planeCount);
-    const float* cells = field < planeCount ? state_.fields.row(static_cast<int>(y), Field{plane})
-                                            : state_.land().row(static_cast<int>(y), Property{plane});
-    std::copy_n(cells, row.size(), row.begin());
+    for (std::int64_t done = 0; done < count; ++done) {
+        const auto row = static_cast<int>(y + done);
+        const float* cells = field < planeCount ? state_.fields.row(row, Field{plane})
+                                                : state_.land().row(row, Property{plane});
+        std::copy_n(cells, grid.width, &rows[done * grid.width]);
+    }
 }
 
-std::unique_ptr<World> DesertWorld::snapshot() const {
-    return std::make_unique<DesertWorld>(setup_, state_.copy(), machine_);
+std::unique_ptr<World> DesertWorld::copyOnto(const Machine& machine, Progress& progress) const {
+    return std::make_unique<DesertWorld>(setup_, state_.copy(machine.memory, progress), machine);
 }
 
 std::size_t DesertWorld::memoryUsed() const {

@@ -20,7 +20,7 @@ public:
 
     /// The bytes that a running desert takes.
     static double memoryNeeded(const Grid& grid);
-    /// Throws a LimitError if those pass the budget.
+    /// Throws a BudgetError unless there is room for those.
     static void requireRoomFor(const Grid& grid, const Machine& machine);
     /// A terrain file overrides the settings' size and edges. Throws Error or Cancelled.
     static std::unique_ptr<DesertWorld> create(const Settings& settings, const Machine& machine,
@@ -40,14 +40,15 @@ public:
     [[nodiscard]] BigInt step() const override { return state_.step; }
     void advance(const BigInt& steps, Progress& progress) override;
     void brush(const Stroke& stroke) override;
-    void clear() override { state_.clear(machine_); }
+    void clear(Progress& progress) override;
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
     [[nodiscard]] Readings statistics() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return state_.checksum(machine_.workers); }
-    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
-    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
+    void dropCaches() override { stepper_ = {}; }
     [[nodiscard]] std::size_t memoryUsed() const override;
     void save(StateWriter& writer, Progress& progress) const override;
 

@@ -8,6 +8,18 @@
 
 namespace cellarium::desert {
 
+namespace {
+
+double memoryForDesert(const Settings& settings) {
+    return DesertWorld::memoryNeeded(Parameters(settings).grid);
+}
+
+std::unique_ptr<World> createDesert(const Settings& settings, const Machine& machine, Progress& progress) {
+    return DesertWorld::create(settings, machine, progress);
+}
+
+} // namespace
+
 const WorldKind& kind() {
     static const WorldKind desert{
         .name = "desert",
@@ -21,10 +33,8 @@ const WorldKind& kind() {
         .layers = layerSpecs(),
         .brushes = brushSpecs(),
         .fields = fieldSpecs(),
-        .memoryNeeded =
-            [](const Settings& settings) { return DesertWorld::memoryNeeded(Parameters(settings).grid); },
-        .create = [](const Settings& settings, const Machine& machine, Progress& progress)
-            -> std::unique_ptr<World> { return DesertWorld::create(settings, machine, progress); },
+        .memoryNeeded = memoryForDesert,
+        .create = createDesert,
         .load = loadDesert,
     };
     return desert;

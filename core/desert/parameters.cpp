@@ -6,6 +6,10 @@
 namespace cellarium::desert {
 namespace {
 
+constexpr SettingKey<Boundary> boundaryKey{"boundary"};
+using WholeKey = SettingKey<std::int64_t>;
+using RealKey = SettingKey<double>;
+
 /// A row of the table that is one of the Rates.
 struct RateRow {
     float Rates::* member;
@@ -122,14 +126,15 @@ SettingsTable makeSettingsTable() {
         presetSetting(),
         sideSetting("width", "Width"),
         sideSetting("height", "Height"),
-        {.name = "boundary",
+        {.name = boundaryKey.name,
          .label = "Edges",
          .group = "World",
          .help = "What lies past the edges.",
          .type = SettingType::Choice,
          .defaultValue = "wrap",
-         .choices = {{"wrap", "Wrap", "The top joins the bottom, and the right joins the left."},
-                     {"closed", "Closed", "Nothing crosses the edges."}}},
+         .choices = {choiceFor(Boundary::Wrap, "wrap", "Wrap",
+                               "The top joins the bottom, and the right joins the left."),
+                     choiceFor(Boundary::Closed, "closed", "Closed", "Nothing crosses the edges.")}},
         {.name = "seed",
          .label = "Seed",
          .group = "World",
@@ -173,20 +178,20 @@ SettingsTable makeSettingsTable() {
 }
 
 Parameters::Parameters(const Settings& settings)
-    : grid{static_cast<int>(settings.whole("width")), static_cast<int>(settings.whole("height")),
-           settings.choice<Boundary>("boundary")},
-      seed(static_cast<std::uint32_t>(settings.whole("seed"))),
-      feature(settings.real("feature")),
-      relief(settings.real("relief")),
-      climate{settings.real("threshold"), settings.real("season"), settings.real("storm-size"),
-              settings.real("wind"), settings.real("day")} {
+    : grid{static_cast<int>(settings[WholeKey{"width"}]), static_cast<int>(settings[WholeKey{"height"}]),
+           settings[boundaryKey]},
+      seed(static_cast<std::uint32_t>(settings[WholeKey{"seed"}])),
+      feature(settings[RealKey{"feature"}]),
+      relief(settings[RealKey{"relief"}]),
+      climate{settings[RealKey{"threshold"}], settings[RealKey{"season"}], settings[RealKey{"storm-size"}],
+              settings[RealKey{"wind"}], settings[RealKey{"day"}]} {
     for (const RateRow& row : rateRows) {
-        rates.*row.member = static_cast<float>(settings.real(row.name));
+        rates.*row.member = static_cast<float>(settings[RealKey{row.name}]);
     }
     for (std::size_t ground = 0; ground < grounds.size(); ++ground) {
         soils[ground] = grounds[ground].soil;
         for (const SoilRow& row : soilRows) {
-            soils[ground].*row.member = settings.real(soilSettingName(grounds[ground], row));
+            soils[ground].*row.member = settings[RealKey{soilSettingName(grounds[ground], row).c_str()}];
         }
     }
 }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "base/memory.hpp"
+#include "base/pages.hpp"
 #include "desert/model.hpp"
-
-#include <cstring>
 
 namespace cellarium::desert {
 
@@ -13,17 +12,24 @@ template <class Name>
 class Planes {
 public:
     Planes() = default;
-    Planes(int width, int height) : width_(width), height_(height), pages_(bytesFor(width, height)) {}
+    /// Throws a BudgetError.
+    Planes(int width, int height, const MemoryAccount& memory)
+        : width_(width),
+          height_(height),
+          booking_(memory, static_cast<double>(bytesFor(width, height)), "This desert"),
+          pages_(bytesFor(width, height)) {}
 
     static std::size_t bytesFor(int width, int height) {
         return sizeof(float) * planeCount * strideFor(width) * height;
     }
 
-    [[nodiscard]] Planes copy() const {
-        Planes twin(width_, height_);
-        std::memcpy(twin.pages_.template as<float>(), pages_.as<float>(), bytesFor(width_, height_));
+    [[nodiscard]] Planes copy(const MemoryAccount& memory, const Progress& progress) const {
+        Planes twin(width_, height_, memory);
+        twin.pages_ = pages_.copy(progress);
         return twin;
     }
+
+    [[nodiscard]] const MemoryAccount& memory() const { return booking_.account(); }
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
@@ -43,6 +49,7 @@ private:
 
     int width_ = 0;
     int height_ = 0;
+    Booking booking_;
     Pages pages_;
 };
 

@@ -70,11 +70,13 @@ std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings,
     StateReader::requireInRange(step <= DesertWorld::lastStep, "the step");
     const Ledger ledger{readAccount(reader), readAccount(reader)};
 
-    Fields fields(grid.width, grid.height);
-    Land land(grid.width, grid.height);
+    Fields fields(grid.width, grid.height, machine.memory);
+    Land land(grid.width, grid.height, machine.memory);
     std::shared_ptr<HeightMap> map;
     if (!settings.text("terrain").empty()) {
         map = std::make_shared<HeightMap>(HeightMap{grid.width, grid.height});
+        map->booking =
+            Booking(machine.memory, sizeof(float) * static_cast<double>(grid.cells()), "This desert");
         map->heights.reserve(grid.cells());
     }
     const std::size_t width = grid.width;

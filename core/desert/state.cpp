@@ -35,9 +35,10 @@ void bookDifference(Ledger& ledger, const Totals& before, const Totals& after) {
 
 } // namespace
 
-State::State(Land land, const Machine& machine)
-    : fields(land.width(), land.height()), land_(std::make_shared<Land>(std::move(land))) {
+State::State(Land land, const Machine& machine, const Progress& progress)
+    : fields(land.width(), land.height(), machine.memory), land_(std::make_shared<Land>(std::move(land))) {
     forEachBand(machine.workers, fields.height(), [&](int top, int bottom, int) {
+        progress.throwIfCancelled();
         for (int y = top; y < bottom; ++y) {
             startRow(fields, *land_, y);
         }
@@ -53,20 +54,21 @@ State::State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTak
       step(stepsTaken),
       land_(std::make_shared<Land>(std::move(land))) {}
 
-State State::copy() const {
+State State::copy(const MemoryAccount& memory, const Progress& progress) const {
     State twin;
-    twin.fields = fields.copy();
+    twin.fields = fields.copy(memory, progress);
     twin.ledger = ledger;
     twin.step = step;
-    twin.land_ = land_;
+    twin.land_ = memory == land_->memory() ? land_ : std::make_shared<Land>(land_->copy(memory, progress));
     return twin;
 }
 
-State State::movedTo(Land land, OldFields old, const Machine& machine) const {
-    State moved(std::move(land), machine);
+State State::movedTo(Land land, OldFields old, const Machine& machine, const Progress& progress) const {
+    State moved(std::move(land), machine, progress);
     const int width = std::min(fields.width(), moved.fields.width());
     const int keptRows = old == OldFields::Drop ? 0 : std::min(fields.height(), moved.fields.height());
     for (int y = 0; y < keptRows; ++y) {
+        progress.throwIfCancelled();
         for (int field = 0; field < planeCount; ++field) {
             std::copy_n(fields.row(y, Field{field}), width, moved.fields.row(y, Field{field}));
         }
@@ -77,9 +79,9 @@ State State::movedTo(Land land, OldFields old, const Machine& machine) const {
     return moved;
 }
 
-Land& State::editLand() {
+Land& State::editLand(const Progress& progress) {
     if (land_.use_count() > 1) {
-        land_ = std::make_shared<Land>(land_->copy());
+        land_ = std::make_shared<Land>(land_->copy(land_->memory(), progress));
     }
     return *land_;
 }
@@ -92,13 +94,16 @@ void State::set(Field field, int x, int y, double value) {
     cell = static_cast<float>(quanta) / quantaPerUnit;
 }
 
-void State::clear(const Machine& machine) {
-    const Totals before = survey(*this, machine);
+void State::clear(const Machine& machine, const Progress& progress) {
+    Fields cleared(fields.width(), fields.height(), machine.memory);
     for (int y = 0; y < fields.height(); ++y) {
-        for (const Field field : {Field::Water, Field::Dissolved, Field::Organics, Field::Life}) {
-            std::fill_n(fields.row(y, field), fields.width(), 0.0F);
+        progress.throwIfCancelled();
+        for (const Field kept : {Field::Minerals, Field::Heat}) {
+            std::copy_n(fields.row(y, kept), fields.width(), cleared.row(y, kept));
         }
     }
+    const Totals before = survey(*this, machine);
+    fields = std::move(cleared);
     bookDifference(ledger, before, survey(*this, machine));
 }
 

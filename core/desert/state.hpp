@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.hpp"
 #include "desert/ledger.hpp"
 #include "desert/planes.hpp"
 #include "world/machine.hpp"
@@ -12,23 +13,25 @@ namespace cellarium::desert {
 class State {
 public:
     /// Step 0 on this land.
-    State(Land land, const Machine& machine);
+    State(Land land, const Machine& machine, const Progress& progress);
     State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTaken);
 
-    /// Shares the land until one of the two edits it.
-    [[nodiscard]] State copy() const;
+    /// Within one account, it shares the land until one of the two edits it.
+    [[nodiscard]] State copy(const MemoryAccount& memory, const Progress& progress) const;
     enum class OldFields { KeepWhereTheyFit, Drop };
     /// This state on other land, of any size. Cells that keep no fields start as at step 0, and the ledger
     /// books the difference.
-    [[nodiscard]] State movedTo(Land land, OldFields old, const Machine& machine) const;
+    [[nodiscard]] State movedTo(Land land, OldFields old, const Machine& machine,
+                                const Progress& progress) const;
 
     [[nodiscard]] const Land& land() const { return *land_; }
-    [[nodiscard]] Land& editLand();
+    /// Throws a BudgetError if the land is shared and there is no room for a copy.
+    [[nodiscard]] Land& editLand(const Progress& progress = Progress());
 
     /// Sets a cell to the nearest whole number of quanta within the field's limits, and books the change.
     void set(Field field, int x, int y, double value);
     /// Removes water, dissolved matter, organics and life, and books them.
-    void clear(const Machine& machine);
+    void clear(const Machine& machine, const Progress& progress);
 
     [[nodiscard]] std::uint64_t checksum(const Workers& workers) const;
 

@@ -27,8 +27,23 @@ double roundedToWhole(double number) {
 
 } // namespace
 
-Body::Body(Triple size, Boundaries boundaries)
-    : size_(size), boundaries_(boundaries), structure_(size), temperatures_(size) {}
+Body::Body(Triple size, Boundaries boundaries, const MemoryAccount& memory)
+    : size_(size),
+      boundaries_(boundaries),
+      structureBooking_(memory),
+      structure_(size),
+      temperatures_(size, memory) {}
+
+Body::Body(const Body& other, const MemoryAccount& memory, const Progress& progress)
+    : size_(other.size_),
+      boundaries_(other.boundaries_),
+      structureBooking_(memory, static_cast<double>(other.structure_.memoryUsed()), "This heat world"),
+      structure_(other.structure_),
+      temperatures_(other.temperatures_.copy(memory, progress)) {}
+
+Body Body::copy(const MemoryAccount& memory, const Progress& progress) const {
+    return {*this, memory, progress};
+}
 
 std::optional<Triple> Body::neighbour(Triple cell, int axis, int step) const {
     cell[axis] += step;
@@ -86,10 +101,41 @@ std::int64_t Body::editRow(int y, int z, int first, int end, FunctionRef<void(in
         makeups[x].source = quantised(std::clamp(cell.makeup.source, -maximumSource, maximumSource));
     }
     structure_.setRow(y, z, makeups);
+    structureBooking_.record(structure_.memoryUsed());
     return added;
 }
 
-Body::Totals Body::totals(const Workers& workers) const {
+void Body::requireRoom() const {
+    if (const MemoryAccount& memory = structureBooking_.account(); !memory.makeRoom(0)) {
+        throw memory.refusal("This heat world", static_cast<double>(memoryUsed()), 0);
+    }
+}
+
+void Body::tidy() {
+    structure_.dropUnusedRows();
+    structureBooking_.record(structure_.memoryUsed());
+}
+
+std::int64_t Body::cool(const Progress& progress) {
+    Temperatures cooled(size_, structureBooking_.account());
+    std::int64_t added = 0;
+    for (int z = 0; z < size_[2]; ++z) {
+        progress.throwIfCancelled();
+        for (int y = 0; y < size_[1]; ++y) {
+            const float* before = temperatures_.row(y, z);
+            float* after = cooled.row(y, z);
+            for (const Makeup& cell : structure_.row(y, z)) {
+                added -= cell.fixed ? 0 : quantaOf(*before, cell.material);
+                *after++ = cell.fixed ? *before : 0;
+                ++before;
+            }
+        }
+    }
+    temperatures_ = std::move(cooled);
+    return added;
+}
+
+Body::Totals Body::totals(const Workers& workers, const Progress& progress) const {
     struct Sums {
         std::int64_t grains = 0;
         std::int64_t weightedGrains = 0;
@@ -98,6 +144,7 @@ Body::Totals Body::totals(const Workers& workers) const {
     };
     std::vector<Sums> planes(size_[2]);
     workers.forEach(planes.size(), [&](std::size_t z, int) {
+        progress.throwIfCancelled();
         Sums sums;
         for (int y = 0; y < size_[1]; ++y) {
             const float* temperature = temperatures_.row(y, static_cast<int>(z));

@@ -22,8 +22,11 @@ struct Cell {
 /// The cells of a heat world, and what lies beyond them.
 class Body {
 public:
-    /// Air at temperature 0.
-    Body(Triple size, Boundaries boundaries);
+    /// Air at temperature 0. Throws a BudgetError.
+    Body(Triple size, Boundaries boundaries, const MemoryAccount& memory);
+
+    /// Throws a BudgetError or Cancelled.
+    [[nodiscard]] Body copy(const MemoryAccount& memory, const Progress& progress) const;
 
     [[nodiscard]] Triple size() const { return size_; }
     [[nodiscard]] const Boundaries& boundaries() const { return boundaries_; }
@@ -50,8 +53,14 @@ public:
 
     /// Lets `change` rewrite the cells of a row from x = first up to `end`. Returns the quanta that it added.
     std::int64_t editRow(int y, int z, int first, int end, FunctionRef<void(int x, Cell&)> change);
+    /// Edits book the rows that they add, but never fail half way. This throws a BudgetError if they have
+    /// passed the budget, so call it before a stroke, and between the planes of a new body.
+    void requireRoom() const;
     /// Call after a series of edits.
-    void tidy() { structure_.dropUnusedRows(); }
+    void tidy();
+    /// Sets every cell that is not fixed to temperature 0, and returns the quanta that this added. After a
+    /// BudgetError or Cancelled, nothing has changed.
+    std::int64_t cool(const Progress& progress);
 
     struct Totals {
         std::int64_t quanta = 0;
@@ -59,15 +68,18 @@ public:
         float coldest = maximumTemperature;
         float hottest = 0;
     };
-    [[nodiscard]] Totals totals(const Workers& workers) const;
+    [[nodiscard]] Totals totals(const Workers& workers, const Progress& progress = Progress()) const;
     [[nodiscard]] std::uint64_t checksum(const Workers& workers) const;
     [[nodiscard]] std::size_t memoryUsed() const {
         return Temperatures::bytesFor(size_) + structure_.memoryUsed();
     }
 
 private:
+    Body(const Body& other, const MemoryAccount& memory, const Progress& progress);
+
     Triple size_;
     Boundaries boundaries_;
+    Booking structureBooking_;
     Structure structure_;
     Temperatures temperatures_;
 };

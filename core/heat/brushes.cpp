@@ -92,6 +92,7 @@ std::int64_t applyStroke(Body& body, const Stroke& stroke) {
         spans[axes.normal] = {first, first + 1};
     }
 
+    body.requireRoom();
     std::int64_t added = 0;
     for (int z = spans[2].first; z < spans[2].second; ++z) {
         for (int y = spans[1].first; y < spans[1].second; ++y) {

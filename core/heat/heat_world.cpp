@@ -1,5 +1,6 @@
 #include "heat/heat_world.hpp"
 
+#include "base/assert.hpp"
 #include "heat/brushes.hpp"
 #include "heat/kind.hpp"
 #include "heat/saved_heat.hpp"
@@ -36,17 +37,17 @@ float fieldAt(const Body& body, Field field, Triple cell) {
 
 } // namespace
 
-HeatWorld::HeatWorld(Body body, Settings settings, Machine machine)
+HeatWorld::HeatWorld(Body body, Settings settings, Machine machine, const Progress& progress)
     : body_(std::move(body)),
       settings_(std::move(settings)),
       machine_(std::move(machine)),
-      ledger_{body_.totals(machine_.workers).quanta},
-      stepper_(std::in_place, body_, machine_) {}
+      ledger_{body_.totals(machine_.workers, progress).quanta},
+      stepper_(std::in_place, body_, machine_, progress) {}
 
-HeatWorld::HeatWorld(const HeatWorld& other)
-    : body_(other.body_),
+HeatWorld::HeatWorld(const HeatWorld& other, Machine machine, const Progress& progress)
+    : body_(other.body_.copy(machine.memory, progress)),
       settings_(other.settings_),
-      machine_(other.machine_),
+      machine_(std::move(machine)),
       step_(other.step_),
       ledger_(other.ledger_),
       edited_(other.edited_) {}
@@ -56,19 +57,20 @@ double HeatWorld::memoryNeeded(const Settings& settings) {
     return 2.125 * static_cast<double>(Temperatures::bytesFor(sizeOf(settings)));
 }
 
-std::unique_ptr<HeatWorld> HeatWorld::fromScene(const Settings& settings, const Machine& machine,
-                                                Progress& progress) {
-    requireMemory(memoryNeeded(settings), machine.memoryBudget, "This heat world");
-    return std::make_unique<HeatWorld>(buildScene(settings, progress), settings, machine);
+std::unique_ptr<World> HeatWorld::fromScene(const Settings& settings, const Machine& machine,
+                                            Progress& progress) {
+    machine.memory.requireRoom(memoryNeeded(settings), "This heat world");
+    return std::make_unique<HeatWorld>(buildScene(settings, machine.memory, progress), settings, machine,
+                                       progress);
 }
 
 std::unique_ptr<World> HeatWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress) {
-    requireMemory(memoryNeeded(settings), machine.memoryBudget, "This heat world");
+    machine.memory.requireRoom(memoryNeeded(settings), "This heat world");
     const bool edited = reader.flag("the mark of an edited world");
     const Ledger ledger = loadLedger(reader);
-    auto world = std::make_unique<HeatWorld>(loadBody(reader, settings, machine.memoryBudget, progress),
-                                             settings, machine);
+    auto world = std::make_unique<HeatWorld>(loadBody(reader, settings, machine.memory, progress), settings,
+                                             machine, progress);
     world->step_ = step;
     world->ledger_ = ledger;
     world->edited_ = edited;
@@ -101,13 +103,19 @@ std::vector<Advice> HeatWorld::review(const Settings& proposed) const {
 void HeatWorld::apply(const Settings& settings, Progress& progress) {
     const bool newScene = settings.value("scene") != settings_.value("scene");
     if (newScene || sizeOf(settings) != body_.size()) {
-        requireMemory(memoryNeeded(settings), machine_.memoryBudget, "This heat world");
+        dropCaches(); // Makes room for the new body.
+        // It must also be able to run, once the old body is gone.
+        const double needed = memoryNeeded(settings);
+        if (const double more = needed - static_cast<double>(memoryUsed()); !machine_.memory.makeRoom(more)) {
+            throw machine_.memory.refusal("This heat world", needed, more);
+        }
         const bool afresh = newScene || isPristine();
-        Body body = afresh ? buildScene(settings, progress) : stretched(body_, settings, progress);
-        ledger_.edits += body.totals(machine_.workers).quanta - body_.totals(machine_.workers).quanta;
+        Body body = afresh ? buildScene(settings, machine_.memory, progress)
+                           : stretched(body_, settings, machine_.memory, progress);
+        ledger_.edits +=
+            body.totals(machine_.workers, progress).quanta - body_.totals(machine_.workers, progress).quanta;
         body_ = std::move(body);
         edited_ = edited_ && !afresh;
-        stepper_.reset();
     }
     body_.setBoundaries(boundariesOf(settings));
     planIsStale_ = true;
@@ -118,17 +126,21 @@ void HeatWorld::advance(const BigInt& steps, Progress& progress) {
     if (steps <= 0) {
         return;
     }
-    if (!stepper_) {
-        stepper_.emplace(body_, machine_);
-    } else if (planIsStale_) {
-        stepper_->replan(body_);
+    try {
+        if (!stepper_) {
+            stepper_.emplace(body_, machine_, progress);
+        } else if (planIsStale_) {
+            stepper_->replan(body_, progress);
+        }
+    } catch (const Cancelled&) {
+        return;
     }
     planIsStale_ = false;
 
     const BigInt longestPass = std::numeric_limits<int>::max();
-    for (BigInt left = steps; left > 0 && !progress.cancelled();) {
-        const int taken =
-            stepper_->pass(body_, static_cast<int>(*std::min(left, longestPass).toInt64()), ledger_);
+    for (BigInt left = steps; left > 0 && !progress.shouldYield();) {
+        const int taken = stepper_->pass(body_, static_cast<int>(*std::min(left, longestPass).toInt64()),
+                                         ledger_, progress);
         step_ += taken;
         left -= taken;
         progress.report((steps - left).toDouble() / steps.toDouble());
@@ -139,17 +151,9 @@ void HeatWorld::brush(const Stroke& stroke) {
     bookEdit(applyStroke(body_, stroke));
 }
 
-void HeatWorld::clear() {
-    const auto [width, height, depth] = body_.size();
-    std::int64_t added = 0;
-    for (int z = 0; z < depth; ++z) {
-        for (int y = 0; y < height; ++y) {
-            added += body_.editRow(y, z, 0, width, [](int, Cell& cell) {
-                cell.temperature = cell.makeup.fixed ? cell.temperature : 0;
-            });
-        }
-    }
-    bookEdit(added);
+void HeatWorld::clear(Progress& progress) {
+    dropCaches(); // Makes room for the cooled temperatures.
+    bookEdit(body_.cool(progress));
 }
 
 void HeatWorld::bookEdit(std::int64_t quanta) {
@@ -207,19 +211,20 @@ Readings HeatWorld::statistics() const {
             {"ledger_error.energy", "Ledger error", energyOf(totals.quanta - ledger_.total())}};
 }
 
-void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const {
+void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
     const auto [width, height, depth] = body_.size();
-    if (field >= kind().fields.size() || !Rect{0, 0, height, depth}.contains(y, z) ||
-        std::ssize(row) > width) {
-        throw Error("the heat world has no such field or row");
-    }
-    for (int x = 0; x < std::ssize(row); ++x) {
-        row[x] = fieldAt(body_, static_cast<Field>(field), {x, static_cast<int>(y), static_cast<int>(z)});
+    const std::int64_t end = y + std::ssize(rows) / width;
+    CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && end <= height && z >= 0 && z < depth);
+    float* value = rows.data();
+    for (auto row = static_cast<int>(y); row < end; ++row) {
+        for (int x = 0; x < width; ++x) {
+            *value++ = fieldAt(body_, static_cast<Field>(field), {x, row, static_cast<int>(z)});
+        }
     }
 }
 
-std::unique_ptr<World> HeatWorld::snapshot() const {
-    return std::unique_ptr<World>(new HeatWorld(*this));
+std::unique_ptr<World> HeatWorld::copyOnto(const Machine& machine, Progress& progress) const {
+    return std::unique_ptr<World>(new HeatWorld(*this, machine, progress));
 }
 
 } // namespace cellarium::heat

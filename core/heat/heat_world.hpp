@@ -8,12 +8,12 @@ namespace cellarium::heat {
 class HeatWorld final : public World {
 public:
     /// A body of the settings' size and boundaries, at step 0.
-    HeatWorld(Body body, Settings settings, Machine machine);
+    HeatWorld(Body body, Settings settings, Machine machine, const Progress& progress);
 
     static double memoryNeeded(const Settings& settings);
     /// Throws LimitError or Cancelled.
-    static std::unique_ptr<HeatWorld> fromScene(const Settings& settings, const Machine& machine,
-                                                Progress& progress);
+    static std::unique_ptr<World> fromScene(const Settings& settings, const Machine& machine,
+                                            Progress& progress);
     /// As WorldKind::load.
     static std::unique_ptr<World> load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress);
@@ -29,20 +29,21 @@ public:
     [[nodiscard]] BigInt step() const override { return step_; }
     void advance(const BigInt& steps, Progress& progress) override;
     void brush(const Stroke& stroke) override;
-    void clear() override;
+    void clear(Progress& progress) override;
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
     [[nodiscard]] Readings statistics() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return body_.checksum(machine_.workers); }
-    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
-    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
+    void dropCaches() override { stepper_.reset(); }
     [[nodiscard]] std::size_t memoryUsed() const override { return body_.memoryUsed(); }
     void save(StateWriter& writer, Progress& progress) const override;
 
 private:
     /// Leaves the stepper behind: a snapshot that never runs needs none.
-    HeatWorld(const HeatWorld& other);
+    HeatWorld(const HeatWorld& other, Machine machine, const Progress& progress);
 
     /// Whether a resize can lay the scene afresh and lose nothing.
     [[nodiscard]] bool isPristine() const { return step_ == 0 && !edited_; }

@@ -22,15 +22,16 @@ SettingSpec sideSetting(const char* name, const char* label, const std::string& 
 }
 
 SettingSpec boundarySetting(const std::string& axis, const char* usual) {
-    return {.name = "boundary-" + axis,
-            .label = "Along " + axis,
-            .group = "Boundaries",
-            .help = "What lies beyond both ends of the " + axis + " axis. Choosing a scene sets this.",
-            .type = SettingType::Choice,
-            .defaultValue = usual,
-            .choices = {{"insulated", "Insulated", "No heat passes."},
-                        {"wrap", "Wrap", "Opposite faces join."},
-                        {"fixed", "Fixed", "The outside holds a set temperature."}}};
+    return {
+        .name = "boundary-" + axis,
+        .label = "Along " + axis,
+        .group = "Boundaries",
+        .help = "What lies beyond both ends of the " + axis + " axis. Choosing a scene sets this.",
+        .type = SettingType::Choice,
+        .defaultValue = usual,
+        .choices = {choiceFor(Boundary::Insulated, "insulated", "Insulated", "No heat passes."),
+                    choiceFor(Boundary::Wrap, "wrap", "Wrap", "Opposite faces join."),
+                    choiceFor(Boundary::Fixed, "fixed", "Fixed", "The outside holds a set temperature.")}};
 }
 
 SettingsTable settingsTable() {
@@ -97,8 +98,7 @@ const WorldKind& kind() {
         .brushes = brushSpecs(),
         .fields = fieldSpecs(),
         .memoryNeeded = HeatWorld::memoryNeeded,
-        .create = [](const Settings& settings, const Machine& machine, Progress& progress)
-            -> std::unique_ptr<World> { return HeatWorld::fromScene(settings, machine, progress); },
+        .create = HeatWorld::fromScene,
         .load = HeatWorld::load};
     return heat;
 }

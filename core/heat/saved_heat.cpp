@@ -74,8 +74,9 @@ void saveBody(StateWriter& writer, const Body& body, Progress& progress) {
     }
 }
 
-Body loadBody(StateReader& reader, const Settings& settings, std::size_t memoryBudget, Progress& progress) {
-    Body body(sizeOf(settings), boundariesOf(settings));
+Body loadBody(StateReader& reader, const Settings& settings, const MemoryAccount& memory,
+              Progress& progress) {
+    Body body(sizeOf(settings), boundariesOf(settings), memory);
     const auto [width, height, depth] = body.size();
     SavedMakeups makeups(width);
     std::vector<float> temperatures(width);
@@ -89,8 +90,7 @@ Body loadBody(StateReader& reader, const Settings& settings, std::size_t memoryB
             reader.floats("a temperature", 0, maximumTemperature, temperatures);
             body.editRow(y, z, 0, width, [&](int x, Cell& cell) { cell = {makeups.at(x), temperatures[x]}; });
         }
-        // Rows that all differ take more than the size alone tells.
-        requireMemory(static_cast<double>(body.memoryUsed()), memoryBudget, "This heat world");
+        body.requireRoom(); // Rows that all differ take more than the size alone tells.
     }
     body.tidy();
     return body;

@@ -14,6 +14,6 @@ Ledger loadLedger(StateReader& reader);
 
 void saveBody(StateWriter& writer, const Body& body, Progress& progress);
 /// Of the settings' size and boundaries.
-Body loadBody(StateReader& reader, const Settings& settings, std::size_t memoryBudget, Progress& progress);
+Body loadBody(StateReader& reader, const Settings& settings, const MemoryAccount& memory, Progress& progress);
 
 } // namespace cellarium::heat

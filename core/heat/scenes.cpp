@@ -98,14 +98,16 @@ constexpr std::array scenes{
 };
 
 template <class CellAt>
-Body buildBody(const Settings& settings, Progress& progress, const CellAt& cellAt) {
-    Body body(sizeOf(settings), boundariesOf(settings));
+Body buildBody(const Settings& settings, const MemoryAccount& memory, Progress& progress,
+               const CellAt& cellAt) {
+    Body body(sizeOf(settings), boundariesOf(settings), memory);
     const auto [width, height, depth] = body.size();
     for (int z = 0; z < depth; ++z) {
         progress.throwIfCancelled();
         for (int y = 0; y < height; ++y) {
             body.editRow(y, z, 0, width, [&](int x, Cell& cell) { cell = cellAt(Triple{x, y, z}); });
         }
+        body.requireRoom();
         progress.report((z + 1.0) / depth);
     }
     body.tidy();
@@ -130,22 +132,24 @@ std::vector<Choice> sceneChoices() {
 }
 
 Triple sizeOf(const Settings& settings) {
-    const auto side = [&](const char* name) { return static_cast<int>(settings.whole(name)); };
+    const auto side = [&](const char* name) {
+        return static_cast<int>(settings[SettingKey<std::int64_t>{name}]);
+    };
     return {side("width"), side("height"), side("depth")};
 }
 
 Boundaries boundariesOf(const Settings& settings) {
-    return {{settings.choice<Boundary>("boundary-x"), settings.choice<Boundary>("boundary-y"),
-             settings.choice<Boundary>("boundary-z")},
-            static_cast<float>(settings.real("outside-temperature"))};
+    const auto boundary = [&](const char* name) { return settings[SettingKey<Boundary>{name}]; };
+    return {{boundary("boundary-x"), boundary("boundary-y"), boundary("boundary-z")},
+            static_cast<float>(settings[SettingKey<double>{"outside-temperature"}])};
 }
 
-Body buildScene(const Settings& settings, Progress& progress) {
-    const Scene& scene = scenes.at(settings.choice<std::size_t>("scene"));
+Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress& progress) {
+    const Scene& scene = *std::ranges::find(scenes, settings.text("scene"), &Scene::name);
     const Triple size = sizeOf(settings);
-    const double noise = settings.real("noise");
-    const std::uint64_t seed = scramble(settings.whole("seed"));
-    return buildBody(settings, progress, [&](Triple at) {
+    const double noise = settings[SettingKey<double>{"noise"}];
+    const std::uint64_t seed = scramble(settings[SettingKey<std::int64_t>{"seed"}]);
+    return buildBody(settings, memory, progress, [&](Triple at) {
         const auto centre = [&](int axis) { return (at[axis] + 0.5) / size[axis]; };
         Cell cell = scene.cellAt({centre(0), centre(1), centre(2), at[2] == size[2] - 1});
         if (noise > 0 && !cell.makeup.fixed) {
@@ -156,9 +160,9 @@ Body buildScene(const Settings& settings, Progress& progress) {
     });
 }
 
-Body stretched(const Body& old, const Settings& settings, Progress& progress) {
+Body stretched(const Body& old, const Settings& settings, const MemoryAccount& memory, Progress& progress) {
     const Triple size = sizeOf(settings);
-    return buildBody(settings, progress, [&](Triple at) {
+    return buildBody(settings, memory, progress, [&](Triple at) {
         for (int axis = 0; axis < 3; ++axis) { // The outermost layers stay outermost.
             at[axis] = (at[axis] * (old.size()[axis] - 1) + (size[axis] - 1) / 2) / (size[axis] - 1);
         }

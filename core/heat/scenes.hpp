@@ -13,9 +13,9 @@ Triple sizeOf(const Settings& settings);
 Boundaries boundariesOf(const Settings& settings);
 
 /// The settings' scene at step 0. Throws Cancelled.
-Body buildScene(const Settings& settings, Progress& progress);
+Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress& progress);
 
 /// The old body at the settings' size: each cell is a copy of the nearest old one. Throws Cancelled.
-Body stretched(const Body& old, const Settings& settings, Progress& progress);
+Body stretched(const Body& old, const Settings& settings, const MemoryAccount& memory, Progress& progress);
 
 } // namespace cellarium::heat

@@ -19,12 +19,12 @@ void Structure::setRow(int y, int z, const std::vector<Makeup>& row) {
 }
 
 void Structure::dropUnusedRows() {
-    const auto oldRows = std::exchange(rows_, {});
+    auto oldRows = std::exchange(rows_, {});
     idsByHash_.clear();
     std::vector<std::optional<RowId>> newIds(oldRows.size());
     for (RowId& id : ids_) {
         if (!newIds[id]) {
-            newIds[id] = idFor(oldRows[id]);
+            newIds[id] = idFor(std::exchange(oldRows[id], {}));
         }
         id = *newIds[id];
     }

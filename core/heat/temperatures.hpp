@@ -1,10 +1,9 @@
 #pragma once
 
 #include "base/memory.hpp"
+#include "base/pages.hpp"
 #include "heat/step/stencil.hpp"
 #include "heat/structure.hpp"
-
-#include <cstring>
 
 namespace cellarium::heat {
 
@@ -12,14 +11,18 @@ namespace cellarium::heat {
 /// the cells beyond both ends: row[-1] and row[width].
 class Temperatures {
 public:
-    /// All zero.
-    explicit Temperatures(Triple size)
-        : size_(size), rowStride_(rowStrideFor(size[0])), pages_(bytesFor(size)) {}
-    Temperatures(const Temperatures& other) : Temperatures(other.size_) {
-        std::memcpy(pages_.as<char>(), other.pages_.as<char>(), bytesFor(size_));
+    /// All zero. Throws a BudgetError.
+    Temperatures(Triple size, const MemoryAccount& memory)
+        : size_(size),
+          rowStride_(rowStrideFor(size[0])),
+          booking_(memory, static_cast<double>(bytesFor(size)), "This heat world"),
+          pages_(bytesFor(size)) {}
+
+    [[nodiscard]] Temperatures copy(const MemoryAccount& memory, const Progress& progress) const {
+        Temperatures twin(size_, memory);
+        twin.pages_ = pages_.copy(progress);
+        return twin;
     }
-    Temperatures(Temperatures&&) = default;
-    Temperatures& operator=(Temperatures&&) = default;
 
     static std::size_t bytesFor(Triple size) {
         return (static_cast<std::size_t>(rowStrideFor(size[0])) * size[1] * size[2] + blockCells) *
@@ -40,6 +43,7 @@ private:
 
     Triple size_;
     std::ptrdiff_t rowStride_;
+    Booking booking_;
     Pages pages_;
 };
 

@@ -26,7 +26,20 @@ struct Viewport {
     double yaw = 0.6;   ///< Volume: the turn about z, in radians.
     double pitch = 0.5; ///< Volume: the eye's height above the horizon, in radians.
 
+    int rowsAbove = 0; ///< Volume: the pixels of the whole picture that lie above this band of it,
+    int rowsBelow = 0; ///< and below it.
+
     bool operator==(const Viewport&) const = default;
+
+    /// So many rows of pixels, from the row `first` on.
+    [[nodiscard]] Viewport band(int first, int rows) const {
+        Viewport part = *this;
+        part.top += first;
+        part.height = rows;
+        part.rowsAbove += first;
+        part.rowsBelow += height - first - rows;
+        return part;
+    }
 
     /// The cells shown, as columns and rows of the projection.
     [[nodiscard]] Box cells() const {

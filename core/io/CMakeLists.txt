@@ -1,4 +1,3 @@
-find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -8,6 +7,6 @@ find_library(NETCDF_LIBRARY netcdf REQUIRED)
 
 cellarium_module(io cellarium_life cellarium_desert cellarium_heat)
 target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}")
-target_link_libraries(cellarium_io PRIVATE ZLIB::ZLIB zstd::libzstd_shared PNG::PNG tomlplusplus::tomlplusplus
+target_link_libraries(cellarium_io PRIVATE zstd::libzstd_shared PNG::PNG tomlplusplus::tomlplusplus
   "${NETCDF_LIBRARY}" ${CMAKE_DL_LIBS})
 target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

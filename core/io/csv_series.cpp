@@ -35,7 +35,14 @@ public:
         file_.stream() << csvHeading(world.statistics());
     }
 
-    void finish() override { file_.commit(); }
+    Warnings finish(Progress& /*progress*/) override {
+        if (!hasFailed_) {
+            file_.stream().flush();
+            keepRowsIfFailed();
+            file_.commit();
+        }
+        return {};
+    }
 
 private:
     void write(const World& world, Progress& /*progress*/) override {
@@ -45,11 +52,19 @@ private:
         std::vector<ReadingValue> values;
         std::ranges::transform(world.statistics(), std::back_inserter(values), &Reading::value);
         file_.stream() << csvRow(world.step(), values);
-        file_.check();
+        keepRowsIfFailed();
+    }
+
+    void keepRowsIfFailed() {
+        if (!file_.stream()) {
+            hasFailed_ = true;
+            file_.failKeepingLines();
+        }
     }
 
     OutputFile file_;
     const WorldKind& kind_;
+    bool hasFailed_ = false;
 };
 
 } // namespace

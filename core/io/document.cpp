@@ -4,11 +4,11 @@
 #include "io/file_formats.hpp"
 #include "io/film.hpp"
 #include "io/output_file.hpp"
-#include "io/patterns/pattern_file.hpp"
+#include "io/png_file.hpp"
 #include "io/saved_world.hpp"
 #include "io/scenario.hpp"
 #include "io/time_series.hpp"
-#include "life/life_world.hpp"
+#include "io/world_kinds.hpp"
 
 #include <cerrno>
 #include <fmt/core.h>
@@ -61,29 +61,10 @@ Document openScenario(Scenario scenario, const std::string& source, const OpenOp
     return document;
 }
 
-Document openPattern(std::istream& input, const std::string& source, const OpenOptions& options,
-                     Progress& progress) {
-    auto [pattern, warnings, placed] = readPattern(input, source, options.machine.memoryBudget, progress);
-    Settings settings = life::settingsFor(pattern);
-    settings.assign(options.overrides);
-    // Edges from the overrides centre a pattern, as those from its own rule do.
-    if (!placed && !pattern.grid.edges() &&
-        settings.choice<life::Topology>("topology") != life::Topology::Open) {
-        const Box box = pattern.cells.bounds().value_or(Box{});
-        pattern.cells = pattern.cells.translated(-box.x - box.width / 2, -box.y - box.height / 2);
-    }
-    auto world = std::make_unique<life::LifeWorld>(pattern, settings, options.machine);
-
-    if (const auto edges = world->extent().edges; edges && !options.overrides.empty()) {
-        const BigInt dropped = pattern.cells.population() - world->engine().population(std::nullopt);
-        if (dropped > 0) {
-            warnings.push_back(fmt::format(
-                "The pattern in {} is {} and the world {}. Cells dropped beyond the edges: {} of {}.", source,
-                toText(*pattern.cells.bounds()), toText(*edges), grouped(dropped),
-                grouped(pattern.cells.population())));
-        }
-    }
-    return {std::move(world), std::move(pattern.notes), std::move(warnings), FileContent::Pattern};
+/// The kind that reads whatever is neither a saved world nor a scenario.
+const WorldKind& kindWithPatterns() {
+    return **std::ranges::find_if(worldKinds(),
+                                  [](const WorldKind* kind) { return kind->patternReader.has_value(); });
 }
 
 /// Reads the whole input, of which `head` has been taken since it stood at `start`.
@@ -122,13 +103,15 @@ Document openByContent(std::istream& input, const std::string& source, const std
         throw Error(fmt::format("{}: the file is {}", source,
                                 head.empty() ? "empty" : "damaged, or is not a saved world"));
     }
-    if (options.kind != nullptr && !hasPatterns(*options.kind)) {
+    const WorldKind& kind = options.kind != nullptr ? *options.kind : kindWithPatterns();
+    if (!kind.patternReader) {
         throw Error(
             fmt::format("{0} is not a {1} scenario or saved world: it has no line that reads world = \"{1}\"",
-                        source, options.kind->name));
+                        source, kind.name));
     }
-    return fromTheStart(input, start, std::move(head),
-                        [&](std::istream& whole) { return openPattern(whole, source, options, progress); });
+    return fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
+        return kind.patternReader->read(whole, source, options.overrides, options.machine, progress);
+    });
 }
 
 std::ifstream openForReading(const std::filesystem::path& path) {
@@ -150,21 +133,9 @@ void writeWholeFile(const std::filesystem::path& path, FunctionRef<void(std::ost
     file.commit();
 }
 
-std::vector<std::string> savePattern(const std::filesystem::path& path, const life::LifeWorld& world,
-                                     const Notes& notes, Progress& progress) {
-    std::vector<std::string> warnings;
-    writeWholeFile(path, [&](std::ostream& output) {
-        life::Pattern pattern = world.pattern();
-        pattern.notes = notes;
-        const PatternEncoding encoding = patternEncodingFor(lowerCase(path.filename().string())).value();
-        warnings = writePattern(output, pattern, encoding, progress);
-    });
-    return warnings;
-}
-
 void saveOneSample(TimeSeries& series, const World& world, Progress& progress) {
     series.append(world, progress);
-    series.finish();
+    series.finish(progress);
 }
 
 } // namespace
@@ -199,7 +170,7 @@ const WorldKind& kindInFile(const std::filesystem::path& path) {
         readUpTo(maximumScenarioBytes + 1, input, path.string(), head);
         return *readScenario(head, path.string(), path.parent_path()).kind;
     }
-    return life::kind();
+    return kindWithPatterns();
 }
 
 Document openStream(std::istream& input, const std::string& source, const OpenOptions& options,
@@ -213,10 +184,10 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
     const FileFormat format = formatToSave(path, world.kind());
     switch (format.content) {
     case FileContent::World:
-        writeWholeFile(path, [&](std::ostream& output) { writeSavedWorld(output, world, notes, progress); });
-        break;
     case FileContent::Pattern:
-        warnings = savePattern(path, dynamic_cast<const life::LifeWorld&>(world), notes, progress);
+        writeWholeFile(path, [&](std::ostream& output) {
+            warnings = format.write(output, endingOf(path, format), world, notes, progress);
+        });
         break;
     case FileContent::Scenario:
         writeWholeFile(path, [&](std::ostream& output) {
@@ -224,7 +195,7 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
         });
         break;
     case FileContent::Picture:
-        savePng(path, pictureOf(world, options, warnings));
+        savePng(path, world, framingOf(world, options, warnings), options.style, progress);
         break;
     case FileContent::Film:
         saveOneSample(*openFilm(path, world, {options}, warnings, progress), world, progress);
@@ -234,7 +205,9 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
         saveOneSample(*openTimeSeries(path, world, notes), world, progress);
         break;
     }
-    std::ranges::copy(lossesIn(format, world), std::back_inserter(warnings));
+    if (format.losses) {
+        std::ranges::copy(format.losses(world), std::back_inserter(warnings));
+    }
     return warnings;
 }
 

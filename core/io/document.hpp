@@ -11,13 +11,6 @@
 /// Opening and saving worlds, for the window, the command line and the library alike.
 namespace cellarium::io {
 
-struct Document {
-    std::unique_ptr<World> world;
-    Notes notes;
-    std::vector<std::string> warnings;           ///< For the user, in whole sentences.
-    FileContent content = FileContent::Scenario; ///< What was opened. A new world counts as a scenario.
-};
-
 struct OpenOptions {
     Machine machine;
     const WorldKind* kind = nullptr; ///< If set, a file of another kind of world is an error.
@@ -43,7 +36,7 @@ const WorldKind& kindInFile(const std::filesystem::path& path);
 using SaveOptions = PictureOptions;
 
 /// Writes the world as it is now, in the format that the name's ending picks, and returns warnings,
-/// those of lossesIn among them. A time series or a film gets this one sample.
+/// the format's losses among them. A time series or a film gets this one sample.
 /// After Error or Cancelled, a file that was there is unchanged.
 std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
                                   const SaveOptions& options, Progress& progress);

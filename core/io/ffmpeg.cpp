@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstring>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -15,6 +16,9 @@
 
 namespace cellarium::io {
 namespace {
+
+/// How long it waits for ffmpeg between two looks at a Progress.
+constexpr int waitMilliseconds = 5;
 
 /// Returns 0, or the error's number.
 int spawnInOwnSession(std::vector<std::string> command, int input, int output, pid_t& process) {
@@ -66,27 +70,32 @@ Ffmpeg::Ffmpeg(const OutputFile& file, std::vector<std::string> arguments) : fil
 Ffmpeg::~Ffmpeg() {
     if (process_ != 0) {
         kill(process_, SIGKILL);
-        waitForExit();
+        collectExit(0);
     }
 }
 
-void Ffmpeg::write(std::span<const std::byte> bytes) {
+void Ffmpeg::write(std::span<const std::byte>& bytes, const Progress& progress) {
     while (!bytes.empty()) {
-        const ssize_t sent = send(input_.number, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        const ssize_t sent = send(input_.number, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent >= 0) {
             bytes = bytes.subspan(static_cast<std::size_t>(sent));
+        } else if (errno == EAGAIN) {
+            progress.throwIfCancelled();
+            pollfd room{input_.number, POLLOUT};
+            poll(&room, 1, waitMilliseconds);
         } else if (errno != EINTR) {
-            finish();
+            finish(progress);
             status_ = W_EXITCODE(EXIT_FAILURE, 0); // It claims success, but has not taken all of its input.
-            finish();
+            finish(progress);
         }
     }
 }
 
-void Ffmpeg::finish() {
-    if (process_ != 0) {
-        shutdown(input_.number, SHUT_WR);
-        waitForExit();
+void Ffmpeg::finish(const Progress& progress) {
+    shutdown(input_.number, SHUT_WR);
+    while (process_ != 0 && !collectExit(WNOHANG)) {
+        progress.throwIfCancelled();
+        poll(nullptr, 0, waitMilliseconds);
     }
     if (WIFSIGNALED(status_)) {
         file_.fail(fmt::format("ffmpeg was ended by a signal: {}", strsignal(WTERMSIG(status_))));
@@ -96,10 +105,12 @@ void Ffmpeg::finish() {
     }
 }
 
-void Ffmpeg::waitForExit() {
-    while (waitpid(process_, &status_, 0) < 0 && errno == EINTR) {
+bool Ffmpeg::collectExit(int options) {
+    pid_t ended = 0;
+    while ((ended = waitpid(process_, &status_, options)) < 0 && errno == EINTR) {
     }
-    process_ = 0;
+    process_ = ended == 0 ? process_ : 0;
+    return process_ == 0;
 }
 
 /// The first line gives the cause, and any others its consequences.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.hpp"
 #include "io/output_file.hpp"
 
 #include <span>
@@ -25,10 +26,11 @@ public:
     /// An argument that names this file, whatever characters the path has.
     static std::string argumentFor(const std::filesystem::path& path) { return "file:" + path.string(); }
 
-    /// To its standard input.
-    void write(std::span<const std::byte> bytes);
-    /// Ends the input and waits. If the run has failed, each call throws.
-    void finish();
+    /// To its standard input, taking from the front of `bytes`. After Cancelled, they are those that are
+    /// left.
+    void write(std::span<const std::byte>& bytes, const Progress& progress);
+    /// Ends the input and waits. If the run has failed, each call throws. Throws Cancelled.
+    void finish(const Progress& progress);
 
 private:
     struct Descriptor {
@@ -40,7 +42,8 @@ private:
         ~Descriptor();
     };
 
-    void waitForExit();
+    /// False if it is still running. `options` are those of waitpid.
+    bool collectExit(int options);
     [[nodiscard]] std::string complaint() const;
 
     const OutputFile& file_;

@@ -1,7 +1,9 @@
 #include "io/file_formats.hpp"
 
 #include "base/text.hpp"
-#include "life/life_world.hpp"
+#include "io/netcdf_series.hpp"
+#include "io/output_file.hpp"
+#include "io/saved_world.hpp"
 
 #include <fmt/core.h>
 
@@ -9,54 +11,67 @@ namespace cellarium::io {
 namespace {
 
 FileFormat savedWorldFormat() {
-    return {"Cellarium world", {".cellarium"}, FileContent::World};
+    const auto write = [](std::ostream& output, std::string_view, const World& world, const Notes& notes,
+                          Progress& progress) {
+        writeSavedWorld(output, world, notes, progress);
+        return Warnings();
+    };
+    return {
+        .label = "Cellarium world", .endings = {".cellarium"}, .content = FileContent::World, .write = write};
+}
+
+FileFormat scenarioFormat() {
+    const auto losses = [](const World& world) {
+        // The cells of a world that has patterns need not come from its settings even at step 0.
+        if (world.step() == 0 && !world.kind().patternReader) {
+            return Warnings();
+        }
+        return Warnings{"A scenario keeps the settings and not the cells, so it starts a new world; a "
+                        ".cellarium file keeps both."};
+    };
+    return {.label = "Scenario", .endings = {".toml"}, .content = FileContent::Scenario, .losses = losses};
 }
 
 } // namespace
 
-bool hasPatterns(const WorldKind& kind) {
-    return &kind == &life::kind();
-}
-
 std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
     std::vector<FileFormat> formats{savedWorldFormat()};
-    if (hasPatterns(kind)) {
-        formats.push_back({"Life pattern",
-                           {".rle", ".cells", ".lif", ".life", ".mc", ".txt", ".gz"},
-                           FileContent::Pattern});
+    if (kind.patternReader) {
+        formats.push_back({kind.patternReader->label, kind.patternReader->endings, FileContent::Pattern});
     }
-    formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
+    formats.push_back(scenarioFormat());
     return formats;
 }
 
 std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
     std::vector<FileFormat> formats{savedWorldFormat()};
-    if (hasPatterns(kind)) {
-        formats.push_back({"RLE pattern", {".rle", ".rle.gz"}, FileContent::Pattern});
-        formats.push_back({"Macrocell pattern", {".mc", ".mc.gz"}, FileContent::Pattern});
-        formats.push_back({"Plaintext pattern", {".cells", ".cells.gz"}, FileContent::Pattern});
-        formats.push_back({"Life 1.06 pattern", {".lif", ".lif.gz"}, FileContent::Pattern});
-    }
-    formats.push_back({"Scenario", {".toml"}, FileContent::Scenario});
+    formats.insert(formats.end(), kind.formats.begin(), kind.formats.end());
+    formats.push_back(scenarioFormat());
     formats.push_back({"PNG picture", {".png"}, FileContent::Picture});
     formats.push_back({"GIF film", {".gif"}, FileContent::Film});
     formats.push_back({"MP4 film", {".mp4"}, FileContent::Film});
     formats.push_back({"WebM film", {".webm"}, FileContent::Film});
     formats.push_back({"CSV statistics", {".csv"}, FileContent::Statistics});
     if (!kind.fields.empty()) {
-        formats.push_back({"NetCDF fields", {".nc"}, FileContent::Fields});
+        formats.push_back({"NetCDF fields", {".nc"}, FileContent::Fields, requireFitForNetcdf});
     }
     return formats;
 }
 
-FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind) {
+std::string_view endingOf(const std::filesystem::path& path, const FileFormat& format) {
     const std::string name = lowerCase(path.filename().string());
+    const auto ending =
+        std::ranges::find_if(format.endings, [&](const std::string& each) { return name.ends_with(each); });
+    return ending == format.endings.end() ? std::string_view() : *ending;
+}
+
+FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind) {
     std::string endings;
     for (const FileFormat& format : formatsToSave(kind)) {
+        if (!endingOf(path, format).empty()) {
+            return format;
+        }
         for (const std::string& ending : format.endings) {
-            if (name.ends_with(ending)) {
-                return format;
-            }
             endings += " " + ending;
         }
     }
@@ -64,19 +79,18 @@ FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind
                                    kind.name, endings));
 }
 
-std::vector<std::string> lossesIn(const FileFormat& format, const World& world) {
-    if (format.content == FileContent::Pattern) {
-        const life::Engine& engine = dynamic_cast<const life::LifeWorld&>(world).engine();
-        if (engine.sharedColour() != Rgb{} && engine.bounds()) {
-            return {"A pattern file keeps no colours, so its cells will open black; a .cellarium file keeps "
-                    "them."};
+void requireWritable(const std::filesystem::path& path, const World& world) {
+    const FileFormat format = formatToSave(path, world.kind());
+    const OutputFile trial(path);
+    try {
+        if (format.requireFit) {
+            format.requireFit(world);
         }
+    } catch (const LimitError& error) {
+        throw LimitError(fmt::format("cannot write {}: {}", path.string(), error.what()));
+    } catch (const Error& error) {
+        trial.fail(error.what());
     }
-    if (format.content == FileContent::Scenario && (world.step() != 0 || hasPatterns(world.kind()))) {
-        return {"A scenario keeps the settings and not the cells, so it starts a new world; a .cellarium "
-                "file keeps both."};
-    }
-    return {};
 }
 
 } // namespace cellarium::io

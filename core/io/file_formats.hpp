@@ -4,42 +4,20 @@
 
 #include <filesystem>
 
+/// The formats that serve every world, together with those that a kind of world registers.
 namespace cellarium::io {
-
-/// What a file holds of a world.
-enum class FileContent {
-    World,      ///< Everything: it opens and runs on as if it had never stopped.
-    Pattern,    ///< Life's cells.
-    Scenario,   ///< The settings and notes, from which the world starts anew.
-    Picture,    ///< One view.
-    Film,       ///< One view over time: see openFilm().
-    Statistics, ///< A TimeSeries of World::statistics.
-    Fields,     ///< A TimeSeries of every field of every cell.
-};
-
-struct FileFormat {
-    std::string label;                ///< "RLE pattern"
-    std::vector<std::string> endings; ///< In lower case, the usual one first: ".rle", ".rle.gz".
-    FileContent content;
-
-    [[nodiscard]] bool isTimeSeries() const {
-        return content == FileContent::Statistics || content == FileContent::Fields;
-    }
-};
-
-/// Pattern files hold Life's cells only. Every other format serves every world.
-bool hasPatterns(const WorldKind& kind);
 
 /// For the filters of a file dialog. Opening itself goes by a file's content, whatever its name.
 std::vector<FileFormat> formatsToOpen(const WorldKind& kind);
 /// What saveFile writes. The first is the usual one.
 std::vector<FileFormat> formatsToSave(const WorldKind& kind);
 
+/// The one of the format's endings that the name has, in any letter case; empty if it has none.
+std::string_view endingOf(const std::filesystem::path& path, const FileFormat& format);
 /// The format that the name's ending picks. For any other, the SettingError lists the kind's endings.
 FileFormat formatToSave(const std::filesystem::path& path, const WorldKind& kind);
 
-/// What opening a file of this format would not bring back of the world's cells, in whole sentences.
-/// Exports are never opened, so they lose nothing.
-std::vector<std::string> lossesIn(const FileFormat& format, const World& world);
+/// Throws an Error, at once, if the world could not be written to this path. Call it before a long run.
+void requireWritable(const std::filesystem::path& path, const World& world);
 
 } // namespace cellarium::io

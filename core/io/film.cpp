@@ -15,18 +15,24 @@ constexpr int mostRehearsedFrames = 10'000;
 constexpr int rehearsalMargin = 2; ///< In cells.
 
 /// All that the live cells cover in the film's frames, with a margin; empty if there never are any.
-std::optional<Box> rehearsedArea(const World& world, const FilmPlan& plan, Progress& progress) {
+std::optional<Box> rehearsedArea(const World& world, const FilmPlan& plan, Warnings& warnings,
+                                 Progress& progress) {
     const BigInt steps = std::min(plan.steps, plan.every * mostRehearsedFrames);
     const double frames = ((steps + plan.every - 1) / plan.every).toDouble();
     Box area = world.content().value_or(Box());
     try {
-        const std::unique_ptr<World> copy = world.snapshot();
+        const std::unique_ptr<World> copy = world.snapshot(progress);
         for (int frame = 0; frame < frames && !progress.cancelled(); ++frame) {
-            copy->advance(std::min(plan.every, steps - plan.every * frame), progress);
+            Progress stepping = progress.part(frame / frames, (frame + 1) / frames);
+            copy->advance(std::min(plan.every, steps - plan.every * frame), stepping);
             area = area.united(copy->content().value_or(Box()));
-            progress.report((frame + 1) / frames);
+            stepping.report(1);
         }
+    } catch (const BudgetError&) {
+        warnings.emplace_back("The memory budget had no room to try the whole run beforehand, so the pattern "
+                              "may leave the film's frame.");
     } catch (const LimitError&) { // NOLINT(bugprone-empty-catch): the run itself will meet it, and say so.
+    } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the area so far will do.
     }
     if (area.empty()) {
         return std::nullopt;
@@ -64,42 +70,72 @@ struct Shot {
         return fmt::format("-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i pipe:0",
                            framing.width(), framing.height(), framesPerSecond);
     }
+};
 
-    void send(const World& world, Ffmpeg& encoder) const {
-        const Image frame = pictureOf(world, framing, style);
-        encoder.write(std::as_bytes(frame.pixels()));
+/// Paints frames and hands them to an encoder. A frame that Cancel cuts short is completed before the next,
+/// or at the end, so that the encoder only ever gets whole ones.
+class FrameFeed {
+public:
+    FrameFeed(Shot shot, const MemoryAccount& memory) : shot_(std::move(shot)), pixels_(memory) {
+        pixels_.reserve(static_cast<std::size_t>(shot_.framing.width()) * shot_.framing.height());
     }
+
+    [[nodiscard]] const Shot& shot() const { return shot_; }
+
+    void send(const World& world, Ffmpeg& encoder, Progress& progress) {
+        encoder.write(unsent_, progress);
+        pixels_.clear();
+        forEachRowOfPicture(world, shot_.framing, shot_.style, progress, [&](std::span<const Pixel> row) {
+            pixels_.insert(pixels_.end(), row.begin(), row.end());
+        });
+        unsent_ = std::as_bytes(std::span(pixels_));
+        try {
+            encoder.write(unsent_, progress);
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the frame counts as taken.
+        }
+    }
+
+    void finish(Ffmpeg& encoder, const Progress& progress) {
+        encoder.write(unsent_, progress);
+        encoder.finish(progress);
+    }
+
+private:
+    Shot shot_;
+    CountedVector<Pixel> pixels_;
+    std::span<const std::byte> unsent_; ///< Of pixels_.
 };
 
 /// MP4 or WebM, in the form that every player takes: BT.709 colour, at half the resolution of brightness.
 class Video final : public TimeSeries {
 public:
-    Video(const std::filesystem::path& path, Shot shot, std::string_view codecOptions)
-        : shot_(std::move(shot)),
+    Video(const std::filesystem::path& path, FrameFeed feed, std::string_view codecOptions)
+        : feed_(std::move(feed)),
           file_(path),
           encoder_(
               file_,
               argumentsWithFile(
                   fmt::format("{} -vf {},scale=out_color_matrix=bt709:flags=area+accurate_rnd,format=yuv420p "
                               "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 {}",
-                              shot_.inputOptions(), evenSidesFilter(), codecOptions),
+                              feed_.shot().inputOptions(), evenSidesFilter(), codecOptions),
                   file_)) {}
 
-    void finish() override {
-        encoder_.finish();
+    Warnings finish(Progress& progress) override {
+        feed_.finish(encoder_, progress);
         file_.commit();
+        return {};
     }
 
 private:
     /// Colour at half resolution needs even sides, so an odd one has its last pixels repeated.
     [[nodiscard]] std::string evenSidesFilter() const {
         return fmt::format("format=gbrp,pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear",
-                           shot_.framing.width() % 2, shot_.framing.height() % 2);
+                           feed_.shot().framing.width() % 2, feed_.shot().framing.height() % 2);
     }
 
-    void write(const World& world, Progress& /*progress*/) override { shot_.send(world, encoder_); }
+    void write(const World& world, Progress& progress) override { feed_.send(world, encoder_, progress); }
 
-    Shot shot_;
+    FrameFeed feed_;
     OutputFile file_;
     Ffmpeg encoder_;
 };
@@ -108,28 +144,30 @@ private:
 /// is known only after the last frame, so the frames wait on the disk, losslessly, for a second pass.
 class Gif final : public TimeSeries {
 public:
-    Gif(const std::filesystem::path& path, Shot shot)
-        : shot_(std::move(shot)),
+    Gif(const std::filesystem::path& path, FrameFeed feed)
+        : feed_(std::move(feed)),
           file_(path),
           frames_(path),
           palette_(path),
-          firstPass_(file_,
-                     joinedArguments({argumentsWithFile(shot_.inputOptions() + " -c:v ffv1 -f nut", frames_),
-                                      argumentsWithFile("-vf palettegen -c:v rawvideo -f nut", palette_)})) {}
+          firstPass_(
+              file_,
+              joinedArguments({argumentsWithFile(feed_.shot().inputOptions() + " -c:v ffv1 -f nut", frames_),
+                               argumentsWithFile("-vf palettegen -c:v rawvideo -f nut", palette_)})) {}
 
-    void finish() override {
-        firstPass_.finish();
+    Warnings finish(Progress& progress) override {
+        feed_.finish(firstPass_, progress);
         // Dithering would crawl from frame to frame, and double the size.
         Ffmpeg(file_, joinedArguments({argumentsWithFile("-i", frames_), argumentsWithFile("-i", palette_),
                                        argumentsWithFile("-lavfi paletteuse=dither=none -f gif", file_)}))
-            .finish();
+            .finish(progress);
         file_.commit();
+        return {};
     }
 
 private:
-    void write(const World& world, Progress& /*progress*/) override { shot_.send(world, firstPass_); }
+    void write(const World& world, Progress& progress) override { feed_.send(world, firstPass_, progress); }
 
-    Shot shot_;
+    FrameFeed feed_;
     OutputFile file_;
     OutputFile frames_; ///< This and the palette are never committed.
     OutputFile palette_;
@@ -142,20 +180,21 @@ std::unique_ptr<TimeSeries> openFilm(const std::filesystem::path& path, const Wo
                                      std::vector<std::string>& warnings, Progress& progress) {
     if (!plan.picture.area && !world.extent().edges) {
         const OutputFile trial(path);
-        Ffmpeg(trial, {"-version"}).finish(); // Fails now, not after the rehearsal.
-        plan.picture.area = rehearsedArea(world, plan, progress);
+        Ffmpeg(trial, {"-version"}).finish(Progress()); // Fails now, not after the rehearsal.
+        plan.picture.area = rehearsedArea(world, plan, warnings, progress);
     }
     Shot shot{framingOf(world, plan.picture, filmLimit), plan.picture.style, plan.framesPerSecond};
     if (!shot.framing.warning.empty()) {
         warnings.push_back(shot.framing.warning);
     }
 
+    FrameFeed feed(std::move(shot), world.machine().memory);
     const std::string name = lowerCase(path.filename().string());
     if (name.ends_with(".gif")) {
-        return std::make_unique<Gif>(path, std::move(shot));
+        return std::make_unique<Gif>(path, std::move(feed));
     }
     return std::make_unique<Video>(
-        path, std::move(shot),
+        path, std::move(feed),
         name.ends_with(".webm")
             ? "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f webm"
             : "-c:v libx264 -crf 16 -preset veryfast -movflags +faststart -f mp4");

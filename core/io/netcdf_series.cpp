@@ -5,10 +5,12 @@
 
 #include <cerrno>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <mutex>
 #include <netcdf.h>
 #include <numeric>
+#include <unistd.h>
 #include <utility>
 
 namespace cellarium::io {
@@ -38,9 +40,21 @@ std::string cfName(std::string name) {
 class Dataset {
 public:
     explicit Dataset(const std::filesystem::path& path) : file_(path) {
-        call([this](int) {
+        // libnetcdf takes a backslash for a separator, even on Linux. Through a descriptor, it never sees the
+        // folder's name.
+        const std::filesystem::path& temporary = file_.temporaryPath();
+        const bool disguises = temporary.native().find('\\') != std::string::npos;
+        const int folder = disguises ? open(temporary.parent_path().c_str(), O_PATH | O_CLOEXEC) : -1;
+        const std::string name =
+            disguises ? fmt::format("/proc/self/fd/{}/{}", folder, temporary.filename().string())
+                      : temporary.string();
+        call([&](int) {
             spareHdf5ItsExitHandler();
-            return nc_create(file_.temporaryPath().c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
+            const int status = nc_create(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
+            if (folder >= 0) {
+                close(folder);
+            }
+            return status;
         });
     }
     ~Dataset() {
@@ -96,6 +110,7 @@ public:
     }
 
     [[noreturn]] void fail(std::string_view cause) const { file_.fail(cause); }
+    [[nodiscard]] const OutputFile& file() const { return file_; }
 
 private:
     OutputFile file_;
@@ -106,10 +121,12 @@ class NetcdfSeries final : public TimeSeries {
 public:
     NetcdfSeries(const std::filesystem::path& path, const World& world, const Notes& notes)
         : data_(path), kind_(world.kind()), extent_(world.extent()) {
-        if (!extent_.edges) {
-            data_.fail("NetCDF needs a world with edges");
-        }
-        area_ = clipped(*extent_.edges);
+        area_ = clipped(extent_.edges.value());
+        const auto measured = std::ranges::count_if(
+            kind_.fields, [](const FieldSpec& field) { return field.categories.empty(); });
+        // Categories compress, so they are left out.
+        data_.file().requireDiskSpace(
+            static_cast<double>(sizeof(float) * measured * area_.width * area_.height * extent_.depth));
         bandRows_ = std::clamp<std::int64_t>(cellsPerChunk / area_.width, 1, area_.height);
 
         describe(world, notes);
@@ -124,10 +141,19 @@ public:
         }
     }
 
-    void finish() override { data_.commit(); }
+    Warnings finish(Progress& /*progress*/) override {
+        data_.commit();
+        if (!hasPartialSample_) {
+            return {};
+        }
+        return {
+            "The last sample in the NetCDF file was cut short, and its missing cells hold the fill value."};
+    }
 
 private:
     static constexpr std::int64_t cellsPerChunk = 1 << 20;
+    /// A sample cannot be taken out of the file again, so a small one is finished even when it is cancelled.
+    static constexpr std::int64_t valuesAlwaysWritten = 1 << 22;
 
     void describe(const World& world, const Notes& notes) {
         std::string comment;
@@ -224,6 +250,8 @@ private:
             data_.fail("NetCDF cannot tell steps apart beyond 2^53");
         }
         progress.throwIfCancelled();
+        hasPartialSample_ = true;
+        valuesWritten_ = 0;
         const long long step = *world.step().toInt64();
         data_.call(nc_put_var1_longlong, time_, &samples_, &step);
         data_.call(nc_put_var1_longlong, step_, &samples_, &step);
@@ -232,6 +260,7 @@ private:
                 writeField(world, field, progress);
             }
         }
+        hasPartialSample_ = false;
         ++samples_;
     }
 
@@ -241,17 +270,19 @@ private:
         std::vector<float> band(bandRows_ * area_.width);
         for (std::int64_t z = 0; z < extent_.depth; ++z) {
             for (std::int64_t top = 0; top < area_.height; top += bandRows_) {
-                progress.throwIfCancelled();
-                const std::int64_t rows = std::min(bandRows_, area_.height - top);
-                for (std::int64_t row = 0; row < rows; ++row) {
-                    world.readField(field, top + row, z,
-                                    std::span(band).subspan(row * area_.width, area_.width));
+                if (valuesWritten_ >= valuesAlwaysWritten) {
+                    progress.throwIfCancelled();
                 }
+                const std::int64_t rows = std::min(bandRows_, area_.height - top);
+                world.readField(field, top, z, std::span(band).first(rows * area_.width));
+                valuesWritten_ += rows * area_.width;
+                const auto rowsDone = static_cast<double>((field * extent_.depth + z) * area_.height + top);
+                progress.report(rowsDone /
+                                static_cast<double>(kind_.fields.size() * extent_.depth * area_.height));
                 data_.call(nc_put_vara_float, variables_[field], index(spec, samples_, z, top, 0).data(),
                            index(spec, 1, 1, rows, area_.width).data(), band.data());
             }
         }
-        progress.report(static_cast<double>(field + 1) / static_cast<double>(kind_.fields.size()));
     }
 
     Dataset data_;
@@ -264,9 +295,24 @@ private:
     int step_ = 0;
     std::vector<int> variables_; ///< One for each field.
     std::size_t samples_ = 0;
+    bool hasPartialSample_ = false;  ///< The next sample overwrites it.
+    std::int64_t valuesWritten_ = 0; ///< Of the sample under way.
 };
 
 } // namespace
+
+void requireFitForNetcdf(const World& world) {
+    const auto [edges, depth] = world.extent();
+    if (!edges) {
+        throw Error("NetCDF needs a world with edges");
+    }
+    constexpr std::int64_t mostCells = std::int64_t{1} << 32;
+    if (const BigInt cells = edges->width * edges->height * depth; cells > mostCells) {
+        throw LimitError(fmt::format(
+            "NetCDF holds every cell, dead or alive, and takes a world of up to {} cells; this one has {}",
+            grouped(mostCells), grouped(cells)));
+    }
+}
 
 std::unique_ptr<TimeSeries> openNetcdfSeries(const std::filesystem::path& path, const World& world,
                                              const Notes& notes) {

@@ -1,12 +1,18 @@
 #include "io/output_file.hpp"
 
+#include "base/text.hpp"
+
 #include <cellarium/error.hpp>
 
+#include <array>
 #include <cerrno>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <random>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+#include <utility>
 
 namespace cellarium::io {
 namespace {
@@ -30,6 +36,51 @@ std::filesystem::path realTarget(const std::filesystem::path& path, std::error_c
         target = weakly_canonical(target.parent_path() / read_symlink(target), error);
     }
     return target;
+}
+
+/// Gives a new file the owner, group and permissions of an old one. False if it cannot have the first two.
+bool takeOverIdentity(const std::filesystem::path& old, const std::filesystem::path& fresh) {
+    struct stat before{};
+    struct stat now{};
+    if (stat(old.c_str(), &before) != 0 || stat(fresh.c_str(), &now) != 0) {
+        return true;
+    }
+    const bool same = (before.st_uid == now.st_uid && before.st_gid == now.st_gid) ||
+                      chown(fresh.c_str(), before.st_uid, before.st_gid) == 0;
+    // A private file is private from the start. Some file systems refuse, and most files have no access list.
+    chmod(fresh.c_str(), same ? (before.st_mode & ALLPERMS) | S_IWUSR : S_IRUSR | S_IWUSR);
+    constexpr const char* accessList = "system.posix_acl_access";
+    std::array<char, 4096> entries{};
+    if (const ssize_t size = getxattr(old.c_str(), accessList, entries.data(), entries.size());
+        same && size > 0) {
+        setxattr(fresh.c_str(), accessList, entries.data(), size, 0);
+    }
+    return same;
+}
+
+/// Overwrites the content of a file, once the disk has set aside the room for it. Sets errno where it fails.
+bool copyInto(const std::filesystem::path& target, const std::filesystem::path& source) {
+    std::error_code error;
+    const auto size = static_cast<off_t>(file_size(source, error));
+    const int file = open(target.c_str(), O_WRONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    const bool hasRoom =
+        size == 0 || fallocate(file, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP;
+    close(file);
+    if (!hasRoom) {
+        return false;
+    }
+    // With `in`, the file is neither emptied first nor opened as if to create it, which a sticky folder may
+    // forbid.
+    std::fstream output(target, std::ios::binary | std::ios::in | std::ios::out);
+    if (size > 0) {
+        output << std::ifstream(source, std::ios::binary).rdbuf();
+    }
+    const bool complete = output.tellp() == size;
+    output.close();
+    return complete && output && truncate(target.c_str(), size) == 0 && flushToDisk(target);
 }
 
 } // namespace
@@ -62,9 +113,7 @@ OutputFile::OutputFile(const std::filesystem::path& path) : shown_(path) {
         fail("its folder does not exist");
     }
     check();
-    if (exists(existing)) { // A private file is private from the start. Some file systems refuse.
-        permissions(temporary_, existing.permissions() | std::filesystem::perms::owner_write, error);
-    }
+    copiesInPlace_ = exists(existing) && !takeOverIdentity(target_, temporary_);
 }
 
 OutputFile::~OutputFile() {
@@ -82,10 +131,64 @@ void OutputFile::commit() {
     check();
     stream_.close();
     check();
-    if (!flushToDisk(temporary_) || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    if (!flushToDisk(temporary_)) {
         failWithErrno();
     }
+    if (copiesInPlace_ ? !copyInto(target_, temporary_)
+                       : std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+        const std::string cause = std::generic_category().message(errno);
+        fail(fmt::format("{}; the finished file is {}", cause, keepAs("new").string()));
+    }
     flushToDisk(target_.parent_path()); // The file is whole either way.
+}
+
+std::filesystem::path OutputFile::keepAs(std::string_view label) {
+    const std::filesystem::path kept = std::exchange(temporary_, {});
+    const std::string name = target_.filename().string();
+    const std::size_t ending = name.rfind('.', name.ends_with(".gz") ? name.size() - 4 : name.size());
+    constexpr int mostTries = 100;
+    for (int number = 1; number <= mostTries; ++number) {
+        std::string free = name;
+        free.insert(std::min(ending, name.size()),
+                    fmt::format(".{}{}", label, number > 1 ? std::to_string(number) : ""));
+        std::error_code error;
+        if (std::filesystem::path path = target_.parent_path() / free;
+            !exists(symlink_status(path, error)) && std::rename(kept.c_str(), path.c_str()) == 0) {
+            return path;
+        }
+    }
+    return kept;
+}
+
+void OutputFile::requireDiskSpace(double bytes) const {
+    std::error_code error;
+    // Some file systems give no figures.
+    if (const auto disk = space(temporary_, error);
+        !error && disk.capacity > 0 && bytes > static_cast<double>(disk.available)) {
+        fail(fmt::format("it needs {} or more, and the disk has {} free", byteSize(bytes),
+                         byteSize(static_cast<double>(disk.available))));
+    }
+}
+
+void OutputFile::failKeepingLines() {
+    const std::string cause = std::generic_category().message(errno);
+    stream_.close();
+    std::int64_t lines = 0;
+    std::uintmax_t bytes = 0;
+    std::ifstream written(temporary_, std::ios::binary);
+    for (std::string line; std::getline(written, line) && !written.eof(); ++lines) {
+        bytes += line.size() + 1;
+    }
+    std::error_code error;
+    resize_file(temporary_, bytes, error);
+    if (lines < 2 || error) {
+        fail(cause);
+    }
+    flushToDisk(temporary_);
+    std::error_code absent;
+    const bool nameIsFree = !exists(target_, absent) && std::rename(temporary_.c_str(), target_.c_str()) == 0;
+    fail(fmt::format("{}; its first {} rows are in {}", cause, grouped(lines - 1),
+                     nameIsFree ? shown_.string() : keepAs("partial").string()));
 }
 
 void OutputFile::fail(std::string_view cause) const {

@@ -7,6 +7,9 @@ namespace cellarium::io {
 
 /// A file that appears whole or not at all. Writing goes to a temporary file in the same folder, which
 /// commit() flushes to the disk and renames. Without commit(), a file that was there stays as it was.
+///
+/// A file that is replaced keeps its owner, group and permissions. Where a rename could not keep them, as for
+/// another user's file, the finished content is copied into it instead.
 class OutputFile {
 public:
     /// Throws an Error if the path cannot be written, so making one is also the way to check ahead.
@@ -21,18 +24,29 @@ public:
 
     /// Throws an Error if any write to stream() has failed.
     void check() const;
+    /// If the finished file cannot take its place, it stays beside it, and the Error names it.
     void commit();
+
+    /// Throws an Error unless the disk has room for so many bytes.
+    void requireDiskSpace(double bytes) const;
+    /// For a table whose stream() has failed. Keeps the whole lines that reached the disk, if there are any
+    /// after the heading, and throws the Error, which says where they are. They never replace a file.
+    [[noreturn]] void failKeepingLines();
 
     /// Throws the Error "cannot write PATH: cause".
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
     [[noreturn]] void failWithErrno() const;
+    /// Keeps the temporary file for good, under a free name like "run.LABEL.csv" if it can, and returns its
+    /// path.
+    std::filesystem::path keepAs(std::string_view label);
 
     std::filesystem::path shown_;  ///< As the user gave it.
     std::filesystem::path target_; ///< With symbolic links followed.
     std::filesystem::path temporary_;
     std::ofstream stream_;
+    bool copiesInPlace_ = false;
 };
 
 } // namespace cellarium::io

@@ -2,20 +2,16 @@
 
 #include "base/text.hpp"
 #include "image/squares.hpp"
-#include "io/output_file.hpp"
 #include "world/names.hpp"
 #include "world/slice_edges.hpp"
 
-#include <bit>
-#include <cerrno>
 #include <fmt/core.h>
-#include <png.h>
 
 namespace cellarium::io {
 namespace {
 
 constexpr int volumeSide = 512;
-constexpr int largestVolumeScale = 8; ///< Painting cannot be cancelled, and costs by pixels.
+constexpr int largestVolumeScale = 8;
 constexpr int emptyWorldSide = 64;
 
 Box cellsToShow(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options) {
@@ -116,21 +112,13 @@ Framing frameSlice(const Box& cells, const PictureOptions& options, const SizeLi
             .warning = shrinkageWarning(wanted, zoom)};
 }
 
-Image enlarged(const Image& image, int scale) {
-    Image large(image.width() * scale, image.height() * scale);
-    for (int y = 0; y < large.height(); ++y) {
-        for (int x = 0; x < image.width(); ++x) {
-            std::fill_n(large.row(y) + x * scale, scale, image.row(y / scale)[x]);
-        }
-    }
-    return large;
-}
-
 } // namespace
 
 Projection projectionNamed(std::string_view name) {
-    return static_cast<Projection>(
-        indexByName<Choice>("projection", {{"top"}, {"front"}, {"side"}, {"volume"}}, name));
+    const std::vector<Choice> projections{
+        choiceFor(Projection::Top, "top", ""), choiceFor(Projection::Front, "front", ""),
+        choiceFor(Projection::Side, "side", ""), choiceFor(Projection::Volume, "volume", "")};
+    return static_cast<Projection>(*projections[indexByName("projection", projections, name)].value);
 }
 
 Framing framingOf(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options,
@@ -160,37 +148,47 @@ Framing framingOf(const World& world, const PictureOptions& options, const SizeL
     return framingOf(world.extent(), world.content(), options, limit);
 }
 
-Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style) {
-    Image image;
-    world.paint(framing.viewport, style, image);
-    if (framing.enlargement > 1) {
-        return enlarged(image, framing.enlargement);
-    }
-    return image;
-}
-
-Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings) {
-    const Framing framing = framingOf(world, options, pictureLimit);
+Framing framingOf(const World& world, const PictureOptions& options, Warnings& warnings) {
+    Framing framing = framingOf(world, options, pictureLimit);
     if (!framing.warning.empty()) {
         warnings.push_back(framing.warning);
     }
-    return pictureOf(world, framing, options.style);
+    return framing;
 }
 
-void savePng(const std::filesystem::path& path, const Image& image) {
-    static_assert(std::endian::native == std::endian::little, "A Pixel's bytes must be B, G, R, A.");
-    OutputFile file(path);
-    png_image png{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(image.width()),
-                  .height = static_cast<png_uint_32>(image.height()),
-                  .format = PNG_FORMAT_BGRA,
-                  .flags = image.pixels().size() > (1 << 22) ? PNG_IMAGE_FLAG_FAST : 0U};
-    errno = 0;
-    if (png_image_write_to_file(&png, file.temporaryPath().c_str(), 0, image.pixels().data(), 0, nullptr) ==
-        0) {
-        file.fail(errno != 0 ? std::generic_category().message(errno) : png.message);
+void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
+                         Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
+    constexpr int pixelsPerBand = 1 << 19;
+    const Viewport& whole = framing.viewport;
+    const int bandRows = std::max(pixelsPerBand / std::max(whole.width, 1), 1);
+    Image band;
+    std::vector<Pixel> enlarged(framing.width());
+    for (int top = 0; top < whole.height; top += bandRows) {
+        progress.throwIfCancelled();
+        world.paint(whole.band(top, std::min(bandRows, whole.height - top)), style, band);
+        for (int y = 0; y < band.height(); ++y) {
+            std::span<const Pixel> row(band.row(y), whole.width);
+            if (framing.enlargement > 1) {
+                for (int x = 0; x < whole.width; ++x) {
+                    std::fill_n(&enlarged[x * framing.enlargement], framing.enlargement, row[x]);
+                }
+                row = enlarged;
+            }
+            for (int copy = 0; copy < framing.enlargement; ++copy) {
+                progress.throwIfCancelled();
+                visit(row);
+            }
+            progress.report((top + y + 1.0) / whole.height);
+        }
     }
-    file.commit();
+}
+
+Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style, Progress& progress) {
+    Image image(framing.width(), framing.height());
+    int y = 0;
+    forEachRowOfPicture(world, framing, style, progress,
+                        [&](std::span<const Pixel> row) { std::ranges::copy(row, image.row(y++)); });
+    return image;
 }
 
 } // namespace cellarium::io

@@ -53,11 +53,13 @@ Framing framingOf(const World& world, const PictureOptions& options, const SizeL
 Framing framingOf(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options,
                   const SizeLimit& limit);
 
-Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style);
 /// Within the pictureLimit.
-Image pictureOf(const World& world, const PictureOptions& options, std::vector<std::string>& warnings);
+Framing framingOf(const World& world, const PictureOptions& options, Warnings& warnings);
 
-/// As PNG, through an OutputFile.
-void savePng(const std::filesystem::path& path, const Image& image);
+/// Paints the picture in bands of a few megabytes, and visits its rows from the top. Throws Cancelled.
+void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
+                         Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit);
+/// The whole picture. Its memory is the caller's to account for.
+Image pictureOf(const World& world, const Framing& framing, const PaintStyle& style, Progress& progress);
 
 } // namespace cellarium::io

@@ -1,5 +1,6 @@
 #include "io/scenario.hpp"
 
+#include "base/naming_source.hpp"
 #include "base/text.hpp"
 #include "io/world_kinds.hpp"
 #include "world/reading.hpp"
@@ -101,7 +102,7 @@ public:
 
 private:
     [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
-        throw Error(fmt::format("{}:{}: {}", source_, line, cause));
+        throwAt({source_, static_cast<std::int64_t>(line)}, std::string(cause));
     }
 
     /// toml++ limits the nesting of values but not of dotted keys, which it follows by recursion. Keys within

@@ -17,6 +17,7 @@ void TimeSeries::append(const World& world, Progress& progress) {
 
 std::unique_ptr<TimeSeries> openTimeSeries(const std::filesystem::path& path, const World& world,
                                            const Notes& notes) {
+    requireWritable(path, world);
     switch (formatToSave(path, world.kind()).content) {
     case FileContent::Statistics:
         return openCsvSeries(path, world);

@@ -19,7 +19,10 @@ public:
     /// A world that no longer fits the file, such as a resized one in NetCDF, is an Error; after that, or
     /// after Cancelled, finish() still keeps the earlier samples.
     void append(const World& world, Progress& progress);
-    virtual void finish() = 0;
+    /// Whether no sample has been added.
+    [[nodiscard]] bool empty() const { return !lastStep_; }
+    /// Returns warnings. After Cancelled, there is no file.
+    virtual Warnings finish(Progress& progress) = 0;
 
 private:
     virtual void write(const World& world, Progress& progress) = 0;

@@ -14,7 +14,18 @@ namespace {
 Machine machineFor(const Resources& resources) {
     return {resources.isa.empty() ? simd::bestIsa() : simd::parseIsa(resources.isa),
             resources.threads == 0 ? Workers() : Workers(resources.threads),
-            resources.memoryBytes == 0 ? defaultMemoryBudget() : resources.memoryBytes};
+            MemoryAccount(resources.memoryBytes == 0 ? defaultMemoryBudget() : resources.memoryBytes)};
+}
+
+/// Every member of Simulation that may allocate goes through this, so that it throws nothing but Errors.
+template <class Work>
+decltype(auto) guarded(const Work& work) {
+    try {
+        Progress progress;
+        return work(progress);
+    } catch (const std::bad_alloc&) {
+        throw outOfMemory();
+    }
 }
 
 Assignments assignmentsFrom(const SettingTexts& settings) {
@@ -52,26 +63,36 @@ io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& o
 
 } // namespace
 
-struct Simulation::State : io::Document {};
+struct Simulation::State : Document {};
 
 Simulation Simulation::create(std::string_view world, const SettingTexts& settings,
                               const Resources& resources) {
-    const WorldKind& kind = io::worldKindNamed(world);
-    Progress progress;
-    return Simulation(State{io::createDocument(kind, Settings(kind.settings), assignmentsFrom(settings),
-                                               machineFor(resources), progress)});
+    return guarded([&](Progress& progress) {
+        const WorldKind& kind = io::worldKindNamed(world);
+        return Simulation(State{io::createDocument(kind, Settings(kind.settings), assignmentsFrom(settings),
+                                                   machineFor(resources), progress)});
+    });
 }
 
 Simulation Simulation::open(const std::filesystem::path& file, const SettingTexts& overrides,
                             const Resources& resources) {
-    Progress progress;
-    return Simulation(
-        State{io::openFile(file, {machineFor(resources), nullptr, assignmentsFrom(overrides)}, progress)});
+    return guarded([&](Progress& progress) {
+        return Simulation(State{
+            io::openFile(file, {machineFor(resources), nullptr, assignmentsFrom(overrides)}, progress)});
+    });
 }
 
 Simulation::Simulation(State state) : state_(std::make_unique<State>(std::move(state))) {}
+
 Simulation::Simulation(const Simulation& other)
-    : Simulation(State{{other.state_->world->snapshot(), other.state_->notes, other.state_->warnings}}) {}
+    : Simulation(guarded([&](Progress& progress) {
+          const State& original = *other.state_;
+          Machine machine = original.world->machine();
+          machine.memory = MemoryAccount(machine.memory.budget()); // A copy has a budget of its own.
+          return Simulation(
+              State{{original.world->copyOnto(machine, progress), original.notes, original.warnings}});
+      })) {}
+
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
@@ -85,22 +106,26 @@ std::string Simulation::world() const {
 }
 
 SettingTexts Simulation::settings() const {
-    const Settings& settings = state_->world->settings();
-    SettingTexts texts;
-    for (const SettingSpec& spec : settings.table()) {
-        texts.emplace(spec.name, settings.text(spec.name));
-    }
-    return texts;
+    return guarded([&](Progress&) {
+        const Settings& settings = state_->world->settings();
+        SettingTexts texts;
+        for (const SettingSpec& spec : settings.table()) {
+            texts.emplace(spec.name, settings.text(spec.name));
+        }
+        return texts;
+    });
 }
 
 void Simulation::change(const SettingTexts& settings) {
-    Settings changed = state_->world->settings();
-    changed.assign(assignmentsFrom(settings));
-    const std::vector<Advice> advice = state_->world->review(changed);
-    Progress progress;
-    state_->world->apply(changed, progress);
-    state_->warnings.resize(advice.size());
-    std::ranges::transform(advice, state_->warnings.begin(), &Advice::message);
+    guarded([&](Progress& progress) {
+        Settings changed = state_->world->settings();
+        changed.assign(assignmentsFrom(settings));
+        Warnings warnings;
+        std::ranges::transform(state_->world->review(changed), std::back_inserter(warnings),
+                               &Advice::message);
+        state_->world->apply(changed, progress);
+        state_->warnings = std::move(warnings);
+    });
 }
 
 BigInt Simulation::step() const {
@@ -108,11 +133,12 @@ BigInt Simulation::step() const {
 }
 
 void Simulation::advance(const BigInt& steps) {
-    if (steps < 0 || steps > (BigInt(1) << maximumCountBits)) {
-        throw SettingError(fmt::format("steps must be from 0 to 2^{}", maximumCountBits));
-    }
-    Progress progress;
-    state_->world->advance(steps, progress);
+    guarded([&](Progress& progress) {
+        if (steps < 0 || steps > (BigInt(1) << maximumCountBits)) {
+            throw SettingError(fmt::format("steps must be from 0 to 2^{}", maximumCountBits));
+        }
+        state_->world->advance(steps, progress);
+    });
 }
 
 std::optional<Region> Simulation::edges() const {
@@ -121,52 +147,63 @@ std::optional<Region> Simulation::edges() const {
 }
 
 Values Simulation::statistics() const {
-    return valuesFrom(state_->world->statistics());
+    return guarded([&](Progress&) { return valuesFrom(state_->world->statistics()); });
 }
 
 std::uint64_t Simulation::checksum() const {
-    return state_->world->checksum();
+    return guarded([&](Progress&) { return state_->world->checksum(); });
 }
 
 Values Simulation::probe(const Coordinates& cell) const {
-    return valuesFrom(state_->world->probe(positionAt(cell)));
+    return guarded([&](Progress&) { return valuesFrom(state_->world->probe(positionAt(cell))); });
 }
 
 std::vector<float> Simulation::field(std::string_view name) const {
-    return wholeField(*state_->world, name);
+    return guarded([&](Progress&) { return wholeField(*state_->world, name); });
 }
 
 void Simulation::brush(std::string_view name, const Coordinates& from, const Coordinates& to,
                        const BrushOptions& options) {
-    if (std::clamp(options.size, 1, Stroke::maximumSize) != options.size ||
-        std::clamp(options.strength, 0.0, 1.0) != options.strength) {
-        throw SettingError(fmt::format("a brush's size must be from 1 to {}, and its strength from 0 to 1",
-                                       Stroke::maximumSize));
-    }
-    const auto& brushes = state_->world->kind().brushes;
-    state_->world->brush({brushes[indexByName("brush", brushes, name)].name, positionAt(from), positionAt(to),
-                          options.size, options.strength});
+    guarded([&](Progress&) {
+        if (std::clamp(options.size, 1, Stroke::maximumSize) != options.size ||
+            std::clamp(options.strength, 0.0, 1.0) != options.strength) {
+            throw SettingError(fmt::format(
+                "a brush's size must be from 1 to {}, and its strength from 0 to 1", Stroke::maximumSize));
+        }
+        const auto& brushes = state_->world->kind().brushes;
+        state_->world->brush({brushes[indexByName("brush", brushes, name)].name, positionAt(from),
+                              positionAt(to), options.size, options.strength});
+    });
 }
 
 void Simulation::clear() {
-    state_->world->clear();
+    guarded([&](Progress& progress) { state_->world->clear(progress); });
 }
 
 Picture Simulation::paint(const ViewOptions& options) const {
-    state_->warnings.clear();
-    const Image image =
-        io::pictureOf(*state_->world, pictureOptionsFor(state_->world->kind(), options), state_->warnings);
-    return {image.width(), image.height(), {image.pixels().begin(), image.pixels().end()}};
+    return guarded([&](Progress& progress) {
+        const World& world = *state_->world;
+        const io::PictureOptions wanted = pictureOptionsFor(world.kind(), options);
+        state_->warnings.clear();
+        const io::Framing framing = io::framingOf(world, wanted, state_->warnings);
+        Picture picture{framing.width(), framing.height()};
+        picture.pixels.reserve(static_cast<std::size_t>(picture.width) * picture.height);
+        io::forEachRowOfPicture(world, framing, wanted.style, progress, [&](std::span<const Pixel> row) {
+            picture.pixels.insert(picture.pixels.end(), row.begin(), row.end());
+        });
+        return picture;
+    });
 }
 
 void Simulation::save(const std::filesystem::path& file, const ViewOptions& options) const {
-    Progress progress;
-    state_->warnings = io::saveFile(file, *state_->world, state_->notes,
-                                    pictureOptionsFor(state_->world->kind(), options), progress);
+    guarded([&](Progress& progress) {
+        state_->warnings = io::saveFile(file, *state_->world, state_->notes,
+                                        pictureOptionsFor(state_->world->kind(), options), progress);
+    });
 }
 
 std::vector<std::string> Simulation::warnings() const {
-    return state_->warnings;
+    return guarded([&](Progress&) { return state_->warnings; });
 }
 
 } // namespace cellarium

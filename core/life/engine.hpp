@@ -7,6 +7,9 @@
 #include "life/grid.hpp"
 #include "life/palette.hpp"
 #include "life/rule.hpp"
+#include "world/machine.hpp"
+
+#include <span>
 
 namespace cellarium {
 class StateWriter;
@@ -33,10 +36,11 @@ public:
 
     [[nodiscard]] virtual const Laws& laws() const = 0;
     /// Cells keep their coordinates and colours; those outside new edges are dropped.
-    virtual void setLaws(const Laws& laws) = 0;
+    virtual void setLaws(const Laws& laws, const Progress& progress) = 0;
+    [[nodiscard]] virtual const Machine& machine() const = 0;
 
     [[nodiscard]] virtual BigInt generation() const = 0;
-    /// Returns early, at a whole generation, when cancelled. A LimitError also leaves a whole generation.
+    /// As World::advance.
     virtual void advance(const BigInt& generations, Progress& progress) = 0;
 
     /// Of the whole world, or of an area.
@@ -52,16 +56,30 @@ public:
     virtual void paint(const Viewport& viewport, Palette palette, Image& image) const = 0;
 
     /// The cells of the whole world or of an area, where they stand. They bring their colours unless all
-    /// live cells of the world share one.
-    [[nodiscard]] virtual Shape copy(const std::optional<Box>& area) const = 0;
-    /// Makes the shape's cells live, in `ink` unless they bring colours. Cells outside the edges are dropped.
-    virtual void paste(const Shape& shape, Rgb ink) = 0;
-    /// Kills every cell, or those of an area.
-    virtual void erase(const std::optional<Box>& area) = 0;
+    /// live cells of the world share one. A view takes no memory, but may be used only until the engine
+    /// changes.
+    [[nodiscard]] virtual Shape view(const std::optional<Box>& area, const Progress& progress) const = 0;
+    /// The same, to keep.
+    [[nodiscard]] Shape copy(const std::optional<Box>& area, const Progress& progress) const {
+        return view(area, progress).detached({machine().memory, progress});
+    }
+
+    /// Kills the cells of the areas, and then makes the shape's cells live, in `ink` unless they bring
+    /// colours. Cells outside the edges are dropped. It does all of that or nothing. The shape is no view of
+    /// this engine.
+    virtual void replace(std::span<const Box> areas, const Shape& shape, Rgb ink,
+                         const Progress& progress) = 0;
+    void paste(const Shape& shape, Rgb ink, const Progress& progress) { replace({}, shape, ink, progress); }
+    void erase(std::span<const Box> areas, const Progress& progress) { replace(areas, {}, {}, progress); }
+    /// Kills every cell.
+    virtual void clear() = 0;
     /// Gives every live cell this colour.
     virtual void recolour(Rgb colour) = 0;
 
-    [[nodiscard]] virtual std::unique_ptr<Engine> clone() const = 0;
+    // These are as World's.
+    [[nodiscard]] virtual std::unique_ptr<Engine> copyOnto(const Machine& machine,
+                                                           const Progress& progress) const = 0;
+    virtual void dropCaches() = 0;
     [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
     /// As World::save. See life/saving/saved_cells.hpp.
     virtual void save(StateWriter& writer, Progress& progress) const = 0;

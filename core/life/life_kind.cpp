@@ -1,3 +1,5 @@
+#include "life/analysis/identify.hpp"
+#include "life/formats/life_formats.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 #include "life/tiles/tile_engine.hpp"
@@ -33,6 +35,9 @@ const WorldKind& kind() {
         .brushes = {{.name = "draw", .label = "Draw", .help = "Makes cells live.", .opposite = "erase"},
                     {.name = "erase", .label = "Erase", .help = "Kills cells.", .opposite = "draw"}},
         .fields = {{.name = "state", .label = "State", .categories = {"dead", "alive"}}},
+        .patternReader = patternReader(),
+        .formats = patternFormats(),
+        .commands = {identifyCommand()},
         .memoryNeeded = memoryForFill,
         .create = createLife,
         .load = LifeWorld::load,
@@ -43,8 +48,7 @@ const WorldKind& kind() {
 Settings settingsFor(const Pattern& pattern) {
     Settings settings(kind().settings);
     settings.set("rule", pattern.rule.toString());
-    settings.set("topology",
-                 settings.spec("topology").choices[static_cast<std::size_t>(pattern.grid.topology)].name);
+    settings.set(keys::topology, pattern.grid.topology);
     settings.set("width", std::to_string(pattern.grid.width));
     settings.set("height", std::to_string(pattern.grid.height));
     return settings;

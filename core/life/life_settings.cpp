@@ -36,9 +36,11 @@ SettingsTable settingsTable() {
          .help = "What happens at the edges.",
          .type = SettingType::Choice,
          .defaultValue = "wrap",
-         .choices = {{"closed", "Closed", "Nothing is born past the edges."},
-                     {"wrap", "Wrap", "The top joins the bottom, and the right joins the left."},
-                     {"open", "Open", "There are no edges. Width and height only size the random fill."}},
+         .choices = {choiceFor(Topology::Closed, "closed", "Closed", "Nothing is born past the edges."),
+                     choiceFor(Topology::Wrap, "wrap", "Wrap",
+                               "The top joins the bottom, and the right joins the left."),
+                     choiceFor(Topology::Open, "open", "Open",
+                               "There are no edges. Width and height only size the random fill.")},
          .effect = SettingEffect::Rebuilds,
          .onToolbar = true},
         sideSetting("width", "Width", "Cells across."),
@@ -64,12 +66,13 @@ SettingsTable settingsTable() {
          .help = "The colour of new cells. A cell keeps its colour until it dies.",
          .type = SettingType::Choice,
          .defaultValue = "black",
-         .choices = {{"black", "Black", "New cells are black."},
-                     {"rainbow", "Rainbow",
-                      "New cells take a hue that goes round the colour wheel in 120 generations."},
-                     {"rgb", "RGB", "New cells take the chosen colour."},
-                     {"hybrid", "Hybrid RGB",
-                      "Born cells take the mean of their parents; drawn cells take the chosen colour."}},
+         .choices = {choiceFor(Scheme::Black, "black", "Black", "New cells are black."),
+                     choiceFor(Scheme::Rainbow, "rainbow", "Rainbow",
+                               "New cells take a hue that goes round the colour wheel in 120 generations."),
+                     choiceFor(Scheme::Rgb, "rgb", "RGB", "New cells take the chosen colour."),
+                     choiceFor(
+                         Scheme::Hybrid, "hybrid", "Hybrid RGB",
+                         "Born cells take the mean of their parents; drawn cells take the chosen colour.")},
          .onToolbar = true},
         {.name = "rgb",
          .label = "Chosen colour",
@@ -90,9 +93,10 @@ SettingsTable settingsTable() {
          .help = "How a random fill is coloured.",
          .type = SettingType::Choice,
          .defaultValue = "scheme",
-         .choices = {{"scheme", "Scheme", "The scheme's colour."},
-                     {"random", "Random", "A random colour for each cell."},
-                     {"quadrants", "Quadrants", "One colour for each quarter."}},
+         .choices = {choiceFor(FillColours::Scheme, "scheme", "Scheme", "The scheme's colour."),
+                     choiceFor(FillColours::Random, "random", "Random", "A random colour for each cell."),
+                     choiceFor(FillColours::Quadrants, "quadrants", "Quadrants",
+                               "One colour for each quarter.")},
          .effect = SettingEffect::NextWorld},
         {.name = "seed",
          .label = "Seed",
@@ -106,14 +110,14 @@ SettingsTable settingsTable() {
 }
 
 Laws lawsOf(const Settings& settings) {
-    return {Rule::parse(settings.text("rule")),
-            {settings.choice<Topology>("topology"), settings.whole("width"), settings.whole("height")},
-            {settings.choice<Scheme>("colors"), settings.colour("rgb")}};
+    return {Rule::parse(settings[keys::rule]),
+            {settings[keys::topology], settings[keys::width], settings[keys::height]},
+            {settings[keys::colours], settings[keys::chosenColour]}};
 }
 
 RandomFill fillOf(const Settings& settings) {
-    return {lawsOf(settings).grid.area(), settings.real("density"),
-            static_cast<std::uint64_t>(settings.whole("seed")), settings.choice<FillColours>("fill-colors")};
+    return {lawsOf(settings).grid.area(), settings[keys::density],
+            static_cast<std::uint64_t>(settings[keys::seed]), settings[keys::fillColours]};
 }
 
 } // namespace cellarium::life

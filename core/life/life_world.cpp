@@ -12,10 +12,6 @@
 namespace cellarium::life {
 namespace {
 
-EngineChoice engineChoiceOf(const Settings& settings) {
-    return settings.choice<EngineChoice>("engine");
-}
-
 /// The smallest side of a centred grid that holds the cells from `first` up to `end`.
 BigInt sideAround(const BigInt& first, const BigInt& end) {
     return std::max({first * -2, end * 2 - 1, BigInt(1)});
@@ -41,46 +37,48 @@ std::optional<Advice> adviseOnCropping(const Engine& engine, const Grid& grid) {
 }
 
 /// Gives each quarter of the pattern a colour of its own.
-void recolourByQuadrant(World& world) {
-    Engine& engine = dynamic_cast<LifeWorld&>(world).engine();
+void recolourByQuadrant(World& world, Progress& progress) {
+    Engine& engine = asLife(world).engine();
     const RandomFill quadrants{.area = clipped(engine.bounds().value_or(Box{})),
                                .colours = FillColours::Quadrants};
-    BlockMap coloured;
-    engine.copy(std::nullopt).forEachBlock([&](Point corner, Block block) {
-        colourAsFill(quadrants, corner, block);
-        coloured.add(corner, block);
-    });
-    engine.paste(Shape(std::move(coloured)), {});
+    BlockMap coloured(world.machine().memory);
+    engine.view(std::nullopt, progress)
+        .forEachBlock(BlockOrder::Any, progress, [&](Point corner, Block block) {
+            colourAsFill(quadrants, corner, block);
+            coloured.add(corner, block);
+        });
+    engine.paste(Shape(std::move(coloured)), {}, progress);
 }
 
 } // namespace
 
-LifeWorld::LifeWorld(Settings settings, Machine machine, std::unique_ptr<Engine> engine)
-    : settings_(std::move(settings)), machine_(std::move(machine)), engine_(std::move(engine)) {}
+LifeWorld::LifeWorld(Settings settings, std::unique_ptr<Engine> engine)
+    : settings_(std::move(settings)), engine_(std::move(engine)) {}
 
 LifeWorld::LifeWorld(const Settings& settings, const Machine& machine, Progress& progress)
-    : LifeWorld(settings, machine, makeEngine(engineChoiceOf(settings), lawsOf(settings), 0, machine)) {
+    : LifeWorld(settings, makeEngine(settings[keys::engine], lawsOf(settings), 0, machine)) {
     const RandomFill fill = fillOf(settings);
-    requireMemory(
-        kind().memoryNeeded(settings), machine.memoryBudget,
+    machine.memory.requireRoom(
+        kind().memoryNeeded(settings),
         fmt::format("A random fill of {} × {}", grouped(fill.area.width), grouped(fill.area.height)));
     fillRandomly(*engine_, fill, progress);
 }
 
-LifeWorld::LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine)
-    : LifeWorld(settings, machine,
-                makeEngine(engineChoiceOf(settings), lawsOf(settings), pattern.generation, machine)) {
-    engine_->paste(pattern.cells, ink());
+LifeWorld::LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine,
+                     const Progress& progress)
+    : LifeWorld(settings, makeEngine(settings[keys::engine], lawsOf(settings), pattern.generation, machine)) {
+    engine_->paste(pattern.cells, ink(), progress);
 }
 
 std::unique_ptr<World> LifeWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress) {
-    auto engine = loadCells(reader, engineChoiceOf(settings), lawsOf(settings), step, machine, progress);
-    return std::unique_ptr<World>(new LifeWorld(settings, machine, std::move(engine)));
+    auto engine = loadCells(reader, settings[keys::engine], lawsOf(settings), step, machine, progress);
+    return std::unique_ptr<World>(new LifeWorld(settings, std::move(engine)));
 }
 
-Pattern LifeWorld::pattern() const {
-    return {engine_->copy(std::nullopt), engine_->laws().rule, engine_->laws().grid, engine_->generation()};
+Pattern LifeWorld::pattern(const Progress& progress) const {
+    return {engine_->view(std::nullopt, progress), engine_->laws().rule, engine_->laws().grid,
+            engine_->generation()};
 }
 
 std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
@@ -98,24 +96,29 @@ std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
     return advice;
 }
 
-void LifeWorld::apply(const Settings& settings, Progress& /*progress*/) {
-    reconfigure(engine_, engineChoiceOf(settings), lawsOf(settings), machine_);
+void LifeWorld::apply(const Settings& settings, Progress& progress) {
+    reconfigure(engine_, settings[keys::engine], lawsOf(settings), progress);
     settings_ = settings;
 }
 
 std::vector<Advice> LifeWorld::reviewJump(const BigInt& steps) const {
-    return life::reviewJump(*engine_, engineChoiceOf(settings_), steps);
+    return life::reviewJump(*engine_, settings_[keys::engine], steps);
 }
 
 void LifeWorld::brush(const Stroke& stroke) {
+    const Progress brief; // A stroke is limited in length and width.
     if (stroke.brush == "erase") {
+        std::vector<Box> runs;
         forEachRunOf(stroke, [&](const Rect& run) {
-            engine_->erase(Box{stroke.from.x + run.x, stroke.from.y + run.y, run.width, run.height});
+            runs.push_back({stroke.from.x + run.x, stroke.from.y + run.y, run.width, run.height});
         });
+        engine_->erase(runs, brief);
     } else if (stroke.brush == "draw") {
-        BlockMap cells;
+        BlockMap cells(machine().memory);
         forEachRunOf(stroke, [&](const Rect& run) { cells.addRun({run.x, run.y}, run.width); });
-        engine_->paste(Shape(std::move(cells)).translated(stroke.from.x, stroke.from.y), ink());
+        engine_->paste(
+            Shape(std::move(cells)).translated(stroke.from.x, stroke.from.y, {machine().memory, brief}),
+            ink(), brief);
     } else {
         throw SettingError(fmt::format("Life's brushes are draw and erase, not {}", excerpt(stroke.brush)));
     }
@@ -162,19 +165,21 @@ Readings LifeWorld::statistics() const {
 }
 
 void LifeWorld::readField(std::size_t /*field*/, std::int64_t y, std::int64_t /*z*/,
-                          std::span<float> row) const {
+                          std::span<float> rows) const {
     const Rect area = engine_->laws().grid.area();
-    std::ranges::fill(row, 0.0F);
-    const Rect wanted{area.x, area.y + y, std::ssize(row), 1};
-    engine_->copy(toBox(wanted)).forEachBlock([&](Point corner, const Block& block) {
-        for (std::uint64_t cells = block.rows[wanted.y - corner.y]; cells != 0; cells &= cells - 1) {
-            row[corner.x + std::countr_zero(cells) - wanted.x] = 1;
-        }
-    });
+    std::ranges::fill(rows, 0.0F);
+    const Rect wanted{area.x, area.y + y, area.width, std::ssize(rows) / area.width};
+    const Progress brief; // The caller asks for as much at a time as it can wait for.
+    engine_->view(toBox(wanted), brief)
+        .forEachBlock(BlockOrder::Any, brief, [&](Point corner, const Block& block) {
+            block.forEachCell([&](int column, int row) {
+                rows[(corner.y + row - wanted.y) * wanted.width + corner.x + column - wanted.x] = 1;
+            });
+        });
 }
 
-std::unique_ptr<World> LifeWorld::snapshot() const {
-    return std::unique_ptr<World>(new LifeWorld(settings_, machine_, engine_->clone()));
+std::unique_ptr<World> LifeWorld::copyOnto(const Machine& machine, Progress& progress) const {
+    return std::unique_ptr<World>(new LifeWorld(settings_, engine_->copyOnto(machine, progress)));
 }
 
 } // namespace cellarium::life

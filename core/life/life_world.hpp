@@ -18,20 +18,21 @@ public:
     /// A random fill.
     LifeWorld(const Settings& settings, const Machine& machine, Progress& progress);
     /// The pattern's cells, at its generation, in the scheme's colour. The rule and grid are the settings'.
-    LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine);
+    LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine,
+              const Progress& progress);
     /// As WorldKind::load.
     static std::unique_ptr<World> load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress);
 
-    /// The cells, rule, grid and generation; no notes.
-    [[nodiscard]] Pattern pattern() const;
+    /// The rule, grid and generation, and a view of the cells (see Engine::view); no notes.
+    [[nodiscard]] Pattern pattern(const Progress& progress) const;
     [[nodiscard]] Engine& engine() { return *engine_; }
     [[nodiscard]] const Engine& engine() const { return *engine_; }
     /// The colour that an inserted cell takes now.
     [[nodiscard]] Rgb ink() const { return engine_->laws().colouring.ink(engine_->generation()); }
 
     [[nodiscard]] const WorldKind& kind() const override { return life::kind(); }
-    [[nodiscard]] const Machine& machine() const override { return machine_; }
+    [[nodiscard]] const Machine& machine() const override { return engine_->machine(); }
     [[nodiscard]] const Settings& settings() const override { return settings_; }
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
     void apply(const Settings& settings, Progress& progress) override;
@@ -39,24 +40,32 @@ public:
     void advance(const BigInt& steps, Progress& progress) override { engine_->advance(steps, progress); }
     [[nodiscard]] std::vector<Advice> reviewJump(const BigInt& steps) const override;
     void brush(const Stroke& stroke) override;
-    void clear() override { engine_->erase(std::nullopt); }
+    void clear(Progress& /*progress*/) override { engine_->clear(); }
     [[nodiscard]] Extent extent() const override { return {engine_->laws().grid.edges()}; }
     [[nodiscard]] std::optional<Box> content() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
     [[nodiscard]] Readings statistics() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return engine_->checksum(); }
-    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const override;
-    [[nodiscard]] std::unique_ptr<World> snapshot() const override;
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
+    void dropCaches() override { engine_->dropCaches(); }
     [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }
     void save(StateWriter& writer, Progress& progress) const override { engine_->save(writer, progress); }
 
 private:
-    LifeWorld(Settings settings, Machine machine, std::unique_ptr<Engine> engine);
+    LifeWorld(Settings settings, std::unique_ptr<Engine> engine);
 
     Settings settings_;
-    Machine machine_;
     std::unique_ptr<Engine> engine_;
 };
+
+/// A world of Life's kind as what it is.
+inline const LifeWorld& asLife(const World& world) {
+    return dynamic_cast<const LifeWorld&>(world);
+}
+inline LifeWorld& asLife(World& world) {
+    return dynamic_cast<LifeWorld&>(world);
+}
 
 } // namespace cellarium::life

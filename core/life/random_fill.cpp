@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace cellarium::life {
 namespace {
@@ -55,6 +56,25 @@ Block randomBlock(const RandomFill& fill, Point corner) {
     return block;
 }
 
+/// Calls `visit` with the corners of the area's blocks, a few at a time.
+void forEachRunOfBlocks(const RandomFill& fill, Progress& progress,
+                        FunctionRef<void(std::span<const Point>)> visit) {
+    constexpr std::size_t longestRun = 256;
+    std::vector<Point> corners;
+    for (std::int64_t y = fill.area.y & -Block::side; fill.density > 0 && y < fill.area.bottom();
+         y += Block::side) {
+        progress.report(
+            std::max(0.0, static_cast<double>(y - fill.area.y) / static_cast<double>(fill.area.height)));
+        for (std::int64_t x = fill.area.x & -Block::side; x < fill.area.right(); x += Block::side) {
+            corners.push_back({x, y});
+            if (corners.size() == longestRun || x + Block::side >= fill.area.right()) {
+                progress.throwIfCancelled();
+                visit(std::exchange(corners, {}));
+            }
+        }
+    }
+}
+
 } // namespace
 
 void colourAsFill(const RandomFill& fill, Point corner, Block& block) {
@@ -69,20 +89,24 @@ void colourAsFill(const RandomFill& fill, Point corner, Block& block) {
 }
 
 void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress) {
-    if (fill.density <= 0 || fill.area.empty()) {
-        return;
-    }
     const Rgb ink = engine.laws().colouring.ink(engine.generation());
-    for (std::int64_t y = fill.area.y & -Block::side; y < fill.area.bottom(); y += Block::side) {
-        progress.throwIfCancelled();
-        progress.report(
-            std::max(0.0, static_cast<double>(y - fill.area.y) / static_cast<double>(fill.area.height)));
-        BlockMap strip;
-        for (std::int64_t x = fill.area.x & -Block::side; x < fill.area.right(); x += Block::side) {
-            strip.add({x, y}, randomBlock(fill, {x, y}));
+    forEachRunOfBlocks(fill, progress, [&](std::span<const Point> corners) {
+        BlockMap run(engine.machine().memory);
+        for (const Point corner : corners) {
+            run.add(corner, randomBlock(fill, corner));
         }
-        engine.paste(Shape(std::move(strip)), ink);
-    }
+        engine.paste(Shape(std::move(run)), ink, progress);
+    });
+}
+
+Shape randomShape(const RandomFill& fill, const MemoryAccount& memory, Progress& progress) {
+    BlockMap cells(memory);
+    forEachRunOfBlocks(fill, progress, [&](std::span<const Point> corners) {
+        for (const Point corner : corners) {
+            cells.add(corner, randomBlock(fill, corner));
+        }
+    });
+    return Shape(std::move(cells));
 }
 
 } // namespace cellarium::life

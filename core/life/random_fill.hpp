@@ -17,6 +17,9 @@ struct RandomFill {
 /// It goes strip by strip, so after a LimitError or Cancelled the area is partly filled.
 void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress);
 
+/// The same cells, outside any world.
+Shape randomShape(const RandomFill& fill, const MemoryAccount& memory, Progress& progress);
+
 /// Gives the block's cells the random or quadrant colours that the fill would.
 void colourAsFill(const RandomFill& fill, Point corner, Block& block);
 

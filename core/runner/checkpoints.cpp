@@ -14,40 +14,79 @@ constexpr std::size_t fewestLargeWorlds = 6;
 
 } // namespace
 
-void Checkpoints::consider(const EventPointer& event, const World& world) {
-    if (work_ >= nextDue_ && world.memoryUsed() + essentialBytes() <= budget_) {
-        copy(event, world, Kind::Spare);
+Checkpoints::Checkpoints(const MemoryAccount& memory)
+    : memory_(memory), registration_(memory, [this] { return dropLeastUsefulSpare(); }) {}
+
+void Checkpoints::addWork(Seconds work) {
+    const Lock lock(mutex_);
+    work_ += work;
+}
+
+void Checkpoints::consider(const EventPointer& event, const World& world, const Progress& progress) {
+    if (work_ >= nextDue_ && world.memoryUsed() + essentialBytes() <= memory_.budget() / 2) {
+        copy(event, world, Kind::Spare, progress);
     }
 }
 
-void Checkpoints::copy(const EventPointer& event, const World& world, Kind kind) {
+bool Checkpoints::copy(const EventPointer& event, const World& world, Kind kind, const Progress& progress) {
     const Instant start = now();
-    if (world.memoryUsed() <= budget_) {
-        keep(event, world.snapshot(), kind);
+    bool copied = false;
+    // Going back takes three worlds at once: the present one, a checkpoint and the one that is replayed from
+    // it.
+    if (world.memoryUsed() <= memory_.budget() / 3) {
+        try {
+            if (kind == Kind::Essential || makeRoomAmongSpares(world.memoryUsed())) {
+                Progress copying = progress.quietPart();
+                keep(event, world.snapshot(copying), kind);
+                copied = true;
+            }
+        } catch (const Error&) {          // NOLINT(bugprone-empty-catch): the result says so.
+        } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch)
+        }
     }
     nextDue_ = work_ + std::max(closestSpacing, (now() - start) * workPerCopyTime);
+    return copied;
+}
+
+/// A spare may take the place of older ones, but is not worth another cache, such as HashLife's.
+bool Checkpoints::makeRoomAmongSpares(std::size_t bytes) {
+    while (memory_.available() < bytes && dropLeastUsefulSpare()) {
+    }
+    return memory_.available() >= bytes;
+}
+
+void Checkpoints::keepSpare(const EventPointer& event, std::unique_ptr<World> world) {
+    try {
+        const auto known = find(event, world->step());
+        if (!known || known->step() != world->step()) {
+            world->dropCaches();
+            keep(event, std::move(world), Kind::Spare);
+        }
+    } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): it would only have saved time.
+    }
 }
 
 void Checkpoints::keep(const EventPointer& event, std::unique_ptr<World> world, Kind kind) {
-    const World* known = find(event, world->step());
-    if (known == nullptr || known->step() != world->step()) {
-        const std::size_t size = world->memoryUsed();
-        kept_.push_back({event, std::move(world), size, kind, work_});
-    }
+    Checkpoint checkpoint{event, nullptr, world->step(), world->memoryUsed(), kind, work_};
+    checkpoint.world = std::move(world);
+    const Lock lock(mutex_);
+    kept_.push_back(std::move(checkpoint));
 }
 
-const World* Checkpoints::find(const EventPointer& event, const BigInt& step) const {
-    const World* best = nullptr;
+std::shared_ptr<const World> Checkpoints::find(const EventPointer& event, const BigInt& step) const {
+    const Lock lock(mutex_);
+    const Checkpoint* best = nullptr;
     for (const Checkpoint& checkpoint : kept_) {
-        if (checkpoint.event.lock() == event && checkpoint.world->step() <= step &&
-            (best == nullptr || checkpoint.world->step() > best->step())) {
-            best = checkpoint.world.get();
+        if (checkpoint.event.lock() == event && checkpoint.step <= step &&
+            (best == nullptr || checkpoint.step > best->step)) {
+            best = &checkpoint;
         }
     }
-    return best;
+    return best != nullptr ? best->world : nullptr;
 }
 
 void Checkpoints::trim(std::size_t otherBytes) {
+    const Lock lock(mutex_);
     std::erase_if(kept_, [](const Checkpoint& checkpoint) { return checkpoint.event.expired(); });
     while (bytes() + otherBytes > allowance() ||
            std::ranges::count(kept_, Kind::Spare, &Checkpoint::kind) > mostSpares) {
@@ -57,7 +96,13 @@ void Checkpoints::trim(std::size_t otherBytes) {
     }
 }
 
+void Checkpoints::clear() {
+    const Lock lock(mutex_);
+    kept_.clear();
+}
+
 bool Checkpoints::dropLeastUsefulSpare() {
+    const Lock lock(mutex_);
     // The loss is the gap that would open, relative to how long ago it lies. The newest goes last.
     auto worst = kept_.end();
     double smallestLoss = std::numeric_limits<double>::infinity();
@@ -78,14 +123,16 @@ bool Checkpoints::dropLeastUsefulSpare() {
 }
 
 std::size_t Checkpoints::allowance() const {
+    const Lock lock(mutex_);
     std::size_t wanted = usualAllowance;
     for (const Checkpoint& checkpoint : kept_) {
         wanted = std::max(wanted, checkpoint.bytes * fewestLargeWorlds);
     }
-    return std::min(wanted, budget_);
+    return std::min(wanted, memory_.budget() / 2);
 }
 
 std::size_t Checkpoints::bytes() const {
+    const Lock lock(mutex_);
     std::size_t sum = 0;
     for (const Checkpoint& checkpoint : kept_) {
         sum += checkpoint.bytes;
@@ -94,6 +141,7 @@ std::size_t Checkpoints::bytes() const {
 }
 
 std::size_t Checkpoints::essentialBytes() const {
+    const Lock lock(mutex_);
     std::size_t sum = 0;
     for (const Checkpoint& checkpoint : kept_) {
         sum += checkpoint.kind == Kind::Essential && !checkpoint.event.expired() ? checkpoint.bytes : 0;

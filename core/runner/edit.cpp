@@ -33,7 +33,7 @@ Edit settingsEdit(std::string label, const SettingsTable& table, Assignments cha
                     world.apply(settings, progress);
                 },
             .repeatable = !readsFile,
-            .allOrNothing = true,
+
             .onlySettings = true};
 }
 

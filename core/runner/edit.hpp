@@ -14,15 +14,15 @@ Gesture newGesture();
 struct Edit {
     std::string label; ///< For "Undo …".
     /// Runs on the simulation thread, now and in every replay, so it owns what it needs and does the same to
-    /// the same world each time. If it throws, the world is put back as it was.
+    /// the same world each time. If it throws, it has changed nothing, as is true of one call to a World.
     std::function<void(World&, Progress&)> apply;
     Gesture gesture = Gesture::None;
     std::size_t bytes = 0;  ///< What `apply` keeps alive, where that is much: a pasted pattern.
     bool startsRun = false; ///< Reset comes back to here.
     bool repeatable = true; ///< False if it reads a file. Its result is then kept, and it runs only once.
-    bool allOrNothing =
-        false; ///< It changes nothing if it throws, which saves the replay that would put that right.
+
     bool onlySettings = false; ///< A new world from the settings would lose nothing of it.
+    bool removesCells = false; ///< Worth a question where it could not be undone.
 };
 
 /// Applies the settings that the world has then, with these changes.

@@ -36,15 +36,26 @@ struct Version {
     bool operator==(const Version&) const = default;
 };
 
+/// What all events of a timeline take.
+struct EventBytes {
+    std::size_t own = 0;  ///< The events themselves.
+    std::size_t held = 0; ///< The sum of Edit::bytes, which their owners have booked already.
+
+    [[nodiscard]] std::size_t all() const { return own + held; }
+};
+
 /// An edit, stamped with its step. Each event points to the one before, back to the beginning of its world,
 /// so an event and a step name one state of the world. Editing after going back makes a branch.
 struct Event {
     /// The beginning of a world. `ledger` counts the bytes of all events that exist, and must outlive them.
-    Event(std::shared_ptr<const Origin> worldOrigin, BigInt firstStep, std::size_t& ledger);
+    Event(std::shared_ptr<const Origin> worldOrigin, BigInt firstStep, EventBytes& ledger);
     Event(std::shared_ptr<Event> before, BigInt atStep, Edit change);
     ~Event();
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
+
+    /// Lets go of its edit and of all before it, and becomes the beginning of its world, at this step.
+    void makeBeginning(const BigInt& firstStep) noexcept;
 
     std::shared_ptr<Event> previous; ///< Empty at the beginning.
     BigInt step;
@@ -54,11 +65,12 @@ struct Event {
     BigInt runStart;                     ///< The step that Reset returns to.
     Gesture lastGesture = Gesture::None; ///< Of the latest edit, up to this one, that has one.
     LatestEdits latestEdits;
+    bool canBeReplayed = false; ///< There is a checkpoint of its beginning.
 
 private:
-    [[nodiscard]] std::size_t bytes() const;
+    void releasePrevious() noexcept;
 
-    std::size_t* ledger_;
+    EventBytes* ledger_;
 };
 
 using EventPointer = std::shared_ptr<Event>;

@@ -22,7 +22,8 @@ struct Frame {
     std::shared_ptr<const Origin> origin; ///< Differs from world to world; null while there is none.
     BigInt step;
     BigInt earliestStep;
-    LatestEdits latestEdits;
+    LatestEdits latestEdits; ///< With those that lie ahead, which are the user's work too.
+    bool canReturn = false;  ///< See Timeline::canReturn().
     Extent extent;
     std::optional<Box> content;
 

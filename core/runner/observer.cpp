@@ -18,7 +18,8 @@ void Observer::sample() {
     known_.settings = world.settings();
     known_.step = world.step();
     known_.earliestStep = timeline_.earliestStep();
-    known_.latestEdits = timeline_.version().edits;
+    known_.latestEdits = timeline_.furthestVersion().edits;
+    known_.canReturn = timeline_.canReturn();
     known_.undoLabel = timeline_.undoLabel();
     known_.redoLabel = timeline_.redoLabel();
     known_.lastGesture = timeline_.lastGesture();

@@ -25,6 +25,12 @@ void Pacer::start(const Speed& speed, Instant time) {
     due_ = time;
 }
 
+void Pacer::forgetCosts() {
+    if (speed_.unlimited) {
+        start(Speed(speed_), due_);
+    }
+}
+
 BigInt Pacer::take(Instant time, Seconds watching) {
     // Flat out, steps matter more than frames.
     sliceTime_ = std::max(frameTime, 2 * watching) * (speed_.unlimited ? 2 : 1);
@@ -45,15 +51,34 @@ BigInt Pacer::take(Instant time, Seconds watching) {
     return taken_ = speed_.steps * periods;
 }
 
+/// It takes as many steps as fit in a slice. HashLife may need longer than that even for one, and hardly
+/// longer for two, so it also takes more for as long as that makes each step much cheaper.
+void Pacer::chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time) {
+    constexpr double muchCheaper = 0.75;
+    constexpr Seconds timeBetweenTries{2};
+    const int power = unlimitedPower_;
+    costs_[power] = stepping.count() / std::max(made.toDouble(), 0.5);
+    if (time >= nextTry_) {
+        costs_[power + 1] = 0;
+        nextTry_ = time + std::max(timeBetweenTries, 8 * stepping);
+    }
+    const bool hasPaid = power == 0 || costs_[power] < muchCheaper * costs_[power - 1];
+    if (made == taken_ &&
+        (stepping < sliceTime_ || (hasPaid && costs_[power + 1] < muchCheaper * costs_[power]))) {
+        unlimitedPower_ = std::min(power + 1, fastestPower);
+    } else if (stepping > 2.5 * sliceTime_ && !hasPaid) {
+        --unlimitedPower_;
+    }
+}
+
 void Pacer::finish(const BigInt& made, Seconds stepping, Instant time) {
     if (speed_.unlimited) {
-        const int change =
-            stepping < sliceTime_ ? (made == taken_ ? 1 : 0) : (stepping > 2.5 * sliceTime_ ? -1 : 0);
-        unlimitedPower_ = std::clamp(unlimitedPower_ + change, 0, fastestPower);
+        chooseUnlimitedPower(made, stepping, time);
     } else {
         unfinished_ = taken_ - made;
     }
     if (made == 0) {
+        rate_ = counted_ = 0;
         return;
     }
     secondsPerStep_ = stepping.count() / made.toDouble();

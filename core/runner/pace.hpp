@@ -5,6 +5,8 @@
 
 #include <cellarium/big_int.hpp>
 
+#include <array>
+
 namespace cellarium::runner {
 
 /// So many steps in so many frames.
@@ -30,6 +32,8 @@ public:
     /// Forgets what was owed.
     void start(const Speed& speed, Instant time);
 
+    /// After an edit, what was quick may be slow: as fast as possible starts again from one step.
+    void forgetCosts();
     [[nodiscard]] Instant due() const { return due_; }
     /// The steps to take now, at or after due(). `watching` is what a frame has lately taken to make.
     BigInt take(Instant time, Seconds watching);
@@ -40,11 +44,16 @@ public:
     [[nodiscard]] double rate() const { return rate_; }
 
 private:
+    void chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time);
+
     Speed speed_;
     Instant due_;
     BigInt taken_;
     BigInt unfinished_;
-    int unlimitedPower_ = 0;
+    int unlimitedPower_ = 0; ///< As fast as possible takes 2 to this power steps at a time.
+    /// By power: the seconds a step took when it was last tried, or 0.
+    std::array<double, fastestPower + 2> costs_{};
+    Instant nextTry_; ///< When a higher power that did not pay may be tried again.
     double secondsPerStep_ = 0;
     Seconds sliceTime_{}; ///< How long to step between two frames, when there is more to do than time.
 

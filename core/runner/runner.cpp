@@ -7,9 +7,9 @@
 
 namespace cellarium::runner {
 
-Runner::Runner(const WorldKind& kind, std::size_t historyBudget, Listener listener)
+Runner::Runner(const WorldKind& kind, const MemoryAccount& memory, Listener listener)
     : listener_(std::move(listener)),
-      timeline_(historyBudget),
+      timeline_(memory),
       observer_(kind, timeline_),
       speed_{.steps = kind.defaultStepsPerFrame},
       thread_([this] { serve(); }) {}
@@ -21,10 +21,28 @@ Runner::~Runner() {
         if (current_) {
             current_->progress.cancel();
         }
-        slicer_.endNow();
-        touch();
+        lifetime_.cancel();
+        stopRunning();
     }
     thread_.join();
+}
+
+void Runner::post(Job job, Completion done) {
+    const Lock lock(mutex_);
+    if (job.access == Access::MovesInTime) {
+        stopRunning();
+    }
+    jobs_.push_back({std::move(job), std::move(done)});
+    if (!current_) {
+        slicer_.endSoon();
+    }
+    touch();
+}
+
+void Runner::glance(Job job, Completion done) {
+    const Lock lock(mutex_);
+    glances_.push_back({std::move(job), std::move(done)});
+    changed_.notify_one();
 }
 
 void Runner::run() {
@@ -37,9 +55,14 @@ void Runner::run() {
 
 void Runner::pause() {
     const Lock lock(mutex_);
+    stopRunning();
+}
+
+void Runner::stopRunning() {
     running_ = false;
-    if (!current_) {
-        slicer_.endNow();
+    awaited_.reset();
+    if (runProgress_ != nullptr) {
+        runProgress_->cancel();
     }
     touch();
 }
@@ -52,6 +75,7 @@ bool Runner::running() const {
 void Runner::hold(bool held) {
     const Lock lock(mutex_);
     held_ = held;
+    awaited_.reset();
     paceIsNew_ = true;
     slicer_.endSoon();
     touch();
@@ -65,134 +89,42 @@ void Runner::setSpeed(const Speed& speed) {
     touch();
 }
 
-void Runner::setHistoryBudget(std::size_t budget) {
-    perform({}, [this, budget](Progress&) { timeline_.setBudget(budget); });
-}
-
-void Runner::begin(const std::string& label, std::function<Beginning(Progress&)> make, Completion done) {
-    auto work = [this, label, make = std::move(make)](Progress& progress) {
-        Beginning beginning = make(progress);
-        timeline_.begin(label, std::move(beginning.world), std::move(beginning.origin));
-    };
-    post({label, Effect::Begins, std::move(work), std::move(done)});
-}
-
-void Runner::edit(Edit edit, Completion done) {
-    std::string label = edit.label;
-    auto work = [this, edit = std::move(edit)](Progress& progress) { timeline_.edit(edit, progress); };
-    post({std::move(label), Effect::Edits, std::move(work), std::move(done)});
-}
-
-void Runner::query(std::string label, std::function<void(const World&, Progress&)> look, Completion done) {
-    auto work = [this, look = std::move(look)](Progress& progress) { look(timeline_.world(), progress); };
-    post({std::move(label), Effect::Reads, std::move(work), std::move(done)});
-}
-
-void Runner::inspect(std::string label, std::function<void(const Timeline&, Progress&)> look,
-                     Completion done) {
-    auto work = [this, look = std::move(look)](Progress& progress) { look(timeline_, progress); };
-    post({std::move(label), Effect::Reads, std::move(work), std::move(done)});
-}
-
-void Runner::glance(std::function<void(const Timeline&)> look, Completion done) {
-    const Lock lock(mutex_);
-    glances_.push_back({std::move(look), std::move(done)});
-    changed_.notify_one();
-}
-
-void Runner::substitute(std::string label,
-                        std::function<std::unique_ptr<World>(const World&, Progress&)> remake,
-                        Completion done) {
-    auto work = [this, remake = std::move(remake)](Progress& progress) {
-        timeline_.substitute(remake(timeline_.world(), progress));
-    };
-    post({std::move(label), Effect::Edits, std::move(work), std::move(done)});
-}
-
-void Runner::perform(std::string label, std::function<void(Progress&)> work, Completion done) {
-    post({std::move(label), Effect::Works, std::move(work), std::move(done)});
-}
-
-void Runner::stepBy(const std::string& label, const BigInt& steps) {
-    post({label, Effect::Moves, [this, label, steps](Progress& progress) {
-              const BigInt step = std::max(timeline_.world().step() + steps, timeline_.earliestStep());
-              moveTo(step, label, stepping_, progress);
-          }});
-}
-
-void Runner::goTo(const std::string& label, const BigInt& step) {
-    post({label, Effect::Moves,
-          [this, label, step](Progress& progress) { moveTo(step, label, Gesture::None, progress); }});
-}
-
-void Runner::record(const std::string& label, Recording recording, Completion done) {
-    auto work = [this, label, recording = std::move(recording)](Progress& progress) {
-        const BigInt first = timeline_.world().step();
-        const BigInt last = first + recording.steps;
-        timeline_.openRun(label);
-        recording.sample(timeline_.world(), progress);
-        try {
-            for (BigInt step = first; step < last;) {
-                step = std::min(step + recording.every, last);
-                travel(step, first, last, progress);
-                progress.throwIfCancelled();
-                Progress sampling; // Its own, so that the whole does not seem to start over.
-                recording.sample(timeline_.world(), sampling);
-            }
-        } catch (...) {
-            recording.finish();
-            throw;
-        }
-        recording.finish();
-    };
-    post({label, Effect::Moves, std::move(work), std::move(done)});
-}
-
-void Runner::reset(const std::string& label) {
-    post({label, Effect::Moves, [this, label](Progress& progress) { timeline_.reset(label, progress); }});
-}
-
-void Runner::undo(std::string label) {
-    post({std::move(label), Effect::Moves, [this](Progress& progress) { timeline_.undo(progress); }});
-}
-
-void Runner::redo(std::string label) {
-    post({std::move(label), Effect::Moves, [this](Progress& progress) { timeline_.redo(progress); }});
-}
-
 std::optional<Activity> Runner::activity() const {
     const Lock lock(mutex_);
-    if (!current_) {
-        return std::nullopt;
+    if (current_) {
+        return Activity{current_->label, current_->progress.fraction(), now() - current_->start,
+                        current_->movesInTime};
     }
-    const double fraction = current_->progress.fraction() + current_->sliceShare * slicer_.fraction();
-    return Activity{current_->label, fraction, now() - current_->start, current_->movesInTime};
+    constexpr Seconds usualWait{0.5};
+    if (awaited_ && now() - awaited_->since > usualWait) {
+        return Activity{.elapsed = now() - awaited_->since, .stepsOfRun = awaited_->count};
+    }
+    return std::nullopt;
 }
 
 void Runner::cancel() {
     const Lock lock(mutex_);
     if (current_) {
         current_->progress.cancel();
-        slicer_.endNow();
+    } else if (awaited_) {
+        stopRunning();
     }
     cancelWaitingMoves();
 }
 
 void Runner::standStill() {
     const Lock lock(mutex_);
-    running_ = false;
+    stopRunning();
     if (current_ && current_->movesInTime) {
         current_->progress.cancel();
     }
-    slicer_.endNow();
     cancelWaitingMoves();
-    touch();
 }
 
 void Runner::cancelWaitingMoves() {
-    for (Command& command : commands_) {
-        if (command.effect == Effect::Moves) {
-            command.work = [](Progress&) { throw Cancelled(); };
+    for (PostedJob& posted : jobs_) {
+        if (posted.job.access == Access::MovesInTime) {
+            posted.job.work = [](JobContext&) { throw Cancelled(); };
         }
     }
 }
@@ -218,16 +150,6 @@ std::optional<Frame> Runner::takeFrame() {
 std::uint64_t Runner::revision() const {
     const Lock lock(mutex_);
     return revision_;
-}
-
-void Runner::post(Command command) {
-    const Lock lock(mutex_);
-    running_ = running_ && command.effect != Effect::Moves;
-    commands_.push_back(std::move(command));
-    if (!current_) {
-        slicer_.endSoon();
-    }
-    touch();
 }
 
 void Runner::touch() {

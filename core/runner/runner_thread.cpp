@@ -19,8 +19,8 @@ void Runner::serve() {
             publish(lock);
         } else if (!glances_.empty()) {
             allowGlances(lock);
-        } else if (!commands_.empty()) {
-            carryOut(lock);
+        } else if (!jobs_.empty()) {
+            carryOutNext(lock);
         } else if (steps && now() >= pacer_.due()) {
             runSlice(lock);
         } else if (paints || steps) {
@@ -32,33 +32,47 @@ void Runner::serve() {
     }
 }
 
-void Runner::carryOut(Lock& lock) {
-    Command command = std::move(commands_.front());
-    commands_.pop_front();
+void Runner::carryOutNext(Lock& lock) {
+    PostedJob posted = std::move(jobs_.front());
+    jobs_.pop_front();
+    const Access access = posted.job.access;
     current_ = std::make_unique<Current>();
-    current_->label = command.label;
-    current_->movesInTime = command.effect == Effect::Moves;
+    current_->label = posted.job.label;
+    current_->movesInTime = access == Access::MovesInTime;
     Progress& progress = current_->progress;
     lock.unlock();
 
-    const bool needsWorld = command.effect != Effect::Works && command.effect != Effect::Begins;
-    const bool succeeded = (timeline_.hasWorld() || !needsWorld) && attempt([&] { command.work(progress); });
-    worldChanged_ = worldChanged_ || (command.effect != Effect::Works && command.effect != Effect::Reads);
-    if (command.done) {
-        command.done(succeeded);
+    if (access == Access::MovesInTime && worldChanged_) {
+        sample(); // So that the plots have the state that it starts from.
     }
-    command = {}; // What it holds may be slow to free.
+    carryOut(std::move(posted), progress);
+    if (access != Access::None && access != Access::Reads) {
+        worldChanged_ = true;
+        pacer_.forgetCosts();
+    }
 
     lock.lock();
     current_.reset();
     ++revision_;
 }
 
+void Runner::carryOut(PostedJob posted, Progress& progress) {
+    const auto advanceTo = [this](const BigInt& step, Progress& part) { advanceShowingFrames(step, part); };
+    JobContext context{timeline_, progress, advanceTo};
+    const bool needsWorld = posted.job.access != Access::None && posted.job.access != Access::Begins;
+    const bool succeeded =
+        (timeline_.hasWorld() || !needsWorld) && attempt([&] { posted.job.work(context); });
+    if (posted.done) {
+        listener_.deliver([done = std::move(posted.done), succeeded] { done(succeeded); });
+    }
+}
+
 void Runner::allowGlances(Lock& lock) {
-    const std::vector<Glance> glances = std::exchange(glances_, {});
+    std::vector<PostedJob> glances = std::exchange(glances_, {});
     lock.unlock();
-    for (const Glance& glance : glances) {
-        glance.done(timeline_.hasWorld() && attempt([&] { glance.look(timeline_); }));
+    for (PostedJob& glance : glances) {
+        Progress progress = lifetime_.quietPart();
+        carryOut(std::move(glance), progress);
     }
     lock.lock();
 }
@@ -66,24 +80,33 @@ void Runner::allowGlances(Lock& lock) {
 void Runner::runSlice(Lock& lock) {
     const bool runIsNew = std::exchange(runIsNew_, false);
     const Seconds watching = samplingTime_ + paintingTime_;
-    slicer_.open(std::max(Seconds(0.1), 12 * watching));
+    const BigInt steps = pacer_.take(now(), watching);
+    awaited_ = {awaited_ ? awaited_->since : now(), steps};
+    Progress progress;
+    runProgress_ = &progress;
+    slicer_.open(std::max(Seconds(0.1), 12 * watching), progress);
     lock.unlock();
 
     if (worldChanged_) {
         sample();
     }
+    BigInt made;
     const bool succeeded = attempt([&] {
         const Instant start = now();
         if (runIsNew) {
             timeline_.openRun("Run");
         }
-        const BigInt made = advanceInOpenSlice(pacer_.take(start, watching));
+        made = advanceInOpenSlice(steps, progress);
         pacer_.finish(made, now() - start, now());
     });
     sample(); // Now, so that the plots miss nothing while the window is too busy for frames.
 
     lock.lock();
+    runProgress_ = nullptr;
     running_ = running_ && succeeded;
+    if (made > 0 || !running_) {
+        awaited_.reset();
+    }
     ++revision_;
 }
 
@@ -97,7 +120,7 @@ void Runner::sample() {
 void Runner::publish(Lock& lock) {
     const FrameRequest request = request_;
     const double rate = running_ && !held_ ? pacer_.rate() : 0;
-    const bool settled = commands_.empty() && !current_;
+    const bool settled = jobs_.empty() && !current_;
     const std::uint64_t revision = revision_;
     lock.unlock();
 
@@ -118,78 +141,65 @@ void Runner::publish(Lock& lock) {
         frame->revision = settled ? revision : 0;
         frame_ = std::move(frame);
         lock.unlock();
-        listener_.frameReady();
+        listener_.deliver(listener_.frameReady);
         lock.lock();
     }
 }
 
 bool Runner::attempt(FunctionRef<void()> work) {
-    const auto meetLimit = [this](const std::string& message) {
-        if (running()) { // A needless pause would ask for a frame, and painting may be what has failed.
-            pause();
-        }
-        listener_.failed(message);
-    };
+    std::exception_ptr failure;
+    bool metLimit = true;
     try {
         work();
         return true;
     } catch (const Cancelled&) {
         return false;
     } catch (const std::bad_alloc&) {
-        meetLimit("There is not enough memory for that");
-    } catch (const LimitError& error) {
-        meetLimit(error.what());
-    } catch (const std::exception& error) {
-        listener_.failed(error.what());
+        failure = std::make_exception_ptr(outOfMemory());
+    } catch (const LimitError&) {
+        failure = std::current_exception();
+    } catch (const std::exception&) {
+        failure = std::current_exception();
+        metLimit = false;
     }
+    if (metLimit &&
+        running()) { // A needless pause would ask for a frame, and painting may be what has failed.
+        pause();
+    }
+    listener_.deliver([this, failure] { listener_.failed(failure); });
     return false;
 }
 
-BigInt Runner::advanceInOpenSlice(const BigInt& steps) {
+BigInt Runner::advanceInOpenSlice(const BigInt& steps, Progress& slice) {
     const BigInt first = timeline_.world().step();
-    slicer_.run([&](Progress& progress) {
-        timeline_.advance(steps, progress);
+    slicer_.run([&] {
+        timeline_.advance(steps, slice);
         return timeline_.world().step() != first;
     });
     return timeline_.world().step() - first;
 }
 
-void Runner::moveTo(const BigInt& step, const std::string& label, Gesture gesture, Progress& progress) {
-    if (worldChanged_) {
-        sample();
-    }
+void Runner::advanceShowingFrames(const BigInt& step, Progress& progress) {
     const BigInt first = timeline_.world().step();
-    if (step < first) {
-        timeline_.goBack(step, label, gesture, progress);
-    } else {
-        timeline_.openRun(label, gesture);
-        travel(step, first, step, progress);
-    }
-}
-
-void Runner::travel(const BigInt& stop, const BigInt& first, const BigInt& last, Progress& progress) {
-    const auto shareOf = [whole = last - first](const BigInt& part) {
-        const int excess = std::max(0, whole.bitWidth() - 64); // Counts may pass the range of double.
-        return (part >> excess).toDouble() / (whole >> excess).toDouble();
+    const auto fractionDone = [&] {
+        return step > first ? ratio(timeline_.world().step() - first, step - first) : 1.0;
     };
     Lock lock(mutex_);
-    while (timeline_.world().step() < stop && !progress.cancelled()) {
-        const BigInt left = stop - timeline_.world().step();
-        current_->sliceShare = shareOf(left);
+    // At least once, for edits that lie ahead at the present step.
+    do {
+        Progress slice = progress.part(fractionDone(), 1);
         // The longer the wait has been, the less a frame is worth an interruption.
-        slicer_.open(std::clamp((now() - current_->start) / 4, Seconds(0.2), Seconds(2)));
+        slicer_.open(std::clamp((now() - current_->start) / 4, Seconds(0.2), Seconds(2)), slice);
         lock.unlock();
-
-        advanceInOpenSlice(left);
-        progress.report(shareOf(timeline_.world().step() - first));
+        advanceInOpenSlice(step - timeline_.world().step(), slice);
+        progress.report(fractionDone());
         worldChanged_ = true;
-
         lock.lock();
         allowGlances(lock);
-        if (!frame_ && now() >= nextFrame_ && timeline_.world().step() < last) {
+        if (!frame_ && now() >= nextFrame_ && !progress.cancelled()) {
             publish(lock);
         }
-    }
+    } while (timeline_.world().step() < step && !progress.cancelled());
 }
 
 } // namespace cellarium::runner

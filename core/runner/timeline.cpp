@@ -1,5 +1,6 @@
 #include "runner/timeline.hpp"
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
@@ -8,69 +9,100 @@
 
 namespace cellarium::runner {
 
-void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin origin) {
+void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin origin,
+                     const Progress& progress) {
+    // All that can fail comes first.
+    auto first = std::make_shared<Event>(std::make_shared<const Origin>(std::move(origin)), world->step(),
+                                         eventBytes_);
+    UndoSteps wayBack;
     if (world_) {
-        remember({std::move(label), Gesture::None, present()});
-        checkpoints_.keep(last_, std::move(world_), Checkpoints::Kind::Spare);
+        wayBack.push_back({std::move(label), Gesture::None, present()});
+    }
+    first->canBeReplayed = checkpoints_.copy(first, *world, Checkpoints::Kind::Essential, progress);
+    progress.throwIfCancelled();
+
+    if (world_ && last_->canBeReplayed) {
+        remember(std::move(wayBack));
+        checkpoints_.keepSpare(last_, std::move(world_));
     }
     world_ = std::move(world);
-    startHistory(std::make_shared<const Origin>(std::move(origin)), {});
-    trim();
+    last_ = std::move(first);
+    ahead_.clear();
+    openedRun_.clear();
+    if (!last_->canBeReplayed) { // The earlier worlds may have been in the way.
+        forgetThePast();
+        secureBeginning(progress);
+    }
+    trim(progress);
+}
+
+Version Timeline::furthestVersion() const {
+    return ahead_.empty() ? version() : Version{ahead_.front()->latestEdits, ahead_.front()->step};
+}
+
+std::unique_ptr<World> Timeline::furthestWorld(Progress& progress) {
+    if (ahead_.empty()) {
+        return world_->snapshot(progress);
+    }
+    const EventPointer& furthest = ahead_.front();
+    // Going back has usually left one behind.
+    if (const auto later = checkpoints_.find(furthest, BigInt(1) << 2 * maximumCountBits)) {
+        return later->snapshot(progress);
+    }
+    return rebuild({furthest, furthest->step}, progress);
+}
+
+void Timeline::fitToBudget(const Progress& progress) {
+    if (!last_->canBeReplayed) {
+        forgetThePast();
+        secureBeginning(progress);
+    }
+    trim(progress);
 }
 
 void Timeline::edit(Edit edit, Progress& progress) {
+    // All that can fail comes first.
+    UndoSteps wayBack{{edit.label, edit.gesture, present()}};
+    auto event = std::make_shared<Event>(last_, world_->step(), std::move(edit));
     const Instant start = now();
-    if (edit.allOrNothing) {
-        edit.apply(*world_, progress);
-    } else {
-        applyToPresent([&] { edit.apply(*world_, progress); });
-    }
+    event->edit.apply(*world_, progress);
+
     checkpoints_.addWork(now() - start);
-
-    remember({edit.label, edit.gesture, present()});
+    ++editCount_;
+    event->latestEdits = {editCount_, event->edit.onlySettings ? last_->latestEdits.ofCells : editCount_};
+    remember(std::move(wayBack));
     ahead_.clear();
-    const LatestEdits latest{++editCount_, edit.onlySettings ? last_->latestEdits.ofCells : editCount_};
-    last_ = std::make_shared<Event>(last_, world_->step(), std::move(edit));
-    last_->latestEdits = latest;
-    if (last_->edit.repeatable) {
-        checkpoints_.consider(last_, *world_);
-    } else {
-        checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential);
+    last_ = std::move(event);
+    if (last_->canBeReplayed && last_->edit.repeatable) {
+        checkpoints_.consider(last_, *world_, progress);
+    } else if (last_->canBeReplayed) {
+        last_->canBeReplayed = checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential, progress);
     }
-    trim();
-}
-
-void Timeline::substitute(std::unique_ptr<World> equal) {
-    world_ = std::move(equal);
-    forgetThePast();
-    trim();
+    fitToBudget(progress); // The edit may have made the world small enough to have a past.
 }
 
 void Timeline::openRun(std::string label, Gesture gesture) {
-    openedRun_ = {std::move(label), gesture, present()};
+    openedRun_ = {{std::move(label), gesture, present()}};
 }
 
 void Timeline::advance(const BigInt& steps, Progress& progress) {
     const BigInt first = world_->step();
-    const BigInt target = first + steps;
     const auto book = [&] {
-        if (openedRun_ && world_->step() != first) {
-            remember(*openedRun_);
+        if (!openedRun_.empty() && world_->step() != first) {
+            remember(std::move(openedRun_));
         }
-        trim();
+        trim(progress);
     };
     try {
-        while (!ahead_.empty() && ahead_.back()->step <= target) {
-            stepTo(*world_, last_, ahead_.back()->step, progress);
-            if (world_->step() != ahead_.back()->step) {
-                break;
-            }
-            Progress uninterrupted; // A step and its edits belong together.
-            applyToPresent([&] { replay(world_, ahead_.back(), uninterrupted); });
-            last_ = std::move(ahead_.back());
-            ahead_.pop_back();
+        advanceThroughEdits(first + steps, progress);
+    } catch (const BudgetError& error) {
+        book();
+        if (!ahead_.empty() || memoryUsed() < error.budget() / 16) {
+            throw;
         }
-        stepTo(*world_, last_, target, progress);
+        forgetThePast();
+        trim(progress);
+        advanceThroughEdits(first + steps, progress);
     } catch (...) {
         book();
         throw;
@@ -78,93 +110,130 @@ void Timeline::advance(const BigInt& steps, Progress& progress) {
     book();
 }
 
+void Timeline::advanceThroughEdits(const BigInt& target, Progress& progress) {
+    while (!ahead_.empty() && ahead_.back()->step <= target) {
+        stepTo(*world_, last_, ahead_.back()->step, progress);
+        if (world_->step() != ahead_.back()->step) {
+            return;
+        }
+        try {
+            Progress replaying = progress.quietPart();
+            replay(world_, ahead_.back(), replaying);
+        } catch (const Cancelled&) {
+            return; // The edit still lies ahead, at the present step.
+        }
+        last_ = std::move(ahead_.back());
+        ahead_.pop_back();
+    }
+    stepTo(*world_, last_, target, progress);
+}
+
 void Timeline::goBack(const BigInt& step, std::string label, Gesture gesture, Progress& progress) {
-    if (step < earliestStep()) {
+    if (step < earliestStep() && last_->canBeReplayed) {
         const std::string& unit = world_->kind().stepName;
         throw Error(fmt::format("This world is known from {} {} on, so it cannot go back to {} {}", unit,
                                 grouped(earliestStep()), unit, grouped(step)));
     }
-    Moment before = present();
-    moveTo(momentAt(step), progress);
-    remember({std::move(label), gesture, std::move(before)});
-    trim();
+    UndoSteps wayBack{{std::move(label), gesture, present()}};
+    moveTo(placeAt(step), progress);
+    remember(std::move(wayBack));
+    trim(progress);
 }
 
 void Timeline::reset(std::string label, Progress& progress) {
-    Moment before = present();
-    Moment start = momentAt(last_->runStart);
+    UndoSteps wayBack{{std::move(label), Gesture::None, present()}};
+    const Place& before = wayBack.front().place;
+    Place start = placeAt(last_->runStart);
     start.furthest = start.last;
     if (start.step != before.step || start.furthest != before.furthest) {
         moveTo(start, progress);
-        remember({std::move(label), Gesture::None, std::move(before)});
-        trim();
+        remember(std::move(wayBack));
+        trim(progress);
     }
 }
 
-Timeline::Moment Timeline::present() const {
-    return {last_, world_->step(), ahead_.empty() ? last_ : ahead_.front()};
+Timeline::Place Timeline::present() const {
+    return {last_, world_->step(), ahead_.empty() ? last_ : ahead_.front(), world_->memoryUsed()};
 }
 
-Timeline::Moment Timeline::momentAt(const BigInt& step) const {
-    Moment moment = present();
-    moment.step = step;
-    while (moment.last->step > step) {
-        moment.last = moment.last->previous;
+Timeline::Place Timeline::placeAt(const BigInt& step) const {
+    Place place = present();
+    place.step = step;
+    while (place.last->step > step && place.last->previous) {
+        place.last = place.last->previous;
     }
-    return moment;
+    return place;
 }
 
-void Timeline::remember(UndoStep step) {
-    const bool goesOn = step.gesture != Gesture::None && redo_.empty() && !undo_.empty() &&
-                        undo_.back().gesture == step.gesture;
-    if (!goesOn) {
-        undo_.push_back(std::move(step));
+bool Timeline::hasRoomFor(const Place& place) const {
+    return place.last->canBeReplayed &&
+           world_->memoryUsed() + place.worldBytes + checkpoints_.essentialBytes() <=
+               eventBooking_.account().budget();
+}
+
+std::string Timeline::labelOf(const UndoSteps& steps) const {
+    return !steps.empty() && hasRoomFor(steps.back().place) ? steps.back().label : "";
+}
+
+void Timeline::remember(UndoSteps step) noexcept {
+    const Gesture gesture = step.front().gesture;
+    const bool goesOn =
+        gesture != Gesture::None && redo_.empty() && !undo_.empty() && undo_.back().gesture == gesture;
+    if (!goesOn && step.front().place.last->canBeReplayed) {
+        undo_.splice(undo_.end(), step);
     }
     redo_.clear();
-    openedRun_.reset();
+    openedRun_.clear();
 }
 
-void Timeline::exchange(std::deque<UndoStep>& from, std::deque<UndoStep>& to, Progress& progress) {
+void Timeline::exchange(UndoSteps& from, UndoSteps& to, Progress& progress) {
     if (from.empty()) {
         return;
     }
-    UndoStep wayBack{from.back().label, Gesture::None, present()};
-    moveTo(from.back().moment, progress);
+    UndoSteps wayBack{{from.back().label, Gesture::None, present()}};
+    moveTo(from.back().place, progress);
     from.pop_back();
-    to.push_back(std::move(wayBack));
-    openedRun_.reset();
-    trim();
+    to.splice(to.end(), wayBack);
+    openedRun_.clear();
+    trim(progress);
 }
 
-void Timeline::moveTo(const Moment& moment, Progress& progress) {
-    std::unique_ptr<World> world = rebuild(moment, progress);
-    checkpoints_.keep(last_, std::exchange(world_, std::move(world)), Checkpoints::Kind::Spare);
-    last_ = moment.last;
-    ahead_.clear();
-    for (EventPointer event = moment.furthest; event != last_; event = event->previous) {
-        ahead_.push_back(event);
+void Timeline::moveTo(const Place& place, Progress& progress) {
+    std::vector<EventPointer> ahead;
+    for (EventPointer event = place.furthest; event != place.last; event = event->previous) {
+        ahead.push_back(event);
     }
+    world_->dropCaches(); // The world that is replayed needs the room for its own.
+    std::unique_ptr<World> world = rebuild(place, progress);
+    checkpoints_.keepSpare(last_, std::exchange(world_, std::move(world)));
+    last_ = place.last;
+    ahead_ = std::move(ahead);
 }
 
-std::unique_ptr<World> Timeline::rebuild(const Moment& moment, Progress& progress) {
+std::unique_ptr<World> Timeline::rebuild(const Place& place, Progress& progress) {
+    if (!place.last->canBeReplayed) {
+        const auto bytes = static_cast<double>(world_->memoryUsed());
+        throw BudgetError(
+            "This world is too large to keep a copy of in the memory budget, so it cannot go back", 3 * bytes,
+            eventBooking_.account().budget());
+    }
     std::vector<EventPointer> toReplay;
-    EventPointer last = moment.last;
-    const World* checkpoint = checkpoints_.find(last, moment.step);
-    while (checkpoint == nullptr) {
-        if (!last->previous) {
-            throw LimitError(
-                "This world is too large to keep a copy of in the memory budget, so it cannot go back");
-        }
+    EventPointer last = place.last;
+    std::shared_ptr<const World> checkpoint = checkpoints_.find(last, place.step);
+    while (!checkpoint) {
+        CELLARIUM_ASSERT(last->previous);
         toReplay.push_back(std::exchange(last, last->previous));
         checkpoint = checkpoints_.find(last, toReplay.back()->step);
     }
 
-    std::unique_ptr<World> world = checkpoint->snapshot();
+    std::unique_ptr<World> world = std::exchange(checkpoint, nullptr)->snapshot(progress);
     const Instant start = now();
     const auto reach = [&](const BigInt& step) {
         stepTo(*world, last, step, progress);
-        progress.throwIfCancelled();
-        checkpoints_.trim(eventBytes_);
+        if (progress.shouldYield()) { // Half of the way is of no use.
+            throw Cancelled();
+        }
+        checkpoints_.trim(eventBytes_.all());
     };
     for (const EventPointer& event : toReplay | std::views::reverse) {
         reach(event->step);
@@ -172,74 +241,63 @@ std::unique_ptr<World> Timeline::rebuild(const Moment& moment, Progress& progres
         last = event;
     }
     // Whoever steps back once will do so again: a long replay leaves a checkpoint a little short of its end.
-    constexpr int stepsInHand = 32;
-    reach(moment.step - stepsInHand);
+    constexpr int stepsInReserve = 32;
+    reach(place.step - stepsInReserve);
     if (now() - start > 2 * frameTime) {
-        checkpoints_.copy(last, *world, Checkpoints::Kind::Spare);
+        checkpoints_.copy(last, *world, Checkpoints::Kind::Spare, progress);
     }
-    reach(moment.step);
+    reach(place.step);
     return world;
 }
 
 void Timeline::stepTo(World& world, const EventPointer& last, const BigInt& step, Progress& progress) {
-    if (step > world.step() && !progress.cancelled()) {
+    if (step > world.step() && !progress.shouldYield()) {
         const Instant start = now();
         world.advance(step - world.step(), progress);
         checkpoints_.addWork(now() - start);
-        checkpoints_.consider(last, world);
+        if (last->canBeReplayed) {
+            checkpoints_.consider(last, world, progress);
+        }
     }
 }
 
 void Timeline::replay(std::unique_ptr<World>& world, const EventPointer& event, Progress& progress) {
-    const World* result = event->edit.repeatable ? nullptr : checkpoints_.find(event, event->step);
-    if (result != nullptr) {
-        world = result->snapshot();
-    } else {
+    if (event->edit.repeatable) {
         event->edit.apply(*world, progress);
+        return;
     }
+    const auto result = checkpoints_.find(event, event->step);
+    CELLARIUM_ASSERT(result);
+    world = result->snapshot(progress);
 }
 
-void Timeline::applyToPresent(FunctionRef<void()> change) {
-    const Moment before = present();
-    try {
-        change();
-    } catch (...) {
-        try {
-            Progress uninterrupted;
-            world_ = rebuild(before, uninterrupted);
-        } catch (const LimitError&) {
-            // With no copy to return to, the world goes on from what it is now.
-            startHistory(origin(), {++editCount_, editCount_});
-        }
-        throw;
-    }
-}
-
-void Timeline::startHistory(std::shared_ptr<const Origin> origin, LatestEdits edits) {
-    ahead_.clear();
-    openedRun_.reset();
-    last_ = std::make_shared<Event>(std::move(origin), world_->step(), eventBytes_);
-    last_->latestEdits = edits;
-    checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential);
-}
-
-void Timeline::forgetThePast() {
+void Timeline::forgetThePast() noexcept {
     undo_.clear();
     redo_.clear();
-    startHistory(origin(), last_->latestEdits);
+    openedRun_.clear();
+    ahead_.clear();
+    last_->makeBeginning(world_->step());
+    checkpoints_.clear();
 }
 
-void Timeline::trim() {
-    const auto essential = [&] { return checkpoints_.essentialBytes() + eventBytes_; };
+void Timeline::secureBeginning(const Progress& progress) {
+    last_->canBeReplayed = checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential, progress);
+}
+
+void Timeline::trim(const Progress& progress) {
+    const auto essential = [&] { return checkpoints_.essentialBytes() + eventBytes_.all(); };
     // Earlier worlds may take half of the room, so that the present one keeps enough checkpoints.
-    while (undo_.size() > mostUndoSteps || (!undo_.empty() && undo_.front().moment.last->origin != origin() &&
+    while (undo_.size() > mostUndoSteps || (!undo_.empty() && undo_.front().place.last->origin != origin() &&
                                             essential() > checkpoints_.allowance() / 2)) {
         undo_.pop_front();
     }
-    if (essential() > checkpoints_.allowance()) {
+    // Edits that lie ahead are unsaved work, which is never dropped unasked.
+    if (essential() > checkpoints_.allowance() && ahead_.empty()) {
         forgetThePast();
+        secureBeginning(progress);
     }
-    checkpoints_.trim(eventBytes_);
+    checkpoints_.trim(eventBytes_.all());
+    eventBooking_.record(eventBytes_.own);
 }
 
 } // namespace cellarium::runner

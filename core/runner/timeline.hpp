@@ -2,7 +2,7 @@
 
 #include "runner/checkpoints.hpp"
 
-#include <deque>
+#include <list>
 
 namespace cellarium::runner {
 
@@ -12,82 +12,104 @@ namespace cellarium::runner {
 /// After going back, the later edits lie ahead and happen again on the way forwards. A new edit, or Reset,
 /// leaves them behind. A member that throws leaves the world as it was, except that advance() keeps the
 /// whole steps it has made. One thread at a time may use it.
+///
+/// The past takes at most half of the memory budget, and gives way to a world that needs the room. A world of
+/// more than a third of the budget gets no checkpoint, and so has no past.
 class Timeline {
 public:
     static constexpr std::size_t mostUndoSteps = 1000;
 
-    /// The past takes at most `budget` bytes. Past that, the oldest part is forgotten.
-    explicit Timeline(std::size_t budget) : checkpoints_(budget) {}
+    /// Its worlds draw on the same account.
+    explicit Timeline(const MemoryAccount& memory) : eventBooking_(memory), checkpoints_(memory) {}
     Timeline(const Timeline&) = delete;
     Timeline& operator=(const Timeline&) = delete;
-    void setBudget(std::size_t budget) { checkpoints_.setBudget(budget); }
 
     /// Puts a new world in place, as an undo step. The members below hasWorld() need one.
-    void begin(std::string label, std::unique_ptr<World> world, Origin origin = {});
+    void begin(std::string label, std::unique_ptr<World> world, Origin origin, const Progress& progress);
     [[nodiscard]] bool hasWorld() const { return world_ != nullptr; }
-
     [[nodiscard]] const World& world() const { return *world_; }
     [[nodiscard]] const std::shared_ptr<const Origin>& origin() const { return last_->origin; }
     [[nodiscard]] const BigInt& earliestStep() const { return last_->earliestStep; }
+    /// Of the present state.
     [[nodiscard]] Version version() const { return {last_->latestEdits, world_->step()}; }
+    /// Of the state just after the last edit that lies ahead; the present one if none does.
+    [[nodiscard]] Version furthestVersion() const;
+    /// A world in that state or later, which holds all of the user's work. Throws Error or Cancelled.
+    [[nodiscard]] std::unique_ptr<World> furthestWorld(Progress& progress);
     [[nodiscard]] Gesture lastGesture() const { return last_->lastGesture; }
-    [[nodiscard]] std::size_t memoryUsed() const { return checkpoints_.bytes() + eventBytes_; }
+    [[nodiscard]] std::size_t memoryUsed() const { return checkpoints_.bytes() + eventBytes_.all(); }
+
+    /// Call when the account's budget has changed. The past stays, as far as it fits.
+    void fitToBudget(const Progress& progress);
+
+    /// Makes the present state the earliest, and frees all checkpoints. The next edit or budget brings a new
+    /// one.
+    void forgetThePast() noexcept;
 
     void edit(Edit edit, Progress& progress);
-    /// Goes on with an equal world in place of the present one, and forgets the past.
-    void substitute(std::unique_ptr<World> equal);
 
     /// Makes the steps that follow an undo step. Until the next call, later steps join the latest undo step,
     /// so undoing an edit that was made while running returns to just before it.
     void openRun(std::string label, Gesture gesture = Gesture::None);
-    /// Returns early, at a whole step, when cancelled.
+    /// As World::advance.
     void advance(const BigInt& steps, Progress& progress);
-
     /// To an earlier step, with the edits made at it. Throws an Error if that is before earliestStep().
     void goBack(const BigInt& step, std::string label, Gesture gesture, Progress& progress);
     /// To where the world was made, opened or last cleared, with the edits made there.
     void reset(std::string label, Progress& progress);
 
-    /// Empty where there is nothing to undo or redo.
-    [[nodiscard]] std::string undoLabel() const { return undo_.empty() ? "" : undo_.back().label; }
-    [[nodiscard]] std::string redoLabel() const { return redo_.empty() ? "" : redo_.back().label; }
+    /// Whether there is room to come back to a world like the present one: to step back, or to undo the next
+    /// edit.
+    [[nodiscard]] bool canReturn() const { return hasRoomFor(present()); }
+    /// Empty where there is nothing to undo or redo, or no room for it.
+    [[nodiscard]] std::string undoLabel() const { return labelOf(undo_); }
+    [[nodiscard]] std::string redoLabel() const { return labelOf(redo_); }
     void undo(Progress& progress) { exchange(undo_, redo_, progress); }
     void redo(Progress& progress) { exchange(redo_, undo_, progress); }
 
 private:
-    struct Moment {
+    /// Names one state of a world.
+    struct Place {
         EventPointer last; ///< The last edit that has been made.
         BigInt step;
-        EventPointer furthest; ///< The last edit that lies ahead; `last` if none does.
+        EventPointer furthest;  ///< The last edit that lies ahead; `last` if none does.
+        std::size_t worldBytes; ///< About what the world took there.
     };
     struct UndoStep {
         std::string label;
         Gesture gesture = Gesture::None;
-        Moment moment;
+        Place place;
     };
+    /// A list, so that a step can be made before the world changes, and added afterwards without fail.
+    using UndoSteps = std::list<UndoStep>;
 
-    [[nodiscard]] Moment present() const;
-    [[nodiscard]] Moment momentAt(const BigInt& step) const;
-    void remember(UndoStep step);
-    void exchange(std::deque<UndoStep>& from, std::deque<UndoStep>& to, Progress& progress);
-    void moveTo(const Moment& moment, Progress& progress);
-    [[nodiscard]] std::unique_ptr<World> rebuild(const Moment& moment, Progress& progress);
+    [[nodiscard]] Place present() const;
+    [[nodiscard]] Place placeAt(const BigInt& step) const;
+    [[nodiscard]] bool hasRoomFor(const Place& place) const;
+    [[nodiscard]] std::string labelOf(const UndoSteps& steps) const;
+    /// Takes a list of one.
+    void remember(UndoSteps step) noexcept;
+    void exchange(UndoSteps& from, UndoSteps& to, Progress& progress);
+    void moveTo(const Place& place, Progress& progress);
+    [[nodiscard]] std::unique_ptr<World> rebuild(const Place& place, Progress& progress);
+    void advanceThroughEdits(const BigInt& target, Progress& progress);
     void stepTo(World& world, const EventPointer& last, const BigInt& step, Progress& progress);
     void replay(std::unique_ptr<World>& world, const EventPointer& event, Progress& progress);
-    void applyToPresent(FunctionRef<void()> change);
-    void startHistory(std::shared_ptr<const Origin> origin, LatestEdits edits);
-    void forgetThePast();
-    void trim();
 
-    std::size_t eventBytes_ = 0; ///< First, as the events' destructors use it.
+    /// Gives a history that has just begun its checkpoint, if there is room.
+    void secureBeginning(const Progress& progress);
+    void trim(const Progress& progress);
+
+    EventBytes eventBytes_; ///< First, as the events' destructors use it.
+    Booking eventBooking_;
     std::uint64_t editCount_ = 0;
     Checkpoints checkpoints_;
     std::unique_ptr<World> world_;
     EventPointer last_;
     std::vector<EventPointer> ahead_; ///< The next is at the back.
-    std::deque<UndoStep> undo_;
-    std::deque<UndoStep> redo_;
-    std::optional<UndoStep> openedRun_; ///< Becomes an undo step with the run's first step.
+    UndoSteps undo_;                  ///< Every place in these two can be replayed.
+    UndoSteps redo_;
+    UndoSteps openedRun_; ///< At most one, which becomes an undo step with the run's first step.
 };
 
 } // namespace cellarium::runner

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/memory.hpp"
+#include "base/system_limits.hpp"
 #include "base/workers.hpp"
 #include "simd/isa.hpp"
 
@@ -10,7 +11,7 @@ namespace cellarium {
 struct Machine {
     simd::Isa isa = simd::bestIsa();
     Workers workers{};
-    std::size_t memoryBudget = defaultMemoryBudget(); ///< In bytes, for one world.
+    MemoryAccount memory{defaultMemoryBudget()}; ///< Copies of a Machine draw on the same.
 };
 
 } // namespace cellarium

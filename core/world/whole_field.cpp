@@ -12,12 +12,17 @@ std::vector<float> wholeField(const World& world, std::string_view name) {
     }
     const Rect area = clipped(*extent.edges);
     const std::int64_t rows = area.height * extent.depth;
-    requireMemory(static_cast<double>(rows * area.width) * sizeof(float), world.machine().memoryBudget,
-                  "This field");
+    // The values are the caller's, not the world's, so they only have to be no larger than the budget.
+    const MemoryAccount& memory = world.machine().memory;
+    if (const double bytes = static_cast<double>(rows * area.width) * sizeof(float);
+        bytes > static_cast<double>(memory.budget())) {
+        throw memory.refusal("This field", bytes, bytes);
+    }
+
     std::vector<float> values(rows * area.width);
-    for (std::int64_t row = 0; row < rows; ++row) {
-        world.readField(field, row % area.height, row / area.height,
-                        std::span(values).subspan(row * area.width, area.width));
+    const std::int64_t layer = area.width * area.height;
+    for (std::int64_t z = 0; z < extent.depth; ++z) {
+        world.readField(field, 0, z, std::span(values).subspan(z * layer, layer));
     }
     return values;
 }

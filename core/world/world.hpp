@@ -45,15 +45,17 @@ struct Advice {
     std::string message;
     /// An optional way out, for a button: "Fit to pattern".
     std::string offer;
-    Assignments offeredSettings;               ///< Taking the offer makes these changes to the new settings,
-    std::function<void(World&)> offeredAction; ///< or does this to the world once they apply.
+    Assignments offeredSettings; ///< Taking the offer makes these changes to the new settings,
+    std::function<void(World&, Progress&)> offeredAction; ///< or does this to the world once they apply.
 };
 
 /// A running world. The runner, the window, the command line and the exporters know no more than this.
 ///
 /// One thread at a time may call it, const members included; it spreads its own work over the machine's
 /// workers. The same settings and calls give the same bits on any Machine and for any split of the steps.
-/// A member that throws Error leaves the world whole.
+/// A member that throws Error or Cancelled has changed nothing, unless it says otherwise. All that grows with
+/// the world is booked in the machine's MemoryAccount, so any member that takes memory may throw a
+/// BudgetError.
 class World {
 public:
     virtual ~World() = default;
@@ -69,7 +71,8 @@ public:
 
     /// The number of steps taken.
     [[nodiscard]] virtual BigInt step() const = 0;
-    /// Returns early, at a whole step, when cancelled. A LimitError also leaves a whole step.
+    /// Returns early, at a whole step, when cancelled or asked to yield. A LimitError also leaves a whole
+    /// step.
     virtual void advance(const BigInt& steps, Progress& progress) = 0;
     /// What a jump of this many steps should be preceded by, such as why it will be slow.
     [[nodiscard]] virtual std::vector<Advice> reviewJump(const BigInt& /*steps*/) const { return {}; }
@@ -77,7 +80,7 @@ public:
     /// Parts of the stroke outside the edges do nothing.
     virtual void brush(const Stroke& stroke) = 0;
     /// Removes what lives or flows, and keeps the settings.
-    virtual void clear() = 0;
+    virtual void clear(Progress& progress) = 0;
 
     [[nodiscard]] virtual Extent extent() const = 0;
     /// What "fit" should show: the edges, or the live cells of a world without any.
@@ -89,18 +92,25 @@ public:
     [[nodiscard]] virtual Readings statistics() const = 0;
     /// Covers the whole state of the cells, whatever their layout in memory.
     [[nodiscard]] virtual std::uint64_t checksum() const = 0;
-    /// One row of WorldKind::fields[field], counted from the first cell within the edges.
-    virtual void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> row) const = 0;
+    /// Whole rows of WorldKind::fields[field], as many as fill `rows`, from row y of the layer z on. Both
+    /// count from the first cell within the edges.
+    virtual void readField(std::size_t field, std::int64_t y, std::int64_t z,
+                           std::span<float> rows) const = 0;
 
-    /// An independent copy that runs on to the same bits. To restore a snapshot is to use it, or its copy.
-    [[nodiscard]] virtual std::unique_ptr<World> snapshot() const = 0;
-    /// About the bytes that a snapshot takes.
-    [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
-    /// Writes all that WorldKind::load needs, beside the settings and the step, to run on to the same bits.
-    /// It makes no copy of the cells, so it works at the memory budget. Throws Error or Cancelled.
-    virtual void save(StateWriter& /*writer*/, Progress& /*progress*/) const {
-        throw Error("this kind of world cannot be saved");
+    /// An independent copy that runs on to the same bits, on a machine that may be another.
+    [[nodiscard]] virtual std::unique_ptr<World> copyOnto(const Machine& machine,
+                                                          Progress& progress) const = 0;
+    /// A copy on the same machine. To restore a snapshot is to use it, or its copy.
+    [[nodiscard]] std::unique_ptr<World> snapshot(Progress& progress) const {
+        return copyOnto(machine(), progress);
     }
+    /// About the bytes that a snapshot takes. It is cheap to ask.
+    [[nodiscard]] virtual std::size_t memoryUsed() const = 0;
+    /// Frees what only serves to step faster, so that the world takes no more than a snapshot.
+    virtual void dropCaches() = 0;
+    /// Writes all that WorldKind::load needs, beside the settings and the step, to run on to the same bits.
+    /// It makes no copy of the cells, so it works at the memory budget.
+    virtual void save(StateWriter& writer, Progress& progress) const = 0;
 };
 
 } // namespace cellarium

@@ -3,11 +3,14 @@
 #include "base/progress.hpp"
 #include "base/settings.hpp"
 #include "image/ramp.hpp"
+#include "world/file_format.hpp"
 #include "world/machine.hpp"
+#include "world/world_command.hpp"
 
 #include <cellarium/big_int.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -81,14 +84,21 @@ struct WorldKind {
     std::vector<BrushSpec> brushes; ///< The first is the default.
     std::vector<FieldSpec> fields;
 
+    /// What only this kind can read, write and answer.
+    std::optional<PatternReader> patternReader;
+    std::vector<FileFormat> formats;
+    std::vector<WorldCommand> commands;
+
+    // These are references, so that a kind which leaves one out does not compile.
+
     /// The bytes that create() would take: a size that passes the budget counts as too large.
-    double (*memoryNeeded)(const Settings&) = nullptr;
+    double (&memoryNeeded)(const Settings&);
     /// A new world at step 0, from the seed in the settings. Throws Error or Cancelled.
-    std::unique_ptr<World> (*create)(const Settings&, const Machine&, Progress&) = nullptr;
-    /// The world whose World::save wrote what follows. It checks the budget before it takes memory, and
-    /// every value before it uses it. Throws Error or Cancelled.
-    std::unique_ptr<World> (*load)(StateReader&, const Settings&, const BigInt& step, const Machine&,
-                                   Progress&) = nullptr;
+    std::unique_ptr<World> (&create)(const Settings&, const Machine&, Progress&);
+    /// The world whose World::save wrote what follows. It books memory before it takes it, and checks every
+    /// value before it uses it. Throws Error or Cancelled.
+    std::unique_ptr<World> (&load)(StateReader&, const Settings&, const BigInt& step, const Machine&,
+                                   Progress&);
 };
 
 } // namespace cellarium

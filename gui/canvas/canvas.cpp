@@ -38,11 +38,11 @@ Canvas::Canvas(Session& session, Projection projection)
     setMinimumSize(120, 100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 
-    session.frameArrived.connect(this, [this] { showFrame(); });
-    session.probeMoved.connect(this, [this] { update(); });
-    session.focusMoved.connect(this, [this] { applyCamera(); });
-    session.worldReplaced.connect(this, [this] { fit(); });
-    session.edgesChanged.connect(this, [this] {
+    QObject::connect(&session, &Session::frameArrived, this, [this] { showFrame(); });
+    QObject::connect(&session, &Session::probeMoved, this, [this] { update(); });
+    QObject::connect(&session, &Session::focusMoved, this, [this] { applyCamera(); });
+    QObject::connect(&session, &Session::worldReplaced, this, [this] { fit(); });
+    QObject::connect(&session, &Session::edgesChanged, this, [this] {
         if (staysFitted_ && edges()) {
             fit();
         }

@@ -14,7 +14,7 @@ std::optional<Box> liveCells(const runner::Frame& frame);
 
 /// Shows a flat world, or one slice of a deep one, and hands the mouse to a tool.
 class Canvas : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(Canvas)
+    Q_OBJECT
 
 public:
     /// Draws over the world, in logical pixels.
@@ -45,8 +45,9 @@ public:
     /// Centres a cell that is out of sight.
     void reveal(const Position& cell);
 
-    Signal<> cameraMoved;
-    Signal<> movedByUser;
+Q_SIGNALS:
+    void cameraMoved();
+    void movedByUser();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -14,8 +14,8 @@ VolumeView::VolumeView(Session& session) : session_(session), viewportIndex_(ses
     setFocusPolicy(Qt::ClickFocus);
     setCursor(Qt::OpenHandCursor);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    session.frameArrived.connect(this, [this] { update(); });
-    session.focusMoved.connect(this, [this] { request(); });
+    QObject::connect(&session, &Session::frameArrived, this, [this] { update(); });
+    QObject::connect(&session, &Session::focusMoved, this, [this] { request(); });
 }
 
 void VolumeView::turn(QPointF shift) {

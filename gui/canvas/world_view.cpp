@@ -106,7 +106,7 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
         focus.*axis = value;
         session_.setFocus(focus);
     });
-    session_.focusMoved.connect(this, [this, axis, axisName, slider, place] {
+    QObject::connect(&session_, &Session::focusMoved, this, [this, axis, axisName, slider, place] {
         const auto& [edges, depth] = session_.frame().extent;
         const auto along = [&](const Position& cell) { return static_cast<int>((cell.*axis).toDouble()); };
         const QSignalBlocker quiet(slider);

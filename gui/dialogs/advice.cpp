@@ -36,20 +36,25 @@ void askAboutAdvice(QWidget* parent, const QString& title, const QString& goAhea
     openInTurn(box);
 }
 
-runner::Edit editWithOffer(const std::string& label, const WorldKind& kind, Assignments changes,
-                           const std::optional<Advice>& offer) {
+void editWithOffer(Session& session, const std::string& label, Assignments changes,
+                   const std::optional<Advice>& offer, const Session::Completion& done) {
     if (offer) {
         std::ranges::copy(offer->offeredSettings, std::back_inserter(changes));
     }
-    runner::Edit edit = runner::settingsEdit(label, kind.settings, std::move(changes));
-    if (offer && offer->offeredAction) {
-        edit.allOrNothing = false;
-        edit.apply = [apply = edit.apply, action = offer->offeredAction](World& world, Progress& progress) {
-            apply(world, progress);
-            action(world);
-        };
+    runner::Edit settings = runner::settingsEdit(label, session.kind().settings, std::move(changes));
+    if (!offer || !offer->offeredAction) {
+        session.edit(std::move(settings), done);
+        return;
     }
-    return edit;
+    // Two edits, so that each either happens or changes nothing. The second is pointless without the first.
+    settings.gesture = runner::newGesture();
+    const runner::Edit action{label, offer->offeredAction, settings.gesture};
+    auto both = [settings = std::move(settings), action](runner::JobContext& job) {
+        job.timeline.edit(settings, job.progress);
+        job.timeline.edit(action, job.progress);
+    };
+    session.post({label, runner::Access::Changes, std::move(both)}, done);
+    session.noteWorkPosted();
 }
 
 } // namespace cellarium::gui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/edit.hpp"
+#include "gui/session/session.hpp"
 
 #include <QWidget>
 
@@ -16,8 +16,8 @@ struct Decision {
 void askAboutAdvice(QWidget* parent, const QString& title, const QString& goAhead,
                     const std::vector<Advice>& advice, const std::function<void(const Decision&)>& decided);
 
-/// Changes of settings together with what an offer adds to them, as one edit.
-runner::Edit editWithOffer(const std::string& label, const WorldKind& kind, Assignments changes,
-                           const std::optional<Advice>& offer);
+/// Posts changes of settings together with what an offer adds to them, as one undo step.
+void editWithOffer(Session& session, const std::string& label, Assignments changes,
+                   const std::optional<Advice>& offer, const Session::Completion& done = {});
 
 } // namespace cellarium::gui

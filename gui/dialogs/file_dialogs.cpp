@@ -1,11 +1,12 @@
 #include "gui/dialogs/file_dialogs.hpp"
 
 #include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
 
 #include <QCoreApplication>
 #include <QFileDialog>
-#include <QLineEdit>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QRegularExpression>
 
 namespace cellarium::gui {
@@ -26,20 +27,6 @@ public:
     using QFileDialog::QFileDialog;
 
 protected:
-    /// Qt takes any dot for the start of an ending, and so adds none to "rain 0.2". Completing the typed name
-    /// leaves the question about overwriting to Qt. A desktop's own dialog has no such field.
-    void accept() override {
-        auto* field = findChild<QLineEdit*>("fileNameEdit");
-        if (field != nullptr && acceptMode() == AcceptSave) {
-            const QFileInfo file(selectedFiles().value(0));
-            const QRegularExpression ending("^[A-Za-z][A-Za-z0-9]*$");
-            if (!file.isDir() && !file.suffix().isEmpty() && !file.suffix().contains(ending)) {
-                field->setText(field->text() + '.' + defaultSuffix());
-            }
-        }
-        QFileDialog::accept();
-    }
-
     void childEvent(QChildEvent* event) override {
         if (auto* box = event->polished() ? qobject_cast<QMessageBox*>(event->child()) : nullptr) {
             box->setTextFormat(Qt::PlainText);
@@ -56,12 +43,75 @@ QFileDialog* newFileDialog(QWidget* parent, const QString& title,
     return dialog;
 }
 
+/// What askFileToSave was called with.
+struct SaveQuestion {
+    Q_DECLARE_TR_FUNCTIONS(FileDialog)
+
+public:
+    QWidget* parent;
+    QString title;
+    std::vector<FileFormat> formats;
+    std::function<void(const QString&)> chosen;
+    std::function<void()> cancelled;
+
+    /// A desktop's own dialog knows nothing of endings, and asks only about the name as it is typed. So the
+    /// ending is added here, for every dialog alike. The suggestion has none, or it would outweigh the chosen
+    /// format.
+    void ask(const QString& suggestion, qsizetype format) const {
+        QStringList filters;
+        for (const FileFormat& each : formats) {
+            filters << filterFor(qt(each.label), each.endings);
+        }
+        QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setNameFilters(filters);
+        dialog->selectNameFilter(filters[format]);
+        dialog->selectFile(suggestion);
+        QObject::connect(
+            dialog, &QFileDialog::fileSelected, parent, [*this, dialog, filters](const QString& typed) {
+                complete(typed, std::max<qsizetype>(filters.indexOf(dialog->selectedNameFilter()), 0));
+            });
+        QObject::connect(dialog, &QDialog::rejected, parent, cancelled);
+        dialog->open();
+    }
+
+    void complete(const QString& typed, qsizetype format) const {
+        // Not every dot begins an ending: "rain 0.2".
+        if (QFileInfo(typed).suffix().contains(QRegularExpression("^[A-Za-z][A-Za-z0-9]*$"))) {
+            chosen(typed);
+            return;
+        }
+        const QFileInfo file(typed + qt(formats[format].endings.front()));
+        if (!file.exists()) {
+            chosen(file.filePath());
+            return;
+        }
+        QMessageBox* box =
+            plainMessageBox(parent, title, tr("“%1” already exists. Replace it?").arg(file.fileName()));
+        box->setObjectName("replace-file");
+        const QPushButton* replace = box->addButton(tr("&Replace"), QMessageBox::DestructiveRole);
+        box->setDefaultButton(box->addButton(tr("Choose another &name"), QMessageBox::ActionRole));
+        box->addButton(QMessageBox::Cancel);
+        QObject::connect(box, &QDialog::finished, parent,
+                         [*this, box, replace, typed, format, name = file.filePath()] {
+                             if (box->clickedButton() == replace) {
+                                 chosen(name);
+                             } else if (box->clickedButton() == box->defaultButton()) {
+                                 ask(typed, format);
+                             } else {
+                                 cancelled();
+                             }
+                         });
+        openInTurn(box);
+    }
+};
+
 } // namespace
 
-void askFileToOpen(QWidget* parent, const QString& title, const std::vector<io::FileFormat>& formats,
+void askFileToOpen(QWidget* parent, const QString& title, const std::vector<FileFormat>& formats,
                    std::function<void(const QString&)> chosen) {
     std::vector<std::string> endings;
-    for (const io::FileFormat& format : formats) {
+    for (const FileFormat& format : formats) {
         std::ranges::copy(format.endings, std::back_inserter(endings));
     }
     QStringList filters{QCoreApplication::translate("FileDialog", "All files (*)")};
@@ -87,36 +137,21 @@ void askFolder(QWidget* parent, const QString& title, const QString& start,
     dialog->open();
 }
 
-QDialog* askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
-                       const std::vector<io::FileFormat>& formats,
-                       std::function<void(const QString&)> chosen) {
-    QStringList filters;
-    for (const io::FileFormat& format : formats) {
-        filters << filterFor(qt(format.label), format.endings);
-    }
-    QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters(filters);
-    const auto useEnding = [=](const QString& filter) {
-        dialog->setDefaultSuffix(
-            qt(formats[std::max<qsizetype>(filters.indexOf(filter), 0)].endings.front()));
-    };
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
-    useEnding(filters.front());
-    dialog->selectFile(suggestedName + qt(formats.front().endings.front()));
-    dialog->open();
-    return dialog;
+void askFileToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                   const std::vector<FileFormat>& formats, std::function<void(const QString&)> chosen,
+                   std::function<void()> cancelled) {
+    SaveQuestion{parent, title, formats, std::move(chosen), std::move(cancelled)}.ask(suggestedName, 0);
 }
 
-std::vector<io::FileFormat> formatsFor(const WorldKind& kind, io::FileContent content) {
-    std::vector<io::FileFormat> formats = io::formatsToSave(kind);
-    std::erase_if(formats, [&](const io::FileFormat& format) { return format.content != content; });
+std::vector<FileFormat> formatsFor(const WorldKind& kind, FileContent content) {
+    std::vector<FileFormat> formats = io::formatsToSave(kind);
+    std::erase_if(formats, [&](const FileFormat& format) { return format.content != content; });
     return formats;
 }
 
-void requireEnding(const std::filesystem::path& path, const WorldKind& kind, io::FileContent content) {
+void requireEnding(const std::filesystem::path& path, const WorldKind& kind, FileContent content) {
     QStringList endings;
-    for (const io::FileFormat& format : formatsFor(kind, content)) {
+    for (const FileFormat& format : formatsFor(kind, content)) {
         endings << qt(format.endings.front());
     }
     if (!endings.contains(qt(path.extension().string()), Qt::CaseInsensitive)) {

@@ -47,7 +47,7 @@ protected:
             refresh();
         });
         connect(scale_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
-        session.frameArrived.connect(this, [this] { refresh(); });
+        QObject::connect(&session, &Session::frameArrived, this, [this] { refresh(); });
         connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
     }
 

@@ -23,7 +23,7 @@ public:
 Clipping clip(const World& world, const std::optional<Box>& box, Progress& progress) {
     constexpr std::int64_t mostRleCells = 20'000'000;
     constexpr std::int64_t longestRleSide = 1'000'000'000; // Golly reads no more.
-    const life::Pattern pattern = life::copySelection(asLife(world), box);
+    const life::Pattern pattern = life::viewSelection(asLife(world), box, progress);
     const std::optional<Box> bounds = pattern.cells.bounds();
     if (!bounds) {
         return {.report = Clipping::tr("There are no live cells to copy.")};
@@ -31,10 +31,17 @@ Clipping clip(const World& world, const std::optional<Box>& box, Progress& progr
     const BigInt population = pattern.cells.population();
     const bool asRle =
         population <= mostRleCells && std::max(bounds->width, bounds->height) <= longestRleSide;
-    std::ostringstream output;
-    io::writePattern(output, pattern, {asRle ? io::PatternFormat::Rle : io::PatternFormat::Macrocell},
-                     progress);
+    const MemoryAccount& memory = world.machine().memory;
+    using Text = std::basic_string<char, std::char_traits<char>, Counted<char>>;
+    std::basic_ostringstream<char, std::char_traits<char>, Counted<char>> output{Text(Counted<char>(memory))};
+    output.exceptions(std::ios::badbit); // So that a BudgetError gets through.
+    life::writePattern(output, pattern, {asRle ? life::PatternFormat::Rle : life::PatternFormat::Macrocell},
+                       memory, progress);
     std::string_view text = output.view();
+    // Qt holds text in two bytes a letter, and makes a third copy for the program that pastes it.
+    if (constexpr std::size_t tooSmallToMatter = 1 << 20; text.size() > tooSmallToMatter) {
+        memory.requireRoom(3 * static_cast<double>(text.size()), "The text for the clipboard");
+    }
     if (text.starts_with("#CXRLE")) { // Where the cells stood means nothing to a paste or a forum post.
         text.remove_prefix(text.find('\n') + 1);
     }
@@ -69,17 +76,18 @@ void cutToClipboard(Session& session, const Box& box) {
         if (!std::exchange(*copied, true)) {
             *clipping = clip(world, box, progress);
         }
-        life::clearInside(asLife(world), box);
+        life::clearInside(asLife(world), box, progress);
     };
-    session.edit({Clipping::tr("Cut").toStdString(), std::move(cut)}, [&session, clipping](bool succeeded) {
-        if (succeeded) {
-            putOnClipboard(session, std::exchange(*clipping, {}));
-        }
-    });
+    session.edit({.label = Clipping::tr("Cut").toStdString(), .apply = std::move(cut), .removesCells = true},
+                 [&session, clipping](bool succeeded) {
+                     if (succeeded) {
+                         putOnClipboard(session, std::exchange(*clipping, {}));
+                     }
+                 });
 }
 
 void pasteFromClipboard(Session& session, PasteTool& tool) {
-    const auto paste = [&session, &tool](bool) {
+    const auto paste = [&session, &tool] {
         const QMimeData* data = QApplication::clipboard()->mimeData();
         const QUrl url = data != nullptr ? data->urls().value(0) : QUrl();
         if (url.isLocalFile()) {
@@ -91,7 +99,7 @@ void pasteFromClipboard(Session& session, PasteTool& tool) {
         }
     };
     // A copy that is still being written must reach the clipboard first.
-    session.perform({}, &tool, [](Progress&) { return true; }, paste);
+    session.afterPostedWork(&tool, paste);
 }
 
 } // namespace cellarium::gui

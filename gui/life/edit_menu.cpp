@@ -33,8 +33,8 @@ public:
         addSelecting();
 
         bar_ = new SelectionBar(&workspace.view(), buttons_);
-        selection.changed.connect(this, [this] { refresh(); });
-        paste.changed.connect(this, [this] { refresh(); });
+        QObject::connect(&selection, &Selection::changed, this, [this] { refresh(); });
+        QObject::connect(&paste, &PasteTool::changed, this, [this] { refresh(); });
         refresh();
     }
 

@@ -1,5 +1,6 @@
 #include "gui/life/kept_colours.hpp"
 
+#include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 
 namespace cellarium::gui {
@@ -16,16 +17,16 @@ bool needsHashLife(const life::Engine& engine) {
 } // namespace
 
 void keepColours(World& opened, const Settings& before, Progress& progress) {
-    auto& world = dynamic_cast<life::LifeWorld&>(opened);
+    auto& world = life::asLife(opened);
     Settings settings = world.settings();
     settings.set("rgb", before.text("rgb"));
-    const life::Colouring wanted{before.choice<life::Scheme>("colors"), before.colour("rgb")};
+    const life::Colouring wanted = life::lawsOf(before).colouring;
     if (wanted.scheme != life::Scheme::Rainbow || !needsHashLife(world.engine())) {
         // By way of Hybrid, which suits cells of any one colour, so that they never have to leave HashLife.
-        settings.set("colors", "hybrid");
+        settings.set(life::keys::colours, life::Scheme::Hybrid);
         world.apply(settings, progress);
         world.engine().recolour(wanted.ink(world.step()));
-        settings.set("colors", before.text("colors"));
+        settings.set(life::keys::colours, wanted.scheme);
     }
     world.apply(settings, progress);
 }

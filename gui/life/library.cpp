@@ -80,7 +80,7 @@ LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& pr
                        .description = LibraryText::tr("This pattern is too large for a preview.")};
     try {
         if (file.size() <= largestPreviewedFile) {
-            describe(entry, entry.source.read(previewBudget, progress).pattern);
+            describe(entry, entry.source.read(MemoryAccount(previewBudget), progress).pattern);
         }
     } catch (const LimitError& error) { // Opening it has more memory to spend.
         entry.description += '\n' + qt(error.what());
@@ -95,8 +95,8 @@ LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& pr
 
 QStringList patternFileFilters() {
     QStringList filters;
-    for (const io::FileFormat& format : io::formatsToOpen(life::kind())) {
-        if (format.content == io::FileContent::Pattern) {
+    for (const FileFormat& format : io::formatsToOpen(life::kind())) {
+        if (format.content == FileContent::Pattern) {
             for (const std::string& ending : format.endings) {
                 filters << '*' + qt(ending);
             }

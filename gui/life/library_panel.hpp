@@ -13,7 +13,7 @@ namespace cellarium::gui {
 /// The built-in patterns and those of the user's folder, to search, open and stamp.
 /// It adds its actions to the File menu.
 class LibraryPanel : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(LibraryPanel)
+    Q_OBJECT
 
 public:
     LibraryPanel(Workspace& workspace, PasteTool& paste);
@@ -21,8 +21,9 @@ public:
 
     [[nodiscard]] QSize sizeHint() const override;
 
+Q_SIGNALS:
     /// One of its actions needs it to be seen.
-    Signal<> wanted;
+    void wanted();
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;

@@ -17,7 +17,8 @@ std::size_t bytesOf(const life::Shape& cells) {
 
 PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(workspace.session()) {
     setParent(&workspace);
-    session_.probeMoved.connect(this, [this] { middle_ = session_.hovered().value_or(middle_); });
+    QObject::connect(&session_, &Session::probeMoved, this,
+                     [this] { middle_ = session_.hovered().value_or(middle_); });
     const auto drop = [this] {
         const bool floated = cells_ != nullptr;
         if (floated) {
@@ -26,12 +27,12 @@ PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(wor
         return floated;
     };
     workspace.onEscape(drop);
-    session_.worldReplaced.connect(this, drop);
+    QObject::connect(&session_, &Session::worldReplaced, this, drop);
 }
 
 void PasteTool::paste(const PatternSource& source, const std::optional<Position>& cell) {
-    const auto read = [source, budget = session_.machine().memoryBudget](Progress& progress) {
-        const io::PatternRead result = source.read(budget, progress);
+    const auto read = [source, memory = session_.machine().memory](Progress& progress) {
+        const life::PatternRead result = source.read(memory, progress);
         return std::tuple(result.pattern.cells.bounds(), bytesOf(result.pattern.cells), result);
     };
     session_.perform(
@@ -81,19 +82,28 @@ std::optional<Box> PasteTool::box() const {
 
 void PasteTool::turn(life::Turn turn) {
     const auto turned = std::make_shared<life::Shape>();
+    const auto arrived = std::make_shared<bool>();
     const Box bounds = life::turnedBox(bounds_, turn);
     session_.perform(
         tr("Turning"), this,
-        [from = cells_, fromBounds = bounds_, turned, bounds, turn](Progress&) {
-            *turned = from->turned(fromBounds, turn);
+        [from = cells_, fromBounds = bounds_, turned, bounds, turn,
+         memory = session_.machine().memory](Progress& progress) {
+            *turned = from->turned(fromBounds, turn, {memory, progress});
             return FloatingCells(*turned, bounds);
         },
-        [this, turned](FloatingCells preview) {
+        [this, turned, arrived](FloatingCells preview) {
+            *arrived = true;
             if (cells_ == turned) {
                 preview_ = std::move(preview);
                 workspace_.repaintCanvases();
             }
         });
+    // If the turn is cancelled or refused, there is nothing left to place.
+    session_.afterPostedWork(this, [this, arrived] {
+        if (!*arrived && cells_) {
+            workspace_.returnMouse();
+        }
+    });
     cells_ = turned;
     bounds_ = bounds;
     changed();
@@ -116,12 +126,16 @@ void PasteTool::place(bool floatsOn) {
             Notice::Passing,
             tr("The cells beyond the world's edges were left out. An Open world has room for all."));
     }
-    session_.edit(
-        {.label = tr("Paste").toStdString(),
-         .apply = [cells = cells_, right = target.x - bounds_.x, down = target.y - bounds_.y, mode = mode_](
-                      World& world,
-                      Progress&) { life::paste(asLife(world), cells->translated(right, down), mode); },
-         .bytes = bytes_});
+    session_.edit({.label = tr("Paste").toStdString(),
+                   .apply =
+                       [cells = cells_, right = target.x - bounds_.x, down = target.y - bounds_.y,
+                        mode = mode_](World& world, Progress& progress) {
+                           life::paste(asLife(world),
+                                       cells->translated(right, down, {world.machine().memory, progress}),
+                                       mode, progress);
+                       },
+                   .bytes = bytes_,
+                   .removesCells = mode_ == life::PasteMode::Replace});
     if (!floatsOn) {
         workspace_.returnMouse();
     }

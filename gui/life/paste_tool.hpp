@@ -10,7 +10,7 @@ namespace cellarium::gui {
 /// A pattern that floats under the mouse until a click places it, or Esc or another tool drops it.
 /// After a click with Shift it floats on.
 class PasteTool final : public Tool {
-    Q_DECLARE_TR_FUNCTIONS(PasteTool)
+    Q_OBJECT
 
 public:
     explicit PasteTool(Workspace& workspace);
@@ -31,8 +31,9 @@ public:
     void putDown() override;
     void paint(const Canvas& canvas, QPainter& painter) const override;
 
+Q_SIGNALS:
     /// Cells began or ceased to float, or turned.
-    Signal<> changed;
+    void changed();
 
 private:
     void pickUp(const life::Shape& cells, const Box& bounds);

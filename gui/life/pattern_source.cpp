@@ -8,17 +8,17 @@
 
 namespace cellarium::gui {
 
-io::PatternRead PatternSource::read(std::size_t memoryBudget, Progress& progress) const {
+life::PatternRead PatternSource::read(const MemoryAccount& memory, Progress& progress) const {
     if (fileName.isEmpty() || isBuiltIn()) {
         std::istringstream input((isBuiltIn() ? resource(fileName) : text).toStdString());
-        return io::readPattern(input, title.toStdString(), memoryBudget, progress);
+        return life::readPattern(input, title.toStdString(), memory, progress);
     }
     std::ifstream input(toPath(fileName), std::ios::binary);
     if (!input) {
         const std::string cause = std::generic_category().message(errno);
         throw Error(title.toStdString() + ": " + cause);
     }
-    return io::readPattern(input, title.toStdString(), memoryBudget, progress);
+    return life::readPattern(input, title.toStdString(), memory, progress);
 }
 
 } // namespace cellarium::gui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/patterns/pattern_file.hpp"
+#include "life/formats/pattern_file.hpp"
 
 #include <QString>
 
@@ -13,8 +13,8 @@ struct PatternSource {
     QByteArray text;
 
     [[nodiscard]] bool isBuiltIn() const { return fileName.startsWith(':'); }
-    /// As io::readPattern. Any thread may call it.
-    [[nodiscard]] io::PatternRead read(std::size_t memoryBudget, Progress& progress) const;
+    /// As life::readPattern. Any thread may call it.
+    [[nodiscard]] life::PatternRead read(const MemoryAccount& memory, Progress& progress) const;
 };
 
 } // namespace cellarium::gui

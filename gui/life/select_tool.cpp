@@ -17,7 +17,7 @@ Box cornerFurthestFrom(const Position& cell, const Box& box) {
 SelectTool::SelectTool(Canvas& canvas, Selection& selection) : canvas_(canvas), selection_(selection) {
     scrolling_.setInterval(std::chrono::milliseconds(30));
     connect(&scrolling_, &QTimer::timeout, this, [this] { scroll(); });
-    canvas.session().worldReplaced.connect(this, [this] { drag_.reset(); });
+    QObject::connect(&canvas.session(), &Session::worldReplaced, this, [this] { drag_.reset(); });
 }
 
 Box SelectTool::cellsUnder(const Pointer& pointer) const {
@@ -67,8 +67,8 @@ void SelectTool::drag(Canvas& /*canvas*/, const Pointer& pointer) {
 void SelectTool::pickUpCells() {
     canvas_.session().ask(
         Selection::tr("Move"), this,
-        [box = *selection_.box()](const World& world, Progress&) {
-            return FloatingCells(asLife(world).engine().copy(box), box);
+        [box = *selection_.box()](const World& world, Progress& progress) {
+            return FloatingCells(asLife(world).engine().copy(box, progress), box);
         },
         [this, drag = drag_](FloatingCells cells) {
             drag->cells = std::move(cells);

@@ -8,12 +8,12 @@
 namespace cellarium::gui {
 
 Selection::Selection(Session& session, QObject* parent) : QObject(parent), session_(session) {
-    session.worldReplaced.connect(this, [this] {
+    QObject::connect(&session, &Session::worldReplaced, this, [this] {
         shownGesture_ = session_.frame().lastGesture;
         show(std::nullopt);
     });
-    session.edgesChanged.connect(this, [this] { set(box_); });
-    session.frameArrived.connect(this, [this] { followHistory(); });
+    QObject::connect(&session, &Session::edgesChanged, this, [this] { set(box_); });
+    QObject::connect(&session, &Session::frameArrived, this, [this] { followHistory(); });
 }
 
 void Selection::show(const std::optional<Box>& box) {
@@ -38,7 +38,9 @@ void Selection::selectAll() {
 void Selection::shrink() {
     session_.ask(
         tr("Shrinking the selection"), this,
-        [box = box_](const World& world, Progress&) { return asLife(world).engine().copy(box).bounds(); },
+        [box = box_](const World& world, Progress& progress) {
+            return asLife(world).engine().view(box, progress).bounds();
+        },
         [this](const std::optional<Box>& bounds) {
             if (bounds) {
                 set(bounds);
@@ -63,8 +65,8 @@ void Selection::move(const BigInt& right, const BigInt& down) {
         return;
     }
     if (const Box to = shifted(right, down); to != *box_) {
-        relocate(tr("Move"), to, [to](life::LifeWorld& world, const Box& box, Progress&) {
-            life::moveSelection(world, box, to.x - box.x, to.y - box.y);
+        relocate(tr("Move"), to, [to](life::LifeWorld& world, const Box& box, Progress& progress) {
+            life::moveSelection(world, box, to.x - box.x, to.y - box.y, progress);
         });
     }
 }
@@ -73,42 +75,46 @@ void Selection::turn(life::Turn turn) {
     if (box_) {
         const bool rotates = turn == life::Turn::Clockwise || turn == life::Turn::Anticlockwise;
         relocate(rotates ? tr("Rotate") : tr("Flip"), life::turnedBox(*box_, turn),
-                 [turn](life::LifeWorld& world, const Box& box, Progress&) {
-                     life::turnSelection(world, box, turn);
+                 [turn](life::LifeWorld& world, const Box& box, Progress& progress) {
+                     life::turnSelection(world, box, turn, progress);
                  });
     }
 }
 
 void Selection::clearInside() {
-    edit(tr("Clear inside"),
-         [](life::LifeWorld& world, const Box& box, Progress&) { life::clearInside(world, box); });
+    overwrite(tr("Clear inside"), life::clearInside);
 }
 
 void Selection::clearOutside() {
-    edit(tr("Clear outside"),
-         [](life::LifeWorld& world, const Box& box, Progress&) { life::clearOutside(world, box); });
+    overwrite(tr("Clear outside"), life::clearOutside);
 }
 
 void Selection::fill(double density) {
     const std::uint64_t seed = QRandomGenerator::global()->generate64();
-    edit(tr("Random fill"), [density, seed](life::LifeWorld& world, const Box& box, Progress& progress) {
+    overwrite(tr("Random fill"), [density, seed](life::LifeWorld& world, const Box& box, Progress& progress) {
         life::fillSelection(world, box, density, seed, progress);
     });
 }
 
-void Selection::edit(const QString& label, Change change, runner::Gesture gesture, Session::Completion done) {
+runner::Edit Selection::editOf(const QString& label, Change change) const {
+    return {label.toStdString(), [box = *box_, change = std::move(change)](World& world, Progress& progress) {
+                change(asLife(world), box, progress);
+            }};
+}
+
+void Selection::overwrite(const QString& label, Change change) {
     if (box_) {
-        auto apply = [box = *box_, change = std::move(change)](World& world, Progress& progress) {
-            change(asLife(world), box, progress);
-        };
-        session_.edit({label.toStdString(), std::move(apply), gesture}, std::move(done));
+        runner::Edit edit = editOf(label, std::move(change));
+        edit.removesCells = true;
+        session_.edit(std::move(edit));
     }
 }
 
 void Selection::relocate(const QString& label, const Box& to, Change change) {
-    const runner::Gesture gesture = runner::newGesture();
-    relocations_[gesture] = {*box_, to};
-    edit(label, std::move(change), gesture, [this, alive = QPointer(this), from = *box_, to](bool succeeded) {
+    runner::Edit edit = editOf(label, std::move(change));
+    edit.gesture = runner::newGesture();
+    relocations_[edit.gesture] = {*box_, to};
+    session_.edit(std::move(edit), [this, alive = QPointer(this), from = *box_, to](bool succeeded) {
         if (!succeeded && alive && box_ == to) {
             show(from);
         }

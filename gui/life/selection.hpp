@@ -8,19 +8,12 @@
 
 namespace cellarium::gui {
 
-/// The worlds of Life's session are all LifeWorlds.
-inline const life::LifeWorld& asLife(const World& world) {
-    return dynamic_cast<const life::LifeWorld&>(world);
-}
-
-inline life::LifeWorld& asLife(World& world) {
-    return dynamic_cast<life::LifeWorld&>(world);
-}
+using life::asLife; // The worlds of Life's session are all LifeWorlds.
 
 /// The selected box, and the undoable edits of its cells. With no box, the edits do nothing.
 /// The box goes along with cells that move or turn, also through Undo and Redo.
 class Selection : public QObject {
-    Q_DECLARE_TR_FUNCTIONS(Selection)
+    Q_OBJECT
 
 public:
     Selection(Session& session, QObject* parent);
@@ -43,7 +36,8 @@ public:
     /// `density` is from 0 to 1.
     void fill(double density);
 
-    Signal<> changed;
+Q_SIGNALS:
+    void changed();
 
 private:
     using Change = std::function<void(life::LifeWorld&, const Box&, Progress&)>;
@@ -53,8 +47,10 @@ private:
     };
 
     void show(const std::optional<Box>& box);
-    void edit(const QString& label, Change change, runner::Gesture gesture = runner::Gesture::None,
-              Session::Completion done = {});
+    /// Of the present box. There must be one.
+    [[nodiscard]] runner::Edit editOf(const QString& label, Change change) const;
+    /// An edit that may kill the selected cells, or others.
+    void overwrite(const QString& label, Change change);
     void relocate(const QString& label, const Box& to, Change change);
     void followHistory();
 

@@ -27,7 +27,8 @@ void addSelectTool(Workspace& workspace, Selection& selection) {
     workspace.menu(Menu::Tools).insertAction(pan, action);
     workspace.bar(Bar::Tools).insertAction(pan, action);
     workspace.addOverlay([tool](const Canvas&, QPainter& painter) { tool->paintSelection(painter); });
-    selection.changed.connect(&workspace, [&workspace] { workspace.repaintCanvases(); });
+    QObject::connect(&selection, &Selection::changed, &workspace,
+                     [&workspace] { workspace.repaintCanvases(); });
 
     // Esc has more urgent meanings: it drops the selection only if there is nothing to stop or dismiss.
     Session& session = workspace.session();
@@ -36,7 +37,7 @@ void addSelectTool(Workspace& workspace, Selection& selection) {
         if (tool->cancelDrag()) {
             return true;
         }
-        if (!selection.box() || session.running() || session.runner().activity() ||
+        if (!selection.box() || session.running() || session.activity() ||
             (banner->isVisible() && banner->property("problem").toBool())) {
             return false;
         }
@@ -49,7 +50,7 @@ void addLibrary(Workspace& workspace, PasteTool& paste) {
     auto* panel = new LibraryPanel(workspace, paste);
     QDockWidget* dock =
         workspace.addDock("library", Workspace::tr("Library"), panel, Workspace::DockPlace::Left);
-    panel->wanted.connect(dock, [dock] {
+    QObject::connect(panel, &LibraryPanel::wanted, dock, [dock] {
         dock->show();
         dock->raise();
     });

@@ -9,7 +9,8 @@ CommentsPanel::CommentsPanel(Session& session) {
     setAccessibleName(tr("Comments"));
     setPlaceholderText(tr("A file's name, author and comments appear here."));
     document()->setDocumentMargin(10);
-    session.worldReplaced.connect(this, [this, &session] { showNotes(session.frame().origin->notes); });
+    QObject::connect(&session, &Session::worldReplaced, this,
+                     [this, &session] { showNotes(session.frame().origin->notes); });
 }
 
 void CommentsPanel::showNotes(const Notes& notes) {

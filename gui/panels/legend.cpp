@@ -44,7 +44,7 @@ Legend::Legend(Session& session) : session_(session) {
         setAccessibleDescription(qt(session_.kind().views[session_.style().view].help));
         update();
     };
-    session.styleChanged.connect(this, describe);
+    QObject::connect(&session, &Session::styleChanged, this, describe);
     describe();
     if (std::ranges::all_of(session.kind().views,
                             [](auto& view) { return view.scales.empty() && view.swatches.empty(); })) {

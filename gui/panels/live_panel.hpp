@@ -13,7 +13,7 @@ class LivePanel : public QWidget {
 public:
     explicit LivePanel(Session& session) : session_(session), column_(new QVBoxLayout(this)) {
         column_->setContentsMargins(10, 4, 10, 8);
-        session.frameArrived.connect(this, [this] { refreshSoon(); });
+        QObject::connect(&session, &Session::frameArrived, this, [this] { refreshSoon(); });
     }
 
     [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 44, 340}; }

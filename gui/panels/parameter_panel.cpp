@@ -32,7 +32,7 @@ public:
         setFocusPolicy(Qt::TabFocus);
         connect(this, &QSlider::sliderPressed, this, [this] { gesture_ = runner::newGesture(); });
         connect(this, &QSlider::valueChanged, this, [this](int notch) { apply(notch); });
-        session.settingsChanged.connect(this, [this] { follow(); });
+        QObject::connect(&session, &Session::settingsChanged, this, [this] { follow(); });
         follow();
     }
 

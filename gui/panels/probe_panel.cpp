@@ -70,7 +70,7 @@ ProbePanel::ProbePanel(Session& session)
 
     connect(coordinates_, &QLineEdit::returnPressed, this, [this] { pinTypedCell(); });
     connect(pin_, &QToolButton::clicked, this, [&session] { togglePin(session); });
-    session.probeMoved.connect(this, [this] { refreshSoon(); });
+    QObject::connect(&session, &Session::probeMoved, this, [this] { refreshSoon(); });
 }
 
 void ProbePanel::pinTypedCell() {

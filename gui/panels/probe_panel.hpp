@@ -11,7 +11,7 @@ namespace cellarium::gui {
 
 /// The readings of the cell under the mouse, or of a pinned cell with its recent history.
 class ProbePanel : public LivePanel {
-    Q_DECLARE_TR_FUNCTIONS(ProbePanel)
+    Q_OBJECT
 
 public:
     explicit ProbePanel(Session& session);
@@ -19,7 +19,8 @@ public:
     /// With its dock's title, to show such readings in full, and their history if it is pinned.
     [[nodiscard]] int wantedHeight(const Readings& readings) const;
 
-    Signal<Position> cellTyped;
+Q_SIGNALS:
+    void cellTyped(const Position& cell);
 
 private:
     void refresh() override;

@@ -25,12 +25,12 @@ void StatisticsPanel::refresh() {
 
 void exportPlottedStatistics(Session& session, QWidget* parent) {
     const QString title = StatisticsPanel::tr("Export plot as CSV");
-    const auto formats = formatsFor(session.kind(), io::FileContent::Statistics);
+    const auto formats = formatsFor(session.kind(), FileContent::Statistics);
     askFileToSave(
         parent, title, suggestedFileName(session), formats, [&session, title](const QString& fileName) {
             const auto write = [series = session.frame().statistics, path = toPath(fileName),
                                 &kind = session.kind()](Progress&) {
-                requireEnding(path, kind, io::FileContent::Statistics);
+                requireEnding(path, kind, FileContent::Statistics);
                 io::OutputFile file(path);
                 file.stream() << io::csvHeading(series.latest());
                 for (const auto& sample : series.samples()) {

@@ -18,7 +18,7 @@ public:
     void clearRecentFiles();
 
     static constexpr std::size_t smallestMemoryBudget = std::size_t{64} << 20;
-    /// All of the machine's memory.
+    /// All of the memory that the program may use.
     static std::size_t largestMemoryBudget() { return 2 * defaultMemoryBudget(); }
     [[nodiscard]] std::size_t memoryBudget() const;
     void setMemoryBudget(std::size_t bytes);

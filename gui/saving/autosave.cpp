@@ -18,15 +18,20 @@ struct Autosave::Job {
     runner::Seconds took{};
     std::optional<QString> problem;
 
-    void capture(const runner::Timeline& timeline) {
-        origin = timeline.origin();
-        version = timeline.version();
-        const World& world = timeline.world();
-        if (world.memoryUsed() <= world.machine().memoryBudget / 4) {
-            snapshot = world.snapshot();
-        } else {
-            write(world);
+    void capture(runner::JobContext& job) {
+        origin = job.timeline.origin();
+        version = {job.timeline.furthestVersion().edits, job.timeline.world().step()};
+        const World& world = job.timeline.world();
+        const MemoryAccount& memory = world.machine().memory;
+        try {
+            if (version != job.timeline.version() ||
+                world.memoryUsed() <= std::min(memory.budget() / 4, memory.available() / 2)) {
+                snapshot = job.timeline.furthestWorld(job.progress);
+                return;
+            }
+        } catch (const BudgetError&) { // NOLINT(bugprone-empty-catch): the present world is better than none.
         }
+        write(world);
     }
 
     void writeSnapshot() {
@@ -52,7 +57,7 @@ Autosave::Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folde
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, [this] { storeIfDue(); });
     timer->start(interval);
-    session.frameArrived.connect(this, [this] { removeIfNeedless(); });
+    QObject::connect(&session, &Session::frameArrived, this, [this] { removeIfNeedless(); });
 }
 
 Autosave::~Autosave() {
@@ -82,7 +87,7 @@ void Autosave::store() {
             inBackground([job] { job->writeSnapshot(); }, [this, job] { finish(*job); });
         }
     };
-    session_.runner().glance(std::bind_front(&Job::capture, job), session_.relay(captured));
+    session_.glance({.work = std::bind_front(&Job::capture, job)}, captured);
 }
 
 void Autosave::finish(const Job& job) {

@@ -8,12 +8,13 @@
 
 namespace cellarium::gui {
 
-/// Keeps a copy of a session's world in a RecoveryFolder for as long as it is worth recovering.
+/// Keeps a copy of a session's world in a RecoveryFolder for as long as it is worth recovering. Where edits
+/// lie ahead, the copy is from after the last of them.
 ///
 /// The simulation thread takes a snapshot between two steps, and a thread of its own writes that. Only a
 /// world too large for a snapshot waits while it is written. The window's thread never does.
 class Autosave : public QObject {
-    Q_DECLARE_TR_FUNCTIONS(Autosave)
+    Q_OBJECT
 
 public:
     /// An edit is kept within `interval`, and a run within twelve of them, unless writing is slow.
@@ -22,7 +23,8 @@ public:
     /// Cancels the writing, and leaves the last copy.
     ~Autosave() override;
 
-    Signal<> stored;
+Q_SIGNALS:
+    void stored();
 
 private:
     struct Job;

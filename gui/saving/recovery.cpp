@@ -16,7 +16,8 @@ QString Recovery::usualRoot() {
 
 Recovery::Recovery(MainWindow& window, const QString& root, std::chrono::milliseconds interval)
     : window_(window), root_(root), own_(std::make_shared<RecoveryFolder>(root)) {
-    window.sessionAdded.connect(this, [this, interval](Session* session) { watch(*session, interval); });
+    QObject::connect(&window, &MainWindow::sessionAdded, this,
+                     [this, interval](Session* session) { watch(*session, interval); });
 }
 
 Recovery::~Recovery() {
@@ -28,13 +29,13 @@ Recovery::~Recovery() {
 }
 
 void Recovery::watch(Session& session, std::chrono::milliseconds interval) {
-    session.worldReplaced.connect(this, [this, &session] {
+    QObject::connect(&session, &Session::worldReplaced, this, [this, &session] {
         if (abandoned_ && session.frame().origin->backing == runner::Backing::None) {
             recovered_.insert(&session.kind());
         }
     });
     autosaves_.push_back(std::make_unique<Autosave>(session, own_, interval));
-    autosaves_.back()->stored.connect(this, [this, &kind = session.kind()] {
+    QObject::connect(autosaves_.back().get(), &Autosave::stored, this, [this, &kind = session.kind()] {
         if (recovered_.erase(&kind) != 0) {
             abandoned_->remove(kind);
         }

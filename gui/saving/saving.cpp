@@ -1,5 +1,6 @@
 #include "gui/saving/saving.hpp"
 
+#include "base/text.hpp"
 #include "gui/dialogs/advice.hpp"
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/preferences/preferences.hpp"
@@ -20,8 +21,9 @@ public:
     std::filesystem::path path;
     bool acceptsLosses = false;
 
-    std::vector<std::string> losses;
-    std::vector<std::string> warnings;
+    Warnings losses; ///< Of the format.
+    std::optional<BigInt> stepOfLastEditAhead;
+    Warnings warnings;
     bool written = false;
     bool isWhole = false;
     /// Nothing is missing from the file but what the user agreed to lose. An export never is enough.
@@ -29,20 +31,26 @@ public:
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;
 
-    void make(const runner::Timeline& timeline, Progress& progress) {
+    void make(runner::JobContext& job) {
+        const runner::Timeline& timeline = job.timeline;
         const World& world = timeline.world();
-        const io::FileFormat format = io::formatToSave(path, world.kind());
-        losses = io::lossesIn(format, world);
-        if (!losses.empty() && !acceptsLosses) {
-            return;
-        }
+        const FileFormat format = io::formatToSave(path, world.kind());
+        const bool holdsCells =
+            format.content == FileContent::World || format.content == FileContent::Pattern;
         origin = timeline.origin();
         version = timeline.version();
-        warnings = io::saveFile(path, world, origin->notes, {}, progress);
+        losses = format.losses ? format.losses(world) : Warnings();
+        if (const runner::Version furthest = timeline.furthestVersion();
+            holdsCells && furthest.edits != version.edits) {
+            stepOfLastEditAhead = furthest.step;
+        }
+        if ((!losses.empty() || stepOfLastEditAhead) && !acceptsLosses) {
+            return;
+        }
+        warnings = io::saveFile(path, world, origin->notes, {}, job.progress);
         written = true;
-        isWhole = warnings.empty() &&
-                  (format.content == io::FileContent::World || format.content == io::FileContent::Pattern);
-        isEnough = isWhole || (acceptsLosses && format.content == io::FileContent::Pattern);
+        isWhole = holdsCells && losses.empty();
+        isEnough = holdsCells;
     }
 };
 
@@ -55,6 +63,28 @@ void finishSaving(const Session::Completion& done, bool succeeded) {
 void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool acceptsLosses,
                 const Session::Completion& done);
 
+void askAboutEditsAhead(Workspace& workspace, const SaveAttempt& attempt, const Session::Completion& done) {
+    const BigInt step = *attempt.stepOfLastEditAhead;
+    const Advice advice{
+        SaveAttempt::tr(
+            "A file holds one moment, so this one would lack the edits that lie ahead, up to %1 %2.")
+            .arg(qt(workspace.session().kind().stepName), qt(grouped(step)))
+            .toStdString(),
+        SaveAttempt::tr("Go there and save").toStdString()};
+    askAboutAdvice(&workspace, SaveAttempt::tr("Save"), SaveAttempt::tr("Save without them"), {advice},
+                   [&workspace, path = attempt.path, step, done](const Decision& decision) {
+                       if (decision.offer) {
+                           workspace.session().post(
+                               runner::goToJob(SaveAttempt::tr("Go to").toStdString(), step));
+                       }
+                       if (decision.goesAhead) {
+                           writeWorld(workspace, path, !decision.offer, done);
+                       } else {
+                           finishSaving(done, false);
+                       }
+                   });
+}
+
 void askAboutLosses(Workspace& workspace, const SaveAttempt& attempt, const Session::Completion& done) {
     std::vector<Advice> advice;
     advice.reserve(attempt.losses.size());
@@ -65,7 +95,7 @@ void askAboutLosses(Workspace& workspace, const SaveAttempt& attempt, const Sess
     askAboutAdvice(&workspace, SaveAttempt::tr("Save"), SaveAttempt::tr("Save anyway"), advice,
                    [&workspace, path = attempt.path, done](const Decision& decision) {
                        if (decision.offer) {
-                           saveWorldAs(workspace, io::FileContent::World, done);
+                           saveWorldAs(workspace, FileContent::World, done);
                        } else if (decision.goesAhead) {
                            writeWorld(workspace, path, true, done);
                        } else {
@@ -81,7 +111,7 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
     const auto attempt = std::make_shared<SaveAttempt>(SaveAttempt{path, acceptsLosses});
     const auto report = [&workspace, &session, attempt, name, done](bool succeeded) {
         if (succeeded && !attempt->written) {
-            askAboutLosses(workspace, *attempt, done);
+            (attempt->stepOfLastEditAhead ? askAboutEditsAhead : askAboutLosses)(workspace, *attempt, done);
             return;
         }
         if (succeeded) {
@@ -94,12 +124,13 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
         }
         finishSaving(done, succeeded && attempt->isEnough);
     };
-    if (const auto activity = session.runner().activity(); activity && activity->movesInTime) {
+    if (const auto activity = session.activity(); activity && activity->movesInTime) {
         session.notify(Notice::Passing,
                        SaveAttempt::tr("%1 will be saved when the world has come to a stop.").arg(name));
     }
-    session.runner().inspect(SaveAttempt::tr("Saving %1").arg(name).toStdString(),
-                             std::bind_front(&SaveAttempt::make, attempt), session.relay(report));
+    session.post({SaveAttempt::tr("Saving %1").arg(name).toStdString(), runner::Access::Reads,
+                  std::bind_front(&SaveAttempt::make, attempt)},
+                 report);
     session.noteWorkPosted();
 }
 
@@ -107,25 +138,25 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
 
 void saveWorld(Workspace& workspace, const Session::Completion& done) {
     if (const std::filesystem::path file = workspace.session().saveState().file(); file.empty()) {
-        saveWorldAs(workspace, io::FileContent::World, done);
+        saveWorldAs(workspace, FileContent::World, done);
     } else {
         writeWorld(workspace, file, false, done);
     }
 }
 
-void saveWorldAs(Workspace& workspace, io::FileContent content, const Session::Completion& done) {
+void saveWorldAs(Workspace& workspace, FileContent content, const Session::Completion& done) {
     const Session& session = workspace.session();
-    std::vector<io::FileFormat> formats = formatsFor(session.kind(), content);
-    if (content == io::FileContent::World) {
-        std::ranges::copy(formatsFor(session.kind(), io::FileContent::Pattern), std::back_inserter(formats));
+    std::vector<FileFormat> formats = formatsFor(session.kind(), content);
+    if (content == FileContent::World) {
+        std::ranges::copy(formatsFor(session.kind(), FileContent::Pattern), std::back_inserter(formats));
     }
-    const bool wantsOnlySettings = content == io::FileContent::Scenario;
-    const QDialog* dialog =
-        askFileToSave(&workspace, SaveAttempt::tr("Save as"), suggestedFileName(session), formats,
-                      [&workspace, wantsOnlySettings, done](const QString& fileName) {
-                          writeWorld(workspace, toPath(fileName), wantsOnlySettings, done);
-                      });
-    QObject::connect(dialog, &QDialog::rejected, &workspace, [done] { finishSaving(done, false); });
+    const bool wantsOnlySettings = content == FileContent::Scenario;
+    askFileToSave(
+        &workspace, SaveAttempt::tr("Save as"), suggestedFileName(session), formats,
+        [&workspace, wantsOnlySettings, done](const QString& fileName) {
+            writeWorld(workspace, toPath(fileName), wantsOnlySettings, done);
+        },
+        [done] { finishSaving(done, false); });
 }
 
 bool wouldLoseWork(const Session& session, Dropping dropping) {
@@ -160,6 +191,15 @@ void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session:
         }
     });
     openInTurn(box);
+}
+
+void askAboutLastingEdit(Workspace& workspace, const QString& label, const Session::Completion& done) {
+    const QString message =
+        SaveAttempt::tr(
+            "This world is too large to keep a copy of in the memory budget, so “%1” cannot be undone.")
+            .arg(label);
+    askAboutAdvice(&workspace, label, literalLabel(label.toStdString()), {{message.toStdString()}},
+                   [done](const Decision& decision) { done(decision.goesAhead); });
 }
 
 } // namespace cellarium::gui

@@ -11,7 +11,7 @@ namespace cellarium::gui {
 void saveWorld(Workspace& workspace, const Session::Completion& done = {});
 
 /// Asks for a name, and offers the formats of this content first. Warns before a format that drops something.
-void saveWorldAs(Workspace& workspace, io::FileContent content, const Session::Completion& done = {});
+void saveWorldAs(Workspace& workspace, FileContent content, const Session::Completion& done = {});
 
 /// What the user is about to do.
 enum class Dropping {
@@ -23,5 +23,8 @@ enum class Dropping {
 
 /// Save, Discard or Cancel. If no work would be lost, it calls `done` at once, with true.
 void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session::Completion& done);
+
+/// Before an edit that removes cells and could not be undone.
+void askAboutLastingEdit(Workspace& workspace, const QString& label, const Session::Completion& done);
 
 } // namespace cellarium::gui

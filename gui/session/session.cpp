@@ -15,8 +15,35 @@ Settings withNewSeed(Settings settings) {
     return settings;
 }
 
-std::size_t historyBudgetOf(const Machine& machine) {
-    return machine.memoryBudget / 2;
+/// The user has agreed to drop the present world. Where there is no room for both, it goes before the new one
+/// is made, and a tiny world stands in for it meanwhile.
+void beginFromSettings(runner::JobContext& job, const std::string& label, const WorldKind& kind,
+                       const Settings& settings, const Machine& machine) {
+    runner::Timeline& timeline = job.timeline;
+    std::unique_ptr<World> world;
+    try {
+        world = kind.create(settings, machine, job.progress);
+    } catch (const BudgetError& error) {
+        const double held =
+            timeline.hasWorld()
+                ? static_cast<double>(timeline.memoryUsed() + 2 * timeline.world().memoryUsed())
+                : 0;
+        if (std::max(kind.memoryNeeded(settings), error.needed() - held) >
+            static_cast<double>(error.budget())) {
+            throw;
+        }
+        timeline.forgetThePast();
+        Settings smallest(kind.settings);
+        for (const SettingSpec& spec : kind.settings) {
+            if (spec.isSize) {
+                smallest.set(spec.name, toText(SettingValue(spec.minimum)));
+            }
+        }
+        timeline.begin(label, kind.create(smallest, machine, job.progress),
+                       {.backing = runner::Backing::Sample}, job.progress);
+        world = kind.create(settings, machine, job.progress);
+    }
+    timeline.begin(label, std::move(world), {}, job.progress);
 }
 
 } // namespace
@@ -25,36 +52,25 @@ Session::Session(const WorldKind& kind, Machine machine)
     : kind_(kind),
       machine_(std::move(machine)),
       frame_{Settings(kind.settings)},
-      runner_(
-          kind, historyBudgetOf(machine_),
-          {.frameReady = [this] { later([this] { takeFrame(); }); },
-           .failed =
-               [this](const std::string& message) { later([this, message] { reportFailure(message); }); }}) {}
+      runner_(kind, machine_.memory,
+              {.deliver =
+                   [this](std::function<void()> action) {
+                       QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
+                   },
+               .frameReady = [this] { takeFrame(); },
+               .failed = [this](const std::exception_ptr& failure) { reportFailure(failure); }}) {}
 
-void Session::setMemoryBudget(std::size_t bytes) {
-    machine_.memoryBudget = bytes;
-    runner_.setHistoryBudget(historyBudgetOf(machine_));
-}
-
-void Session::reportFailure(const std::string& message) const {
-    QString text = qt(message);
-    if (text.contains("memory budget")) {
-        text += (text.endsWith('.') ? "\n" : ".\n") +
-                QCoreApplication::translate(
-                    "Session", "The world is paused and whole. World ▸ Memory budget can give it more room.");
+void Session::reportFailure(const std::exception_ptr& failure) const {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const BudgetError& error) {
+        const QString text = qt(error.what());
+        notify(Notice::Problem,
+               text + (text.endsWith('.') ? "\n" : ".\n") +
+                   tr("The world is paused and whole. World ▸ Memory budget can give it more room."));
+    } catch (const std::exception& error) {
+        notify(Notice::Problem, qt(error.what()));
     }
-    notify(Notice::Problem, text);
-}
-
-void Session::later(std::function<void()> action) {
-    QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
-}
-
-runner::Runner::Completion Session::relay(Completion done) {
-    if (!done) {
-        return {};
-    }
-    return [this, done = std::move(done)](bool succeeded) { later([done, succeeded] { done(succeeded); }); };
 }
 
 void Session::setRunning(bool running) {
@@ -75,10 +91,11 @@ void Session::standStill() {
 void Session::createWorld(const QString& label, const Settings& settings, Completion done) {
     consent_([this, label, settings, done = std::move(done)](bool given) {
         if (given) {
-            auto make = [&kind = kind_, machine = machine_, settings](Progress& progress) {
-                return runner::Beginning{kind.create(settings, machine, progress)};
+            auto begin = [&kind = kind_, machine = machine_, settings,
+                          name = label.toStdString()](runner::JobContext& job) {
+                beginFromSettings(job, name, kind, settings, machine);
             };
-            runner_.begin(label.toStdString(), std::move(make), relay(done));
+            post({label.toStdString(), runner::Access::Begins, std::move(begin)}, done);
         } else if (done) {
             done(false);
         }
@@ -86,7 +103,7 @@ void Session::createWorld(const QString& label, const Settings& settings, Comple
 }
 
 void Session::createRandomWorld() {
-    createWorld(QCoreApplication::translate("Session", "New world"), withNewSeed(frame_.settings));
+    createWorld(tr("New world"), withNewSeed(frame_.settings));
 }
 
 void Session::createSampleWorld(const Settings& settings) {
@@ -100,12 +117,38 @@ void Session::createSampleWorld(const Settings& settings) {
         }
         return beginning;
     };
-    runner_.begin(QCoreApplication::translate("Session", "New world").toStdString(), std::move(make));
+    post(runner::beginJob(tr("New world").toStdString(), std::move(make)));
 }
 
 void Session::edit(runner::Edit edit, Completion done) {
-    runner_.edit(std::move(edit), relay(std::move(done)));
-    noteWorkPosted();
+    const bool asks = edit.removesCells && hasWorld() && !frame_.canReturn;
+    const QString label = qt(edit.label);
+    const auto answered = [this, edit = std::move(edit), done = std::move(done)](bool given) {
+        if (given) {
+            post(runner::editJob(edit), done);
+            noteWorkPosted();
+        } else if (done) {
+            done(false);
+        }
+    };
+    if (asks) {
+        editConsent_(label, answered);
+    } else {
+        answered(true);
+    }
+}
+
+void Session::record(runner::Job sampling, runner::Job finishing, Completion done) {
+    ++recordings_;
+    post(std::move(sampling));
+    post(std::move(finishing), [this, done = std::move(done)](bool succeeded) {
+        --recordings_;
+        done(succeeded);
+    });
+}
+
+void Session::afterPostedWork(QObject* receiver, std::function<void()> then) {
+    perform({}, receiver, [](Progress&) { return true; }, [then = std::move(then)](bool) { then(); });
 }
 
 std::size_t Session::addViewport() {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "gui/session/save_state.hpp"
-#include "gui/support/signal.hpp"
 #include "runner/runner.hpp"
 
+#include <QObject>
+#include <QPointer>
 #include <QString>
 
 namespace cellarium::gui {
@@ -24,23 +25,31 @@ enum class Notice {
 /// Posted work is done in order. Slow work shows its label, progress and Cancel in the status bar; an Error
 /// that it throws is shown to the user. Edits are undoable and are replayed: see runner::Edit.
 class Session : public QObject {
+    Q_OBJECT
+
 public:
     /// Called on the window's thread: false after an error or Cancel.
-    using Completion = std::function<void(bool succeeded)>;
+    using Completion = runner::Runner::Completion;
 
     Session(const WorldKind& kind, Machine machine);
 
     [[nodiscard]] const WorldKind& kind() const { return kind_; }
     [[nodiscard]] const Machine& machine() const { return machine_; }
-    /// For the past, and for the worlds to come.
-    void setMemoryBudget(std::size_t bytes);
+
     [[nodiscard]] const runner::Frame& frame() const { return frame_; }
     [[nodiscard]] bool hasWorld() const { return frame_.origin != nullptr; }
     /// Whether frame() shows the results of all that has been posted.
     [[nodiscard]] bool settled() const { return frame_.revision == runner_.revision(); }
-    /// For moves in time. Its Completions would be called on the wrong thread: pass them through relay().
-    [[nodiscard]] runner::Runner& runner() { return runner_; }
-    [[nodiscard]] runner::Runner::Completion relay(Completion done);
+    /// The one way to the world: edit(), ask() and perform() are short forms of it. runner/job.hpp has the
+    /// usual jobs.
+    void post(runner::Job job, Completion done = {}) { runner_.post(std::move(job), std::move(done)); }
+
+    // These are the Runner's.
+    void glance(runner::Job job, Completion done) { runner_.glance(std::move(job), std::move(done)); }
+    [[nodiscard]] std::optional<runner::Activity> activity() const { return runner_.activity(); }
+    void cancel() { runner_.cancel(); }
+    void hold(bool held) { runner_.hold(held); }
+    void setSpeed(const runner::Speed& speed) { runner_.setSpeed(speed); }
 
     [[nodiscard]] bool running() const { return runner_.running(); }
     void setRunning(bool running);
@@ -57,7 +66,17 @@ public:
     using Consent = std::function<void(const Completion& answer)>;
     void setConsent(Consent consent) { consent_ = std::move(consent); }
 
+    /// Is asked, with its label, before an edit that removes cells and could not be undone.
+    using EditConsent = std::function<void(const QString& label, const Completion& answer)>;
+    void setEditConsent(EditConsent consent) { editConsent_ = std::move(consent); }
+
     void edit(runner::Edit edit, Completion done = {});
+
+    /// Runs a job that samples the world for a file, and then, even after Cancel or an error, one that
+    /// finishes the file.
+    void record(runner::Job sampling, runner::Job finishing, Completion done);
+    /// Whether such a file is still unfinished.
+    [[nodiscard]] bool isRecording() const { return recordings_ > 0; }
     /// Whether an edit or a save has been posted that frame() and saveState() may not show yet.
     [[nodiscard]] bool hasWorkUnderWay() const { return shownRevision_ < workRevision_; }
     void noteWorkPosted() { workRevision_ = runner_.revision(); }
@@ -68,24 +87,25 @@ public:
     /// lives, `then` gets its result on the window's thread.
     template <class Look, class Then>
     void ask(const QString& label, QObject* receiver, Look look, Then then) {
-        auto result = std::make_shared<std::optional<std::invoke_result_t<Look, const World&, Progress&>>>();
-        runner_.query(
-            label.toStdString(),
-            [result, look = std::move(look)](const World& world, Progress& progress) {
-                result->emplace(look(world, progress));
+        postForResult(
+            label, runner::Access::Reads, receiver,
+            [look = std::move(look)](runner::JobContext& job) {
+                return look(job.timeline.world(), job.progress);
             },
-            deliver(result, receiver, std::move(then)));
+            std::move(then));
     }
 
     /// As ask(), for `work(Progress&)` that needs no world.
     template <class Work, class Then>
     void perform(const QString& label, QObject* receiver, Work work, Then then) {
-        auto result = std::make_shared<std::optional<std::invoke_result_t<Work, Progress&>>>();
-        runner_.perform(
-            label.toStdString(),
-            [result, work = std::move(work)](Progress& progress) { result->emplace(work(progress)); },
-            deliver(result, receiver, std::move(then)));
+        postForResult(
+            label, runner::Access::None, receiver,
+            [work = std::move(work)](runner::JobContext& job) { return work(job.progress); },
+            std::move(then));
     }
+
+    /// Calls `then` once all that has been posted is done, if the receiver still lives.
+    void afterPostedWork(QObject* receiver, std::function<void()> then);
 
     /// Reserves a place in the frames' pictures.
     std::size_t addViewport();
@@ -103,35 +123,36 @@ public:
     void setHovered(const std::optional<Position>& cell);
     void setPinned(const std::optional<Position>& cell);
 
-    /// Tells the user something, as plain text over the canvas. An empty text takes the last one away.
-    Signal<Notice, QString> notify;
     void warn(const std::vector<std::string>& warnings) const;
 
-    Signal<> frameArrived;
-    /// These three come just before the frameArrived of the frame that brings the change.
-    Signal<> worldReplaced;
-    Signal<> settingsChanged;
-    Signal<> edgesChanged;
+Q_SIGNALS:
+    /// Tells the user something, as plain text over the canvas. An empty text takes the last one away.
+    void notify(Notice notice, const QString& text) const;
 
-    Signal<> runningChanged;
-    Signal<> styleChanged;
-    Signal<> focusMoved;
-    Signal<> probeMoved;
+    void frameArrived();
+    /// These three come just before the frameArrived of the frame that brings the change.
+    void worldReplaced();
+    void settingsChanged();
+    void edgesChanged();
+
+    void runningChanged();
+    void styleChanged();
+    void focusMoved();
+    void probeMoved();
 
 private:
-    template <class Result, class Then>
-    runner::Runner::Completion deliver(std::shared_ptr<std::optional<Result>> result, QObject* receiver,
-                                       Then then) {
-        return relay(
-            [result = std::move(result), alive = QPointer(receiver), then = std::move(then)](bool succeeded) {
-                if (succeeded && alive) {
-                    then(std::move(**result));
-                }
-            });
+    template <class Work, class Then>
+    void postForResult(const QString& label, runner::Access access, QObject* receiver, Work work, Then then) {
+        auto result = std::make_shared<std::optional<std::invoke_result_t<Work, runner::JobContext&>>>();
+        post({label.toStdString(), access,
+              [result, work = std::move(work)](runner::JobContext& job) { result->emplace(work(job)); }},
+             [result, alive = QPointer(receiver), then = std::move(then)](bool succeeded) {
+                 if (succeeded && alive) {
+                     then(std::move(**result));
+                 }
+             });
     }
-
-    void later(std::function<void()> action);
-    void reportFailure(const std::string& message) const;
+    void reportFailure(const std::exception_ptr& failure) const;
     void takeFrame();
     void moveProbe();
 
@@ -144,6 +165,8 @@ private:
     std::optional<Position> pinned_;
     SaveState saveState_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
+    EditConsent editConsent_ = [](const QString&, const Completion& answer) { answer(true); };
+    int recordings_ = 0;
     std::uint64_t workRevision_ = 0;
     std::uint64_t shownRevision_ = 0;
     bool shownAsRunning_ = false;

@@ -3,29 +3,35 @@
 #include "gui/dialogs/advice.hpp"
 
 #include <QCoreApplication>
+#include <QWidget>
 
 namespace cellarium::gui {
 
 void applySettings(Session& session, QWidget* parent, const QString& label, const Assignments& changes,
                    const Session::Completion& done) {
     const auto finish = [&session, done, alive = QPointer(parent)](bool succeeded) {
-        session.runner().hold(false);
+        session.hold(false);
         if (done && alive) {
             done(succeeded);
         }
     };
     const auto decided = [&session, label, changes, finish](const Decision& decision) {
         if (decision.goesAhead) {
-            session.edit(editWithOffer(label.toStdString(), session.kind(), changes, decision.offer), finish);
+            editWithOffer(session, label.toStdString(), changes, decision.offer, finish);
         } else {
             finish(false);
         }
     };
+
     auto advice = std::make_shared<std::vector<Advice>>();
-    const auto review = [advice, changes](const World& world, Progress&) {
-        Settings proposed = world.settings();
+    const auto review = [advice, changes](runner::JobContext& job) {
+        Settings proposed = job.timeline.world().settings();
         proposed.assign(changes);
-        *advice = world.review(proposed);
+        *advice = job.timeline.world().review(proposed);
+        if (!advice->empty() && !job.timeline.canReturn()) {
+            advice->push_back(
+                {QCoreApplication::translate("Settings", "This world is too large for Undo.").toStdString()});
+        }
     };
     const auto reviewed = [=, alive = QPointer(parent)](bool succeeded) {
         if (succeeded && alive && alive->isVisible()) {
@@ -34,8 +40,8 @@ void applySettings(Session& session, QWidget* parent, const QString& label, cons
             finish(false);
         }
     };
-    session.runner().hold(true);
-    session.runner().query(label.toStdString(), review, session.relay(reviewed));
+    session.hold(true);
+    session.post({label.toStdString(), runner::Access::Reads, review}, reviewed);
 }
 
 } // namespace cellarium::gui

@@ -70,7 +70,7 @@ QString SettingField::help() const {
     return parts.join('\n');
 }
 
-void SettingField::changed() const {
+void SettingField::changed() {
     if (!writing_) {
         edited();
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/settings.hpp"
-#include "gui/support/signal.hpp"
 
 #include <QCoreApplication>
 #include <QWidget>
@@ -14,7 +13,7 @@ namespace cellarium::gui {
 /// The editor for one row of a settings table, with its help beneath. It holds text and judges none of it.
 /// The editor's object name is the setting's name.
 class SettingField : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(SettingField)
+    Q_OBJECT
 
 public:
     explicit SettingField(const SettingSpec& spec);
@@ -26,13 +25,14 @@ public:
     /// Shown in place of the help; empty for none.
     void setProblem(const QString& problem);
 
-    Signal<> edited;
+Q_SIGNALS:
+    void edited();
 
 private:
     void buildLine(QBoxLayout& row);
     void buildList(QBoxLayout& row);
     void buildColour(QBoxLayout& row);
-    void changed() const;
+    void changed();
     [[nodiscard]] QString help() const;
 
     const SettingSpec& spec_;

@@ -35,7 +35,8 @@ SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
     // When a question closes together with this dialog, a window manager may leave the keyboard with neither.
     connect(this, &QDialog::finished, parent, &QWidget::activateWindow, Qt::QueuedConnection);
     // The banner that shows an error may lie behind this dialog.
-    session.notify.connect(this, [this](Notice, const QString& text) { summary_->setText(text); });
+    QObject::connect(&session, &Session::notify, this,
+                     [this](Notice, const QString& text) { summary_->setText(text); });
 }
 
 void SettingsDialog::turnTo(const SettingSpec& spec) {
@@ -72,7 +73,7 @@ QWidget* SettingsDialog::buildPages() {
             groups_->addItem(qt(spec.group));
         }
         SettingField* field = fields_.emplace_back(new SettingField(spec));
-        field->edited.connect(this, [this, field] {
+        QObject::connect(field, &SettingField::edited, this, [this, field] {
             followPreset(*field);
             check();
         });
@@ -174,15 +175,17 @@ void SettingsDialog::check() {
 
 void SettingsDialog::fitSizesToMemory(Settings& settings) const {
     // Sizes that have been changed give way, the largest first, until the world fits.
+    const auto sizeIn = [&](const SettingField* field) {
+        return settings[SettingKey<std::int64_t>{field->spec().name.c_str()}];
+    };
     std::vector<SettingField*> sizes;
     std::ranges::copy_if(fields_, std::back_inserter(sizes), [&](const SettingField* field) {
         const SettingSpec& spec = field->spec();
-        return spec.isSize && settings.whole(spec.name) > std::get<std::int64_t>(spec.defaultValue) &&
+        return spec.isSize && sizeIn(field) > std::get<std::int64_t>(spec.defaultValue) &&
                settings.value(spec.name) != opened_.value(spec.name);
     });
-    std::ranges::stable_sort(sizes, std::greater(),
-                             [&](auto* field) { return settings.whole(field->spec().name); });
-    const auto budget = static_cast<double>(session_.machine().memoryBudget);
+    std::ranges::stable_sort(sizes, std::greater(), sizeIn);
+    const auto budget = static_cast<double>(session_.machine().memory.budget());
     for (SettingField* field : sizes) {
         const double needed = session_.kind().memoryNeeded(settings);
         if (needed <= budget) {

@@ -40,8 +40,8 @@ public:
         connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
         connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
         parent()->installEventFilter(this);
-        workspace.session().notify.connect(this,
-                                           [this](Notice notice, const QString& text) { say(notice, text); });
+        QObject::connect(&workspace.session(), &Session::notify, this,
+                         [this](Notice notice, const QString& text) { say(notice, text); });
         workspace.onEscape([this] {
             const bool wasInTheWay = !isHidden() && !expiry_.isActive();
             hide();

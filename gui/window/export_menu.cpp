@@ -29,17 +29,15 @@ public:
                             [this] { exportPicture(); });
         workspace.addAction(Menu::File, {"record-film", tr("Record fil&m…"), "film"},
                             [this] { recordFilm(); });
-        addSeries({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"},
-                  io::FileContent::Statistics);
-        addSeries({"record-fields", tr("Record &fields as NetCDF…")}, io::FileContent::Fields);
+        addSeries({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"}, FileContent::Statistics);
+        addSeries({"record-fields", tr("Record &fields as NetCDF…")}, FileContent::Fields);
     }
 
 private:
-    using Warnings = std::vector<std::string>;
     /// Called on the simulation thread, just before the first sample.
     using SeriesOpener = std::function<std::unique_ptr<io::TimeSeries>(const World&, Warnings&, Progress&)>;
 
-    void askName(const QString& title, io::FileContent content, std::function<void(const QString&)> chosen) {
+    void askName(const QString& title, FileContent content, std::function<void(const QString&)> chosen) {
         askFileToSave(&workspace_, title, suggestedFileName(session_), formatsFor(session_.kind(), content),
                       std::move(chosen));
     }
@@ -55,7 +53,7 @@ private:
                        if (use == PictureUse::Copy) {
                            copyPicture(options);
                        } else {
-                           askName(tr("Export picture"), io::FileContent::Picture,
+                           askName(tr("Export picture"), FileContent::Picture,
                                    [this, options](const QString& name) { savePicture(name, options); });
                        }
                    });
@@ -65,7 +63,7 @@ private:
         session_.ask(
             tr("Saving %1").arg(QFileInfo(fileName).fileName()), this,
             [path = toPath(fileName), options](const World& world, Progress& progress) {
-                requireEnding(path, world.kind(), io::FileContent::Picture);
+                requireEnding(path, world.kind(), FileContent::Picture);
                 return io::saveFile(path, world, {}, options, progress);
             },
             [this, fileName](const Warnings& warnings) { tellSaved(fileName, warnings); });
@@ -74,10 +72,12 @@ private:
     void copyPicture(const io::PictureOptions& options) {
         session_.ask(
             tr("Copying the picture"), this,
-            [options](const World& world, Progress&) {
-                return wrapped(
-                           io::pictureOf(world, io::framingOf(world, options, clipboardLimit), options.style))
-                    .copy();
+            [options](const World& world, Progress& progress) {
+                const io::Framing framing = io::framingOf(world, options, clipboardLimit);
+                const Booking copies(world.machine().memory,
+                                     2.0 * sizeof(Pixel) * framing.width() * framing.height(),
+                                     "This picture");
+                return wrapped(io::pictureOf(world, framing, options.style, progress)).copy();
             },
             [this](const QImage& picture) {
                 QGuiApplication::clipboard()->setImage(picture);
@@ -87,31 +87,31 @@ private:
 
     void recordFilm() {
         askFilm(&workspace_, session_, workspace_.view(), [this](const io::FilmPlan& plan) {
-            askName(tr("Record film"), io::FileContent::Film, [this, plan](const QString& name) {
+            askName(tr("Record film"), FileContent::Film, [this, plan](const QString& name) {
                 record(
                     name, plan.steps, plan.every,
                     [path = toPath(name), plan](const World& world, Warnings& warnings, Progress& progress) {
-                        requireEnding(path, world.kind(), io::FileContent::Film);
+                        requireEnding(path, world.kind(), FileContent::Film);
                         return io::openFilm(path, world, plan, warnings, progress);
                     });
             });
         });
     }
 
-    void addSeries(const ActionSpec& spec, io::FileContent content) {
+    void addSeries(const ActionSpec& spec, FileContent content) {
         if (formatsFor(session_.kind(), content).empty()) {
             return;
         }
         const QString title = QString(spec.text).remove('&').remove(u'…');
         workspace_.addAction(Menu::File, spec, [this, title, content] {
-            if (content == io::FileContent::Fields && !session_.frame().extent.edges) {
+            if (content == FileContent::Fields && !session_.frame().extent.edges) {
                 session_.notify(Notice::Problem,
                                 tr("NetCDF needs a world with edges, and this one has none."));
                 return;
             }
             const QString units = qt(session_.kind().stepName) + 's';
             // A sample of the fields is megabytes, and one of the statistics a line.
-            const char* every = content == io::FileContent::Fields ? "100" : "10";
+            const char* every = content == FileContent::Fields ? "100" : "10";
             askCounts(&workspace_, title,
                       tr("The world runs on from here, and is written to the file as it goes."),
                       {{tr("Run for (%1)").arg(units), "1,000", 0}, {tr("Write every"), every, 1}},
@@ -123,7 +123,7 @@ private:
         });
     }
 
-    [[nodiscard]] SeriesOpener seriesOpener(const QString& fileName, io::FileContent content) const {
+    [[nodiscard]] SeriesOpener seriesOpener(const QString& fileName, FileContent content) const {
         const Notes notes = session_.hasWorld() ? session_.frame().origin->notes : Notes{};
         return [path = toPath(fileName), notes, content](const World& world, Warnings&, Progress&) {
             requireEnding(path, world.kind(), content);
@@ -135,6 +135,9 @@ private:
         struct Output {
             std::unique_ptr<io::TimeSeries> series;
             Warnings warnings;
+            bool hasFailed =
+                false; ///< Then the user has been told, and no word of success must take the place of that.
+            bool isWritten = false;
         };
         const auto output = std::make_shared<Output>();
         auto sample = [output, open = std::move(open)](const World& world, Progress& progress) {
@@ -142,19 +145,30 @@ private:
                 output->series = open(world, output->warnings, progress);
                 progress.throwIfCancelled(); // Nothing has been recorded, so an older file stays.
             }
-            output->series->append(world, progress);
+            try {
+                output->series->append(world, progress);
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const Error&) {
+                output->hasFailed = true;
+                throw;
+            }
         };
-        const auto saved =
-            session_.relay([this, fileName, output](bool) { tellSaved(fileName, output->warnings); });
-        const auto finishing =
-            session_.relay([this](bool) { session_.notify(Notice::Passing, tr("Finishing the file…")); });
-        auto finish = [output, finishing, saved] {
-            finishing(true); // A GIF's second pass takes a while.
-            std::exchange(output->series, nullptr)->finish();
-            saved(true);
+        auto finish = [output](runner::JobContext& job) {
+            if (const auto series = std::move(output->series); series && !series->empty()) {
+                std::ranges::copy(series->finish(job.progress), std::back_inserter(output->warnings));
+                output->isWritten = true;
+            }
         };
-        session_.runner().record(tr("Recording %1").arg(QFileInfo(fileName).fileName()).toStdString(),
-                                 {steps, every, std::move(sample), std::move(finish)});
+        const QString name = QFileInfo(fileName).fileName();
+        session_.record(
+            runner::recordJob(tr("Recording %1").arg(name).toStdString(), steps, every, std::move(sample)),
+            {tr("Finishing %1").arg(name).toStdString(), runner::Access::None, std::move(finish)},
+            [this, fileName, output](bool) {
+                if (output->isWritten && !output->hasFailed) {
+                    tellSaved(fileName, output->warnings);
+                }
+            });
     }
 
     Workspace& workspace_;

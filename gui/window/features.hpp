@@ -6,7 +6,7 @@
 namespace cellarium::gui {
 
 /// Gives an empty workspace these, and then what only its kind of world has.
-void furnish(Workspace& workspace);
+void installFeatures(Workspace& workspace);
 
 void addWorldSwitcher(Workspace& workspace);
 void addFileMenu(Workspace& workspace);

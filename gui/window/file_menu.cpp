@@ -37,7 +37,7 @@ public:
 private:
     void addOpening() {
         workspace_.addAction(menu_, {"open", tr("&Open…"), "open", {QKeySequence::Open}}, [this] {
-            std::vector<io::FileFormat> formats;
+            std::vector<FileFormat> formats;
             for (const WorldKind* kind : io::worldKinds()) {
                 std::ranges::copy(io::formatsToOpen(*kind), std::back_inserter(formats));
             }
@@ -87,18 +87,18 @@ private:
     void addSaving() {
         workspace_.addAction(menu_, {"save", tr("&Save"), "save", {QKeySequence::Save}},
                              [this] { saveWorld(workspace_); });
-        const auto addSaveAs = [this](const ActionSpec& spec, io::FileContent content) {
+        const auto addSaveAs = [this](const ActionSpec& spec, FileContent content) {
             if (!formatsFor(session_.kind(), content).empty()) {
                 workspace_.addAction(menu_, spec, [this, content] { saveWorldAs(workspace_, content); });
             }
         };
-        addSaveAs({"save-as", tr("Save &as…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
-                  io::FileContent::World);
-        addSaveAs({"save-pattern", tr("Save pattern…")}, io::FileContent::Pattern);
-        addSaveAs({"save-scenario", tr("Save sce&nario…")}, io::FileContent::Scenario);
+        addSaveAs({"save-as", tr("Save &as…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_S}}, FileContent::World);
+        addSaveAs({"save-pattern", tr("Save pattern…")}, FileContent::Pattern);
+        addSaveAs({"save-scenario", tr("Save sce&nario…")}, FileContent::Scenario);
         session_.setConsent([this](const Session::Completion& answer) {
             askAboutUnsavedWork(workspace_, Dropping::AllButSettings, answer);
         });
+        session_.setEditConsent(std::bind_front(askAboutLastingEdit, std::ref(workspace_)));
     }
 
     /// A file that is gone keeps its place, greyed: its disk may come back.

@@ -30,8 +30,7 @@ void MainWindow::start(const QString& fileName) {
     Workspace& workspace = *turnTo(first).workspace;
     openFile(workspace, fileName);
     // Work is done in order, so this comes when the file has been opened or refused.
-    workspace.session().perform(
-        {}, this, [](Progress&) { return true; }, [this](bool) { showWorld(current()->session().kind()); });
+    workspace.session().afterPostedWork(this, [this] { showWorld(current()->session().kind()); });
 }
 
 void MainWindow::showWorld(const WorldKind& kind) {
@@ -51,11 +50,14 @@ void MainWindow::addPage(const WorldKind& kind) {
     page.session = std::make_unique<Session>(kind, machine_);
     page.workspace = std::make_unique<Workspace>(*page.session);
     page.workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
-    furnish(*page.workspace);
-    page.session->frameArrived.connect(this, [this] { showSaveState(); });
-    page.workspace->kindChosen.connect(this, [this](const WorldKind* chosen) { showWorld(*chosen); });
-    page.workspace->documentRead.connect(this, [this](const auto& opened) { adopt(opened); });
-    page.workspace->memoryBudgetChosen.connect(this, [this](std::size_t bytes) { setMemoryBudget(bytes); });
+    installFeatures(*page.workspace);
+    QObject::connect(page.session.get(), &Session::frameArrived, this, [this] { showSaveState(); });
+    QObject::connect(page.workspace.get(), &Workspace::kindChosen, this,
+                     [this](const WorldKind* chosen) { showWorld(*chosen); });
+    QObject::connect(page.workspace.get(), &Workspace::documentRead, this,
+                     [this](const auto& opened) { adopt(opened); });
+    QObject::connect(page.workspace.get(), &Workspace::memoryBudgetChosen, this,
+                     [this](std::size_t bytes) { setMemoryBudget(bytes); });
     for (const auto& [other, otherPage] : pages_) {
         page.workspace->unsavedChanged(other, otherPage.isMarkedUnsaved);
     }
@@ -84,9 +86,10 @@ void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
 }
 
 void MainWindow::setMemoryBudget(std::size_t bytes) {
-    machine_.memoryBudget = bytes;
+    machine_.memory.setBudget(bytes);
     for (const auto& [kind, page] : pages_) {
-        page.session->setMemoryBudget(bytes);
+        page.session->post({tr("Changing the memory budget").toStdString(), runner::Access::Changes,
+                            [](runner::JobContext& job) { job.timeline.fitToBudget(job.progress); }});
     }
 }
 
@@ -107,6 +110,15 @@ void MainWindow::showSaveState() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    // What has been recorded is work too, so its file is finished first, in sight and with a Cancel button.
+    for (const auto& [kind, page] : pages_) {
+        if (page.session->isRecording()) {
+            event->ignore();
+            turnTo(*kind).session->standStill();
+            page.session->afterPostedWork(this, [this] { close(); });
+            return;
+        }
+    }
     if (!std::exchange(mayClose_, false) && nextToAskAbout({}) != nullptr) {
         event->ignore();
         closeWithConsent({});

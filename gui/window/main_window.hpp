@@ -9,7 +9,7 @@ namespace cellarium::gui {
 /// Shows one Workspace at a time. The worlds left behind stay paused and intact, and it closes only when
 /// the user has answered for the unsaved work of each.
 class MainWindow : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(MainWindow)
+    Q_OBJECT
 
 public:
     explicit MainWindow(Machine machine = {});
@@ -23,8 +23,9 @@ public:
     /// Null before start().
     [[nodiscard]] Workspace* current() const;
 
+Q_SIGNALS:
     /// For each kind, when it is first turned to. It has no world yet.
-    Signal<Session*> sessionAdded;
+    void sessionAdded(Session* session);
 
 protected:
     void closeEvent(QCloseEvent* event) override;

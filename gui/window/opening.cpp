@@ -12,7 +12,7 @@
 namespace cellarium::gui {
 namespace {
 
-using Reader = std::function<io::Document(const io::OpenOptions&, Progress&)>;
+using Reader = std::function<Document(const io::OpenOptions&, Progress&)>;
 
 /// `name` is for the status bar. All of `about` but its document is filled in.
 void openWith(Workspace& workspace, Reader read, const QString& name, OpenedDocument about) {
@@ -29,7 +29,7 @@ void openWith(Workspace& workspace, Reader read, const QString& name, OpenedDocu
 
 runner::Origin originOf(const OpenedDocument& opened) {
     // Save never writes over a pattern or a scenario that it has not written itself.
-    const bool savesInPlace = opened.document.content == io::FileContent::World &&
+    const bool savesInPlace = opened.document.content == FileContent::World &&
                               opened.fileName.endsWith(".cellarium", Qt::CaseInsensitive);
     return {opened.title.toStdString(), opened.document.notes,
             toPath(savesInPlace ? opened.fileName : QString()), opened.backing};
@@ -42,12 +42,12 @@ void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& 
     session.warn(opened->document.warnings);
     auto make = [opened, origin = originOf(*opened), inherit = workspace.inheritance(),
                  before = session.frame().settings](Progress& progress) {
-        if (inherit && opened->document.content == io::FileContent::Pattern) {
+        if (inherit && opened->document.content == FileContent::Pattern) {
             inherit(*opened->document.world, before, progress);
         }
         return runner::Beginning{std::move(opened->document.world), origin};
     };
-    session.runner().begin(Workspace::tr("Open").toStdString(), std::move(make));
+    session.post(runner::beginJob(Workspace::tr("Open").toStdString(), std::move(make)));
     session.setRunning(opened->runs);
     if (!opened->fileName.isEmpty()) {
         Preferences().addRecentFile(opened->fileName);

@@ -36,8 +36,9 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
             setHeight(std::max(probe->height(), panel.wantedHeight(readings)));
         }
     };
-    session.frameArrived.connect(probe, fit);
-    session.probeMoved.connect(probe, fit); // Pinning the cell under the mouse brings no new frame.
+    QObject::connect(&session, &Session::frameArrived, probe, fit);
+    QObject::connect(&session, &Session::probeMoved, probe,
+                     fit); // Pinning the cell under the mouse brings no new frame.
 }
 
 } // namespace
@@ -57,12 +58,13 @@ void addPanels(Workspace& workspace) {
     }
     workspace.addDock("comments", Workspace::tr("Comments"), new CommentsPanel(session), Lower);
 
-    probePanel->cellTyped.connect(&workspace, [&view = workspace.view()](const Position& cell) {
-        for (Canvas* canvas : view.canvases()) {
-            canvas->reveal(cell);
-        }
-        view.setFocus();
-    });
+    QObject::connect(probePanel, &ProbePanel::cellTyped, &workspace,
+                     [&view = workspace.view()](const Position& cell) {
+                         for (Canvas* canvas : view.canvases()) {
+                             canvas->reveal(cell);
+                         }
+                         view.setFocus();
+                     });
 
     fitProbeDock(workspace, *probePanel, probe, statistics);
 

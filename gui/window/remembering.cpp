@@ -23,12 +23,12 @@ public:
                                 workspace.setDocksHaveSizes(false);
                             });
         restore();
-        session_.settingsChanged.connect(this, [this] {
+        QObject::connect(&session_, &Session::settingsChanged, this, [this] {
             if (session_.hasWorld() && session_.frame().origin->title.empty()) {
                 ownSettings_ = session_.frame().settings;
             }
         });
-        workspace.aboutToHide.connect(this, [this] { note(); });
+        QObject::connect(&workspace, &Workspace::aboutToHide, this, [this] { note(); });
     }
 
 private:

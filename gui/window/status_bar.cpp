@@ -93,11 +93,11 @@ public:
         addWidget(readings, 1);
         buildActivity(workspace);
 
-        session_.frameArrived.connect(this, [this] { refresh_.request(); });
-        session_.runningChanged.connect(this, [this] { refresh_.request(); });
-        session_.probeMoved.connect(this, [this] { refresh_.request(); });
+        QObject::connect(&session_, &Session::frameArrived, this, [this] { refresh_.request(); });
+        QObject::connect(&session_, &Session::runningChanged, this, [this] { refresh_.request(); });
+        QObject::connect(&session_, &Session::probeMoved, this, [this] { refresh_.request(); });
         for (Canvas* canvas : view_.canvases()) {
-            canvas->cameraMoved.connect(this, [this] { refresh_.request(); });
+            QObject::connect(canvas, &Canvas::cameraMoved, this, [this] { refresh_.request(); });
         }
     }
 
@@ -108,7 +108,7 @@ private:
                             {"cancel", tr("&Cancel or pause"), {}, {Qt::Key_Escape}, Reach::Canvas},
                             [&workspace] { workspace.escape(); });
         workspace.onEscape([this] {
-            session_.runner().cancel();
+            session_.cancel();
             session_.setRunning(false);
             return true;
         });
@@ -118,7 +118,7 @@ private:
         cancel->setText(tr("Cancel"));
         cancel->setToolTip(tr("Cancel  (Esc)"));
 
-        connect(cancel, &QToolButton::clicked, this, [this] { session_.runner().cancel(); });
+        connect(cancel, &QToolButton::clicked, this, [this] { session_.cancel(); });
         progress_->setAccessibleName(tr("Progress"));
         progress_->setTextVisible(false);
         progress_->setFixedWidth(140);
@@ -138,7 +138,7 @@ private:
     }
 
     void showActivity() {
-        const auto activity = session_.runner().activity();
+        const auto activity = session_.activity();
         const bool noticeable = activity && activity->elapsed > 250ms;
         if (noticeable == activity_->isHidden()) {
             activity_->setVisible(noticeable);
@@ -146,10 +146,18 @@ private:
         }
         if (noticeable) {
             constexpr int steps = 1000;
-            activityLabel_->setText(fontMetrics().elidedText(qt(activity->label), Qt::ElideMiddle, 260));
+            const QString label =
+                activity->stepsOfRun ? runLabel(*activity->stepsOfRun) : qt(activity->label);
+            activityLabel_->setText(fontMetrics().elidedText(label, Qt::ElideMiddle, 260));
             progress_->setMaximum(activity->fraction > 0 ? steps : 0); // With none, it shows that it is busy.
             progress_->setValue(static_cast<int>(std::min(activity->fraction, 1.0) * steps));
         }
+    }
+
+    [[nodiscard]] QString runLabel(const BigInt& steps) const {
+        const QString unit = qt(session_.kind().stepName);
+        return steps == 1 ? tr("Computing a %1").arg(unit)
+                          : tr("Computing %1 %2s").arg(shortText(steps), unit);
     }
 
     void showReadings() {
@@ -186,7 +194,7 @@ private:
         if (!session_.running()) {
             return activity_->isHidden() ? tr("Paused") : tr("Working");
         }
-        if (rate == 0) {
+        if (rate == 0 || !activity_->isHidden()) {
             return QString(u'…');
         }
         return tr("%1/s").arg(rate >= 10 && rate < 1e9

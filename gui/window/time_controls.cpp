@@ -21,7 +21,7 @@ public:
         : QObject(&workspace),
           workspace_(workspace),
           session_(workspace.session()),
-          runner_(session_.runner()),
+
           bar_(workspace.bar(Bar::Main)),
           unit_(qt(session_.kind().stepName)),
           speeds_(runner::speedsFor(session_.kind())) {
@@ -31,8 +31,8 @@ public:
         addSpeed();
         bar_.addSeparator();
         addUndo();
-        session_.runningChanged.connect(this, [this] { showRunning(); });
-        session_.frameArrived.connect(this, [this] {
+        QObject::connect(&session_, &Session::runningChanged, this, [this] { showRunning(); });
+        QObject::connect(&session_, &Session::frameArrived, this, [this] {
             showRunning();
             showHistory();
         });
@@ -59,14 +59,15 @@ private:
         QAction* goTo = workspace_.addAction(
             Menu::Run, {"go-to", tr("&Go to %1…").arg(unit_), "flag", {Qt::CTRL | Qt::Key_G}},
             [this] { askWhereToGo(); });
-        QAction* reset = workspace_.addAction(Menu::Run,
-                                              {"reset",
-                                               tr("Rese&t"),
-                                               "reset",
-                                               {Qt::CTRL | Qt::Key_R},
-                                               Reach::Window,
-                                               tr("Back to the start of the run.")},
-                                              [this] { runner_.reset(tr("Reset").toStdString()); });
+        QAction* reset =
+            workspace_.addAction(Menu::Run,
+                                 {"reset",
+                                  tr("Rese&t"),
+                                  "reset",
+                                  {Qt::CTRL | Qt::Key_R},
+                                  Reach::Window,
+                                  tr("Back to the start of the run.")},
+                                 [this] { session_.post(runner::resetJob(tr("Reset").toStdString())); });
         bar_.addActions({run_, back_, step, reset, goTo});
 
         auto* button = static_cast<QToolButton*>(bar_.widgetForAction(run_));
@@ -104,7 +105,7 @@ private:
             {"flat-out", tr("As fast as poss&ible"), {}, {Qt::Key_Asterisk}, Reach::Canvas}, false,
             [this, last](bool on) { speed_->setCurrentIndex(on ? last : limitedSpeed_); });
         connect(speed_, &QComboBox::currentIndexChanged, this, [this, flatOut, last](int index) {
-            runner_.setSpeed(speeds_[index]);
+            session_.setSpeed(speeds_[index]);
             flatOut->setChecked(index == last);
             limitedSpeed_ = index == last ? limitedSpeed_ : index;
         });
@@ -115,11 +116,11 @@ private:
 
     void addUndo() {
         undo_ = workspace_.addAction(Menu::Edit, {"undo", tr("&Undo"), "undo", {Qt::CTRL | Qt::Key_Z}},
-                                     [this] { runner_.undo(tr("Undo").toStdString()); });
+                                     [this] { session_.post(runner::undoJob(tr("Undo").toStdString())); });
         redo_ = workspace_.addAction(
             Menu::Edit,
             {"redo", tr("&Redo"), "redo", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}},
-            [this] { runner_.redo(tr("Redo").toStdString()); });
+            [this] { session_.post(runner::redoJob(tr("Redo").toStdString())); });
         undo_->setWhatsThis(tr("Undo"));
         redo_->setWhatsThis(tr("Redo"));
         workspace_.menu(Menu::Edit).addSeparator();
@@ -142,9 +143,9 @@ private:
 
     void stepBy(const BigInt& steps) {
         // A held key must not queue up steps that go on long after it is let go.
-        const auto activity = runner_.activity();
-        if (!activity || activity->elapsed < 4 * runner::frameTime) {
-            runner_.stepBy(tr("Step").toStdString(), steps);
+        const auto activity = session_.activity();
+        if (!activity || activity->stepsOfRun || activity->elapsed < 4 * runner::frameTime) {
+            session_.post(runner::stepJob(tr("Step").toStdString(), steps, stepping_));
         }
     }
 
@@ -170,11 +171,10 @@ private:
                 askAboutAdvice(&workspace_, title, tr("Go"), advice,
                                [this, title, step](const Decision& decision) {
                                    if (decision.offer) {
-                                       session_.edit(editWithOffer(decision.offer->offer, session_.kind(), {},
-                                                                   decision.offer));
+                                       editWithOffer(session_, decision.offer->offer, {}, decision.offer);
                                    }
                                    if (decision.goesAhead) {
-                                       runner_.goTo(title.toStdString(), step);
+                                       session_.post(runner::goToJob(title.toStdString(), step));
                                    }
                                });
             });
@@ -182,13 +182,13 @@ private:
 
     /// To the user, a long jump is a run, which Pause stops.
     [[nodiscard]] bool isJumping() const {
-        const auto activity = runner_.activity();
+        const auto activity = session_.activity();
         return activity && activity->movesInTime && activity->elapsed > 6 * runner::frameTime;
     }
 
     void runOrPause() {
         if (isJumping()) {
-            runner_.cancel();
+            session_.cancel();
         } else {
             session_.setRunning(!session_.running());
         }
@@ -205,7 +205,7 @@ private:
 
     void showHistory() {
         const runner::Frame& frame = session_.frame();
-        back_->setEnabled(frame.step > frame.earliestStep);
+        back_->setEnabled(frame.step > frame.earliestStep && frame.canReturn);
         undo_->setEnabled(!frame.undoLabel.empty());
         undo_->setText(tr("&Undo %1").arg(literalLabel(frame.undoLabel)).trimmed());
         redo_->setEnabled(!frame.redoLabel.empty());
@@ -214,7 +214,7 @@ private:
 
     Workspace& workspace_;
     Session& session_;
-    runner::Runner& runner_;
+    const runner::Gesture stepping_ = runner::newGesture(); ///< Steps in a row are one undo step.
     QToolBar& bar_;
     QString unit_;
     std::vector<runner::Speed> speeds_;

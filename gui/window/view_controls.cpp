@@ -148,8 +148,8 @@ private:
                                                 });
         bar.addAction(autoFit);
         autoFit->setVisible(false);
-        canvas->movedByUser.connect(autoFit, [autoFit] { autoFit->setChecked(false); });
-        session_.frameArrived.connect(autoFit, [this, autoFit, canvas] {
+        QObject::connect(canvas, &Canvas::movedByUser, autoFit, [autoFit] { autoFit->setChecked(false); });
+        QObject::connect(&session_, &Session::frameArrived, autoFit, [this, autoFit, canvas] {
             autoFit->setVisible(autoFit->isVisible() || liveCells(session_.frame()));
             if (autoFit->isChecked()) {
                 canvas->follow();

@@ -37,7 +37,7 @@ struct ActionSpec {
 
 /// A file that has been read, on its way to the workspace of its kind.
 struct OpenedDocument {
-    io::Document document;
+    Document document;
     QString title;
     QString fileName;  ///< Empty unless it is a file of the user's.
     bool runs = false; ///< Whether to start it at once.
@@ -49,7 +49,7 @@ struct OpenedDocument {
 /// members.
 ///
 /// **What only one kind of world has** goes in a function `void addThings(Workspace&)`, which is one line in
-/// the list in furnish.cpp and runs after the common features. From there:
+/// the list in features.cpp and runs after the common features. From there:
 ///
 ///     workspace.addTool({.name = "select", .text = tr("&Select"), .icon = "select", .keys = {Qt::Key_F4},
 ///                        .reach = Reach::Canvas}, new SelectTool(…));
@@ -60,7 +60,7 @@ struct OpenedDocument {
 /// The world itself is reached through session(): edit() changes it, undoably, and ask() reads it.
 /// Objects of a feature should be children of the workspace, which dies before its session.
 class Workspace : public QMainWindow {
-    Q_DECLARE_TR_FUNCTIONS(Workspace)
+    Q_OBJECT
 
 public:
     explicit Workspace(Session& session);
@@ -123,14 +123,15 @@ public:
     /// F6: from the canvas through the bars and docks, and round again.
     void focusNextRegion();
 
+Q_SIGNALS:
     /// For the MainWindow, which knows the other workspaces. To open a file, see opening.hpp.
-    Signal<const WorldKind*> kindChosen;
-    Signal<std::shared_ptr<OpenedDocument>> documentRead;
-    Signal<std::size_t> memoryBudgetChosen;
+    void kindChosen(const WorldKind* kind);
+    void documentRead(const std::shared_ptr<OpenedDocument>& opened);
+    void memoryBudgetChosen(std::size_t bytes);
     /// From the MainWindow: whether the world of that kind has unsaved work.
-    Signal<const WorldKind*, bool> unsavedChanged;
+    void unsavedChanged(const WorldKind* kind, bool unsaved);
     /// While the floating docks are still shown.
-    Signal<> aboutToHide;
+    void aboutToHide();
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;

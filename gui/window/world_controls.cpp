@@ -26,7 +26,8 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
     auto* group = new QActionGroup(menu);
 
     const auto show = [&session, &spec, list, group] {
-        const auto index = session.frame().settings.choice<int>(spec.name);
+        const auto index =
+            static_cast<int>(&session.frame().settings.chosen(spec.name) - spec.choices.data());
         list->setCurrentIndex(index);
         list->setToolTip(plainTooltip(
             qt(spec.label + ": " + spec.choices[index].label + '\n' + spec.choices[index].help)));
@@ -56,7 +57,7 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
     }
     QObject::connect(list, &QComboBox::activated, group,
                      [group](int index) { group->actions().at(index)->trigger(); });
-    session.settingsChanged.connect(list, show);
+    QObject::connect(&session, &Session::settingsChanged, list, show);
     show();
 }
 
@@ -88,7 +89,7 @@ void addNamedText(Workspace& workspace, const SettingSpec& spec) {
     button->setMenu(menu);
     workspace.bar(Bar::Options).addWidget(plainLabel(qt(spec.label)));
     workspace.bar(Bar::Options).addWidget(button);
-    session.settingsChanged.connect(button, [&session, &spec, button] {
+    QObject::connect(&session, &Session::settingsChanged, button, [&session, &spec, button] {
         const std::string text = session.frame().settings.text(spec.name);
         const auto named = std::ranges::find(spec.choices, text, &Choice::name);
         constexpr int widestText = 170;
@@ -127,8 +128,9 @@ void addWorldControls(Workspace& workspace) {
         Menu::World, {"clear", Workspace::tr("&Clear"), "clear", {Qt::CTRL | Qt::SHIFT | Qt::Key_N}}, [&] {
             session.setRunning(false); // What is drawn next should wait for Run.
             session.edit({.label = Workspace::tr("Clear").toStdString(),
-                          .apply = [](World& world, Progress&) { world.clear(); },
-                          .startsRun = true});
+                          .apply = [](World& world, Progress& progress) { world.clear(progress); },
+                          .startsRun = true,
+                          .removesCells = true});
         });
     bar.addActions({random, clear, settings});
 }

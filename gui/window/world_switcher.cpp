@@ -27,11 +27,12 @@ void addWorldSwitcher(Workspace& workspace) {
         if (own) { // Whatever is chosen, this workspace goes on showing its own kind.
             QObject::connect(group, &QActionGroup::triggered, action, [action] { action->setChecked(true); });
         }
-        workspace.unsavedChanged.connect(action, [action, kind](const WorldKind* changed, bool unsaved) {
-            if (changed == kind) {
-                action->setText(literalLabel(kind->label) + (unsaved ? "*" : ""));
-            }
-        });
+        QObject::connect(&workspace, &Workspace::unsavedChanged, action,
+                         [action, kind](const WorldKind* changed, bool unsaved) {
+                             if (changed == kind) {
+                                 action->setText(literalLabel(kind->label) + (unsaved ? "*" : ""));
+                             }
+                         });
         bar.addAction(action);
         auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
         button->setObjectName("world");

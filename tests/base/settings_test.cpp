@@ -20,8 +20,8 @@ const SettingsTable& exampleTable() {
 TEST(Settings, ReadsValuesAsPeopleTypeThem) {
     Settings settings(exampleTable());
     settings.assign({{"width", " 200 "}, {"rain", "3e-7"}, {"rgb", "1, 2, 3"}, {"preset", "WET"}});
-    EXPECT_EQ(settings.whole("width"), 200);
-    EXPECT_EQ(settings.real("rain"), 3e-7);
+    EXPECT_EQ(settings[SettingKey<std::int64_t>{"width"}], 200);
+    EXPECT_EQ(settings[SettingKey<double>{"rain"}], 3e-7);
     EXPECT_EQ(settings.spec("width").parse("1,000"), SettingValue(1000));
     EXPECT_EQ(settings.text("rgb"), "1,2,3");
 }
@@ -41,9 +41,9 @@ TEST(Settings, RefusalsGiveTheRangeAndChangeNothing) {
 TEST(Settings, ExplicitValuesOverrideAPresetInAnyOrder) {
     Settings settings(exampleTable());
     settings.set("preset", "dry");
-    EXPECT_EQ(settings.real("rain"), 0);
+    EXPECT_EQ(settings[SettingKey<double>{"rain"}], 0);
     settings.assign({{"rain", "0.005"}, {"preset", "dry"}});
-    EXPECT_EQ(settings.real("rain"), 0.005);
+    EXPECT_EQ(settings[SettingKey<double>{"rain"}], 0.005);
 }
 
 } // namespace

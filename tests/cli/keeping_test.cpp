@@ -52,7 +52,59 @@ TEST_F(CommandLine, AWriteThatFailsLeavesTheOldFile) {
         EXPECT_TRUE(mentions(outcome.errors, "cannot write " + file + ": File too large"));
         EXPECT_EQ(folder.read(file), "old");
     }
-    EXPECT_EQ(folder.names().size(), 7);
+    EXPECT_EQ(folder.names().size(), 8);
+    EXPECT_TRUE(folder.read("a.partial.csv").starts_with("step,"));
+}
+
+TEST_F(CommandLine, ATableThatFillsTheDiskKeepsItsWholeRows) {
+    const std::string run = "cellarium-cli life --steps 900 --engine tiles --out ";
+    const Outcome outcome = shell(run + "whole.csv; ulimit -f 8; " + run + "a.csv");
+    EXPECT_EQ(outcome.status, 1);
+    const std::string kept = folder.read("a.csv");
+    EXPECT_TRUE(
+        mentions(outcome.errors, std::to_string(std::ranges::count(kept, '\n') - 1) + " rows are in a.csv"));
+    EXPECT_GT(kept.size(), 4000);
+    EXPECT_TRUE(kept.ends_with('\n') && folder.read("whole.csv").starts_with(kept));
+}
+
+TEST_F(CommandLine, AnExportOfAbsurdSizeIsRefusedBeforeTheRun) {
+    expectRefusal("life glider.rle --topology wrap --width 100000 --height 100000 --steps 2^60 --out o.nc "
+                  "--out o.cellarium",
+                  1, "cannot write o.nc: NetCDF holds every cell");
+    folder.write("far.lif", "#Life 1.06\n0 0\n40000 40000\n");
+    expectRefusal("life far.lif --topology wrap --width 100000 --height 100000 --steps 2^60 --out o.cells", 1,
+                  "too many for plaintext");
+    EXPECT_EQ(folder.names().size(), 3);
+}
+
+TEST_F(CommandLine, AClosedPipeCostsNoFile) {
+    // The reader has gone by the time that the pattern arrives, so the first warning meets a closed pipe.
+    (void)shell("mkfifo gone; (read line < gone; cat glider.rle) | env --default-signal cellarium-cli life - "
+                "--colors rainbow --steps 3 "
+                "--out t.rle --out t.png --out t.mc 2>&1 | (exec <&-; echo > gone)");
+    for (const char* name : {"t.rle", "t.png", "t.mc"}) {
+        EXPECT_TRUE(exists(folder / name)) << name;
+    }
+}
+
+TEST_F(CommandLine, AFolderMayHaveABackslashInItsName) {
+    create_directory(folder / "a\\b");
+    EXPECT_EQ(json("life --out 'a\\b/o.nc'")["step"], 0);
+    EXPECT_TRUE(folder.read("a\\b/o.nc").starts_with("\x89HDF"));
+}
+
+TEST_F(CommandLine, ItGoesOnWithTheThreadsAndTheMemoryThatItsLimitsAllow) {
+    const Outcome outcome = shell("ulimit -v 1000000; cellarium-cli desert --threads 64 --steps 50 --json");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(mentions(outcome.errors, "of the 64 threads"));
+    EXPECT_EQ(Json::parse(outcome.output)["checksum"], json("desert --steps 50")["checksum"]);
+    EXPECT_EQ(Json::parse(outputOf("ulimit -d 409600; cellarium-cli info --json"))["memory"], 200);
+}
+
+TEST_F(CommandLine, ALongLineOfCellsTakesLittleMemory) {
+    folder.write("line.rle", "5000000o!");
+    EXPECT_EQ(json("life line.rle")["engine"], "hashlife");
+    EXPECT_EQ(json("life line.rle --memory 64")["population"], 5'000'000);
 }
 
 TEST_F(CommandLine, ARunThatOutgrowsItsMemoryKeepsItsLastGeneration) {

@@ -64,7 +64,8 @@ inline testing::AssertionResult sameCells(const World& world, PlainDesert& expec
             return testing::AssertionFailure() << "the sizes differ";
         }
         if (const auto [a, b] = std::ranges::mismatch(found, wanted, sameBits); a != found.end()) {
-            const auto [y, x] = std::div(a - found.begin(), world.settings().whole("width"));
+            const auto [y, x] =
+                std::div(a - found.begin(), world.settings()[SettingKey<std::int64_t>{"width"}]);
             return testing::AssertionFailure()
                    << spec.name << " at " << x << ',' << y << " is " << *a << ", not " << *b;
         }

@@ -1,6 +1,7 @@
 // Settings, brushes, snapshots and Cancel.
 
 #include "desert/deserts.hpp"
+#include "support/driving.hpp"
 
 #include <cmath>
 #include <thread>
@@ -23,9 +24,9 @@ double valueAt(const World& world, std::string_view name, int x, int y) {
 TEST(DesertSettings, PresetsSetTheirFiveRates) {
     const Settings classic = settingsWith({{"growth", "2"}, {"preset", "classic"}});
     for (const char* name : {"advection", "mixing", "origin", "spread"}) {
-        EXPECT_EQ(classic.real(name), 0) << name;
+        EXPECT_EQ(classic[SettingKey<double>{name}], 0) << name;
     }
-    EXPECT_EQ(classic.real("growth"), 2);
+    EXPECT_EQ(classic[SettingKey<double>{"growth"}], 2);
     EXPECT_TRUE(settingsWith({{"preset", "living"}}, classic) == settingsWith({}));
     for (const SettingSpec& spec : kind().settings) {
         EXPECT_TRUE(spec.parse(toText(spec.defaultValue)) == spec.defaultValue) << spec.name;
@@ -81,9 +82,9 @@ TEST(DesertSettings, GroundsAreEditedInPlace) {
 
 TEST(DesertSettings, FailureAndCancelChangeNothing) {
     Machine small = oneThread();
-    small.memoryBudget = 10 << 20;
+    small.memory.setBudget(10 << 20);
     const auto world = makeDesert(sized(40, 40), small);
-    const auto untouched = world->snapshot();
+    const auto untouched = test::snapshotOf(*world);
     EXPECT_TRUE(refuses<LimitError>([&] { change(*world, {{"width", "16384"}, {"rain", "0"}}); },
                                     "16,384 × 40 needs"));
     EXPECT_TRUE(refuses<LimitError>([&] { makeDesert(sized(16384, 16384), small); }, "memory budget"));
@@ -101,7 +102,7 @@ TEST(DesertSettings, FailureAndCancelChangeNothing) {
 
 TEST(DesertRuns, CancelLeavesAWholeStep) {
     const auto world = makeDesert(sized(1100, 40), {.workers = Workers(2)});
-    const auto twin = world->snapshot();
+    const auto twin = test::snapshotOf(*world);
     Progress progress;
     std::thread canceller([&] {
         while (progress.fraction() == 0) {
@@ -119,7 +120,7 @@ TEST(DesertRuns, CancelLeavesAWholeStep) {
 
 TEST(DesertRuns, ASnapshotIsIndependentAndRunsOnAlike) {
     const auto world = makeUsedDesert();
-    const auto snapshot = world->snapshot();
+    const auto snapshot = test::snapshotOf(*world);
     const std::uint64_t before = world->checksum();
     const auto play = [](World& played) {
         played.brush({"raise-land", {10, 10}, {40, 30}, 9});
@@ -140,7 +141,7 @@ TEST(DesertRuns, ClearLeavesOnlyMineralsAndHeat) {
     for (const char* name : {"water", "dissolved", "organics", "life"}) {
         std::ranges::fill(expected.field(name), 0.0F);
     }
-    world->clear();
+    test::clear(*world);
     EXPECT_TRUE(sameCells(*world, expected));
     EXPECT_TRUE(ledgersClose(*world));
 }
@@ -184,7 +185,7 @@ TEST(DesertBrushes, StopAtTheLimitsOfTheirField) {
 
 TEST(DesertBrushes, CoverTheirSizeAndScaleWithStrength) {
     const auto world = makeDesert(sized(60, 50));
-    world->clear();
+    test::clear(*world);
     world->brush({"add-water", {10, 20}, {40, 20}, 9, 0.5});
     for (int i = 0; i < 60 * 50; ++i) {
         const int across = i % 60 - std::clamp(i % 60, 10, 40);

@@ -1,6 +1,7 @@
 // Single processes against what theory says of them.
 
 #include "desert/deserts.hpp"
+#include "support/unbounded.hpp"
 
 #include <cmath>
 #include <random>
@@ -15,7 +16,7 @@ using ByPlace = FunctionRef<double(int x, int y)>;
 class Plot {
 public:
     Plot(const Grid& grid, std::initializer_list<float Rates::*> active, Ground ground = Ground::Sand)
-        : state_(levelLand(grid, grounds[static_cast<int>(ground)].soil), oneThread()) {
+        : state_(levelLand(grid, grounds[static_cast<int>(ground)].soil), oneThread(), test::unwatched()) {
         const Rates usual = std::exchange(parameters_.rates, {});
         for (const auto rate : active) {
             parameters_.rates.*rate = usual.*rate;
@@ -61,7 +62,7 @@ public:
 
 private:
     static Land levelLand(const Grid& grid, const Soil& soil) {
-        Land land(grid.width, grid.height);
+        Land land(grid.width, grid.height, {});
         for (int y = 0; y < grid.height; ++y) {
             std::fill_n(land.row(y, Property::Retention), grid.width, static_cast<float>(soil.retention));
             std::fill_n(land.row(y, Property::Permeability), grid.width,

@@ -4,6 +4,7 @@
 #include "desert/step/step_kernels.hpp"
 #include "desert/step/weather.hpp"
 #include "support/machines.hpp"
+#include "support/unbounded.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -27,7 +28,7 @@ State randomState(const Settings& settings, std::mt19937& random) {
         const float scale = scales[random() % 8];
         return std::min(scale * share(), 1.0F) * limit;
     };
-    Land land(grid.width, grid.height);
+    Land land(grid.width, grid.height, {});
     for (int y = 0; y < grid.height; ++y) {
         std::generate_n(land.row(y, Property::Elevation), grid.width, [&] { return upTo(20); });
         for (const Property property :
@@ -35,7 +36,7 @@ State randomState(const Settings& settings, std::mt19937& random) {
             std::generate_n(land.row(y, property), grid.width, [&] { return upTo(1); });
         }
     }
-    State state(std::move(land), oneThread());
+    State state(std::move(land), oneThread(), test::unwatched());
     for (int y = 0; y < grid.height; ++y) {
         for (int x = 0; x < grid.width; ++x) {
             for (int field = 0; field < planeCount; ++field) {
@@ -61,13 +62,14 @@ Settings extremeSettings(Settings settings, std::mt19937& random) {
 
 void expectSameRun(const Settings& settings, const State& start, std::int64_t steps,
                    const std::vector<Machine>& machines) {
-    PlainDesert plain = PlainDesert::of(DesertWorld({settings}, start.copy(), oneThread()));
+    PlainDesert plain =
+        PlainDesert::of(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
     plain.advance(steps);
     Ledger books = start.ledger;
     books.book({plain.waterIn, plain.waterOut, plain.matterIn, plain.matterOut});
     for (const Machine& machine : machines) {
         SCOPED_TRACE(test::describe(machine));
-        DesertWorld world({settings}, start.copy(), machine);
+        DesertWorld world({settings}, start.copy({}, test::unwatched()), machine);
         run(world, steps);
         ASSERT_TRUE(sameCells(world, plain));
         ASSERT_TRUE(world.state().ledger == books);
@@ -129,7 +131,8 @@ TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
         const Settings settings = settingsWith({{"origin", "0"}}, sized(20, height, busyWeather(boundary)));
         const Parameters parameters(settings);
         const State start = randomState(settings, random);
-        PlainDesert plain = PlainDesert::of(DesertWorld({settings}, start.copy(), oneThread()));
+        PlainDesert plain =
+            PlainDesert::of(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
         plain.advance(steps);
         std::vector<Weather> weather;
         Pass pass{start.fields.row(0),
@@ -142,10 +145,10 @@ TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
                   parameters.rates,
                   steps};
         for (int i = 0; i < steps; ++i) {
-            pass.moments[i].sky = weather.emplace_back(parameters, start.step + i, simd::bestIsa()).sky();
+            pass.inputs[i].sky = weather.emplace_back(parameters, start.step + i, simd::bestIsa()).sky();
         }
         for (int cut = 1; cut < height; ++cut) {
-            State end = start.copy();
+            State end = start.copy({}, test::unwatched());
             pass.after = end.fields.row(0);
             const auto atLastMoment = [](void* row, int y) {
                 return y < *static_cast<int*>(row) ? height : *static_cast<int*>(row);

@@ -17,7 +17,7 @@ TEST(DesertScenarios, EachOpensRunsAndHasItsOwnSettingsAndAThumbnail) {
         }
         SCOPED_TRACE(entry.path());
         Progress progress;
-        const io::Document scenario = io::openFile(entry.path(), {oneThread()}, progress);
+        const Document scenario = io::openFile(entry.path(), {oneThread()}, progress);
         World& world = *scenario.world;
         if (&world.kind() != &kind()) {
             continue;

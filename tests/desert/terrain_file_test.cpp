@@ -92,7 +92,7 @@ protected:
 
     std::unique_ptr<DesertWorld> open(std::string_view bytes) {
         Machine machine = oneThread();
-        machine.memoryBudget = 100 << 20;
+        machine.memory.setBudget(100 << 20);
         return makeDesert(settingsWith({{"terrain", saved(bytes)}, {"relief", "108"}}), machine);
     }
 

@@ -2,6 +2,7 @@
 
 #include "desert/deserts.hpp"
 #include "support/machines.hpp"
+#include "support/unbounded.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -118,7 +119,8 @@ TEST(DesertViews, AndReadingsAreTheSameOnEveryMachine) {
     const auto expected = makeScene("wrap");
     for (const Machine& machine : test::everyMachine()) {
         SCOPED_TRACE(test::describe(machine));
-        const DesertWorld world({expected->settings()}, expected->state().copy(), machine);
+        const DesertWorld world({expected->settings()}, expected->state().copy({}, test::unwatched()),
+                                machine);
         for (std::size_t view = 0; view < kind().views.size(); ++view) {
             EXPECT_TRUE(pictureOf(world, {view}) == pictureOf(*expected, {view})) << kind().views[view].name;
         }
@@ -214,7 +216,7 @@ TEST(DesertReadings, StatisticsSumTheCells) {
 
 TEST(DesertReadings, TheLedgerNoticesOneStrayQuantum) {
     const auto honest = makeScene("wrap");
-    State state = honest->state().copy();
+    State state = honest->state().copy({}, test::unwatched());
     state.fields.row(7, Field::Water)[9] += 0x1p-20F;
     state.fields.row(9, Field::Organics)[7] -= 0x1p-19F;
     DesertWorld world({honest->settings()}, std::move(state), oneThread());
@@ -225,12 +227,13 @@ TEST(DesertReadings, TheLedgerNoticesOneStrayQuantum) {
 }
 
 TEST(DesertReadings, TheWidestWorldSumsFullPools) {
-    State state(Land(largestSide, 16), oneThread());
+    State state(Land(largestSide, 16, {}), oneThread(), test::unwatched());
     for (int x = 0; x < largestSide; ++x) {
         state.set(Field::Water, x, 3, 6);
     }
     for (const Machine& machine : test::everyMachine()) {
-        EXPECT_EQ(statistic(DesertWorld({sized(largestSide, 16)}, state.copy(), machine), "means.water"),
+        EXPECT_EQ(statistic(DesertWorld({sized(largestSide, 16)}, state.copy({}, test::unwatched()), machine),
+                            "means.water"),
                   6.0 / 16);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "life/life_support.hpp"
+#include "support/unbounded.hpp"
 
 #include <random>
 
@@ -12,7 +13,7 @@ using Cells = decltype(reference::PlainLife::cells);
 /// Cells that bring no colour are black.
 inline Cells cellsOf(const Shape& shape) {
     Cells cells;
-    shape.forEachBlock([&](Point corner, const Block& block) {
+    shape.forEachBlock(life::BlockOrder::Rows, test::unwatched(), [&](Point corner, const Block& block) {
         block.forEachCell([&](int x, int y) {
             cells[{corner.x + x, corner.y + y}] =
                 block.colours ? (*block.colours)[y * Block::side + x] : Rgb{};
@@ -24,7 +25,7 @@ inline Cells cellsOf(const Shape& shape) {
 inline Shape randomShape(const Rect& area, double density, unsigned seed) {
     std::mt19937 random(seed);
     std::bernoulli_distribution alive(density);
-    BlockMap cells;
+    BlockMap cells({});
     for (std::int64_t y = area.y; y < area.bottom(); ++y) {
         for (std::int64_t x = area.x; x < area.right(); ++x) {
             cells.addRun({x, y}, alive(random) ? 1 : 0);

@@ -2,6 +2,7 @@
 #include "life/analysis/apgcode.hpp"
 #include "life/analysis/identify.hpp"
 #include "life/hash/quadtree.hpp"
+#include "support/unbounded.hpp"
 
 namespace cellarium::life {
 namespace {
@@ -29,13 +30,14 @@ TEST(Identify, GivesTheCensusCodeInAnyPhaseAndOrientation) {
         {"xq4_153", glider()},
         {"xq4_6frc", drawing({".O..O", "O", "O...O", "OOOO"})},
         {"xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
-         decodeApgcode("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401")},
-        {"xp30_w33z8kqrqk8zzzw33", decodeApgcode("xp30_w33z8kqrqk8zzzw33")},
-        {"xq7_3nw17862z6952", decodeApgcode("xq7_3nw17862z6952")},
+         decodeApgcode("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", {})},
+        {"xp30_w33z8kqrqk8zzzw33", decodeApgcode("xp30_w33z8kqrqk8zzzw33", {})},
+        {"xq7_3nw17862z6952", decodeApgcode("xq7_3nw17862z6952", {})},
     };
     for (const auto& [code, cells] : known) {
         for (const Turn turn : {Turn::Clockwise, Turn::FlipLeftRight}) {
-            LifeWorld world = worldOf(cells.turned({-70, 60, 9, 4}, turn), {{"topology", "open"}});
+            LifeWorld world =
+                worldOf(cells.turned({-70, 60, 9, 4}, turn, test::unbounded()), {{"topology", "open"}});
             run(world, static_cast<int>(turn) + 1);
             Progress progress;
             EXPECT_EQ(identify(world, std::nullopt, progress).apgcode, code);
@@ -52,12 +54,12 @@ TEST(Identify, CodesLongGaps) {
                                     {39, "vyzv"},
                                     {40, "vyz0v"},
                                     {82, "vyzyzy0v"}}) {
-        BlockMap columns;
+        BlockMap columns({});
         for (int y = 0; y < 5; ++y) {
             columns.addRun({0, y}, 1);
             columns.addRun({gap + 1, y}, 1);
         }
-        EXPECT_EQ(apgcodeBody(Shape(columns)), body);
+        EXPECT_EQ(apgcodeBody(Shape(columns), test::unbounded()), body);
     }
 }
 
@@ -120,7 +122,7 @@ TEST(Identify, FollowsShipsOverSeamsAndCodesOnlyFreeObjects) {
 TEST(Identify, TakesASelectionAloneAndIgnoresColours) {
     LifeWorld world = worldOf(glider(), {{"topology", "open"}, {"colors", "rainbow"}});
     run(world, 3);
-    world.engine().paste(rPentomino().translated(8, 0), {1, 2, 3});
+    world.engine().paste(rPentomino().translated(8, 0, test::unbounded()), {1, 2, 3}, test::unwatched());
     const std::uint64_t before = world.checksum();
     Progress progress;
     EXPECT_EQ(identify(world, Box{0, 0, 5, 5}, progress).apgcode, "xq4_153");
@@ -139,10 +141,15 @@ TEST(Identify, StatesItsLimitsAndCanBeCancelled) {
 
 TEST(Identify, WorksFarOutButNotOnAPatternOfAnySize) {
     const Assignments any{{"topology", "open"}, {"engine", "auto"}};
-    const Shape far = glider().translated(BigInt(1) << 100, 0);
+    const Shape far = glider().translated(BigInt(1) << 100, 0, test::unbounded());
     EXPECT_EQ(identified(far, any).apgcode, "xq4_153");
     EXPECT_TRUE(test::refuses<LimitError>(
-        [&] { identified(Shape(far.toTree().united(glider().toTree())), any); }, "too large to identify"));
+        [&] {
+            identified(Shape(far.toTree(test::unbounded())
+                                 .united(glider().toTree(test::unbounded()), test::unbounded())),
+                       any);
+        },
+        "too large to identify"));
 }
 
 } // namespace

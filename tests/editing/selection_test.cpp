@@ -1,6 +1,7 @@
 #include "editing/cell_sets.hpp"
 #include "life/editing/selection.hpp"
 #include "life/hash/quadtree.hpp"
+#include "support/driving.hpp"
 
 namespace cellarium::life {
 namespace {
@@ -61,16 +62,19 @@ LifeWorld colourfulSoup() {
 }
 
 TEST(Shape, BlocksAndTreesMoveTurnAndCropAsSingleCellsWould) {
-    const Shape coloured = colourfulSoup().pattern().cells;
+    const Shape coloured = colourfulSoup().engine().copy(std::nullopt, test::unwatched());
     ASSERT_TRUE(coloured.hasColours());
-    for (const Shape& shape : {coloured, coloured.withoutColours(), Shape(coloured.toTree())}) {
+    for (const Shape& shape :
+         {coloured, coloured.withoutColours(test::unbounded()), Shape(coloured.toTree(test::unbounded()))}) {
         const Cells cells = cellsOf(shape);
         for (const Rect& box : someBoxes) {
-            const Shape part = shape.cropped(toBox(box));
+            const Shape part = shape.cropped(toBox(box), test::unbounded());
             EXPECT_EQ(cellsOf(part), within(cells, box));
-            EXPECT_EQ(cellsOf(shape.translated(box.x, box.y)), shifted(cells, {box.x, box.y}));
+            EXPECT_EQ(cellsOf(shape.translated(box.x, box.y, test::unbounded())),
+                      shifted(cells, {box.x, box.y}));
             for (const Turn turn : everyTurn) {
-                EXPECT_EQ(cellsOf(part.turned(toBox(box), turn)), turnedByHand(cellsOf(part), box, turn));
+                EXPECT_EQ(cellsOf(part.turned(toBox(box), turn, test::unbounded())),
+                          turnedByHand(cellsOf(part), box, turn));
             }
         }
     }
@@ -85,17 +89,24 @@ TEST(Shape, TurnedBoxesKeepTheirMiddleAndComeBack) {
 
 TEST(Shape, BecomesATreeFarOutUnlessItHasColours) {
     const BigInt far = BigInt(1) << 100;
-    const Shape away = glider().translated(far, -far);
+    const Shape away = glider().translated(far, -far, test::unbounded());
     EXPECT_EQ(away.bounds(), (Box{far, -far, 3, 3}));
     EXPECT_TRUE(test::refuses<LimitError>([&] { cellsOf(away); }, "too far"));
-    EXPECT_TRUE(test::refuses<LimitError>([&] { return colourfulSoup().pattern().cells.translated(far, 0); },
-                                          "colours"));
+    EXPECT_TRUE(test::refuses<LimitError>(
+        [&] {
+            return colourfulSoup()
+                .engine()
+                .copy(std::nullopt, test::unwatched())
+                .translated(far, 0, test::unbounded());
+        },
+        "colours"));
 }
 
 TEST(Shape, PaintsThePixelsThatHoldCells) {
-    const Shape coloured = colourfulSoup().pattern().cells;
+    const Shape coloured = colourfulSoup().engine().copy(std::nullopt, test::unwatched());
     const Rgb ink{0, 90, 0};
-    for (const Shape& shape : {coloured, coloured.withoutColours(), Shape(coloured.toTree())}) {
+    for (const Shape& shape :
+         {coloured, coloured.withoutColours(test::unbounded()), Shape(coloured.toTree(test::unbounded()))}) {
         for (const int level : {0, 1, 4, 6, 7, 70}) {
             const Viewport viewport{.left = -30, .top = -11, .level = level, .width = 50, .height = 40};
             Image image;
@@ -120,13 +131,13 @@ TEST(Selection, CutsAndClears) {
     const Cells all = cellsIn(colourfulSoup());
     for (const Rect& box : someBoxes) {
         LifeWorld world = colourfulSoup();
-        EXPECT_EQ(cellsOf(copySelection(world, toBox(box)).cells), within(all, box));
-        clearInside(world, toBox(box));
+        EXPECT_EQ(cellsOf(viewSelection(world, toBox(box), test::unwatched()).cells), within(all, box));
+        clearInside(world, toBox(box), test::unwatched());
         EXPECT_EQ(cellsIn(world), within(all, box, false));
         world = colourfulSoup();
-        clearOutside(world, toBox(box));
+        clearOutside(world, toBox(box), test::unwatched());
         EXPECT_EQ(cellsIn(world), within(all, box));
-        clearOutside(world, {500, 500, 5, 5});
+        clearOutside(world, {500, 500, 5, 5}, test::unwatched());
         EXPECT_EQ(populationOf(world), 0);
     }
 }
@@ -138,14 +149,14 @@ TEST(Selection, MovedCellsKeepTheirColours) {
         const Cells all = cellsIn(start);
         for (const Rect& box : someBoxes) {
             const Cells rest = within(all, box, false);
-            auto copy = start.snapshot();
-            EXPECT_EQ(moveSelection(dynamic_cast<LifeWorld&>(*copy), toBox(box), 17, -3),
+            auto copy = test::snapshotOf(start);
+            EXPECT_EQ(moveSelection(dynamic_cast<LifeWorld&>(*copy), toBox(box), 17, -3, test::unwatched()),
                       toBox({box.x + 17, box.y - 3, box.width, box.height}));
             EXPECT_EQ(cellsIn(dynamic_cast<LifeWorld&>(*copy)),
                       overlaid(shifted(within(all, box), {17, -3}), rest));
             for (const Turn turn : everyTurn) {
-                copy = start.snapshot();
-                turnSelection(dynamic_cast<LifeWorld&>(*copy), toBox(box), turn);
+                copy = test::snapshotOf(start);
+                turnSelection(dynamic_cast<LifeWorld&>(*copy), toBox(box), turn, test::unwatched());
                 EXPECT_EQ(cellsIn(dynamic_cast<LifeWorld&>(*copy)),
                           overlaid(turnedByHand(within(all, box), box, turn), rest));
             }
@@ -156,19 +167,20 @@ TEST(Selection, MovedCellsKeepTheirColours) {
 TEST(Selection, PastedCellsTakeTheSchemesColour) {
     const Rect box = someBoxes[0];
     const Cells all = cellsIn(colourfulSoup());
-    const Shape clip = copySelection(colourfulSoup(), toBox(box)).cells.translated(5, 5);
+    const Shape clip = viewSelection(colourfulSoup(), toBox(box), test::unwatched())
+                           .cells.translated(5, 5, test::unbounded());
     Cells inked = cellsOf(clip);
     for (auto& [cell, colour] : inked) {
         colour = {1, 2, 3};
     }
     LifeWorld world = colourfulSoup();
-    EXPECT_EQ(paste(world, clip), 0);
+    EXPECT_EQ(paste(world, clip, PasteMode::Add, test::unwatched()), 0);
     EXPECT_EQ(cellsIn(world), overlaid(inked, all));
-    paste(world, clip, PasteMode::Replace);
+    paste(world, clip, PasteMode::Replace, test::unwatched());
     EXPECT_EQ(cellsIn(world), overlaid(inked, within(all, clipped(*clip.bounds()), false)));
 
     LifeWorld small = worldOf({}, {{"width", "4"}, {"height", "6"}});
-    EXPECT_EQ(paste(small, glider()), 2);
+    EXPECT_EQ(paste(small, glider(), PasteMode::Add, test::unwatched()), 2);
     EXPECT_EQ(populationOf(small), 3);
 }
 
@@ -192,16 +204,18 @@ TEST(Selection, FillsRepeatablyAtTheDensity) {
 TEST(Selection, AnEditThatFailsChangesNothing) {
     LifeWorld bounded = soup({{"width", "40"}, {"height", "10"}});
     const Cells inBounded = cellsIn(bounded);
-    EXPECT_TRUE(test::refuses([&] { turnSelection(bounded, {-20, -5, 40, 10}, Turn::Clockwise); }, "edges"));
-    EXPECT_TRUE(test::refuses([&] { moveSelection(bounded, {0, 0, 9, 4}, 15, 0); }, "edges"));
+    EXPECT_TRUE(test::refuses(
+        [&] { turnSelection(bounded, {-20, -5, 40, 10}, Turn::Clockwise, test::unwatched()); }, "edges"));
+    EXPECT_TRUE(
+        test::refuses([&] { moveSelection(bounded, {0, 0, 9, 4}, 15, 0, test::unwatched()); }, "edges"));
     EXPECT_EQ(cellsIn(bounded), inBounded);
 
-    LifeWorld world = worldOf(glider(), {{"topology", "open"}}, {.memoryBudget = 4 << 20});
-    BlockMap line;
+    LifeWorld world = worldOf(glider(), {{"topology", "open"}}, {.memory = MemoryAccount(4 << 20)});
+    BlockMap line({});
     line.addRun({0, 1}, 1'000'000);
     Progress progress;
-    EXPECT_THROW(paste(world, Shape(line), PasteMode::Replace), LimitError);
-    EXPECT_THROW(moveSelection(world, {0, 0, 3, 3}, BigInt(1) << 70, 0), LimitError);
+    EXPECT_THROW(paste(world, Shape(line), PasteMode::Replace, test::unwatched()), LimitError);
+    EXPECT_THROW(moveSelection(world, {0, 0, 3, 3}, BigInt(1) << 70, 0, test::unwatched()), LimitError);
     EXPECT_THROW(fillSelection(world, {0, 0, BigInt(1) << 2000, 9}, 0.5, 1, progress), LimitError);
     EXPECT_THROW(fillSelection(world, {0, 0, 9, 9}, 1.5, 1, progress), SettingError);
     progress.cancel();
@@ -211,10 +225,12 @@ TEST(Selection, AnEditThatFailsChangesNothing) {
 
 TEST(Selection, WorksOnATreeTooLargeToExpand) {
     constexpr int doublings = 35;
-    Quadtree gliders = glider().toTree();
+    Quadtree gliders = glider().toTree(test::unbounded());
     for (int i = 0; i < doublings; ++i) {
-        gliders = gliders.united(gliders.translated(BigInt(1) << (2 * i + 4), 0));
-        gliders = gliders.united(gliders.translated(0, BigInt(1) << (2 * i + 4)));
+        gliders = gliders.united(gliders.translated(BigInt(1) << (2 * i + 4), 0, test::unbounded()),
+                                 test::unbounded());
+        gliders = gliders.united(gliders.translated(0, BigInt(1) << (2 * i + 4), test::unbounded()),
+                                 test::unbounded());
     }
     LifeWorld world = worldOf(Shape(gliders), {{"topology", "open"}, {"engine", "auto"}});
     const std::uint64_t original = world.checksum();
@@ -223,17 +239,19 @@ TEST(Selection, WorksOnATreeTooLargeToExpand) {
     const BigInt half = BigInt(5) << (2 * doublings - 1);
 
     const BigInt way = (BigInt(1) << 90) + 1;
-    Box place = turnSelection(world, moveSelection(world, right, way, 3), Turn::Clockwise);
+    Box place = turnSelection(world, moveSelection(world, right, way, 3, test::unwatched()), Turn::Clockwise,
+                              test::unwatched());
     EXPECT_EQ(world.engine().population(place), half);
-    place = moveSelection(world, turnSelection(world, place, Turn::Anticlockwise), -way, -3);
+    place = moveSelection(world, turnSelection(world, place, Turn::Anticlockwise, test::unwatched()), -way,
+                          -3, test::unwatched());
     EXPECT_EQ(world.checksum(), original);
 
-    const Pattern cut = copySelection(world, place);
-    clearInside(world, place);
+    const Pattern cut = viewSelection(world, place, test::unwatched());
+    clearInside(world, place, test::unwatched());
     EXPECT_EQ(populationOf(world), half);
-    paste(world, cut.cells);
+    paste(world, cut.cells, PasteMode::Add, test::unwatched());
     EXPECT_EQ(world.checksum(), original);
-    clearOutside(world, place);
+    clearOutside(world, place, test::unwatched());
     Progress progress;
     fillSelection(world, {way, way, 10, 10}, 1, 1, progress);
     EXPECT_EQ(populationOf(world), half + 100);

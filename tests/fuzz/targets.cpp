@@ -3,12 +3,12 @@
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "desert/land/raster.hpp"
-#include "io/patterns/pattern_file.hpp"
-#include "io/patterns/rule_text.hpp"
 #include "io/saved_world.hpp"
 #include "io/scenario.hpp"
 #include "io/world_kinds.hpp"
 #include "io/zstd_stream.hpp"
+#include "life/formats/pattern_file.hpp"
+#include "life/formats/rule_text.hpp"
 
 #include <sstream>
 
@@ -32,16 +32,16 @@ void require(const char* property, FunctionRef<bool()> holds) {
 life::Pattern patternIn(const std::string& bytes, std::size_t memoryBudget) {
     std::istringstream input(bytes);
     Progress progress;
-    return io::readPattern(input, "input", memoryBudget, progress).pattern;
+    return life::readPattern(input, "input", MemoryAccount(memoryBudget), progress).pattern;
 }
 
 void readAnyPattern(const std::string& bytes) {
     const life::Pattern pattern = patternIn(bytes, budget);
     const auto format =
-        pattern.cells.tree() != nullptr ? io::PatternFormat::Macrocell : io::PatternFormat::Rle;
+        pattern.cells.tree() != nullptr ? life::PatternFormat::Macrocell : life::PatternFormat::Rle;
     std::ostringstream output;
     Progress progress;
-    io::writePattern(output, pattern, {format}, progress);
+    life::writePattern(output, pattern, {format}, {}, progress);
     require("a pattern comes back as it was written", [&] {
         const life::Pattern back = patternIn(output.str(), 1000 * budget);
         return back.cells.bounds() == pattern.cells.bounds() &&
@@ -52,7 +52,9 @@ void readAnyPattern(const std::string& bytes) {
 
 void readEsriGrid(const std::string& bytes) {
     std::istringstream input(bytes);
-    const auto checkSize = [](int width, int height) { requireMemory(8.0 * width * height, budget, "It"); };
+    const auto checkSize = [](int width, int height) {
+        MemoryAccount(budget).requireRoom(8.0 * width * height, "It");
+    };
     Progress progress;
     const desert::Raster raster = desert::readAsciiGrid(input, checkSize, progress);
     require("a grid has a value for each cell",
@@ -67,9 +69,9 @@ void readTypedValue(const std::string& bytes) {
         const BigInt count = parseCount(text);
         require("a count reads as it is shown", [&] { return parseCount(grouped(count)) == count; });
     } else if (name == "bounded-rule") {
-        const auto parsed = io::RuleText::parse(text);
+        const auto parsed = life::RuleText::parse(text);
         require("a rule reads as it is written", [&] {
-            const auto back = io::RuleText::parse(io::ruleWithBounds(parsed.rule, parsed.grid));
+            const auto back = life::RuleText::parse(life::ruleWithBounds(parsed.rule, parsed.grid));
             return back.rule == parsed.rule && back.grid == parsed.grid;
         });
     } else {
@@ -95,7 +97,7 @@ void readAnyScenario(const std::string& bytes) {
 }
 
 Machine smallMachine(std::size_t memoryBudget) {
-    return {.workers = Workers(1), .memoryBudget = memoryBudget};
+    return {.workers = Workers(1), .memory = MemoryAccount(memoryBudget)};
 }
 
 /// What the zstd frame of a saved world holds. Fuzzing this goes round the compression and the checksum.

@@ -106,9 +106,9 @@ TEST_F(ExportTest, CancelKeepsTheFramesSoFar) {
     click("film-record");
     bool cancelled = false;
     QObject watcher;
-    session().frameArrived.connect(&watcher, [&] {
+    QObject::connect(&session(), &Session::frameArrived, &watcher, [&] {
         if (frame().step > 2 && !std::exchange(cancelled, true)) {
-            session().runner().cancel();
+            session().cancel();
         }
     });
     chooseFile(folder.filePath("run.gif"));

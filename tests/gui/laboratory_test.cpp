@@ -48,11 +48,11 @@ TEST_F(LaboratoryTest, ADragOfASliderActsLiveAndIsOneUndoStep) {
     for (const int value : {0, slider.maximum()}) {
         slider.setValue(value);
         settle();
-        EXPECT_EQ(frame().settings.real("rain"), value == 0 ? 0 : 0.01);
+        EXPECT_EQ(frame().settings[SettingKey<double>{"rain"}], value == 0 ? 0 : 0.01);
     }
     slider.setSliderDown(false);
     trigger("undo");
-    EXPECT_EQ(frame().settings.real("rain"), 0.001);
+    EXPECT_EQ(frame().settings[SettingKey<double>{"rain"}], 0.001);
     EXPECT_EQ(slider.value(), notch);
 }
 
@@ -104,13 +104,13 @@ TEST_F(LaboratoryTest, TerrainFromAFileIsAnnouncedAndOutlivesTheFile) {
 
 TEST_F(LaboratoryTest, ALongJumpShowsProgressAndCanBeCancelled) {
     openDesert();
-    session().runner().goTo("Jump", 1'000'000'000);
+    session().post(runner::goToJob("Jump", 1'000'000'000));
     waitFor([&] { return find<QWidget>("activity").isVisible() && frame().step > 0; });
     find<QAbstractButton>("cancel-activity").click();
     waitFor([&] { return session().settled() && !find<QWidget>("activity").isVisible(); });
     EXPECT_EQ(frame().undoLabel, "Jump");
 
-    session().runner().goTo("Jump", 1'000'000'000);
+    session().post(runner::goToJob("Jump", 1'000'000'000));
     waitFor([&] { return find<QAction>("run").text() == "&Pause"; });
     trigger("run");
     EXPECT_FALSE(session().running());

@@ -188,7 +188,7 @@ TEST_F(LifeWindowTest, APatternKeepsTheUsersColoursAndAScenarioBringsItsOwn) {
     open(vast);
     EXPECT_EQ(banner(), "");
     EXPECT_EQ(frame().settings.text("colors"), "black");
-    EXPECT_EQ(frame().settings.colour("rgb"), (Rgb{10, 20, 30}));
+    EXPECT_EQ(frame().settings[SettingKey<Rgb>{"rgb"}], (Rgb{10, 20, 30}));
     open(scenario);
     EXPECT_EQ(frame().settings.text("colors"), "rgb");
 }
@@ -199,8 +199,8 @@ TEST_F(LifeWindowTest, AJumpStopsInTheWorldLeftBehind) {
     open("world = 'life'\n[settings]\nrule = 'B2/S'\n");
     const auto expected = world();
     Session& left = session();
-    left.runner().goTo("Jump", BigInt(1) << 60);
-    left.runner().goTo("Waiting jump", BigInt(1) << 61);
+    left.post(runner::goToJob("Jump", BigInt(1) << 60));
+    left.post(runner::goToJob("Waiting jump", BigInt(1) << 61));
     waitFor([&] { return frame().step > 0; });
     trigger("world-heat");
     waitFor([&] { return left.settled(); });

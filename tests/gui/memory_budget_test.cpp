@@ -24,7 +24,7 @@ protected:
         saveAs("whole");
         EXPECT_EQ(checksumIn("whole.cellarium"), start.checksum());
     }
-    /// For the worlds to come. The dialog allows none so small.
+    /// The dialog allows none so small.
     void limitTo(std::size_t megabytes) const { workspace().memoryBudgetChosen(megabytes << 20); }
 };
 
@@ -34,7 +34,7 @@ TEST_F(MemoryBudgetTest, APatternThatGrowsForEverPausesAndGoesOnWithMoreRoom) {
     const auto unlimited = world();
     limitTo(2);
     openSmall("life", growing);
-    session().runner().setSpeed({.unlimited = true});
+    session().setSpeed({.unlimited = true});
     trigger("run");
     expectPausedWholeAndSaveable(*unlimited);
 
@@ -44,11 +44,42 @@ TEST_F(MemoryBudgetTest, APatternThatGrowsForEverPausesAndGoesOnWithMoreRoom) {
     settle();
     EXPECT_FALSE(window.isWindowModified());
     EXPECT_EQ(Preferences().memoryBudget(), std::size_t{128} << 20);
-    session().runner().stepBy("Step", 500);
+    session().post(runner::stepJob("Step", 500, {}));
     settle();
     Progress progress;
     unlimited->advance(500, progress);
     EXPECT_EQ(world()->checksum(), unlimited->checksum());
+}
+
+TEST_F(MemoryBudgetTest, ChangingItKeepsUndo) {
+    openSmall("life");
+    const std::uint64_t before = world()->checksum();
+    scribble();
+    limitTo(100);
+    trigger("undo");
+    EXPECT_EQ(world()->checksum(), before);
+}
+
+TEST_F(MemoryBudgetTest, AWorldTooLargeForUndoAsksBeforeClearAndCanStillBeReplaced) {
+    limitTo(8);
+    open("world = 'life'\n[settings]\nwidth = 4608\nheight = 4608");
+    scribble();
+    EXPECT_FALSE(find<QAction>("undo").isEnabled());
+    trigger("clear");
+    answer("advice", "Cancel");
+    EXPECT_GT(population(), 0);
+
+    trigger("random");
+    answer("unsaved-work", "Discard");
+    settle();
+    EXPECT_EQ(banner(), "");
+    EXPECT_EQ(frame().extent.edges->width, 4608);
+
+    trigger("clear");
+    answer("advice", "Clear");
+    EXPECT_EQ(population(), 0);
+    scribble();
+    EXPECT_TRUE(find<QAction>("undo").isEnabled());
 }
 
 TEST_F(MemoryBudgetTest, AHugePasteLeavesNoCellBehind) {

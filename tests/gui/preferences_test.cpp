@@ -48,7 +48,7 @@ TEST_F(PreferencesTest, TheNextStartHasTheLayoutTheSwitchesAndTheUsersOwnSetting
     EXPECT_EQ(next->size().height(), size.height());
     EXPECT_EQ(again.findChild<QDockWidget*>("probe")->width(), 300);
     EXPECT_EQ(again.session().frame().settings.text("colors"), "rainbow");
-    EXPECT_EQ(again.session().frame().settings.whole("width"), 100);
+    EXPECT_EQ(again.session().frame().settings[SettingKey<std::int64_t>{"width"}], 100);
     EXPECT_FALSE(again.findChild<QAction*>("grid")->isChecked());
     EXPECT_TRUE(again.findChild<QDockWidget*>("library")->isHidden());
     EXPECT_EQ(again.dockWidgetArea(again.findChild<QDockWidget*>("comments")), Qt::BottomDockWidgetArea);

@@ -2,6 +2,7 @@
 
 #include "gui/saving/recovery.hpp"
 #include "io/world_kinds.hpp"
+#include "support/driving.hpp"
 
 #include <QDirIterator>
 
@@ -37,6 +38,24 @@ protected:
     const QString root = folder.filePath("recovery");
     std::optional<Recovery> recovery{std::in_place, window, root, std::chrono::milliseconds(5)};
 };
+
+TEST_F(RecoveryTest, EditsThatLieAheadAreUnsavedWorkAndAreInTheCopy) {
+    openSmall("life");
+    trigger("step");
+    session().edit({"Draw", [](World& present, Progress&) { present.brush({"draw", {-9, 0}, {9, 0}}); }});
+    session().post(runner::stepJob("Step", -1, {}));
+    settle();
+    EXPECT_TRUE(window.isWindowModified());
+    const auto edited = world();
+    test::run(*edited, 1);
+    edited->brush({"draw", {-9, 0}, {9, 0}});
+    waitFor([&] { return copies().size() == 1 && checksumIn(copies().front()) == edited->checksum(); });
+
+    saveAs("work");
+    answer("advice", "Go there and save");
+    waitFor([&] { return !window.isWindowModified(); });
+    EXPECT_EQ(checksumIn("work.cellarium"), edited->checksum());
+}
 
 TEST_F(RecoveryTest, ACopyLastsAsLongAsTheWorkIsUnsaved) {
     scribble();

@@ -30,8 +30,7 @@ protected:
     /// Of the world in a file, read without the window.
     [[nodiscard]] std::uint64_t checksumIn(const QString& name) const {
         Progress progress;
-        return io::openFile(toPath(QDir(folder.path()).filePath(name)), {session().machine()}, progress)
-            .world->checksum();
+        return io::openFile(toPath(QDir(folder.path()).filePath(name)), {}, progress).world->checksum();
     }
     [[nodiscard]] bool asks() const { return question("unsaved-work") != nullptr; }
 };

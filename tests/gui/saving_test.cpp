@@ -88,7 +88,7 @@ TEST_F(SavingTest, ADotInANameIsNoEnding) {
 }
 
 TEST_F(SavingTest, AnEditStillOnItsWayIsAskedAbout) {
-    session().edit({"Clear", [](World& present, Progress&) { present.clear(); }});
+    session().edit({"Clear", [](World& present, Progress& clearing) { present.clear(clearing); }});
     EXPECT_FALSE(window.close());
     EXPECT_TRUE(asks());
 }
@@ -161,13 +161,16 @@ TEST_F(SavingTest, AFailedSaveSaysWhyAndKeepsTheWindowOpen) {
     EXPECT_TRUE(window.isWindowModified());
 }
 
-TEST_F(SavingTest, AFileThatLostSomethingUnaskedKeepsTheWindowOpen) {
+TEST_F(SavingTest, AFormatThatDropsTheRuleIsAskedAboutBeforeTheWindowCloses) {
     openSmall("life", "rule = 'B36/S23'\n");
     scribble();
     trigger("quit");
     answer("unsaved-work", "Save");
     chooseFile(folder.filePath("ruleless.cells"));
-    EXPECT_TRUE(QFile::exists(folder.filePath("ruleless.cells")));
+    ASSERT_NE(question("advice"), nullptr);
+    EXPECT_TRUE(question("advice")->text().contains("cannot keep the rule B36/S23"));
+    answer("advice", "Cancel");
+    EXPECT_FALSE(QFile::exists(folder.filePath("ruleless.cells")));
     EXPECT_TRUE(window.isVisible());
     EXPECT_TRUE(window.isWindowModified());
 }
@@ -262,6 +265,26 @@ TEST(SaveState, ALongRunIsWorkThoughNobodyIsAskedAboutASample) {
         EXPECT_TRUE(state.worthRecovering());
         EXPECT_EQ(state.unsaved(), backing == runner::Backing::Source);
     }
+}
+
+TEST_F(SavingTest, ANameWithoutAnEndingGetsTheChosenFormatsAndReplacesNothingUnasked) {
+    openSmall("life");
+    saveAs("precious");
+    const std::uint64_t precious = checksumIn("precious.cellarium");
+    scribble();
+    saveAs("precious");
+    answer("replace-file", "Cancel");
+    EXPECT_EQ(checksumIn("precious.cellarium"), precious);
+    saveAs("precious");
+    answer("replace-file", "Replace");
+    settle();
+    EXPECT_EQ(checksumIn("precious.cellarium"), world()->checksum());
+
+    trigger("save-as");
+    auto* dialog = workspace().findChildren<QFileDialog*>().last();
+    dialog->selectNameFilter(dialog->nameFilters().filter("RLE").front());
+    chooseFile(folder.filePath("precious"));
+    EXPECT_EQ(checksumIn("precious.rle"), world()->checksum());
 }
 
 } // namespace

@@ -128,7 +128,10 @@ void WindowTest::drop(const QString& path) const {
 std::unique_ptr<World> WindowTest::world() const {
     std::unique_ptr<World> copy;
     session().ask(
-        {}, &workspace(), [](const World& present, Progress&) { return present.snapshot(); },
+        {}, &workspace(),
+        [](const World& present, Progress& progress) {
+            return present.copyOnto({.workers = present.machine().workers}, progress);
+        },
         [&](std::unique_ptr<World> snapshot) { copy = std::move(snapshot); });
     waitFor([&] { return copy != nullptr; });
     return copy;

@@ -70,7 +70,7 @@ protected:
 
     bool discardsUnsavedWork = true; ///< Whether waitFor() answers that question.
     QTemporaryDir folder;
-    MainWindow window{{.workers = Workers(2), .memoryBudget = std::size_t{1} << 30}};
+    MainWindow window{{.workers = Workers(2), .memory = MemoryAccount(std::size_t{1} << 30)}};
 
 private:
     void settleIfPaused() const;

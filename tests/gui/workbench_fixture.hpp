@@ -3,6 +3,7 @@
 #include "window_fixture.hpp"
 
 #include "gui/life/selection.hpp"
+#include "support/unbounded.hpp"
 
 #include <QAction>
 #include <QApplication>
@@ -25,9 +26,13 @@ protected:
 
     [[nodiscard]] Cells cells() const {
         Cells found;
-        asLife(*world()).pattern().cells.forEachBlock([&](Point corner, const life::Block& block) {
-            block.forEachCell([&](int x, int y) { found.emplace(corner.x + x, corner.y + y); });
-        });
+        asLife(*world())
+            .engine()
+            .copy(std::nullopt, test::unwatched())
+            .forEachBlock(
+                life::BlockOrder::Rows, test::unwatched(), [&](Point corner, const life::Block& block) {
+                    block.forEachCell([&](int x, int y) { found.emplace(corner.x + x, corner.y + y); });
+                });
         return found;
     }
 

@@ -263,7 +263,7 @@ TEST_F(WorkbenchTest, AGunsGliderIsIdentifiedAndCopied) {
 
 TEST_F(WorkbenchTest, AGliderFarBeyond64BitsIsCopiedAsRle) {
     open("bo$2bo$3o!");
-    session().runner().goTo("Go to", BigInt(1) << 100);
+    session().post(runner::goToJob("Go to", BigInt(1) << 100));
     settle();
     press(Qt::Key_C, Qt::ControlModifier);
     EXPECT_EQ(QApplication::clipboard()->text(), "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n")

@@ -1,10 +1,11 @@
 #include "hashlife/hashlife_support.hpp"
-#include "life/engines/referee.hpp"
+#include "life/engines/engine_selector.hpp"
+#include "support/unbounded.hpp"
 
 namespace cellarium::life {
 namespace {
 
-/// Plays a run against a Referee, with made-up times in place of engines.
+/// Plays a run against an EngineSelector, with made-up times in place of engines.
 struct SimulatedRun {
     double generations;
     double perCall; ///< The generations that one call asks for.
@@ -17,28 +18,28 @@ struct SimulatedRun {
     bool endsOnHashLife = false;
 
     SimulatedRun& play() {
-        Referee referee;
+        EngineSelector selector;
         double warmth = 0;
         const auto move = [&] {
             seconds += footprint.secondsToMove();
-            referee.moved(footprint.secondsToMove());
+            selector.moved(footprint.secondsToMove());
             endsOnHashLife = !endsOnHashLife;
             warmth = 0;
         };
         for (double done = 0; done < generations;) {
             const double left = std::min(perCall, generations - done);
-            if (endsOnHashLife ? referee.credit() == 0 && referee.dismisses(left, footprint)
-                               : referee.mayTry(left) && referee.startTrial(left, footprint)) {
+            if (endsOnHashLife ? selector.secondsLeft() == 0 && selector.shouldLeave(left, footprint)
+                               : selector.mayTry(left) && selector.startTrial(left, footprint)) {
                 move();
             }
             const double cost = endsOnHashLife ? hashSeconds(warmth) : tileSeconds;
-            const double length =
-                std::min(left, endsOnHashLife ? std::max(referee.credit() / 4, 1e-4) / cost : 31 + done / 8);
+            const double length = std::min(
+                left, endsOnHashLife ? std::max(selector.secondsLeft() / 4, 1e-4) / cost : 31 + done / 8);
             if (endsOnHashLife) {
-                referee.hashLifeRan(length, length * cost);
+                selector.hashLifeRan(length, length * cost);
                 warmth += length * cost;
             } else {
-                referee.tilesRan(length, length * cost);
+                selector.tilesRan(length, length * cost);
             }
             done += length;
             seconds += length * cost;
@@ -47,7 +48,7 @@ struct SimulatedRun {
     }
 };
 
-TEST(Referee, LosesLittleWhereTilesWin) {
+TEST(EngineSelector, LosesLittleWhereTilesWin) {
     for (const double generations : {1e2, 1e4, 1e6}) {
         for (const double perCall : {1.0, 64.0, generations}) {
             SimulatedRun run{generations, perCall, 1e-5, [](double) { return 1e-4; }};
@@ -56,7 +57,7 @@ TEST(Referee, LosesLittleWhereTilesWin) {
     }
 }
 
-TEST(Referee, FindsHashLifeInOneJumpAndFrameByFrame) {
+TEST(EngineSelector, FindsHashLifeInOneJumpAndFrameByFrame) {
     for (const double perCall : {1.0, 1024.0, 1e6}) {
         SimulatedRun run{1e6, perCall, 1e-4, [](double) { return 1e-5; }};
         EXPECT_LT(run.play().seconds, 1.1 * 1e6 * 1e-5) << perCall;
@@ -64,12 +65,12 @@ TEST(Referee, FindsHashLifeInOneJumpAndFrameByFrame) {
     }
 }
 
-TEST(Referee, GivesHashLifeEverLongerToWarmUp) {
+TEST(EngineSelector, GivesHashLifeEverLongerToWarmUp) {
     SimulatedRun run{1e30, 1e30, 1e-5, [](double warmth) { return warmth < 3 ? 1e-3 : 1e-40; }};
     EXPECT_LT(run.play().seconds, 60);
 }
 
-TEST(Referee, GoesBackToTilesWhenOrderTurnsToChaos) {
+TEST(EngineSelector, GoesBackToTilesWhenOrderTurnsToChaos) {
     SimulatedRun run{1e7, 1000, 1e-5, [](double warmth) { return warmth < 0.5 ? 1e-7 : 1e-3; }};
     EXPECT_LT(run.play().seconds, 0.7 * 1e7 * 1e-5);
 }
@@ -92,7 +93,7 @@ TEST(AutoEngine, LeavesHashLifeForWhatNeedsTilesAndLosesNothing) {
         [](LifeWorld& world) { change(world, {{"colors", "rainbow"}}); },
         [](LifeWorld& world) { change(world, {{"colors", "rgb"}}); },
         [](LifeWorld& world) { change(world, {{"topology", "wrap"}}); },
-        [](LifeWorld& world) { world.engine().paste(glider({-20, -20}), {0, 99, 0}); },
+        [](LifeWorld& world) { world.engine().paste(glider({-20, -20}), {0, 99, 0}, test::unwatched()); },
         [](LifeWorld& world) { world.engine().recolour({0, 99, 0}); }};
     for (const auto& edit : edits) {
         LifeWorld expected = openSoup(60, "tiles");
@@ -116,24 +117,24 @@ TEST(AutoEngine, KeepsWhatIsTooLargeOrTooSparseForTilesAsATree) {
     EXPECT_EQ(populationOf(world), population);
     EXPECT_TRUE(test::refuses<LimitError>([&] { change(world, {{"colors", "rainbow"}}); }, "too many cells"));
     EXPECT_TRUE(test::refuses<LimitError>([&] { change(world, {{"engine", "tiles"}}); }, "too many cells"));
-    EXPECT_TRUE(
-        test::refuses<LimitError>([&] { world.engine().paste(glider(), {9, 9, 9}); }, "several colours"));
+    EXPECT_TRUE(test::refuses<LimitError>(
+        [&] { world.engine().paste(glider(), {9, 9, 9}, test::unwatched()); }, "several colours"));
     EXPECT_EQ(populationOf(world), population);
     change(world, {{"topology", "closed"}, {"width", "64"}, {"height", "64"}});
     EXPECT_EQ(populationOf(world), 64 * 4);
 
-    BlockMap scattered;
+    BlockMap scattered({});
     for (std::int64_t i = 0; i < 20'000; ++i) {
         scattered.addRun({i * 1000, i * 3000}, 3);
     }
-    LifeWorld sparse = openWorld(Shape(std::move(scattered)), "auto", {.memoryBudget = 64 << 20});
+    LifeWorld sparse = openWorld(Shape(std::move(scattered)), "auto", {.memory = MemoryAccount(64 << 20)});
     run(sparse, 3);
     EXPECT_EQ(populationOf(sparse), 60'000);
 }
 
 TEST(AutoEngine, MovesToHashLifeWhenTilesRunOutOfMemory) {
     // Each stretch of the glider stream takes a new tile, and the budget holds about ten.
-    LifeWorld world = openWorld(gliderGun(), "auto", {.memoryBudget = 800 << 10});
+    LifeWorld world = openWorld(gliderGun(), "auto", {.memory = MemoryAccount(800 << 10)});
     for (int jump = 0; jump < 100; ++jump) {
         run(world, 300);
     }
@@ -149,7 +150,8 @@ TEST(AutoEngine, SaysWhyALongJumpIsSlowAndOffersOneColour) {
         const auto advice = world.reviewJump(twoTo(100));
         ASSERT_EQ(advice.size(), 1);
         EXPECT_NE(advice[0].message.find("colour"), std::string::npos);
-        advice[0].offeredAction(world);
+        Progress offering;
+        advice[0].offeredAction(world, offering);
         EXPECT_TRUE(world.reviewJump(twoTo(100)).empty());
         run(world, twoTo(100));
         EXPECT_EQ(world.step(), twoTo(100));

@@ -1,4 +1,6 @@
 #include "hashlife/hashlife_support.hpp"
+#include "life/hash/hash_engine.hpp"
+#include "support/driving.hpp"
 
 #include <random>
 #include <thread>
@@ -7,7 +9,8 @@ namespace cellarium::life {
 namespace {
 
 /// Runs HashLife and tiles side by side through jumps of random lengths, with edits in between.
-void compareWithTiles(int seed, const Machine& machine, int side, int longestJump) {
+void compareWithTiles(int seed, const Machine& machine, int side, int longestJump, bool mustCollect = false) {
+    int collections = 0;
     std::mt19937 random(seed);
     Rule rule;
     if (seed % 3 == 1) {
@@ -25,6 +28,8 @@ void compareWithTiles(int seed, const Machine& machine, int side, int longestJum
         const Position spot{static_cast<int>(random() % 60) - 30, static_cast<int>(random() % 60) - 30};
         for (LifeWorld* each : {&expected, &world}) {
             run(*each, generations);
+            collections =
+                std::max(collections, dynamic_cast<const HashEngine&>(world.engine()).collections());
             if (jump % 2 != 0) {
                 each->brush({jump == 1 ? "draw" : "erase", spot, {spot.y, spot.x}, 3});
             }
@@ -34,6 +39,7 @@ void compareWithTiles(int seed, const Machine& machine, int side, int longestJum
         ASSERT_EQ(populationOf(world), populationOf(expected));
         ASSERT_EQ(world.engine().bounds(), expected.engine().bounds());
     }
+    EXPECT_TRUE(collections > 0 || !mustCollect);
 }
 
 TEST(HashEngine, EqualsTilesOnEveryMachine) {
@@ -59,11 +65,24 @@ TEST(HashEngine, EqualsTilesWhileCollectingOften) {
     // Unlimited, these runs take several megabytes.
     for (const int threads : {1, 2, 5}) {
         for (const int seed : {0, 3, 6}) {
-            compareWithTiles(seed + 9 * threads,
-                             {.workers = Workers(threads), .memoryBudget = (400U + 100 * seed) << 10}, 150,
-                             4096);
+            compareWithTiles(
+                seed + 9 * threads,
+                {.workers = Workers(threads), .memory = MemoryAccount((400U + 100 * seed) << 10)}, 150, 4096,
+                true);
         }
     }
+}
+
+TEST(HashEngine, ItsCacheIsBookedAndGivesWayToOtherWork) {
+    const Machine machine{.memory = MemoryAccount(16 << 20)};
+    LifeWorld world = openSoup(200, "hashlife", {}, machine);
+    LifeWorld expected = openSoup(200, "tiles");
+    run(world, 500);
+    EXPECT_GT(machine.memory.used(), 10 * world.memoryUsed());
+    EXPECT_TRUE(machine.memory.makeRoom(15 << 20));
+    run(world, 100);
+    run(expected, 600);
+    EXPECT_EQ(world.checksum(), expected.checksum());
 }
 
 TEST(HashEngine, EqualsTilesOnARunThatSweepsAndSharesLargeTables) {
@@ -71,8 +90,9 @@ TEST(HashEngine, EqualsTilesOnARunThatSweepsAndSharesLargeTables) {
     run(expected, 2500);
     for (const int threads : {1, 2, 5}) {
         for (const std::size_t megabytes : {16, 1000}) {
-            LifeWorld world = openSoup(1200, "hashlife", {},
-                                       {.workers = Workers(threads), .memoryBudget = megabytes << 20});
+            LifeWorld world =
+                openSoup(1200, "hashlife", {},
+                         {.workers = Workers(threads), .memory = MemoryAccount(megabytes << 20)});
             run(world, 2500);
             EXPECT_EQ(world.checksum(), expected.checksum()) << threads << " threads, " << megabytes << " MB";
         }
@@ -100,7 +120,8 @@ TEST(HashEngine, PaintsProbesAndCopiesAsTilesDo) {
     }
     const Box area{-33, 7, 150, 61};
     EXPECT_EQ(world.engine().population(area), expected.engine().population(area));
-    EXPECT_EQ(world.engine().copy(area).bounds(), expected.engine().copy(area).bounds());
+    EXPECT_EQ(world.engine().copy(area, test::unwatched()).bounds(),
+              expected.engine().copy(area, test::unwatched()).bounds());
 }
 
 TEST(HashEngine, AGliderIsInTheRightPlaceAtAstronomicalGenerations) {
@@ -111,7 +132,8 @@ TEST(HashEngine, AGliderIsInTheRightPlaceAtAstronomicalGenerations) {
             const BigInt flown = generation / 4;
             EXPECT_EQ(world.step(), generation);
             EXPECT_EQ(world.engine().bounds(), (Box{flown, flown, 3, 3}));
-            EXPECT_EQ(world.checksum(), openWorld(glider().translated(flown, flown), engine).checksum());
+            EXPECT_EQ(world.checksum(),
+                      openWorld(glider().translated(flown, flown, test::unbounded()), engine).checksum());
 
             world.brush({"erase", {flown + 1, flown}, {flown + 1, flown}});
             world.brush({"draw", {flown - 9, flown}, {flown - 7, flown}});
@@ -140,14 +162,15 @@ TEST(HashEngine, StepsAPatternOfMoreCellsThanAnyMemoryHolds) {
 TEST(HashEngine, ASnapshotAndANewRuleRunOnTheirOwn) {
     LifeWorld expected = openSoup(64, "tiles");
     LifeWorld world = openSoup(64, "hashlife");
-    const auto start = world.snapshot();
+    const auto start = test::snapshotOf(world);
     run(world, 200);
     run(expected, 200);
     EXPECT_EQ(start->step(), 0);
     // The same cells again, whose futures under the old rule are remembered.
     for (LifeWorld* each : {&expected, &world}) {
-        each->clear();
-        each->engine().paste(dynamic_cast<LifeWorld&>(*start).pattern().cells, {});
+        test::clear(*each);
+        each->engine().paste(dynamic_cast<LifeWorld&>(*start).engine().copy(std::nullopt, test::unwatched()),
+                             {}, test::unwatched());
         change(*each, {{"rule", "HighLife"}});
         run(*each, 200);
     }
@@ -156,7 +179,7 @@ TEST(HashEngine, ASnapshotAndANewRuleRunOnTheirOwn) {
 
 TEST(HashEngine, StopsAtAWholeGenerationWhenMemoryRunsOut) {
     const Assignments exploding{{"rule", "Seeds"}};
-    LifeWorld world = openSoup(32, "hashlife", exploding, {.memoryBudget = 300 << 10});
+    LifeWorld world = openSoup(32, "hashlife", exploding, {.memory = MemoryAccount(300 << 10)});
     EXPECT_TRUE(test::refuses<LimitError>([&] { run(world, 100'000); }, "memory budget of 300"));
     EXPECT_GT(world.step(), 64);
     LifeWorld expected = openSoup(32, "tiles", exploding);
@@ -193,7 +216,8 @@ TEST(HashEngine, SaysWhyItCannotApplyAndChangesNothing) {
     LifeWorld world = openSoup(20, "hashlife");
     const std::uint64_t checksum = world.checksum();
     EXPECT_TRUE(test::refuses([&] { change(world, {{"colors", "rgb"}}); }, "differ in colour"));
-    EXPECT_TRUE(test::refuses([&] { world.engine().paste(glider({50, 50}), {1, 2, 3}); }, "several colours"));
+    EXPECT_TRUE(test::refuses([&] { world.engine().paste(glider({50, 50}), {1, 2, 3}, test::unwatched()); },
+                              "several colours"));
     EXPECT_EQ(world.checksum(), checksum);
     EXPECT_EQ(world.settings().text("colors"), "black");
 
@@ -221,7 +245,7 @@ TEST_F(GollysPatterns, TheBreederHasItsKnownPopulation) {
 TEST_F(GollysPatterns, UpperLevelsSurviveCollectionSoAHugeJumpStillEnds) {
     const Shape cells = gollyPattern("Life/Breeders/breeder.lif").cells;
     LifeWorld roomy = openWorld(cells, "hashlife");
-    LifeWorld tight = openWorld(cells, "hashlife", {.memoryBudget = 1 << 20});
+    LifeWorld tight = openWorld(cells, "hashlife", {.memory = MemoryAccount(1 << 20)});
     run(roomy, twoTo(30));
     run(tight, twoTo(30));
     EXPECT_EQ(tight.checksum(), roomy.checksum());
@@ -233,7 +257,7 @@ TEST_F(GollysPatterns, TablesThatCannotGrowForgetAndGiveTheSameCells) {
     run(roomy, twoTo(17));
     for (const int threads : {1, 2, 5}) {
         LifeWorld tight =
-            openWorld(cells, "hashlife", {.workers = Workers(threads), .memoryBudget = 8 << 20});
+            openWorld(cells, "hashlife", {.workers = Workers(threads), .memory = MemoryAccount(8 << 20)});
         run(tight, twoTo(17));
         EXPECT_EQ(tight.checksum(), roomy.checksum()) << threads;
     }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "io/patterns/pattern_file.hpp"
+#include "life/formats/pattern_file.hpp"
 #include "life/hash/macrocell_nodes.hpp"
 #include "life/life_support.hpp"
 #include "reference/golly.hpp"
+#include "support/unbounded.hpp"
 
 #include <fstream>
 
@@ -25,12 +26,12 @@ inline LifeWorld openSoup(int side, const char* engine, Assignments changes = {}
 inline Pattern gollyPattern(const std::filesystem::path& file) {
     std::ifstream input(reference::gollyPatterns() / file, std::ios::binary);
     Progress progress;
-    return io::readPattern(input, file.string(), defaultMemoryBudget(), progress).pattern;
+    return life::readPattern(input, file.string(), MemoryAccount(defaultMemoryBudget()), progress).pattern;
 }
 
 /// A square of 2^level cells a side that repeats one 8 × 8 leaf.
 inline Quadtree tiledSquare(std::uint64_t leaf, int level) {
-    MacrocellBuilder builder;
+    MacrocellBuilder builder(test::unbounded());
     builder.add({.cells = leaf});
     for (std::size_t number = 1; static_cast<int>(number) + 3 <= level; ++number) {
         builder.add({static_cast<int>(number) + 3, 0, {number, number, number, number}});

@@ -1,5 +1,6 @@
 #include "hashlife/hashlife_support.hpp"
 #include "life/checksum.hpp"
+#include "support/unbounded.hpp"
 
 #include <bit>
 #include <random>
@@ -27,7 +28,7 @@ CellSet scatteredCells(int seed) {
 }
 
 BlockMap blocksOfCells(const CellSet& cells) {
-    BlockMap blocks;
+    BlockMap blocks({});
     for (const auto& [x, y] : cells) {
         blocks.addRun({x, y}, 1);
     }
@@ -35,7 +36,7 @@ BlockMap blocksOfCells(const CellSet& cells) {
 }
 
 Quadtree treeOfCells(const CellSet& cells) {
-    return Quadtree(blocksOfCells(cells));
+    return Shape(blocksOfCells(cells)).toTree(test::unbounded());
 }
 
 CellSet cellsOfTree(const Quadtree& tree) {
@@ -88,16 +89,18 @@ TEST_P(RandomQuadtree, DescribesItsCells) {
 
 TEST_P(RandomQuadtree, MovesTurnsAndFlips) {
     for (const Point by : {Point{0, 1}, Point{-64, 0}, Point{37, -1000}, Point{-(1LL << 40) + 3, 96}}) {
-        EXPECT_EQ(cellsOfTree(tree.translated(by.x, by.y)),
+        EXPECT_EQ(cellsOfTree(tree.translated(by.x, by.y, test::unbounded())),
                   movedCells(cells, [&](Point p) { return p + by; }));
     }
     const BigInt far = (BigInt(1) << 200) + 77;
-    EXPECT_EQ(tree.translated(far, -far).bounds()->x, tree.bounds()->x + far);
-    EXPECT_EQ(cellsOfTree(tree.translated(far, -far).translated(-far, far)), cells);
+    EXPECT_EQ(tree.translated(far, -far, test::unbounded()).bounds()->x, tree.bounds()->x + far);
+    EXPECT_EQ(
+        cellsOfTree(tree.translated(far, -far, test::unbounded()).translated(-far, far, test::unbounded())),
+        cells);
 
-    EXPECT_EQ(cellsOfTree(tree.turnedClockwise()),
+    EXPECT_EQ(cellsOfTree(tree.turned(Turn::Clockwise, test::unbounded())),
               movedCells(cells, [](Point p) { return Point{-1 - p.y, p.x}; }));
-    EXPECT_EQ(cellsOfTree(tree.turnedAnticlockwise()),
+    EXPECT_EQ(cellsOfTree(tree.turned(Turn::Anticlockwise, test::unbounded())),
               movedCells(cells, [](Point p) { return Point{p.y, -1 - p.x}; }));
 }
 
@@ -111,20 +114,20 @@ TEST_P(RandomQuadtree, CropsErasesAndUnites) {
                 return rect.contains(p.x, p.y) == inside ? std::optional(p) : std::nullopt;
             });
         };
-        EXPECT_EQ(cellsOfTree(tree.cropped(toBox(rect))), where(true));
-        EXPECT_EQ(cellsOfTree(tree.erased(toBox(rect))), where(false));
+        EXPECT_EQ(cellsOfTree(tree.cropped(toBox(rect), test::unbounded())), where(true));
+        EXPECT_EQ(cellsOfTree(tree.erased(toBox(rect), test::unbounded())), where(false));
     }
     CellSet both = scatteredCells(GetParam() + 1);
     const Quadtree other = treeOfCells(both);
     both.insert(cells.begin(), cells.end());
-    EXPECT_EQ(cellsOfTree(tree.united(other)), both);
+    EXPECT_EQ(cellsOfTree(tree.united(other, test::unbounded())), both);
 }
 
 TEST_P(RandomQuadtree, PaintsEachSquareByItsShare) {
     const Palette palette{.dark = GetParam() % 2 == 0};
     const Rgb colour{200, 10, 60};
     // The copy gives equal nodes in one picture.
-    tree = tree.united(tree.translated(128, 0));
+    tree = tree.united(tree.translated(128, 0, test::unbounded()), test::unbounded());
     for (int level = 0; level <= 12; ++level) {
         const Point corner{(cells.begin()->first >> level) - 41, (cells.begin()->second >> level) - 70};
         std::map<std::pair<std::int64_t, std::int64_t>, int> counts;
@@ -145,17 +148,18 @@ TEST_P(RandomQuadtree, PaintsEachSquareByItsShare) {
 }
 
 TEST_P(RandomQuadtree, SurvivesAListOfMacrocellNodes) {
-    MacrocellBuilder builder;
-    forEachMacrocellNode(tree, [&](const MacrocellNode& node) { builder.add(node); });
+    MacrocellBuilder builder(test::unbounded());
+    Progress progress;
+    forEachMacrocellNode(Shape(tree), {}, progress, [&](const MacrocellNode& node) { builder.add(node); });
     EXPECT_EQ(cellsOfTree(builder.finish()), cells);
 }
 
 TEST(Quadtree, AMacrocellRootsSouthEastQuarterBeginsBelowTheOrigin) {
-    MacrocellBuilder builder;
+    MacrocellBuilder builder(test::unbounded());
     EXPECT_TRUE(builder.finish().empty());
     builder.add({.cells = 1});
     for (std::size_t number = 1; number < 6; ++number) {
-        MacrocellBuilder whole;
+        MacrocellBuilder whole(test::unbounded());
         whole.add({.cells = 1});
         for (std::size_t below = 1; below < number; ++below) {
             whole.add({static_cast<int>(below) + 3, 0, {below, 0, 0, 0}});
@@ -175,12 +179,12 @@ TEST(Quadtree, StaysATreeAtAnySize) {
     EXPECT_EQ(full.bounds(), (Box{-side / 2, 1 - side / 2, side, side}));
 
     const Box hole{-12345, 7, (BigInt(1) << 300) + 1, 99};
-    EXPECT_EQ(full.cropped(hole).bounds(), hole);
-    EXPECT_EQ(full.erased(hole).population(), side * side - hole.width * hole.height);
+    EXPECT_EQ(full.cropped(hole, test::unbounded()).bounds(), hole);
+    EXPECT_EQ(full.erased(hole, test::unbounded()).population(), side * side - hole.width * hole.height);
 
     Image image;
-    full.cropped({5, 5, 1, 1})
-        .united(full.cropped({-side / 2, 0, 1, 1}))
+    full.cropped({5, 5, 1, 1}, test::unbounded())
+        .united(full.cropped({-side / 2, 0, 1, 1}, test::unbounded()), test::unbounded())
         .paint({-1, 0, 699, 3, 1}, {}, {}, image);
     const Pixel faint = Palette().square({}, 0);
     EXPECT_EQ(std::vector(image.pixels().begin(), image.pixels().end()),
@@ -190,8 +194,8 @@ TEST(Quadtree, StaysATreeAtAnySize) {
     EXPECT_TRUE(test::refuses<LimitError>([&] { full.forEachBlock(ignore); }, "too far"));
     EXPECT_TRUE(
         test::refuses<LimitError>([&] { tiledSquare(~0ULL, 40).forEachBlock(ignore); }, "too many cells"));
-    EXPECT_TRUE(
-        test::refuses<LimitError>([&] { (void)full.translated(BigInt(1) << 9000, 0); }, "within 2^8191"));
+    EXPECT_TRUE(test::refuses<LimitError>(
+        [&] { (void)full.translated(BigInt(1) << 9000, 0, test::unbounded()); }, "within 2^8191"));
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "reference/plain_heat.hpp"
 #include "support/driving.hpp"
 #include "support/expect.hpp"
+#include "support/unbounded.hpp"
 #include "world/whole_field.hpp"
 
 namespace cellarium::heat {
@@ -37,13 +38,13 @@ inline std::unique_ptr<World> sceneWorld(const Settings& settings) {
 
 inline std::unique_ptr<World> worldOf(const Settings& settings, const std::function<Cell(Triple)>& cellAt,
                                       const Machine& machine = {.workers = Workers(1)}) {
-    Body body(sizeOf(settings), boundariesOf(settings));
+    Body body(sizeOf(settings), boundariesOf(settings), machine.memory);
     for (int z = 0; z < body.size()[2]; ++z) {
         for (int y = 0; y < body.size()[1]; ++y) {
             body.editRow(y, z, 0, body.size()[0], [&](int x, Cell& cell) { cell = cellAt({x, y, z}); });
         }
     }
-    return std::make_unique<HeatWorld>(std::move(body), settings, machine);
+    return std::make_unique<HeatWorld>(std::move(body), settings, machine, test::unwatched());
 }
 
 inline double statistic(const World& world, std::string_view key) {

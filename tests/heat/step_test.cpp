@@ -1,6 +1,7 @@
 #include "heat/heat_worlds.hpp"
 
 #include "base/hash.hpp"
+#include "support/driving.hpp"
 #include "support/machines.hpp"
 
 #include <cmath>
@@ -96,7 +97,7 @@ TEST(HeatStep, FollowsEditsAndNewBoundariesInMidRun) {
         [&] { change(*world, {{"boundary-x", "wrap"}}); },
         [&] { world->brush({"fix", {0, 2, 0}, {0, 17, 8}, 3, 0.9, Projection::Side}); },
         [&] { change(*world, {{"width", "33"}, {"depth", "6"}}); },
-        [&] { world->clear(); }};
+        [&] { test::clear(*world); }};
     for (const auto& makeChange : changes) {
         run(*world, 3);
         makeChange();

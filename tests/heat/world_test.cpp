@@ -1,4 +1,5 @@
 #include "heat/heat_worlds.hpp"
+#include "support/driving.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -99,7 +100,7 @@ TEST(HeatWorld, EveryBrushChangesTheChecksumAndKeepsTheLedger) {
 TEST(HeatWorld, ASnapshotRunsOnToTheSameBits) {
     const auto world = sceneWorld(settingsWith({{"scene", "heat-sink"}, {"width", "30"}}));
     run(*world, 11);
-    const auto copy = world->snapshot();
+    const auto copy = test::snapshotOf(*world);
     run(*world, 20);
     EXPECT_EQ(copy->step(), 11);
     run(*copy, 20);
@@ -123,7 +124,7 @@ TEST(HeatWorld, ResizingStretchesWhatHasRunAndRelaysWhatHasNot) {
 
 TEST(HeatWorld, ARefusedOrCancelledChangeLeavesItWhole) {
     Progress progress;
-    const auto world = kind().create(settingsWith({}), {.memoryBudget = 8 << 20}, progress);
+    const auto world = kind().create(settingsWith({}), {.memory = MemoryAccount(8 << 20)}, progress);
     const std::uint64_t before = world->checksum();
     EXPECT_TRUE(test::refuses<LimitError>([&] { change(*world, {{"depth", "1024"}}); }, "memory budget"));
     progress.cancel();

@@ -9,6 +9,11 @@
 namespace cellarium::io {
 namespace {
 
+Image wholePicture(const World& world, const PictureOptions& options, Warnings& warnings) {
+    Progress progress;
+    return pictureOf(world, framingOf(world, options, warnings), options.style, progress);
+}
+
 using Names = std::set<std::string>;
 
 Image readPng(const std::filesystem::path& path) {
@@ -145,26 +150,46 @@ TEST(Pictures, ABoundedWorldIsOnePixelACellTimesTheScale) {
 
 TEST(Pictures, FarFlungCellsAreZoomedOutAndStillShow) {
     std::vector<std::string> warnings;
-    const Image image = pictureOf(*openText("#Life 1.06\n-7 0\n999999999 3\n").world, {}, warnings);
+    const Image image = wholePicture(*openText("#Life 1.06\n-7 0\n999999999 3\n").world, {}, warnings);
     EXPECT_LE(image.width(), 4097);
     EXPECT_EQ(image.height(), 1);
     EXPECT_EQ(std::ranges::count(image.pixels(), image.row(0)[image.width() / 2]), image.width() - 2);
     EXPECT_EQ(warnings.size(), 1);
-    EXPECT_EQ(pictureOf(*openText(gliderRle).world, {}, warnings).pixels().size(), 9);
+    EXPECT_EQ(wholePicture(*openText(gliderRle).world, {}, warnings).pixels().size(), 9);
+}
+
+TEST(Pictures, BandsAddUpToWhatOnePaintingGives) {
+    Warnings warnings;
+    for (const WorldKind* kind : worldKinds()) {
+        const Document document = smallWorld(*kind);
+        const PictureOptions options{.scale = kind->dimensions == 3 ? 2 : 1,
+                                     .projection =
+                                         kind->dimensions == 3 ? Projection::Volume : Projection::Top};
+        const Viewport whole = framingOf(*document.world, options, warnings).viewport;
+        Image expected;
+        document.world->paint(whole, {}, expected);
+        Image band;
+        const int first = whole.height / 3;
+        document.world->paint(whole.band(first, 7), {}, band);
+        EXPECT_TRUE(std::ranges::equal(band.pixels(), std::span(expected.row(first), 7 * whole.width)))
+            << kind->name;
+        EXPECT_TRUE(wholePicture(*document.world, options, warnings) == expected) << kind->name;
+    }
 }
 
 TEST(Pictures, OnlyADeepWorldHasOtherProjections) {
     std::vector<std::string> warnings;
     const Document heat = smallWorld(worldKindNamed("heat"));
     const auto size = [&](Projection projection) {
-        const Image image = pictureOf(*heat.world, {.projection = projection}, warnings);
+        const Image image = wholePicture(*heat.world, {.projection = projection}, warnings);
         return std::pair(image.width(), image.height());
     };
     EXPECT_EQ(size(Projection::Front), std::pair(40, 64));
     EXPECT_EQ(size(Projection::Side), std::pair(24, 64));
     EXPECT_EQ(size(Projection::Volume), std::pair(512, 512));
     EXPECT_TRUE(test::refuses(
-        [&] { pictureOf(*openText(gliderRle).world, {.projection = Projection::Side}, warnings); }, "flat"));
+        [&] { wholePicture(*openText(gliderRle).world, {.projection = Projection::Side}, warnings); },
+        "flat"));
 }
 
 TEST(TimeSeries, SkipsRepeatsAndAppearsOnlyWhenFinished) {
@@ -178,7 +203,7 @@ TEST(TimeSeries, SkipsRepeatsAndAppearsOnlyWhenFinished) {
         series->append(*glider.world, progress);
     }
     EXPECT_FALSE(exists(folder / "a.csv"));
-    series->finish();
+    series->finish(progress);
     EXPECT_EQ(folder.read("a.csv"), "step,population,bounds,engine\n0,5,0 0 3 3,tiles\n4,5,1 1 3 3,tiles\n");
 }
 
@@ -192,7 +217,7 @@ TEST(TimeSeries, NetcdfNeedsEdgesThatStayPut) {
     Progress progress;
     EXPECT_TRUE(test::refuses([&] { series->append(*openText("world = 'heat'").world, progress); },
                               "changed its size"));
-    series->finish();
+    series->finish(progress);
     EXPECT_EQ(folder.names(), Names{"a.nc"});
 }
 

@@ -23,9 +23,9 @@ protected:
             world.advance(taken > 0 ? plan.every : 0, progress);
             film->append(world, progress);
             painted.push_back(
-                pictureOf(world, framingOf(world, plan.picture, filmLimit), plan.picture.style));
+                pictureOf(world, framingOf(world, plan.picture, filmLimit), plan.picture.style, progress));
         }
-        film->finish();
+        film->finish(progress);
         return warnings;
     }
 
@@ -133,7 +133,7 @@ TEST_F(Filming, AGliderCrossesASteadyFrame) {
     }
 }
 
-TEST_F(Filming, AVastJourneyIsZoomedOut) {
+TEST_F(Filming, AVastRunIsZoomedOut) {
     const BigInt leap = BigInt(1) << 80;
     const auto warnings = record("a.gif", *openText(gliderRle).world,
                                  {.picture = {.fit = 64}, .steps = leap * 3, .every = leap});

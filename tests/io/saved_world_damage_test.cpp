@@ -48,7 +48,7 @@ public:
         ZstdOutput frame(file);
         std::ostream(&frame) << body_.str();
         frame.finish();
-        return openText(file.str(), {Machine{.memoryBudget = 64 << 20}});
+        return openText(file.str(), {Machine{.memory = MemoryAccount(64 << 20)}});
     }
     template <class Kind = Error>
     [[nodiscard]] testing::AssertionResult isRefused(std::string_view cause) const {

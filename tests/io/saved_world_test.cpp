@@ -1,6 +1,7 @@
 // Saving, loading and running on, against a world that never stopped.
 
 #include "io/saved_worlds.hpp"
+#include "support/driving.hpp"
 #include "support/machines.hpp"
 
 namespace cellarium::io {
@@ -44,7 +45,7 @@ void expectSameWorld(const World& actual, const World& expected) {
 void expectToRunOnAlike(World& world, const BigInt& steps,
                         const std::vector<Machine>& machines = {Machine()}) {
     const std::string bytes = savedBytes(world);
-    const auto before = world.snapshot();
+    const auto before = test::snapshotOf(world);
     runOn(world, steps);
     for (const Machine& machine : machines) {
         SCOPED_TRACE(test::describe(machine));
@@ -105,7 +106,7 @@ TEST(SavedWorld, LifeMayBeEmptyOrFarFlung) {
                                     {.overrides = {{"engine", engine}}})
                                .world;
         expectToRunOnAlike(*world, 3);
-        world->clear();
+        test::clear(*world);
         expectToRunOnAlike(*world, 3);
     }
 }
@@ -122,7 +123,7 @@ TEST(SavedWorld, HashLifeStaysATree) {
 }
 
 TEST(SavedWorld, ALifeThatHasMetItsBudgetSavesAndOpensWithinIt) {
-    const Machine small{.memoryBudget = 3 << 20};
+    const auto small() = [] { return Machine{.memory = MemoryAccount(3 << 20)}; };
     for (const char* scheme : {"black", "rainbow", "rgb", "hybrid"}) {
         SCOPED_TRACE(scheme);
         // A block that stays black, and a glider on its way into an empty tile.
@@ -130,7 +131,7 @@ TEST(SavedWorld, ALifeThatHasMetItsBudgetSavesAndOpensWithinIt) {
         for (const Point cell : {Point{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
             cells += std::to_string(cell.x + 200) + " " + std::to_string(cell.y + 200) + "\n";
         }
-        const auto world = openText(cells, {small, nullptr, {{"engine", "tiles"}}}).world;
+        const auto world = openText(cells, {small(), nullptr, {{"engine", "tiles"}}}).world;
         changeSettings(*world, {{"colors", scheme}});
         runOn(*world, 9);
         const auto fill = [&] {
@@ -175,7 +176,7 @@ TEST(SavedWorld, HeatKeepsItsLedgerAtTheLimitsAndKnowsWhetherItWasEdited) {
             world->brush({"sink", {2, 7, 3}, {9, 7, 3}, 3});
         }
         const auto loaded = reloaded(*world);
-        const auto twin = world->snapshot();
+        const auto twin = test::snapshotOf(*world);
         changeSettings(*loaded, {{"width", "30"}});
         changeSettings(*twin, {{"width", "30"}});
         expectSameWorld(*loaded, *twin);
@@ -200,7 +201,8 @@ TEST(SavedWorld, OverridesAreAChangeOfSettings) {
 TEST(SavedWorld, OtherFormatsSayWhatTheyLose) {
     const auto losses = [](const char* name, const Assignments& settings) {
         const auto world = madeWorld("life", settings);
-        return lossesIn(formatToSave(name, world->kind()), *world).size();
+        const FileFormat format = formatToSave(name, world->kind());
+        return format.losses ? format.losses(*world).size() : 0;
     };
     EXPECT_EQ(losses("a.rle", {}), 0);
     EXPECT_EQ(losses("a.rle", {{"colors", "rgb"}}), 1);

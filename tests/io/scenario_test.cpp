@@ -23,11 +23,11 @@ lines
         rgb = [1, 2, 0xff]
     )");
     const Settings& settings = document.world->settings();
-    EXPECT_EQ(settings.whole("width"), 1000);
-    EXPECT_EQ(settings.whole("height"), 30);
-    EXPECT_EQ(settings.real("density"), 1);
+    EXPECT_EQ(settings[SettingKey<std::int64_t>{"width"}], 1000);
+    EXPECT_EQ(settings[SettingKey<std::int64_t>{"height"}], 30);
+    EXPECT_EQ(settings[SettingKey<double>{"density"}], 1);
     EXPECT_EQ(settings.text("colors"), "rgb");
-    EXPECT_EQ(settings.colour("rgb"), (Rgb{1, 2, 255}));
+    EXPECT_EQ(settings[SettingKey<Rgb>{"rgb"}], (Rgb{1, 2, 255}));
     EXPECT_EQ(document.notes, (Notes{"Soup", "", {"Two", "lines"}}));
 }
 

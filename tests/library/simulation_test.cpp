@@ -5,8 +5,11 @@
 #include "support/scratch_folder.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <gtest/gtest.h>
 #include <numeric>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #if __has_include("world/world.hpp")
 #error "cellarium::core must not expose the internal headers."
@@ -113,6 +116,54 @@ TEST(Simulation, MistakesThrowAndChangeNothing) {
     EXPECT_THROW(static_cast<void>(life.paint({.scale = 0})), SettingError);
     EXPECT_EQ(life.settings(), blinker().settings());
     EXPECT_EQ(life.checksum(), blinker().checksum());
+}
+
+TEST(Simulation, EachCopyHasABudgetOfItsOwn) {
+    for (const char* engine : {"tiles", "hashlife"}) {
+        const Simulation first = Simulation::create(
+            "life", {{"width", "2000"}, {"height", "2000"}, {"topology", "open"}, {"engine", engine}},
+            {.memoryBytes = 8 << 20});
+        std::vector<Simulation> copies(20, first);
+        copies.back().advance(1);
+        EXPECT_EQ(copies.front().checksum(), first.checksum());
+    }
+}
+
+TEST(Simulation, ErrorsHaveTheirFiguresAndPlaces) {
+    try {
+        Simulation::create("desert", {}, {.memoryBytes = 1 << 20});
+        FAIL();
+    } catch (const BudgetError& error) {
+        EXPECT_EQ(error.budget(), 1 << 20);
+        EXPECT_GT(error.needed(), 512 * 512 * 72);
+    }
+    const test::ScratchFolder folder;
+    folder.write("bad.rle", "x = 1, y = 2\no$\n?!");
+    try {
+        Simulation::open(folder / "bad.rle");
+        FAIL();
+    } catch (const Error& error) {
+        ASSERT_NE(error.place(), nullptr);
+        EXPECT_EQ(error.place()->source, folder / "bad.rle");
+        EXPECT_EQ(error.place()->line, 3);
+    }
+}
+
+TEST(Simulation, MemoryThatTheSystemRefusesIsALimitError) {
+    const auto underALimit = [] {
+        rlim_t pages = 0;
+        std::ifstream("/proc/self/statm") >> pages;
+        const rlimit limit{pages * getpagesize() + (200 << 20), RLIM_INFINITY};
+        setrlimit(RLIMIT_AS, &limit);
+        try {
+            Simulation::create("heat", {{"width", "1024"}, {"height", "1024"}, {"depth", "256"}},
+                               {.threads = 1, .memoryBytes = std::size_t{1} << 40});
+        } catch (const LimitError&) {
+            std::_Exit(0);
+        }
+        std::_Exit(1);
+    };
+    EXPECT_EXIT(underALimit(), testing::ExitedWithCode(0), "");
 }
 
 } // namespace

@@ -34,7 +34,7 @@ TEST(Rules, OfOtherFamiliesAreRefusedByName) {
 
 /// All 512 neighbourhoods side by side, under Life and under each rule of one birth or one survival count.
 TEST(KnownAnswers, TheWholeBirthAndSurvivalTable) {
-    BlockMap cells;
+    BlockMap cells({});
     for (int square = 0; square < 512; ++square) {
         for (int i = 0; i < 9; ++i) {
             cells.addRun({square * 5 + i % 3, i / 3}, square >> i & 1);

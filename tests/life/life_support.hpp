@@ -5,6 +5,7 @@
 #include "support/driving.hpp"
 #include "support/expect.hpp"
 #include "support/machines.hpp"
+#include "support/unbounded.hpp"
 
 namespace cellarium::life {
 
@@ -13,7 +14,7 @@ using test::run;
 
 /// Rows of `.` and `O`, with the top left cell at `corner`.
 inline Shape drawing(std::initializer_list<std::string_view> rows, Point corner = {}) {
-    BlockMap cells;
+    BlockMap cells({});
     for (const std::string_view row : rows) {
         for (auto x = row.find('O'); x != std::string_view::npos; x = row.find('O', x + 1)) {
             cells.addRun({corner.x + static_cast<std::int64_t>(x), corner.y}, 1);
@@ -42,7 +43,7 @@ inline LifeWorld soup(const Assignments& changes, const Machine& machine = {}) {
 }
 
 inline LifeWorld worldOf(const Shape& cells, const Assignments& changes, const Machine& machine = {}) {
-    return {Pattern{cells}, tileSettings(changes), machine};
+    return {Pattern{cells}, tileSettings(changes), machine, test::unwatched()};
 }
 
 inline BigInt populationOf(const World& world) {

@@ -4,6 +4,7 @@
 #include "life/random_fill.hpp"
 #include "life/tiles/tile_engine.hpp"
 #include "life_support.hpp"
+#include "support/unbounded.hpp"
 
 #include <fmt/core.h>
 #include <random>
@@ -54,7 +55,8 @@ public:
         }
         plain_.setLaws(laws());
         for (const auto& engine : engines_) {
-            engine->paste(source.copy(std::nullopt), source.sharedColour().value_or(Rgb{}));
+            engine->paste(source.copy(std::nullopt, test::unwatched()), source.sharedColour().value_or(Rgb{}),
+                          test::unwatched());
         }
     }
 
@@ -62,14 +64,14 @@ public:
         std::erase_if(plain_.cells,
                       [&](const auto& cell) { return area.contains(cell.first.first, cell.first.second); });
         for (const auto& engine : engines_) {
-            engine->erase(toBox(area));
+            engine->erase(std::array{toBox(area)}, test::unwatched());
         }
     }
 
     void setLaws(const Laws& laws) {
         plain_.setLaws(laws);
         for (const auto& engine : engines_) {
-            engine->setLaws(laws);
+            engine->setLaws(laws, test::unwatched());
         }
     }
 
@@ -83,7 +85,7 @@ public:
                 left -= batch;
             }
             if (between(0, 19) == 0) {
-                engine = engine->clone();
+                engine = engine->copyOnto(engine->machine(), test::unwatched());
             }
         }
     }
@@ -212,10 +214,11 @@ TEST(Tiles, EqualThePlainGridOnDenseSoupsInAnyRule) {
 }
 
 TEST(Tiles, GiveOneResultWhenThreadsWakeAndStepHundredsOfTiles) {
-    BlockMap cells;
+    BlockMap cells({});
     for (int i = 0; i < 400; ++i) {
         drawing({".OO", "OO.", ".O."}, {i % 20 * 512 - i % 7, i / 20 * 512 - i % 5})
-            .forEachBlock([&](Point corner, const Block& block) { cells.add(corner, block); });
+            .forEachBlock(life::BlockOrder::Rows, test::unwatched(),
+                          [&](Point corner, const Block& block) { cells.add(corner, block); });
     }
     PlainLife one{.cells = PlainLife::of(worldOf(drawing({".OO", "OO.", ".O."}), {}).engine()).cells};
     one.advance(120);

@@ -1,4 +1,5 @@
 #include "life_support.hpp"
+#include "support/unbounded.hpp"
 
 #include <cmath>
 
@@ -20,9 +21,9 @@ TEST(LifeWorld, FillsAtTheChosenDensityFromItsSeed) {
 
 TEST(LifeWorld, HybridTakesTheRoundedMeanOfThreeParents) {
     LifeWorld world = worldOf({}, {{"colors", "hybrid"}});
-    world.engine().paste(drawing({"O"}, {-1, 0}), {255, 0, 1});
-    world.engine().paste(drawing({"O"}, {0, 0}), {0, 200, 1});
-    world.engine().paste(drawing({"O"}, {1, 0}), {0, 0, 0});
+    world.engine().paste(drawing({"O"}, {-1, 0}), {255, 0, 1}, test::unwatched());
+    world.engine().paste(drawing({"O"}, {0, 0}), {0, 200, 1}, test::unwatched());
+    world.engine().paste(drawing({"O"}, {1, 0}), {0, 0, 0}, test::unwatched());
     run(world, 1);
     EXPECT_EQ(world.engine().colourAt(0, -1), (Rgb{85, 67, 1}));
     EXPECT_EQ(world.engine().colourAt(0, 0), (Rgb{0, 200, 1}));
@@ -66,7 +67,7 @@ TEST(LifeWorld, SaysWhatNewEdgesWouldDropAndOffersToFit) {
     ASSERT_EQ(advice.size(), 1U);
     EXPECT_TRUE(advice[0].message.starts_with("2 live cells"));
     proposed.assign(advice[0].offeredSettings);
-    EXPECT_EQ(proposed.whole("width"), 101);
+    EXPECT_EQ(proposed[SettingKey<std::int64_t>{"width"}], 101);
     EXPECT_TRUE(world.review(proposed).empty());
     change(world, {{"topology", "closed"}});
     EXPECT_EQ(populationOf(world), 3);
@@ -78,13 +79,14 @@ TEST(LifeWorld, OffersToRecolourForHybrid) {
     const auto advice = world.review(tileSettings({{"colors", "hybrid"}}));
     ASSERT_EQ(advice.size(), 1U);
     change(world, {{"colors", "hybrid"}});
-    advice[0].offeredAction(world);
+    Progress offering;
+    advice[0].offeredAction(world, offering);
     EXPECT_FALSE(world.engine().sharedColour());
     EXPECT_EQ(populationOf(world), population);
 }
 
 TEST(LifeWorld, StopsWholeAtTheMemoryBudget) {
-    const Machine small{.memoryBudget = 400'000};
+    const Machine small{.memory = MemoryAccount(400'000)};
     EXPECT_TRUE(test::refuses<LimitError>([&] { soup({{"width", "4096"}}, small); }, "memory budget"));
     const Assignments growing{{"topology", "open"}, {"rule", "B1/S012345678"}};
     LifeWorld world = worldOf(glider(), growing, small);

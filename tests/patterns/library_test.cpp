@@ -2,10 +2,11 @@
 
 #include "life/analysis/identify.hpp"
 #include "patterns/pattern_support.hpp"
+#include "support/unbounded.hpp"
 
 #include <fmt/core.h>
 
-namespace cellarium::io {
+namespace cellarium::life {
 namespace {
 
 /// In this many generations the oscillators among debris come round, and each glider clears its place.
@@ -40,8 +41,8 @@ std::array<life::Cells, 4> marginsOf(const life::LifeWorld& world) {
         Box{all.x, all.y, all.width, depth}, Box{all.x, all.bottom() - depth, all.width, depth}};
     std::array<life::Cells, 4> cells;
     std::ranges::transform(margins, cells.begin(), [&](const Box& margin) {
-        const life::Shape part = world.engine().copy(margin);
-        return life::cellsOf(part.translated(-part.bounds()->x, -part.bounds()->y));
+        const life::Shape part = world.engine().copy(margin, test::unwatched());
+        return life::cellsOf(part.translated(-part.bounds()->x, -part.bounds()->y, test::unbounded()));
     });
     return cells;
 }
@@ -69,7 +70,9 @@ int periodOfEngine(life::LifeWorld& world, int claimed) {
 std::string findGrowth(const life::Pattern& pattern, int claimed) {
     life::LifeWorld world = worldFor(pattern);
     life::run(world, warmUp / claimed * claimed);
-    const auto home = [&] { return life::cellsOf(world.engine().copy(pattern.cells.bounds())); };
+    const auto home = [&] {
+        return life::cellsOf(world.engine().copy(pattern.cells.bounds(), test::unwatched()));
+    };
     const life::Cells before = home();
     const BigInt start = life::populationOf(world);
     life::run(world, debrisCycle);
@@ -87,7 +90,7 @@ std::string findLifespan(const life::Pattern& pattern, int claimed) {
     life::run(world, first);
     std::vector<life::Cells> past;
     for (; past.size() < 100; life::run(world, 1)) {
-        past.push_back(life::cellsOf(world.pattern().cells));
+        past.push_back(life::cellsOf(world.engine().copy(std::nullopt, test::unwatched())));
     }
     const auto change = [&](std::size_t from) {
         const life::Cells& later = past[from + debrisCycle];
@@ -132,4 +135,4 @@ TEST(PatternLibrary, EveryClaimHolds) {
 }
 
 } // namespace
-} // namespace cellarium::io
+} // namespace cellarium::life

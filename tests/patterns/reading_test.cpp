@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-namespace cellarium::io {
+namespace cellarium::life {
 namespace {
 
 using life::cellsOf;
@@ -318,16 +318,16 @@ TEST(PatternStreaming, ReportsProgressAndStopsWhenCancelled) {
     Progress progress;
     WatchedText buffer(written(soup), progress);
     std::istream input(&buffer);
-    EXPECT_THROW(readPattern(input, "text", testBudget, progress), Cancelled);
+    EXPECT_THROW(readPattern(input, "text", MemoryAccount(testBudget), progress), Cancelled);
     EXPECT_LT(progress.fraction(), 0.5);
 
     for (const auto format :
          {PatternFormat::Rle, PatternFormat::Plaintext, PatternFormat::Life106, PatternFormat::Macrocell}) {
         std::ostringstream output;
-        EXPECT_THROW(writePattern(output, soup, {format}, progress), Cancelled);
+        EXPECT_THROW(writePattern(output, soup, {format}, {}, progress), Cancelled);
         EXPECT_EQ(output.str(), "");
     }
 }
 
 } // namespace
-} // namespace cellarium::io
+} // namespace cellarium::life

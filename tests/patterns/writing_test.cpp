@@ -1,22 +1,68 @@
 #include "base/text.hpp"
+#include "io/file_formats.hpp"
+#include "life/hash/quadtree.hpp"
 #include "patterns/pattern_support.hpp"
 #include "reference/golly.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/unbounded.hpp"
 
 #include <regex>
 
-namespace cellarium::io {
+namespace cellarium::life {
 namespace {
 
 constexpr std::array writtenEndings{".rle",    ".cells",    ".lif",    ".mc",
                                     ".rle.gz", ".cells.gz", ".lif.gz", ".mc.gz"};
 
+PatternEncoding encodingOf(std::string_view ending) {
+    const PatternFormat format = ending.starts_with(".rle")     ? PatternFormat::Rle
+                                 : ending.starts_with(".cells") ? PatternFormat::Plaintext
+                                 : ending.starts_with(".lif")   ? PatternFormat::Life106
+                                                                : PatternFormat::Macrocell;
+    return {format, ending.ends_with(".gz")};
+}
+
 TEST(PatternWriting, EndingsPickTheFormat) {
-    EXPECT_EQ(patternEncodingFor("a.b.CELLS")->format, PatternFormat::Plaintext);
-    EXPECT_FALSE(patternEncodingFor("a.mc")->gzipped);
-    EXPECT_TRUE(patternEncodingFor("a.mc.gz")->gzipped);
-    EXPECT_FALSE(patternEncodingFor("a.gz"));
-    EXPECT_FALSE(patternEncodingFor("rle"));
+    const auto textFor = [](const char* name) {
+        const FileFormat format = io::formatToSave(name, kind());
+        std::ostringstream output;
+        Progress progress;
+        format.write(output, io::endingOf(name, format), worldFor({glider()}), {}, progress);
+        return output.str();
+    };
+    EXPECT_TRUE(textFor("a.b.CELLS").starts_with("!Name:"));
+    EXPECT_TRUE(textFor("a.mc").starts_with("[M2]"));
+    EXPECT_TRUE(textFor("a.mc.gz").starts_with("\x1f\x8b"));
+    EXPECT_THROW(textFor("a.gz"), SettingError);
+    EXPECT_THROW(textFor("rle"), SettingError);
+}
+
+TEST(PatternWriting, WarnsOfPositionsThat32BitsCannotHold) {
+    const auto warningsAt = [](std::int64_t x, PatternFormat format) {
+        std::ostringstream output;
+        Progress progress;
+        return writePattern(output, {glider({x, 0})}, {format}, {}, progress).size();
+    };
+    constexpr std::int64_t largest = (std::int64_t{1} << 31) - 1;
+    EXPECT_EQ(warningsAt(largest - 3, PatternFormat::Rle), 0);
+    EXPECT_EQ(warningsAt(largest, PatternFormat::Rle), 1);
+    EXPECT_EQ(warningsAt(-largest - 1, PatternFormat::Life106), 1);
+    EXPECT_EQ(warningsAt(largest, PatternFormat::Macrocell), 0);
+}
+
+TEST(PatternWriting, BlocksAndTreesGiveTheSameMacrocellAndASmallBudgetTheSameCells) {
+    unsigned seed = 0;
+    for (const Rect area : {Rect{-32, -31, 64, 64}, Rect{-32, -32, 64, 64}, Rect{0, 0, 1, 1},
+                            Rect{-700, 511, 1300, 3}, Rect{500, -1030, 530, 530}}) {
+        const Shape cells = randomShape(area, 0.5, ++seed);
+        const std::string text = written({cells}, {PatternFormat::Macrocell});
+        EXPECT_EQ(written({Shape(cells.toTree(test::unbounded()))}, {PatternFormat::Macrocell}), text)
+            << area;
+        std::ostringstream forgetful;
+        Progress progress;
+        writePattern(forgetful, {cells}, {PatternFormat::Macrocell}, MemoryAccount(1), progress);
+        EXPECT_EQ(cellsOf(readText(forgetful.str()).pattern.cells), cellsOf(cells)) << area;
+    }
 }
 
 TEST(PatternWriting, GivesTheUsualText) {
@@ -45,15 +91,17 @@ TEST(PatternWriting, ReadingBackGivesAllThatTheFormatKeeps) {
                                         {"A name", "An author", {"x = 1, y = 1", "", " [code] é"}}};
             for (const char* ending : writtenEndings) {
                 SCOPED_TRACE(std::string(ending) + " " + std::to_string(seed));
-                const PatternEncoding encoding = *patternEncodingFor(ending);
+                const PatternEncoding encoding = encodingOf(ending);
                 std::ostringstream output;
                 Progress progress;
-                const auto losses = writePattern(output, pattern, encoding, progress);
+                EXPECT_TRUE(writePattern(output, pattern, encoding, {}, progress).empty());
+                const auto losses = lossesIn(encoding.format, pattern);
                 const auto [back, warnings, placed] = readText(output.str());
                 const bool plaintext = encoding.format == PatternFormat::Plaintext;
                 const bool keepsGeneration = !plaintext && encoding.format != PatternFormat::Life106;
                 const Box box = plaintext ? pattern.cells.bounds().value_or(Box{}) : Box{};
-                EXPECT_EQ(life::cellsOf(back.cells.translated(box.x, box.y)), life::cellsOf(pattern.cells));
+                EXPECT_EQ(life::cellsOf(back.cells.translated(box.x, box.y, test::unbounded())),
+                          life::cellsOf(pattern.cells));
                 EXPECT_EQ(back.notes, pattern.notes);
                 EXPECT_EQ(back.rule == pattern.rule && back.grid == pattern.grid, !plaintext);
                 EXPECT_EQ(back.generation == pattern.generation, keepsGeneration);
@@ -72,8 +120,11 @@ TEST(PatternWriting, RleLinesAreShortAndPositionsMayBeHuge) {
     for (const int bits : {40, 59, 60, 61, 100}) {
         const BigInt far = (BigInt(1) << bits) + 5;
         for (const auto format : {PatternFormat::Rle, PatternFormat::Macrocell}) {
-            const auto back = readText(written({life::glider().translated(far, -far)}, {format})).pattern;
-            EXPECT_EQ(life::cellsOf(back.cells.translated(-far, far)), life::cellsOf(life::glider()));
+            const auto back =
+                readText(written({life::glider().translated(far, -far, test::unbounded())}, {format}))
+                    .pattern;
+            EXPECT_EQ(life::cellsOf(back.cells.translated(-far, far, test::unbounded())),
+                      life::cellsOf(life::glider()));
         }
     }
 }
@@ -88,7 +139,7 @@ protected:
 
     [[nodiscard]] std::filesystem::path saved(const life::Pattern& pattern, const std::string& ending) const {
         auto path = folder_ / ("pattern" + ending);
-        std::ofstream(path, std::ios::binary) << written(pattern, *patternEncodingFor(ending));
+        std::ofstream(path, std::ios::binary) << written(pattern, encodingOf(ending));
         return path;
     }
 
@@ -113,7 +164,7 @@ TEST_F(AgainstGolly, ItReadsEveryFormatThatWeWrite) {
     const Notes notes{"Soup", "Nobody", {"A comment, with x = 2 and 3o$ in it."}};
     const life::Shape cells = life::randomShape({-20, -9, 37, 22}, 0.4, 5);
     for (const std::string ending : writtenEndings) {
-        const life::Pattern open{cells.translated(-100, 3), {}, {}, 0, notes};
+        const life::Pattern open{cells.translated(-100, 3, test::unbounded()), {}, {}, 0, notes};
         EXPECT_EQ(gollysPopulation(saved(open, ending), 0, 60), populationAfter(open, 60)) << ending;
         if (!ending.starts_with(".cells")) {
             // The walls make the result depend on the position.
@@ -160,4 +211,4 @@ TEST_F(AgainstGolly, EachOfItsPatternsAgreesOrIsRefusedForItsRule) {
 }
 
 } // namespace
-} // namespace cellarium::io
+} // namespace cellarium::life

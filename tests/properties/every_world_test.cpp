@@ -23,7 +23,7 @@ using Deeds = std::vector<std::function<void(World&, Progress&)>>;
 runner::Edit randomEdit(const World& world, test::Dice& dice) {
     const WorldKind& kind = world.kind();
     if (dice.oneIn(12)) {
-        return {"Clear", [](World& target, Progress&) { target.clear(); }};
+        return {"Clear", [](World& target, Progress& clearing) { target.clear(clearing); }};
     }
     if (dice.oneIn(2)) {
         Assignments changes = runner::changesBetween(world.settings(), randomSettings(kind, dice));
@@ -102,20 +102,20 @@ TEST(RandomFiles, KeepAnySettingsAndNotes) {
         for (unsigned seed = 0; seed < test::seedCount(10); ++seed) {
             test::Dice dice(seed);
             Progress progress;
-            const io::Document document{
+            const Document document{
                 kind->create(randomSettings(*kind, dice), {}, progress),
                 {awkwardText(dice), awkwardText(dice), {awkwardText(dice), "", awkwardText(dice)}}};
-            for (const io::FileFormat& format : io::formatsToSave(*kind)) {
+            for (const FileFormat& format : io::formatsToSave(*kind)) {
                 if (const auto openable = io::formatsToOpen(*kind);
-                    std::ranges::count(openable, format.content, &io::FileFormat::content) == 0) {
+                    std::ranges::count(openable, format.content, &FileFormat::content) == 0) {
                     continue;
                 }
                 for (const std::string& ending : format.endings) {
                     SCOPED_TRACE(kind->name + ending + ", seed " + std::to_string(seed));
                     io::saveAs(folder / ("world" + ending), document);
-                    const io::Document back = io::openPath(folder / ("world" + ending));
+                    const Document back = io::openPath(folder / ("world" + ending));
                     EXPECT_EQ(back.notes, document.notes);
-                    if (format.content != io::FileContent::Pattern) {
+                    if (format.content != FileContent::Pattern) {
                         EXPECT_TRUE(back.world->settings() == document.world->settings());
                         EXPECT_EQ(back.world->checksum(), document.world->checksum());
                     }

@@ -12,7 +12,7 @@ template <class Model>
 class History {
 public:
     History(std::unique_ptr<World> world, Model model) : models_{std::move(model)} {
-        timeline_.begin("New", std::move(world));
+        timeline_.begin("New", std::move(world), {}, progress_);
     }
 
     [[nodiscard]] const World& world() const { return timeline_.world(); }
@@ -32,7 +32,7 @@ public:
     Model& reopen(const std::string& ending, const Machine& machine) {
         const auto path = folder_ / ("world" + ending);
         io::saveFile(path, world(), {}, {}, progress_);
-        timeline_.begin("Open", io::openPath(path, {machine}).world);
+        timeline_.begin("Open", io::openPath(path, {machine}).world, {}, progress_);
         return nextModel();
     }
 
@@ -57,7 +57,7 @@ private:
     }
 
     ScratchFolder folder_;
-    runner::Timeline timeline_{std::size_t{256} << 20};
+    runner::Timeline timeline_{MemoryAccount(std::size_t{256} << 20)};
     Progress progress_;
     std::vector<Model> models_;
     std::size_t present_ = 0;

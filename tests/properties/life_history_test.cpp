@@ -4,6 +4,7 @@
 #include "life/editing/selection.hpp"
 #include "life/life_settings.hpp"
 #include "properties/history.hpp"
+#include "support/unbounded.hpp"
 
 namespace cellarium::life {
 namespace {
@@ -14,7 +15,8 @@ class LifeSession {
 public:
     explicit LifeSession(unsigned seed)
         : dice_(seed),
-          history_(std::make_unique<LifeWorld>(Pattern{}, Settings(kind().settings), dice_.oneOf(machines_)),
+          history_(std::make_unique<LifeWorld>(Pattern{}, Settings(kind().settings), dice_.oneOf(machines_),
+                                               test::unwatched()),
                    {lawsOf(Settings(kind().settings))}) {}
 
     /// Does something at random, and names it.
@@ -83,7 +85,8 @@ private:
 
     void pasteSoup() {
         const Shape cells = randomShape(someArea(), 0.4, static_cast<unsigned>(dice_.between(0, 1 << 30)));
-        insert(edit([cells](LifeWorld& world) { paste(world, cells); }), cellsOf(cells));
+        insert(edit([cells](LifeWorld& world) { paste(world, cells, PasteMode::Add, test::unwatched()); }),
+               cellsOf(cells));
     }
 
     void brushRow() {
@@ -98,7 +101,9 @@ private:
     void clearArea() {
         const Rect area = someArea();
         const bool inside = !dice_.oneIn(4);
-        erase(edit([=](LifeWorld& world) { (inside ? clearInside : clearOutside)(world, toBox(area)); }),
+        erase(edit([=](LifeWorld& world) {
+                  (inside ? clearInside : clearOutside)(world, toBox(area), test::unwatched());
+              }),
               area, inside);
     }
 

@@ -35,7 +35,7 @@ private:
     static std::int64_t inQuanta(float amount) { return static_cast<std::int64_t>(amount / q); }
 
     [[nodiscard]] float rate(std::string_view name) const {
-        return static_cast<float>(desert_.settings.real(name));
+        return static_cast<float>(std::get<double>(desert_.settings.value(name)));
     }
 
     [[nodiscard]] int at(int x, int y) const {
@@ -147,10 +147,11 @@ private:
     PlainDesert& desert_;
     const PlainTerrain& land_;
     const PlainWeather weather_;
-    const int width_ = static_cast<int>(desert_.settings.whole("width"));
-    const int height_ = static_cast<int>(desert_.settings.whole("height"));
+    const int width_ = static_cast<int>(desert_.settings[SettingKey<std::int64_t>{"width"}]);
+    const int height_ = static_cast<int>(desert_.settings[SettingKey<std::int64_t>{"height"}]);
     const bool wrap_ = desert_.settings.text("boundary") == "wrap";
-    const std::uint32_t seed_ = static_cast<std::uint32_t>(desert_.settings.whole("seed"));
+    const std::uint32_t seed_ =
+        static_cast<std::uint32_t>(desert_.settings[SettingKey<std::int64_t>{"seed"}]);
     const float rain_ = rate("rain");
     const float flow_ = rate("flow");
     const float evaporation_ = rate("evaporation");
@@ -188,8 +189,8 @@ PlainDesert PlainDesert::generate(const Settings& settings) {
 
 PlainDesert PlainDesert::of(const World& world) {
     PlainDesert desert{world.settings(), *world.step().toInt64()};
-    const std::int64_t width = desert.settings.whole("width");
-    const std::int64_t height = desert.settings.whole("height");
+    const std::int64_t width = desert.settings[SettingKey<std::int64_t>{"width"}];
+    const std::int64_t height = desert.settings[SettingKey<std::int64_t>{"height"}];
     for (std::size_t index = 0; index < world.kind().fields.size(); ++index) {
         std::vector<float>& cells = desert.field(world.kind().fields[index].name);
         cells.resize(width * height);

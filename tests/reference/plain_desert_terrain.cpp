@@ -172,9 +172,10 @@ double desertUnit(std::uint32_t hash) {
 }
 
 PlainTerrain PlainTerrain::generate(const Settings& settings) {
-    const auto seed = static_cast<std::uint32_t>(settings.whole("seed"));
-    const Torus shape{static_cast<int>(settings.whole("width")), static_cast<int>(settings.whole("height"))};
-    const Torus noise = fbm(shape, seed, 0, settings.real("feature"), 6);
+    const auto seed = static_cast<std::uint32_t>(settings[SettingKey<std::int64_t>{"seed"}]);
+    const Torus shape{static_cast<int>(settings[SettingKey<std::int64_t>{"width"}]),
+                      static_cast<int>(settings[SettingKey<std::int64_t>{"height"}])};
+    const Torus noise = fbm(shape, seed, 0, settings[SettingKey<double>{"feature"}], 6);
     const double mean = noise.mean();
     const double deviation = std::sqrt(
         shape.with([&](int x, int y) { return (noise(x, y) - mean) * (noise(x, y) - mean); }).mean());
@@ -189,7 +190,7 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
     e = e.blurred();
 
     PlainTerrain land;
-    land.ground = groundsOf(e, fbm(shape, seed, 10, settings.real("feature") / 4, 4));
+    land.ground = groundsOf(e, fbm(shape, seed, 10, settings[SettingKey<double>{"feature"}] / 4, 4));
     const std::string names[] = {"sand", "rock", "clay", "flat"};
     const double albedos[] = {0.35, 0.18, 0.25, 0.70};
     for (int cell = 0; cell < shape.width * shape.height; ++cell) {
@@ -198,10 +199,11 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
             const double unit = desertUnit(desertHash(seed, 20 + k, cell % shape.width, cell / shape.width));
             return static_cast<float>(std::clamp(usual + 0.03 * unit, 0.0, 1.0));
         };
-        land.elevation.push_back(static_cast<float>(settings.real("relief") * e.cells[cell]));
-        land.retention.push_back(noisy(0, settings.real(names[ground] + "-retention")));
-        land.permeability.push_back(noisy(1, settings.real(names[ground] + "-permeability")));
-        land.catalysis.push_back(noisy(2, settings.real(names[ground] + "-catalysis")));
+        land.elevation.push_back(static_cast<float>(settings[SettingKey<double>{"relief"}] * e.cells[cell]));
+        land.retention.push_back(noisy(0, std::get<double>(settings.value(names[ground] + "-retention"))));
+        land.permeability.push_back(
+            noisy(1, std::get<double>(settings.value(names[ground] + "-permeability"))));
+        land.catalysis.push_back(noisy(2, std::get<double>(settings.value(names[ground] + "-catalysis"))));
         land.albedo.push_back(noisy(3, albedos[ground]));
     }
     return land;
@@ -210,14 +212,15 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
 PlainWeather::PlainWeather(const Settings& settings, std::int64_t step) {
     const auto wave = [](double x) { return 2 * plainSmooth(std::abs(2 * (x - std::floor(x)) - 1)) - 1; };
     const auto t = static_cast<double>(step);
-    const double phase = t / settings.real("day");
+    const double phase = t / settings[SettingKey<double>{"day"}];
     sun = static_cast<float>(std::max((wave(phase - 1.0 / 8) + 0.4) / 1.4, 0.0));
     east = static_cast<float>(wave(phase + 1.0 / 8));
-    threshold = static_cast<float>(settings.real("threshold") - settings.real("season") * wave(phase / 7.3));
+    threshold = static_cast<float>(settings[SettingKey<double>{"threshold"}] -
+                                   settings[SettingKey<double>{"season"}] * wave(phase / 7.3));
 
-    const auto seed = static_cast<std::uint32_t>(settings.whole("seed"));
+    const auto seed = static_cast<std::uint32_t>(settings[SettingKey<std::int64_t>{"seed"}]);
     const auto table = [&](int k, int salt, int size, double drift) {
-        const int m = plainIntervals(size, settings.real("storm-size") * (1 - k / 6.0));
+        const int m = plainIntervals(size, settings[SettingKey<double>{"storm-size"}] * (1 - k / 6.0));
         const double time = t / 1500 + k / 4.0;
         const auto j = static_cast<std::uint32_t>(time);
         const auto node = [&](double place) {
@@ -234,10 +237,10 @@ PlainWeather::PlainWeather(const Settings& settings, std::int64_t step) {
         return values;
     };
     for (int k = 0; k < 4; ++k) {
-        columns[k] =
-            table(k, 40 + 2 * k, static_cast<int>(settings.whole("width")), settings.real("wind") * t);
-        rows[k] =
-            table(k, 41 + 2 * k, static_cast<int>(settings.whole("height")), 0.4 * settings.real("wind") * t);
+        columns[k] = table(k, 40 + 2 * k, static_cast<int>(settings[SettingKey<std::int64_t>{"width"}]),
+                           settings[SettingKey<double>{"wind"}] * t);
+        rows[k] = table(k, 41 + 2 * k, static_cast<int>(settings[SettingKey<std::int64_t>{"height"}]),
+                        0.4 * settings[SettingKey<double>{"wind"}] * t);
     }
 }
 

@@ -12,13 +12,15 @@ float roundedFlux(float flux) {
 } // namespace
 
 PlainHeat::PlainHeat(const World& world)
-    : outsideTemperature_(static_cast<float>(world.settings().real("outside-temperature"))),
+    : outsideTemperature_(static_cast<float>(world.settings()[SettingKey<double>{"outside-temperature"}])),
       energies_(wholeField(world, "energy")),
       sources_(wholeField(world, "source")),
       fixed_(wholeField(world, "fixed")) {
     for (int axis = 0; axis < 3; ++axis) {
-        size_[axis] = static_cast<int>(world.settings().whole(std::array{"width", "height", "depth"}[axis]));
-        edges_[axis] = world.settings().choice<Edge>(std::string("boundary-") + "xyz"[axis]);
+        size_[axis] = static_cast<int>(
+            world.settings()[SettingKey<std::int64_t>{std::array{"width", "height", "depth"}[axis]}]);
+        const std::string edge = world.settings().text(std::string("boundary-") + "xyz"[axis]);
+        edges_[axis] = edge == "wrap" ? Edge::Wrap : edge == "fixed" ? Edge::Fixed : Edge::Insulated;
     }
     // Air, insulator, rock, water, metal.
     constexpr std::array conductivity{0.005F, 0.001F, 0.08F, 0.04F, 0.25F};

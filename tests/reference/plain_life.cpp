@@ -1,6 +1,7 @@
 #include "reference/plain_life.hpp"
 
 #include "life/checksum.hpp"
+#include "support/unbounded.hpp"
 
 #include <unordered_map>
 
@@ -71,14 +72,15 @@ void stepOnce(PlainLife& world) {
 PlainLife PlainLife::of(const life::Engine& engine) {
     PlainLife plain{engine.laws(), *engine.generation().toInt64()};
     const auto shared = engine.sharedColour();
-    engine.copy(std::nullopt).forEachBlock([&](Point corner, const life::Block& block) {
-        for (int i = 0; i < 64 * 64; ++i) {
-            if (block.alive(i % 64, i / 64)) {
-                plain.cells[{corner.x + i % 64, corner.y + i / 64}] =
-                    block.colours ? (*block.colours)[i] : *shared;
+    engine.copy(std::nullopt, test::unwatched())
+        .forEachBlock(life::BlockOrder::Rows, test::unwatched(), [&](Point corner, const life::Block& block) {
+            for (int i = 0; i < 64 * 64; ++i) {
+                if (block.alive(i % 64, i / 64)) {
+                    plain.cells[{corner.x + i % 64, corner.y + i / 64}] =
+                        block.colours ? (*block.colours)[i] : *shared;
+                }
             }
-        }
-    });
+        });
     return plain;
 }
 

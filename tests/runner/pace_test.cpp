@@ -1,6 +1,7 @@
 #include "runner/pace.hpp"
 
 #include "runner/series.hpp"
+#include "runner/toy_world.hpp"
 #include "support/expect.hpp"
 
 namespace cellarium::runner {
@@ -17,7 +18,8 @@ struct PacedRun {
             time = std::max(time, pacer.due());
             const BigInt batch = pacer.take(time, watching);
             time += stepTime * batch.toDouble();
-            pacer.finish(batch, stepTime * batch.toDouble(), time);
+            time += timePerBatch;
+            pacer.finish(batch, timePerBatch + stepTime * batch.toDouble(), time);
             time += watching;
             steps += batch.toDouble();
         }
@@ -25,16 +27,19 @@ struct PacedRun {
     }
 
     Instant time{Seconds(100)};
+    Seconds timePerBatch{}; ///< However few its steps.
     Pacer pacer;
     int frames = 0;
 };
 
 TEST(Pace, SpeedsRunFromOneStepASecondToAsFastAsPossible) {
-    const auto linear = speedsFor({});
+    const auto linear = speedsFor(test::ToyWorld::toyKind());
     EXPECT_EQ(linear.front(), (Speed{1, 60}));
     EXPECT_EQ(linear[linear.size() - 2], Speed{24});
     EXPECT_TRUE(linear.back().unlimited);
-    const auto doubling = speedsFor({.doublesSpeed = true});
+    WorldKind doubles = test::ToyWorld::toyKind();
+    doubles.doublesSpeed = true;
+    const auto doubling = speedsFor(doubles);
     EXPECT_EQ(doubling[doubling.size() - 2].steps, BigInt(1) << fastestPower);
     EXPECT_EQ(std::ranges::count(doubling, Speed{3}), 0);
 }
@@ -61,6 +66,19 @@ TEST(Pace, FlatOutSpendsItsTimeOnStepsAndStillShowsFrames) {
     PacedRun run({.unlimited = true});
     EXPECT_GT(run.runFor(Seconds(10), Seconds(1e-6), Seconds(0.002)), 8.5e6);
     EXPECT_GT(run.frames, 140);
+}
+
+TEST(Pace, FlatOutTakesMoreStepsWhileThatMakesThemCheaperAndStartsOverAfterAnEdit) {
+    PacedRun run({.unlimited = true});
+    run.timePerBatch = Seconds(0.5);
+    EXPECT_GT(run.runFor(Seconds(60), Seconds(1e-4), Seconds(0.002)), 0.5 * 60 / 1e-4);
+    run.pacer.forgetCosts();
+    EXPECT_EQ(run.pacer.rate(), 0);
+    EXPECT_EQ(run.pacer.take(run.time, {}), 1);
+
+    PacedRun linear({.unlimited = true});
+    linear.runFor(Seconds(60), Seconds(0.5), Seconds(0.002));
+    EXPECT_GT(linear.frames, 90);
 }
 
 TEST(Pace, FinishesAnInterruptedBatchFirst) {

@@ -9,7 +9,8 @@ namespace {
 class RunnerTest : public testing::Test {
 protected:
     RunnerTest() {
-        runner.begin("New", [this](Progress&) { return Beginning{std::make_unique<test::ToyWorld>(toy)}; });
+        runner.post(
+            beginJob("New", [this](Progress&) { return Beginning{std::make_unique<test::ToyWorld>(toy)}; }));
     }
 
     /// Takes frames, as a window would, until the condition holds.
@@ -40,10 +41,18 @@ protected:
     test::ToyBehaviour toy;
     std::vector<std::string> errors; ///< Read only when settled.
     Frame frame{Settings(test::ToyWorld::toyKind().settings)};
-    Runner runner{
-        test::ToyWorld::toyKind(),
-        1 << 20,
-        {.frameReady = [] {}, .failed = [this](const std::string& message) { errors.push_back(message); }}};
+    Runner runner{test::ToyWorld::toyKind(),
+                  toy.memory,
+                  {.deliver = [](const std::function<void()>& call) { call(); },
+                   .frameReady = [] {},
+                   .failed =
+                       [this](const std::exception_ptr& failure) {
+                           try {
+                               std::rethrow_exception(failure);
+                           } catch (const Error& error) {
+                               errors.emplace_back(error.what());
+                           }
+                       }}};
 };
 
 TEST_F(RunnerTest, AFrameShowsOneMomentThroughout) {
@@ -61,22 +70,22 @@ TEST_F(RunnerTest, UndoTakesBackAWholeRunAndRedoReplaysItsEdits) {
     runner.run();
     for (int i = 1; i <= 3; ++i) {
         ASSERT_TRUE(until([&] { return frame.step >= 2 * i; }));
-        runner.edit(test::stir(i));
+        runner.post(editJob(test::stir(i)));
     }
     runner.pause();
     ASSERT_TRUE(settle());
     const BigInt last = frame.step;
     const std::string end = state();
 
-    runner.goTo("Go", 1);
+    runner.post(goToJob("Go", 1));
     ASSERT_TRUE(settle());
     EXPECT_EQ(state(), plainState(1));
-    runner.goTo("Go", last);
+    runner.post(goToJob("Go", last));
     ASSERT_TRUE(settle());
     EXPECT_EQ(state(), end);
 
     for (int i = 0; i < 6; ++i) { // Two moves, three edits and the run.
-        runner.undo("Undo");
+        runner.post(undoJob("Undo"));
     }
     ASSERT_TRUE(settle());
     EXPECT_EQ(frame.step, 0);
@@ -87,7 +96,7 @@ TEST_F(RunnerTest, CommandsAndPauseAreHeardInsideAnEndlessStep) {
     toy.stalls = true;
     runner.run();
     ASSERT_TRUE(until([&] { return toy.stalled > 0; }));
-    runner.edit(test::stir(1));
+    runner.post(editJob(test::stir(1)));
     ASSERT_TRUE(until([&] { return frame.undoLabel == "Stir"; }));
     runner.pause();
     ASSERT_TRUE(settle());
@@ -96,8 +105,8 @@ TEST_F(RunnerTest, CommandsAndPauseAreHeardInsideAnEndlessStep) {
 
 TEST_F(RunnerTest, ALongJumpShowsFramesAndProgressAndStopsWhereItIsCancelled) {
     toy.stepTime = std::chrono::milliseconds(1);
-    runner.goTo("Jump", 1'000'000);
-    runner.stepBy("Step", 1'000'000);
+    runner.post(goToJob("Jump", 1'000'000));
+    runner.post(stepJob("Step", 1'000'000, {}));
     ASSERT_TRUE(until([&] { return frame.step > 0; }));
     const auto activity = runner.activity();
     ASSERT_TRUE(activity);
@@ -124,11 +133,7 @@ TEST_F(RunnerTest, ALimitPausesTheWorldAtAWholeStep) {
 TEST_F(RunnerTest, AnEditThatMeetsALimitPausesTheWorldAndAnotherErrorDoesNot) {
     const auto refuse = [&](const auto& error) {
         std::atomic<bool> over = false;
-        runner.edit({"Paste",
-                     [error](World& world, Progress&) {
-                         world.clear();
-                         throw error;
-                     }},
+        runner.post(editJob({"Paste", [error](World&, Progress&) { throw error; }}),
                     [&](bool) { over = true; });
         ASSERT_TRUE(until([&] { return over.load(); }));
     };
@@ -146,11 +151,11 @@ TEST_F(RunnerTest, AnEditThatMeetsALimitPausesTheWorldAndAnotherErrorDoesNot) {
 TEST_F(RunnerTest, StandingStillCallsOffAJumpThatWaitsBehindOtherWork) {
     std::atomic<bool> released = false;
     bool finished = false;
-    runner.perform("Save", [&](Progress& progress) {
-        released.wait(false);
-        finished = !progress.cancelled();
-    });
-    runner.goTo("Jump", 1000);
+    runner.post({"Save", Access::None, [&](JobContext& job) {
+                     released.wait(false);
+                     finished = !job.progress.cancelled();
+                 }});
+    runner.post(goToJob("Jump", 1000));
     runner.standStill();
     released = true;
     released.notify_one();
@@ -161,11 +166,11 @@ TEST_F(RunnerTest, StandingStillCallsOffAJumpThatWaitsBehindOtherWork) {
 
 TEST_F(RunnerTest, AGlanceSeesAWholeStepInTheMiddleOfAJump) {
     toy.stepTime = std::chrono::milliseconds(1);
-    runner.goTo("Jump", 1'000'000'000);
+    runner.post(goToJob("Jump", 1'000'000'000));
     ASSERT_TRUE(until([&] { return toy.stepsMade > 0; }));
     std::unique_ptr<World> copy;
     std::atomic<bool> seen = false;
-    runner.glance([&](const Timeline& timeline) { copy = timeline.world().snapshot(); },
+    runner.glance({.work = [&](JobContext& job) { copy = job.timeline.world().snapshot(job.progress); }},
                   [&](bool succeeded) { seen = succeeded; });
     ASSERT_TRUE(until([&] { return seen.load(); }));
     EXPECT_TRUE(runner.activity());
@@ -173,11 +178,10 @@ TEST_F(RunnerTest, AGlanceSeesAWholeStepInTheMiddleOfAJump) {
 }
 
 TEST_F(RunnerTest, AFailedBeginningLeavesTheOldWorld) {
-    runner.stepBy("Step", 3);
+    runner.post(stepJob("Step", 3, {}));
     std::optional<bool> succeeded;
-    runner.begin(
-        "Open", [](Progress&) -> Beginning { throw Error("a.rle:3: bad"); },
-        [&](bool result) { succeeded = result; });
+    runner.post(beginJob("Open", [](Progress&) -> Beginning { throw Error("a.rle:3: bad"); }),
+                [&](bool result) { succeeded = result; });
     ASSERT_TRUE(settle());
     EXPECT_EQ(succeeded, false);
     EXPECT_EQ(errors, std::vector<std::string>{"a.rle:3: bad"});
@@ -185,14 +189,38 @@ TEST_F(RunnerTest, AFailedBeginningLeavesTheOldWorld) {
 }
 
 TEST_F(RunnerTest, ARecordingSamplesItsStartItsIntervalsAndItsEnd) {
-    runner.stepBy("Step", 2);
+    runner.post(stepJob("Step", 2, {}));
     std::vector<BigInt> steps;
-    int finished = 0;
-    runner.record("Record", {25, 10, [&](const World& world, Progress&) { steps.push_back(world.step()); },
-                             [&] { ++finished; }});
+    runner.post(
+        recordJob("Record", 25, 10, [&](const World& world, Progress&) { steps.push_back(world.step()); }));
     ASSERT_TRUE(settle());
     EXPECT_EQ(steps, (std::vector<BigInt>{2, 12, 22, 27}));
-    EXPECT_EQ(finished, 1);
+}
+
+TEST_F(RunnerTest, CancelReachesEverySampleOfARecording) {
+    std::atomic<bool> waiting = false;
+    runner.post(recordJob("Record", 30, 10, [&](const World& world, Progress& progress) {
+        while (world.step() == 20) {
+            waiting = true;
+            progress.throwIfCancelled();
+        }
+    }));
+    ASSERT_TRUE(until([&] { return waiting.load(); }));
+    runner.cancel();
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(frame.step, 20);
+}
+
+TEST_F(RunnerTest, ARunThatGetsNowhereShowsAsAnActivityWhichCancelPauses) {
+    toy.stalls = true;
+    runner.setSpeed({1024});
+    runner.run();
+    ASSERT_TRUE(until([&] { return runner.activity() && runner.activity()->stepsOfRun; }));
+    EXPECT_GE(runner.activity()->stepsOfRun, BigInt(1024));
+    runner.cancel();
+    ASSERT_TRUE(settle());
+    EXPECT_FALSE(runner.running());
+    EXPECT_FALSE(runner.activity());
 }
 
 TEST_F(RunnerTest, AHeldWorldStandsStillButIsStillRunning) {
@@ -207,7 +235,7 @@ TEST_F(RunnerTest, AHeldWorldStandsStillButIsStillRunning) {
 
 TEST_F(RunnerTest, StopsInTheMiddleOfEndlessWork) {
     toy.stalls = true;
-    runner.goTo("Jump", BigInt(1) << 4000);
+    runner.post(goToJob("Jump", BigInt(1) << 4000));
     EXPECT_TRUE(until([&] { return toy.stalled > 0; })); // The destructor must now return.
 }
 

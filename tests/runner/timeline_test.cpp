@@ -1,6 +1,7 @@
 #include "runner/timeline.hpp"
 
 #include "runner/toy_world.hpp"
+#include "support/driving.hpp"
 #include "support/expect.hpp"
 
 #include <random>
@@ -14,7 +15,7 @@ class TimelineTest : public testing::Test {
 protected:
     static constexpr std::size_t budget = 1 << 20;
 
-    TimelineTest() { timeline.begin("New", std::make_unique<test::ToyWorld>(toy)); }
+    TimelineTest() { timeline.begin("New", std::make_unique<test::ToyWorld>(toy), {}, progress); }
 
     [[nodiscard]] std::uint64_t state() const { return timeline.world().checksum(); }
     [[nodiscard]] BigInt step() const { return timeline.world().step(); }
@@ -24,8 +25,8 @@ protected:
     }
     void goBack(const BigInt& target) { timeline.goBack(target, "Go", Gesture::None, progress); }
 
-    test::ToyBehaviour toy;
-    Timeline timeline{budget};
+    test::ToyBehaviour toy{.memory = MemoryAccount(budget)};
+    Timeline timeline{toy.memory};
     Progress progress;
 };
 
@@ -44,7 +45,7 @@ TEST_F(TimelineTest, AVersionComesBackWithItsStateAndOutlivesThePast) {
     const Version salted = timeline.version();
     EXPECT_NE(salted, branched);
     EXPECT_EQ(salted.edits.ofCells, branched.edits.ofCells);
-    timeline.substitute(timeline.world().snapshot());
+    timeline.forgetThePast();
     EXPECT_EQ(timeline.undoLabel(), "");
     EXPECT_EQ(timeline.version(), salted);
 }
@@ -69,7 +70,7 @@ TEST_F(TimelineTest, UndoAndRedoWalkThroughRandomHistories) {
                                            {{"salt", std::to_string(turn % 99)}}),
                               progress);
             } else if (choice == 6 && turn % 8 == 0) {
-                timeline.begin("New", std::make_unique<test::ToyWorld>(toy, turn));
+                timeline.begin("New", std::make_unique<test::ToyWorld>(toy, turn), {}, progress);
             } else if (choice == 7) {
                 timeline.edit(stir(turn), progress);
             } else {
@@ -136,11 +137,12 @@ TEST_F(TimelineTest, AStrokeMadeWhileRunningIsOneUndoStep) {
 
 TEST_F(TimelineTest, ResetKeepsWhatWasDrawnBeforeTheRunAndForgetsTheRest) {
     run(7);
-    timeline.edit(
-        {.label = "Clear", .apply = [](World& world, Progress&) { world.clear(); }, .startsRun = true},
-        progress);
+    timeline.edit({.label = "Clear",
+                   .apply = [](World& world, Progress& clearing) { world.clear(clearing); },
+                   .startsRun = true},
+                  progress);
     timeline.edit(stir(1), progress);
-    const std::unique_ptr<World> start = timeline.world().snapshot();
+    const std::unique_ptr<World> start = test::snapshotOf(timeline.world());
     run(10);
     timeline.edit(stir(2), progress);
     const std::uint64_t end = state();
@@ -155,16 +157,81 @@ TEST_F(TimelineTest, ResetKeepsWhatWasDrawnBeforeTheRunAndForgetsTheRest) {
     EXPECT_EQ(state(), start->checksum());
 }
 
-TEST_F(TimelineTest, AnEditThatFailsHalfWayChangesNothing) {
+TEST_F(TimelineTest, AnEditThatFailsIsNoPartOfThePast) {
     run(9);
-    const std::uint64_t before = state();
-    const auto halfDone = [](World& world, Progress&) {
-        world.clear();
-        throw Error("no room");
-    };
-    EXPECT_TRUE(test::refuses([&] { timeline.edit({"Paste", halfDone}, progress); }, "no room"));
-    EXPECT_EQ(state(), before);
+    const Version before = timeline.version();
+    const auto refused = [](World&, Progress&) { throw Error("no room"); };
+    EXPECT_TRUE(test::refuses([&] { timeline.edit({"Paste", refused}, progress); }, "no room"));
+    EXPECT_EQ(timeline.version(), before);
     EXPECT_EQ(timeline.undoLabel(), "Run");
+}
+
+TEST_F(TimelineTest, AnEditOrABeginningSucceedsWhenOnlyItsCheckpointFails) {
+    toy.copyingFails = true;
+    timeline.edit(stir(1), progress);
+    EXPECT_EQ(state(), scramble(1 ^ 1));
+    timeline.begin("New", std::make_unique<test::ToyWorld>(toy, 7), {}, progress);
+    EXPECT_EQ(state(), 7);
+    EXPECT_EQ(timeline.undoLabel(), "");
+}
+
+TEST_F(TimelineTest, ACancelledBeginningLeavesTheOldWorldAndItsPast) {
+    run(3);
+    progress.cancel();
+    EXPECT_THROW(timeline.begin("New", std::make_unique<test::ToyWorld>(toy, 7), {}, progress), Cancelled);
+    EXPECT_EQ(step(), 3);
+    EXPECT_EQ(timeline.undoLabel(), "Run");
+}
+
+TEST_F(TimelineTest, EditsThatLieAheadCountAndCanBeHad) {
+    run(5);
+    timeline.edit(stir(1), progress);
+    const Version edited = timeline.version();
+    const std::uint64_t editedState = state();
+    goBack(4);
+    EXPECT_EQ(timeline.version().edits, LatestEdits());
+    EXPECT_EQ(timeline.furthestVersion(), edited);
+    EXPECT_EQ(timeline.furthestWorld(progress)->checksum(), editedState);
+    ASSERT_FALSE(toy.memory.makeRoom(budget)); // Drops every spare checkpoint.
+    EXPECT_EQ(timeline.furthestWorld(progress)->checksum(), editedState);
+}
+
+TEST_F(TimelineTest, AReplayedEditCanBeCancelledAndThenStillLiesAhead) {
+    bool cancels = false;
+    Progress cancelled;
+    run(5);
+    const auto slow = [&](World& world, Progress& editing) {
+        if (cancels) {
+            cancelled.cancel();
+        }
+        editing.throwIfCancelled();
+        static_cast<test::ToyWorld&>(world).stir(1);
+    };
+    timeline.edit({"Slow", slow}, progress);
+    run(5);
+    const std::uint64_t end = state();
+    goBack(2);
+    cancels = true;
+    timeline.advance(8, cancelled);
+    EXPECT_EQ(step(), 5);
+    cancels = false;
+    run(5);
+    EXPECT_EQ(state(), end);
+}
+
+TEST_F(TimelineTest, ThePastOutlastsAChangeOfBudgetAndGivesWayToAGrowingWorld) {
+    toy.bytes = budget / 4;
+    timeline.begin("New", std::make_unique<test::ToyWorld>(toy), {}, progress);
+    timeline.edit(stir(1), progress);
+    toy.memory.setBudget(2 * budget);
+    timeline.fitToBudget(progress);
+    EXPECT_EQ(timeline.undoLabel(), "Stir");
+
+    toy.bytes = 2 * budget - 10'000;
+    run(3);
+    EXPECT_EQ(step(), 3);
+    EXPECT_EQ(timeline.undoLabel(), "");
+    EXPECT_LE(toy.memory.peak(), 2 * budget);
 }
 
 TEST_F(TimelineTest, AMoveBackThatIsCancelledOrImpossibleChangesNothing) {
@@ -206,7 +273,7 @@ TEST_F(TimelineTest, StepBackReplaysFromACheckpointNearby) {
 TEST_F(TimelineTest, ThePastStaysWithinItsBudget) {
     toy.bytes = budget / 10;
     for (int i = 0; i < 40; ++i) {
-        timeline.begin("New", std::make_unique<test::ToyWorld>(toy, i));
+        timeline.begin("New", std::make_unique<test::ToyWorld>(toy, i), {}, progress);
         for (int back = 0; back < 10; ++back) {
             run(20);
             goBack(step() - 1);
@@ -222,16 +289,19 @@ TEST_F(TimelineTest, ThePastStaysWithinItsBudget) {
 }
 
 TEST_F(TimelineTest, AWorldTooLargeToCopyRunsButSaysThatItCannotGoBack) {
-    toy.bytes = 2 * budget;
-    timeline.begin("New", std::make_unique<test::ToyWorld>(toy));
+    toy.bytes = budget / 2;
+    timeline.begin("New", std::make_unique<test::ToyWorld>(toy), {}, progress);
     run(10);
+    timeline.edit(stir(1), progress);
+    EXPECT_FALSE(timeline.canReturn());
+    EXPECT_EQ(timeline.undoLabel(), "");
     EXPECT_TRUE(test::refuses<LimitError>([&] { goBack(5); }, "too large"));
     EXPECT_EQ(step(), 10);
 }
 
 TEST_F(TimelineTest, AVeryLongHistoryIsFreedWithoutRecursion) {
-    Timeline roomy(std::size_t{1} << 30);
-    roomy.begin("New", std::make_unique<test::ToyWorld>(toy));
+    Timeline roomy{MemoryAccount(std::size_t{1} << 30)};
+    roomy.begin("New", std::make_unique<test::ToyWorld>(toy), {}, progress);
     const Gesture stroke = newGesture();
     for (int i = 0; i < 200'000; ++i) {
         roomy.edit(stir(i, stroke), progress);

@@ -13,7 +13,9 @@ struct ToyBehaviour {
     std::size_t bytes = 1000;
     std::chrono::microseconds stepTime{0};
     std::optional<std::int64_t> lastStep; ///< Stepping on from it is a LimitError.
-    bool stalls = false; ///< A step ends only by being cancelled, like a huge one of HashLife.
+    bool stalls = false;       ///< A step ends only by being cancelled, like a huge one of HashLife.
+    MemoryAccount memory;      ///< Where `bytes` are booked.
+    bool copyingFails = false; ///< With a std::bad_alloc.
     std::atomic<int> stalled = 0;
     std::atomic<std::int64_t> stepsMade = 0;
 };
@@ -25,35 +27,42 @@ public:
         static const WorldKind kind{
             .name = "toy",
             .stepName = "step",
-            .settings = {
-                {.name = "salt", .type = SettingType::Whole, .defaultValue = std::int64_t{0}, .maximum = 99},
-                {.name = "preset",
-                 .type = SettingType::Choice,
-                 .defaultValue = "plain",
-                 .choices = {{.name = "plain", .implies = {{"salt", "0"}}},
-                             {.name = "salty", .implies = {{"salt", "9"}}}}}}};
+            .settings =
+                {{.name = "salt", .type = SettingType::Whole, .defaultValue = std::int64_t{0}, .maximum = 99},
+                 {.name = "preset",
+                  .type = SettingType::Choice,
+                  .defaultValue = "plain",
+                  .choices = {{.name = "plain", .implies = {{"salt", "0"}}},
+                              {.name = "salty", .implies = {{"salt", "9"}}}}}},
+            .memoryNeeded = needsNothing,
+            .create = neverCreated,
+            .load = neverLoaded};
         return kind;
     }
 
     explicit ToyWorld(ToyBehaviour& behaviour, std::uint64_t seed = 1)
-        : behaviour_(&behaviour), state_(seed) {}
+        : behaviour_(&behaviour),
+          machine_{.workers = Workers(1), .memory = behaviour.memory},
+          booking_(behaviour.memory, static_cast<double>(behaviour.bytes), "The toy"),
+          state_(seed) {}
 
     void stir(std::uint64_t value) { state_ = scramble(state_ ^ value); }
 
     void advance(const BigInt& steps, Progress& progress) override {
-        for (BigInt left = steps; left > 0 && !progress.cancelled(); left -= 1) {
+        for (BigInt left = steps; left > 0 && !progress.shouldYield(); left -= 1) {
             if (step_ == behaviour_->lastStep) {
                 throw LimitError("the toy is full");
             }
             if (behaviour_->stalls) {
                 ++behaviour_->stalled;
-                while (!progress.cancelled()) {
+                while (!progress.shouldYield()) {
                     std::this_thread::sleep_for(std::chrono::milliseconds(1));
                 }
                 return;
             }
+            booking_.resize(static_cast<double>(behaviour_->bytes), "The toy");
             std::this_thread::sleep_for(behaviour_->stepTime);
-            state_ = scramble(state_ + settings_.whole("salt"));
+            state_ = scramble(state_ + settings_[SettingKey<std::int64_t>{"salt"}]);
             ++step_;
             ++behaviour_->stepsMade;
         }
@@ -66,7 +75,7 @@ public:
     void apply(const Settings& settings, Progress& /*progress*/) override { settings_ = settings; }
     [[nodiscard]] BigInt step() const override { return step_; }
     void brush(const Stroke& stroke) override { stir(*stroke.to.x.toInt64()); }
-    void clear() override { state_ = 0; }
+    void clear(Progress& /*progress*/) override { state_ = 0; }
     [[nodiscard]] Extent extent() const override { return {}; }
     void paint(const Viewport& viewport, const PaintStyle& /*style*/, Image& image) const override {
         image = Image(viewport.width, viewport.height, static_cast<Pixel>(state_));
@@ -80,14 +89,36 @@ public:
     [[nodiscard]] std::uint64_t checksum() const override { return state_; }
     void readField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
                    std::span<float> /*row*/) const override {}
-    [[nodiscard]] std::unique_ptr<World> snapshot() const override {
-        return std::make_unique<ToyWorld>(*this);
+    [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& /*machine*/,
+                                                  Progress& progress) const override {
+        progress.throwIfCancelled();
+        if (behaviour_->copyingFails) {
+            throw std::bad_alloc();
+        }
+        auto twin = std::make_unique<ToyWorld>(*behaviour_, state_);
+        twin->settings_ = settings_;
+        twin->step_ = step_;
+        return twin;
     }
-    [[nodiscard]] std::size_t memoryUsed() const override { return behaviour_->bytes; }
+    [[nodiscard]] std::size_t memoryUsed() const override { return booking_.bytes(); }
+    void dropCaches() override {}
+    void save(StateWriter& /*writer*/, Progress& /*progress*/) const override {}
 
 private:
+    static double needsNothing(const Settings& /*settings*/) { return 0; }
+    static std::unique_ptr<World> neverCreated(const Settings& /*settings*/, const Machine& /*machine*/,
+                                               Progress& /*progress*/) {
+        return nullptr;
+    }
+    static std::unique_ptr<World> neverLoaded(StateReader& /*reader*/, const Settings& /*settings*/,
+                                              const BigInt& /*step*/, const Machine& /*machine*/,
+                                              Progress& /*progress*/) {
+        return nullptr;
+    }
+
     ToyBehaviour* behaviour_;
-    Machine machine_{.workers = Workers(1)};
+    Machine machine_;
+    Booking booking_;
     Settings settings_{toyKind().settings};
     std::int64_t step_ = 0;
     std::uint64_t state_;

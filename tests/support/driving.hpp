@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/unbounded.hpp"
 #include "world/world.hpp"
 
 /// Steps and new settings, for tests that watch no progress.
@@ -10,6 +11,16 @@ template <class Steppable>
 void run(Steppable& world, const BigInt& steps) {
     Progress progress;
     world.advance(steps, progress);
+}
+
+inline std::unique_ptr<World> snapshotOf(const World& world) {
+    Progress progress;
+    return world.snapshot(progress);
+}
+
+inline void clear(World& world) {
+    Progress progress;
+    world.clear(progress);
 }
 
 inline void change(World& world, const Assignments& changes) {

@@ -17,10 +17,12 @@ namespace {
 
 constexpr int firstByteOfPng = 0x89;
 
-HeightMap scaledToUnit(const Raster& raster) {
+HeightMap scaledToUnit(const Raster& raster, const Progress& progress) {
+    CancelChecker checker(progress, 1 << 14);
     double lowest = NAN;
     double highest = NAN;
     for (const double value : raster.values) {
+        checker.turn();
         lowest = std::fmin(lowest, value);
         highest = std::fmax(highest, value);
     }
@@ -30,6 +32,7 @@ HeightMap scaledToUnit(const Raster& raster) {
     const double halfRange = highest > lowest ? highest / 2 - lowest / 2 : 1; // Halves cannot overflow.
     HeightMap map{raster.width, raster.height, std::vector<float>(raster.values.size())};
     std::ranges::transform(raster.values, map.heights.begin(), [&](double value) {
+        checker.turn();
         return static_cast<float>((value / 2 - lowest / 2) / halfRange);
     });
     return map;
@@ -59,9 +62,11 @@ void fillGaps(HeightMap& map, const Progress& progress) {
         return count > 0 ? static_cast<float>(sum / count) : NAN;
     };
 
+    CancelChecker checker(progress, 1 << 14);
     std::vector<bool> queued(map.heights.size());
     std::vector<int> ring;
     for (int cell = 0; cell < map.width * map.height; ++cell) {
+        checker.turn();
         if (std::isnan(map.heights[cell]) && !std::isnan(meanAround(cell))) {
             ring.push_back(cell);
             queued[cell] = true;
@@ -112,7 +117,7 @@ Raster startRaster(std::int64_t width, std::int64_t height, SizeCheck checkSize)
 
 HeightMap readHeightMap(const std::string& path, SizeCheck checkSize, Progress& progress) {
     return namingSource(path, [&] {
-        HeightMap map = scaledToUnit(readRaster(path, checkSize, progress));
+        HeightMap map = scaledToUnit(readRaster(path, checkSize, progress), progress);
         fillGaps(map, progress);
         return map;
     });

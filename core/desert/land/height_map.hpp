@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/function_ref.hpp"
+#include "base/memory.hpp"
 #include "base/progress.hpp"
 
 #include <string>
@@ -13,6 +14,7 @@ struct HeightMap {
     int width = 0;
     int height = 0;
     std::vector<float> heights;
+    Booking booking; ///< Of the heights, once a world holds them.
 };
 
 /// Is told a file's width and height, which are allowed ones, before memory is taken for it. It may throw.

@@ -1,4 +1,4 @@
-#include "base/memory.hpp"
+#include "base/pages.hpp"
 #include "desert/land/raster.hpp"
 
 #include <cmath>
@@ -106,7 +106,9 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progres
         }
         png_read_end(png, nullptr);
     });
+    CancelChecker checker(progress, 1 << 14);
     for (std::int64_t cell = 0; cell < width * height; ++cell) {
+        checker.turn();
         raster.values.push_back(brightnessOf(pixels.as<png_byte>() + cell * bytesPerPixel));
     }
     return raster;

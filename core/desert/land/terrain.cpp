@@ -20,9 +20,10 @@ class RankCut {
 public:
     RankCut() = default;
     /// Reorders the values.
-    RankCut(std::span<double> values, int percent) {
+    RankCut(std::span<double> values, int percent, const Progress& progress) {
+        CancelChecker checker(progress, 1 << 14);
         const std::ptrdiff_t rank = std::ssize(values) * percent / 100;
-        std::ranges::nth_element(values, values.begin() + rank);
+        std::ranges::nth_element(values, values.begin() + rank, checker.less());
         value_ = values[rank];
         takesEquals_ = std::count(values.begin(), values.begin() + rank, value_) >
                        std::count(values.begin() + rank + 1, values.end(), value_);
@@ -46,6 +47,8 @@ public:
           workers_(machine.workers),
           progress_(progress),
           kernels_(simd::kernelsFor<TerrainKernels>(machine.isa)),
+          booking_(machine.memory, mostSurfaces * sizeof(double) * static_cast<double>(grid.cells()),
+                   "Making this terrain"),
           height_(grid),
           spare_(grid) {}
 
@@ -100,11 +103,10 @@ public:
         workers_.forEach(2, [&](std::size_t job, int) {
             std::vector<double> values = valuesOf(job == 0 ? score : height_);
             if (job == 0) {
-                clay = RankCut(values, 35);
-                progress_.throwIfCancelled();
-                belowRock = RankCut(values, 80);
+                clay = RankCut(values, 35, progress_);
+                belowRock = RankCut(values, 80, progress_);
             } else {
-                flats = RankCut(values, 5);
+                flats = RankCut(values, 5, progress_);
             }
         });
         const auto groundOf = [&](double cellScore, double height) {
@@ -117,7 +119,7 @@ public:
             return belowRock.isBelow(cellScore) ? Ground::Sand : Ground::Rock;
         };
 
-        Land land(grid_.width, grid_.height);
+        Land land(grid_.width, grid_.height, booking_.account());
         const SoilMixer mixer(parameters_);
         forEachRow([&](int y) {
             const double* heights = height_.row(y);
@@ -206,16 +208,21 @@ private:
         std::vector<double> values;
         values.reserve(grid_.cells());
         for (int y = 0; y < grid_.height; ++y) {
+            progress_.throwIfCancelled();
             values.insert(values.end(), surface.row(y), surface.row(y) + grid_.width);
         }
         return values;
     }
+
+    /// At once: while eroding, and while two lists of values are ranked.
+    static constexpr int mostSurfaces = 4;
 
     const Grid grid_;
     const Parameters& parameters_;
     const Workers& workers_;
     Progress& progress_;
     const TerrainKernels& kernels_;
+    Booking booking_;
     Surface height_;
     Surface spare_;
 };

@@ -58,7 +58,7 @@ public:
             scratch.owned[x] = left_ + x >= tile.left && left_ + x < tile.right ? -1 : 0;
         }
         for (int step = 0; step < pass.steps; ++step) {
-            readStorms(pass.moments[step].sky, scratch.storms[step]);
+            readStorms(pass.inputs[step].sky, scratch.storms[step]);
         }
     }
 
@@ -108,10 +108,10 @@ private:
         if (arrived < first || arrived > bottom_) {
             return;
         }
-        const Moment& moment = pass_.moments[step];
+        const StepInputs& inputs = pass_.inputs[step];
         Front& front = scratch_.fronts[step];
         if (arrived < bottom_) {
-            const std::int64_t rain = rainOn(rowAt(arrived), scratch_.storms[step], columns_, moment.sky,
+            const std::int64_t rain = rainOn(rowAt(arrived), scratch_.storms[step], columns_, inputs.sky,
                                              wrapped(arrived, pass_.height), pass_.rates.rain);
             flows_.waterIn += owns(arrived) ? rain : 0;
         }
@@ -131,7 +131,7 @@ private:
         const Upcoming share{upcoming_ + upcomingLines * step / pass_.steps,
                              upcoming_ + upcomingLines * (step + 1) / pass_.steps};
         const Flows crossed =
-            reactRow(rowAt(y), columns_, pass_.rates, moment.sky, originsIn(y, moment), share);
+            reactRow(rowAt(y), columns_, pass_.rates, inputs.sky, originsIn(y, inputs), share);
         if (owns(y)) {
             flows_.waterOut += crossed.waterOut;
             flows_.matterIn += crossed.matterIn;
@@ -139,11 +139,11 @@ private:
         }
     }
 
-    [[nodiscard]] RowOrigins originsIn(int y, const Moment& moment) const {
+    [[nodiscard]] RowOrigins originsIn(int y, const StepInputs& inputs) const {
         const auto rowStart = static_cast<std::uint32_t>(wrapped(y, pass_.height) * pass_.width);
         const auto firstFrom = [&](std::uint32_t cell) {
-            const std::uint32_t* low = moment.origins;
-            for (const std::uint32_t* high = low + moment.originCount; low != high;) {
+            const std::uint32_t* low = inputs.origins;
+            for (const std::uint32_t* high = low + inputs.originCount; low != high;) {
                 const std::uint32_t* middle = low + (high - low) / 2;
                 if (*middle < cell) {
                     low = middle + 1;

@@ -11,7 +11,7 @@ inline constexpr int stepsPerPass = 8;
 inline constexpr int tileColumns = 512;
 
 /// What differs from step to step.
-struct Moment {
+struct StepInputs {
     Sky sky;
     const std::uint32_t* origins = nullptr; ///< See Origins::cellsAt.
     int originCount = 0;
@@ -28,7 +28,7 @@ struct Pass {
     Boundary boundary;
     Rates rates;
     int steps;
-    Moment moments[stepsPerPass];
+    StepInputs inputs[stepsPerPass];
 };
 
 /// The cells whose results one job writes. It is the world's whole width, or leaves room within

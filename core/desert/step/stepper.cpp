@@ -17,13 +17,13 @@ int stepsOfNextPass(std::int64_t stepsLeft) {
 /// One thread's part in a pass.
 struct PassShare {
     TileQueue& queue;
-    int hand;
+    int slot;
     const Progress& progress;
 
     /// A Cancel cuts the tile short, and the pass is then thrown away.
     static int tileEnd(void* context, int y) {
         const auto& share = *static_cast<PassShare*>(context);
-        return share.progress.cancelled() ? y - stepsPerPass : share.queue.reach(share.hand, y);
+        return share.progress.cancelled() ? y - stepsPerPass : share.queue.reach(share.slot, y);
     }
 };
 
@@ -32,11 +32,12 @@ struct PassShare {
 void Stepper::advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                       Progress& progress) {
     if (spare_.width() != state.fields.width() || spare_.height() != state.fields.height()) {
-        spare_ = Fields(state.fields.width(), state.fields.height());
+        spare_ = {};
+        spare_ = Fields(state.fields.width(), state.fields.height(), machine.memory);
     }
     scratch_.resize(machine.workers.count());
     origins_.setChance(parameters.rates.origin);
-    for (std::int64_t left = steps; left > 0;) {
+    for (std::int64_t left = steps; left > 0 && !progress.shouldYield();) {
         const int now = stepsOfNextPass(left);
         if (!runPass(state, parameters, now, machine, progress)) {
             return;
@@ -57,21 +58,21 @@ bool Stepper::runPass(State& state, const Parameters& parameters, int steps, con
     for (int i = 0; i < steps; ++i) {
         weather.emplace_back(parameters, state.step + i, machine.isa);
         origins.push_back(origins_.cellsAt(parameters.seed, state.step + i, grid.cells()));
-        pass.moments[i] = {weather.back().sky(), origins.back().data(),
-                           static_cast<int>(origins.back().size())};
+        pass.inputs[i] = {weather.back().sky(), origins.back().data(),
+                          static_cast<int>(origins.back().size())};
     }
 
     const auto& kernels = simd::kernelsFor<StepKernels>(machine.isa);
     TileQueue queue(grid, machine.workers.count());
-    std::vector<std::vector<Flows>> flows(queue.handCount());
-    machine.workers.forEach(flows.size(), [&](std::size_t hand, int worker) {
+    std::vector<std::vector<Flows>> flows(queue.slotCount());
+    machine.workers.forEach(flows.size(), [&](std::size_t slot, int worker) {
         if (scratch_[worker].bytes() < kernels.scratchBytes) {
             scratch_[worker] = Pages(kernels.scratchBytes);
         }
-        PassShare share{queue, static_cast<int>(hand), progress};
-        for (auto tile = queue.next(share.hand); tile && !progress.cancelled();
-             tile = queue.next(share.hand)) {
-            flows[hand].push_back(
+        PassShare share{queue, static_cast<int>(slot), progress};
+        for (auto tile = queue.next(share.slot); tile && !progress.cancelled();
+             tile = queue.next(share.slot)) {
+            flows[slot].push_back(
                 kernels.advanceTile(pass, *tile, {PassShare::tileEnd, &share}, scratch_[worker].as<void>()));
         }
     });

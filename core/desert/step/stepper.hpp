@@ -15,7 +15,7 @@ namespace cellarium::desert {
 /// writes its cells to the new ones, so tiles share nothing and memory is crossed once a pass.
 class Stepper {
 public:
-    /// When cancelled, it stops at the end of the last whole pass.
+    /// Asked to yield, it finishes its pass. Cancelled, it stops at the end of the last whole one.
     void advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                  Progress& progress);
 

@@ -30,9 +30,9 @@ std::vector<Tile> firstTiles(const Grid& grid, int threads) {
 } // namespace
 
 TileQueue::TileQueue(const Grid& grid, int threads)
-    : waiting_(firstTiles(grid, threads)), hands_(std::min<std::size_t>(threads, waiting_.size())) {}
+    : waiting_(firstTiles(grid, threads)), slots_(std::min<std::size_t>(threads, waiting_.size())) {}
 
-std::optional<Tile> TileQueue::next(int hand) {
+std::optional<Tile> TileQueue::next(int slot) {
     const std::scoped_lock dealing(dealing_);
     std::optional<Tile> tile;
     if (waiting_.empty()) {
@@ -41,25 +41,25 @@ std::optional<Tile> TileQueue::next(int hand) {
         tile = waiting_.back();
         waiting_.pop_back();
     }
-    const std::scoped_lock lock(hands_[hand].mutex);
-    hands_[hand].unreached = tile.value_or(Tile{});
+    const std::scoped_lock lock(slots_[slot].mutex);
+    slots_[slot].unreached = tile.value_or(Tile{});
     return tile;
 }
 
-int TileQueue::reach(int hand, int y) {
-    const std::scoped_lock lock(hands_[hand].mutex);
-    Tile& unreached = hands_[hand].unreached;
+int TileQueue::reach(int slot, int y) {
+    const std::scoped_lock lock(slots_[slot].mutex);
+    Tile& unreached = slots_[slot].unreached;
     unreached.top = std::max(unreached.top, y + 1);
     return unreached.bottom;
 }
 
-int TileQueue::Hand::rowsLeft() {
+int TileQueue::WorkerSlot::rowsLeft() {
     const std::scoped_lock lock(mutex);
     return unreached.bottom - unreached.top;
 }
 
 std::optional<Tile> TileQueue::takeOver() {
-    Hand& busiest = *std::ranges::max_element(hands_, {}, &Hand::rowsLeft);
+    WorkerSlot& busiest = *std::ranges::max_element(slots_, {}, &WorkerSlot::rowsLeft);
     const std::scoped_lock lock(busiest.mutex);
     Tile taken = busiest.unreached;
     if (taken.bottom - taken.top < fewestRowsToShare) {

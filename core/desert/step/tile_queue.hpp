@@ -9,23 +9,23 @@
 
 namespace cellarium::desert {
 
-/// Deals out the cells of a pass to several hands, each of which is one thread at a time.
+/// Deals out the cells of a pass to several slots, each of which is one thread at a time.
 ///
 /// Every tile pays for its halo, so tiles start as large as they can be. Cores differ in speed, and rows in
-/// cost, so a hand that runs out of tiles takes over half of the rows that the busiest has yet to reach.
+/// cost, so a slot that runs out of tiles takes over half of the rows that the busiest has yet to reach.
 class TileQueue {
 public:
     TileQueue(const Grid& grid, int threads);
 
     /// No more than the threads, and fewer for a small world.
-    [[nodiscard]] int handCount() const { return static_cast<int>(hands_.size()); }
-    /// The hand's next tile, once it has finished the one before.
-    [[nodiscard]] std::optional<Tile> next(int hand);
-    /// Keeps the tile's rows down to y for the hand, and returns where the tile now ends.
-    [[nodiscard]] int reach(int hand, int y);
+    [[nodiscard]] int slotCount() const { return static_cast<int>(slots_.size()); }
+    /// The slot's next tile, once it has finished the one before.
+    [[nodiscard]] std::optional<Tile> next(int slot);
+    /// Keeps the tile's rows down to y for the slot, and returns where the tile now ends.
+    [[nodiscard]] int reach(int slot, int y);
 
 private:
-    struct alignas(64) Hand {
+    struct alignas(64) WorkerSlot {
         std::mutex mutex;
         Tile unreached{};
 
@@ -36,7 +36,7 @@ private:
 
     std::mutex dealing_;
     std::vector<Tile> waiting_;
-    std::vector<Hand> hands_;
+    std::vector<WorkerSlot> slots_;
 };
 
 } // namespace cellarium::desert

@@ -49,12 +49,15 @@ PlannedRow appendBlocks(const Body& body, int y, int z, std::vector<Block>& bloc
 
 } // namespace
 
-Plan::Plan(const Body& body, std::size_t memoryBudget) : outside({body.size()[0], 1, 1}) {
+Plan::Plan(const Body& body, const MemoryAccount& memory, const Progress& progress)
+    : booking(memory), outside({body.size()[0], 1, 1}, memory) {
+    const auto bytes = [this] { return blocks.size() * sizeof(Block) + rows.size() * sizeof(RowPlan); };
     std::fill_n(outside.row(0, 0), body.size()[0], body.boundaries().outsideTemperature);
 
     std::map<Surroundings, PlannedRow> planned;
     auto known = planned.end();
     for (int z = 0; z < body.size()[2]; ++z) {
+        progress.throwIfCancelled();
         for (int y = 0; y < body.size()[1]; ++y) {
             const Surroundings surroundings = surroundingsOf(body, y, z);
             if (known == planned.end() || known->first != surroundings) {
@@ -62,13 +65,14 @@ Plan::Plan(const Body& body, std::size_t memoryBudget) : outside({body.size()[0]
             }
             if (known == planned.end()) {
                 known = planned.emplace(surroundings, appendBlocks(body, y, z, blocks)).first;
-                requireMemory(static_cast<double>(blocks.size() * sizeof(Block)), memoryBudget,
-                              "A heat world of so many different rows");
+                // A vector that grows holds its items twice for a moment.
+                booking.resize(2 * static_cast<double>(bytes()), "A heat world of so many different rows");
             }
             rows.push_back(known->second.plan);
             sourceQuanta += known->second.sourceQuanta;
         }
     }
+    booking.record(bytes());
 }
 
 } // namespace cellarium::heat

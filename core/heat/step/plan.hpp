@@ -8,8 +8,10 @@ namespace cellarium::heat {
 /// and have like neighbours, share their blocks: in a scene nearly all do, so the constants stay in the
 /// first cache and only temperatures come from memory.
 struct Plan {
-    /// Throws a LimitError if so many rows differ that the blocks alone pass the budget.
-    Plan(const Body& body, std::size_t memoryBudget);
+    /// Throws Cancelled, or a BudgetError if too many rows differ.
+    Plan(const Body& body, const MemoryAccount& memory, const Progress& progress);
+
+    Booking booking; ///< Of the blocks and the rows.
 
     std::vector<Block> blocks;
     std::vector<RowPlan> rows;

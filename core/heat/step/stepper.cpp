@@ -9,7 +9,8 @@ namespace {
 constexpr int stripBytes = 100 << 10;
 constexpr int thickestSlab = 128;
 
-/// A large body needs long passes to hide the time that memory takes, but a pass cannot be cancelled.
+/// A large body needs long passes to hide the time that memory takes. But a pass of several steps overwrites
+/// its own start, so it cannot be cancelled, and has to be short.
 int longestPass(Triple size, int threads) {
     const std::int64_t cells = std::int64_t{size[0]} * size[1] * size[2];
     return static_cast<int>(
@@ -29,6 +30,7 @@ struct Pass {
     std::array<Sweep, 2> sweeps; ///< For the even and the odd steps.
     int steps;
     int stripRows;
+    const Progress& progress;
 
     /// Step s starts at row s and goes once round y, two rows behind the step before it. That meets its
     /// needs even where y wraps.
@@ -50,6 +52,9 @@ struct Pass {
         const int depth = sweeps[0].size[2];
         for (int strip = 0; strip * stripRows < sweeps[0].size[1] + 2 * (steps - 1); ++strip) {
             for (int front = planes.first; front < planes.end + 2 * steps; ++front) {
+                if (steps == 1 && progress.cancelled()) {
+                    return;
+                }
                 for (int step = 0; step < steps; ++step) {
                     const int z = front - step;
                     if (z >= planes.first - planes.growth * step && z < planes.end + planes.growth * step) {
@@ -63,8 +68,10 @@ struct Pass {
 
 } // namespace
 
-Stepper::Stepper(Body& body, Machine machine)
-    : machine_(std::move(machine)), plan_(body, machine_.memoryBudget), spare_(body.size()) {
+Stepper::Stepper(Body& body, Machine machine, const Progress& progress)
+    : machine_(std::move(machine)),
+      plan_(body, machine_.memory, progress),
+      spare_(body.size(), machine_.memory) {
     const int depth = body.size()[2];
     const int threads = machine_.workers.count();
     const int slabs = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
@@ -73,15 +80,15 @@ Stepper::Stepper(Body& body, Machine machine)
     }
     stepsPerPass_ = std::min(longestPass(body.size(), threads), depth / slabs / 2 + 1);
     stripRows_ = stripBytes / static_cast<int>(spare_.rowStride() * sizeof(float));
-    setRowEnds(body);
+    setRowEnds(body, progress);
 }
 
-void Stepper::replan(Body& body) {
-    plan_ = Plan(body, machine_.memoryBudget);
-    setRowEnds(body);
+void Stepper::replan(Body& body, const Progress& progress) {
+    plan_ = Plan(body, machine_.memory, progress);
+    setRowEnds(body, progress);
 }
 
-int Stepper::pass(Body& body, int limit, Ledger& ledger) {
+int Stepper::pass(Body& body, int limit, Ledger& ledger, const Progress& progress) {
     const int steps = std::min(limit, stepsPerPass_);
     const auto [width, height, depth] = body.size();
     const auto& kinds = body.boundaries().kinds;
@@ -93,7 +100,8 @@ int Stepper::pass(Body& body, int limit, Ledger& ledger) {
     const Pass work{simd::kernelsFor<Kernels>(machine_.isa),
                     {sweep(body.temperatures(), spare_), sweep(spare_, body.temperatures())},
                     steps,
-                    stripRows_};
+                    stripRows_,
+                    progress};
 
     const std::size_t slabs = cuts_.size() - 1;
     std::vector<Tally> tallies(slabs);
@@ -103,6 +111,9 @@ int Stepper::pass(Body& body, int limit, Ledger& ledger) {
         work.run({cuts_[slab], cuts_[slab + 1], -1}, tallies[slab]);
         seconds[slab] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     });
+    if (steps == 1 && progress.cancelled()) {
+        return 0;
+    }
     if (steps > 1) {
         machine_.workers.forEach(
             slabs, [&](std::size_t seam, int) { work.run({cuts_[seam], cuts_[seam], 1}, tallies[seam]); });
@@ -133,11 +144,12 @@ void Stepper::balance(std::span<const double> seconds) {
     }
 }
 
-void Stepper::setRowEnds(Body& body) {
+void Stepper::setRowEnds(Body& body, const Progress& progress) {
     const auto [width, height, depth] = body.size();
     const bool wraps = body.boundaries().kinds[0] == Boundary::Wrap;
     const float outside = body.boundaries().outsideTemperature;
     for (int z = 0; z < depth; ++z) {
+        progress.throwIfCancelled();
         for (int y = 0; y < height; ++y) {
             float* row = body.temperatures().row(y, z);
             spare_.row(y, z)[-1] = row[-1] = wraps ? row[width - 1] : outside;

@@ -14,15 +14,16 @@ namespace cellarium::heat {
 /// follow close behind one another through strips of rows, so that they find their input in the cache.
 class Stepper {
 public:
-    Stepper(Body& body, Machine machine);
+    /// This and replan() throw a BudgetError or Cancelled.
+    Stepper(Body& body, Machine machine, const Progress& progress);
 
     /// Call when anything but this stepper has changed the body.
-    void replan(Body& body);
-    /// Takes at least one step and at most `limit`, and returns how many.
-    int pass(Body& body, int limit, Ledger& ledger);
+    void replan(Body& body, const Progress& progress);
+    /// Takes at most `limit` steps, and returns how many. That is 0 only if it was cancelled.
+    int pass(Body& body, int limit, Ledger& ledger, const Progress& progress);
 
 private:
-    void setRowEnds(Body& body);
+    void setRowEnds(Body& body, const Progress& progress);
     /// Moves each cut by a plane into the slab that took longer, as planes and cores differ in speed.
     void balance(std::span<const double> seconds);
 

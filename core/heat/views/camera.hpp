@@ -14,7 +14,7 @@ public:
 
     Camera(Triple size, const Viewport& viewport)
         : centreX_(static_cast<float>(viewport.width) / 2),
-          centreY_(static_cast<float>(viewport.height) / 2) {
+          centreY_(static_cast<float>(viewport.rowsAbove + viewport.height + viewport.rowsBelow) / 2) {
         const auto yaw = static_cast<float>(viewport.yaw);
         const auto pitch = static_cast<float>(viewport.pitch);
         back_ = {std::sin(yaw) * std::cos(pitch), std::cos(yaw) * std::cos(pitch), std::sin(pitch)};

@@ -84,7 +84,7 @@ unsigned glowWeight(int shade) {
 
 } // namespace
 
-void drawQuad(const Quad& quad, const LitPalette& palette, int top, int bottom, Image& image) {
+void drawQuad(const Quad& quad, const LitPalette& palette, int top, int bottom, Image& image, int rowsAbove) {
     const auto& [a, b, c, d] = quad.corners;
     top = std::max(top, firstPixelFrom(std::min({a.y, b.y, c.y, d.y})));
     bottom = std::min(bottom, firstPixelFrom(std::max({a.y, b.y, c.y, d.y})));
@@ -108,7 +108,7 @@ void drawQuad(const Quad& quad, const LitPalette& palette, int top, int bottom, 
         const int end = std::min(image.width(), firstPixelFrom(right.x));
         const float slope = (right.shade - left.shade) / std::max(right.x - left.x, 1.0F);
         float shade = left.shade + (static_cast<float>(first) + 0.5F - left.x) * slope + 0.5F;
-        Pixel* row = image.row(y);
+        Pixel* row = image.row(y - rowsAbove);
         for (int x = first; x < end; ++x, shade += slope) {
             const auto index = static_cast<std::uint8_t>(static_cast<int>(shade));
             row[x] = quad.glows ? mixed(row[x], palette[index], glowWeight(index)) : palette[index];

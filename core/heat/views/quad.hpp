@@ -22,7 +22,8 @@ struct Quad {
 using LitPalette = std::array<Pixel, Shading::shadeCount>;
 
 /// Fills the pixels whose centres lie in the quad, within the rows from `top` up to `bottom`. Quads that
-/// share an edge leave no gap and do not overlap.
-void drawQuad(const Quad& quad, const LitPalette& palette, int top, int bottom, Image& image);
+/// share an edge leave no gap and do not overlap. The image holds the picture but for its first `rowsAbove`
+/// rows.
+void drawQuad(const Quad& quad, const LitPalette& palette, int top, int bottom, Image& image, int rowsAbove);
 
 } // namespace cellarium::heat

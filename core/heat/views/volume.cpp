@@ -221,11 +221,11 @@ void paintVolume(const Shading& shading, const Viewport& viewport, bool cutAway,
     const auto palettes = litPalettes(shading, camera);
     const int bands = 2 * workers.count();
     workers.forEach(bands, [&](std::size_t band, int) {
-        const int top = image.height() * static_cast<int>(band) / bands;
-        const int bottom = image.height() * static_cast<int>(band + 1) / bands;
+        const int top = viewport.rowsAbove + image.height() * static_cast<int>(band) / bands;
+        const int bottom = viewport.rowsAbove + image.height() * static_cast<int>(band + 1) / bands;
         for (const std::vector<Quad>& quads : farToNear) {
             for (const Quad& quad : quads) {
-                drawQuad(quad, palettes[quad.palette], top, bottom, image);
+                drawQuad(quad, palettes[quad.palette], top, bottom, image, viewport.rowsAbove);
             }
         }
     });

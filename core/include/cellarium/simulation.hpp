@@ -15,9 +15,9 @@ using SettingTexts = std::map<std::string, std::string>;
 
 /// What a simulation may use of the machine. None of it changes a result.
 struct Resources {
-    int threads = 0;             ///< 0 is all cores.
+    int threads = 0;             ///< 0 is all cores that the process may use.
     std::string isa{};           ///< "sse2", "avx2", "avx512" or "neon"; empty is the best there is.
-    std::size_t memoryBytes = 0; ///< 0 is half of the machine's memory.
+    std::size_t memoryBytes = 0; ///< 0 is half of the memory that the process may use.
 };
 
 /// x grows rightwards, y downwards and z upwards. In a flat world z is 0.

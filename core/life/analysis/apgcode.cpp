@@ -5,6 +5,7 @@
 #include <cellarium/error.hpp>
 
 #include <fmt/core.h>
+#include <span>
 
 namespace cellarium::life {
 namespace {
@@ -25,9 +26,10 @@ void appendGap(std::string& body, std::int64_t columns) {
 }
 
 /// The cells' bounds start at (0, 0).
-std::string bodyAsOriented(std::vector<Point>& cells) {
+std::string bodyAsOriented(std::span<Point> cells, const Progress& progress) {
+    CancelChecker checker(progress, 4096);
     const auto columnOf = [](Point cell) { return std::pair(cell.y / stripHeight, cell.x); };
-    std::ranges::sort(cells, {}, columnOf);
+    std::ranges::sort(cells, checker.less(), columnOf);
     std::string body;
     std::int64_t strip = 0;
     std::int64_t nextColumn = 0;
@@ -51,7 +53,7 @@ std::string bodyAsOriented(std::vector<Point>& cells) {
 
 } // namespace
 
-Shape decodeApgcode(std::string_view code) {
+Shape decodeApgcode(std::string_view code, const MemoryAccount& memory) {
     if (!code.starts_with('x')) {
         throw Error(
             fmt::format("the apgcode {} carries no cells; only xs, xp and xq codes do", excerpt(code)));
@@ -64,7 +66,7 @@ Shape decodeApgcode(std::string_view code) {
         }
         return static_cast<std::int64_t>(digit);
     };
-    BlockMap cells;
+    BlockMap cells(memory);
     Point column;
     std::size_t index = code.find('_') + 1;
     do {
@@ -85,14 +87,14 @@ Shape decodeApgcode(std::string_view code) {
     return Shape(std::move(cells));
 }
 
-std::string apgcodeBody(const Shape& cells) {
+std::string apgcodeBody(const Shape& cells, WorkContext context) {
     Rect box = clipped(cells.bounds().value_or(Box{}));
-    std::vector<Point> points;
-    cells.forEachBlock([&](Point corner, const Block& block) {
+    CountedVector<Point> points(context.memory);
+    cells.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block& block) {
         block.forEachCell([&](int x, int y) { points.push_back(corner + Point{x - box.x, y - box.y}); });
     });
     // Swapping the axes and mirroring, in turn, goes through all eight orientations.
-    std::string best = bodyAsOriented(points);
+    std::string best = bodyAsOriented(points, context.progress);
     for (int move = 1; move < 8; ++move) {
         const bool swapsAxes = move % 2 == 1;
         for (Point& point : points) {
@@ -101,7 +103,7 @@ std::string apgcodeBody(const Shape& cells) {
         if (swapsAxes) {
             std::swap(box.width, box.height);
         }
-        best = std::min(best, bodyAsOriented(points), isPreferredBody);
+        best = std::min(best, bodyAsOriented(points, context.progress), isPreferredBody);
     }
     return best;
 }

@@ -10,11 +10,11 @@
 namespace cellarium::life {
 
 /// The cells of a whole code, with its first column and row at (0, 0). Throws an Error that gives the cause.
-Shape decodeApgcode(std::string_view code);
+Shape decodeApgcode(std::string_view code, const MemoryAccount& memory);
 
 /// The part after the underscore, for the one of the eight orientations that is preferred.
 /// The cells lie within rectRange; time and length grow with the sides of their bounds.
-std::string apgcodeBody(const Shape& cells);
+std::string apgcodeBody(const Shape& cells, WorkContext context);
 
 /// Of two bodies for one object, the canonical one is the shorter, or else the earlier in ASCII.
 inline bool isPreferredBody(std::string_view body, std::string_view other) {

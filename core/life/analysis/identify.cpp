@@ -15,24 +15,28 @@ namespace {
 /// One generation of the pattern under study. Copies run on independently.
 class Specimen {
 public:
-    Specimen(const Shape& cells, const Laws& laws, const Machine& machine)
-        : engine_(std::make_unique<TileEngine>(laws, 0, machine)) {
-        engine_->paste(cells, {});
+    /// The Progress must outlive it and its copies. Any member may throw Cancelled or a BudgetError.
+    Specimen(const Shape& cells, const Laws& laws, const Machine& machine, const Progress& progress)
+        : engine_(std::make_unique<TileEngine>(laws, 0, machine)), progress_(&progress) {
+        engine_->paste(cells, {}, progress);
     }
-    Specimen(const Specimen& other) : engine_(other.engine_->clone()) {}
+    Specimen(const Specimen& other)
+        : engine_(other.engine_->copyOnto(other.engine_->machine(), *other.progress_)),
+          progress_(other.progress_) {}
     Specimen(Specimen&&) = default;
     Specimen& operator=(const Specimen&) = delete;
     Specimen& operator=(Specimen&&) = default;
     ~Specimen() = default;
 
-    void advance(std::int64_t generations, const Progress& progress) {
-        constexpr std::int64_t batch = 64;
-        Progress unwatched;
-        for (; generations > 0; generations -= batch) {
-            progress.throwIfCancelled();
-            engine_->advance(std::min(generations, batch), unwatched);
+    void advance(std::int64_t generations) {
+        Progress stepping = progress_->quietPart();
+        engine_->advance(generations, stepping);
+        if (stepping.shouldYield()) { // Half a search is of no use.
+            throw Cancelled();
         }
     }
+
+    [[nodiscard]] WorkContext context() const { return {engine_->machine().memory, *progress_}; }
 
     [[nodiscard]] std::int64_t generation() const { return *engine_->generation().toInt64(); }
     [[nodiscard]] std::int64_t population() const { return *engine_->population(std::nullopt).toInt64(); }
@@ -43,16 +47,17 @@ public:
         return {population(), box.width, box.height};
     }
 
-    /// In one piece, even across the seams of a torus.
+    /// In one piece, even across the seams of a torus. It may be a view.
     [[nodiscard]] Shape cells() const {
-        const Shape all = engine_->copy(std::nullopt);
-        return wraps() ? unwrapped(all, engine_->laws().grid.area()) : all;
+        const Shape all = engine_->view(std::nullopt, *progress_);
+        return wraps() ? unwrapped(all, engine_->laws().grid.area(), context()) : all;
     }
 
 private:
     [[nodiscard]] bool wraps() const { return engine_->laws().grid.topology == Topology::Wrap; }
 
     std::unique_ptr<Engine> engine_;
+    const Progress* progress_;
 };
 
 /// A set of cells, as where it stands and a hash of the rest.
@@ -60,15 +65,18 @@ struct Fingerprint {
     Point corner;
     std::uint64_t form = 0;
 
-    explicit Fingerprint(const Shape& cells) {
+    explicit Fingerprint(const Specimen& specimen) {
+        const Shape cells = specimen.cells();
+        const WorkContext context = specimen.context();
         const Rect box = clipped(cells.bounds().value_or(Box{}));
         corner = {box.x, box.y};
-        cells.translated(-box.x, -box.y).forEachBlock([this](Point start, const Block& block) {
-            const std::uint64_t key = scramble(scramble(start.x) + start.y);
-            for (int y = 0; y < Block::side; ++y) {
-                form += block.rows[y] == 0 ? 0 : scramble(scramble(key + y) ^ block.rows[y]);
-            }
-        });
+        cells.translated(-box.x, -box.y, context)
+            .forEachBlock(BlockOrder::Any, context.progress, [this](Point start, const Block& block) {
+                const std::uint64_t key = scramble(scramble(start.x) + start.y);
+                for (int y = 0; y < Block::side; ++y) {
+                    form += block.rows[y] == 0 ? 0 : scramble(scramble(key + y) ^ block.rows[y]);
+                }
+            });
     }
 };
 
@@ -86,7 +94,7 @@ public:
         const std::int64_t now = specimen.generation();
         std::optional<Fingerprint> print;
         const auto fingerprint = [&]() -> const Fingerprint& {
-            return print ? *print : print.emplace(specimen.cells());
+            return print ? *print : print.emplace(specimen);
         };
         for (const Landmark& landmark : landmarks_) {
             if (landmark.outline == outline && landmark.print.form == fingerprint().form) {
@@ -112,16 +120,16 @@ private:
 };
 
 /// Moves the specimen, from generation 0, to the first generation of the cycle, by bisection.
-void advanceToCycle(Specimen& specimen, const Repeat& repeat, const Progress& progress) {
+void advanceToCycle(Specimen& specimen, const Repeat& repeat) {
     for (std::int64_t known = repeat.since; specimen.generation() < known;) {
         Specimen middle = specimen;
-        middle.advance((known - specimen.generation()) / 2, progress);
+        middle.advance((known - specimen.generation()) / 2);
         Specimen later = middle;
-        later.advance(repeat.period, progress);
-        if (Fingerprint(middle.cells()).form == Fingerprint(later.cells()).form) {
+        later.advance(repeat.period);
+        if (Fingerprint(middle).form == Fingerprint(later).form) {
             known = middle.generation();
         } else {
-            middle.advance(1, progress);
+            middle.advance(1);
             specimen = std::move(middle);
         }
     }
@@ -139,21 +147,21 @@ std::string speedOf(Point displacement, std::int64_t period) {
 }
 
 /// `phase` is in an Open grid, where a cycle that needs edges or seams fails to close and gets no code.
-std::string apgcodeOf(Specimen phase, const Identity& identity, const Progress& progress) {
-    const Fingerprint first(phase.cells());
+std::string apgcodeOf(Specimen phase, const Identity& identity) {
+    const Fingerprint first(phase);
     std::string best;
     std::int64_t cellsCoded = 0;
-    for (std::int64_t i = 0; i < identity.period; ++i, phase.advance(1, progress)) {
+    for (std::int64_t i = 0; i < identity.period; ++i, phase.advance(1)) {
         const auto [population, width, height] = phase.outline();
         cellsCoded += population;
         if (cellsCoded > IdentifyLimits::apgcodeCells ||
             std::max(width, height) > IdentifyLimits::apgcodeSide) {
             return {};
         }
-        const std::string body = apgcodeBody(phase.cells());
+        const std::string body = apgcodeBody(phase.cells(), phase.context());
         best = i == 0 || isPreferredBody(body, best) ? body : best;
     }
-    if (Fingerprint(phase.cells()).form != first.form) {
+    if (Fingerprint(phase).form != first.form) {
         return {};
     }
     if (identity.kind == ObjectKind::StillLife) {
@@ -175,8 +183,9 @@ Point shortestWay(Point displacement, const Grid& grid) {
 }
 
 /// Without colours and, in an Open grid, near the origin, where tiles can hold them.
-Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selection) {
-    const Shape cells = world.engine().copy(selection).withoutColours();
+Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress) {
+    const WorkContext context{world.machine().memory, progress};
+    const Shape cells = world.engine().view(selection, progress).withoutColours(context);
     const Box box = cells.bounds().value_or(Box{});
     if (cells.blockCount() > IdentifyLimits::blocks ||
         std::max(box.width, box.height) > rectRange.width / 4) {
@@ -185,7 +194,7 @@ Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selectio
                         "with live cells, within 2^60 cells of each other. Select a part of it.",
                         grouped(IdentifyLimits::blocks)));
     }
-    return world.extent().edges ? cells : cells.translated(-box.x, -box.y);
+    return world.extent().edges ? cells : cells.translated(-box.x, -box.y, context);
 }
 
 std::string generationsText(std::int64_t count) {
@@ -224,11 +233,11 @@ std::string Identity::summary() const {
 Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
                   const IdentifyLimits& limits) {
     const Laws laws{world.engine().laws().rule, world.engine().laws().grid};
-    const Shape cells = cellsToIdentify(world, selection);
-    Specimen specimen(cells, laws, world.machine());
+    const Shape cells = cellsToIdentify(world, selection, progress);
+    Specimen specimen(cells, laws, world.machine(), progress);
     RepeatWatch watch;
     std::optional<Repeat> repeat;
-    for (std::int64_t cellsSeen = 0; !(repeat = watch.see(specimen)); specimen.advance(1, progress)) {
+    for (std::int64_t cellsSeen = 0; !(repeat = watch.see(specimen)); specimen.advance(1)) {
         const std::int64_t now = specimen.generation();
         if (specimen.population() == 0) {
             return {.kind = ObjectKind::Extinct, .settlesAfter = now, .searched = now};
@@ -255,11 +264,11 @@ Identity identify(const LifeWorld& world, const std::optional<Box>& selection, P
     } else {
         identity.kind = identity.period == 1 ? ObjectKind::StillLife : ObjectKind::Oscillator;
     }
-    specimen = Specimen(cells, laws, world.machine());
-    advanceToCycle(specimen, *repeat, progress);
+    specimen = Specimen(cells, laws, world.machine(), progress);
+    advanceToCycle(specimen, *repeat);
     identity.settlesAfter = specimen.generation();
     identity.apgcode =
-        apgcodeOf(Specimen(specimen.cells(), {laws.rule}, world.machine()), identity, progress);
+        apgcodeOf(Specimen(specimen.cells(), {laws.rule}, world.machine(), progress), identity);
     return identity;
 }
 

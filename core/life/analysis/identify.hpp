@@ -49,4 +49,7 @@ struct IdentifyLimits {
 Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
                   const IdentifyLimits& limits = {});
 
+/// The same for a whole world, as the command `identify`.
+WorldCommand identifyCommand();
+
 } // namespace cellarium::life

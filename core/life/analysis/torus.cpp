@@ -21,14 +21,14 @@ std::int64_t lineAfterWidestGap(std::vector<std::int64_t>& used, std::int64_t le
 
 } // namespace
 
-Shape unwrapped(const Shape& cells, const Rect& torus) {
+Shape unwrapped(const Shape& cells, const Rect& torus, WorkContext context) {
     if (cells.empty()) {
         return cells;
     }
     // For each multiple of 64, which of the lines from there on hold a cell.
     std::map<std::int64_t, std::uint64_t> columns;
     std::map<std::int64_t, std::uint64_t> rows;
-    cells.forEachBlock([&](Point corner, const Block& block) {
+    cells.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block& block) {
         std::uint64_t& usedColumns = columns[corner.x];
         std::uint64_t& usedRows = rows[corner.y];
         for (int y = 0; y < Block::side; ++y) {
@@ -46,13 +46,13 @@ Shape unwrapped(const Shape& cells, const Rect& torus) {
         return lineAfterWidestGap(used, length);
     };
     const Point cut{cutAmong(columns, torus.width), cutAmong(rows, torus.height)};
-    BlockMap joined;
+    BlockMap joined(context.memory);
     for (const Point turn :
          {Point{0, 0}, Point{torus.width, 0}, Point{0, torus.height}, Point{torus.width, torus.height}}) {
         const Rect part{cut.x - turn.x, cut.y - turn.y, torus.width, torus.height};
-        cells.cropped(toBox(part)).forEachBlock([&](Point corner, const Block& block) {
-            joined.add(corner + turn, block);
-        });
+        cells.cropped(toBox(part), context)
+            .forEachBlock(BlockOrder::Any, context.progress,
+                          [&](Point corner, const Block& block) { joined.add(corner + turn, block); });
     }
     return Shape(std::move(joined));
 }

@@ -1,7 +1,5 @@
 #include "life/cells/block_map.hpp"
 
-#include <bit>
-
 namespace cellarium::life {
 namespace {
 
@@ -61,11 +59,10 @@ void BlockMap::add(Point corner, const Block& block) {
             continue;
         }
         Block& target = blockAt(base + part);
-        if (block.colours && shift == Point{} && target.empty()) {
-            target.colours = block.colours;
-        } else if (block.colours) {
-            auto colours =
-                std::make_shared<Block::Colours>(target.colours ? *target.colours : Block::Colours{});
+        if (block.colours) {
+            hasColours_ = true;
+            auto colours = std::allocate_shared<Block::Colours>(
+                Counted<Block::Colours>(memory_), target.colours ? *target.colours : Block::Colours{});
             moved.forEachCell([&](int x, int y) {
                 (*colours)[y * Block::side + x] = (*block.colours)[(y - shift.y) * Block::side + x - shift.x];
             });
@@ -75,13 +72,7 @@ void BlockMap::add(Point corner, const Block& block) {
     }
 }
 
-void BlockMap::forEachBlock(BlockVisitor visit) const {
-    for (const auto& [corner, block] : blocks_) {
-        visit(corner, block);
-    }
-}
-
-void BlockMap::forEachBlock(const Rect& area, BlockVisitor visit) const {
+void BlockMap::forEachBlock(const Rect& area, BlockOrder /*order*/, BlockVisitor visit) const {
     if (area.empty()) {
         return;
     }
@@ -97,40 +88,6 @@ void BlockMap::forEachBlock(const Rect& area, BlockVisitor visit) const {
             ++place;
         }
     }
-}
-
-bool BlockMap::hasColours() const {
-    return std::ranges::any_of(blocks_, [](const auto& entry) { return entry.second.colours != nullptr; });
-}
-
-std::int64_t BlockMap::population() const {
-    std::int64_t count = 0;
-    for (const auto& [corner, block] : blocks_) {
-        for (const std::uint64_t row : block.rows) {
-            count += std::popcount(row);
-        }
-    }
-    return count;
-}
-
-Rect BlockMap::bounds() const {
-    Rect all;
-    for (const auto& [corner, block] : blocks_) {
-        if (all.contains(Rect{corner.x, corner.y, Block::side, Block::side})) {
-            continue;
-        }
-        std::uint64_t columns = 0;
-        std::uint64_t rows = 0;
-        for (int y = 0; y < Block::side; ++y) {
-            columns |= block.rows[y];
-            rows |= static_cast<std::uint64_t>(block.rows[y] != 0) << y;
-        }
-        all =
-            all.united(Rect::between(corner.x + std::countr_zero(columns), corner.y + std::countr_zero(rows),
-                                     corner.x + Block::side - std::countl_zero(columns),
-                                     corner.y + Block::side - std::countl_zero(rows)));
-    }
-    return all;
 }
 
 } // namespace cellarium::life

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "life/cells/block.hpp"
+#include "base/memory.hpp"
+#include "life/cells/block_source.hpp"
 
 #include <map>
 
 namespace cellarium::life {
 
 /// A sparse set of live cells, one bit each, within rectRange. Adding is fastest in reading order.
-class BlockMap {
+/// Whatever adds cells may throw a BudgetError.
+class BlockMap final : public BlockSource {
 public:
+    explicit BlockMap(const MemoryAccount& memory) : memory_(memory), blocks_(memory) {}
+
     /// About what one block takes, without colours.
     static constexpr std::size_t bytesPerBlock = sizeof(Block) + 64;
 
@@ -19,22 +23,17 @@ public:
     /// Adds the live cells of a block, whose corner may be anywhere, with their colours if it has any.
     void add(Point corner, const Block& block);
 
-    /// Visits the blocks that hold live cells, row by row from the top left.
-    void forEachBlock(BlockVisitor visit) const;
-    /// The same for the blocks that meet an area. They are not cropped.
-    void forEachBlock(const Rect& area, BlockVisitor visit) const;
+    /// Always row by row.
+    void forEachBlock(const Rect& area, BlockOrder order, BlockVisitor visit) const override;
 
-    [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
-    [[nodiscard]] bool hasColours() const;
-    [[nodiscard]] std::int64_t population() const;
-    /// Empty when there are no cells.
-    [[nodiscard]] Rect bounds() const;
+    [[nodiscard]] std::size_t blockCount() const override { return blocks_.size(); }
+    [[nodiscard]] bool hasColours() const override { return hasColours_; }
 
 private:
     struct RowMajor {
         bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
     };
-    using Blocks = std::map<Point, Block, RowMajor>;
+    using Blocks = std::map<Point, Block, RowMajor, Counted<std::pair<const Point, Block>>>;
 
     /// The block that was last added to. It points into one map, so copying or moving forgets it.
     struct Bookmark {
@@ -54,7 +53,9 @@ private:
 
     Block& blockAt(Point corner);
 
+    MemoryAccount memory_;
     Blocks blocks_;
+    bool hasColours_ = false;
     Bookmark last_;
 };
 

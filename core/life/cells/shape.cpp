@@ -22,28 +22,6 @@ Rectangle<Number> turnedAboutOrigin(const Rectangle<Number>& box, Turn turn) {
     }
 }
 
-Quadtree turnedAboutOrigin(const Quadtree& tree, Turn turn) {
-    switch (turn) {
-    case Turn::Clockwise:
-        return tree.turnedClockwise();
-    case Turn::Anticlockwise:
-        return tree.turnedAnticlockwise();
-    case Turn::FlipLeftRight:
-        return tree.flippedLeftRight();
-    default:
-        return tree.flippedTopBottom();
-    }
-}
-
-BlockMap turnedAboutOrigin(const BlockMap& blocks, Turn turn) {
-    BlockMap result;
-    blocks.forEachBlock([&](Point corner, const Block& block) {
-        const Rect place = turnedAboutOrigin(Rect{corner.x, corner.y, Block::side, Block::side}, turn);
-        result.add({place.x, place.y}, block.turned(turn));
-    });
-    return result;
-}
-
 } // namespace
 
 Box turnedBox(const Box& box, Turn turn) {
@@ -58,12 +36,32 @@ Box turnedBox(const Box& box, Turn turn) {
 
 Shape::Shape(Quadtree tree) : tree_(std::make_shared<const Quadtree>(std::move(tree))) {}
 
-Quadtree Shape::toTree() const {
-    return tree_ ? *tree_ : Quadtree(*blocks_);
+Quadtree Shape::toTree(WorkContext context) const {
+    if (tree_) {
+        return *tree_;
+    }
+    return Quadtree::ofBlocks(
+        [&](BlockVisitor visit) { forEachBlock(BlockOrder::Any, context.progress, visit); }, context);
+}
+
+Shape Shape::rebuilt(WorkContext context, FunctionRef<void(Point, const Block&, BlockMap&)> add) const {
+    BlockMap result(context.memory);
+    forEachBlock(BlockOrder::Any, context.progress,
+                 [&](Point corner, const Block& block) { add(corner, block, result); });
+    return Shape(std::move(result));
+}
+
+Shape Shape::detached(WorkContext context) const {
+    return isView_ ? rebuilt(context, [](Point corner, const Block& block,
+                                         BlockMap& copy) { copy.add(corner, block); })
+                   : *this;
 }
 
 bool Shape::empty() const {
-    return tree_ ? tree_->empty() : blocks_->blockCount() == 0;
+    if (tree_) {
+        return tree_->empty();
+    }
+    return isView_ ? blocks_->population() == 0 : blocks_->blockCount() == 0;
 }
 
 bool Shape::hasColours() const {
@@ -85,64 +83,74 @@ double Shape::blockCount() const {
     return tree_ ? tree_->blockCount() : static_cast<double>(blocks_->blockCount());
 }
 
-void Shape::forEachBlock(BlockVisitor visit) const {
+void Shape::forEachBlock(BlockOrder order, const Progress& progress, BlockVisitor visit) const {
+    CancelChecker checker(progress, 64);
+    const auto checkAndVisit = [&](Point corner, const Block& block) {
+        checker.turn();
+        visit(corner, block);
+    };
     if (tree_) {
-        tree_->forEachBlock(visit);
+        tree_->forEachBlock(checkAndVisit);
     } else {
-        blocks_->forEachBlock(visit);
+        blocks_->forEachBlock(rectRange, order, checkAndVisit);
     }
 }
 
-Shape Shape::translated(const BigInt& right, const BigInt& down) const {
+Shape Shape::translated(const BigInt& right, const BigInt& down, WorkContext context) const {
     if (empty() || (right == 0 && down == 0)) {
         return *this;
     }
     if (tree_) {
-        return Shape(tree_->translated(right, down));
+        return Shape(tree_->translated(right, down, context));
     }
     const Rect from = blocks_->bounds();
     if (!toBox(rectRange).contains(Box{from.x + right, from.y + down, from.width, from.height})) {
         if (hasColours()) {
             throw LimitError("Cells of several colours cannot lie more than 2^61 cells from the origin");
         }
-        return Shape(toTree().translated(right, down));
+        return Shape(toTree(context).translated(right, down, context));
     }
     const Point shift{*right.toInt64(), *down.toInt64()};
-    BlockMap moved;
-    blocks_->forEachBlock([&](Point corner, const Block& block) { moved.add(corner + shift, block); });
-    return Shape(std::move(moved));
+    return rebuilt(context, [&](Point corner, const Block& block, BlockMap& moved) {
+        moved.add(corner + shift, block);
+    });
 }
 
-Shape Shape::turned(const Box& box, Turn turn) const {
-    const Shape cells =
-        tree_ ? Shape(turnedAboutOrigin(*tree_, turn)) : Shape(turnedAboutOrigin(*blocks_, turn));
+Shape Shape::turned(const Box& box, Turn turn, WorkContext context) const {
+    const auto addTurned = [turn](Point corner, const Block& block, BlockMap& result) {
+        const Rect place = turnedAboutOrigin(Rect{corner.x, corner.y, Block::side, Block::side}, turn);
+        result.add({place.x, place.y}, block.turned(turn));
+    };
+    const Shape cells = tree_ ? Shape(tree_->turned(turn, context)) : rebuilt(context, addTurned);
     const Box from = turnedAboutOrigin(box, turn);
     const Box to = turnedBox(box, turn);
-    return cells.translated(to.x - from.x, to.y - from.y);
+    return cells.translated(to.x - from.x, to.y - from.y, context);
 }
 
-Shape Shape::cropped(const Box& box) const {
+Shape Shape::cropped(const Box& box, WorkContext context) const {
     if (tree_) {
-        return Shape(tree_->cropped(box));
+        return Shape(tree_->cropped(box, context));
     }
     const Rect area = clipped(box);
     if (area.contains(blocks_->bounds())) {
         return *this;
     }
-    BlockMap kept;
-    blocks_->forEachBlock(area, [&](Point corner, const Block& block) {
+    BlockMap kept(context.memory);
+    CancelChecker checker(context.progress);
+    blocks_->forEachBlock(area, BlockOrder::Any, [&](Point corner, const Block& block) {
+        checker.turn();
         kept.add(corner, block.cropped({area.x - corner.x, area.y - corner.y, area.width, area.height}));
     });
     return Shape(std::move(kept));
 }
 
-Shape Shape::withoutColours() const {
+Shape Shape::withoutColours(WorkContext context) const {
     if (!hasColours()) {
         return *this;
     }
-    BlockMap plain;
-    blocks_->forEachBlock([&](Point corner, const Block& block) { plain.add(corner, Block{block.rows}); });
-    return Shape(std::move(plain));
+    return rebuilt(context, [](Point corner, const Block& block, BlockMap& plain) {
+        plain.add(corner, Block{block.rows});
+    });
 }
 
 } // namespace cellarium::life

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/work_context.hpp"
 #include "image/viewport.hpp"
 #include "life/cells/block_map.hpp"
 #include "life/palette.hpp"
@@ -18,14 +19,18 @@ Box turnedBox(const Box& box, Turn turn);
 /// Work costs by blocks or by nodes, and only forEachBlock expands a tree.
 class Shape {
 public:
-    Shape() : Shape(BlockMap()) {}
+    Shape() : Shape(BlockMap({})) {}
+    /// A view of cells that something else holds: see Engine::view.
+    explicit Shape(std::shared_ptr<const BlockSource> view) : blocks_(std::move(view)), isView_(true) {}
     explicit Shape(BlockMap blocks) : blocks_(std::make_shared<const BlockMap>(std::move(blocks))) {}
     explicit Shape(Quadtree tree);
 
     /// Null for blocks.
     [[nodiscard]] const Quadtree* tree() const { return tree_.get(); }
     /// The cells as a tree, without their colours.
-    [[nodiscard]] Quadtree toTree() const;
+    [[nodiscard]] Quadtree toTree(WorkContext context) const;
+    /// A copy of a view's cells, which outlives what they stand in. Any other shape is its own copy.
+    [[nodiscard]] Shape detached(WorkContext context) const;
 
     [[nodiscard]] bool empty() const;
     [[nodiscard]] bool hasColours() const;
@@ -34,25 +39,32 @@ public:
     /// The number of blocks that forEachBlock would visit; approximate past 2^53.
     [[nodiscard]] double blockCount() const;
 
-    /// Visits the blocks that hold live cells, row by row from the top left. A tree that is too large for
-    /// that throws a LimitError before the first visit.
-    void forEachBlock(BlockVisitor visit) const;
+    /// Visits the blocks that hold live cells. A tree that is too large for that throws a LimitError before
+    /// the first visit. Throws Cancelled.
+    void forEachBlock(BlockOrder order, const Progress& progress, BlockVisitor visit) const;
+    /// Null for a tree.
+    [[nodiscard]] const BlockSource* blocks() const { return blocks_.get(); }
 
     /// Blocks that leave rectRange become a tree; if they have colours, that is a LimitError.
-    [[nodiscard]] Shape translated(const BigInt& right, const BigInt& down) const;
+    [[nodiscard]] Shape translated(const BigInt& right, const BigInt& down, WorkContext context) const;
     /// The cells turn with the box, which then lies at turnedBox(box, turn).
-    [[nodiscard]] Shape turned(const Box& box, Turn turn) const;
+    [[nodiscard]] Shape turned(const Box& box, Turn turn, WorkContext context) const;
     /// Only the cells inside the box.
-    [[nodiscard]] Shape cropped(const Box& box) const;
-    [[nodiscard]] Shape withoutColours() const;
+    [[nodiscard]] Shape cropped(const Box& box, WorkContext context) const;
+    [[nodiscard]] Shape withoutColours(WorkContext context) const;
 
     /// Resizes the image to the viewport and sets every pixel; those without a live cell are transparent.
     /// Cells that bring no colour are drawn in `ink`.
     void paint(const Viewport& viewport, Palette palette, Rgb ink, Image& image) const;
 
 private:
-    std::shared_ptr<const BlockMap> blocks_; ///< Exactly one of the two is set.
+    /// The blocks that `add` makes of each of these.
+    [[nodiscard]] Shape rebuilt(WorkContext context,
+                                FunctionRef<void(Point, const Block&, BlockMap&)> add) const;
+
+    std::shared_ptr<const BlockSource> blocks_; ///< Exactly one of the two is set.
     std::shared_ptr<const Quadtree> tree_;
+    bool isView_ = false;
 };
 
 } // namespace cellarium::life

@@ -58,7 +58,7 @@ void Shape::paint(const Viewport& viewport, Palette palette, Rgb ink, Image& ima
     const double cellShare = std::ldexp(1.0, -2 * viewport.level);
     // Only where a pixel covers several blocks are their cells added up.
     std::vector<std::int64_t> sums(side == Block::side ? image.pixels().size() : 0);
-    blocks_->forEachBlock(shown, [&](Point corner, const Block& block) {
+    blocks_->forEachBlock(shown, BlockOrder::Any, [&](Point corner, const Block& block) {
         tallySquares(block, side, ink, [&](int x, int y, SquareTally tally) {
             const Point pixel{(corner.x + x) >> shift, (corner.y + y) >> shift};
             if (pixels.contains(pixel.x, pixel.y)) {

@@ -3,17 +3,19 @@
 #include "life/life_world.hpp"
 
 /// Edits of a selected box of cells. Each depends only on its arguments and the world, so it can be
-/// replayed. After an Error or Cancelled, the world is as it was. Work costs by blocks or by tree nodes.
+/// replayed. After an Error or Cancelled, the world is as it was. Time and memory go by the blocks or tree
+/// nodes of the selection, not of the world.
 ///
-/// For the clipboard, write a copy with io::writePattern and paste what io::readPattern gives. A floating
+/// For the clipboard, write viewSelection() with writePattern and paste what readPattern gives. A floating
 /// preview is a Shape: turn it with Shape::turned, draw it with Shape::paint, then translate and paste it.
 namespace cellarium::life {
 
-/// The selected cells, or all, where they stand, with the world's rule. The grid is Open, at generation 0.
-Pattern copySelection(const LifeWorld& world, const std::optional<Box>& selection);
+/// The selected cells, or all, as Engine::view gives them, with the world's rule. The grid is Open, at
+/// generation 0.
+Pattern viewSelection(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress);
 
-void clearInside(LifeWorld& world, const Box& selection);
-void clearOutside(LifeWorld& world, const Box& selection);
+void clearInside(LifeWorld& world, const Box& selection, const Progress& progress);
+void clearOutside(LifeWorld& world, const Box& selection, const Progress& progress);
 
 enum class PasteMode {
     Add,     ///< Cells under the shape's dead ones stay.
@@ -22,15 +24,15 @@ enum class PasteMode {
 
 /// Inserts the cells where they stand, in the scheme's colour. Returns how many lay beyond the edges of a
 /// bounded world and were left out.
-BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode = PasteMode::Add);
+BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode, const Progress& progress);
 
 /// These two return the selection's new place. Its cells keep their colours and join those already there.
 /// They throw an Error if live cells would leave a bounded world.
-Box moveSelection(LifeWorld& world, const Box& selection, const BigInt& right, const BigInt& down);
-Box turnSelection(LifeWorld& world, const Box& selection, Turn turn);
+Box moveSelection(LifeWorld& world, const Box& selection, const BigInt& right, const BigInt& down,
+                  const Progress& progress);
+Box turnSelection(LifeWorld& world, const Box& selection, Turn turn, const Progress& progress);
 
 /// Replaces the selection with random cells in the scheme's colour; `density` is from 0 to 1.
-/// Throws a LimitError for an area too large for the memory budget.
 void fillSelection(LifeWorld& world, const Box& selection, double density, std::uint64_t seed,
                    Progress& progress);
 

@@ -1,6 +1,7 @@
 #include "life/engines/auto_engine.hpp"
 
 #include "life/engines/transfer.hpp"
+#include "life/tiles/tile_engine.hpp"
 #include "life/tiles/tile_pass.hpp"
 
 #include <fmt/core.h>
@@ -26,181 +27,215 @@ bool looksConstructed(const Shape& shape) {
 
 } // namespace
 
-AutoEngine::AutoEngine(std::unique_ptr<Engine> engine, Machine machine)
-    : engine_(std::move(engine)), machine_(std::move(machine)) {
+AutoEngine::AutoEngine(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {
     if (hashLife() != nullptr) {
-        referee_.startWithoutTrial();
+        selector_.startWithoutTrial();
     }
 }
 
-void AutoEngine::setLaws(const Laws& laws) {
+void AutoEngine::setLaws(const Laws& laws, const Progress& progress) {
     const bool newRule = laws.rule != engine_->laws().rule;
     const auto obstacle = hashLife() != nullptr ? hashLife()->obstacleTo(laws) : std::nullopt;
     if (obstacle) {
-        engine_ = forcedOntoTiles(laws, *obstacle);
+        engine_ = forcedOntoTiles(laws, *obstacle, progress);
     } else {
-        engine_->setLaws(laws);
+        engine_->setLaws(laws, progress);
     }
+    stretch_ = 0;
     if (obstacle || newRule) {
-        *this = AutoEngine(std::move(engine_), machine_); // What was observed no longer holds.
+        *this = AutoEngine(std::move(engine_)); // What was observed no longer holds.
     }
 }
 
 void AutoEngine::advance(const BigInt& generations, Progress& progress) {
-    if (const auto obstacle = obstacleToHashLife(laws(), sharedColour())) {
+    try {
+        const auto obstacle = obstacleToHashLife(laws(), sharedColour());
+        if (!obstacle) {
+            advanceOnEither({generation(), generation() + generations}, progress);
+            return;
+        }
         if (hashLife() != nullptr) {
-            engine_ = forcedOntoTiles(laws(), *obstacle);
+            engine_ = forcedOntoTiles(laws(), *obstacle, progress);
         }
         engine_->advance(generations, progress);
-        return;
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): a move was given up, which changes nothing.
     }
-    const Journey journey{generation(), generation() + generations};
+}
+
+void AutoEngine::advanceOnEither(const GenerationRange& range, Progress& progress) {
     std::optional<BigInt> escapedAt;
-    while (generation() < journey.end && !progress.cancelled()) {
+    while (generation() < range.end && !progress.shouldYield()) {
         try {
-            if (hashLife() != nullptr || startTrial(journey)) {
-                runHashLife(journey, progress);
+            if (hashLife() != nullptr || startTrial(range, progress)) {
+                runHashLife(range, progress);
             } else {
-                runTiles(journey, progress);
+                runTiles(range, progress);
             }
         } catch (const LimitError&) {
-            if (std::exchange(escapedAt, generation()) == generation() || !escape()) {
+            if (std::exchange(escapedAt, generation()) == generation() || !escape(progress)) {
                 throw;
             }
         }
     }
 }
 
-void AutoEngine::runTiles(const Journey& journey, Progress& progress) {
-    // Stretches are short enough to answer Cancel between them, and made of whole passes.
+void AutoEngine::runTiles(const GenerationRange& range, Progress& progress) {
+    // Stretches are short enough to consider HashLife between them, and made of whole passes.
     constexpr double longestStretchSeconds = 0.025;
     stretch_ = std::max<std::int64_t>(stretch_, tiles::shortPass);
-    const BigInt length = std::min(journey.end - generation(), BigInt(stretch_));
+    const BigInt from = generation();
+    const BigInt wanted = std::min(range.end - from, BigInt(stretch_));
     const auto start = Clock::now();
-    Progress unwatched;
-    engine_->advance(length, unwatched);
+    Progress stretch = progress.part(range.fractionAt(from), range.fractionAt(from + wanted));
+    engine_->advance(wanted, stretch);
     const double seconds = secondsSince(start);
-    referee_.tilesRan(length.toDouble(), seconds);
-    progress.report(journey.fractionAt(generation()));
+    const BigInt length = generation() - from;
+    if (length == 0) {
+        return;
+    }
+    selector_.tilesRan(length.toDouble(), seconds);
+    progress.report(range.fractionAt(generation()));
     const double passes =
         length.toDouble() / tiles::longPass * std::min(longestStretchSeconds / std::max(seconds, 1e-9), 4.0);
     stretch_ = static_cast<std::int64_t>(std::clamp(passes, 1.0, 1e15)) * tiles::longPass;
 }
 
-bool AutoEngine::startTrial(const Journey& journey) {
-    const double left = (journey.end - generation()).toDouble();
-    if (!referee_.mayTry(left)) {
+bool AutoEngine::startTrial(const GenerationRange& range, const Progress& progress) {
+    const double left = (range.end - generation()).toDouble();
+    if (!selector_.mayTry(left)) {
         return false;
     }
     const Footprint footprint = footprintOfTiles(*engine_);
-    if (!canAffordTree(footprint) || !referee_.startTrial(left, footprint)) {
+    if (!canAffordTree(footprint) || !selector_.startTrial(left, footprint)) {
         return false;
     }
+    return tryToSwitch(progress);
+}
+
+bool AutoEngine::tryToSwitch(const Progress& progress) {
     const auto start = Clock::now();
-    engine_ = onHashLife(*engine_, laws(), machine_);
-    referee_.moved(secondsSince(start));
+    try {
+        engine_ = hashLife() != nullptr ? onTiles(*engine_, laws(), progress)
+                                        : onHashLife(*engine_, laws(), progress);
+    } catch (const BudgetError&) {
+        selector_.moved(1 + secondsSince(start)); // So that it is not tried again at once.
+        return false;
+    }
+    selector_.moved(secondsSince(start));
+    stretch_ = 0;
     return true;
 }
 
-void AutoEngine::runHashLife(const Journey& journey, Progress& progress) {
-    if (referee_.credit() == 0 &&
-        referee_.dismisses((journey.end - generation()).toDouble(), footprintIfTilesSuit())) {
-        const auto beforeMove = Clock::now();
-        engine_ = onTiles(*engine_, laws(), machine_);
-        referee_.moved(secondsSince(beforeMove));
-        stretch_ = 0;
-        return;
+void AutoEngine::runHashLife(const GenerationRange& range, Progress& progress) {
+    const double left = (range.end - generation()).toDouble();
+    if (selector_.secondsLeft() == 0 && selector_.shouldLeave(left, footprintIfTilesSuit(progress))) {
+        if (tryToSwitch(progress)) {
+            return;
+        }
+        selector_.shouldLeave(left, std::nullopt); // Tiles are no choice after all, which gives it more time.
     }
     const BigInt from = generation();
     const auto start = Clock::now();
-    TimeLimit limit{start + std::chrono::duration_cast<Clock::duration>(Seconds(referee_.credit()))};
-    if (const auto tileCost = referee_.tileSecondsPerGeneration()) {
-        // A leap earns nothing until it lands, so the first should land within the credit.
+    TimeLimit limit{start + std::chrono::duration_cast<Clock::duration>(Seconds(selector_.secondsLeft()))};
+    if (const auto tileCost = selector_.tileSecondsPerGeneration()) {
+        // A leap gives no generations until it is finished, so the first has to fit in the time.
         limit.firstLeap =
-            static_cast<std::int64_t>(std::clamp(referee_.credit() / *tileCost / 4, 16.0, 1e18));
+            static_cast<std::int64_t>(std::clamp(selector_.secondsLeft() / *tileCost / 4, 16.0, 1e18));
     }
-    hashLife()->advanceWithin(journey, limit, progress);
-    referee_.hashLifeRan((generation() - from).toDouble(), secondsSince(start));
+    hashLife()->advanceWithin(range, limit, progress);
+    selector_.hashLifeRan((generation() - from).toDouble(), secondsSince(start));
 }
 
-bool AutoEngine::escape() {
-    if (hashLife() != nullptr && footprintIfTilesSuit()) {
-        engine_ = onTiles(*engine_, laws(), machine_);
-        referee_.moved(1); // It has just failed, so it has to wait for its next trial.
-        return true;
+bool AutoEngine::escape(const Progress& progress) {
+    const bool fromHashLife = hashLife() != nullptr;
+    const bool suits =
+        fromHashLife ? footprintIfTilesSuit(progress).has_value() : canAffordTree(footprintOfTiles(*engine_));
+    if (!suits || !tryToSwitch(progress)) {
+        return false;
     }
-    if (hashLife() == nullptr && canAffordTree(footprintOfTiles(*engine_))) {
-        engine_ = onHashLife(*engine_, laws(), machine_);
-        referee_.startWithoutTrial();
-        return true;
+    if (fromHashLife) {
+        selector_.moved(1); // It has just failed, so it has to wait for its next trial.
+    } else {
+        selector_.startWithoutTrial();
     }
-    return false;
+    return true;
 }
 
 bool AutoEngine::canAffordTree(const Footprint& footprint) const {
     constexpr double bytesPerBlock = 4 * quad::leafBytes + quad::branchBytes + sizeof(Block);
-    return footprint.blocks * bytesPerBlock <= static_cast<double>(machine_.memoryBudget) / 4 &&
+    return footprint.blocks * bytesPerBlock <= static_cast<double>(machine().memory.budget()) / 4 &&
            footprint.blocks <= Quadtree::maximumBlocks;
 }
 
-std::optional<Footprint> AutoEngine::footprintIfTilesSuit() const {
-    const Shape cells = engine_->copy(std::nullopt);
-    const Footprint footprint = footprintOf(cells);
-    return suitTiles(cells, footprint, machine_.memoryBudget) ? std::optional(footprint) : std::nullopt;
+std::optional<Footprint> AutoEngine::footprintIfTilesSuit(const Progress& progress) const {
+    const Shape cells = engine_->view(std::nullopt, progress);
+    const Footprint footprint = footprintOf(cells, progress);
+    return suitTiles(cells, footprint, machine().memory.budget()) ? std::optional(footprint) : std::nullopt;
 }
 
-bool AutoEngine::favoursTree(const Shape& shape) const {
+bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const {
     constexpr double fewTiles = 64;
+    constexpr double manyTiles = 1024;
     if (engine_->memoryUsed() == 0 && looksConstructed(shape)) {
         return true;
     }
     if (shape.tree() == nullptr && shape.blockCount() <= fewTiles) {
-        return !suitTiles(shape, {}, machine_.memoryBudget);
+        return !suitTiles(shape, {}, machine().memory.budget());
     }
-    const Footprint footprint = footprintOf(shape);
-    const bool sparse = footprint.blocks < 4 * footprint.tiles;
+    const Footprint footprint = footprintOf(shape, progress);
+    // A tile has 64 blocks. Where tiles would take much memory, a line across each is still too little.
+    const bool sparse = footprint.blocks < (footprint.tiles > manyTiles ? 16 : 4) * footprint.tiles;
     return (footprint.tiles > fewTiles && (shape.tree() != nullptr || sparse)) ||
-           !suitTiles(shape, footprint, 4 * machine_.memoryBudget);
+           !suitTiles(shape, footprint, 4 * machine().memory.budget());
 }
 
-void AutoEngine::paste(const Shape& shape, Rgb ink) {
+void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
+    stretch_ = 0; // A world that slept through long stretches may now be busy.
     if (hashLife() != nullptr) {
-        if (const auto obstacle = hashLife()->obstacleTo(shape, ink)) {
-            auto tiles = forcedOntoTiles(laws(), *obstacle);
-            tiles->paste(shape, ink);
+        if (const auto obstacle = hashLife()->obstacleTo(areas, shape, ink, progress)) {
+            auto tiles = forcedOntoTiles(laws(), *obstacle, progress);
+            tiles->replace(areas, shape, ink, progress);
             engine_ = std::move(tiles);
             return;
         }
-    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && favoursTree(shape) &&
+    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && favoursTree(shape, progress) &&
                (sharedColour() == ink || !bounds()) && canAffordTree(footprintOfTiles(*engine_))) {
-        engine_ = onHashLife(*engine_, laws(), machine_);
-        referee_.startWithoutTrial();
+        engine_ = onHashLife(*engine_, laws(), progress);
+        selector_.startWithoutTrial();
     }
     // Only the part of a tree within the edges has to fit on tiles.
     const auto edges = laws().grid.edges();
-    engine_->paste(edges && shape.tree() != nullptr ? shape.cropped(*edges) : shape, ink);
+    engine_->replace(
+        areas, edges && shape.tree() != nullptr ? shape.cropped(*edges, {machine().memory, progress}) : shape,
+        ink, progress);
 }
 
-void AutoEngine::erase(const std::optional<Box>& area) {
-    engine_->erase(area);
-    if (!area) {
-        *this = AutoEngine(onTiles(*engine_, laws(), machine_), machine_);
-    }
+void AutoEngine::clear() {
+    *this = AutoEngine(std::make_unique<TileEngine>(laws(), generation(), machine()));
 }
 
-std::unique_ptr<Engine> AutoEngine::forcedOntoTiles(const Laws& laws, const std::string& obstacle) const {
+std::unique_ptr<Engine> AutoEngine::forcedOntoTiles(const Laws& laws, const std::string& obstacle,
+                                                    const Progress& progress) const {
+    const auto explained = [&](const Error& error) {
+        return fmt::format("This world would have to leave HashLife, because {}. {}", obstacle, error.what());
+    };
     try {
-        return onTiles(*engine_, laws, machine_);
+        return onTiles(*engine_, laws, progress);
+    } catch (const BudgetError& error) {
+        throw BudgetError(explained(error), error.needed(), error.budget());
     } catch (const LimitError& error) {
-        throw LimitError(
-            fmt::format("This world would have to leave HashLife, because {}. {}", obstacle, error.what()));
+        throw LimitError(explained(error));
     }
 }
 
-std::unique_ptr<Engine> AutoEngine::clone() const {
-    auto twin = std::make_unique<AutoEngine>(engine_->clone(), machine_);
-    twin->referee_ = referee_;
+std::unique_ptr<Engine> AutoEngine::copyOnto(const Machine& machine, const Progress& progress) const {
+    auto twin = std::make_unique<AutoEngine>(engine_->copyOnto(machine, progress));
+    twin->selector_ = selector_;
     return twin;
+}
+
+std::unique_ptr<Engine> AutoEngine::release() && {
+    return std::move(engine_);
 }
 
 } // namespace cellarium::life

@@ -2,6 +2,7 @@
 
 #include "life/engines/auto_engine.hpp"
 #include "life/engines/transfer.hpp"
+#include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 #include "life/tiles/tile_engine.hpp"
 
@@ -23,12 +24,11 @@ bool isLongJump(const Engine& engine, const BigInt& generations) {
     return population > 0 && generations.toDouble() * (population + leastCells) > manyCellSteps;
 }
 
-void giveOneColour(World& world) {
+void giveOneColour(World& world, Progress& progress) {
     auto& life = dynamic_cast<LifeWorld&>(world);
     if (life.engine().laws().colouring.scheme == Scheme::Rainbow) {
         Settings settings = world.settings();
-        settings.set("colors", "black");
-        Progress progress;
+        settings.set(keys::colours, Scheme::Black);
         world.apply(settings, progress);
     }
     life.engine().recolour(life.ink());
@@ -37,10 +37,12 @@ void giveOneColour(World& world) {
 } // namespace
 
 std::vector<Choice> engineChoices() {
-    return {
-        {"auto", "Automatic", "Moves between the other two, to whichever proves faster."},
-        {"tiles", "Tiles", "Steps every active cell, many at a time. Best for chaos."},
-        {"hashlife", "HashLife", "Remembers what repeats and leaps ahead. For Open worlds of one colour."}};
+    return {choiceFor(EngineChoice::Auto, "auto", "Automatic",
+                      "Moves between the other two, to whichever proves faster."),
+            choiceFor(EngineChoice::Tiles, "tiles", "Tiles",
+                      "Steps every active cell, many at a time. Best for chaos."),
+            choiceFor(EngineChoice::HashLife, "hashlife", "HashLife",
+                      "Remembers what repeats and leaps ahead. For Open worlds of one colour.")};
 }
 
 std::unique_ptr<Engine> makeEngine(EngineChoice choice, const Laws& laws, const BigInt& generation,
@@ -52,20 +54,29 @@ std::unique_ptr<Engine> makeEngine(EngineChoice choice, const Laws& laws, const 
     if (choice == EngineChoice::Tiles) {
         return tiles;
     }
-    return std::make_unique<AutoEngine>(std::move(tiles), machine);
+    return std::make_unique<AutoEngine>(std::move(tiles));
 }
 
 void reconfigure(std::unique_ptr<Engine>& engine, EngineChoice choice, const Laws& laws,
-                 const Machine& machine) {
-    if (choice == choiceBehind(*engine)) {
-        engine->setLaws(laws);
+                 const Progress& progress) {
+    const EngineChoice before = choiceBehind(*engine);
+    const bool onHashLifeNow = engine->name() == "hashlife";
+    if (choice == before || (choice == EngineChoice::Auto && !onHashLifeNow)) {
+        engine->setLaws(laws, progress);
+        if (choice != before) {
+            engine = std::make_unique<AutoEngine>(std::move(engine));
+        }
+    } else if (choice == EngineChoice::Tiles && !onHashLifeNow) {
+        engine->setLaws(laws, progress);
+        engine = std::move(dynamic_cast<AutoEngine&>(*engine)).release();
     } else if (choice == EngineChoice::Tiles) {
-        engine = onTiles(*engine, laws, machine);
+        engine = onTiles(*engine, laws, progress);
     } else if (choice == EngineChoice::HashLife) {
-        engine = onHashLife(*engine, laws, machine);
+        engine = onHashLife(*engine, laws, progress);
     } else {
-        auto automatic = std::make_unique<AutoEngine>(engine->clone(), machine);
-        automatic->setLaws(laws);
+        auto automatic = std::make_unique<AutoEngine>(
+            engine->copyOnto(engine->machine(), progress)); // It shares the tree.
+        automatic->setLaws(laws, progress);
         engine = std::move(automatic);
     }
 }

@@ -7,7 +7,6 @@
 /// The `engine` setting, and what it makes.
 namespace cellarium::life {
 
-/// In the order of engineChoices().
 enum class EngineChoice { Auto, Tiles, HashLife };
 
 std::vector<Choice> engineChoices();
@@ -19,7 +18,7 @@ std::unique_ptr<Engine> makeEngine(EngineChoice choice, const Laws& laws, const 
 /// Gives the engine new laws and a new choice, replacing it where it must. After an Error, nothing has
 /// changed.
 void reconfigure(std::unique_ptr<Engine>& engine, EngineChoice choice, const Laws& laws,
-                 const Machine& machine);
+                 const Progress& progress);
 
 /// For World::reviewJump.
 std::vector<Advice> reviewJump(const Engine& engine, EngineChoice choice, const BigInt& generations);

@@ -12,27 +12,28 @@ constexpr int tileLevel = std::countr_zero(unsigned{tiles::tileSide});
 
 } // namespace
 
-std::unique_ptr<Engine> onTiles(const Engine& source, const Laws& laws, const Machine& machine) {
-    auto target = std::make_unique<TileEngine>(laws, source.generation(), machine);
-    target->paste(source.copy(laws.grid.edges()), source.sharedColour().value_or(Rgb{}));
+std::unique_ptr<Engine> onTiles(const Engine& source, const Laws& laws, const Progress& progress) {
+    auto target = std::make_unique<TileEngine>(laws, source.generation(), source.machine());
+    target->paste(source.view(laws.grid.edges(), progress), source.sharedColour().value_or(Rgb{}), progress);
     return target;
 }
 
-std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, const Machine& machine) {
+std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, const Progress& progress) {
     const std::optional<Rgb> colour = source.bounds() ? source.sharedColour() : laws.colouring.ink(0);
     requireHashLife(laws, colour);
-    auto target = std::make_unique<HashEngine>(laws, source.generation(), machine);
-    target->paste(source.copy(std::nullopt), *colour);
-    return target;
+    Quadtree cells = source.view(std::nullopt, progress).toTree({source.machine().memory, progress});
+    return std::make_unique<HashEngine>(laws, source.generation(), source.machine(), std::move(cells),
+                                        *colour);
 }
 
-Footprint footprintOf(const Shape& cells) {
+Footprint footprintOf(const Shape& cells, const Progress& progress) {
     if (const Quadtree* tree = cells.tree()) {
         return {tree->blockCount(), tree->squareCount(tileLevel)};
     }
     std::set<std::pair<std::int64_t, std::int64_t>> tiles;
-    cells.forEachBlock(
-        [&](Point corner, const Block&) { tiles.emplace(corner.x >> tileLevel, corner.y >> tileLevel); });
+    cells.forEachBlock(BlockOrder::Any, progress, [&](Point corner, const Block&) {
+        tiles.emplace(corner.x >> tileLevel, corner.y >> tileLevel);
+    });
     return {cells.blockCount(), static_cast<double>(tiles.size())};
 }
 

@@ -1,6 +1,6 @@
 #include "life/hash/hash_engine.hpp"
 
-#include "life/hash/memo/stepper.hpp"
+#include "life/hash/memo/cached_stepper.hpp"
 #include "life/saving/saved_cells.hpp"
 
 #include <bit>
@@ -9,13 +9,13 @@ namespace cellarium::life {
 namespace {
 
 /// The colour that all of a shape's cells would have; empty if they differ.
-std::optional<Rgb> colourOfShape(const Shape& shape, Rgb ink) {
+std::optional<Rgb> colourOfShape(const Shape& shape, Rgb ink, const Progress& progress) {
     if (!shape.hasColours()) {
         return ink;
     }
     std::optional<Rgb> first;
     bool mixed = false;
-    shape.forEachBlock([&](Point, const Block& block) {
+    shape.forEachBlock(BlockOrder::Any, progress, [&](Point, const Block& block) {
         for (int y = 0; y < Block::side && !mixed; ++y) {
             for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
                 const Rgb colour =
@@ -58,26 +58,47 @@ HashEngine::HashEngine(const Laws& laws, BigInt generation, Machine machine)
     requireHashLife(laws, colourUnder(laws));
 }
 
+HashEngine::HashEngine(const Laws& laws, BigInt generation, Machine machine, Quadtree cells, Rgb colour)
+    : laws_(laws),
+      machine_(std::move(machine)),
+      cells_(std::move(cells)),
+      colour_(colour),
+      generation_(std::move(generation)),
+      treeBytes_(cells_.memoryUsed()) {}
+
 HashEngine::~HashEngine() = default;
 
 Rgb HashEngine::colourUnder(const Laws& laws) const {
     return cells_.empty() ? laws.colouring.ink(generation_) : colour_;
 }
 
-std::optional<Rgb> HashEngine::colourWith(const Shape& shape, Rgb ink) const {
-    const std::optional<Rgb> colour = shape.empty() ? sharedColour() : colourOfShape(shape, ink);
-    return cells_.empty() || colour == colour_ ? colour : std::nullopt;
+Quadtree HashEngine::cellsOutside(std::span<const Box> areas, const Progress& progress) const {
+    Quadtree kept = cells_;
+    for (const Box& area : areas) {
+        kept = kept.erased(area, {machine_.memory, progress});
+    }
+    return kept;
+}
+
+std::optional<Rgb> HashEngine::colourWith(const Quadtree& kept, const Shape& shape, Rgb ink,
+                                          const Progress& progress) const {
+    const std::optional<Rgb> colour = shape.empty() ? sharedColour() : colourOfShape(shape, ink, progress);
+    return kept.empty() || colour == colour_ ? colour : std::nullopt;
 }
 
 std::optional<std::string> HashEngine::obstacleTo(const Laws& laws) const {
     return obstacleToHashLife(laws, colourUnder(laws));
 }
 
-std::optional<std::string> HashEngine::obstacleTo(const Shape& shape, Rgb ink) const {
-    return obstacleToHashLife(laws_, colourWith(shape, ink));
+std::optional<std::string> HashEngine::obstacleTo(std::span<const Box> erased, const Shape& shape, Rgb ink,
+                                                  const Progress& progress) const {
+    if (shape.empty()) {
+        return std::nullopt;
+    }
+    return obstacleToHashLife(laws_, colourWith(cellsOutside(erased, progress), shape, ink, progress));
 }
 
-void HashEngine::setLaws(const Laws& laws) {
+void HashEngine::setLaws(const Laws& laws, const Progress& /*progress*/) {
     requireHashLife(laws, colourUnder(laws));
     if (laws.rule != laws_.rule) {
         stepper_.reset();
@@ -89,19 +110,31 @@ void HashEngine::advance(const BigInt& generations, Progress& progress) {
     advanceWithin({generation_, generation_ + generations}, {}, progress);
 }
 
-void HashEngine::advanceWithin(const Journey& journey, const TimeLimit& limit, Progress& progress) {
-    if (generation_ >= journey.end) {
+void HashEngine::advanceWithin(const GenerationRange& range, const TimeLimit& limit, Progress& progress) {
+    if (generation_ >= range.end) {
         return;
     }
     requireHashLife(laws_, sharedColour());
     if (!stepper_) {
-        stepper_ = std::make_unique<memo::Stepper>(laws_.rule, machine_);
+        stepper_ = std::make_unique<memo::CachedStepper>(laws_.rule, machine_);
     }
-    stepper_->advance({cells_, generation_}, journey, limit, progress);
+    stepper_->use([&](memo::Stepper& stepper) {
+        stepper.advance({cells_, generation_}, range, limit, progress);
+        treeBytes_ = stepper.treeBytes();
+    });
+}
+
+int HashEngine::collections() const {
+    int count = 0;
+    if (stepper_) {
+        stepper_->use([&](const memo::Stepper& stepper) { count = stepper.collections(); });
+    }
+    return count;
 }
 
 BigInt HashEngine::population(const std::optional<Box>& area) const {
-    return (area ? cells_.cropped(*area) : cells_).population();
+    // Cropping follows only the area's edges, and is soon done.
+    return view(area, Progress()).population();
 }
 
 std::optional<Rgb> HashEngine::colourAt(const BigInt& x, const BigInt& y) const {
@@ -112,30 +145,51 @@ void HashEngine::paint(const Viewport& viewport, Palette palette, Image& image) 
     cells_.paint(viewport, palette, colour_, image);
 }
 
-Shape HashEngine::copy(const std::optional<Box>& area) const {
-    return Shape(area ? cells_.cropped(*area) : cells_);
+Shape HashEngine::view(const std::optional<Box>& area, const Progress& progress) const {
+    return Shape(area ? cells_.cropped(*area, {machine_.memory, progress}) : cells_);
 }
 
-void HashEngine::paste(const Shape& shape, Rgb ink) {
-    const std::optional<Rgb> colour = colourWith(shape, ink);
-    requireHashLife(laws_, colour);
-    cells_ = cells_.united(shape.toTree());
-    colour_ = *colour;
+void HashEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
+    const WorkContext context{machine_.memory, progress};
+    Quadtree cells = cellsOutside(areas, progress);
+    std::size_t bytes = cells.empty() ? 0 : treeBytes_;
+    if (!shape.empty()) {
+        const std::optional<Rgb> colour = colourWith(cells, shape, ink, progress);
+        requireHashLife(laws_, colour);
+        const Quadtree added = shape.toTree(context);
+        cells = cells.united(added, context);
+        // Cells that take the place of others have mostly been moved from there.
+        bytes = areas.empty() ? bytes + added.memoryUsed() : std::max(bytes, added.memoryUsed());
+        machine_.memory.requireRoom(0, "The pattern"); // Only work in passing may overdraw the budget.
+        colour_ = *colour;
+    }
+    cells_ = std::move(cells);
+    treeBytes_ = bytes;
+    if (cells_.empty()) {
+        dropCaches();
+    }
 }
 
-void HashEngine::erase(const std::optional<Box>& area) {
-    cells_ = area ? cells_.erased(*area) : Quadtree();
+void HashEngine::clear() {
+    cells_ = {};
+    treeBytes_ = 0;
+    dropCaches();
 }
 
-std::unique_ptr<Engine> HashEngine::clone() const {
-    auto twin = std::make_unique<HashEngine>(laws_, generation_, machine_);
-    twin->cells_ = cells_;
+std::unique_ptr<Engine> HashEngine::copyOnto(const Machine& machine, const Progress& progress) const {
+    auto twin = std::make_unique<HashEngine>(laws_, generation_, machine);
+    twin->cells_ = machine.memory == machine_.memory ? cells_ : cells_.copied({machine.memory, progress});
     twin->colour_ = colour_;
+    twin->treeBytes_ = treeBytes_;
     return twin;
 }
 
+void HashEngine::dropCaches() {
+    stepper_.reset();
+}
+
 void HashEngine::save(StateWriter& writer, Progress& progress) const {
-    saveCells(writer, cells_, colourUnder(laws_), progress);
+    saveCells(writer, cells_, colourUnder(laws_), machine_.memory, progress);
 }
 
 } // namespace cellarium::life

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "life/engine.hpp"
-#include "life/hash/journey.hpp"
+#include "life/hash/generation_range.hpp"
 #include "life/hash/quadtree.hpp"
 #include "world/machine.hpp"
 
 namespace cellarium::life {
 
 namespace memo {
-class Stepper;
+class CachedStepper;
 }
 
 /// Why HashLife cannot run cells of this colour (empty: of several) by these laws, as the end of a sentence.
@@ -18,22 +18,29 @@ std::optional<std::string> obstacleToHashLife(const Laws& laws, std::optional<Rg
 void requireHashLife(const Laws& laws, std::optional<Rgb> sharedColour);
 
 /// HashLife: an Open world of one colour, as a Quadtree. Whatever would need edges or a second colour throws
-/// an Error that says why, and changes nothing. A clone shares the tree, and remembers no futures.
+/// an Error that says why, and changes nothing. A snapshot shares the tree, and remembers no futures.
 class HashEngine final : public Engine {
 public:
     /// An empty world.
     HashEngine(const Laws& laws, BigInt generation, Machine machine);
+    /// These cells, in this colour.
+    HashEngine(const Laws& laws, BigInt generation, Machine machine, Quadtree cells, Rgb colour);
     ~HashEngine() override;
 
-    /// What setLaws() or paste() would refuse, as obstacleToHashLife puts it.
+    /// What setLaws() or replace() would refuse, as obstacleToHashLife puts it.
     [[nodiscard]] std::optional<std::string> obstacleTo(const Laws& laws) const;
-    [[nodiscard]] std::optional<std::string> obstacleTo(const Shape& shape, Rgb ink) const;
-    /// As advance(), up to the journey's end, but it also returns at the deadline.
-    void advanceWithin(const Journey& journey, const TimeLimit& limit, Progress& progress);
+    [[nodiscard]] std::optional<std::string> obstacleTo(std::span<const Box> erased, const Shape& shape,
+                                                        Rgb ink, const Progress& progress) const;
+    /// As advance(), up to the range's end, but it also returns at the deadline.
+    void advanceWithin(const GenerationRange& range, const TimeLimit& limit, Progress& progress);
+
+    /// How often its present cache has collected garbage.
+    [[nodiscard]] int collections() const;
 
     [[nodiscard]] std::string_view name() const override { return "hashlife"; }
     [[nodiscard]] const Laws& laws() const override { return laws_; }
-    void setLaws(const Laws& laws) override;
+    void setLaws(const Laws& laws, const Progress& progress) override;
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] BigInt generation() const override { return generation_; }
     void advance(const BigInt& generations, Progress& progress) override;
 
@@ -44,25 +51,31 @@ public:
     [[nodiscard]] std::optional<Rgb> sharedColour() const override { return colourUnder(laws_); }
     void paint(const Viewport& viewport, Palette palette, Image& image) const override;
 
-    [[nodiscard]] Shape copy(const std::optional<Box>& area) const override;
-    void paste(const Shape& shape, Rgb ink) override;
-    void erase(const std::optional<Box>& area) override;
+    [[nodiscard]] Shape view(const std::optional<Box>& area, const Progress& progress) const override;
+    void replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) override;
+    void clear() override;
     void recolour(Rgb colour) override { colour_ = colour; }
 
-    [[nodiscard]] std::unique_ptr<Engine> clone() const override;
-    [[nodiscard]] std::size_t memoryUsed() const override { return cells_.memoryUsed(); }
+    [[nodiscard]] std::unique_ptr<Engine> copyOnto(const Machine& machine,
+                                                   const Progress& progress) const override;
+    void dropCaches() override;
+    [[nodiscard]] std::size_t memoryUsed() const override { return treeBytes_; }
     void save(StateWriter& writer, Progress& progress) const override;
 
 private:
     [[nodiscard]] Rgb colourUnder(const Laws& laws) const;
-    [[nodiscard]] std::optional<Rgb> colourWith(const Shape& shape, Rgb ink) const;
+    [[nodiscard]] Quadtree cellsOutside(std::span<const Box> areas, const Progress& progress) const;
+    /// The one colour of the kept cells and the shape's, if they have one.
+    [[nodiscard]] std::optional<Rgb> colourWith(const Quadtree& kept, const Shape& shape, Rgb ink,
+                                                const Progress& progress) const;
 
     Laws laws_;
     Machine machine_;
     Quadtree cells_;
     Rgb colour_;
     BigInt generation_;
-    std::unique_ptr<memo::Stepper> stepper_; ///< Made by the first step.
+    std::size_t treeBytes_ = 0;                    ///< An estimate, since counting takes a walk of the tree.
+    std::unique_ptr<memo::CachedStepper> stepper_; ///< Made by the first step.
 };
 
 } // namespace cellarium::life

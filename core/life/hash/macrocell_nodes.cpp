@@ -4,67 +4,10 @@
 
 #include <cellarium/error.hpp>
 
+#include <deque>
 #include <fmt/core.h>
 
 namespace cellarium::life {
-namespace {
-
-/// Numbers a tree's nodes by their content, and passes on each new one.
-class MacrocellLister {
-public:
-    explicit MacrocellLister(FunctionRef<void(const MacrocellNode&)> visit) : visit_(visit) {}
-
-    std::size_t list(const quad::Node* node, int level) {
-        if (const auto found = listed_.find(node); found != listed_.end()) {
-            return found->second;
-        }
-        if (level == quad::leafLevel) {
-            return listed_[node] = listPart(quad::rowsOf(node), level, 0, 0);
-        }
-        MacrocellNode line{level};
-        for (int quarter = 0; quarter < 4; ++quarter) {
-            line.quarters[quarter] = list(quad::quartersOf(node)[quarter].get(), level - 1);
-        }
-        return listed_[node] = numberOf(line);
-    }
-
-private:
-    std::size_t listPart(const quad::Rows& rows, int level, int left, int top) {
-        MacrocellNode line{level};
-        if (level == MacrocellNode::leafLevel) {
-            for (int y = 0; y < 8; ++y) {
-                line.cells |= std::uint64_t{rows[top + y] >> left & 0xff} << 8 * y;
-            }
-        } else {
-            const int half = 1 << (level - 1);
-            for (int quarter = 0; quarter < 4; ++quarter) {
-                line.quarters[quarter] =
-                    listPart(rows, level - 1, left + quarter % 2 * half, top + quarter / 2 * half);
-            }
-        }
-        return numberOf(line);
-    }
-
-    std::size_t numberOf(const MacrocellNode& line) {
-        if (line.cells == 0 && line.quarters == decltype(line.quarters){}) {
-            return 0;
-        }
-        std::size_t& number = line.cells != 0 ? leaves_[line.cells] : branches_[line.quarters];
-        if (number == 0) {
-            number = ++count_;
-            visit_(line);
-        }
-        return number;
-    }
-
-    FunctionRef<void(const MacrocellNode&)> visit_;
-    std::size_t count_ = 0;
-    quad::Map<const quad::Node*, std::size_t> listed_{{nullptr, 0}};
-    quad::Map<std::uint64_t, std::size_t> leaves_;
-    quad::Map<std::array<std::size_t, 4>, std::size_t> branches_;
-};
-
-} // namespace
 
 struct MacrocellBuilder::State {
     struct Entry {
@@ -87,11 +30,12 @@ struct MacrocellBuilder::State {
         }
     }
 
-    std::vector<Entry> entries{1}; ///< By number.
-    quad::NodeMaker maker;
+    WorkContext context;
+    std::deque<Entry, Counted<Entry>> entries{1, Entry(), context.memory}; ///< By number.
+    quad::NodeMaker maker{context};
 };
 
-MacrocellBuilder::MacrocellBuilder() : state_(std::make_unique<State>()) {}
+MacrocellBuilder::MacrocellBuilder(WorkContext context) : state_(new State{context}) {}
 MacrocellBuilder::~MacrocellBuilder() = default;
 
 void MacrocellBuilder::add(const MacrocellNode& node) {
@@ -100,9 +44,7 @@ void MacrocellBuilder::add(const MacrocellNode& node) {
                                 Quadtree::maximumLevel, node.level));
     }
     auto& entries = state_->entries;
-    if (entries.size() > quad::NodeMaker::maximumNodes) {
-        throw LimitError(fmt::format("there are more than {} nodes", quad::NodeMaker::maximumNodes));
-    }
+
     quad::Quarters quarters;
     for (int quarter = 0; quarter < 4; ++quarter) {
         const std::size_t number = node.quarters[quarter];
@@ -132,19 +74,15 @@ Quadtree MacrocellBuilder::finish() const {
     const auto& [line, node] = state_->entries.back();
     if (line.level >= Quadtree::minimumLevel) {
         // Real patterns grow a few times in the move, but a small file can be made to grow a thousandfold.
-        return Quadtree(node, line.level).translated(0, 1, 500'000 + 16 * state_->entries.size());
+        return Quadtree(node, line.level)
+            .translated(0, 1, state_->context, 500'000 + 16 * state_->entries.size());
     }
     quad::Rows rows{};
     state_->draw(line, 0, 0, rows);
     const int half = 1 << (line.level - 1);
-    return Quadtree(quad::makeBranch({nullptr, nullptr, nullptr, quad::makeLeaf(rows)}),
-                    Quadtree::minimumLevel)
-        .translated(-half, 1 - half);
-}
-
-void forEachMacrocellNode(const Quadtree& tree, FunctionRef<void(const MacrocellNode&)> visit) {
-    const Quadtree moved = tree.translated(0, -1);
-    MacrocellLister(visit).list(moved.root().get(), moved.level());
+    quad::NodeMaker& maker = state_->maker;
+    return Quadtree(maker.branch({nullptr, nullptr, nullptr, maker.leaf(rows)}), Quadtree::minimumLevel)
+        .translated(-half, 1 - half, state_->context);
 }
 
 } // namespace cellarium::life

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "life/cells/shape.hpp"
 #include "life/hash/quadtree.hpp"
 
 /// A Quadtree as the list of nodes that a macrocell file holds. The format's origin is taken care of:
@@ -17,7 +18,7 @@ struct MacrocellNode {
 
 class MacrocellBuilder {
 public:
-    MacrocellBuilder();
+    explicit MacrocellBuilder(WorkContext context);
     ~MacrocellBuilder();
 
     /// Throws an Error that gives the cause, but not the line, for a level out of range or a quarter that
@@ -32,6 +33,10 @@ private:
 };
 
 /// Visits each node after its quarters, and no empty ones. The root comes last and is never a leaf.
-void forEachMacrocellNode(const Quadtree& tree, FunctionRef<void(const MacrocellNode&)> visit);
+///
+/// It makes no copy of the cells. Equal squares are listed once as long as there is room to remember them,
+/// and up to some millions; a file that lists one twice is only longer. Throws a BudgetError or Cancelled.
+void forEachMacrocellNode(const Shape& cells, const MemoryAccount& memory, Progress& progress,
+                          FunctionRef<void(const MacrocellNode&)> visit);
 
 } // namespace cellarium::life

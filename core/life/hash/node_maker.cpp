@@ -1,12 +1,9 @@
 #include "life/hash/node_maker.hpp"
 
-#include "base/text.hpp"
-
-#include <cellarium/error.hpp>
-
 namespace cellarium::life::quad {
 
 NodePtr NodeMaker::leaf(const Rows& rows) {
+    checker_.turn();
     if (rows == Rows{}) {
         return nullptr;
     }
@@ -14,23 +11,16 @@ NodePtr NodeMaker::leaf(const Rows& rows) {
     if (const auto known = leaves_.find(rows, hash); known != leaves_.end()) {
         return *known;
     }
-    requireRoom();
-    return *leaves_.insert(makeLeaf(rows)).first;
+    return *leaves_.insert(makeLeaf(rows, memory_)).first;
 }
 
 NodePtr NodeMaker::branch(const Quarters& quarters) {
+    checker_.turn();
     NodePtr& node = branches_[{quarters[0].get(), quarters[1].get(), quarters[2].get(), quarters[3].get()}];
     if (!node) {
-        requireRoom();
-        node = makeBranch(quarters);
+        node = makeBranch(quarters, memory_);
     }
     return node;
-}
-
-void NodeMaker::requireRoom() const {
-    if (leaves_.size() + branches_.size() > maximumNodes) {
-        throw LimitError("This pattern needs more than " + grouped(maximumNodes) + " different squares");
-    }
 }
 
 } // namespace cellarium::life::quad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/work_context.hpp"
 #include "life/hash/quad_node.hpp"
 
 #include <bit>
@@ -25,13 +26,18 @@ struct WordHash {
 };
 
 template <class Key, class Value>
-using Map = tsl::robin_map<Key, Value, WordHash>;
+using Map = tsl::robin_map<Key, Value, WordHash, std::equal_to<>, Counted<std::pair<Key, Value>>>;
 
 /// Makes the nodes of one operation, and makes equal ones only once, which is what keeps a tree small.
-/// Throws a LimitError past maximumNodes.
 class NodeMaker {
 public:
-    static constexpr std::size_t maximumNodes = 1 << 24;
+    explicit NodeMaker(WorkContext context)
+        : memory_(context.memory),
+          checker_(context.progress),
+          leaves_(Counted<NodePtr>(memory_)),
+          branches_(memory_) {}
+
+    /// Both throw a BudgetError or Cancelled.
 
     NodePtr leaf(const Rows& rows);
     NodePtr branch(const Quarters& quarters);
@@ -46,9 +52,10 @@ private:
         bool operator()(const NodePtr& leaf, const Rows& rows) const { return rowsOf(leaf.get()) == rows; }
         bool operator()(const NodePtr& a, const NodePtr& b) const { return (*this)(a, rowsOf(b.get())); }
     };
-    void requireRoom() const;
+    MemoryAccount memory_;
+    CancelChecker checker_;
 
-    tsl::robin_set<NodePtr, RowsHash, SameRows, std::allocator<NodePtr>, true> leaves_;
+    tsl::robin_set<NodePtr, RowsHash, SameRows, Counted<NodePtr>, true> leaves_;
     Map<std::array<const Node*, 4>, NodePtr> branches_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace cellarium::life::quad {
 
-NodePtr makeLeaf(const Rows& rows) {
+NodePtr makeLeaf(const Rows& rows, const MemoryAccount& memory) {
     int count = 0;
     for (int y = 0; y < leafSide; y += 2) {
         const std::uint64_t pair = std::uint64_t{rows[y]} << leafSide | rows[y + 1];
@@ -14,10 +14,11 @@ NodePtr makeLeaf(const Rows& rows) {
     if (count == 0) {
         return nullptr;
     }
-    return std::make_shared<const Leaf>(Leaf{{count / double{leafSide * leafSide}}, rows});
+    return std::allocate_shared<Leaf>(Counted<Leaf>(memory),
+                                      Leaf{{count / double{leafSide * leafSide}}, rows});
 }
 
-NodePtr makeBranch(Quarters quarters) {
+NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory) {
     if (quarters == Quarters{}) {
         return nullptr;
     }
@@ -25,7 +26,7 @@ NodePtr makeBranch(Quarters quarters) {
     for (const NodePtr& quarter : quarters) {
         sum += quarter ? quarter->share : 0;
     }
-    return std::make_shared<const Branch>(Branch{{sum / 4}, std::move(quarters)});
+    return std::allocate_shared<Branch>(Counted<Branch>(memory), Branch{{sum / 4}, std::move(quarters)});
 }
 
 Path::Path(const BigInt& coordinate, int rootLevel) : bits_(rootLevel) {

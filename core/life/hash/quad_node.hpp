@@ -1,10 +1,15 @@
 #pragma once
 
+#include "base/geometry.hpp"
+#include "base/memory.hpp"
+
 #include <cellarium/big_int.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 /// The nodes of a Quadtree. A node of level k is a square of 2^k cells a side; null is an empty one.
@@ -35,13 +40,19 @@ struct Branch : Node {
     Quarters quarters;
 };
 
-/// What a node takes on the heap, with its reference counts.
-inline constexpr std::size_t leafBytes = sizeof(Leaf) + 24;
-inline constexpr std::size_t branchBytes = sizeof(Branch) + 24;
+/// What a node takes on the heap, with its reference counts and its allocator.
+inline constexpr std::size_t nodeOverhead = 24 + CountedHeap::overhead;
+inline constexpr std::size_t leafBytes = sizeof(Leaf) + nodeOverhead;
+inline constexpr std::size_t branchBytes = sizeof(Branch) + nodeOverhead;
 
-/// Both give null for an empty square.
-NodePtr makeLeaf(const Rows& rows);
-NodePtr makeBranch(Quarters quarters);
+/// Both give null for an empty square. A node is booked until the last tree that has it is gone.
+NodePtr makeLeaf(const Rows& rows, const MemoryAccount& memory);
+NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory);
+
+/// Whether a walk of a tree may come to this node more than once, and so should remember what it found there.
+inline bool mayBeShared(const NodePtr& node) {
+    return node.use_count() > 1;
+}
 
 inline const Rows& rowsOf(const Node* leaf) {
     static constexpr Rows none{};
@@ -51,6 +62,18 @@ inline const Rows& rowsOf(const Node* leaf) {
 inline const Quarters& quartersOf(const Node* branch) {
     static const Quarters none;
     return branch != nullptr ? static_cast<const Branch*>(branch)->quarters : none;
+}
+
+/// Reorders items by the quarter that cornerOf(item) lies in, around the point where the four meet.
+template <class Item, class CornerOf>
+std::array<std::span<Item>, 4> splitIntoQuarters(std::span<Item> items, Point middle,
+                                                 const CornerOf& cornerOf) {
+    const auto isNorth = [&](const Item& item) { return cornerOf(item).y < middle.y; };
+    const auto isWest = [&](const Item& item) { return cornerOf(item).x < middle.x; };
+    const auto south = std::partition(items.begin(), items.end(), isNorth);
+    const auto northEast = std::partition(items.begin(), south, isWest);
+    const auto southEast = std::partition(south, items.end(), isWest);
+    return {{{items.begin(), northEast}, {northEast, south}, {south, southEast}, {southEast, items.end()}}};
 }
 
 /// The way from a root, centred on (0, 0), down to one column or row.

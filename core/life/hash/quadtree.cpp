@@ -23,23 +23,30 @@ using quad::rowsOf;
 template <class Value, class OfBottom, class OfBranch>
 Value foldTree(const Quadtree& tree, int bottom, OfBottom ofBottom, OfBranch ofBranch) {
     quad::Map<const Node*, Value> known;
-    const auto fold = [&](const auto& self, const Node* node, int level) -> Value {
-        if (node == nullptr) {
+    const auto fold = [&](const auto& self, const quad::NodePtr& node, int level) -> Value {
+        if (!node) {
             return Value();
         }
-        if (const auto found = known.find(node); found != known.end()) {
+        const bool remembers = quad::mayBeShared(node);
+        if (const auto found = remembers ? known.find(node.get()) : known.end(); found != known.end()) {
             return found->second;
         }
-        if (level <= bottom) {
-            return known[node] = ofBottom(node, level);
-        }
         std::array<Value, 4> parts;
-        for (int quarter = 0; quarter < 4; ++quarter) {
-            parts[quarter] = self(self, quartersOf(node)[quarter].get(), level - 1);
+        for (int quarter = 0; quarter < 4 && level > bottom; ++quarter) {
+            parts[quarter] = self(self, quartersOf(node.get())[quarter], level - 1);
         }
-        return known[node] = ofBranch(parts, level);
+        Value value = level > bottom ? ofBranch(parts, level) : ofBottom(node.get(), level);
+        if (remembers) {
+            known.emplace(node.get(), value);
+        }
+        return value;
     };
-    return fold(fold, tree.root().get(), tree.level());
+    return fold(fold, tree.root(), tree.level());
+}
+
+/// Moving a root up or down takes a few nodes a level, which are not worth booking.
+quad::NodePtr makeSpine(quad::Quarters quarters) {
+    return quad::makeBranch(std::move(quarters), {});
 }
 
 constexpr auto sumOfParts = [](const auto& parts, int) { return parts[0] + parts[1] + parts[2] + parts[3]; };
@@ -105,7 +112,7 @@ Quadtree::Quadtree(quad::NodePtr root, int level)
         for (int quarter = 0; quarter < 4; ++quarter) {
             centre[quarter] = quartersOf(quartersOf(root_.get())[quarter].get())[3 - quarter];
         }
-        root_ = quad::makeBranch(std::move(centre));
+        root_ = makeSpine(std::move(centre));
     }
     if (level_ > maximumLevel) {
         throw LimitError(fmt::format("Cells must lie within 2^{} of the origin", maximumLevel - 1));
@@ -121,10 +128,10 @@ quad::NodePtr Quadtree::rootAt(int level) const {
         for (int grown = level_; grown < level; ++grown) {
             quad::Quarters around;
             around[3 - quarter] = std::move(quarters[quarter]);
-            quarters[quarter] = quad::makeBranch(std::move(around));
+            quarters[quarter] = makeSpine(std::move(around));
         }
     }
-    return quad::makeBranch(std::move(quarters));
+    return makeSpine(std::move(quarters));
 }
 
 quad::NodePtr Quadtree::nodeAt(int level, const BigInt& column, const BigInt& row) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/work_context.hpp"
 #include "image/viewport.hpp"
 #include "life/cells/block.hpp"
 #include "life/hash/quad_node.hpp"
@@ -7,13 +8,11 @@
 
 namespace cellarium::life {
 
-class BlockMap;
-
 /// Live cells without colours, anywhere on the plane, as a tree in which equal squares are stored once.
 ///
 /// It is immutable: copies cost nothing and may cross threads, and an edited tree shares what is unchanged.
 /// Work costs by the number of different squares or less, never by cells; only forEachBlock expands.
-/// An edit that would pass maximumLevel or NodeMaker::maximumNodes throws a LimitError.
+/// An edit that would pass maximumLevel throws a LimitError.
 /// life/hash/macrocell_nodes.hpp builds and lists trees node by node.
 class Quadtree {
 public:
@@ -25,10 +24,8 @@ public:
     static constexpr std::int64_t maximumBlocks = 1 << 20;
 
     Quadtree() = default;
-    /// Colours are dropped.
-    explicit Quadtree(const BlockMap& blocks);
-    /// From whatever calls the visitor once for each of its blocks, in any order.
-    static Quadtree ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock);
+    /// From whatever calls the visitor once for each of its blocks, in any order. Colours are dropped.
+    static Quadtree ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock, WorkContext context);
     /// The root, of minimumLevel or more, is centred: its south-east quarter begins at (0, 0).
     Quadtree(quad::NodePtr root, int level);
 
@@ -62,25 +59,18 @@ public:
 
     /// Each square of the result is cut from up to four neighbours, so in the worst case there are far more
     /// different ones than before. Throws a LimitError past `mostSquares`.
-    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down,
+    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down, WorkContext context,
                                       std::size_t mostSquares = SIZE_MAX) const;
-    /// (x, y) becomes (−1 − x, y).
-    [[nodiscard]] Quadtree flippedLeftRight() const;
-    /// (x, y) becomes (x, −1 − y).
-    [[nodiscard]] Quadtree flippedTopBottom() const;
-    /// (x, y) becomes (y, x).
-    [[nodiscard]] Quadtree transposed() const;
-    /// (x, y) becomes (−1 − y, x).
-    [[nodiscard]] Quadtree turnedClockwise() const { return transposed().flippedLeftRight(); }
-    /// (x, y) becomes (y, −1 − x).
-    [[nodiscard]] Quadtree turnedAnticlockwise() const { return transposed().flippedTopBottom(); }
-
+    /// About the corner of the cell (0, 0): clockwise, (x, y) becomes (−1 − y, x).
+    [[nodiscard]] Quadtree turned(Turn turn, WorkContext context) const;
+    /// The same cells in nodes of their own, for another account.
+    [[nodiscard]] Quadtree copied(WorkContext context) const;
     /// Only the cells inside the box.
-    [[nodiscard]] Quadtree cropped(const Box& box) const;
+    [[nodiscard]] Quadtree cropped(const Box& box, WorkContext context) const;
     /// Only the cells outside the box.
-    [[nodiscard]] Quadtree erased(const Box& box) const;
+    [[nodiscard]] Quadtree erased(const Box& box, WorkContext context) const;
     /// The cells of both.
-    [[nodiscard]] Quadtree united(const Quadtree& other) const;
+    [[nodiscard]] Quadtree united(const Quadtree& other, WorkContext context) const;
 
 private:
     quad::NodePtr root_;

@@ -1,5 +1,4 @@
 #include "base/text.hpp"
-#include "life/cells/block_map.hpp"
 #include "life/hash/node_maker.hpp"
 #include "life/hash/quadtree.hpp"
 
@@ -50,14 +49,11 @@ quad::NodePtr gatherBlocks(std::span<PlacedBlock> blocks, int level, Point corne
         return blocks.empty() ? nullptr : blocks.front().node;
     }
     const std::int64_t half = std::int64_t{1} << (level - 1);
-    const auto isNorth = [&](const PlacedBlock& block) { return block.corner.y < corner.y + half; };
-    const auto isWest = [&](const PlacedBlock& block) { return block.corner.x < corner.x + half; };
-    const auto south = std::partition(blocks.begin(), blocks.end(), isNorth);
-    const std::array starts{blocks.begin(), std::partition(blocks.begin(), south, isWest), south,
-                            std::partition(south, blocks.end(), isWest), blocks.end()};
+    const auto parts = quad::splitIntoQuarters(blocks, corner + Point{half, half},
+                                               [](const PlacedBlock& block) { return block.corner; });
     quad::Quarters quarters;
     for (int quarter = 0; quarter < 4; ++quarter) {
-        quarters[quarter] = gatherBlocks({starts[quarter], starts[quarter + 1]}, level - 1,
+        quarters[quarter] = gatherBlocks(parts[quarter], level - 1,
                                          corner + Point{quarter % 2 * half, quarter / 2 * half}, maker);
     }
     return maker.branch(quarters);
@@ -89,12 +85,9 @@ void visitStrip(const NodeStrip& strip, int level, std::int64_t top, BlockVisito
 
 } // namespace
 
-Quadtree::Quadtree(const BlockMap& blocks)
-    : Quadtree(ofBlocks([&](BlockVisitor visit) { blocks.forEachBlock(visit); })) {}
-
-Quadtree Quadtree::ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock) {
-    quad::NodeMaker maker;
-    std::vector<PlacedBlock> blocks;
+Quadtree Quadtree::ofBlocks(FunctionRef<void(BlockVisitor)> forEachBlock, WorkContext context) {
+    quad::NodeMaker maker(context);
+    CountedVector<PlacedBlock> blocks(context.memory);
     std::uint64_t reach = Block::side - 1;
     forEachBlock([&](Point corner, const Block& block) {
         blocks.push_back({corner, nodeOfBlock(block, maker)});

@@ -21,8 +21,12 @@ using quad::rowsOf;
 /// Cuts the square of one node's size out of four nodes, at one offset from their corner.
 class TreeShifter {
 public:
-    TreeShifter(quad::Path across, quad::Path down, std::size_t mostSquares)
-        : across_(std::move(across)), down_(std::move(down)), mostSquares_(mostSquares) {}
+    TreeShifter(quad::Path across, quad::Path down, std::size_t mostSquares, WorkContext context)
+        : across_(std::move(across)),
+          down_(std::move(down)),
+          mostSquares_(mostSquares),
+          maker_(context),
+          known_(context.memory) {}
 
     NodePtr window(std::array<const NodePtr*, 4> square, int level) {
         if (across_.startsNode(level) && down_.startsNode(level)) {
@@ -86,12 +90,15 @@ private:
 class TreeCutter {
 public:
     /// The box is not empty and lies within the root.
-    TreeCutter(const Box& box, int rootLevel, bool keepInside)
+    TreeCutter(const Box& box, int rootLevel, bool keepInside, WorkContext context)
         : edges_{{{box.x, rootLevel},
                   {box.y, rootLevel},
                   {box.right() - 1, rootLevel},
                   {box.bottom() - 1, rootLevel}}},
-          keepInside_(keepInside) {}
+          keepInside_(keepInside),
+          maker_(context) {
+        known_.fill(quad::Map<const Node*, NodePtr>(context.memory));
+    }
 
     /// Bit e of `crossing` says that edges_[e] runs through the node. An edge runs through all nodes of a
     /// level at the same place, so the node and these bits decide the result.
@@ -155,32 +162,37 @@ private:
     std::array<quad::Map<const Node*, NodePtr>, 16> known_;
 };
 
-Quadtree cutTree(const Quadtree& tree, const Box& box, bool keepInside) {
+Quadtree cutTree(const Quadtree& tree, const Box& box, bool keepInside, WorkContext context) {
     const BigInt reach = BigInt(1) << (tree.level() - 1);
     const Box part = box.intersected(Box::between(-reach, -reach, reach, reach));
     if (part.empty()) {
         return keepInside ? Quadtree() : tree;
     }
-    return {TreeCutter(part, tree.level(), keepInside).cut(tree.root(), tree.level()), tree.level()};
+    return {TreeCutter(part, tree.level(), keepInside, context).cut(tree.root(), tree.level()), tree.level()};
 }
 
-/// A mirror image: each node's quarter q comes from its quarter order[q], and `ofRows` turns the leaves.
-Quadtree mirrorTree(const Quadtree& tree, std::array<int, 4> order, Rows (*ofRows)(const Rows&)) {
-    quad::Map<const Node*, NodePtr> known{{nullptr, nullptr}};
-    const auto mirror = [&](const auto& self, const Node* node, int level) -> NodePtr {
-        if (const auto found = known.find(node); found != known.end()) {
-            return found->second;
+/// A tree in which each node's quarter q comes from its quarter order[q], and `ofRows` turns the leaves.
+Quadtree rearrangeTree(const Quadtree& tree, std::array<int, 4> order, Rows (*ofRows)(const Rows&),
+                       WorkContext context) {
+    quad::Map<const Node*, NodePtr> known(context.memory);
+    CancelChecker checker(context.progress);
+    const auto rearrange = [&](const auto& self, const NodePtr& node, int level) -> NodePtr {
+        if (const auto found = known.find(node.get()); !node || found != known.end()) {
+            return node ? found->second : nullptr;
         }
-        if (level == leafLevel) {
-            return known[node] = quad::makeLeaf(ofRows(rowsOf(node)));
-        }
+        checker.turn();
         Quarters quarters;
-        for (int quarter = 0; quarter < 4; ++quarter) {
-            quarters[quarter] = self(self, quartersOf(node)[order[quarter]].get(), level - 1);
+        for (int quarter = 0; quarter < 4 && level > leafLevel; ++quarter) {
+            quarters[quarter] = self(self, quartersOf(node.get())[order[quarter]], level - 1);
         }
-        return known[node] = quad::makeBranch(std::move(quarters));
+        NodePtr made = level > leafLevel ? quad::makeBranch(std::move(quarters), context.memory)
+                                         : quad::makeLeaf(ofRows(rowsOf(node.get())), context.memory);
+        if (quad::mayBeShared(node)) {
+            known.emplace(node.get(), made);
+        }
+        return made;
     };
-    return {mirror(mirror, tree.root().get(), tree.level()), tree.level()};
+    return {rearrange(rearrange, tree.root(), tree.level()), tree.level()};
 }
 
 Rows transposedRows(const Rows& rows) {
@@ -201,39 +213,49 @@ Rows upendedRows(const Rows& rows) {
 
 } // namespace
 
-Quadtree Quadtree::translated(const BigInt& right, const BigInt& down, std::size_t mostSquares) const {
+Quadtree Quadtree::translated(const BigInt& right, const BigInt& down, WorkContext context,
+                              std::size_t mostSquares) const {
     // The result is a window on four nodes of its own size, which are the quarters of a larger root.
     const int level = std::max({level_, right.bitWidth() + 1, down.bitWidth() + 1}) + 1;
     const BigInt reach = BigInt(1) << (level - 1);
-    TreeShifter shifter({-reach - right, level + 1}, {-reach - down, level + 1}, mostSquares);
+    TreeShifter shifter({-reach - right, level + 1}, {-reach - down, level + 1}, mostSquares, context);
     const Quarters around = quartersOf(rootAt(level + 1).get());
     return {shifter.window({&around[0], &around[1], &around[2], &around[3]}, level), level};
 }
 
-Quadtree Quadtree::flippedLeftRight() const {
-    return mirrorTree(*this, {1, 0, 3, 2},
-                      [](const Rows& rows) { return transposedRows(upendedRows(transposedRows(rows))); });
+Quadtree Quadtree::turned(Turn turn, WorkContext context) const {
+    switch (turn) {
+    case Turn::Clockwise:
+        return rearrangeTree(
+            *this, {2, 0, 3, 1}, [](const Rows& rows) { return transposedRows(upendedRows(rows)); }, context);
+    case Turn::Anticlockwise:
+        return rearrangeTree(
+            *this, {1, 3, 0, 2}, [](const Rows& rows) { return upendedRows(transposedRows(rows)); }, context);
+    case Turn::FlipLeftRight:
+        return rearrangeTree(
+            *this, {1, 0, 3, 2},
+            [](const Rows& rows) { return transposedRows(upendedRows(transposedRows(rows))); }, context);
+    case Turn::FlipTopBottom:
+        break;
+    }
+    return rearrangeTree(*this, {2, 3, 0, 1}, upendedRows, context);
 }
 
-Quadtree Quadtree::flippedTopBottom() const {
-    return mirrorTree(*this, {2, 3, 0, 1}, upendedRows);
+Quadtree Quadtree::copied(WorkContext context) const {
+    return rearrangeTree(*this, {0, 1, 2, 3}, [](const Rows& rows) { return rows; }, context);
 }
 
-Quadtree Quadtree::transposed() const {
-    return mirrorTree(*this, {0, 2, 1, 3}, transposedRows);
+Quadtree Quadtree::cropped(const Box& box, WorkContext context) const {
+    return cutTree(*this, box, true, context);
 }
 
-Quadtree Quadtree::cropped(const Box& box) const {
-    return cutTree(*this, box, true);
+Quadtree Quadtree::erased(const Box& box, WorkContext context) const {
+    return cutTree(*this, box, false, context);
 }
 
-Quadtree Quadtree::erased(const Box& box) const {
-    return cutTree(*this, box, false);
-}
-
-Quadtree Quadtree::united(const Quadtree& other) const {
-    quad::NodeMaker maker;
-    quad::Map<std::array<const Node*, 2>, NodePtr> known;
+Quadtree Quadtree::united(const Quadtree& other, WorkContext context) const {
+    quad::NodeMaker maker(context);
+    quad::Map<std::array<const Node*, 2>, NodePtr> known(context.memory);
     const auto unite = [&](const auto& self, const NodePtr& a, const NodePtr& b, int level) -> NodePtr {
         if (!a || !b || a == b) {
             return a ? a : b;

@@ -66,7 +66,7 @@ public:
           sharedColour_(sharedColour),
           limits_(engine.laws().grid.edges() ? engine.laws().grid.area() : rectRange) {}
 
-    void loadSquare() {
+    void loadSquare(const Progress& progress) {
         const Point first = savedSquareAt({limits_.x, limits_.y});
         const Point last = savedSquareAt({limits_.right() - 1, limits_.bottom() - 1});
         const Point place{reader_.integer("the place of a square", first.x, last.x),
@@ -76,7 +76,7 @@ public:
         }
         previous_ = place;
 
-        BlockMap cells;
+        BlockMap cells(engine_.machine().memory);
         for (auto present = reader_.integer<std::uint64_t>("a square's list of blocks", 1, ~0ULL);
              present != 0; present &= present - 1) {
             const int index = std::countr_zero(present);
@@ -84,7 +84,7 @@ public:
                                place.y * savedSquareSide + index / blocksAcrossSquare * Block::side};
             cells.add(corner, readBlock(corner));
         }
-        engine_.paste(Shape(std::move(cells)), sharedColour_.value_or(Rgb{}));
+        engine_.paste(Shape(std::move(cells)), sharedColour_.value_or(Rgb{}), progress);
     }
 
 private:
@@ -134,14 +134,14 @@ std::unique_ptr<Engine> loadOntoTiles(StateReader& reader, std::optional<Rgb> sh
                                       const BigInt& generation, const Machine& machine, Progress& progress) {
     const auto squares = reader.integer<std::uint64_t>();
     // A tile meets at most four squares.
-    requireMemory(static_cast<double>(squares) / 4 * tiles::TileStore::bytesPerTile, machine.memoryBudget,
-                  "This world");
+    machine.memory.requireRoom(static_cast<double>(squares) / 4 * tiles::TileStore::bytesPerTile,
+                               "This world");
     auto engine = std::make_unique<TileEngine>(laws, generation, machine);
     SquareLoader loader(reader, *engine, sharedColour);
     for (std::uint64_t done = 0; done < squares; ++done) {
         progress.throwIfCancelled();
         progress.report(static_cast<double>(done) / static_cast<double>(squares));
-        loader.loadSquare();
+        loader.loadSquare(progress);
     }
     return engine;
 }
@@ -153,10 +153,8 @@ std::unique_ptr<Engine> loadOntoHashLife(StateReader& reader, Rgb colour, const 
     if (obstacleToHashLife(laws, ink)) {
         StateReader::refuse("a tree cannot have edges or Rainbow colours");
     }
-    auto engine = std::make_unique<HashEngine>(laws, generation, machine);
-    engine->paste(Shape(loadTree(reader, machine.memoryBudget, progress)), ink);
-    engine->recolour(colour);
-    return engine;
+    return std::make_unique<HashEngine>(laws, generation, machine, loadTree(reader, machine.memory, progress),
+                                        colour);
 }
 
 } // namespace
@@ -188,13 +186,14 @@ void saveCells(StateWriter& writer, BlocksBySquare blocks, std::optional<Rgb> sh
     }
 }
 
-void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, Progress& progress) {
+void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, const MemoryAccount& memory,
+               Progress& progress) {
     if (tree.empty()) {
         saveCells(writer, [](bool, BlockVisitor) {}, colour, progress);
         return;
     }
     writeForm(writer, SavedForm::Tree, colour);
-    saveTree(writer, tree, progress);
+    saveTree(writer, tree, memory, progress);
 }
 
 std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, const Laws& laws,
@@ -209,10 +208,10 @@ std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, cons
                       ? loadOntoHashLife(reader, *sharedColour, laws, generation, machine, progress)
                       : loadOntoTiles(reader, sharedColour, laws, generation, machine, progress);
     if (choice == EngineChoice::Auto) {
-        return std::make_unique<AutoEngine>(std::move(engine), machine);
+        return std::make_unique<AutoEngine>(std::move(engine));
     }
     if ((choice == EngineChoice::HashLife) != (form == SavedForm::Tree)) {
-        reconfigure(engine, choice, laws, machine);
+        reconfigure(engine, choice, laws, progress);
     }
     return engine;
 }

@@ -14,7 +14,8 @@ using BlocksBySquare = FunctionRef<void(bool withColours, BlockVisitor)>;
 /// `sharedColour` is empty where the cells have several. All three throw Error or Cancelled.
 void saveCells(StateWriter& writer, BlocksBySquare blocks, std::optional<Rgb> sharedColour,
                Progress& progress);
-void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, Progress& progress);
+void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, const MemoryAccount& memory,
+               Progress& progress);
 std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, const Laws& laws,
                                   const BigInt& generation, const Machine& machine, Progress& progress);
 

@@ -13,8 +13,8 @@ static_assert(quad::leafLevel == 5, "Files hold leaves of 32 × 32 cells.");
 using QuarterNumbers = std::array<std::uint32_t, 4>;
 
 struct NumberedLevel {
-    std::vector<const quad::Node*> nodes; ///< Each once, by address.
-    std::vector<std::uint32_t> numbers;   ///< Of those nodes. Equal nodes have the same.
+    CountedVector<const quad::Node*> nodes; ///< Each once, by address.
+    CountedVector<std::uint32_t> numbers;   ///< Of those nodes. Equal nodes have the same.
 
     [[nodiscard]] std::uint32_t numberOf(const quad::Node* node) const {
         return node == nullptr ? 0 : numbers[std::ranges::lower_bound(nodes, node) - nodes.begin()];
@@ -22,22 +22,28 @@ struct NumberedLevel {
 };
 
 /// From the root down, with no numbers yet.
-std::vector<NumberedLevel> levelsOfTree(const Quadtree& tree, const Progress& progress) {
-    std::vector<NumberedLevel> levels(tree.level() - quad::leafLevel + 1);
-    levels.front().nodes = {tree.root().get()};
+std::vector<NumberedLevel> levelsOfTree(const Quadtree& tree, WorkContext context) {
+    std::vector<NumberedLevel> levels(
+        tree.level() - quad::leafLevel + 1,
+        {CountedVector<const quad::Node*>(context.memory), CountedVector<std::uint32_t>(context.memory)});
+    levels.front().nodes.push_back(tree.root().get());
+    CancelChecker checker(context.progress, 4096);
     for (std::size_t depth = 1; depth < levels.size(); ++depth) {
-        progress.throwIfCancelled();
         auto& nodes = levels[depth].nodes;
+        nodes.reserve(4 * levels[depth - 1].nodes.size());
         for (const quad::Node* parent : levels[depth - 1].nodes) {
+            checker.turn();
             for (const quad::NodePtr& quarter : quad::quartersOf(parent)) {
                 if (quarter) {
                     nodes.push_back(quarter.get());
                 }
             }
         }
-        std::ranges::sort(nodes);
+        std::ranges::sort(nodes, checker.less());
         nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-        nodes.shrink_to_fit();
+        if (nodes.size() < nodes.capacity() / 2) {
+            nodes.shrink_to_fit();
+        }
     }
     return levels;
 }
@@ -46,19 +52,23 @@ std::vector<NumberedLevel> levelsOfTree(const Quadtree& tree, const Progress& pr
 template <class ContentOf>
 void writeTreeLevel(StateWriter& writer, NumberedLevel& level, const ContentOf& contentOf,
                     const Progress& progress) {
-    std::vector<std::uint32_t> order(level.nodes.size());
+    CountedVector<std::uint32_t> order(level.nodes.size(), level.nodes.get_allocator());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, contentOf);
+    CancelChecker checker(progress, 1024);
+    std::ranges::sort(order, checker.less(), contentOf);
+
+    // The first node of each content moves to the front of the order.
     level.numbers.resize(order.size());
-    std::vector<std::uint32_t> different;
+    std::uint32_t different = 0;
     for (const std::uint32_t index : order) {
-        if (different.empty() || contentOf(different.back()) != contentOf(index)) {
-            different.push_back(index);
+        checker.turn();
+        if (different == 0 || contentOf(order[different - 1]) != contentOf(index)) {
+            order[different++] = index;
         }
-        level.numbers[index] = static_cast<std::uint32_t>(different.size());
+        level.numbers[index] = different;
     }
-    writer.integer<std::uint32_t>(static_cast<std::uint32_t>(different.size()));
-    for (const std::uint32_t index : different) {
+    writer.integer<std::uint32_t>(different);
+    for (const std::uint32_t index : std::span(order).first(different)) {
         progress.throwIfCancelled();
         writer.integers<std::uint32_t>(contentOf(index));
     }
@@ -66,12 +76,14 @@ void writeTreeLevel(StateWriter& writer, NumberedLevel& level, const ContentOf& 
 
 /// The nodes by their numbers. A rising order leaves no room for empty nodes, nor for one node many times.
 template <class Content, class Make>
-std::vector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t count, const Make& make,
-                                         const Progress& progress) {
-    std::vector<quad::NodePtr> nodes(1);
+CountedVector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t count, const Make& make,
+                                           WorkContext context) {
+    CountedVector<quad::NodePtr> nodes(context.memory);
+    nodes.reserve(count + std::size_t{1});
+    nodes.emplace_back();
     Content previous{};
     while (nodes.size() <= count) {
-        progress.throwIfCancelled();
+        context.progress.throwIfCancelled();
         Content content;
         reader.integers<std::uint32_t>(content);
         if (content <= previous) {
@@ -85,8 +97,8 @@ std::vector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t coun
 
 } // namespace
 
-void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress) {
-    std::vector<NumberedLevel> levels = levelsOfTree(tree, progress);
+void saveTree(StateWriter& writer, const Quadtree& tree, const MemoryAccount& memory, Progress& progress) {
+    std::vector<NumberedLevel> levels = levelsOfTree(tree, {memory, progress});
     const auto levelCount = static_cast<double>(levels.size());
     writer.integer<std::uint32_t>(tree.level());
     const auto rowsAt = [&](std::uint32_t index) -> const quad::Rows& {
@@ -96,9 +108,11 @@ void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress) {
     while (levels.size() > 1) {
         const NumberedLevel below = std::move(levels.back());
         levels.pop_back();
-        std::vector<QuarterNumbers> branches;
+        CountedVector<QuarterNumbers> branches(memory);
+        CancelChecker checker(progress);
         branches.reserve(levels.back().nodes.size());
         for (const quad::Node* node : levels.back().nodes) {
+            checker.turn();
             std::ranges::transform(
                 quad::quartersOf(node), branches.emplace_back().begin(),
                 [&](const quad::NodePtr& quarter) { return below.numberOf(quarter.get()); });
@@ -109,30 +123,30 @@ void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress) {
     }
 }
 
-Quadtree loadTree(StateReader& reader, std::size_t memoryBudget, Progress& progress) {
+Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& progress) {
     const auto rootLevel = static_cast<int>(reader.integer<std::uint32_t>(
         "the depth of its tree", Quadtree::minimumLevel, Quadtree::maximumLevel));
-    double bytes = 0;
+
     const auto readCount = [&](std::size_t bytesPerNode, bool isRoot) {
         const auto count = reader.integer<std::uint32_t>("a count of nodes", 1, isRoot ? 1 : ~0U);
-        bytes += static_cast<double>(count * bytesPerNode);
-        requireMemory(bytes, memoryBudget, "This world");
+        memory.requireRoom(static_cast<double>(count * bytesPerNode), "This world");
         return count;
     };
+    const auto makeLeaf = [&](const quad::Rows& rows) { return quad::makeLeaf(rows, memory); };
     auto nodes =
-        readTreeLevel<quad::Rows>(reader, readCount(quad::leafBytes, false), quad::makeLeaf, progress);
+        readTreeLevel<quad::Rows>(reader, readCount(quad::leafBytes, false), makeLeaf, {memory, progress});
     const auto makeBranch = [&](const QuarterNumbers& numbers) {
         quad::Quarters quarters;
         std::ranges::transform(numbers, quarters.begin(), [&](std::uint32_t number) {
             StateReader::requireInRange(number < nodes.size(), "the number of a node");
             return nodes[number];
         });
-        return quad::makeBranch(std::move(quarters));
+        return quad::makeBranch(std::move(quarters), memory);
     };
     for (int level = Quadtree::minimumLevel; level <= rootLevel; ++level) {
         progress.report(static_cast<double>(level) / rootLevel);
         nodes = readTreeLevel<QuarterNumbers>(reader, readCount(quad::branchBytes, level == rootLevel),
-                                              makeBranch, progress);
+                                              makeBranch, {memory, progress});
     }
     return {nodes.back(), rootLevel};
 }

@@ -9,7 +9,7 @@
 namespace cellarium::life {
 
 /// Both throw Error or Cancelled.
-void saveTree(StateWriter& writer, const Quadtree& tree, Progress& progress);
-Quadtree loadTree(StateReader& reader, std::size_t memoryBudget, Progress& progress);
+void saveTree(StateWriter& writer, const Quadtree& tree, const MemoryAccount& memory, Progress& progress);
+Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& progress);
 
 } // namespace cellarium::life

@@ -2,21 +2,10 @@
 
 #include "life/tiles/hybrid_births.hpp"
 
-#include <cstring>
-
 namespace cellarium::life::tiles {
 namespace {
 
 constexpr std::size_t colourArrayBytes = sizeof(StoredColour) * tileSide * tileSide;
-
-Pages copyOf(const Pages& pages) {
-    if (pages.bytes() == 0) {
-        return {};
-    }
-    Pages twin(pages.bytes());
-    std::memcpy(twin.as<void>(), pages.as<void>(), pages.bytes());
-    return twin;
-}
 
 /// Afterwards no cell counts as just born.
 void forgetBirths(TileStore& store, Tile& tile) {
@@ -89,23 +78,29 @@ void CellColours::setGeneration(const BigInt& generation) {
     inkCode_ = colouring_.scheme == Scheme::Rainbow ? 1 + hueOf(generation) : 1;
 }
 
-void CellColours::setColouring(TileStore& store, Colouring colouring, const BigInt& generation) {
+void CellColours::setColouring(TileStore& store, Colouring colouring, const BigInt& generation,
+                               const Progress& progress) {
     if (mixed_) {
+        spelledOut_ = true;
         for (const auto& tile : store.tiles()) {
+            progress.throwIfCancelled();
             spellOut(*tile, store.now());
         }
-        spelledOut_ = true;
     }
     colouring_ = colouring;
     setGeneration(generation);
     if (mixed_) {
-        mix(store);
+        mix(store, progress); // Every tile has its colours, so this does not look at the Progress.
     }
 }
 
-void CellColours::mix(TileStore& store) {
+void CellColours::mix(TileStore& store, const Progress& progress) {
     for (const auto& tile : store.tiles()) {
         if (stampPlanes() == 0 && tile->colours.bytes() == 0) {
+            if (progress.cancelled()) {
+                unify(store, common_);
+                throw Cancelled();
+            }
             spellOut(*tile, store.now());
         }
         tile->stamps = stampPlanes() == 0 ? Pages() : Pages(stampPlanes() * sizeof(Plane));
@@ -131,9 +126,9 @@ void CellColours::equip(Tile& tile) const {
     }
 }
 
-void CellColours::copy(const Tile& from, Tile& to) {
-    to.stamps = copyOf(from.stamps);
-    to.colours = copyOf(from.colours);
+void CellColours::copy(const Tile& from, Tile& to, const Progress& progress) {
+    to.stamps = from.stamps.copy(progress);
+    to.colours = from.colours.copy(progress);
 }
 
 Rgb CellColours::at(const Tile& tile, int now, int x, int y) const {
@@ -193,9 +188,9 @@ void CellColours::spellOut(Tile& tile, int now) const {
     tile.colours = std::move(colours);
 }
 
-void CellColours::beforeStep(Tile& tile, const Agenda& agenda, int now, const ScanKernels& kernels) const {
+void CellColours::beforeStep(Tile& tile, const Patches& patches, int now, const ScanKernels& kernels) const {
     if (mixed_ && stampPlanes() > 0) {
-        kernels.stampBirths(tile.planes[now], tile.planes[now ^ 1], agenda.patches, inkCode_,
+        kernels.stampBirths(tile.planes[now], tile.planes[now ^ 1], patches, inkCode_,
                             tile.stamps.as<Plane>(), stampPlanes());
     }
 }
@@ -203,6 +198,13 @@ void CellColours::beforeStep(Tile& tile, const Agenda& agenda, int now, const Sc
 void CellColours::afterStep(Tile& tile, const Agenda& agenda, int now) const {
     if (mixed_ && stampPlanes() == 0) {
         colourHybridBirths(tile, agenda, now);
+    }
+}
+
+void CellColours::undoStep(TileStore& store, Tile& tile) const {
+    // The other plane no longer tells which cells have just been born, but their stamps do.
+    if (mixed_ && stampPlanes() > 0) {
+        forgetBirths(store, tile);
     }
 }
 

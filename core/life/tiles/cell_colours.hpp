@@ -32,10 +32,11 @@ public:
     [[nodiscard]] bool keepsLean(const Block& block, Rgb ink) const;
 
     void setGeneration(const BigInt& generation);
-    /// Cells keep their colours.
-    void setColouring(TileStore& store, Colouring colouring, const BigInt& generation);
+    /// Cells keep their colours. After Cancelled, this and mix() have changed no colour and no scheme.
+    void setColouring(TileStore& store, Colouring colouring, const BigInt& generation,
+                      const Progress& progress);
     /// Starts to store colours.
-    void mix(TileStore& store);
+    void mix(TileStore& store, const Progress& progress);
     /// Gives all cells one colour, and stores none.
     void unify(TileStore& store, Rgb colour);
     /// Makes this the colour of code 0, which no cell may have yet. False if it has a code of its own.
@@ -44,16 +45,19 @@ public:
 
     /// Gives a new tile what it needs.
     void equip(Tile& tile) const;
-    static void copy(const Tile& from, Tile& to);
+    static void copy(const Tile& from, Tile& to, const Progress& progress);
 
     /// Of a live cell.
     [[nodiscard]] Rgb at(const Tile& tile, int now, int x, int y) const;
     /// Colours cells of the word that starts at x. The caller has made them live and disturbed them.
     void paint(Tile& tile, int now, int x, int y, Word cells, Rgb colour);
 
-    /// Around stepTile, for the same tile and agenda, from the same thread.
-    void beforeStep(Tile& tile, const Agenda& agenda, int now, const ScanKernels& kernels) const;
+    /// Around stepTile, for the same tile and from the same thread. `patches` cover the agenda's at least.
+    void beforeStep(Tile& tile, const Patches& patches, int now, const ScanKernels& kernels) const;
     void afterStep(Tile& tile, const Agenda& agenda, int now) const;
+    /// Takes back the step of a tile whose pass is given up, and for all of whose patches beforeStep was
+    /// called.
+    void undoStep(TileStore& store, Tile& tile) const;
 
 private:
     [[nodiscard]] int stampPlanes() const;

@@ -124,7 +124,8 @@ private:
         }
     }
 
-    /// A dead line is enough: nothing beyond it can reach the cells before it.
+    /// Clearing one row or column of cells past a closed edge is enough, because nothing beyond it can reach
+    /// the world.
     void clearWalls() {
         const auto clearLine = [&](int x) {
             Words kept(~(Word{1} << x % wordCells));

@@ -38,7 +38,7 @@ PageReader::PageReader(const TileStore& store, const CellColours& colours, const
 
 std::vector<Point> PageReader::pagesOver(const TileStore& store, const Rect& area) {
     std::vector<Point> corners;
-    for (const auto& tile : store.tiles()) {
+    for (const Tile* tile : store.tilesOver(area)) {
         const Shadow used = tile->used;
         const Rect part =
             area.intersected(tile->area())
@@ -79,33 +79,50 @@ Rgb PageReader::colour(int x, int y) const {
                         y - down.to + down.from);
 }
 
-void PageReader::forEachBlock(const Rect& area, bool withColours, BlockVisitor visit) {
-    for (const Point page : pagesOver(*store_, area)) {
-        read(page);
-        for (int i = 0; i < tileColumns * tileColumns; ++i) {
-            const int column = i % tileColumns;
-            const int top = i / tileColumns * Block::side;
-            const Point corner = page + Point{column * wordCells, top};
-            const Rect part = area.intersected({corner.x, corner.y, Block::side, Block::side});
-            const Word inside = bitsBetween(part.x - corner.x, part.right() - corner.x);
-            Block block;
-            for (std::int64_t y = part.y; y < part.bottom(); ++y) {
-                block.rows[y - corner.y] = word(column, static_cast<int>(y - page.y)) & inside;
+void PageReader::forEachBlock(const Rect& area, bool withColours, BlockOrder order, BlockVisitor visit) {
+    const std::vector<Point> pages = pagesOver(*store_, area);
+    // For rows of blocks, a row of pages is read once for each: that is quicker than to keep their blocks.
+    const int stripHeight = order == BlockOrder::Rows ? Block::side : tileSide;
+    for (auto first = pages.begin(); first != pages.end();) {
+        const auto end = std::find_if(first, pages.end(), [&](Point page) { return page.y != first->y; });
+        for (int top = 0; top < tileSide; top += stripHeight) {
+            const Rect strip = area.intersected({area.x, first->y + top, area.width, stripHeight});
+            for (auto page = first; page != end && !strip.empty(); ++page) {
+                visitPage(*page, strip, withColours, visit);
             }
-            if (block.empty()) {
-                continue;
-            }
-            if (withColours) {
-                auto colours = std::make_shared<Block::Colours>();
-                for (int y = 0; y < Block::side; ++y) {
-                    forEachBit(block.rows[y], [&](int x) {
-                        (*colours)[y * Block::side + x] = colour(column * wordCells + x, top + y);
-                    });
-                }
-                block.colours = std::move(colours);
-            }
-            visit(corner, block);
         }
+        first = end;
+    }
+}
+
+void PageReader::visitPage(Point page, const Rect& area, bool withColours, BlockVisitor visit) {
+    read(page);
+    for (int i = 0; i < tileColumns * tileColumns; ++i) {
+        const int column = i % tileColumns;
+        const int top = i / tileColumns * Block::side;
+        const Point corner = page + Point{column * wordCells, top};
+        const Rect part = area.intersected({corner.x, corner.y, Block::side, Block::side});
+        if (part.empty()) {
+            continue;
+        }
+        const Word inside = bitsBetween(part.x - corner.x, part.right() - corner.x);
+        Block block;
+        for (std::int64_t y = part.y; y < part.bottom(); ++y) {
+            block.rows[y - corner.y] = word(column, static_cast<int>(y - page.y)) & inside;
+        }
+        if (block.empty()) {
+            continue;
+        }
+        if (withColours) {
+            auto colours = std::make_shared<Block::Colours>();
+            for (int y = 0; y < Block::side; ++y) {
+                forEachBit(block.rows[y], [&](int x) {
+                    (*colours)[y * Block::side + x] = colour(column * wordCells + x, top + y);
+                });
+            }
+            block.colours = std::move(colours);
+        }
+        visit(corner, block);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/cells/block.hpp"
+#include "life/cells/block_source.hpp"
 #include "life/tiles/cell_colours.hpp"
 
 namespace cellarium::life::tiles {
@@ -22,10 +22,14 @@ public:
     /// Of a live cell.
     [[nodiscard]] Rgb colour(int x, int y) const;
 
-    /// Visits the live cells of an area as blocks, page by page.
-    void forEachBlock(const Rect& area, bool withColours, BlockVisitor visit);
+    /// Visits the live cells of an area as blocks. In BlockOrder::Any that is page by page, in reading order
+    /// both among the pages and within each.
+    void forEachBlock(const Rect& area, bool withColours, BlockOrder order, BlockVisitor visit);
 
 private:
+    /// Reads a page, and visits its part of the area.
+    void visitPage(Point page, const Rect& area, bool withColours, BlockVisitor visit);
+
     const TileStore* store_;
     const CellColours* colours_;
     const ScanKernels* kernels_;

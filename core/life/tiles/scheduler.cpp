@@ -9,8 +9,17 @@ namespace {
 constexpr std::size_t tilesWorthParallelWaking = 256;
 constexpr float costWorthParallelStepping = 2500; ///< Cost units times generations.
 
-void deliverKnock(Tile& neighbour, int edge, Word patches, std::vector<Tile*>& woken) {
-    neighbour.knocks[edge].fetch_or(patches, std::memory_order_relaxed);
+/// A pass of more work takes some hundredths of a second, and so has to answer Cancel.
+constexpr float costWorthCancelling = 2e5;
+
+constexpr Patches everyPatch = [] {
+    Patches patches{};
+    std::ranges::fill(patches.bands, ~Word{0});
+    return patches;
+}();
+
+void wakeEdge(Tile& neighbour, int edge, Word patches, std::vector<Tile*>& woken) {
+    neighbour.edgeWakeMasks[edge].fetch_or(patches, std::memory_order_relaxed);
     if (!neighbour.active.load(std::memory_order_relaxed) &&
         !neighbour.active.exchange(true, std::memory_order_relaxed)) {
         woken.push_back(&neighbour);
@@ -24,6 +33,11 @@ Scheduler::Scheduler(const Machine& machine)
       stepKernels_(&simd::kernelsFor<StepKernels>(machine.isa)),
       scanKernels_(&simd::kernelsFor<ScanKernels>(machine.isa)),
       workers_(threads_.count()) {
+    coolDown();
+}
+
+void Scheduler::coolDown() {
+    warm_ = false;
     for (Worker& worker : workers_) {
         worker.scratch = Pages(sizeof(Scratch));
     }
@@ -56,8 +70,8 @@ void Scheduler::forEachIndex(std::size_t size, bool parallel, const Job& job) {
     }
 }
 
-void Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int generations,
-                    FunctionRef<Tile&(Point)> makeTile) {
+bool Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int generations,
+                    FunctionRef<Tile&(Point)> makeTile, const Progress& progress) {
     wakeNeighbours(store, generations, makeTile);
 
     const std::vector<Tile*>& active = store.active();
@@ -65,7 +79,13 @@ void Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int
     // Copying in and out is worth about three generations, and colours about ten.
     const float work = cost_.inShortPasses * static_cast<float>(generations + (colours.mixed() ? 13 : 3));
     const bool parallel = work > costWorthParallelStepping || active.size() > tilesWorthParallelWaking;
+    const bool cancellable = work > costWorthCancelling || active.size() > tilesWorthParallelWaking;
+    std::atomic<bool> givenUp = false;
     forEachIndex(active.size(), parallel, [&](std::size_t index, Worker& worker) {
+        if (cancellable && progress.cancelled()) {
+            givenUp.store(true, std::memory_order_relaxed);
+            return;
+        }
         Tile& tile = *active[index];
         Agenda& agenda = worker.agenda;
         if (!planTile(tile, pass, agenda)) {
@@ -73,36 +93,58 @@ void Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int
             return;
         }
         const Tile& upcoming = *active[index + 1 < active.size() ? index + 1 : 0];
-        colours.beforeStep(tile, agenda, pass.now, *scanKernels_);
+        colours.beforeStep(tile, cancellable ? everyPatch : agenda.patches, pass.now, *scanKernels_);
+        if (cancellable) {
+            worker.stepped.push_back(&tile);
+        }
         worker.cost.add(stepTile(tile, agenda, pass, upcoming, *worker.scratch.as<Scratch>()));
         colours.afterStep(tile, agenda, pass.now);
     });
+    if (givenUp) {
+        giveUpPass(store, colours);
+        return false;
+    }
     store.swapPlanes();
 
     cost_ = {};
     for (Worker& worker : workers_) {
         cost_.add(std::exchange(worker.cost, {}));
+        worker.stepped.clear();
     }
     retireIdleTiles(store);
+    return true;
+}
+
+/// The present plane is as it was. Tiles that have been stepped have lost the other one, as after an edit.
+void Scheduler::giveUpPass(TileStore& store, const CellColours& colours) {
+    for (Worker& worker : workers_) {
+        for (Tile* tile : worker.stepped) {
+            colours.undoStep(store, *tile);
+            store.disturb(*tile, tile->used);
+        }
+        worker.stepped.clear();
+        worker.idle.clear();
+        worker.cost = {};
+    }
 }
 
 void Scheduler::wakeNeighbours(TileStore& store, int generations, FunctionRef<Tile&(Point)> makeTile) {
     std::vector<Tile*>& active = store.active();
-    forEachIndex(active.size(), active.size() > tilesWorthParallelWaking,
-                 [&](std::size_t index, Worker& worker) {
-                     Tile& tile = *active[index];
-                     bool lacking = false;
-                     knockOnNeighbours(tile, generations, [&](int row, int column, int edge, Word patches) {
-                         if (Tile* neighbour = tile.around[row][column]) {
-                             deliverKnock(*neighbour, edge, patches, worker.woken);
-                         } else {
-                             lacking = true;
-                         }
-                     });
-                     if (lacking) {
-                         worker.lackingNeighbours.push_back(&tile);
-                     }
-                 });
+    forEachIndex(
+        active.size(), active.size() > tilesWorthParallelWaking, [&](std::size_t index, Worker& worker) {
+            Tile& tile = *active[index];
+            bool lacking = false;
+            forEachNeighbourToWake(tile, generations, [&](int row, int column, int edge, Word patches) {
+                if (Tile* neighbour = tile.around[row][column]) {
+                    wakeEdge(*neighbour, edge, patches, worker.woken);
+                } else {
+                    lacking = true;
+                }
+            });
+            if (lacking) {
+                worker.lackingNeighbours.push_back(&tile);
+            }
+        });
 
     std::vector<Tile*> lacking;
     for (Worker& worker : workers_) {
@@ -112,13 +154,13 @@ void Scheduler::wakeNeighbours(TileStore& store, int generations, FunctionRef<Ti
         worker.lackingNeighbours.clear();
     }
     for (Tile* tile : lacking) {
-        knockOnNeighbours(*tile, generations, [&](int row, int column, int edge, Word patches) {
+        forEachNeighbourToWake(*tile, generations, [&](int row, int column, int edge, Word patches) {
             Tile* neighbour = tile->around[row][column];
             if (neighbour == nullptr) {
                 neighbour = &makeTile({*store.across().neighbour(tile->index.x, column - 1),
                                        *store.down().neighbour(tile->index.y, row - 1)});
             }
-            deliverKnock(*neighbour, edge, patches, active);
+            wakeEdge(*neighbour, edge, patches, active);
         });
     }
 }

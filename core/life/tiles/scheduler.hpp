@@ -7,8 +7,8 @@ namespace cellarium::life::tiles {
 
 /// Runs passes over a store's active tiles: wakes neighbours, steps, and lets idle tiles go.
 ///
-/// Waking and stepping are each parallel over the active tiles, with nothing shared but a tile's knocks.
-/// Only making and freeing tiles is serial.
+/// Waking and stepping are each parallel over the active tiles, with nothing shared but a tile's
+/// edgeWakeMasks. Only making and freeing tiles is serial.
 class Scheduler {
 public:
     explicit Scheduler(const Machine& machine);
@@ -19,10 +19,13 @@ public:
     /// The pass that suits the activity: shortPass or longPass.
     [[nodiscard]] int bestPass(TileStore& store);
 
-    /// Advances an odd number of generations. makeTile(index) adds a tile to the store; if it throws, no
-    /// cell has changed.
-    void run(TileStore& store, const CellColours& colours, Rule rule, int generations,
-             FunctionRef<Tile&(Point)> makeTile);
+    /// Advances an odd number of generations. makeTile(index) adds a tile to the store; if it throws, no cell
+    /// has changed. A pass over many tiles is given up when it is cancelled: then no cell has changed either,
+    /// and it returns false.
+    bool run(TileStore& store, const CellColours& colours, Rule rule, int generations,
+             FunctionRef<Tile&(Point)> makeTile, const Progress& progress);
+    /// Frees the threads' scratch memory, which comes back as it is touched.
+    void coolDown();
 
 private:
     /// One thread's findings, on cache lines of their own.
@@ -32,11 +35,13 @@ private:
         std::vector<Tile*> woken;
         std::vector<Tile*> lackingNeighbours;
         std::vector<std::size_t> idle; ///< Places in the active list.
+        std::vector<Tile*> stepped;    ///< Kept only in a pass that may be given up.
         Cost cost;
     };
 
     void wakeNeighbours(TileStore& store, int generations, FunctionRef<Tile&(Point)> makeTile);
     void retireIdleTiles(TileStore& store);
+    void giveUpPass(TileStore& store, const CellColours& colours);
     template <class Job>
     void forEachIndex(std::size_t size, bool parallel, const Job& job);
 

@@ -2,7 +2,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/geometry.hpp"
-#include "base/memory.hpp"
+#include "base/pages.hpp"
 #include "life/tiles/layout.hpp"
 
 #include <array>
@@ -57,7 +57,7 @@ struct Lengths {
     std::array<bool, 3> walled{}; ///< The grid is closed on that side.
 };
 
-struct Census {
+struct TileStats {
     std::int64_t population = 0;
     Rect bounds; ///< In the world's coordinates.
 };
@@ -89,10 +89,11 @@ struct Tile {
 
     /// Where restless cells lie just outside each edge, as patches along it: left, right, top, bottom.
     /// Neighbours set these, from any thread, between passes.
-    std::array<std::atomic<Word>, 4> knocks{};
+    std::array<std::atomic<Word>, 4> edgeWakeMasks{};
     std::atomic<bool> active = false; ///< It is in the store's list of active tiles.
 
-    std::array<std::optional<Census>, 2> census; ///< Of each plane, kept from the first time it is asked for.
+    std::array<std::optional<TileStats>, 2>
+        stats; ///< Of each plane, kept from the first time it is asked for.
 
     Pages stamps;         ///< See CellColours.
     Pages colours;        ///< See CellColours.

@@ -1,13 +1,15 @@
 #include "life/tiles/tile_engine.hpp"
 
+#include "base/text.hpp"
 #include "life/saving/saved_cells.hpp"
 #include "life/tiles/page_reader.hpp"
-#include "life/tiles/tile_census.hpp"
 #include "life/tiles/tile_editing.hpp"
 #include "life/tiles/tile_painter.hpp"
+#include "life/tiles/tile_stats.hpp"
+#include "life/tiles/tile_view.hpp"
 
 #include <cmath>
-#include <set>
+#include <fmt/core.h>
 
 namespace cellarium::life {
 
@@ -20,6 +22,7 @@ TileEngine::TileEngine(const Laws& laws, BigInt generation, const Machine& machi
     : laws_(laws),
       generation_(std::move(generation)),
       machine_(machine),
+      booking_(machine.memory),
       store_(laws.grid),
       colours_(laws.colouring, generation_),
       scheduler_(machine) {}
@@ -31,14 +34,10 @@ double TileEngine::memoryFor(std::int64_t width, std::int64_t height, Colouring 
     return count(width) * count(height) * static_cast<double>(TileStore::bytesPerTile + colours);
 }
 
-void TileEngine::setLaws(const Laws& laws) {
+void TileEngine::setLaws(const Laws& laws, const Progress& progress) {
     if (laws.grid.topology != laws_.grid.topology || laws.grid.edges() != laws_.grid.edges()) {
         TileEngine moved(laws, generation_, machine_);
-        const auto shared = sharedColour();
-        PageReader reader(store_, colours_, kernels());
-        moved.pasteBlocks(
-            [&](BlockVisitor visit) { reader.forEachBlock(moved.store_.limits(), !shared, visit); },
-            shared.value_or(Rgb{}));
+        moved.paste(view(laws.grid.edges(), progress), sharedColour().value_or(Rgb{}), progress);
         *this = std::move(moved);
         return;
     }
@@ -46,9 +45,12 @@ void TileEngine::setLaws(const Laws& laws) {
         if (const auto shared = sharedColour()) {
             colours_.unify(store_, *shared);
         } else {
-            requireRoom(store_.tiles().size(), CellColours(laws.colouring, 0).bytesPerTile(true, true));
+            book(store_.capacity(), store_.tiles().size(),
+                 std::max(colours_.bytesPerTile(true, true),
+                          CellColours(laws.colouring, 0).bytesPerTile(true, true)));
         }
-        colours_.setColouring(store_, laws.colouring, generation_);
+        colours_.setColouring(store_, laws.colouring, generation_, progress);
+        giveBackMemory(store_.usualSlabTiles());
         generationsMixed_ = 0;
     }
     if (laws.rule != laws_.rule) {
@@ -61,11 +63,11 @@ void TileEngine::setLaws(const Laws& laws) {
 
 void TileEngine::advance(const BigInt& generations, Progress& progress) {
     if (generations > 0 && !colours_.mixed() && colours_.birthsDiffer()) {
-        mixColours(store_.tiles().size(), false);
+        mixColours(false, progress); // Only Hybrid's can be cancelled, and there births never differ.
     }
     const BigInt end = generation_ + generations;
     const double total = generations.toDouble();
-    for (double done = 0; generation_ < end && !progress.cancelled(); progress.report(done / total)) {
+    for (double done = 0; generation_ < end && !progress.shouldYield(); progress.report(done / total)) {
         const BigInt remaining = end - generation_;
         if (store_.active().empty()) {
             // Everything sleeps, and the two planes are all the future there is.
@@ -74,17 +76,35 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
             }
             generation_ = end;
         } else {
-            const std::int64_t longest = colours_.mixed() ? 1 : scheduler_.bestPass(store_);
+            const std::int64_t longest = std::min<std::int64_t>(
+                colours_.mixed() ? 1 : scheduler_.bestPass(store_), generationsWithinLimits());
             const auto pass =
                 static_cast<int>((std::min(remaining.toInt64().value_or(longest), longest) - 1) | 1);
-            scheduler_.run(store_, colours_, laws_.rule, pass,
-                           [this](Point index) -> Tile& { return makeTile(index); });
+            const auto makeMissingTile = [this](Point index) -> Tile& { return makeTile(index); };
+            if (!scheduler_.run(store_, colours_, laws_.rule, pass, makeMissingTile, progress)) {
+                break;
+            }
             generation_ += pass;
             done += pass;
         }
         colours_.setGeneration(generation_);
         keepColoursLean();
     }
+    // Activity comes and goes, so some room is kept for it.
+    giveBackMemory(store_.tiles().size() / 4 + 2 * store_.usualSlabTiles());
+}
+
+std::int64_t TileEngine::generationsWithinLimits() const {
+    const Rect cells = store_.isNearLimits() ? statsOf(store_, kernels(), machine_.workers).bounds : Rect{};
+    const std::int64_t gap =
+        std::min({cells.x - rectRange.x, cells.y - rectRange.y, rectRange.right() - cells.right(),
+                  rectRange.bottom() - cells.bottom()});
+    if (gap <= 0) {
+        throw LimitError(fmt::format("At generation {} the pattern has come 2^61 cells from the origin, "
+                                     "where the tile engine ends. Only HashLife goes further",
+                                     grouped(generation_)));
+    }
+    return gap;
 }
 
 /// Old colours may die out. Looking for that takes a while, so it is done less and less often.
@@ -101,13 +121,13 @@ void TileEngine::keepColoursLean() {
 }
 
 BigInt TileEngine::population(const std::optional<Box>& area) const {
-    const tiles::Census census = censusOf(store_, kernels(), machine_.workers);
-    if (within(area).contains(census.bounds)) {
-        return census.population;
+    const tiles::TileStats stats = statsOf(store_, kernels(), machine_.workers);
+    if (within(area).contains(stats.bounds)) {
+        return stats.population;
     }
     std::int64_t count = 0;
     for (const auto& tile : store_.tiles()) {
-        const tiles::Census& own = censusOf(*tile, store_.now(), kernels());
+        const tiles::TileStats& own = statsOf(*tile, store_.now(), kernels());
         count += within(area).contains(own.bounds) ? own.population
                                                    : countWithin(*tile, store_.now(), within(area));
     }
@@ -115,8 +135,8 @@ BigInt TileEngine::population(const std::optional<Box>& area) const {
 }
 
 std::optional<Box> TileEngine::bounds() const {
-    const tiles::Census census = censusOf(store_, kernels(), machine_.workers);
-    return census.population == 0 ? std::nullopt : std::optional(toBox(census.bounds));
+    const tiles::TileStats stats = statsOf(store_, kernels(), machine_.workers);
+    return stats.population == 0 ? std::nullopt : std::optional(toBox(stats.bounds));
 }
 
 std::uint64_t TileEngine::checksum() const {
@@ -146,74 +166,36 @@ void TileEngine::paint(const Viewport& viewport, Palette palette, Image& image) 
     paintTiles(store_, colours_, laws_.grid.edges(), machine_, viewport, palette, image);
 }
 
-Shape TileEngine::copy(const std::optional<Box>& area) const {
-    BlockMap blocks;
-    PageReader(store_, colours_, kernels())
-        .forEachBlock(within(area), !sharedColour(),
-                      [&](Point corner, const Block& block) { blocks.add(corner, block); });
-    return Shape(std::move(blocks));
+Shape TileEngine::view(const std::optional<Box>& area, const Progress& /*progress*/) const {
+    return Shape(std::make_shared<tiles::TileView>(store_, colours_, kernels(), within(area), !sharedColour(),
+                                                   statsOf(store_, kernels(), machine_.workers)));
 }
 
-void TileEngine::paste(const Shape& shape, Rgb ink) {
-    pasteBlocks([&](BlockVisitor visit) { shape.forEachBlock(visit); }, ink);
+void TileEngine::clear() {
+    store_ = TileStore(laws_.grid);
+    colours_ = CellColours(laws_.colouring, generation_);
+    giveBackMemory(0);
 }
 
-void TileEngine::pasteBlocks(BlockSource blocks, Rgb ink) {
-    // First find what it takes, so that a refusal changes nothing.
-    std::set<std::pair<std::int64_t, std::int64_t>> newTiles;
-    bool anyCells = false;
-    bool bringsColours = false;
-    bool anyColours = false;
-    blocks([&](Point corner, const Block& block) {
-        anyColours = anyColours || !colours_.keepsLean(block, ink);
-        forEachTileUnder(store_, corner, block, [&](Point index) {
-            anyCells = true;
-            bringsColours = bringsColours || block.colours;
-            if (store_.find(index) == nullptr && newTiles.emplace(index.x, index.y).second) {
-                requireRoom(store_.tiles().size() + newTiles.size(), colours_.bytesPerTile());
-            }
-        });
-    });
-    if (!anyCells) {
-        return;
-    }
-    scheduler_.warmUp();
-    if (!bringsColours && (colours_.mixed() || ink != colours_.common()) && sharedColour() &&
-        (sharedColour() == ink || !bounds())) {
-        colours_.unify(store_, ink);
-    }
-    if (bringsColours || colours_.mixed() || ink != colours_.common()) {
-        mixColours(store_.tiles().size() + newTiles.size(), anyColours);
-    }
-
-    blocks([&](Point corner, const Block& block) {
-        forEachTileUnder(store_, corner, block, [&](Point index) {
-            Tile* tile = store_.find(index);
-            addBlock(store_, colours_, tile != nullptr ? *tile : makeTile(index), corner, block, ink);
-        });
-    });
+void TileEngine::recolour(Rgb colour) {
+    colours_.unify(store_, colour);
+    giveBackMemory(store_.usualSlabTiles());
 }
 
-void TileEngine::erase(const std::optional<Box>& area) {
-    if (!area) {
-        store_ = TileStore(laws_.grid);
-        colours_ = CellColours(laws_.colouring, generation_);
-        return;
-    }
-    const Rect cells = within(area);
-    for (const auto& tile : store_.tiles()) {
-        eraseWithin(store_, *tile, cells);
-    }
-}
-
-std::unique_ptr<Engine> TileEngine::clone() const {
-    auto twin = std::make_unique<TileEngine>(laws_, generation_, machine_);
-    twin->store_ = store_.copy();
+std::unique_ptr<Engine> TileEngine::copyOnto(const Machine& machine, const Progress& progress) const {
+    auto twin = std::make_unique<TileEngine>(laws_, generation_, machine);
+    twin->book(store_.tiles().size(), store_.tiles().size(), colours_.bytesPerTile());
+    twin->store_ = store_.copy(progress);
     twin->colours_ = colours_;
     for (const auto& tile : store_.tiles()) {
-        CellColours::copy(*tile, *twin->store_.tiles()[tile->slot]);
+        CellColours::copy(*tile, *twin->store_.tiles()[tile->slot], progress);
     }
     return twin;
+}
+
+void TileEngine::dropCaches() {
+    giveBackMemory(0);
+    scheduler_.coolDown();
 }
 
 std::size_t TileEngine::memoryUsed() const {
@@ -224,27 +206,41 @@ void TileEngine::save(StateWriter& writer, Progress& progress) const {
     static_assert(tiles::tileSide == 512, "Pages are the squares of a saved world.");
     PageReader reader(store_, colours_, kernels());
     const auto blocks = [&](bool withColours, BlockVisitor visit) {
-        reader.forEachBlock(store_.limits(), withColours, visit);
+        reader.forEachBlock(store_.limits(), withColours, BlockOrder::Any, visit);
     };
     saveCells(writer, blocks, sharedColour(), progress);
 }
 
-void TileEngine::requireRoom(std::size_t tiles, std::size_t colourBytesPerTile) const {
-    requireMemory(static_cast<double>(tiles * (TileStore::bytesPerTile + colourBytesPerTile)),
-                  machine_.memoryBudget, "The pattern");
+void TileEngine::book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile) {
+    booking_.resize(static_cast<double>(capacity * TileStore::bytesPerTile + tiles * colourBytesPerTile),
+                    "The pattern");
+}
+
+void TileEngine::giveBackMemory(std::size_t spareTiles) {
+    store_.shrink(spareTiles);
+    booking_.record(store_.capacity() * TileStore::bytesPerTile +
+                    store_.tiles().size() * colours_.bytesPerTile());
 }
 
 Tile& TileEngine::makeTile(Point index) {
-    requireRoom(store_.tiles().size() + 1, colours_.bytesPerTile());
+    const std::size_t tiles = store_.tiles().size() + 1;
+    std::size_t slab = tiles > store_.capacity() ? store_.usualSlabTiles() : 0;
+    if (machine_.memory.available() < 4 * slab * TileStore::bytesPerTile) {
+        slab = 1; // Near the budget, nothing is taken ahead.
+    }
+    book(store_.capacity() + slab, tiles, colours_.bytesPerTile());
+    if (slab > 0) {
+        store_.addSlab(slab);
+    }
     Tile& tile = store_.create(index);
     colours_.equip(tile);
     return tile;
 }
 
-void TileEngine::mixColours(std::size_t tiles, bool anyColours) {
-    requireRoom(tiles, colours_.bytesPerTile(true, anyColours));
+void TileEngine::mixColours(bool anyColours, const Progress& progress) {
+    book(store_.capacity(), store_.tiles().size(), colours_.bytesPerTile(true, anyColours));
     if (!colours_.mixed()) {
-        colours_.mix(store_);
+        colours_.mix(store_, progress);
     }
     generationsMixed_ = 0;
 }

@@ -17,7 +17,8 @@ public:
 
     [[nodiscard]] std::string_view name() const override { return "tiles"; }
     [[nodiscard]] const Laws& laws() const override { return laws_; }
-    void setLaws(const Laws& laws) override;
+    void setLaws(const Laws& laws, const Progress& progress) override;
+    [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] BigInt generation() const override { return generation_; }
     void advance(const BigInt& generations, Progress& progress) override;
     [[nodiscard]] BigInt population(const std::optional<Box>& area) const override;
@@ -26,11 +27,14 @@ public:
     [[nodiscard]] std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const override;
     [[nodiscard]] std::optional<Rgb> sharedColour() const override;
     void paint(const Viewport& viewport, Palette palette, Image& image) const override;
-    [[nodiscard]] Shape copy(const std::optional<Box>& area) const override;
-    void paste(const Shape& shape, Rgb ink) override;
-    void erase(const std::optional<Box>& area) override;
-    void recolour(Rgb colour) override { colours_.unify(store_, colour); }
-    [[nodiscard]] std::unique_ptr<Engine> clone() const override;
+    [[nodiscard]] Shape view(const std::optional<Box>& area, const Progress& progress) const override;
+    void replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) override;
+    void clear() override;
+    void recolour(Rgb colour) override;
+
+    [[nodiscard]] std::unique_ptr<Engine> copyOnto(const Machine& machine,
+                                                   const Progress& progress) const override;
+    void dropCaches() override;
     [[nodiscard]] std::size_t memoryUsed() const override;
     void save(StateWriter& writer, Progress& progress) const override;
 
@@ -38,20 +42,38 @@ public:
     bool takeAsOldColour(Rgb colour) { return colours_.takeAsCommon(colour); }
 
 private:
-    /// Calls its argument with every block of some cells. It may be called twice.
-    using BlockSource = FunctionRef<void(BlockVisitor)>;
+    /// What a paste will take.
+    struct PasteNeeds {
+        std::vector<Point> newTiles;
+        bool anyCells = false;      ///< Within the edges.
+        bool bringsColours = false; ///< Of its own.
+        bool spellsOut = false;     ///< Some colour can only be stored cell by cell.
+    };
 
-    void pasteBlocks(BlockSource blocks, Rgb ink);
-    void requireRoom(std::size_t tiles, std::size_t colourBytesPerTile) const;
+    // Editing, in tile_engine_editing.cpp.
+    [[nodiscard]] PasteNeeds needsOf(const Shape& shape, Rgb ink, const Progress& progress) const;
+    void makeTiles(std::span<const Point> indexes, const Progress& progress);
+    [[nodiscard]] bool coversAllCells(std::span<const Box> areas) const;
+    void eraseAreas(std::span<const Box> areas);
+    void addCells(const Shape& shape, Rgb ink, const Progress& progress);
+
+    /// Books a store of this capacity, and colours for so many tiles. Throws a BudgetError.
+    void book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile);
+    /// Frees what is spare beyond so many tiles, and books just what is left.
+    void giveBackMemory(std::size_t spareTiles);
     tiles::Tile& makeTile(Point index);
-    void mixColours(std::size_t tiles, bool anyColours);
+    void mixColours(bool anyColours, const Progress& progress);
     void keepColoursLean();
+    /// The most generations that cannot take a cell past the limits of an Open world. Throws a LimitError for
+    /// none.
+    [[nodiscard]] std::int64_t generationsWithinLimits() const;
     [[nodiscard]] Rect within(const std::optional<Box>& area) const;
     [[nodiscard]] const tiles::ScanKernels& kernels() const;
 
     Laws laws_;
     BigInt generation_;
     Machine machine_;
+    Booking booking_; ///< Of the store and the colours.
     tiles::TileStore store_;
     tiles::CellColours colours_;
     tiles::Scheduler scheduler_;

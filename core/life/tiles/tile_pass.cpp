@@ -288,7 +288,7 @@ bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile
 
 } // namespace
 
-void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock) {
+void forEachNeighbourToWake(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> wake) {
     const Zones across(tile.width(), generations);
     const Zones down(tile.height(), generations);
     if ((tile.restlessShadow.across & (across.start | across.end)) == 0 &&
@@ -305,14 +305,14 @@ void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, 
     });
     const auto tell = [&](int row, int column, Edge edge, Word patches) {
         if (patches != 0 && !tile.down.walled[row] && !tile.across.walled[column]) {
-            knock(row, column, edge, patches);
+            wake(row, column, edge, patches);
         }
     };
     tell(0, 1, Bottom, near[Top]);
     tell(2, 1, Top, near[Bottom]);
     for (const auto& [column, own, theirs] : {std::tuple(0, Left, Right), std::tuple(2, Right, Left)}) {
         tell(1, column, theirs, near[own]);
-        // Across a corner, the knock lands on the nearest patch of the neighbour's side.
+        // Across a corner, it wakes the nearest patch of the neighbour's side.
         tell(0, column, theirs, Word{(near[own] & down.start) != 0} << (patchesFor(tile.down.cells[0]) - 1));
         tell(2, column, theirs, Word{(near[own] & down.end) != 0});
     }
@@ -329,9 +329,9 @@ bool planTile(Tile& tile, const Pass& pass, Agenda& agenda) {
     std::fill_n(patches.bands + patchesFor(tile.height()), overhang, 0);
 
     for (const Edge edge : {Left, Right, Top, Bottom}) {
-        if (const Word knocks = tile.knocks[edge].load(std::memory_order_relaxed); knocks != 0) {
-            tile.knocks[edge].store(0, std::memory_order_relaxed);
-            const Word along = spread(knocks, reach);
+        if (const Word mask = tile.edgeWakeMasks[edge].load(std::memory_order_relaxed); mask != 0) {
+            tile.edgeWakeMasks[edge].store(0, std::memory_order_relaxed);
+            const Word along = spread(mask, reach);
             const Shadow reached = edge == Left || edge == Right
                                        ? Shadow{edge == Left ? across.start : across.end, along & down.all}
                                        : Shadow{along & across.all, edge == Top ? down.start : down.end};
@@ -348,8 +348,8 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     }
     tile.historyBroken = pass.generations > 1;
     ++tile.passes;
-    tile.census[0].reset();
-    tile.census[1].reset();
+    tile.stats[0].reset();
+    tile.stats[1].reset();
     tile.used.add(agenda.shadow);
 
     const bool lone = updateAgenda(tile, agenda, pass, upcoming, scratch);

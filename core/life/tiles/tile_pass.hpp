@@ -39,11 +39,11 @@ struct Cost {
 
 Cost costOf(const Tile& tile);
 
-/// Calls knock(down, across, edge, patches) for each neighbour in Tile::around that the tile's restless
-/// patches can reach within the generations. `edge` indexes that neighbour's Tile::knocks.
-void knockOnNeighbours(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> knock);
+/// Calls wake(down, across, edge, patches) for each neighbour in Tile::around that the tile's restless
+/// patches can reach within the generations. `edge` indexes that neighbour's Tile::edgeWakeMasks.
+void forEachNeighbourToWake(const Tile& tile, int generations, FunctionRef<void(int, int, int, Word)> wake);
 
-/// Everything within reach of the tile's restless patches and of its knocks, which this uses up.
+/// Everything within reach of the tile's restless patches and of its edgeWakeMasks, which this uses up.
 /// False when there is nothing.
 bool planTile(Tile& tile, const Pass& pass, Agenda& agenda);
 

@@ -1,7 +1,13 @@
 #include "life/tiles/tile_store.hpp"
 
+#include "base/assert.hpp"
+
 namespace cellarium::life::tiles {
 namespace {
+
+/// So many pairs of planes fill a huge page.
+constexpr std::size_t tilesPerSlab = 31;
+constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
 
 Lengths lengthsAround(const Axis& axis, std::int64_t tile) {
     Lengths lengths;
@@ -42,13 +48,14 @@ TileStore::TileStore(const Grid& grid)
       down_(grid.topology, grid.area().y, grid.height),
       limits_(grid.topology == Topology::Open ? rectRange : grid.area()) {}
 
-TileStore TileStore::copy() const {
+TileStore TileStore::copy(const Progress& progress) const {
     TileStore twin(grid_);
     twin.now_ = now_;
-    if (!tiles_.empty()) {
-        twin.addSlab(tiles_.size() * 2 * sizeof(Plane));
-    }
     for (const auto& tile : tiles_) {
+        if (twin.sparePlanes_.empty()) {
+            progress.throwIfCancelled();
+            twin.addSlab(std::min(tilesPerSlab, tiles_.size() - twin.tiles_.size()));
+        }
         Tile& made = twin.create(tile->index);
         std::copy_n(tile->planes, 2, made.planes);
         made.restless = tile->restless;
@@ -56,7 +63,7 @@ TileStore TileStore::copy() const {
         made.restlessCount = tile->restlessCount;
         made.historyBroken = tile->historyBroken;
         made.used = tile->used;
-        made.census = tile->census;
+        made.stats = tile->stats;
         if (tile->active) {
             made.active = true;
             twin.active_.push_back(&made);
@@ -70,16 +77,46 @@ Tile* TileStore::find(Point index) const {
     return found == byIndex_.end() ? nullptr : found->second;
 }
 
+std::vector<Tile*> TileStore::tilesOver(const Rect& area) const {
+    const Rect part = area.intersected(limits_);
+    std::vector<Tile*> found;
+    if (part.empty()) {
+        return found;
+    }
+    const Point first = indexAt({part.x, part.y});
+    const Point last = indexAt({part.right() - 1, part.bottom() - 1});
+    if (static_cast<double>(last.x - first.x + 1) * static_cast<double>(last.y - first.y + 1) >=
+        static_cast<double>(tiles_.size())) {
+        for (const auto& tile : tiles_) {
+            if (!tile->area().intersected(part).empty()) {
+                found.push_back(tile.get());
+            }
+        }
+        return found;
+    }
+    for (Point index = first; index.y <= last.y; ++index.y) {
+        for (index.x = first.x; index.x <= last.x; ++index.x) {
+            if (Tile* tile = find(index)) {
+                found.push_back(tile);
+            }
+        }
+    }
+    return found;
+}
+
 Tile& TileStore::create(Point index) {
-    Plane* planes = takePlanes();
+    CELLARIUM_ASSERT(!sparePlanes_.empty());
     Tile& tile = *tiles_.emplace_back(std::make_unique<Tile>());
-    tile.planes = planes;
+    tile.planes = sparePlanes_.back();
+    sparePlanes_.pop_back();
     tile.slot = tiles_.size() - 1;
     tile.index = index;
     tile.corner = {across_.start(index.x), down_.start(index.y)};
     tile.across = lengthsAround(across_, index.x);
     tile.down = lengthsAround(down_, index.y);
     byIndex_.emplace(index, &tile);
+    const Rect surroundings{tile.corner.x - tileSide, tile.corner.y - tileSide, 3 * tileSide, 3 * tileSide};
+    nearLimits_ = nearLimits_ || !rectRange.contains(surroundings);
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 3; ++column) {
             const auto x = across_.neighbour(index.x, column - 1);
@@ -94,9 +131,33 @@ Tile& TileStore::create(Point index) {
 }
 
 void TileStore::releaseIfEmpty(Tile& tile) {
-    if (!holdsNoCells(tile)) {
-        return;
+    if (holdsNoCells(tile)) {
+        release(tile);
     }
+}
+
+void TileStore::discard(std::span<Tile* const> doomed) {
+    for (const Tile* tile : doomed) {
+        for (const auto& row : tile->around) {
+            for (Tile* neighbour : row) {
+                if (neighbour != nullptr) {
+                    disturb(*neighbour, neighbour->used);
+                }
+            }
+        }
+    }
+    for (Tile* tile : doomed) {
+        tile->active = false;
+    }
+    std::erase_if(active_, [](const Tile* tile) { return !tile->active; });
+    for (Tile* tile : doomed) {
+        std::fill_n(tile->planes, 2, Plane{});
+        release(*tile);
+    }
+}
+
+void TileStore::release(Tile& tile) {
+    CELLARIUM_ASSERT(!tile.active);
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 3; ++column) {
             if (Tile* neighbour = tile.around[row][column]) {
@@ -122,32 +183,53 @@ void TileStore::disturb(Tile& tile, Shadow where) {
         tile.restlessCount + std::popcount(where.across) * std::popcount(where.down), tileBands * tileBands);
     tile.used.add(where);
     tile.historyBroken = true;
-    tile.census = {};
+    tile.stats = {};
     if (!tile.active.exchange(true)) {
         active_.push_back(&tile);
     }
 }
 
-void TileStore::addSlab(std::size_t bytes) {
-    const Pages& slab = slabs_.emplace_back(bytes);
-    for (std::size_t pair = bytes / (2 * sizeof(Plane)); pair > 0; --pair) {
-        sparePlanes_.push_back(slab.as<Plane>() + 2 * (pair - 1));
-    }
-    slab.touch();
+std::size_t TileStore::usualSlabTiles() const {
+    const double missing = across_.count() * down_.count() - static_cast<double>(capacity());
+    return static_cast<std::size_t>(std::clamp<double>(missing, 1, tilesPerSlab));
 }
 
-/// Planes come in slabs of 31 pairs. Only a large world's fill a huge page: a virtual machine can take
-/// milliseconds to find one, which is more than a small pattern's whole run.
-Plane* TileStore::takePlanes() {
-    if (sparePlanes_.empty()) {
-        constexpr std::size_t hugePage = std::size_t{2} << 20;
-        const double pairs =
-            std::min(31.0, across_.count() * down_.count() - static_cast<double>(tiles_.size()));
-        addSlab(tiles_.size() >= 512 ? hugePage : static_cast<std::size_t>(pairs) * 2 * sizeof(Plane));
+void TileStore::addSlab(std::size_t tiles) {
+    // Only a large world's slabs are rounded up to a huge page: a virtual machine can take milliseconds to
+    // find one, which is more than a small pattern's whole run.
+    const bool huge = tiles == tilesPerSlab && tiles_.size() >= 512;
+    const Slab& slab =
+        slabs_.emplace_back(Slab{Pages(huge ? hugePageBytes : tiles * 2 * sizeof(Plane)), tiles});
+    for (std::size_t pair = tiles; pair > 0; --pair) {
+        sparePlanes_.push_back(slab.pages.as<Plane>() + 2 * (pair - 1));
     }
-    Plane* planes = sparePlanes_.back();
-    sparePlanes_.pop_back();
-    return planes;
+    slab.pages.touch();
+}
+
+void TileStore::shrink(std::size_t spare) {
+    std::size_t kept = slabs_.size();
+    for (std::size_t left = sparePlanes_.size(); kept > 0 && left >= slabs_[kept - 1].tiles + spare;) {
+        left -= slabs_[--kept].tiles;
+    }
+    if (kept == slabs_.size()) {
+        return;
+    }
+    const auto leaving = std::span(slabs_).subspan(kept);
+    const auto startOf = [](const Slab& slab) -> const Plane* { return slab.pages.as<Plane>(); };
+    std::ranges::sort(leaving, {}, startOf);
+    const auto isLeaving = [&](const Plane* planes) {
+        const auto after = std::ranges::upper_bound(leaving, planes, {}, startOf);
+        return after != leaving.begin() && (after - 1)->holds(planes);
+    };
+    std::erase_if(sparePlanes_, isLeaving);
+    for (const auto& tile : tiles_) {
+        if (isLeaving(tile->planes)) {
+            std::copy_n(tile->planes, 2, sparePlanes_.back());
+            tile->planes = sparePlanes_.back();
+            sparePlanes_.pop_back();
+        }
+    }
+    slabs_.resize(kept);
 }
 
 } // namespace cellarium::life::tiles

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.hpp"
 #include "life/tiles/axis.hpp"
 #include "life/tiles/tile.hpp"
 
@@ -16,8 +17,8 @@ public:
     static constexpr std::size_t bytesPerTile = 2 * sizeof(Plane) + sizeof(Tile);
 
     explicit TileStore(const Grid& grid);
-    /// The cells and their activity, without colours.
-    [[nodiscard]] TileStore copy() const;
+    /// The cells and their activity, without colours and with no spare room. Throws Cancelled.
+    [[nodiscard]] TileStore copy(const Progress& progress) const;
 
     [[nodiscard]] const Axis& across() const { return across_; }
     [[nodiscard]] const Axis& down() const { return down_; }
@@ -31,8 +32,23 @@ public:
     [[nodiscard]] std::span<const std::unique_ptr<Tile>> tiles() const { return tiles_; }
     [[nodiscard]] Point indexAt(Point cell) const { return {across_.tileAt(cell.x), down_.tileAt(cell.y)}; }
     [[nodiscard]] Tile* find(Point index) const;
-    /// Makes an empty tile where there is none.
+    /// The tiles that meet an area, in time that grows with the area or with the store, whichever is less.
+    [[nodiscard]] std::vector<Tile*> tilesOver(const Rect& area) const;
+    /// Whether any tile has come within a tile's side of the limits of an Open world.
+    [[nodiscard]] bool isNearLimits() const { return nearLimits_; }
+
+    /// The tiles that it has memory for. Their planes come in *slabs* of several.
+    [[nodiscard]] std::size_t capacity() const { return tiles_.size() + sparePlanes_.size(); }
+    /// How many tiles the next slab should hold.
+    [[nodiscard]] std::size_t usualSlabTiles() const;
+    void addSlab(std::size_t tiles);
+    /// Frees slabs for as long as the tiles fit in the others, with at least `spare` places to spare.
+    void shrink(std::size_t spare);
+
+    /// Makes an empty tile where there is none. There must be capacity for it.
     Tile& create(Point index);
+    /// Frees these tiles with all their cells, and wakes the tiles around them.
+    void discard(std::span<Tile* const> doomed);
     /// Frees a tile, which must not be active, if both its planes are empty.
     void releaseIfEmpty(Tile& tile);
 
@@ -46,8 +62,18 @@ private:
         std::size_t operator()(Point index) const noexcept { return index.x * 0x9e3779b1ULL + index.y; }
     };
 
-    void addSlab(std::size_t bytes);
-    Plane* takePlanes();
+    struct Slab {
+        Pages pages;
+        std::size_t tiles;
+
+        [[nodiscard]] bool holds(const Plane* planes) const {
+            return !std::less<>()(planes, pages.as<Plane>()) &&
+                   std::less<>()(planes, pages.as<Plane>() + 2 * tiles);
+        }
+    };
+
+    /// Its planes must be empty.
+    void release(Tile& tile);
 
     Grid grid_;
     Axis across_;
@@ -57,7 +83,8 @@ private:
     std::vector<std::unique_ptr<Tile>> tiles_;
     std::unordered_map<Point, Tile*, IndexHash> byIndex_;
     std::vector<Tile*> active_;
-    std::vector<Pages> slabs_;
+    bool nearLimits_ = false;
+    std::vector<Slab> slabs_;
     std::vector<Plane*> sparePlanes_; ///< Pairs of empty planes within the slabs.
 };
 

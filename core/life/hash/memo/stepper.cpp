@@ -12,31 +12,46 @@ using namespace std::chrono_literals;
 namespace {
 
 /// A tree of this size is handed back within the time that Cancel may take.
-constexpr std::size_t quickTreeBytes = 32 << 20;
+constexpr std::size_t quickTreeBytes = 16 << 20;
 
 } // namespace
 
-void Stepper::advance(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress) {
+void Stepper::advance(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
+                      Progress& progress) {
     if (now.cells.empty()) {
-        now.generation = journey.end;
+        now.generation = range.end;
         return;
     }
-    const auto giveUp = [&](const std::string& shortage) {
+    // Each try after the first starts with nothing remembered, and after the account has emptied other
+    // caches.
+    for (std::optional<BigInt> failedAt;;) {
+        try {
+            leapThrough(now, range, limit, progress);
+            return;
+        } catch (const Cancelled&) {
+            return;                    // `now` is at a whole generation.
+        } catch (const StoreFull&) {   // NOLINT(bugprone-empty-catch): both go on below.
+        } catch (const BudgetError&) { // NOLINT(bugprone-empty-catch)
+        } catch (const std::bad_alloc&) {
+            *this = Stepper(rule_, machine_);
+            throw LimitError(fmt::format("HashLife stopped at generation {}: the next one needs more than "
+                                         "the memory that the system has left",
+                                         grouped(now.generation)));
+        }
         *this = Stepper(rule_, machine_);
-        return LimitError(fmt::format("HashLife stopped at generation {}: the next one needs more than {}",
-                                      grouped(now.generation), shortage));
-    };
-    try {
-        travel(now, journey, limit, progress);
-    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): `now` is at a whole generation.
-    } catch (const StoreFull&) {
-        throw giveUp("the memory budget of " + byteSize(static_cast<double>(machine_.memoryBudget)));
-    } catch (const std::bad_alloc&) {
-        throw giveUp("the memory that the system has left");
+        const MemoryAccount& memory = machine_.memory;
+        const std::size_t before = memory.used();
+        static_cast<void>(memory.makeRoom(static_cast<double>(memory.budget())));
+        if (memory.used() >= before || std::exchange(failedAt, now.generation) == now.generation) {
+            throw memory.refusal(
+                fmt::format("HashLife stopped at generation {}: the next one", grouped(now.generation)), 0,
+                static_cast<double>(memory.available()));
+        }
     }
 }
 
-void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress) {
+void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
+                          Progress& progress) {
     load(now.cells, progress);
     if (leapLength_ == 0) {
         // Shorter leaps than this cross every part of the pattern for little gain.
@@ -47,9 +62,9 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
     const auto start = Clock::now();
     auto nextPublication = start + 30ms;
     BigInt reached = now.generation;
-    while (reached < journey.end && !progress.cancelled() && Clock::now() < limit.deadline) {
-        const auto takeOff = Clock::now();
-        const BigInt length = nextLeap(journey.end - reached, journey, takeOff - start);
+    while (reached < range.end && !progress.shouldYield() && Clock::now() < limit.deadline) {
+        const auto leapStart = Clock::now();
+        const BigInt length = nextLeap(range.end - reached, range, leapStart - start);
         try {
             if (!leapInTime(length, limit, progress)) {
                 continue;
@@ -59,47 +74,49 @@ void Stepper::travel(Moment now, const Journey& journey, const TimeLimit& limit,
             recover(length, progress);
             continue;
         }
-        const auto landing = Clock::now();
+        const auto leapEnd = Clock::now();
         failures_ = 0;
         reached += length;
         calmGenerations_ += length;
-        const bool hasTime = (limit.deadline - start) / 8 > landing - takeOff;
+        const bool hasTime = (limit.deadline - start) / 8 > leapEnd - leapStart;
         if (hasTime && calmGenerations_ * 2 > leapLength_ * 3) {
             leapLength_ = leapLength_ << 1;
         }
-        progress.report(journey.fractionAt(reached));
-        if (landing >= nextPublication) {
+        progress.report(range.fractionAt(reached));
+        if (leapEnd >= nextPublication) {
             publish(now, reached, progress);
-            nextPublication = landing + std::max<Clock::duration>(30ms, 50 * (Clock::now() - landing));
+            nextPublication = leapEnd + std::max<Clock::duration>(30ms, 50 * (Clock::now() - leapEnd));
         }
     }
     if (!progress.cancelled()) {
         publish(now, reached, progress);
-    } else if (bridge_.bytes() <= quickTreeBytes && storeIsSound_) {
+    } else if (bridge_.treeBytes() <= quickTreeBytes && storeIsSound_) {
         tryToPublish(now, reached, Progress());
     }
 }
 
-/// A leap earns nothing until it lands. Unless the caller has chosen the first one's length, a leap that has
-/// used a third of the time is given up for a shorter one, which goes on from what has been worked out.
+/// A leap gives no generations until it is finished. Unless the caller has chosen the first one's length, a
+/// leap that has used a third of the time is given up for a shorter one, which goes on from what has been
+/// worked out.
 bool Stepper::leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress) {
-    const auto takeOff = Clock::now();
-    const auto allowed = (limit.deadline - takeOff) / 3;
+    const auto leapStart = Clock::now();
+    const auto allowed = (limit.deadline - leapStart) / 3;
     const bool mayShorten = !limit.firstLeap && length > 16 && allowed > 5ms;
-    const bool landed = leap(length, mayShorten ? takeOff + allowed - airborne_ : limit.deadline, progress);
-    airborne_ = landed ? Clock::duration() : airborne_ + (Clock::now() - takeOff);
-    if (mayShorten && airborne_ >= allowed) {
+    const bool finished =
+        leap(length, mayShorten ? leapStart + allowed - leapTime_ : limit.deadline, progress);
+    leapTime_ = finished ? Clock::duration() : leapTime_ + (Clock::now() - leapStart);
+    if (mayShorten && leapTime_ >= allowed) {
         leapLength_ = BigInt(1) << (length.bitWidth() - 4);
-        airborne_ = {};
+        leapTime_ = {};
     }
-    return landed;
+    return finished;
 }
 
-BigInt Stepper::nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const {
+BigInt Stepper::nextLeap(const BigInt& left, const GenerationRange& range, Clock::duration elapsed) const {
     BigInt longest = leapLength_;
     if (elapsed > 200ms) {
-        // A slow journey gets enough stops to show its progress, and to keep it when cancelled.
-        longest = std::min(longest, BigInt(1) << std::max((journey.end - journey.start).bitWidth() - 5, 0));
+        // A slow range gets enough stops to show its progress, and to keep it when cancelled.
+        longest = std::min(longest, BigInt(1) << std::max((range.end - range.start).bitWidth() - 5, 0));
     }
     // The odd part goes first, while the pattern is young. The rest are powers of two, which cost least.
     return (left - 1) % longest + 1;
@@ -119,6 +136,9 @@ void Stepper::load(const Quadtree& cells, const Progress& progress) {
     if (storeIsSound_ && rootAsTree_ == cells.root()) {
         return;
     }
+    if (rootAsTree_) {
+        leapLength_ = 0; // After an edit, leaps as long as the old ones might take for ever.
+    }
     rootAsTree_.reset();
     if (storeIsSound_) {
         try {
@@ -129,18 +149,21 @@ void Stepper::load(const Quadtree& cells, const Progress& progress) {
     }
     if (!storeIsSound_) {
         bridge_.forget();
-        store_ = std::make_unique<Store>(storeLimit(), machine_.workers);
+        store_.reset();
+        store_ = std::make_unique<Store>(storeLimit(), machine_.memory, machine_.workers);
         root_ = bridge_.load(cells, *store_, progress);
         storeIsSound_ = true;
     }
     rootAsTree_ = cells.root();
 }
 
-bool Stepper::tryToPublish(Moment now, const BigInt& generation, const Progress& progress) {
+bool Stepper::tryToPublish(PatternRef now, const BigInt& generation, const Progress& progress) {
     if (!rootAsTree_) {
         try {
-            now.cells = bridge_.extract(root_, *store_, bytesLeftBy(store_->bytes()), progress);
+            now.cells = bridge_.extract(root_, *store_, progress);
         } catch (const StoreFull&) {
+            return false;
+        } catch (const BudgetError&) {
             return false;
         }
         now.generation = generation;
@@ -149,7 +172,7 @@ bool Stepper::tryToPublish(Moment now, const BigInt& generation, const Progress&
     return true;
 }
 
-void Stepper::publish(Moment now, const BigInt& generation, const Progress& progress) {
+void Stepper::publish(PatternRef now, const BigInt& generation, const Progress& progress) {
     if (!tryToPublish(now, generation, progress)) {
         collect(false, progress);
         if (!tryToPublish(now, generation, progress)) {
@@ -210,21 +233,21 @@ Root Stepper::trimmed(Root root) {
 
 void Stepper::collect(bool keepFutures, const Progress& progress) {
     bridge_.forget();
-    auto fresh = std::make_unique<Store>(bytesLeftBy(store_->bytes() + bridge_.bytes()), machine_.workers);
+    auto fresh = std::make_unique<Store>(machine_.memory.available(), machine_.memory, machine_.workers);
     storeIsSound_ = false;
     std::move(*store_).moveInto(*fresh, root_, keepFutures ? storeLimit() / 3 : 0, progress);
     store_ = std::move(fresh);
     storeIsSound_ = true;
+    ++collections_;
     calmGenerations_ = 0;
     keptFutures_ = keepFutures;
 }
 
-std::size_t Stepper::bytesLeftBy(std::size_t used) const {
-    return machine_.memoryBudget - std::min(used, machine_.memoryBudget);
-}
-
 std::size_t Stepper::storeLimit() const {
-    return bytesLeftBy(bridge_.bytes()) / 4 * 3; // The rest is for what a collection keeps.
+    const MemoryAccount& memory = machine_.memory;
+    const std::size_t others = memory.used() - (store_ ? store_->bytes() : 0);
+    return (memory.budget() - std::min(others, memory.budget())) / 4 *
+           3; // The rest is for what a collection keeps.
 }
 
 } // namespace cellarium::life::memo

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/hash/journey.hpp"
+#include "life/hash/generation_range.hpp"
 #include "life/hash/memo/tree_bridge.hpp"
 #include "life/rule.hpp"
 #include "world/machine.hpp"
@@ -8,7 +8,7 @@
 namespace cellarium::life::memo {
 
 /// Where the caller keeps its pattern. The two always change together.
-struct Moment {
+struct PatternRef {
     Quadtree& cells;
     BigInt& generation;
 };
@@ -21,27 +21,35 @@ public:
     /// The recursion is as deep as the root's level, and has to fit on a thread's stack.
     static constexpr int maximumLevel = 4200;
 
-    Stepper(Rule rule, Machine machine) : rule_(rule), machine_(std::move(machine)) {}
+    Stepper(Rule rule, Machine machine)
+        : rule_(rule), machine_(std::move(machine)), bridge_(machine_.memory) {}
 
-    /// Moves `now` to the journey's end, or to a whole generation before it when cancelled, at the deadline,
-    /// or when it throws a LimitError. A leap that was cut short goes on quickly in the next call.
-    void advance(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress);
+    /// About what the latest tree takes.
+    [[nodiscard]] std::size_t treeBytes() const { return bridge_.treeBytes(); }
+    /// How often it has collected garbage.
+    [[nodiscard]] int collections() const { return collections_; }
+
+    /// Moves `now` to the range's end, or to a whole generation before it when the Progress asks, at the
+    /// deadline, or when it throws a LimitError. A leap that was cut short goes on quickly in the next call.
+    void advance(PatternRef now, const GenerationRange& range, const TimeLimit& limit, Progress& progress);
 
 private:
-    void travel(Moment now, const Journey& journey, const TimeLimit& limit, Progress& progress);
-    [[nodiscard]] BigInt nextLeap(const BigInt& left, const Journey& journey, Clock::duration elapsed) const;
+    void leapThrough(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
+                     Progress& progress);
+    [[nodiscard]] BigInt nextLeap(const BigInt& left, const GenerationRange& range,
+                                  Clock::duration elapsed) const;
     void recover(const BigInt& failedLeap, const Progress& progress);
     void load(const Quadtree& cells, const Progress& progress);
     /// Hands root_ back as a tree. False if that does not fit beside the store.
-    bool tryToPublish(Moment now, const BigInt& generation, const Progress& progress);
-    void publish(Moment now, const BigInt& generation, const Progress& progress);
+    bool tryToPublish(PatternRef now, const BigInt& generation, const Progress& progress);
+    void publish(PatternRef now, const BigInt& generation, const Progress& progress);
     /// Both are false when interrupted.
     bool leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress);
     bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
     [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
     [[nodiscard]] Root trimmed(Root root);
     void collect(bool keepFutures, const Progress& progress);
-    [[nodiscard]] std::size_t bytesLeftBy(std::size_t used) const;
+
     [[nodiscard]] std::size_t storeLimit() const;
 
     Rule rule_;
@@ -53,9 +61,10 @@ private:
     std::optional<quad::NodePtr> rootAsTree_; ///< Empty while root_ is ahead of every tree.
     BigInt leapLength_;                       ///< In generations; 0 before the first.
     bool keptFutures_ = false;                ///< In the last collection.
-    Clock::duration airborne_{};              ///< Spent on the present leap, over all calls.
-    int failures_ = 0;                        ///< Collections since a leap last landed.
-    BigInt calmGenerations_;                  ///< Since the last collection.
+    Clock::duration leapTime_{};              ///< Spent on the present leap, over all calls.
+    int failures_ = 0;                        ///< Collections since a leap last finished.
+    int collections_ = 0;
+    BigInt calmGenerations_; ///< Since the last collection.
 };
 
 } // namespace cellarium::life::memo

@@ -8,7 +8,7 @@ Level& Store::level(int number) {
         const std::size_t more =
             sizeof(Level) + next->squares.bytes() + next->full.bytes() + next->partial.bytes();
         requireRoom(more);
-        bytes_ += more;
+        booking_.record(bytes() + more);
         levels_.push_back(std::move(next));
         allotments_[0].resize(levelEnd());
     }
@@ -41,9 +41,9 @@ void Store::plan(int rootLevel, const BigInt& generations) {
     BigInt rest = generations;
     for (Level* at = &level(rootLevel); at != nullptr && rest != 0; at = at->below) {
         if (at->partialGenerations != rest) {
-            bytes_ -= at->partial.bytes();
+            const std::size_t others = bytes() - at->partial.bytes();
             at->partial = FutureTable();
-            bytes_ += at->partial.bytes();
+            booking_.record(others + at->partial.bytes());
             at->partialGenerations = rest;
             cancelBookings(*at, Stride::Partial);
         }
@@ -55,7 +55,7 @@ void Store::plan(int rootLevel, const BigInt& generations) {
 }
 
 void Store::requireRoom(std::size_t moreBytes) const {
-    if (bytes_ + moreBytes > limit_) {
+    if (bytes() + moreBytes > limit_) {
         throw StoreFull();
     }
 }
@@ -99,7 +99,7 @@ void Store::enlarge(SquareTable<Content>& table, const Progress& progress) {
     inChunks(table.end(), progress, [&](std::size_t first, std::size_t last, Sharing sharing) {
         table.reindex(index, static_cast<Id>(first), static_cast<Id>(last), sharing);
     });
-    bytes_ += table.bytes();
+    booking_.record(bytes() + table.bytes());
     table.grow(std::move(index));
 }
 
@@ -116,7 +116,7 @@ void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
     cancelBookings(at, stride);
     // A table that cannot grow forgets instead, if it is large enough for every worker's batch.
     const bool pressed =
-        bytes_ + 2 * table.bytes() > limit_ && table.bucketCount() >= 1024U * workers_.count();
+        bytes() + 2 * table.bytes() > limit_ && table.bucketCount() >= 1024U * workers_.count();
     if (table.needsSweep() || pressed) {
         std::atomic<std::ptrdiff_t> left = 0;
         inChunks(table.bucketCount(), progress,
@@ -136,7 +136,7 @@ void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
         });
         larger.book(count);
     });
-    bytes_ += larger.bytes() - table.bytes();
+    booking_.record(bytes() + larger.bytes() - table.bytes());
     table = std::move(larger);
 }
 

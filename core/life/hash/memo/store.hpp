@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/memory.hpp"
 #include "base/progress.hpp"
 #include "base/workers.hpp"
 #include "life/hash/memo/future_table.hpp"
@@ -58,9 +59,13 @@ struct StoreFull {};
 /// no other uses the tables. After Cancelled it stays sound, but needs makeRoom() before a walk.
 class Store {
 public:
-    Store(std::size_t byteLimit, Workers workers) : limit_(byteLimit), workers_(std::move(workers)) {}
+    /// It books what it takes, and relies on the limit for there being room.
+    Store(std::size_t byteLimit, const MemoryAccount& memory, Workers workers)
+        : booking_(memory), limit_(byteLimit), workers_(std::move(workers)) {
+        booking_.record(leaves_.bytes());
+    }
 
-    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    [[nodiscard]] std::size_t bytes() const { return booking_.bytes(); }
     void setLimit(std::size_t byteLimit) { limit_ = byteLimit; }
 
     [[nodiscard]] SquareTable<Leaf>& leaves() { return leaves_; }
@@ -102,7 +107,7 @@ private:
     SquareTable<Leaf> leaves_;
     std::vector<std::unique_ptr<Level>> levels_;
     std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(baseLevel)};
-    std::size_t bytes_ = leaves_.bytes();
+    Booking booking_;
     std::size_t limit_;
     Workers workers_;
 };

@@ -14,20 +14,25 @@ constexpr std::size_t bytesToRemember = 96;
 
 Root TreeBridge::load(const Quadtree& tree, Store& store, const Progress& progress) {
     treeBytes_ = 0;
-    quad::Map<const quad::Node*, Id> loaded{{nullptr, 0}};
+    quad::Map<const quad::Node*, Id> loaded(memory_);
+    loaded.emplace(nullptr, 0);
     const auto quartersIn = [&](const auto& self, const quad::Node* branch, int level) -> Square {
         progress.throwIfCancelled();
         std::array<Id, 4> ids;
         for (int quarter = 0; quarter < 4; ++quarter) {
-            const quad::Node* node = quad::quartersOf(branch)[quarter].get();
+            const quad::NodePtr& part = quad::quartersOf(branch)[quarter];
+            const quad::Node* node = part.get();
             if (const auto found = loaded.find(node); found != loaded.end()) {
                 ids[quarter] = found->second;
                 continue;
             }
             treeBytes_ += bytesOfNode(level - 1);
-            loaded[node] = ids[quarter] =
-                level == baseLevel ? store.intern(Leaf{quad::rowsOf(node)}, progress)
-                                   : store.intern(level - 1, self(self, node, level - 1), progress);
+            ids[quarter] = level == baseLevel
+                               ? store.intern(Leaf{quad::rowsOf(node)}, progress)
+                               : store.intern(level - 1, self(self, node, level - 1), progress);
+            if (quad::mayBeShared(part)) {
+                loaded.emplace(node, ids[quarter]);
+            }
         }
         return Square::of(ids);
     };
@@ -35,10 +40,9 @@ Root TreeBridge::load(const Quadtree& tree, Store& store, const Progress& progre
     return {quartersIn(quartersIn, tree.rootAt(level).get(), level), level};
 }
 
-Quadtree TreeBridge::extract(const Root& root, Store& store, std::size_t byteLimit,
-                             const Progress& progress) {
+Quadtree TreeBridge::extract(const Root& root, Store& store, const Progress& progress) {
     // Nodes of past generations pile up. Starting afresh costs about as much as they did.
-    if (rememberedBytes_ > 4 * treeBytes_ + std::min<std::size_t>(byteLimit / 16, 4 << 20)) {
+    if (rememberedBytes_ > 4 * treeBytes_ + std::min<std::size_t>(memory_.available() / 16, 4 << 20)) {
         forget();
     }
     const bool whole = remembered_.empty();
@@ -58,15 +62,15 @@ Quadtree TreeBridge::extract(const Root& root, Store& store, std::size_t byteLim
             }
             madeBytes += bytesOfNode(level - 1);
             rememberedBytes_ += bytesOfNode(level - 1) + bytesToRemember;
-            if (bytes() > byteLimit) {
+            if (memory_.available() == 0) {
                 throw StoreFull();
             }
             quarters[quarter] = level == baseLevel
-                                    ? quad::makeLeaf(store.leaves()[id].rows)
+                                    ? quad::makeLeaf(store.leaves()[id].rows, memory_)
                                     : self(self, store.level(level - 1).squares[id], level - 1);
             remembered_.emplace(key, quarters[quarter]);
         }
-        return quad::makeBranch(std::move(quarters));
+        return quad::makeBranch(std::move(quarters), memory_);
     };
     Quadtree tree(branchOf(branchOf, root.square, root.level), root.level);
     treeBytes_ = whole ? madeBytes : treeBytes_;
@@ -74,7 +78,7 @@ Quadtree TreeBridge::extract(const Root& root, Store& store, std::size_t byteLim
 }
 
 void TreeBridge::forget() {
-    remembered_ = decltype(remembered_)();
+    remembered_ = decltype(remembered_)(memory_);
     rememberedBytes_ = 0;
 }
 

@@ -10,19 +10,22 @@ namespace cellarium::life::memo {
 /// costs only what has changed since the last, and shares the rest with it.
 class TreeBridge {
 public:
+    explicit TreeBridge(const MemoryAccount& memory) : memory_(memory), remembered_(memory) {}
+
     Root load(const Quadtree& tree, Store& store, const Progress& progress);
-    /// Throws StoreFull rather than let bytes() pass the limit.
-    Quadtree extract(const Root& root, Store& store, std::size_t byteLimit, const Progress& progress);
+    /// Throws StoreFull rather than pass the budget.
+    Quadtree extract(const Root& root, Store& store, const Progress& progress);
     /// For when the store's numbers change.
     void forget();
 
-    /// About what the latest tree and the remembered nodes take.
-    [[nodiscard]] std::size_t bytes() const { return treeBytes_ + rememberedBytes_; }
+    /// What the tree took when a whole one last crossed.
+    [[nodiscard]] std::size_t treeBytes() const { return treeBytes_; }
 
 private:
+    MemoryAccount memory_;
     quad::Map<std::uint64_t, quad::NodePtr> remembered_; ///< By level and number.
     std::size_t rememberedBytes_ = 0;
-    std::size_t treeBytes_ = 0; ///< As counted when a whole tree last crossed.
+    std::size_t treeBytes_ = 0;
 };
 
 } // namespace cellarium::life::memo

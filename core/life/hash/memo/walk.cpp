@@ -18,7 +18,7 @@ constexpr std::uint64_t between(std::uint64_t west, std::uint64_t east) {
 class Walker;
 
 /// What the threads of one walk share.
-struct Crew {
+struct SharedWalkState {
     std::vector<Walker> walkers;  ///< By worker.
     Clock::time_point aloneUntil; ///< A short walk is over before other threads could help.
     bool mayFork = false;
@@ -33,9 +33,9 @@ struct Crew {
 /// interrupted.
 class alignas(128) Walker {
 public:
-    Walker(const Walk& walk, Crew& crew, int worker)
+    Walker(const Walk& walk, SharedWalkState& shared, int worker)
         : walk_(walk),
-          crew_(crew),
+          shared_(shared),
           leaves_(walk.store.leaves()),
           allotments_(walk.store.allotmentsOf(worker)),
           stamp_(worker << 19) {}
@@ -90,20 +90,20 @@ private:
         if (sinceLook_ >= squaresPerLook) {
             sinceLook_ = 0;
             const auto now = Clock::now();
-            if (crew_.sharing == Sharing::Alone) {
-                crew_.mayFork = crew_.walkers.size() > 1 && now >= crew_.aloneUntil;
+            if (shared_.sharing == Sharing::Alone) {
+                shared_.mayFork = shared_.walkers.size() > 1 && now >= shared_.aloneUntil;
             }
-            return walk_.progress.cancelled() || now >= walk_.deadline;
+            return walk_.progress.shouldYield() || now >= walk_.deadline;
         }
-        return crew_.paused.load(std::memory_order_relaxed);
+        return shared_.paused.load(std::memory_order_relaxed);
     }
 
     /// Tables can grow only while no task runs. The calls under way point only into tables that are not full.
     bool makeRoom() {
-        if (crew_.sharing == Sharing::Alone) {
+        if (shared_.sharing == Sharing::Alone) {
             walk_.store.makeRoom(walk_.progress);
         }
-        return crew_.sharing == Sharing::Alone;
+        return shared_.sharing == Sharing::Alone;
     }
 
     template <class Content>
@@ -147,7 +147,7 @@ private:
             table.prefetchMatch(hashes[i]);
         }
         for (std::size_t i = 0; i < contents.size(); ++i) {
-            while ((ids[i] = table.intern(contents[i], hashes[i], allotments_[level].ids, crew_.sharing)) ==
+            while ((ids[i] = table.intern(contents[i], hashes[i], allotments_[level].ids, shared_.sharing)) ==
                    interrupted) {
                 if (!makeRoom()) {
                     return false;
@@ -197,8 +197,9 @@ private:
     /// Books more than is needed, because a counter that threads share is slow.
     bool book(FutureTable& futures, std::ptrdiff_t& room, std::ptrdiff_t needed) const {
         if (room < needed) {
-            const auto more = needed - room +
-                              static_cast<std::ptrdiff_t>(futures.bucketCount() / 16 / crew_.walkers.size());
+            const auto more =
+                needed - room +
+                static_cast<std::ptrdiff_t>(futures.bucketCount() / 16 / shared_.walkers.size());
             if (!futures.book(more)) {
                 return false;
             }
@@ -233,7 +234,8 @@ private:
         std::size_t count = 0;
         for (std::size_t i = 0; i < missing.size(); ++i) {
             const Square& square = squares[missing[i].index()];
-            const auto [entry, isNew] = futures.enter(square, missing[i], FutureTable::begun, crew_.sharing);
+            const auto [entry, isNew] =
+                futures.enter(square, missing[i], FutureTable::begun, shared_.sharing);
             entries[i] = entry;
             jobs[count] = {square, entry};
             count += isNew ? 1 : 0;
@@ -254,7 +256,7 @@ private:
                 centres[missing[i].index()] = FutureTable::valueOf(state);
                 if ((state & FutureTable::known) == 0) {
                     allKnown = false;
-                    if (state != stamp && exchange(*entries[i], state, stamp, crew_.sharing)) {
+                    if (state != stamp && exchange(*entries[i], state, stamp, shared_.sharing)) {
                         jobs[count++] = {squares[missing[i].index()], entries[i]};
                     }
                 }
@@ -267,10 +269,10 @@ private:
     bool share(Level& level, Stride stride, std::span<const Job> jobs) {
         constexpr std::size_t fewest = 20; // Fewer squares are done before another core has fetched them.
         constexpr int highestLevel = 64;   // Each fork takes room on the stack.
-        if (!crew_.mayFork || jobs.size() < 2 * fewest || level.number > highestLevel) {
+        if (!shared_.mayFork || jobs.size() < 2 * fewest || level.number > highestLevel) {
             return work(level, stride, jobs);
         }
-        const std::size_t tasks = std::max(std::min(crew_.walkers.size(), jobs.size() / fewest),
+        const std::size_t tasks = std::max(std::min(shared_.walkers.size(), jobs.size() / fewest),
                                            (jobs.size() + batchSize - 1) / batchSize);
         return fork(level, stride, jobs, tasks);
     }
@@ -280,21 +282,21 @@ private:
             walk_.workers.forEach(tasks, [&](std::size_t task, int worker) {
                 const std::size_t first = jobs.size() * task / tasks;
                 const std::size_t last = jobs.size() * (task + 1) / tasks;
-                if (!crew_.walkers[worker].work(level, stride, jobs.subspan(first, last - first))) {
-                    crew_.paused = true;
+                if (!shared_.walkers[worker].work(level, stride, jobs.subspan(first, last - first))) {
+                    shared_.paused = true;
                 }
             });
-            return !crew_.paused;
+            return !shared_.paused;
         };
-        if (crew_.sharing == Sharing::Shared) {
+        if (shared_.sharing == Sharing::Shared) {
             return runTasks();
         }
         // The outermost fork is where tasks pause for tables to grow.
-        while (!walk_.progress.cancelled() && Clock::now() < walk_.deadline) {
-            crew_.sharing = Sharing::Shared;
+        while (!walk_.progress.shouldYield() && Clock::now() < walk_.deadline) {
+            shared_.sharing = Sharing::Shared;
             const bool done = runTasks();
-            crew_.sharing = Sharing::Alone;
-            crew_.paused = false;
+            shared_.sharing = Sharing::Alone;
+            shared_.paused = false;
             if (done) {
                 return true;
             }
@@ -332,7 +334,7 @@ private:
     }
 
     const Walk& walk_;
-    Crew& crew_;
+    SharedWalkState& shared_;
     SquareTable<Leaf>& leaves_;
     std::span<Allotment> allotments_;
     State stamp_; ///< Marks the entries that one pass has taken, so that it takes equal squares only once.
@@ -345,13 +347,13 @@ private:
 Id Walk::run(const Root& root) const {
     Level& top = store.level(root.level);
     store.prepareAllotments();
-    Crew crew{.aloneUntil = Clock::now() + std::chrono::microseconds(500)};
-    crew.walkers.reserve(workers.count());
+    SharedWalkState shared{.aloneUntil = Clock::now() + std::chrono::microseconds(500)};
+    shared.walkers.reserve(workers.count());
     for (int worker = 0; worker < workers.count(); ++worker) {
-        crew.walkers.emplace_back(*this, crew, worker);
+        shared.walkers.emplace_back(*this, shared, worker);
     }
     Id centre = 0;
-    const bool done = crew.walkers.front().advance(top, {&root.square, 1}, Stride::Partial, &centre);
+    const bool done = shared.walkers.front().advance(top, {&root.square, 1}, Stride::Partial, &centre);
     return done ? centre : interrupted;
 }
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "life/cells/block.hpp"
+
+namespace cellarium::life {
+
+enum class BlockOrder {
+    Any,  ///< Whichever is quickest.
+    Rows, ///< Row by row from the top left.
+};
+
+/// Live cells within rectRange that can be read block by block: a BlockMap, or part of a tile engine.
+class BlockSource {
+public:
+    virtual ~BlockSource() = default;
+
+    /// Visits the blocks with live cells that meet the area. They may have cells outside it.
+    virtual void forEachBlock(const Rect& area, BlockOrder order, BlockVisitor visit) const = 0;
+
+    [[nodiscard]] virtual bool hasColours() const = 0;
+    // Unless a source knows better, these read every block.
+    [[nodiscard]] virtual std::size_t blockCount() const;
+    [[nodiscard]] virtual std::int64_t population() const;
+    /// Empty when there are no cells.
+    [[nodiscard]] virtual Rect bounds() const;
+};
+
+} // namespace cellarium::life

@@ -1,0 +1,100 @@
+#include "life/engines/engine_selector.hpp"
+
+#include <algorithm>
+
+namespace cellarium::life {
+namespace {
+
+/// The share of a run that trials may waste.
+constexpr double trialShare = 0.04;
+constexpr double firstGrantAtMost = 0.03;
+/// A block's generation on tiles, until they have run: between a dense soup's and a sparse pattern's.
+constexpr double guessedBlockSeconds = 50e-9;
+/// Past this, sums and products of generations would become infinite.
+constexpr double mostGenerations = 1e100;
+
+} // namespace
+
+void EngineSelector::tilesRan(double generations, double seconds) {
+    spent_ += seconds;
+    tileStretches_ = std::min(tileStretches_ + 1, stretchesToSettle);
+    tileCost_ = seconds / std::clamp(generations, 1.0, mostGenerations);
+}
+
+double EngineSelector::allowance(double generationsLeft) const {
+    // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
+    const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
+    return std::min(trialShare * (spent_ + forecast), firstGrantAtMost + spent_ / 2) - lost_;
+}
+
+bool EngineSelector::startTrial(double generationsLeft, const Footprint& footprint) {
+    constexpr double fewBlocks = 64; // So small a pattern is more likely to outgrow its forecast.
+    if (footprint.blocks > fewBlocks && tileStretches_ < stretchesToSettle) {
+        return false;
+    }
+    const double roundTrip = 2 * footprint.secondsToMove();
+    if (const double least = smallestGrant + 1.5 * roundTrip; allowance(generationsLeft) < least) {
+        nextGrant_ = least;
+        return false;
+    }
+    // However long the past, a run that goes frame by frame is not slowed for more than a moment.
+    const double patience =
+        0.25 + roundTrip + tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
+    granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, patience);
+    nextGrant_ = 1.25 * granted_;
+    tileBlocks_ = footprint.blocks;
+    hashGenerations_ = hashSeconds_ = 0;
+    return true;
+}
+
+void EngineSelector::startWithoutTrial() {
+    granted_ = secondsLeft_ = 2e-3;
+    tileCost_.reset();
+    hashGenerations_ = hashSeconds_ = 0;
+}
+
+void EngineSelector::hashLifeRan(double generations, double seconds) {
+    spent_ += seconds;
+    hashSeconds_ += seconds;
+    hashGenerations_ = std::min(hashGenerations_ + generations, mostGenerations);
+    secondsLeft_ -= seconds;
+}
+
+/// What HashLife has saved since it was last judged, if the pattern has grown evenly to so many blocks.
+double EngineSelector::secondsSaved(double blocks) const {
+    const double perGeneration =
+        tileCost_ ? *tileCost_ * (1 + blocks / std::max(tileBlocks_, 1.0)) / 2 : guessedBlockSeconds * blocks;
+    return hashGenerations_ * perGeneration - hashSeconds_;
+}
+
+bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Footprint>& footprint) {
+    const double patience = std::max(spent_, firstGrantAtMost);
+    if (!footprint) {
+        secondsLeft_ = patience;
+        return false;
+    }
+    const double saved = secondsSaved(footprint->blocks);
+    if (!tileCost_) {
+        // It came without a trial, so its grant is set here. It leaves only for a loss that outweighs the
+        // move.
+        const double forecast =
+            guessedBlockSeconds * footprint->blocks * std::min(generationsLeft, mostGenerations);
+        granted_ = std::max(granted_, std::min(trialShare * forecast, firstGrantAtMost) +
+                                          4 * footprint->secondsToMove());
+    }
+    secondsLeft_ = granted_ + saved;
+    if (secondsLeft_ < std::max(granted_ / 4, smallestGrant / 2) &&
+        hashSeconds_ >= footprint->secondsToMove()) {
+        lost_ += std::max(-saved, 0.0);
+        return true;
+    }
+    if (secondsLeft_ > 4 * patience) {
+        // Time saved long ago must not keep a pattern here that has turned to chaos.
+        granted_ = secondsLeft_ = 4 * patience;
+        hashGenerations_ = hashSeconds_ = 0;
+    }
+    secondsLeft_ = std::max({secondsLeft_, smallestGrant, footprint->secondsToMove() - hashSeconds_});
+    return false;
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+
+namespace cellarium::life {
+
+/// How much of a pattern there is for the tile engine to hold.
+struct Footprint {
+    double blocks = 0; ///< Of 64 × 64 cells, with any alive.
+    double tiles = 0;
+
+    /// About what it takes to move the pattern to the other engine.
+    [[nodiscard]] double secondsToMove() const { return 1.5e-6 * blocks + 30e-6 * tiles; }
+};
+
+/// Decides between tiles and HashLife from their times, all of them in seconds. It reads no clock.
+///
+/// Tiles cost about the same from one generation to the next, so their time can be forecast. HashLife's
+/// cannot, and it has to be tried. A trial is granted some seconds, and HashLife stays for as long as
+///
+///     granted + generations that it has made × tiles' seconds a generation − its own seconds > 0.
+///
+/// A trial begins when what may still be wasted covers the move both ways and a grant a quarter larger than
+/// the last:
+///
+///     may be wasted = 4% × (seconds so far + tiles' forecast for the rest) − seconds lost in earlier trials.
+class EngineSelector {
+public:
+    void tilesRan(double generations, double seconds);
+    /// Whether a trial may be due, with so many generations to go. It is cheap to ask.
+    [[nodiscard]] bool mayTry(double generationsLeft) const {
+        return allowance(generationsLeft) >= nextGrant_;
+    }
+    /// Starts the trial if it is affordable for a pattern of this size.
+    bool startTrial(double generationsLeft, const Footprint& footprint);
+    /// HashLife takes over untried, since tiles are no choice or a poor one.
+    void startWithoutTrial();
+
+    void hashLifeRan(double generations, double seconds);
+    /// How long HashLife may go on before it is judged. 0 when that is now.
+    [[nodiscard]] double secondsLeft() const { return secondsLeft_ > smallestGrant / 4 ? secondsLeft_ : 0; }
+    /// Judges HashLife: true if it has to leave. `footprint` is empty where tiles are no choice.
+    bool shouldLeave(double generationsLeft, const std::optional<Footprint>& footprint);
+    /// Books time that moving the pattern took.
+    void moved(double seconds) { lost_ += seconds; }
+
+    /// Empty until tiles have run.
+    [[nodiscard]] std::optional<double> tileSecondsPerGeneration() const { return tileCost_; }
+
+private:
+    static constexpr double smallestGrant = 400e-6;
+    /// The first stretches on tiles are short and touch new memory, so they overstate the cost.
+    static constexpr int stretchesToSettle = 3;
+
+    [[nodiscard]] double allowance(double generationsLeft) const;
+    [[nodiscard]] double secondsSaved(double blocks) const;
+
+    std::optional<double> tileCost_; ///< A generation, lately.
+    int tileStretches_ = 0;
+    double tileBlocks_ = 0; ///< The pattern's size when tiles last ran.
+    double spent_ = 0;      ///< On either engine.
+    double lost_ = 0;       ///< On trials.
+    double nextGrant_ = smallestGrant;
+
+    double granted_ = 0; ///< From here on: of HashLife's present turn.
+    double secondsLeft_ = 0;
+    double hashGenerations_ = 0;
+    double hashSeconds_ = 0;
+};
+
+} // namespace cellarium::life

@@ -1,0 +1,326 @@
+#include "life/formats/pasted_text.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::life {
+namespace {
+
+constexpr auto nowhere = std::string_view::npos;
+constexpr std::string_view decimalDigits = "0123456789";
+
+bool holds(std::string_view text, std::string_view part) {
+    return text.find(part) != nowhere;
+}
+
+bool holdsAny(std::string_view text, std::string_view letters) {
+    return text.find_first_of(letters) != nowhere;
+}
+
+bool holdsOnly(std::string_view text, std::string_view letters) {
+    return text.find_first_not_of(letters) == nowhere;
+}
+
+/// Web pages indent with no-break spaces, and mail quotes with '>'.
+std::string_view unindented(std::string_view text) {
+    while (true) {
+        if (text.starts_with(' ') || text.starts_with('\t') || text.starts_with('>')) {
+            text.remove_prefix(1);
+        } else if (text.starts_with("\xc2\xa0")) {
+            text.remove_prefix(2);
+        } else {
+            return text;
+        }
+    }
+}
+
+/// Removes `word` and any space before it, if they are there.
+bool skip(std::string_view& text, std::string_view word) {
+    const std::string_view rest = unindented(text);
+    if (rest.starts_with(word)) {
+        text = rest.substr(word.size());
+    }
+    return rest.starts_with(word);
+}
+
+std::optional<FoundFormat> formatNamedBy(std::string_view line) {
+    const std::string start = lowerCase(line.substr(0, 16));
+    if (start.starts_with("#mcell")) {
+        throw Error("MCell files are not supported");
+    }
+    if (start.starts_with("[m2]")) {
+        return FoundFormat::Macrocell;
+    }
+    if (std::string_view rest = start; skip(rest, "#life") && skip(rest, "1.0")) {
+        return rest.starts_with('6') ? FoundFormat::Life106 : FoundFormat::Life105;
+    }
+    return std::nullopt;
+}
+
+bool isApgcode(std::string_view line) {
+    const bool prefixed = std::ranges::any_of(
+        std::array{"xs", "xp", "xq", "yl"}, [line](const char* prefix) { return line.starts_with(prefix); });
+    const auto underscore = prefixed ? line.find_first_not_of(decimalDigits, 2) : nowhere;
+    return (underscore != nowhere && underscore > 2 && line[underscore] == '_' && !holds(line, " ")) ||
+           ((line.starts_with("ov_") || line.starts_with("zz_")) && !holds(line, " "));
+}
+
+using BareLines = std::span<const BareLine>;
+
+/// A few letters of prose can pass for runs, so there must be some sign of counts or rows as well.
+bool startsWithRuns(BareLines lines, bool afterProse) {
+    bool cells = false;
+    bool marks = false;
+    bool counts = false;
+    for (const BareLine& line : lines) {
+        const std::string_view runs = line.text.substr(0, line.text.find('!'));
+        if (runs.size() < line.text.size() && runs.empty()) {
+            return cells; // A '!' on a line of its own.
+        }
+        if (!holdsOnly(runs, "0123456789bo$.Axyz \t") || line.text.empty()) {
+            // Where the first line goes wrong after a good start, the reader should say how.
+            return cells ? marks : holds(runs, "o$") && !holds(runs, " ");
+        }
+        cells |= holdsAny(runs, "boA");
+        marks |= holds(runs, "$");
+        counts |= holdsAny(runs, decimalDigits) || runs.size() < line.text.size();
+        if (runs.size() < line.text.size()) {
+            break;
+        }
+    }
+    return cells && (marks || (counts && !afterProse));
+}
+
+/// After prose, a single "*" or "..." is more likely punctuation than a picture.
+bool startsWithPicture(BareLines lines, bool afterProse) {
+    int rows = 0;
+    bool comments = false;
+    bool cells = false;
+    for (const BareLine& line : lines) {
+        if (line.text.starts_with('!')) {
+            comments = true;
+        } else if (!holdsOnly(line.text, ".O*o")) {
+            break;
+        } else if (!line.text.empty()) {
+            ++rows;
+            cells |= !holdsOnly(line.text, ".");
+        }
+    }
+    if (afterProse) {
+        return cells && (rows > 1 || comments);
+    }
+    return cells || (comments && rows > 0) || lines.front().text.starts_with("!Name:");
+}
+
+/// A line that would be cells in RLE, plaintext or Life 1.06, and is unlikely as prose.
+bool looksLikeCells(std::string_view line) {
+    return (holdsOnly(line, "0123456789bo$.A!") && holdsAny(line, "oA") && holdsAny(line, "0123456789$")) ||
+           (line.size() > 1 && holdsOnly(line, ".O*") && holds(line, "O")) ||
+           (line.size() < 18 && !holds(line, ",") && parseCoordinates(line));
+}
+
+/// Enough of the first lines to tell a format from prose, up to any code tag.
+BareLines sampleFrom(BareLines lines) {
+    constexpr std::size_t enough = 500;
+    std::size_t count = 1;
+    while (count < std::min(enough, lines.size()) && !lines[count].opens && !lines[count - 1].closes) {
+        ++count;
+    }
+    return lines.first(count);
+}
+
+struct Sighting {
+    FoundFormat format;
+    std::size_t line;
+    bool certain; ///< The format names itself, so what comes before cannot be a damaged part of it.
+};
+
+std::optional<Sighting> sightPattern(BareLines lines) {
+    // Each guess reads a sample, so a buffer full of the shortest lines would take seconds.
+    int guessesLeft = 10'000;
+    std::optional<Sighting> likely;
+    bool afterProse = false;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const std::string_view text = lines[i].text;
+        if (const auto format = formatNamedBy(text)) {
+            return Sighting{*format, i, true};
+        }
+        if (!lines[i].isRemark() && findRleHeader(text) != nowhere) {
+            return Sighting{FoundFormat::Rle, i, true};
+        }
+        if (likely || text.empty() || text.starts_with('#') || guessesLeft == 0) {
+            continue;
+        }
+        --guessesLeft;
+        const BareLines sample = sampleFrom(lines.subspan(i));
+        if (isApgcode(text)) {
+            likely = {FoundFormat::Apgcode, i, true};
+        } else if (!holdsOnly(text, ".") && startsWithRuns(sample, afterProse)) {
+            likely = {FoundFormat::Rle, i, !afterProse};
+            if (holds(text, "$")) {
+                break;
+            }
+        } else if (startsWithPicture(sample, afterProse)) {
+            likely = {FoundFormat::Plaintext, i, !afterProse};
+        }
+        afterProse = true;
+    }
+    return likely;
+}
+
+} // namespace
+
+BareLine bare(std::string_view line) {
+    BareLine result{unindented(line)};
+    std::string_view& text = result.text;
+    const bool tagged = holds(text, "[") || holds(text, "<") || holds(text, "`");
+    if (tagged && !result.isRemark()) {
+        for (const std::string_view opening : {"[code]", "<pre>", "<code>"}) {
+            if (const auto start = lowerCase(text).find(opening); start != nowhere) {
+                text = unindented(text.substr(start + opening.size()));
+                result.opens = true;
+            }
+        }
+        if (!holdsOnly(text, "`")) {
+            text.remove_prefix(text.find_first_not_of('`'));
+        }
+    }
+    if (tagged && !result.isRemark()) {
+        for (const std::string_view closing : {"[/code]", "</pre>", "</code>", "`"}) {
+            if (const auto end = lowerCase(text).find(closing); end != nowhere) {
+                text = text.substr(0, end);
+                result.closes = true;
+            }
+        }
+    }
+    while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with("\xc2\xa0")) {
+        text.remove_suffix(text.ends_with('\xa0') ? 2 : 1);
+    }
+    return result;
+}
+
+BareLine bare(const TextInput& input) {
+    if (!input.endsLine()) {
+        return {input.startsLine() ? unindented(input.piece()) : input.piece()};
+    }
+    return bare(input.piece());
+}
+
+std::size_t findRleHeader(std::string_view line) {
+    const std::string folded = lowerCase(line.substr(0, 1000));
+    for (const std::string_view key : {"x", "y", "rule"}) {
+        if (std::string_view rest = folded; skip(rest, key) && skip(rest, "=")) {
+            return 0;
+        }
+    }
+    for (auto start = folded.find('x'); start != nowhere; start = folded.find('x', start + 1)) {
+        std::string_view rest = std::string_view(folded).substr(start + 1);
+        if (skip(rest, "=")) {
+            rest.remove_prefix(std::min(rest.find_first_not_of("0123456789, "), rest.size()));
+            if (skip(rest, "y") && skip(rest, "=") && holds(rest, "rule")) {
+                return start;
+            }
+        }
+    }
+    return nowhere;
+}
+
+FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
+    const auto takeComment = [&] {
+        if (bare(input).text.starts_with('#')) {
+            draft.takeRemark(bare(input.line()).text);
+        }
+    };
+    // Comments can be longer than what can be seen ahead.
+    for (input.advance(); !input.ended(); input.advance()) {
+        const std::string_view text = bare(input).text;
+        if (!text.empty() && (!text.starts_with('#') || formatNamedBy(text))) {
+            break;
+        }
+        takeComment();
+    }
+    if (input.ended()) {
+        throw Error("there is no pattern: the text is empty or all comments");
+    }
+    const std::string_view ahead = input.lookAhead();
+    if (ahead.starts_with("\x89PNG")) {
+        throw Error("this is a PNG picture, not a pattern");
+    }
+    std::vector<BareLine> lines;
+    for (const std::string_view line : split(ahead, '\n')) {
+        lines.push_back(bare(line));
+    }
+    const auto sighting = sightPattern(lines);
+    // An archive can hold a pattern's header as it is, among binary data.
+    if (holds(ahead.substr(0, sighting ? lines[sighting->line].text.data() - ahead.data() : nowhere),
+              {"\0", 1})) {
+        throw Error(ahead.starts_with("PK")
+                        ? "this is a zip archive; unpack it and open a pattern from it"
+                        : "this is binary or UTF-16, and patterns are ASCII or UTF-8 text");
+    }
+    if (!sighting) {
+        throw Error(fmt::format(
+            "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or apgcode",
+            excerpt(lines.front().text)));
+    }
+    for (std::size_t line = 0; line < sighting->line; ++line) {
+        takeComment();
+        input.advance();
+    }
+    if (!sighting->certain) {
+        draft.warn(fmt::format("The text before line {} is not part of a pattern and was skipped.",
+                               input.lineNumber()));
+    }
+    if (formatNamedBy(bare(input).text)) {
+        input.advance();
+    }
+    return sighting->format;
+}
+
+void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::string_view),
+                 std::string_view expected) {
+    const std::string text(bare(input).text);
+    const auto isLetter = [](char letter) { return letter >= 'a' && letter <= 'z' && letter != 'o'; };
+    bool prose = std::ranges::count_if(text, isLetter) >= 3 && (text.front() >= 'A' || text.front() < 0);
+    for (const std::string_view line : split(input.lookAhead(), '\n')) {
+        prose = prose && (bare(line).text.empty() || !belongs(bare(line).text));
+    }
+    if (!prose) {
+        throw Error(fmt::format("{} is not {}", excerpt(text), expected));
+    }
+    draft.warn(fmt::format("The text from line {} on is not part of the pattern and was skipped.",
+                           input.lineNumber()));
+    readAfterPattern(input, draft, {});
+}
+
+void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view rest) {
+    bool inScript = false;
+    bool another = false;
+    bool strayCells = false;
+    for (std::string_view text = trimmed(rest); !input.ended(); input.advance(), text = bare(input).text) {
+        if (another || text.empty()) {
+            continue;
+        }
+        const auto opening = text.rfind("[[");
+        const auto closing = text.rfind("]]");
+        if (text.starts_with("#C ")) {
+            draft.addComment(text.substr(3));
+        } else if (inScript || opening != nowhere) {
+            draft.addComment(text);
+        } else if (text.starts_with('x') && findRleHeader(text) == 0) {
+            another = true;
+            draft.warn(fmt::format("Another pattern starts on line {}; only the first was read.",
+                                   input.lineNumber()));
+        } else if (!strayCells && looksLikeCells(text)) {
+            strayCells = true;
+            draft.warn(fmt::format("Line {} looks like cells, but follows the pattern's end and was skipped.",
+                                   input.lineNumber()));
+        }
+        if (opening != nowhere || closing != nowhere) {
+            inScript = closing == nowhere || (opening != nowhere && opening > closing);
+        }
+    }
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "life/formats/pattern_draft.hpp"
+#include "life/formats/text_input.hpp"
+
+/// Finding a pattern in text that may hold more: prose, indentation, quoting and code tags.
+namespace cellarium::life {
+
+struct BareLine {
+    std::string_view text; ///< Without indentation, quote marks and code tags.
+    bool opens = false;    ///< A code tag precedes the text.
+    bool closes = false;   ///< A code tag or fence follows the text, and ends a pattern that has begun.
+
+    [[nodiscard]] bool isRemark() const { return text.starts_with('#') || text.starts_with('!'); }
+};
+
+BareLine bare(std::string_view line);
+/// The current piece. Those of a long line are left as they are, but for the first one's indentation.
+BareLine bare(const TextInput& input);
+
+/// Where "x = 3, y = 3" or a damaged form of it starts; npos in any other line.
+std::size_t findRleHeader(std::string_view line);
+
+enum class FoundFormat { Rle, Plaintext, Life105, Life106, Macrocell, Apgcode };
+
+/// Takes the remarks before the pattern, and stops on its first line, or after it if that only names
+/// the format. Throws an Error where there is no pattern.
+FoundFormat findPattern(TextInput& input, PatternDraft& draft);
+
+/// For a line that the format cannot read. If it starts prose, and no line after it `belongs` to the
+/// pattern, reads to the end and warns. Otherwise throws an Error that says what was `expected`.
+void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::string_view),
+                 std::string_view expected);
+
+/// Reads what follows the pattern, keeping comments and LifeViewer scripts. `rest` is what is left of
+/// the current line. Only at its end does gzip data show that it is whole.
+void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view rest);
+
+} // namespace cellarium::life

@@ -1,0 +1,238 @@
+#include "life/formats/pattern_draft.hpp"
+
+#include "base/memory.hpp"
+#include "base/text.hpp"
+
+#include <charconv>
+#include <fmt/core.h>
+#include <utility>
+
+namespace cellarium::life {
+namespace {
+
+/// Twice the digits of the largest count of steps.
+constexpr std::size_t maximumDigits = 2500;
+
+BigInt parseLongNumber(std::string_view text, std::string_view meaning) {
+    const auto number = text.size() <= maximumDigits ? BigInt::parse(text) : std::nullopt;
+    if (!number) {
+        throw Error(fmt::format("the {} {} is not a whole number of up to {} digits", meaning, excerpt(text),
+                                grouped(maximumDigits)));
+    }
+    return *number;
+}
+
+BigInt parseGeneration(std::string_view text) {
+    std::string digits(trimmed(text));
+    std::erase(digits, ',');
+    BigInt generation = parseLongNumber(digits, "generation");
+    if (generation < 0) {
+        throw Error(fmt::format("the generation {} is negative", excerpt(digits)));
+    }
+    return generation;
+}
+
+/// Further spaces are kept, since comments hold tables and drawings.
+std::string_view withoutFirstSpace(std::string_view text) {
+    return text.substr(text.starts_with(' ') || text.starts_with('\t') ? 1 : 0);
+}
+
+} // namespace
+
+std::optional<Point> parseCoordinates(std::string_view text) {
+    const char* next = text.data();
+    const char* const end = next + text.size();
+    const auto skipSeparators = [&] {
+        const char* const start = next;
+        next = std::find_if(next, end,
+                            [](char letter) { return letter != ' ' && letter != '\t' && letter != ','; });
+        return next != start;
+    };
+    bool inReach = true;
+    const auto take = [&](std::int64_t& value) {
+        next += next != end && *next == '+' ? 1 : 0;
+        const auto [stop, error] = std::from_chars(next, end, value);
+        next = stop;
+        inReach &= error == std::errc() && value >= -PatternDraft::reach && value <= PatternDraft::reach;
+        return error != std::errc::invalid_argument;
+    };
+    Point point;
+    skipSeparators();
+    if (!take(point.x) || !skipSeparators() || !take(point.y)) {
+        return std::nullopt;
+    }
+    skipSeparators();
+    if (next != end) {
+        return std::nullopt;
+    }
+    if (!inReach) {
+        throw LimitError(
+            fmt::format("the position {} is more than 2^60 cells from the origin", excerpt(trimmed(text))));
+    }
+    return point;
+}
+
+void PatternDraft::takeRemark(std::string_view line) {
+    const std::string_view text = line.substr(1);
+    if (line.starts_with('!')) {
+        takeDescription(withoutFirstSpace(text));
+        return;
+    }
+    if (text.starts_with("CXRLE")) {
+        takeExtension(text.substr(5));
+        return;
+    }
+    const char tag = text.empty() ? 'C' : text.front();
+    const std::string_view body = text.substr(text.empty() ? 0 : 1);
+    // "#Created by" and "#Rules of thumb" carry no tag, while "#CSome text" and "#rB3/S23" do.
+    const bool apart = body.empty() || body.front() == ' ' || body.front() == '\t';
+    const bool inWord = !apart && body.front() >= 'a' && body.front() <= 'z';
+    const bool bareRule =
+        body.find('/') != std::string_view::npos && body.find(' ') == std::string_view::npos;
+    if ((tag == 'C' || tag == 'c') && !inWord) {
+        addComment(withoutFirstSpace(body));
+    } else if (tag == 'D' && !inWord) {
+        takeDescription(withoutFirstSpace(body));
+    } else if ((tag == 'R' || tag == 'r') && (apart || bareRule)) {
+        takeRule(body);
+    } else if (tag == 'P' && (trimmed(body).empty() || parseCoordinates(body))) {
+        blockCorner_ = parseCoordinates(body).value_or(Point{});
+    } else if (tag == 'N' && apart) {
+        takeText(notes_.name, body);
+    } else if (tag == 'O' && apart) {
+        takeText(notes_.author, body);
+    } else if (tag == 'G' && apart) {
+        generation_ = parseGeneration(body);
+    } else {
+        addComment(withoutFirstSpace(text));
+    }
+}
+
+void PatternDraft::takeExtension(std::string_view fields) {
+    std::string packed = lowerCase(fields);
+    std::erase_if(packed, [](char letter) { return letter == ' ' || letter == '\t'; });
+    const auto field = [&packed](std::string_view key) -> std::optional<std::string_view> {
+        const auto start = packed.find(key);
+        if (start == std::string::npos) {
+            return std::nullopt;
+        }
+        const std::string_view rest = std::string_view(packed).substr(start + key.size());
+        return rest.substr(0, std::min(rest.find("pos="), rest.find("gen=")));
+    };
+    if (const auto place = field("pos=")) {
+        const auto comma = place->find(',');
+        if (comma == std::string_view::npos) {
+            throw Error(fmt::format("the position {} is not written like Pos=-8,-6", excerpt(*place)));
+        }
+        position_ = Position{parseLongNumber(place->substr(0, comma), "position"),
+                             parseLongNumber(place->substr(comma + 1), "position")};
+    }
+    if (const auto generation = field("gen=")) {
+        generation_ = parseGeneration(*generation);
+    }
+}
+
+void PatternDraft::takeRule(std::string_view text) {
+    // In RLE, "#R x y" suggests a position.
+    if (!headerHasRule_ && !parseCoordinates(text)) {
+        rule_ = RuleText::parse(text);
+    }
+}
+
+void PatternDraft::setHeaderRule(std::string_view text) {
+    rule_ = RuleText::parse(text);
+    headerHasRule_ = true;
+}
+
+void PatternDraft::takeText(std::string& field, std::string_view text) {
+    if (field.empty()) {
+        field = trimmed(text);
+    } else {
+        addComment(trimmed(text));
+    }
+}
+
+void PatternDraft::takeDescription(std::string_view text) {
+    if (text.starts_with("Name:") && notes_.name.empty()) {
+        notes_.name = trimmed(text.substr(5));
+    } else if (text.starts_with("Author:") && notes_.author.empty()) {
+        notes_.author = trimmed(text.substr(7));
+    } else {
+        addComment(text);
+    }
+}
+
+void PatternDraft::addComment(std::string_view text) {
+    notesSize_ += text.size() + sizeof(std::string);
+    if (notesSize_ > maximumNotesSize) {
+        throw LimitError(fmt::format("the comments take more than {}", byteSize(maximumNotesSize)));
+    }
+    notes_.comments.emplace_back(text);
+}
+
+void PatternDraft::warnOfKillerCells() {
+    warn("Cells of state 6, which kill their neighbours, were read as dead cells, so the pattern may develop "
+         "differently.");
+}
+
+std::optional<Point> PatternDraft::takeBlockCorner() {
+    return std::exchange(blockCorner_, std::nullopt);
+}
+
+void PatternDraft::requireRoom(double moreBytes) const {
+    context_.memory.requireRoom(moreBytes, "the pattern up to here");
+}
+
+void PatternDraft::requireBlocks(std::size_t more) const {
+    requireRoom(static_cast<double>(more) * BlockMap::bytesPerBlock);
+    const std::size_t count = blocks_.blockCount() + more;
+    // Long runs and gzip let a few bytes fill the whole budget, which would take many seconds to refuse.
+    constexpr std::size_t freeBlocks = 500'000;
+    constexpr std::size_t blocksPerByte = 4;
+    if (count > freeBlocks && count > freeBlocks + blocksPerByte * input_.fileBytes()) {
+        throw LimitError(
+            fmt::format("the cells fill more than {} squares of 64 × 64, too many for {} of file; "
+                        "macrocell (.mc) is the format for so vast and regular a pattern",
+                        grouped(freeBlocks), byteSize(static_cast<double>(input_.fileBytes()))));
+    }
+}
+
+void PatternDraft::addWord(Point start, std::uint64_t bits) {
+    const std::size_t before = blocks_.blockCount();
+    blocks_.addWord(start, bits);
+    if (blocks_.blockCount() != before) {
+        requireBlocks(0);
+    }
+}
+
+void PatternDraft::addRun(Point start, std::int64_t length) {
+    const std::size_t before = blocks_.blockCount();
+    constexpr std::int64_t longestPiece = 1 << 16;
+    if (length > longestPiece) { // Its blocks may exist already, but not more of them than there are.
+        requireBlocks(length / Block::side - std::min<std::size_t>(length / Block::side, before));
+    }
+    for (; length > longestPiece; length -= longestPiece, start.x += longestPiece) {
+        context_.progress.throwIfCancelled();
+        blocks_.addRun(start, longestPiece);
+    }
+    blocks_.addRun(start, length);
+    if (blocks_.blockCount() != before) {
+        requireBlocks(0);
+    }
+}
+
+PatternRead PatternDraft::finish(const Shape& cells) {
+    Shape kept = cells;
+    if (const auto edges = rule_.grid.edges()) {
+        if (const auto bounds = cells.bounds(); bounds && !edges->contains(*bounds)) {
+            kept = cells.cropped(*edges, context_);
+            const BigInt lost = cells.population() - kept.population();
+            warn(fmt::format("{} beyond the edges of the {} by {} grid and {} dropped.",
+                             lost == 1 ? "1 cell lay" : grouped(lost) + " cells lay", rule_.grid.width,
+                             rule_.grid.height, lost == 1 ? "was" : "were"));
+        }
+    }
+    return {{kept, rule_.rule, rule_.grid, generation_, std::move(notes_)}, std::move(warnings_)};
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "life/formats/pattern_file.hpp"
+#include "life/formats/rule_text.hpp"
+#include "life/formats/text_input.hpp"
+
+namespace cellarium::life {
+
+/// A pattern while it is being read: what the formats have in common, and the limits that they share.
+class PatternDraft {
+public:
+    /// Cells in a file that lists them, unlike macrocell, lie within this distance of the origin.
+    static constexpr std::int64_t reach = std::int64_t{1} << 60;
+    static constexpr std::size_t maximumNotesSize = std::size_t{16} << 20;
+
+    PatternDraft(const TextInput& input, WorkContext context)
+        : input_(input), context_(context), blocks_(context.memory) {}
+
+    /// Takes a line that starts with '#' or '!'.
+    void takeRemark(std::string_view line);
+    void addComment(std::string_view text);
+    /// A header's rule wins over any in a remark.
+    void setHeaderRule(std::string_view text);
+    void warn(std::string sentence) { warnings_.push_back(std::move(sentence)); }
+    /// For LifeHistory's state 6.
+    void warnOfKillerCells();
+
+    [[nodiscard]] const RuleText& rule() const { return rule_; }
+    [[nodiscard]] WorkContext context() const { return context_; }
+    /// Throws a BudgetError unless what has been read fits, and so many bytes more.
+    void requireRoom(double moreBytes) const;
+    /// From #CXRLE.
+    [[nodiscard]] const std::optional<Position>& position() const { return position_; }
+    /// Gives the position of a "#P x y" once.
+    std::optional<Point> takeBlockCorner();
+
+    /// As in BlockMap, but within the memory budget, and in proportion to the file's size.
+    void addWord(Point start, std::uint64_t bits);
+    void addRun(Point start, std::int64_t length);
+    Shape takeCells() { return Shape(std::move(blocks_)); }
+
+    /// Drops the cells beyond the grid's edges.
+    PatternRead finish(const Shape& cells);
+
+private:
+    void takeExtension(std::string_view fields);
+    void takeRule(std::string_view text);
+    void takeText(std::string& field, std::string_view text);
+    void takeDescription(std::string_view text);
+    void requireBlocks(std::size_t more) const;
+
+    const TextInput& input_;
+    WorkContext context_;
+    BlockMap blocks_;
+    RuleText rule_;
+    bool headerHasRule_ = false;
+    std::optional<Position> position_;
+    std::optional<Point> blockCorner_;
+    BigInt generation_;
+    Notes notes_;
+    std::size_t notesSize_ = 0;
+    std::vector<std::string> warnings_;
+};
+
+/// Two whole numbers, with space or a comma between them. Throws a LimitError for those out of reach.
+std::optional<Point> parseCoordinates(std::string_view text);
+
+} // namespace cellarium::life

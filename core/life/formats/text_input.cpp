@@ -1,0 +1,193 @@
+#include "life/formats/text_input.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/core.h>
+#include <istream>
+#include <utility>
+#include <zlib.h>
+
+namespace cellarium::life {
+
+/// The stream's bytes, unpacked if they are gzip.
+class TextInput::Bytes {
+public:
+    Bytes(std::istream& stream, Progress& progress) : stream_(stream), progress_(progress) {
+        auto& file = *stream.rdbuf();
+        if (const auto start = file.pubseekoff(0, std::ios::cur, std::ios::in); start != -1) {
+            size_ = file.pubseekoff(0, std::ios::end, std::ios::in) - start;
+            file.pubseekpos(start, std::ios::in);
+        }
+        fetch();
+        gzipped_ = atGzipMember();
+        if (gzipped_ && inflateInit2(&zlib_, MAX_WBITS + 16) != Z_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    Bytes(const Bytes&) = delete;
+    Bytes& operator=(const Bytes&) = delete;
+    ~Bytes() { inflateEnd(&zlib_); }
+
+    /// Returns the number of bytes read, which is 0 only at the end.
+    std::size_t read(std::span<char> target) {
+        zlib_.next_out = reinterpret_cast<Bytef*>(target.data());
+        zlib_.avail_out = static_cast<uInt>(target.size());
+        while (zlib_.avail_out > 0 && (gzipped_ ? unpack() : copy())) {
+            progress_.throwIfCancelled();
+        }
+        const std::size_t count = target.size() - zlib_.avail_out;
+        delivered_ += count;
+        if (delivered_ > freeBytes + maximumGzipRatio * consumed()) {
+            throw LimitError(fmt::format("the gzip data unpacks to more than {} times its size; if it really "
+                                         "is a pattern, unpack it first",
+                                         maximumGzipRatio));
+        }
+        return count;
+    }
+
+    [[nodiscard]] std::size_t consumed() const { return fetched_ - zlib_.avail_in; }
+
+private:
+    /// A small file must not keep the reader busy for minutes. Past the free bytes, gzip may gain this much.
+    static constexpr std::size_t freeBytes = std::size_t{64} << 20;
+    static constexpr std::size_t maximumGzipRatio = 400;
+
+    /// Reads more input if none is left; false at the end.
+    bool fetch() {
+        if (zlib_.avail_in == 0) {
+            stream_.read(reinterpret_cast<char*>(raw_.data()), static_cast<std::streamsize>(raw_.size()));
+            if (stream_.bad()) {
+                throw Error("the file cannot be read");
+            }
+            zlib_.next_in = raw_.data();
+            zlib_.avail_in = static_cast<uInt>(stream_.gcount());
+            fetched_ += stream_.gcount();
+            if (size_ > 0) {
+                progress_.report(std::min(static_cast<double>(fetched_) / static_cast<double>(size_), 1.0));
+            }
+        }
+        return zlib_.avail_in > 0;
+    }
+
+    [[nodiscard]] bool atGzipMember() const {
+        return zlib_.avail_in > 0 && zlib_.next_in[0] == 0x1f &&
+               (zlib_.avail_in == 1 || zlib_.next_in[1] == 0x8b);
+    }
+
+    bool copy() {
+        if (!fetch()) {
+            return false;
+        }
+        const uInt count = std::min(zlib_.avail_in, zlib_.avail_out);
+        zlib_.next_out = std::copy_n(zlib_.next_in, count, zlib_.next_out);
+        zlib_.avail_out -= count;
+        zlib_.next_in += count;
+        zlib_.avail_in -= count;
+        return true;
+    }
+
+    bool unpack() {
+        fetch();
+        if (memberEnded_) {
+            // As in gzip itself, members may follow each other, and anything else after one is padding.
+            if (!atGzipMember()) {
+                return false;
+            }
+            inflateReset(&zlib_);
+        }
+        const int status = inflate(&zlib_, Z_NO_FLUSH);
+        memberEnded_ = status == Z_STREAM_END;
+        if (status == Z_BUF_ERROR) {
+            throw Error("the gzip data ends early, so the file is incomplete");
+        }
+        if (status != Z_OK && !memberEnded_) {
+            throw Error(fmt::format("the gzip data is damaged ({})", zlib_.msg ? zlib_.msg : zError(status)));
+        }
+        return true;
+    }
+
+    std::istream& stream_;
+    Progress& progress_;
+    std::vector<Bytef> raw_ = std::vector<Bytef>(bufferSize / 4);
+    z_stream zlib_{};         ///< Its input and output ranges also serve plain text.
+    std::streamoff size_ = 0; ///< 0 for a pipe.
+    std::size_t fetched_ = 0;
+    std::size_t delivered_ = 0;
+    bool gzipped_ = false;
+    bool memberEnded_ = false;
+};
+
+TextInput::TextInput(std::istream& stream, Progress& progress)
+    : bytes_(std::make_unique<Bytes>(stream, progress)), buffer_(bufferSize) {}
+
+TextInput::~TextInput() = default;
+
+std::size_t TextInput::fileBytes() const {
+    return bytes_->consumed();
+}
+
+void TextInput::refill() {
+    // Short lines take far longer than their bytes suggest. Only gzip can hold more lines than bytes.
+    constexpr std::size_t freeLines = 1'000'000;
+    constexpr std::size_t linesPerByte = 8;
+    if (static_cast<std::size_t>(lineNumber_) > freeLines + linesPerByte * fileBytes()) {
+        throw LimitError(
+            fmt::format("the gzip data unpacks to more than {} lines for each of its bytes; if it "
+                        "really is a pattern, unpack it first",
+                        linesPerByte));
+    }
+    std::memmove(buffer_.data(), buffer_.data() + start_, filled_ - start_);
+    filled_ -= start_;
+    next_ -= start_;
+    start_ = 0;
+    while (!drained_ && filled_ < buffer_.size()) {
+        const std::span<char> room = std::span(buffer_).subspan(filled_);
+        const std::string_view fresh(room.data(), bytes_->read(room));
+        drained_ = fresh.empty();
+        if (!afterReturn_ && fresh.find('\r') == std::string_view::npos) {
+            filled_ += fresh.size();
+            continue;
+        }
+        for (const char letter : fresh) {
+            if (!std::exchange(afterReturn_, letter == '\r') || letter != '\n') {
+                buffer_[filled_++] = letter == '\r' ? '\n' : letter;
+            }
+        }
+    }
+}
+
+void TextInput::advance() {
+    start_ = next_;
+    startsLine_ = endsLine_;
+    const auto rest = [this] { return std::string_view(buffer_.data() + start_, filled_ - start_); };
+    auto end = rest().find('\n');
+    if (end == std::string_view::npos) {
+        refill();
+        if (constexpr std::string_view mark = "\xef\xbb\xbf"; lineNumber_ == 0 && rest().starts_with(mark)) {
+            start_ += mark.size();
+        }
+        end = rest().find('\n');
+    }
+    ended_ = rest().empty() && drained_;
+    endsLine_ = end != std::string_view::npos || drained_;
+    length_ = std::min(end, rest().size());
+    next_ = std::min(start_ + length_ + 1, filled_);
+    lineNumber_ += startsLine_ && !ended_ ? 1 : 0;
+}
+
+std::string_view TextInput::line() const {
+    if (!startsLine_ || !endsLine_) {
+        throw LimitError(
+            fmt::format("the line is longer than {}, which only rows of cells may be", byteSize(bufferSize)));
+    }
+    return piece();
+}
+
+std::string_view TextInput::lookAhead() {
+    refill();
+    return {buffer_.data(), filled_};
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "base/progress.hpp"
+
+#include <iosfwd>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace cellarium::life {
+
+/// A stream as lines of text, in constant memory. It unpacks gzip, drops a byte order mark and takes
+/// LF, CR LF and CR alike. A line longer than the buffer comes in pieces.
+///
+///     for (input.advance(); !input.ended(); input.advance()) { use(input.piece()); }
+///
+/// Members that read throw Error or Cancelled, and end the life of the views given out before.
+class TextInput {
+public:
+    static constexpr std::size_t bufferSize = std::size_t{256} << 10;
+
+    TextInput(std::istream& stream, Progress& progress);
+    ~TextInput();
+
+    /// Moves to the next line, or to the next piece of a long one.
+    void advance();
+    [[nodiscard]] bool ended() const { return ended_; }
+
+    /// Without the line end.
+    [[nodiscard]] std::string_view piece() const { return {buffer_.data() + start_, length_}; }
+    [[nodiscard]] bool startsLine() const { return startsLine_; }
+    [[nodiscard]] bool endsLine() const { return endsLine_; }
+    /// The piece, where only a whole line will do: throws if it is not one.
+    [[nodiscard]] std::string_view line() const;
+    /// Counted from 1.
+    [[nodiscard]] std::int64_t lineNumber() const { return lineNumber_; }
+    /// How much of the stream has been read, before any unpacking.
+    [[nodiscard]] std::size_t fileBytes() const;
+
+    /// As much text as the buffer holds, from the current piece on. Lines end in LF.
+    std::string_view lookAhead();
+
+private:
+    class Bytes;
+
+    void refill();
+
+    std::unique_ptr<Bytes> bytes_;
+    std::vector<char> buffer_;
+    std::size_t start_ = 0; ///< Of the current piece.
+    std::size_t length_ = 0;
+    std::size_t next_ = 0; ///< Where the next piece starts.
+    std::size_t filled_ = 0;
+    std::int64_t lineNumber_ = 0;
+    bool startsLine_ = true;
+    bool endsLine_ = true;
+    bool afterReturn_ = false; ///< The last byte read was a CR.
+    bool drained_ = false;
+    bool ended_ = false;
+};
+
+} // namespace cellarium::life

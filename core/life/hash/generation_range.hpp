@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cellarium/big_int.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+namespace cellarium::life {
+
+using Clock = std::chrono::steady_clock;
+
+/// The generations that one call of Engine::advance covers, perhaps in several stretches.
+struct GenerationRange {
+    BigInt start;
+    BigInt end;
+
+    /// For a progress bar. Only work that grows with the number of digits can finish an astronomical
+    /// range, so there the digits are counted.
+    [[nodiscard]] double fractionAt(const BigInt& generation) const {
+        constexpr int astronomicalBits = 34;
+        const BigInt length = end - start;
+        const BigInt done = generation - start;
+        if (length.bitWidth() > astronomicalBits) {
+            return done == length ? 1 : (done + 1).bitWidth() / (length.bitWidth() + 2.0);
+        }
+        return done.toDouble() / std::max(length.toDouble(), 1.0);
+    }
+};
+
+/// For a stretch of a range that has to show results soon.
+struct TimeLimit {
+    Clock::time_point deadline = Clock::time_point::max();
+    std::optional<std::int64_t> firstLeap; ///< The most generations that the first leap should take.
+};
+
+} // namespace cellarium::life

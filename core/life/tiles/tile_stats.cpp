@@ -1,0 +1,144 @@
+#include "life/tiles/tile_stats.hpp"
+
+#include "life/checksum.hpp"
+
+#include <numeric>
+
+namespace cellarium::life::tiles {
+namespace {
+
+/// Below this many tiles, threads cost more than they save.
+constexpr std::size_t tilesWorthParallelCounting = 32;
+
+TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
+    Profile profile;
+    kernels.profile(tile.planes[plane], tile.used.down, profile);
+    if (profile.population == 0) {
+        return {};
+    }
+    const auto occupied = [](Word word) { return word != 0; };
+    const auto firstOf = [&](const auto& words) {
+        return static_cast<int>(std::ranges::find_if(words, occupied) - words);
+    };
+    const auto lastOf = [&](const auto& words) {
+        return static_cast<int>(std::rend(words) -
+                                std::find_if(std::rbegin(words), std::rend(words), occupied)) -
+               1;
+    };
+    const auto rowsOf = [&](int band) {
+        Word rows = 0;
+        for (const auto& column : tile.planes[plane].words) {
+            for (int phase = 0; phase < phases; ++phase) {
+                rows |= Word{column[phase][band] != 0} << phase;
+            }
+        }
+        return rows;
+    };
+    const int left = firstOf(profile.columns);
+    const int right = lastOf(profile.columns);
+    const int top = firstOf(profile.bands);
+    const int bottom = lastOf(profile.bands);
+    return {profile.population,
+            Rect::between(tile.corner.x + left * wordCells + std::countr_zero(profile.columns[left]),
+                          tile.corner.y + top * phases + std::countr_zero(rowsOf(top)),
+                          tile.corner.x + right * wordCells + endOfBits(profile.columns[right]),
+                          tile.corner.y + bottom * phases + endOfBits(rowsOf(bottom)))};
+}
+
+/// The checksum's terms for the cells of a tile, as if it stood at (0, 0).
+class ChecksumTerms {
+public:
+    ChecksumTerms() {
+        columns_[0] = rows_[0] = 1;
+        for (int i = 1; i < tileSide; ++i) {
+            columns_[i] = checksum::multiply(columns_[i - 1], checksum::columnBase);
+            rows_[i] = checksum::multiply(rows_[i - 1], checksum::rowBase);
+        }
+        for (int byte = 0; byte < 8; ++byte) {
+            for (unsigned bits = 1; bits < 256; ++bits) {
+                bytes_[byte][bits] = checksum::add(bytes_[byte][bits & (bits - 1)],
+                                                   columns_[byte * 8 + std::countr_zero(bits)]);
+            }
+        }
+    }
+
+    [[nodiscard]] std::uint64_t cell(int x, int y) const { return checksum::multiply(columns_[x], rows_[y]); }
+
+    [[nodiscard]] std::uint64_t word(int x, int y, Word cells) const {
+        std::uint64_t sum = 0; // Eight terms below 2^61 fit.
+        for (int byte = 0; byte < 8; ++byte) {
+            sum += bytes_[byte][cells >> byte * 8 & 0xff];
+        }
+        return checksum::multiply(sum % checksum::modulus, cell(x, y));
+    }
+
+private:
+    std::array<std::uint64_t, tileSide> columns_{};
+    std::array<std::uint64_t, tileSide> rows_{};
+    std::array<std::array<std::uint64_t, 256>, 8> bytes_{};
+};
+
+} // namespace
+
+const TileStats& statsOf(Tile& tile, int plane, const ScanKernels& kernels) {
+    std::optional<TileStats>& known = tile.stats[plane];
+    return known ? *known : known.emplace(countCells(tile, plane, kernels));
+}
+
+TileStats statsOf(const TileStore& store, const ScanKernels& kernels, const Workers& workers) {
+    const auto tiles = store.tiles();
+    if (tiles.size() > tilesWorthParallelCounting && workers.count() > 1) {
+        workers.forEach(tiles.size(),
+                        [&](std::size_t index, int) { statsOf(*tiles[index], store.now(), kernels); });
+    }
+    TileStats all;
+    for (const auto& tile : tiles) {
+        const TileStats& stats = statsOf(*tile, store.now(), kernels);
+        all = {all.population + stats.population, all.bounds.united(stats.bounds)};
+    }
+    return all;
+}
+
+std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, const Workers& workers) {
+    const ChecksumTerms terms;
+    const auto tiles = store.tiles();
+    std::vector<std::uint64_t> sums(tiles.size());
+    workers.forEach(tiles.size(), [&](std::size_t index, int) {
+        const Tile& tile = *tiles[index];
+        std::uint64_t sum = 0;
+        if (colours.mixed()) {
+            tile.forEachLiveCell(store.now(), [&](int x, int y) {
+                sum = checksum::add(sum,
+                                    checksum::multiply(checksum::weight(colours.at(tile, store.now(), x, y)),
+                                                       terms.cell(x, y)));
+            });
+        } else {
+            tile.forEachWord(store.now(), [&](int x, int y, Word cells) {
+                sum = checksum::add(sum, terms.word(x, y, cells));
+            });
+            sum = checksum::multiply(sum, checksum::weight(colours.common()));
+        }
+        sums[index] = checksum::multiply(sum, checksum::place(tile.corner.x, tile.corner.y));
+    });
+    return std::accumulate(sums.begin(), sums.end(), std::uint64_t{0}, checksum::add);
+}
+
+std::optional<Rgb> colourSharedIn(const TileStore& store, const CellColours& colours, Rgb ifEmpty) {
+    std::optional<Rgb> first;
+    bool differ = false;
+    for (const auto& tile : store.tiles()) {
+        tile->forEachWord(store.now(), [&](int x, int y, Word cells) {
+            forEachBit(differ || (first && !colours.mixed()) ? 0 : cells, [&](int bit) {
+                const Rgb colour = colours.at(*tile, store.now(), x + bit, y);
+                differ = differ || colour != first.value_or(colour);
+                first = colour;
+            });
+        });
+        if (differ || (first && !colours.mixed())) {
+            break;
+        }
+    }
+    return differ ? std::nullopt : std::optional(first.value_or(ifEmpty));
+}
+
+} // namespace cellarium::life::tiles

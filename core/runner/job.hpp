@@ -1,0 +1,54 @@
+#pragma once
+
+#include "runner/timeline.hpp"
+
+/// Work for the simulation thread, and the usual kinds of it.
+namespace cellarium::runner {
+
+/// What a job does with the world.
+enum class Access {
+    None,       ///< It needs none, as for reading a file.
+    Reads,      ///< This and those below Begins are skipped while there is no world.
+    Begins,     ///< It puts a new one in place.
+    Changes,    ///< It edits the world or its past.
+    MovesInTime ///< It pauses a run. Cancel also calls it off while it waits its turn.
+};
+
+/// What a job is given.
+struct JobContext {
+    Timeline& timeline;
+    Progress& progress;
+    /// Goes forwards to a step, or until it is cancelled. Unlike Timeline::advance, it shows frames on the
+    /// way.
+    FunctionRef<void(const BigInt& step, Progress&)> advanceTo;
+};
+
+struct Job {
+    std::string label; ///< Names it in the Activity and in "Undo …".
+    Access access = Access::Reads;
+    /// Runs on the simulation thread. If it throws, it has left the world as it was.
+    std::function<void(JobContext&)> work;
+};
+
+/// What beginJob() puts in place.
+struct Beginning {
+    std::unique_ptr<World> world;
+    Origin origin;
+};
+
+Job beginJob(const std::string& label, std::function<Beginning(Progress&)> make);
+Job editJob(Edit edit);
+
+// Cancel leaves a move forwards where it has got to, and calls off a move back.
+
+/// Backwards if negative, but not past the beginning. Moves with one gesture are one undo step.
+Job stepJob(const std::string& label, const BigInt& steps, Gesture gesture);
+Job goToJob(const std::string& label, const BigInt& step);
+/// A run that hands the world to `sample` at its start, at even intervals and at its end.
+Job recordJob(const std::string& label, const BigInt& steps, const BigInt& every,
+              std::function<void(const World&, Progress&)> sample);
+Job resetJob(const std::string& label);
+Job undoJob(std::string label);
+Job redoJob(std::string label);
+
+} // namespace cellarium::runner

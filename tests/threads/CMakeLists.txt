@@ -1,0 +1,1 @@
+cellarium_test(threads cellarium_life)
