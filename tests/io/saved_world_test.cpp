@@ -123,7 +123,7 @@ TEST(SavedWorld, HashLifeStaysATree) {
 }
 
 TEST(SavedWorld, ALifeThatHasMetItsBudgetSavesAndOpensWithinIt) {
-    const auto small() = [] { return Machine{.memory = MemoryAccount(3 << 20)}; };
+    const auto small = [] { return Machine{.memory = MemoryAccount(3 << 20)}; };
     for (const char* scheme : {"black", "rainbow", "rgb", "hybrid"}) {
         SCOPED_TRACE(scheme);
         // A block that stays black, and a glider on its way into an empty tile.
@@ -143,7 +143,7 @@ TEST(SavedWorld, ALifeThatHasMetItsBudgetSavesAndOpensWithinIt) {
         EXPECT_TRUE(test::refuses<LimitError>(fill, "memory budget"));
         EXPECT_TRUE(test::refuses<LimitError>([&] { runOn(*world, 1000); }, "memory budget"));
 
-        const auto loaded = reloaded(*world, small);
+        const auto loaded = reloaded(*world, small());
         expectSameWorld(*loaded, *world);
         EXPECT_LE(loaded->memoryUsed(), world->memoryUsed());
     }

@@ -1,6 +1,5 @@
 #include "life/tiles/tile_engine.hpp"
 
-#include "base/text.hpp"
 #include "life/saving/saved_cells.hpp"
 #include "life/tiles/page_reader.hpp"
 #include "life/tiles/tile_editing.hpp"
@@ -9,7 +8,6 @@
 #include "life/tiles/tile_view.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
 
 namespace cellarium::life {
 
@@ -100,9 +98,8 @@ std::int64_t TileEngine::generationsWithinLimits() const {
         std::min({cells.x - rectRange.x, cells.y - rectRange.y, rectRange.right() - cells.right(),
                   rectRange.bottom() - cells.bottom()});
     if (gap <= 0) {
-        throw LimitError(fmt::format("At generation {} the pattern has come 2^61 cells from the origin, "
-                                     "where the tile engine ends. Only HashLife goes further",
-                                     grouped(generation_)));
+        throw LimitError("The pattern has come 2^61 cells from the origin, where the tile engine ends. Only "
+                         "HashLife goes further");
     }
     return gap;
 }
