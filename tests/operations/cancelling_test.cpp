@@ -69,16 +69,14 @@ extern "C" __attribute__((no_sanitize("coverage"))) void __sanitizer_cov_trace_p
     ++callsMade;
 }
 
-TEST_P(EveryOperation, LooksAtTheProgressOften) {
-    const Operation& operation = GetParam();
+/// The most calls between two looks at the Progress, in a world of about so many bytes.
+std::uint64_t longestStretch(const Operation& operation, double bytes) {
     const ScratchFolder folder;
-    const auto world = operation.makeWorld(bytesOfWorld, oneThread());
+    const auto world = operation.makeWorld(bytes, oneThread());
     if (Progress unwatched; operation.name.find("open") != std::string::npos) {
         operation.run(*world, folder.path(), unwatched); // Writes the file.
     }
-    const std::uint64_t first = callsMade;
-    ASSERT_GT(first, 0);
-    std::uint64_t last = first;
+    std::uint64_t last = callsMade;
     std::uint64_t longest = 0;
     const auto look = [&] {
         const std::uint64_t now = callsMade;
@@ -87,10 +85,21 @@ TEST_P(EveryOperation, LooksAtTheProgressOften) {
     Progress progress(look);
     operation.run(*world, folder.path(), progress);
     look();
-    // Unoptimised, so many calls are a few milliseconds of a release build.
+    return longest;
+}
+
+TEST_P(EveryOperation, LooksAtTheProgressOften) {
+    if (GetParam().name == "heat_netcdf") {
+        GTEST_SKIP() << "A sample this small is always finished. tiles_netcdf has a larger one.";
+    }
+    // These are calls of unoptimised code. In a release build they take a few milliseconds.
     constexpr std::uint64_t brief = 5'000'000;
-    printf("GAP %s %.1f of %.1f\n", operation.name.c_str(), longest / 1e6, (last - first) / 1e6);
-    EXPECT_LE(longest, std::max(brief, (last - first) / 5));
+    const std::uint64_t longest = longestStretch(GetParam(), bytesOfWorld);
+    ASSERT_GT(longest, 0);
+    if (longest > brief) { // Such as the colours of a whole tile. It must not grow with the world.
+        EXPECT_LE(longest, 10 * brief);
+        EXPECT_LE(longestStretch(GetParam(), 4 * bytesOfWorld), 2 * longest);
+    }
 }
 
 #endif
