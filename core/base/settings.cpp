@@ -50,6 +50,7 @@ std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_vie
         return parseColour(text);
     case SettingType::Text:
     case SettingType::File:
+    case SettingType::Folder:
         break;
     }
     try {
@@ -60,7 +61,8 @@ std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_vie
 }
 
 bool isPreset(const SettingSpec& spec) {
-    return std::ranges::any_of(spec.choices, [](const Choice& choice) { return !choice.implies.empty(); });
+    return spec.implied != nullptr ||
+           std::ranges::any_of(spec.choices, [](const Choice& choice) { return !choice.implies.empty(); });
 }
 
 } // namespace
@@ -70,6 +72,14 @@ SettingValue SettingSpec::parse(std::string_view text) const {
         return *value;
     }
     throw SettingError(fmt::format("{} must be {}, not {}", name, allowed(), excerpt(text)));
+}
+
+Assignments SettingSpec::impliedBy(std::string_view text) const {
+    if (implied != nullptr) {
+        return implied(text);
+    }
+    const auto choice = std::ranges::find(choices, lowerCase(trimmed(text)), &Choice::name);
+    return choice == choices.end() ? Assignments() : choice->implies;
 }
 
 std::string SettingSpec::allowed() const {
@@ -90,6 +100,8 @@ std::string SettingSpec::allowed() const {
         return "R,G,B, each from 0 to 255";
     case SettingType::File:
         return "a file name";
+    case SettingType::Folder:
+        return "a folder's name";
     case SettingType::Text:
         break;
     }
@@ -118,10 +130,8 @@ void Settings::set(std::string_view name, std::string_view text) {
     const std::size_t index = indexOf(name);
     const SettingSpec& row = (*table_)[index];
     values_[index] = row.parse(text);
-    if (row.type == SettingType::Choice) {
-        for (const auto& [impliedName, impliedText] : chosen(name).implies) {
-            set(impliedName, impliedText);
-        }
+    for (const auto& [impliedName, impliedText] : row.impliedBy(text)) {
+        set(impliedName, impliedText);
     }
 }
 

@@ -16,7 +16,7 @@ namespace cellarium {
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
 /// Whole holds an int64, Real a double, Colour an Rgb, and the others a string.
-enum class SettingType { Whole, Real, Choice, Colour, Text, File };
+enum class SettingType { Whole, Real, Choice, Colour, Text, File, Folder };
 using SettingValue = std::variant<std::int64_t, double, std::string, Rgb>;
 
 /// What changing a setting does to a world that exists.
@@ -66,9 +66,17 @@ struct SettingSpec {
     bool onToolbar = false; ///< A Choice that is changed often.
     /// Text only: gives the standard spelling, or throws an Error that says what is wrong.
     std::string (*normalise)(std::string_view) = nullptr;
+    /// Text only: the other settings that a valid text sets, as a Choice does.
+    Assignments (*implied)(std::string_view) = nullptr;
+    /// Text only: whether a world that takes this text reads a file.
+    bool (*namesFile)(std::string_view) = nullptr;
+    bool hidden =
+        false; ///< The world keeps it, and nobody types it: it has no flag and no place in a dialog.
 
     /// Throws a SettingError that names the setting and what it allows.
     [[nodiscard]] SettingValue parse(std::string_view text) const;
+    /// The other settings that a valid text sets.
+    [[nodiscard]] Assignments impliedBy(std::string_view text) const;
     /// Such as "a whole number from 1 to 1,000,000".
     [[nodiscard]] std::string allowed() const;
 };

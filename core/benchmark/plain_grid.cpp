@@ -3,11 +3,19 @@
 namespace cellarium {
 
 PlainGrid::PlainGrid(const life::Engine& engine)
-    : rule_(engine.laws().rule),
-      wraps_(engine.laws().grid.topology == life::Topology::Wrap),
+    : wraps_(engine.laws().grid.topology == life::Topology::Wrap),
       width_(static_cast<int>(engine.laws().grid.width)),
       height_(static_cast<int>(engine.laws().grid.height)),
       cells_(static_cast<std::size_t>(width_) * height_) {
+    for (int state = 0; state < 2; ++state) {
+        for (int count = 0; count <= 8; ++count) {
+            const auto stateAt = [=](int x, int y) {
+                const int place = 3 * y + x + 4;
+                return place == 4 ? state : place - (place > 4 ? 1 : 0) < count ? 1 : 0;
+            };
+            next_[state][count] = static_cast<std::uint8_t>(engine.laws().rule.next(stateAt, 0));
+        }
+    }
     const Rect area = engine.laws().grid.area();
     const Progress unwatched;
     engine.view(std::nullopt, unwatched)
@@ -33,7 +41,7 @@ void PlainGrid::advance(int generations) {
                 const int neighbours = cell(x - 1, y - 1) + cell(x, y - 1) + cell(x + 1, y - 1) +
                                        cell(x - 1, y) + cell(x + 1, y) + cell(x - 1, y + 1) + cell(x, y + 1) +
                                        cell(x + 1, y + 1);
-                next[y * width_ + x] = rule_.next(cell(x, y) != 0, neighbours) ? 1 : 0;
+                next[y * width_ + x] = next_[cell(x, y)][neighbours];
             }
         }
         cells_.swap(next);

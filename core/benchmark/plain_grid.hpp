@@ -2,6 +2,7 @@
 
 #include "life/engine.hpp"
 
+#include <array>
 #include <vector>
 
 namespace cellarium {
@@ -20,7 +21,8 @@ public:
 private:
     [[nodiscard]] int cell(int x, int y) const;
 
-    life::Rule rule_;
+    std::array<std::array<std::uint8_t, 9>, 2>
+        next_{}; ///< By the cell's state and its count of live neighbours.
     bool wraps_;
     int width_;
     int height_;

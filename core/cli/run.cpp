@@ -34,7 +34,8 @@ Document startingWorld(const RunRequest& request) {
 }
 
 void requireInside(const World& world, const std::optional<Position>& cell, std::string_view flag) {
-    const auto [edges, depth] = world.extent();
+    const std::optional<Box> edges = world.extent().edges;
+    const std::int64_t depth = world.extent().depth;
     if (!cell || !edges || (edges->contains(cell->x, cell->y) && cell->z >= 0 && cell->z < depth)) {
         return;
     }

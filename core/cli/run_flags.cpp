@@ -175,9 +175,10 @@ std::vector<Option> optionsOf(const WorldKind& kind) {
 }
 
 Flag settingFlag(const SettingSpec& spec) {
-    constexpr std::array valueNames{"N", "X", "NAME", "R,G,B", "TEXT", "FILE"}; // In SettingType's order.
+    constexpr std::array valueNames{"N", "X", "NAME", "R,G,B", "TEXT", "FILE", "FOLDER"}; // By SettingType.
     std::string help = spec.help.empty() ? spec.label + "." : spec.help;
-    if (spec.type != SettingType::Text && spec.type != SettingType::File) {
+    if (spec.type != SettingType::Text && spec.type != SettingType::File &&
+        spec.type != SettingType::Folder) {
         help += fmt::format(" Takes {}.", spec.allowed());
     }
     if (const std::string usual = toText(spec.defaultValue); !usual.empty()) {
@@ -195,7 +196,9 @@ std::vector<Flag> runFlags(const WorldKind& kind) {
         flags.push_back(option.flag);
     }
     for (const SettingSpec& spec : kind.settings) {
-        flags.push_back(settingFlag(spec));
+        if (!spec.hidden) {
+            flags.push_back(settingFlag(spec));
+        }
     }
     return flags;
 }

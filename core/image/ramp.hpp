@@ -14,6 +14,8 @@ public:
     /// Two or more colours, as 0xRRGGBB.
     Ramp(std::initializer_list<std::uint32_t> hexStops);
 
+    explicit Ramp(std::vector<Rgb> stops) : stops_(std::move(stops)) {}
+
     /// The position is clamped to 0…1.
     [[nodiscard]] Rgb at(double position) const;
     [[nodiscard]] const std::vector<Rgb>& stops() const { return stops_; }

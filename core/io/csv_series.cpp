@@ -31,8 +31,9 @@ struct CsvCell {
 
 class CsvSeries final : public TimeSeries {
 public:
-    CsvSeries(const std::filesystem::path& path, const World& world) : file_(path), kind_(world.kind()) {
-        file_.stream() << csvHeading(world.statistics());
+    CsvSeries(const std::filesystem::path& path, const World& world)
+        : file_(path), kind_(world.kind()), columns_(world.statistics()) {
+        file_.stream() << csvHeading(columns_);
     }
 
     Warnings finish(Progress& /*progress*/) override {
@@ -40,6 +41,10 @@ public:
             file_.stream().flush();
             keepRowsIfFailed();
             file_.commit();
+        }
+        if (lacksColumns_) {
+            return {
+                "The rule gained states during the recording, and the CSV file has no columns for those."};
         }
         return {};
     }
@@ -49,8 +54,15 @@ private:
         if (&world.kind() != &kind_) {
             file_.fail("the world is now of another kind");
         }
-        std::vector<ReadingValue> values;
-        std::ranges::transform(world.statistics(), std::back_inserter(values), &Reading::value);
+        std::vector<ReadingValue> values(columns_.size());
+        for (const Reading& reading : world.statistics()) {
+            const auto column = std::ranges::find(columns_, reading.key, &Reading::key);
+            if (column == columns_.end()) {
+                lacksColumns_ = true;
+            } else {
+                values[column - columns_.begin()] = reading.value;
+            }
+        }
         file_.stream() << csvRow(world.step(), values);
         keepRowsIfFailed();
     }
@@ -64,6 +76,8 @@ private:
 
     OutputFile file_;
     const WorldKind& kind_;
+    Readings columns_;
+    bool lacksColumns_ = false;
     bool hasFailed_ = false;
 };
 

@@ -84,7 +84,7 @@ bool meantAsScenario(std::string_view head, const std::string& source) {
     return looksLikeScenario(head) || lowerCase(source).ends_with(".toml");
 }
 
-Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& folder,
+Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& file,
                        const OpenOptions& options, Progress& progress) {
     const auto start = input.tellg();
     std::string head;
@@ -97,7 +97,7 @@ Document openByContent(std::istream& input, const std::string& source, const std
     }
     if (meantAsScenario(head, source)) {
         readUpTo(maximumScenarioBytes + 1, input, source, head);
-        return openScenario(readScenario(head, source, folder), source, options, progress);
+        return openScenario(readScenario(head, source, file.parent_path()), source, options, progress);
     }
     if (lowerCase(source).ends_with(".cellarium")) {
         throw Error(fmt::format("{}: the file is {}", source,
@@ -109,8 +109,10 @@ Document openByContent(std::istream& input, const std::string& source, const std
             fmt::format("{0} is not a {1} scenario or saved world: it has no line that reads world = \"{1}\"",
                         source, kind.name));
     }
+    Assignments overrides = options.forPatterns;
+    overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
     return fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
-        return kind.patternReader->read(whole, source, options.overrides, options.machine, progress);
+        return kind.patternReader->read(whole, source, file, overrides, options.machine, progress);
     });
 }
 
@@ -155,7 +157,7 @@ Document createDocument(const WorldKind& kind, Settings settings, const Assignme
 
 Document openFile(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
     std::ifstream input = openForReading(path);
-    return openByContent(input, path.string(), path.parent_path(), options, progress);
+    return openByContent(input, path.string(), path, options, progress);
 }
 
 const WorldKind& kindInFile(const std::filesystem::path& path) {

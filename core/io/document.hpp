@@ -15,6 +15,7 @@ struct OpenOptions {
     Machine machine;
     const WorldKind* kind = nullptr; ///< If set, a file of another kind of world is an error.
     Assignments overrides;           ///< These win over the file's settings.
+    Assignments forPatterns; ///< Settings that only a pattern file starts with, such as where its rule is.
 };
 
 /// A new world from `settings` and then the overrides, with a warning for each override that the world sets

@@ -32,8 +32,15 @@ void spareHdf5ItsExitHandler() {
 
 /// CF names hold letters, digits and underscores.
 std::string cfName(std::string name) {
-    std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return letter > '~' || std::isalnum(letter) == 0; }, '_');
     return name;
+}
+
+std::vector<std::string> stateNamesOf(const World& world) {
+    std::vector<std::string> names;
+    std::ranges::transform(world.states(), std::back_inserter(names), &LegendSwatch::label);
+    return names;
 }
 
 /// An open NetCDF file. Every failure is an Error that names it.
@@ -120,7 +127,7 @@ private:
 class NetcdfSeries final : public TimeSeries {
 public:
     NetcdfSeries(const std::filesystem::path& path, const World& world, const Notes& notes)
-        : data_(path), kind_(world.kind()), extent_(world.extent()) {
+        : data_(path), kind_(world.kind()), extent_(world.extent()), states_(stateNamesOf(world)) {
         area_ = clipped(extent_.edges.value());
         const auto measured = std::ranges::count_if(
             kind_.fields, [](const FieldSpec& field) { return field.categories.empty(); });
@@ -200,8 +207,10 @@ private:
 
     void defineField(const FieldSpec& field) {
         const bool measured = field.categories.empty();
+        const std::vector<std::string>& categories = states_.empty() ? field.categories : states_;
+        const nc_type type = measured ? NC_FLOAT : categories.size() <= 128 ? NC_BYTE : NC_SHORT;
         const int variable =
-            data_.variable(field.name, field.label, measured ? NC_FLOAT : NC_BYTE,
+            data_.variable(field.name, field.label, type,
                            {dimensions_.begin() + (field.changes ? 0 : 1), dimensions_.end()});
         variables_.push_back(variable);
         data_.call(nc_def_var_chunking, variable, NC_CHUNKED,
@@ -218,13 +227,13 @@ private:
             return;
         }
         data_.call(nc_def_var_deflate, variable, 0, 1, 1);
-        std::vector<signed char> values;
+        std::vector<int> values;
         std::string meanings;
-        for (const std::string& category : field.categories) {
-            values.push_back(static_cast<signed char>(values.size()));
+        for (const std::string& category : categories) {
+            values.push_back(static_cast<int>(values.size()));
             meanings += (meanings.empty() ? "" : " ") + cfName(category);
         }
-        data_.call(nc_put_att_schar, variable, "flag_values", NC_BYTE, values.size(), values.data());
+        data_.call(nc_put_att_int, variable, "flag_values", type, values.size(), values.data());
         data_.attribute(variable, "flag_meanings", meanings);
     }
 
@@ -245,6 +254,9 @@ private:
         const Extent extent = world.extent();
         if (&world.kind() != &kind_ || extent.edges != extent_.edges || extent.depth != extent_.depth) {
             data_.fail("the world has changed its size, which one NetCDF file cannot follow");
+        }
+        if (stateNamesOf(world) != states_) {
+            data_.fail("the world's cells now have other states, which one NetCDF file cannot follow");
         }
         if (world.step() > (BigInt(1) << 53)) {
             data_.fail("NetCDF cannot tell steps apart beyond 2^53");
@@ -288,6 +300,7 @@ private:
     Dataset data_;
     const WorldKind& kind_;
     Extent extent_;
+    std::vector<std::string> states_; ///< If there are any, they take the place of a field's categories.
     Rect area_;
     std::int64_t bandRows_ = 1;
     std::vector<int> dimensions_;
@@ -302,12 +315,12 @@ private:
 } // namespace
 
 void requireFitForNetcdf(const World& world) {
-    const auto [edges, depth] = world.extent();
+    const std::optional<Box> edges = world.extent().edges;
     if (!edges) {
         throw Error("NetCDF needs a world with edges");
     }
     constexpr std::int64_t mostCells = std::int64_t{1} << 32;
-    if (const BigInt cells = edges->width * edges->height * depth; cells > mostCells) {
+    if (const BigInt cells = edges->width * edges->height * world.extent().depth; cells > mostCells) {
         throw LimitError(fmt::format(
             "NetCDF holds every cell, dead or alive, and takes a world of up to {} cells; this one has {}",
             grouped(mostCells), grouped(cells)));

@@ -1,10 +1,12 @@
 #include "io/picture.hpp"
 
 #include "base/text.hpp"
+#include "image/hexagons.hpp"
 #include "image/squares.hpp"
 #include "world/names.hpp"
 #include "world/slice_edges.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace cellarium::io {
@@ -99,9 +101,12 @@ Framing frameVolume(const PictureOptions& options, const SizeLimit& limit) {
                                                     grouped(side))};
 }
 
-Framing frameSlice(const Box& cells, const PictureOptions& options, const SizeLimit& limit) {
-    const Zoom wanted = wantedZoom(cells, options);
-    const Zoom zoom = limitedZoom(cells, wanted, limit);
+Framing frameSlice(const Box& cells, bool hexagonal, const PictureOptions& options, const SizeLimit& limit) {
+    // Hexagons lean, and are wider than their rows are high. At one pixel for each, cells stay squares.
+    const Box leaning{0, 0, (cells.width + (cells.height + 1) / 2) * 1155 / 1000 + 1, cells.height};
+    hexagonal = hexagonal && limitedZoom(leaning, wantedZoom(leaning, options), limit).scale > 1;
+    const Zoom wanted = wantedZoom(hexagonal ? leaning : cells, options);
+    const Zoom zoom = limitedZoom(hexagonal ? leaning : cells, wanted, limit);
     const Box squares = squaresAround(cells, zoom.level);
     return {.viewport = {.left = squares.x,
                          .top = squares.y,
@@ -109,10 +114,45 @@ Framing frameSlice(const Box& cells, const PictureOptions& options, const SizeLi
                          .width = static_cast<int>(*squares.width.toInt64()),
                          .height = static_cast<int>(*squares.height.toInt64())},
             .enlargement = zoom.scale,
-            .warning = shrinkageWarning(wanted, zoom)};
+            .warning = shrinkageWarning(wanted, zoom),
+            .hexagonal = hexagonal};
+}
+
+void forEachRowOfHexagons(const World& world, const Framing& framing, const PaintStyle& style,
+                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
+    const Viewport& whole = framing.viewport;
+    const int bandRows = std::clamp((1 << 18) / (whole.width + whole.height), 1, 256);
+    Image band;
+    std::vector<Pixel> line(framing.width());
+    for (int top = 0; top < whole.height; top += bandRows) {
+        // With the cells that fill the picture's corners, and the tips of the rows above and below.
+        const int rows = std::min(bandRows, whole.height - top);
+        const int left = (top - whole.height) / 2 - 2;
+        Viewport part = whole.band(top - 1, rows + 2);
+        part.left += left;
+        part.width += (whole.height + rows) / 2 + 6;
+        world.paint(part, style, band);
+        for (int y = 0; y < rows * framing.enlargement; ++y) {
+            progress.throwIfCancelled();
+            const double row = (y + 0.5) / framing.enlargement;
+            const double across = 0.5 / (framing.enlargement * hexagonWidth);
+            drawHexagons(band,
+                         {across + (top + row - whole.height) / 2 - left, row + 1,
+                          static_cast<double>(framing.enlargement)},
+                         line);
+            std::ranges::replace(line, transparent, toPixel({128, 134, 144}));
+            visit(line);
+        }
+        progress.report(static_cast<double>(top + rows) / whole.height);
+    }
 }
 
 } // namespace
+
+int Framing::width() const {
+    return hexagonal ? static_cast<int>((viewport.width + viewport.height / 2.0) * hexagonWidth * enlargement)
+                     : viewport.width * enlargement;
+}
 
 Projection projectionNamed(std::string_view name) {
     const std::vector<Choice> projections{
@@ -131,9 +171,10 @@ Framing framingOf(const Extent& extent, const std::optional<Box>& content, const
         throw SettingError(
             fmt::format("fit must be {} or more, not {}", PictureOptions::smallestFit, *options.fit));
     }
-    Framing framing = options.projection == Projection::Volume
-                          ? frameVolume(options, limit)
-                          : frameSlice(cellsToShow(extent, content, options), options, limit);
+    Framing framing =
+        options.projection == Projection::Volume
+            ? frameVolume(options, limit)
+            : frameSlice(cellsToShow(extent, content, options), extent.hexagonal, options, limit);
     framing.viewport.projection = options.projection;
     framing.viewport.focus = options.focus.value_or(middleOf(extent));
     framing.viewport.yaw = options.yaw;
@@ -158,6 +199,10 @@ Framing framingOf(const World& world, const PictureOptions& options, Warnings& w
 
 void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
+    if (framing.hexagonal) {
+        forEachRowOfHexagons(world, framing, style, progress, visit);
+        return;
+    }
     constexpr int pixelsPerBand = 1 << 19;
     const Viewport& whole = framing.viewport;
     const int bandRows = std::max(pixelsPerBand / std::max(whole.width, 1), 1);

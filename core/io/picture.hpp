@@ -40,7 +40,10 @@ struct Framing {
     int enlargement = 1; ///< Each pixel of the viewport becomes a square of this side.
     std::string warning; ///< Set where the limit has made it smaller than was asked for.
 
-    [[nodiscard]] int width() const { return viewport.width * enlargement; }
+    /// Each becomes a hexagon instead, whose rows lie `enlargement` apart.
+    bool hexagonal = false;
+
+    [[nodiscard]] int width() const;
     [[nodiscard]] int height() const { return viewport.height * enlargement; }
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 /// As in PNG, the first byte and the line ending show whether something has taken the file for text.
 constexpr std::string_view savedWorldMagic = "\211Cellarium\r\n";
-constexpr std::uint32_t savedWorldVersion = 1;
+constexpr std::uint32_t savedWorldVersion = 2;
 
 constexpr std::size_t savedKeyBytes = 256;
 
@@ -25,7 +25,7 @@ struct ListLimits {
     std::size_t bytes; ///< Of all keys and values.
 };
 constexpr ListLimits savedNoteLimits{"the list of notes", 1 << 21, 64 << 20};
-constexpr ListLimits savedSettingLimits{"the list of settings", 1 << 12, 1 << 20};
+constexpr ListLimits savedSettingLimits{"the list of settings", 1 << 12, 256 << 20};
 
 void writeList(StateWriter& writer, const Assignments& pairs, const ListLimits& limits) {
     std::size_t bytes = 0;

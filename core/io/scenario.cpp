@@ -66,6 +66,7 @@ std::string asTomlValue(const SettingSpec& spec, const SettingValue& value,
     case SettingType::Colour:
         return "[" + toText(ReadingValue(std::get<Rgb>(value))) + "]";
     case SettingType::File:
+    case SettingType::Folder:
         if (std::error_code error; !text.empty()) {
             const auto nearby = std::filesystem::proximate(text, folder.empty() ? "." : folder, error);
             text = error ? text : nearby.string();
@@ -172,8 +173,9 @@ private:
             }
             try {
                 const SettingSpec& spec = settings.spec(key.str());
-                std::string typed = toText(spec.parse(asFlagText(value, spec)));
-                if (spec.type == SettingType::File && !typed.empty()) {
+                std::string typed = asFlagText(value, spec);
+                static_cast<void>(spec.parse(typed)); // So that a bad value is reported with its line.
+                if ((spec.type == SettingType::File || spec.type == SettingType::Folder) && !typed.empty()) {
                     typed = (folder / typed).string();
                 }
                 assignments.emplace_back(spec.name, typed);
@@ -235,7 +237,10 @@ void writeScenario(std::ostream& output, const Scenario& scenario, const std::fi
     }
     output << "\n[settings]\n";
     for (const SettingSpec& spec : scenario.settings.table()) {
-        output << spec.name << " = " << asTomlValue(spec, scenario.settings.value(spec.name), folder) << '\n';
+        if (!spec.hidden || scenario.settings.value(spec.name) != spec.defaultValue) {
+            output << spec.name << " = " << asTomlValue(spec, scenario.settings.value(spec.name), folder)
+                   << '\n';
+        }
     }
 }
 

@@ -1,4 +1,8 @@
 find_package(ZLIB REQUIRED)
+# Debian's libzip CMake package names programs that libzip-dev does not bring.
+find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 
 cellarium_module(life cellarium_world)
-target_link_libraries(cellarium_life PRIVATE ZLIB::ZLIB)
+target_include_directories(cellarium_life SYSTEM PRIVATE "${ZIP_INCLUDE_DIR}")
+target_link_libraries(cellarium_life PRIVATE ZLIB::ZLIB "${ZIP_LIBRARY}")

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/rgb.hpp"
+#include "life/rules/rule.hpp"
 
 #include <cellarium/big_int.hpp>
 
@@ -34,6 +35,16 @@ inline std::uint64_t power(std::uint64_t base, const BigInt& exponent) {
 
 constexpr std::uint64_t weight(Rgb colour) {
     return scramble(colour.hex()) % (modulus - 1) + 1;
+}
+
+/// Of a cell in any rule. With more than two states `colour` is black, and states from 2 up weigh as the
+/// colour of that number. Under History and Super only life counts, so a trail does not change a pattern's
+/// checksum.
+inline std::uint64_t weight(const Rule& rule, int state, Rgb colour) {
+    if (state == 1 || rule.keepsHistory()) {
+        return state % 2 * weight(colour);
+    }
+    return weight(Rgb::fromHex(state));
 }
 
 /// aˣ·bʸ

@@ -6,7 +6,7 @@
 #include "life/colouring.hpp"
 #include "life/grid.hpp"
 #include "life/palette.hpp"
-#include "life/rule.hpp"
+#include "life/rules/rule.hpp"
 #include "world/machine.hpp"
 
 #include <span>
@@ -21,8 +21,13 @@ namespace cellarium::life {
 struct Laws {
     Rule rule;
     Grid grid;
-    Colouring colouring;
+    Colouring colouring; ///< The default, with more than two states.
     bool operator==(const Laws&) const = default;
+};
+
+struct StateTally {
+    std::vector<BigInt> counts;    ///< For each of the rule's states. The first is 0.
+    std::optional<Box> liveBounds; ///< Of the cells that Rule::isAlive.
 };
 
 /// Holds Life's cells and steps them. It hides the layout, and all engines give the same results.
@@ -35,7 +40,8 @@ public:
     [[nodiscard]] virtual std::string_view name() const = 0;
 
     [[nodiscard]] virtual const Laws& laws() const = 0;
-    /// Cells keep their coordinates and colours; those outside new edges are dropped.
+    /// Cells keep their coordinates and colours, and take Rule::statesFrom. Those outside new edges are
+    /// dropped.
     virtual void setLaws(const Laws& laws, const Progress& progress) = 0;
     [[nodiscard]] virtual const Machine& machine() const = 0;
 
@@ -43,12 +49,14 @@ public:
     /// As World::advance.
     virtual void advance(const BigInt& generations, Progress& progress) = 0;
 
-    /// Of the whole world, or of an area.
+    /// Of the whole world, or of an area. This and the bounds count every state above 0.
     [[nodiscard]] virtual BigInt population(const std::optional<Box>& area) const = 0;
     [[nodiscard]] virtual std::optional<Box> bounds() const = 0;
+    [[nodiscard]] virtual StateTally tally() const = 0;
     /// See life/checksum.hpp.
     [[nodiscard]] virtual std::uint64_t checksum() const = 0;
-    /// Empty for a dead cell.
+    [[nodiscard]] virtual int stateAt(const BigInt& x, const BigInt& y) const = 0;
+    /// Empty for a dead cell. With more than two states, all cells count as black.
     [[nodiscard]] virtual std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const = 0;
     /// The colour that all live cells share; empty when they differ. With no cells, the scheme's ink.
     [[nodiscard]] virtual std::optional<Rgb> sharedColour() const = 0;
@@ -66,7 +74,7 @@ public:
 
     /// Kills the cells of the areas, and then makes the shape's cells live, in `ink` unless they bring
     /// colours. Cells outside the edges are dropped. It does all of that or nothing. The shape is no view of
-    /// this engine.
+    /// this engine, and has only the rule's states.
     virtual void replace(std::span<const Box> areas, const Shape& shape, Rgb ink,
                          const Progress& progress) = 0;
     void paste(const Shape& shape, Rgb ink, const Progress& progress) { replace({}, shape, ink, progress); }
@@ -84,5 +92,21 @@ public:
     /// As World::save. See life/saving/saved_cells.hpp.
     virtual void save(StateWriter& writer, Progress& progress) const = 0;
 };
+
+/// What an engine's cells become under other laws. It may be a view.
+inline Shape cellsUnder(const Laws& laws, const Engine& engine, const Progress& progress) {
+    const WorkContext context{engine.machine().memory, progress};
+    const Shape cells = engine.view(laws.grid.edges(), progress);
+    if (engine.laws().rule.states() > 2 && laws.rule != engine.laws().rule) {
+        return cells.mapped(laws.rule.statesFrom(engine.laws().rule), context);
+    }
+    return laws.rule.states() > 2 ? cells.withoutColours(context) : cells;
+}
+
+/// The colour that those cells share; empty when they differ.
+inline std::optional<Rgb> sharedColourUnder(const Laws& laws, const Engine& engine) {
+    const bool keepsColours = laws.rule.states() == 2 && engine.laws().rule.states() == 2;
+    return keepsColours ? engine.sharedColour() : laws.colouring.ink(engine.generation());
+}
 
 } // namespace cellarium::life

@@ -2,24 +2,50 @@
 
 #include "base/geometry.hpp"
 
+#include <optional>
+
 namespace cellarium::life {
 
-enum class Topology { Closed, Wrap, Open };
+enum class Topology { Closed, Wrap, Open, Klein, Cross, Sphere };
+/// The side that makes a strip of a Closed grid, and a tube of a Wrap one.
+enum class Endless { Neither, Width, Height };
+/// The edges of a Klein bottle that join in reverse.
+enum class Twist { TopAndBottom, LeftAndRight };
 
 /// The space that cells live in. Coordinates follow Golly: the grid is centred on (0, 0).
 struct Grid {
     static constexpr std::int64_t maximumSide = 1'000'000;
 
     Topology topology = Topology::Open;
-    std::int64_t width = 100; ///< In Open, the size matters only to a random fill.
+    std::int64_t width = 100; ///< Without edges, a size matters only to a random fill.
     std::int64_t height = 100;
+    Endless endless = Endless::Neither;
+    Twist twist = Twist::TopAndBottom;
+    Point shift; ///< How far the top and bottom edges join askew, and how far the left and right do.
 
     bool operator==(const Grid&) const = default;
 
+    /// With what its topology does not use at the default, and its shift reduced. Throws a SettingError for
+    /// choices that contradict each other. Engines take only such grids.
+    [[nodiscard]] Grid normalised() const;
+
+    /// For a rule of this range. As in Golly, a side is at least twice a long range, and so never endless.
+    [[nodiscard]] Grid widenedFor(int range) const;
+
     [[nodiscard]] Rect area() const { return {-(width / 2), -(height / 2), width, height}; }
+    /// The cells that can exist: along an endless axis, as far as 64 bits safely go.
+    [[nodiscard]] Rect limits() const;
     [[nodiscard]] std::optional<Box> edges() const {
-        return topology == Topology::Open ? std::nullopt : std::optional(toBox(area()));
+        return topology == Topology::Open ? std::nullopt : std::optional(toBox(limits()));
     }
+    /// Whether it has an end in all four directions.
+    [[nodiscard]] bool isFinite() const { return topology != Topology::Open && endless == Endless::Neither; }
+    /// Whether some edges join other than straight across.
+    [[nodiscard]] bool isTwisted() const { return topology > Topology::Open || shift != Point{}; }
+
+    /// The cell that is seen at a place; empty past a closed edge. In a twisted grid, the place lies at most
+    /// one cell outside.
+    [[nodiscard]] std::optional<Point> cellAt(Point place) const;
 };
 
 } // namespace cellarium::life

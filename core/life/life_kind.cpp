@@ -2,18 +2,16 @@
 #include "life/formats/life_formats.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
-#include "life/tiles/tile_engine.hpp"
 
 namespace cellarium::life {
 namespace {
 
 double memoryForFill(const Settings& settings) {
-    const RandomFill fill = fillOf(settings);
-    if (fill.density == 0) {
-        return 0; // Empty tiles do not exist.
-    }
-    return TileEngine::memoryFor(fill.area.width, fill.area.height, lawsOf(settings).colouring,
-                                 fill.colours != FillColours::Scheme);
+    // It must be quick and cannot fail, so a rule's file is not read. Making the world checks again.
+    const std::string rule = settings[keys::rule];
+    const RandomFill fill{Grid{.width = settings[keys::width], .height = settings[keys::height]}.area(),
+                          settings[keys::density], 0, settings[keys::fillColours]};
+    return memoryFor(fill, {Rule::namesFile(rule) ? Rule() : Rule::parse(rule), {}, colouringOf(settings)});
 }
 
 std::unique_ptr<World> createLife(const Settings& settings, const Machine& machine, Progress& progress) {
@@ -26,7 +24,7 @@ const WorldKind& kind() {
     static const WorldKind life{
         .name = "life",
         .label = "Life",
-        .summary = "Conway's Game of Life, and other birth/survival rules.",
+        .summary = "Conway's Game of Life, and other cellular automata.",
         .stepName = "generation",
         .doublesSpeed = true,
         .settings = settingsTable(),
@@ -48,9 +46,8 @@ const WorldKind& kind() {
 Settings settingsFor(const Pattern& pattern) {
     Settings settings(kind().settings);
     settings.set("rule", pattern.rule.toString());
-    settings.set(keys::topology, pattern.grid.topology);
-    settings.set("width", std::to_string(pattern.grid.width));
-    settings.set("height", std::to_string(pattern.grid.height));
+    settings.set(keys::ruleText.name, pattern.rule.fileText());
+    settings.assign(assignmentsFor(pattern.grid));
     return settings;
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/text.hpp"
 #include "life/engines/make_engine.hpp"
+#include "life/grid_sides.hpp"
 #include "life/life_settings.hpp"
+#include "life/readings.hpp"
 #include "life/saving/saved_cells.hpp"
 #include "life/stroke_cells.hpp"
 
@@ -53,26 +55,50 @@ void recolourByQuadrant(World& world, Progress& progress) {
 } // namespace
 
 LifeWorld::LifeWorld(Settings settings, std::unique_ptr<Engine> engine)
-    : settings_(std::move(settings)), engine_(std::move(engine)) {}
+    : settings_(std::move(settings)), engine_(std::move(engine)) {
+    completeSettings();
+}
+
+void LifeWorld::completeSettings() {
+    const Laws& laws = engine_->laws();
+    if (!laws.rule.fileText().empty()) {
+        settings_.set(keys::rule.name, laws.rule.toString());
+    }
+    settings_.set(keys::ruleText.name, laws.rule.fileText());
+    if (laws.rule.range() > 1) {
+        settings_.set(keys::endless, laws.grid.endless);
+    }
+    settings_.set(keys::width.name, std::to_string(laws.grid.width));
+    settings_.set(keys::height.name, std::to_string(laws.grid.height));
+}
 
 LifeWorld::LifeWorld(const Settings& settings, const Machine& machine, Progress& progress)
-    : LifeWorld(settings, makeEngine(settings[keys::engine], lawsOf(settings), 0, machine)) {
-    const RandomFill fill = fillOf(settings);
+    : LifeWorld(settings, makeEngine(settings[keys::engine], lawsOf(settings, {machine.memory, progress}), 0,
+                                     machine)) {
+    RandomFill fill = fillOf(settings_);
+    fill.colours = engine_->laws().rule.states() > 2 ? FillColours::Scheme : fill.colours;
     machine.memory.requireRoom(
-        kind().memoryNeeded(settings),
+        memoryFor(fill, engine_->laws()),
         fmt::format("A random fill of {} × {}", grouped(fill.area.width), grouped(fill.area.height)));
     fillRandomly(*engine_, fill, progress);
 }
 
 LifeWorld::LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine,
                      const Progress& progress)
-    : LifeWorld(settings, makeEngine(settings[keys::engine], lawsOf(settings), pattern.generation, machine)) {
-    engine_->paste(pattern.cells, ink(), progress);
+    : LifeWorld(settings,
+                makeEngine(settings[keys::engine], lawsOf(settings, {machine.memory, progress}, pattern.rule),
+                           pattern.generation, machine)) {
+    const Rule& rule = engine_->laws().rule;
+    engine_->paste(rule == pattern.rule
+                       ? pattern.cells
+                       : pattern.cells.mapped(rule.statesFrom(pattern.rule), {machine.memory, progress}),
+                   ink(), progress);
 }
 
 std::unique_ptr<World> LifeWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress) {
-    auto engine = loadCells(reader, settings[keys::engine], lawsOf(settings), step, machine, progress);
+    auto engine = loadCells(reader, settings[keys::engine], lawsOf(settings, {machine.memory, progress}),
+                            step, machine, progress);
     return std::unique_ptr<World>(new LifeWorld(settings, std::move(engine)));
 }
 
@@ -82,10 +108,14 @@ Pattern LifeWorld::pattern(const Progress& progress) const {
 }
 
 std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
-    const Laws laws = lawsOf(proposed);
+    const Laws laws = lawsOf(proposed, {machine().memory, Progress()}, engine_->laws().rule);
     std::vector<Advice> advice;
     if (auto cropping = adviseOnCropping(*engine_, laws.grid)) {
         advice.push_back(std::move(*cropping));
+    }
+    if (laws.rule.states() > 2 && !engine_->sharedColour()) {
+        advice.push_back(
+            {"The cells will lose their colours, because this rule colours them by their states."});
     }
     if (laws.colouring.scheme == Scheme::Hybrid && engine_->laws().colouring.scheme != Scheme::Hybrid &&
         engine_->sharedColour() && engine_->bounds()) {
@@ -97,8 +127,10 @@ std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
 }
 
 void LifeWorld::apply(const Settings& settings, Progress& progress) {
-    reconfigure(engine_, settings[keys::engine], lawsOf(settings), progress);
+    reconfigure(engine_, settings[keys::engine],
+                lawsOf(settings, {machine().memory, progress}, engine_->laws().rule), progress);
     settings_ = settings;
+    completeSettings();
 }
 
 std::vector<Advice> LifeWorld::reviewJump(const BigInt& steps) const {
@@ -107,7 +139,7 @@ std::vector<Advice> LifeWorld::reviewJump(const BigInt& steps) const {
 
 void LifeWorld::brush(const Stroke& stroke) {
     const Progress brief; // A stroke is limited in length and width.
-    if (stroke.brush == "erase") {
+    if (stroke.brush == "erase" || (stroke.brush == "draw" && stroke.state == 0)) {
         std::vector<Box> runs;
         forEachRunOf(stroke, [&](const Rect& run) {
             runs.push_back({stroke.from.x + run.x, stroke.from.y + run.y, run.width, run.height});
@@ -115,7 +147,8 @@ void LifeWorld::brush(const Stroke& stroke) {
         engine_->erase(runs, brief);
     } else if (stroke.brush == "draw") {
         BlockMap cells(machine().memory);
-        forEachRunOf(stroke, [&](const Rect& run) { cells.addRun({run.x, run.y}, run.width); });
+        const int state = std::clamp(stroke.state, 1, engine_->laws().rule.states() - 1);
+        forEachRunOf(stroke, [&](const Rect& run) { cells.addRun({run.x, run.y}, run.width, state); });
         engine_->paste(
             Shape(std::move(cells)).translated(stroke.from.x, stroke.from.y, {machine().memory, brief}),
             ink(), brief);
@@ -124,44 +157,47 @@ void LifeWorld::brush(const Stroke& stroke) {
     }
 }
 
+Extent LifeWorld::extent() const {
+    const auto& [rule, grid, colouring] = engine_->laws();
+    return {.edges = grid.isFinite() ? grid.edges() : std::nullopt,
+            .sides = sidesOf(grid),
+            .hexagonal = rule.isHexagonal()};
+}
+
+std::vector<LegendSwatch> LifeWorld::states() const {
+    const Rule& rule = engine_->laws().rule;
+    std::vector<LegendSwatch> swatches(rule.names().size());
+    for (std::size_t state = 0; state < swatches.size(); ++state) {
+        swatches[state] = {rule.names()[state], rule.colours()[state]};
+    }
+    return swatches;
+}
+
 std::optional<Box> LifeWorld::content() const {
-    const auto edges = extent().edges;
-    return edges ? edges : engine_->bounds();
+    const Grid& grid = engine_->laws().grid;
+    if (grid.isFinite()) {
+        return grid.edges();
+    }
+    // A tube or a strip is shown from side to side.
+    std::optional<Box> box = engine_->bounds();
+    if (box && grid.endless == Endless::Width) {
+        box = Box{box->x, grid.area().y, box->width, grid.height};
+    } else if (box && grid.endless == Endless::Height) {
+        box = Box{grid.area().x, box->y, grid.width, box->height};
+    }
+    return box;
 }
 
 void LifeWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
-    engine_->paint(viewport, Palette{.dark = style.shows(kind().layers.front())}, image);
+    engine_->paint(viewport, Palette::of(engine_->laws().rule, style.shows(kind().layers.front())), image);
 }
 
 Readings LifeWorld::probe(const Position& cell) const {
-    const Laws& laws = engine_->laws();
-    const auto edges = laws.grid.edges();
-    if (cell.z != 0 || (edges && !edges->contains(cell.x, cell.y))) {
-        return {};
-    }
-    int neighbours = 0;
-    for (int i = 0; i < 9; ++i) {
-        BigInt x = cell.x + (i % 3 - 1);
-        BigInt y = cell.y + (i / 3 - 1);
-        if (laws.grid.topology == Topology::Wrap) {
-            x = edges->x + (x - edges->x) % edges->width;
-            y = edges->y + (y - edges->y) % edges->height;
-        }
-        neighbours += i != 4 && engine_->colourAt(x, y) ? 1 : 0;
-    }
-    const auto colour = engine_->colourAt(cell.x, cell.y);
-    const auto state = [](bool alive) { return std::string(alive ? "alive" : "dead"); };
-    return {{"state", "State", state(colour.has_value())},
-            {"color", "Colour", colour ? ReadingValue(*colour) : ReadingValue()},
-            {"neighbors", "Live neighbours", BigInt(neighbours), "Live neighbours"},
-            {"next", "Next state", state(laws.rule.next(colour.has_value(), neighbours))}};
+    return probeCell(*engine_, cell);
 }
 
 Readings LifeWorld::statistics() const {
-    const auto bounds = engine_->bounds();
-    return {{"population", "Population", engine_->population(std::nullopt), "Population", true},
-            {"bounds", "Bounds", bounds ? ReadingValue(*bounds) : ReadingValue()},
-            {"engine", "Engine", std::string(engine_->name()), "", true}};
+    return statisticsOf(*engine_);
 }
 
 void LifeWorld::readField(std::size_t /*field*/, std::int64_t y, std::int64_t /*z*/,
@@ -173,7 +209,8 @@ void LifeWorld::readField(std::size_t /*field*/, std::int64_t y, std::int64_t /*
     engine_->view(toBox(wanted), brief)
         .forEachBlock(BlockOrder::Any, brief, [&](Point corner, const Block& block) {
             block.forEachCell([&](int column, int row) {
-                rows[(corner.y + row - wanted.y) * wanted.width + corner.x + column - wanted.x] = 1;
+                rows[(corner.y + row - wanted.y) * wanted.width + corner.x + column - wanted.x] =
+                    static_cast<float>(block.stateAt(column, row));
             });
         });
 }

@@ -17,7 +17,8 @@ class LifeWorld final : public World {
 public:
     /// A random fill.
     LifeWorld(const Settings& settings, const Machine& machine, Progress& progress);
-    /// The pattern's cells, at its generation, in the scheme's colour. The rule and grid are the settings'.
+    /// The pattern's cells, at its generation, in the scheme's colour. The rule and grid are the settings',
+    /// and the cells take Rule::statesFrom the pattern's rule.
     LifeWorld(const Pattern& pattern, const Settings& settings, const Machine& machine,
               const Progress& progress);
     /// As WorldKind::load.
@@ -41,7 +42,8 @@ public:
     [[nodiscard]] std::vector<Advice> reviewJump(const BigInt& steps) const override;
     void brush(const Stroke& stroke) override;
     void clear(Progress& /*progress*/) override { engine_->clear(); }
-    [[nodiscard]] Extent extent() const override { return {engine_->laws().grid.edges()}; }
+    [[nodiscard]] Extent extent() const override;
+    [[nodiscard]] std::vector<LegendSwatch> states() const override;
     [[nodiscard]] std::optional<Box> content() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
@@ -55,6 +57,9 @@ public:
 
 private:
     LifeWorld(Settings settings, std::unique_ptr<Engine> engine);
+
+    /// Notes in the settings what the engine has made of them, so that they need no file any more.
+    void completeSettings();
 
     Settings settings_;
     std::unique_ptr<Engine> engine_;

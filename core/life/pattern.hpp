@@ -2,7 +2,7 @@
 
 #include "life/cells/shape.hpp"
 #include "life/grid.hpp"
-#include "life/rule.hpp"
+#include "life/rules/rule.hpp"
 #include "world/notes.hpp"
 
 namespace cellarium::life {

@@ -1,6 +1,7 @@
 #include "life/random_fill.hpp"
 
 #include "base/hash.hpp"
+#include "life/tiles/tile_engine.hpp"
 
 #include <bit>
 #include <utility>
@@ -76,6 +77,14 @@ void forEachRunOfBlocks(const RandomFill& fill, Progress& progress,
 }
 
 } // namespace
+
+double memoryFor(const RandomFill& fill, const Laws& laws) {
+    if (fill.density == 0) {
+        return 0; // Empty tiles do not exist.
+    }
+    return TileEngine::memoryFor(fill.area.width, fill.area.height, laws,
+                                 fill.colours != FillColours::Scheme && laws.rule.states() == 2);
+}
 
 void colourAsFill(const RandomFill& fill, Point corner, Block& block) {
     auto colours = std::make_shared<Block::Colours>();

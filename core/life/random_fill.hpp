@@ -13,6 +13,9 @@ struct RandomFill {
     FillColours colours = FillColours::Scheme;
 };
 
+/// The bytes that a world takes with this fill.
+double memoryFor(const RandomFill& fill, const Laws& laws);
+
 /// Adds live cells to the area. Whether a cell is drawn depends only on the seed, the density and its place.
 /// It goes strip by strip, so after a LimitError or Cancelled the area is partly filled.
 void fillRandomly(Engine& engine, const RandomFill& fill, Progress& progress);

@@ -8,9 +8,9 @@ namespace cellarium::runner {
 namespace {
 
 /// Touches one cell with a brush, and says whether that changed it.
-bool changesCell(World& world, const std::string& brush, const Position& cell) {
+bool changesCell(World& world, const std::string& brush, const Position& cell, int state) {
     const Readings before = world.probe(cell);
-    world.brush({.brush = brush, .from = cell, .to = cell});
+    world.brush({.brush = brush, .from = cell, .to = cell, .state = state});
     return !std::ranges::equal(before, world.probe(cell), {}, &Reading::value, &Reading::value);
 }
 
@@ -23,8 +23,10 @@ Gesture newGesture() {
 
 Edit settingsEdit(std::string label, const SettingsTable& table, Assignments changes) {
     const Settings defaults(table);
-    const bool readsFile = std::ranges::any_of(
-        changes, [&](const auto& change) { return defaults.spec(change.first).type == SettingType::File; });
+    const bool readsFile = std::ranges::any_of(changes, [&](const auto& change) {
+        const SettingSpec& spec = defaults.spec(change.first);
+        return spec.type == SettingType::File || (spec.namesFile != nullptr && spec.namesFile(change.second));
+    });
     return {.label = std::move(label),
             .apply =
                 [changes = std::move(changes)](World& world, Progress& progress) {
@@ -64,7 +66,9 @@ Edit StrokeEdits::lineTo(const Position& cell) {
     last_.from = std::exchange(last_.to, cell);
     auto apply = [piece = last_, toggle = std::exchange(toggle_, {}), brush = brush_](World& world,
                                                                                       Progress&) {
-        if (!toggle.empty() && changesCell(world, toggle, piece.from)) {
+        if (!toggle.empty() &&
+            (world.states().empty() ? changesCell(world, toggle, piece.from, piece.state)
+                                    : !changesCell(world, *brush, piece.from, piece.state))) {
             *brush = toggle;
         }
         Stroke stroke = piece;

@@ -34,7 +34,8 @@ Assignments changesBetween(const Settings& from, const Settings& to);
 /// Turns the path of a brush into edits that are one undo step.
 ///
 /// A world's first brush, if it is one cell wide and has an opposite but no strength, toggles: a stroke that
-/// starts on a cell which the opposite brush would change goes on with that brush.
+/// starts on a cell which the opposite brush would change goes on with that brush. Where cells have many
+/// states, that is only a cell in the stroke's own.
 class StrokeEdits {
 public:
     /// `start.from` is the first cell.

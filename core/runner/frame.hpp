@@ -25,6 +25,7 @@ struct Frame {
     LatestEdits latestEdits; ///< With those that lie ahead, which are the user's work too.
     bool canReturn = false;  ///< See Timeline::canReturn().
     Extent extent;
+    std::vector<LegendSwatch> states; ///< See World::states().
     std::optional<Box> content;
 
     FrameRequest request;

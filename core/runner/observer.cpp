@@ -24,6 +24,7 @@ void Observer::sample() {
     known_.redoLabel = timeline_.redoLabel();
     known_.lastGesture = timeline_.lastGesture();
     known_.extent = world.extent();
+    known_.states = world.states();
     known_.content = world.content();
     known_.statistics.add(known_.step, world.statistics());
     sampleProbe();

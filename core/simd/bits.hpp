@@ -173,6 +173,36 @@ template <class V>
 #endif
 }
 
+/// Takes the result of comparing lanes of so many bytes (1, 2 or 4). Bit i tells whether lane i is all ones.
+template <int bytes>
+[[gnu::always_inline]] inline std::uint64_t trueLanes(Words flags) {
+#if defined(__AVX512F__)
+    return bytes == 1   ? _mm512_movepi8_mask(flags)
+           : bytes == 2 ? _mm512_movepi16_mask(flags)
+                        : _mm512_test_epi32_mask(flags, flags);
+#elif defined(__AVX2__)
+    if constexpr (bytes == 2) {
+        return _mm_movemask_epi8(
+            _mm_packs_epi16(_mm256_castsi256_si128(flags), _mm256_extracti128_si256(flags, 1)));
+    }
+    return static_cast<unsigned>(bytes == 1 ? _mm256_movemask_epi8(flags)
+                                            : _mm256_movemask_ps(_mm256_castsi256_ps(flags)));
+#elif defined(__aarch64__)
+    // Each lane keeps a bit of its own, and a product adds them up in the top lane.
+    constexpr std::uint64_t ownBits = bytes == 1   ? 0x8040201008040201
+                                      : bytes == 2 ? 0x0008000400020001
+                                                   : 0x0000000200000001;
+    const auto gathered = [](std::uint64_t half) {
+        return (half & ownBits) * (~0ULL / ((1ULL << 8 * bytes) - 1)) >> (64 - 8 * bytes);
+    };
+    return gathered(vgetq_lane_u64(flags, 0)) | gathered(vgetq_lane_u64(flags, 1)) << 8 / bytes;
+#else
+    return bytes == 4
+               ? _mm_movemask_ps(_mm_castsi128_ps(flags))
+               : _mm_movemask_epi8(bytes == 1 ? __m128i(flags) : _mm_packs_epi16(flags, _mm_setzero_si128()));
+#endif
+}
+
 /// Folds the lanes into one word.
 template <class Fold>
 [[gnu::always_inline]] inline std::uint64_t foldLanes(Words words, Fold fold) {

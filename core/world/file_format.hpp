@@ -5,6 +5,7 @@
 #include "world/machine.hpp"
 #include "world/notes.hpp"
 
+#include <filesystem>
 #include <functional>
 #include <iosfwd>
 #include <memory>
@@ -60,10 +61,10 @@ struct Document {
 struct PatternReader {
     std::string label;                ///< "Life pattern"
     std::vector<std::string> endings; ///< Only for the filters of a file dialog.
-    /// `source` names the input in messages, and `overrides` win over the settings that it implies.
-    /// Throws Error or Cancelled.
-    Document (&read)(std::istream&, const std::string& source, const Assignments& overrides, const Machine&,
-                     Progress&);
+    /// `source` names the input in messages, and `file` is empty unless it is one. `overrides` win over the
+    /// settings that it implies. Throws Error or Cancelled.
+    Document (&read)(std::istream&, const std::string& source, const std::filesystem::path& file,
+                     const Assignments& overrides, const Machine&, Progress&);
 };
 
 } // namespace cellarium

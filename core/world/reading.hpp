@@ -14,13 +14,15 @@ namespace cellarium {
 using ReadingValue = std::variant<std::monostate, bool, BigInt, double, std::string, Rgb, Box>;
 
 /// One named value of a cell or of a whole world. The probe, the status bar, plots, JSON and CSV are all
-/// made from lists of these. A world gives the same keys, in the same order, every time.
+/// made from lists of these. A world gives the same keys, in the same order, for as long as its settings
+/// stay.
 struct Reading {
     std::string key; ///< The JSON key and CSV heading. A dot nests it: "means.water".
     std::string label;
     ReadingValue value;
-    std::string chart;     ///< The title of the plot that shows its history; empty for none.
-    bool headline = false; ///< Shown in the status bar.
+    std::string chart;         ///< The title of the plot that shows its history; empty for none.
+    bool headline = false;     ///< Shown in the status bar.
+    std::optional<Rgb> colour; ///< Of its line in a plot, if it has one of its own.
 };
 
 using Readings = std::vector<Reading>;

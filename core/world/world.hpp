@@ -12,9 +12,22 @@
 
 namespace cellarium {
 
+/// One edge of a world, as an arrow along it. Its ends are corners of cells: (x, y) is the top left one of
+/// that cell.
+struct Side {
+    Position from;
+    Position to;
+    /// Two sides with the same number above 0 are joined so that their arrows match. 0 is a wall.
+    int join = 0;
+    /// How many cells along its arrow, going round, the other side's start is joined to it.
+    std::int64_t shift = 0;
+};
+
 struct Extent {
-    std::optional<Box> edges; ///< Empty where the world has none.
+    std::optional<Box> edges; ///< Empty where the world goes on without end in any direction.
     std::int64_t depth = 1;
+    std::vector<Side> sides; ///< For a world that shows how its edges join. A tube or a strip has two.
+    bool hexagonal = false;  ///< Cells are hexagons, with each row half a cell left of the row above.
 };
 
 struct PaintStyle {
@@ -36,6 +49,7 @@ struct Stroke {
     int size = 1;                       ///< In cells across, from 1 to maximumSize.
     double strength = 1;                ///< From 0 to 1.
     Projection slice = Projection::Top; ///< The plane that the brush lies in.
+    int state = 1;                      ///< What it draws, in a world that has World::states().
 
     static constexpr int maximumSize = 256;
 };
@@ -83,6 +97,8 @@ public:
     virtual void clear(Progress& progress) = 0;
 
     [[nodiscard]] virtual Extent extent() const = 0;
+    /// The names and colours of the cells' states, from 0, if there are more than two.
+    [[nodiscard]] virtual std::vector<LegendSwatch> states() const { return {}; }
     /// What "fit" should show: the edges, or the live cells of a world without any.
     [[nodiscard]] virtual std::optional<Box> content() const { return extent().edges; }
     /// Resizes the image to the viewport and sets every pixel; those outside the edges are transparent.

@@ -1,6 +1,7 @@
 #include "gui/canvas/camera.hpp"
 
 #include "base/text.hpp"
+#include "image/hexagons.hpp"
 
 #include <QString>
 #include <array>
@@ -32,31 +33,80 @@ double Camera::toLogical(const BigInt& distance, double halfScreen) const {
            pixelRatio_;
 }
 
-Camera::Cell Camera::cellAt(QPointF point) const {
+Camera::Cell Camera::toDistances(QPointF way) const {
+    return {toDistance(hexagonal_ ? way.x() / hexagonWidth + way.y() / 2 : way.x()), toDistance(way.y())};
+}
+
+Camera::Cell Camera::placeAt(QPointF point) const {
     const double halfPixel = 0.499 / pixelRatio_; // A point stands for the screen pixel that starts at it.
-    return {(centreX_ + toDistance(point.x() + halfPixel - size_.width() / 2)) >> fractionBits,
-            (centreY_ + toDistance(point.y() + halfPixel - size_.height() / 2)) >> fractionBits};
+    const Cell way =
+        toDistances(point + QPointF(halfPixel - size_.width() / 2, halfPixel - size_.height() / 2));
+    return {centreX_ + way.column, centreY_ + way.row};
+}
+
+Camera::Cell Camera::cellAt(QPointF point) const {
+    const Cell place = placeAt(point);
+    const Cell square{place.column >> fractionBits, place.row >> fractionBits};
+    const QPointF within = hexagonal_ ? toPicture(point, square.column, square.row, 0) : QPointF();
+    const Point hexagon = hexagonal_ ? hexagonAt(within.x(), within.y()) : Point{};
+    return {square.column + hexagon.x, square.row + hexagon.y};
+}
+
+QPointF Camera::toPicture(QPointF point, const BigInt& left, const BigInt& top, int level) const {
+    const Cell place = placeAt(point);
+    const auto from = [level](const BigInt& distance, const BigInt& first) {
+        return std::clamp(
+            std::ldexp(((distance >> level) - (first << fractionBits)).toDouble(), -fractionBits), -1e6, 1e6);
+    };
+    return {from(place.column, left), from(place.row, top)};
 }
 
 QPointF Camera::toWidget(const BigInt& column, const BigInt& row) const {
-    return {toLogical((column << fractionBits) - centreX_, size_.width() / 2),
-            toLogical((row << fractionBits) - centreY_, size_.height() / 2)};
+    const BigInt across = (column << fractionBits) - centreX_;
+    const BigInt down = (row << fractionBits) - centreY_;
+    const BigInt leaning =
+        hexagonal_ ? (across - down / 2) * std::llround(std::ldexp(hexagonWidth, 24)) >> 24 : across;
+    return {toLogical(leaning, size_.width() / 2), toLogical(down, size_.height() / 2)};
 }
 
 QRectF Camera::toWidget(const Box& cells) const {
+    if (hexagonal_) {
+        return QRectF(toWidget(cells.x, cells.bottom()), toWidget(cells.right(), cells.y)).normalized();
+    }
     return {toWidget(cells.x, cells.y), toWidget(cells.right(), cells.bottom())};
+}
+
+Box Camera::cellsNearby() const {
+    constexpr int margin = 16;
+    Viewport view = viewport();
+    view.left -= margin;
+    view.top -= margin;
+    view.width += 2 * margin;
+    view.height += 2 * margin;
+    return view.cells();
+}
+
+QPolygonF Camera::outline(const Box& cells) const {
+    const Box part = cells.intersected(cellsNearby());
+    if (part.empty()) {
+        return {};
+    }
+    return QPolygonF({toWidget(part.x, part.y), toWidget(part.right(), part.y),
+                      toWidget(part.right(), part.bottom()), toWidget(part.x, part.bottom())});
 }
 
 Viewport Camera::viewport() const {
     const Cell first = cellAt({-1, -1});
+    const int tips = hexagonal_ ? 1 : 0; // Of hexagons whose middles are out of sight.
     const auto span = [&](double side) {
         return static_cast<int>(std::ceil((side + 2) * pixelRatio_ / magnification_)) + 1;
     };
-    return {.left = first.column >> level_,
-            .top = first.row >> level_,
+    const double across = hexagonal_ ? size_.width() / hexagonWidth + size_.height() / 2 : size_.width();
+    return {.left = (first.column >> level_) - tips,
+            .top = (first.row >> level_) - tips,
             .level = level_,
-            .width = span(size_.width()),
-            .height = span(size_.height())};
+            .width = span(across) + 3 * tips,
+            .height = span(size_.height()) + 3 * tips};
 }
 
 double Camera::cellSize() const {
@@ -73,8 +123,9 @@ QString Camera::scaleText() const {
 }
 
 void Camera::pan(QPointF shift) {
-    centreX_ -= toDistance(shift.x());
-    centreY_ -= toDistance(shift.y());
+    const Cell way = toDistances(shift);
+    centreX_ -= way.column;
+    centreY_ -= way.row;
 }
 
 void Camera::zoomIn(QPointF fixed) {
@@ -109,7 +160,9 @@ void Camera::fit(const Box& cells, double share, double largestCell) {
         const auto room = [&](double side, const BigInt& length) {
             return std::max(1.0, side * share * pixelRatio_) / (((length - 1) >> level) + 1).toDouble();
         };
-        return std::min(room(size_.width(), cells.width), room(size_.height(), cells.height));
+        return std::min(hexagonal_ ? room(size_.width() / hexagonWidth, cells.width + cells.height / 2)
+                                   : room(size_.width(), cells.width),
+                        room(size_.height(), cells.height));
     };
     constexpr int screenBits = 16;
     level_ = std::max(0, std::max(cells.width, cells.height).bitWidth() - screenBits);

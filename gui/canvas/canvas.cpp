@@ -39,6 +39,7 @@ Canvas::Canvas(Session& session, Projection projection)
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 
     QObject::connect(&session, &Session::frameArrived, this, [this] { showFrame(); });
+    QObject::connect(&session, &Session::settingsChanged, this, [this] { update(); });
     QObject::connect(&session, &Session::probeMoved, this, [this] { update(); });
     QObject::connect(&session, &Session::focusMoved, this, [this] { applyCamera(); });
     QObject::connect(&session, &Session::worldReplaced, this, [this] { fit(); });
@@ -69,6 +70,20 @@ bool Canvas::isOnSlice(const Position& cell) const {
 
 std::optional<Box> Canvas::edges() const {
     return edgesOfSlice(session_.frame().extent, projection_);
+}
+
+std::optional<Box> Canvas::limits() const {
+    const std::vector<Side>& sides = session_.frame().extent.sides;
+    if (edges() || sides.empty()) {
+        return edges();
+    }
+    return Box::between(sides.front().from.x, sides.front().from.y, sides.back().to.x, sides.back().to.y);
+}
+
+QRectF Canvas::squareOf(const Position& cell) const {
+    const QRectF around = camera_.toWidget(onSlice(cell));
+    const double lean = camera_.isHexagonal() ? around.width() / 6 : 0;
+    return around.adjusted(lean, 0, -lean, 0);
 }
 
 void Canvas::setTool(Tool* tool) {
@@ -104,6 +119,7 @@ void Canvas::zoom(int notches, QPointF fixed) {
 }
 
 void Canvas::fit() {
+    camera_.setHexagonal(session_.frame().extent.hexagonal);
     if (const auto box = edges()) {
         camera_.fit(*box, worldShare, height());
     } else {
@@ -180,13 +196,19 @@ void Canvas::applyCamera() {
 }
 
 void Canvas::showFrame() {
+    const Extent& extent = session_.frame().extent;
+    if (extent.hexagonal != camera_.isHexagonal()) {
+        camera_.setHexagonal(extent.hexagonal);
+        staysFitted_ ? fit() : applyCamera();
+    }
     // From one step to the next, nothing changes outside the edges.
     const auto& viewports = session_.frame().request.viewports;
     const bool sameView =
         viewportIndex_ < viewports.size() &&
         std::exchange(shownViewport_, viewports[viewportIndex_]) == viewports[viewportIndex_];
     const auto box = edges();
-    update(box && sameView ? camera_.toWidget(*box).adjusted(-4, -4, 4, 4).toRect() : rect());
+    update(box && sameView && !extent.hexagonal ? camera_.toWidget(*box).adjusted(-4, -4, 4, 4).toRect()
+                                                : rect());
 }
 
 void Canvas::track(QPointF point, Qt::KeyboardModifiers modifiers) {
@@ -198,29 +220,44 @@ void Canvas::track(QPointF point, Qt::KeyboardModifiers modifiers) {
     update();
 }
 
+void Canvas::drawWorld(QPainter& painter) const {
+    const runner::Frame& frame = session_.frame();
+    const Image& picture = *frame.pictures[viewportIndex_];
+    const Viewport& painted = frame.request.viewports[viewportIndex_];
+    const bool continuous = session_.kind().continuous;
+    const bool categories = session_.kind().views[frame.request.style.view].scales.empty();
+    const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
+    const std::optional<Box> box = limits();
+    if (camera_.isHexagonal()) {
+        if (!box && !picture.pixels().empty()) {
+            painter.fillRect(rect(), groundColour(picture));
+        }
+        drawAsHexagons(painter, camera_, picture, painted.left, painted.top, painted.level,
+                       close && gridShown_);
+    } else {
+        drawPicture(painter, camera_, picture, painted, box, continuous && !close && !categories);
+        if (close && gridShown_) {
+            drawGrid(painter, camera_, box);
+        }
+    }
+    const std::vector<Side>& sides = frame.extent.sides;
+    if (camera_.isHexagonal() || std::ranges::any_of(sides, &Side::join)) {
+        drawSides(painter, camera_, sides, palette().color(role::muted));
+    } else if (box) {
+        drawEdges(painter, camera_.toWidget(*box), palette().color(role::muted));
+    }
+}
+
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
     if (pixelRatio_ != devicePixelRatio()) {
         fitScreen(); // The window has moved to another screen.
     }
     QPainter painter(this);
     painter.fillRect(rect(), palette().color(role::backdrop));
-    const runner::Frame& frame = session_.frame();
-    if (viewportIndex_ >= frame.pictures.size()) {
+    if (viewportIndex_ >= session_.frame().pictures.size()) {
         return;
     }
-
-    const bool continuous = session_.kind().continuous;
-    const bool categories = session_.kind().views[frame.request.style.view].scales.empty();
-    const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
-    const std::optional<Box> box = edges();
-    drawPicture(painter, camera_, *frame.pictures[viewportIndex_], frame.request.viewports[viewportIndex_],
-                box, continuous && !close && !categories);
-    if (close && gridShown_) {
-        drawGrid(painter, camera_, box);
-    }
-    if (box) {
-        drawEdges(painter, camera_.toWidget(*box), palette().color(role::muted));
-    }
+    drawWorld(painter);
     const auto isolated = [&](const auto& draw) {
         painter.save();
         draw(*this, painter);

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] const std::optional<Pointer>& pointer() const { return pointer_; }
     [[nodiscard]] Position cellAt(QPointF point) const;
     /// The square that a cell has, or would have, on this slice.
-    [[nodiscard]] QRectF squareOf(const Position& cell) const { return camera_.toWidget(onSlice(cell)); }
+    [[nodiscard]] QRectF squareOf(const Position& cell) const;
 
     void setTool(Tool* tool);
     void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
@@ -61,6 +61,9 @@ protected:
 private:
     /// In columns and rows of the slice.
     [[nodiscard]] std::optional<Box> edges() const;
+    /// The same, or the space between the sides of a tube or a strip.
+    [[nodiscard]] std::optional<Box> limits() const;
+    void drawWorld(QPainter& painter) const;
     [[nodiscard]] Box onSlice(const Position& cell) const;
     [[nodiscard]] bool isOnSlice(const Position& cell) const;
     void fitScreen();

@@ -1,5 +1,6 @@
 #include "gui/canvas/drawing.hpp"
 
+#include "image/hexagons.hpp"
 #include "image/squares.hpp"
 
 #include <array>
@@ -12,7 +13,8 @@ QRectF wholeWidget(const QPainter& painter) {
             static_cast<double>(painter.device()->height())};
 }
 
-/// The commonest of a few pixels: most likely that of empty space.
+} // namespace
+
 QColor groundColour(const Image& picture) {
     std::array<Pixel, 15> samples{};
     for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -21,8 +23,6 @@ QColor groundColour(const Image& picture) {
     return {*std::ranges::max_element(samples, {},
                                       [&](Pixel pixel) { return std::ranges::count(samples, pixel); })};
 }
-
-} // namespace
 
 QImage wrapped(const Image& image) {
     return {reinterpret_cast<const uchar*>(image.pixels().data()), image.width(), image.height(),
@@ -54,6 +54,61 @@ void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, 
     painter.setRenderHint(QPainter::SmoothPixmapTransform, interpolated);
     painter.drawImage(target, image);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+}
+
+void drawAsHexagons(QPainter& painter, const Camera& camera, const Image& picture, const BigInt& left,
+                    const BigInt& top, int level, bool outlined) {
+    const double ratio = painter.device()->devicePixelRatio();
+    const QRectF cells = camera.toWidget(
+        cellsOfSquares({left - 1, top - 1, picture.width() + 2, picture.height() + 2}, level));
+    const QRect area = (cells & wholeWidget(painter)).toAlignedRect();
+    constexpr int mostLevelsApart = 8; // The camera may have moved on since the picture was painted.
+    if (area.isEmpty() || std::abs(level - camera.level()) > mostLevelsApart) {
+        return;
+    }
+    const double spacing = camera.pixelSize() * ratio * std::ldexp(1, level - camera.level());
+    const QPointF first = camera.toPicture(area.topLeft(), left, top, level);
+    Image screen(qRound(area.width() * ratio), qRound(area.height() * ratio));
+    for (int y = 0; y < screen.height(); ++y) {
+        const double down = y / spacing;
+        drawHexagons(picture, {first.x() + down / 2, first.y() + down, spacing, outlined},
+                     {screen.row(y), static_cast<std::size_t>(screen.width())});
+    }
+    painter.drawImage(QRectF(area), wrapped(screen));
+}
+
+void drawSides(QPainter& painter, const Camera& camera, std::span<const Side> sides,
+               const QColor& wallColour) {
+    const Box near = camera.cellsNearby();
+    const auto nearest = [&](const Position& place) {
+        return camera.toWidget(std::clamp(place.x, near.x, near.right()),
+                               std::clamp(place.y, near.y, near.bottom()));
+    };
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const auto& [from, to, join, shift] : sides) {
+        const QLineF line(nearest(from), nearest(to));
+        const QColor colour = join == 0 ? wallColour : join == 1 ? QColor(0x2f80ed) : QColor(0xe8890c);
+        painter.setPen(QPen(colour, join == 0 ? 1 : 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        painter.drawLine(line);
+        constexpr double shortestWithArrows = 30;
+        if (join == 0 || line.length() < shortestWithArrows) {
+            continue;
+        }
+        const BigInt length = std::max({to.x - from.x, from.x - to.x, to.y - from.y, from.y - to.y});
+        const BigInt along = (length / 2 + shift) % *length.toInt64();
+        const bool endless = length > rectRange.width / 2;
+        const QPointF place = endless ? line.center()
+                                      : nearest({from.x + (to.x - from.x) / length * along,
+                                                 from.y + (to.y - from.y) / length * along});
+        const QPointF ahead = (line.p2() - line.p1()) / line.length() * 6;
+        const QPointF aside(ahead.y(), -ahead.x());
+        for (int head = 0; head < join; ++head) {
+            const QPointF tip = place + ahead * (0.5 + 1.2 * head);
+            painter.drawPolyline(QPolygonF({tip - ahead + aside, tip, tip - ahead - aside}));
+        }
+    }
+    painter.restore();
 }
 
 void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges) {

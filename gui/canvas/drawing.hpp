@@ -2,6 +2,7 @@
 
 #include "gui/canvas/camera.hpp"
 #include "image/image.hpp"
+#include "world/world.hpp"
 
 #include <QImage>
 #include <QPainter>
@@ -13,13 +14,25 @@ namespace cellarium::gui {
 /// Shares the pixels, so the image must outlive it.
 QImage wrapped(const Image& image);
 
+/// The commonest of a few pixels: most likely that of empty space.
+QColor groundColour(const Image& picture);
+
 /// Puts a picture where its cells are now, which is not where they were painted if the camera has moved
 /// since.
 void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, const Viewport& painted,
                  const std::optional<Box>& edges, bool interpolated);
 
+/// For a hexagonal camera: a picture whose first pixel is the square (left, top) of 2^level cells. It keeps
+/// transparent pixels.
+void drawAsHexagons(QPainter& painter, const Camera& camera, const Image& picture, const BigInt& left,
+                    const BigInt& top, int level, bool outlined);
+
 /// Lines of one screen pixel between the cells; every tenth is stronger.
 void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges);
+
+/// The sides of a world. Those that join have the same colour and the same arrowheads, at places that meet.
+void drawSides(QPainter& painter, const Camera& camera, std::span<const Side> sides,
+               const QColor& wallColour);
 
 /// A line just outside the world.
 void drawEdges(QPainter& painter, const QRectF& world, const QColor& colour);

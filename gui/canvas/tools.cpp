@@ -26,7 +26,8 @@ void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
                     Stroke{.from = pointer.cell,
                            .size = size,
                            .strength = brush->hasStrength ? strength : 1,
-                           .slice = canvas.projection()});
+                           .slice = canvas.projection(),
+                           .state = session.drawingState()});
     lastCell_ = pointer.cell;
     session.edit(stroke_->lineTo(pointer.cell));
 }
@@ -46,7 +47,7 @@ void BrushTool::paint(const Canvas& canvas, QPainter& painter) const {
     }
     const QRectF square = canvas.squareOf(canvas.pointer()->cell);
     drawContrasting(painter, [&] {
-        if (size == 1) {
+        if (size == 1 && !canvas.camera().isHexagonal()) {
             painter.drawRect(square.translated(0.5, 0.5));
         } else {
             painter.drawEllipse(square.center(), radius, radius);

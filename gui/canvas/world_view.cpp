@@ -21,7 +21,8 @@ BigInt Position::* axisAcross(Projection slice) {
 
 /// Shows where the other two slices cut this one.
 void drawSliceLines(const Canvas& canvas, QPainter& painter) {
-    const auto& [edges, depth] = canvas.session().frame().extent;
+    const std::optional<Box>& edges = canvas.session().frame().extent.edges;
+    const std::int64_t depth = canvas.session().frame().extent.depth;
     if (!edges) {
         return;
     }
@@ -107,7 +108,8 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
         session_.setFocus(focus);
     });
     QObject::connect(&session_, &Session::focusMoved, this, [this, axis, axisName, slider, place] {
-        const auto& [edges, depth] = session_.frame().extent;
+        const std::optional<Box>& edges = session_.frame().extent.edges;
+        const std::int64_t depth = session_.frame().extent.depth;
         const auto along = [&](const Position& cell) { return static_cast<int>((cell.*axis).toDouble()); };
         const QSignalBlocker quiet(slider);
         slider->setRange(along({edges->x, edges->y, 0}), along({edges->right(), edges->bottom(), depth}) - 1);

@@ -11,8 +11,10 @@ constexpr Rgb markingColour = Rgb::fromHex(0x12998a);
 
 } // namespace
 
-life::Palette canvasPalette(const Session& session) {
-    return {.dark = session.style().shows(session.kind().layers.front())};
+Rgb canvasBackground(const Session& session) {
+    const std::vector<LegendSwatch>& states = session.frame().states;
+    return states.empty() ? life::Palette{session.style().shows(session.kind().layers.front())}.background()
+                          : states[0].colour;
 }
 
 void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::PenStyle outline) {
@@ -26,7 +28,12 @@ void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::Pe
     painter.setPen(QPen(colour, 2, outline, Qt::FlatCap, Qt::MiterJoin));
     colour.setAlphaF(0.14F);
     painter.setBrush(colour);
-    painter.drawRect(area);
+    if (canvas.camera().isHexagonal()) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.drawPolygon(canvas.camera().outline(box));
+    } else {
+        painter.drawRect(area);
+    }
 }
 
 void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& place) const {
@@ -49,14 +56,20 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
     const Viewport wanted{pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
                           static_cast<int>(*pixels.height.toInt64())};
     if (wanted != painted_) {
-        cells_.paint(wanted, canvasPalette(canvas.session()), markingColour, picture_);
+        const Session& session = canvas.session();
+        std::vector<Rgb> states;
+        std::ranges::transform(session.frame().states, std::back_inserter(states), &LegendSwatch::colour);
+        cells_.paint(wanted, {session.style().shows(session.kind().layers.front()), states}, markingColour,
+                     picture_);
         painted_ = wanted;
     }
 
     // Only what can be seen is enlarged: far beyond the widget, Qt's scaling drifts off the grid.
     const Box moved{pixels.x + (right >> level), pixels.y + (down >> level), pixels.width, pixels.height};
     const Box shown = moved.intersected({view.left, view.top, view.width, view.height});
-    if (!shown.empty()) {
+    if (canvas.camera().isHexagonal()) {
+        drawAsHexagons(painter, canvas.camera(), picture_, moved.x, moved.y, level, false);
+    } else if (!shown.empty()) {
         const Rect part = clipped({shown.x - moved.x, shown.y - moved.y, shown.width, shown.height});
         painter.drawImage(canvas.camera().toWidget(cellsOfSquares(shown, level)), wrapped(picture_),
                           QRect(static_cast<int>(part.x), static_cast<int>(part.y),

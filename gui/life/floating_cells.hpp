@@ -5,8 +5,8 @@
 
 namespace cellarium::gui {
 
-/// The colours of Life's canvas, white or dark, as the user has it now.
-life::Palette canvasPalette(const Session& session);
+/// The colour of empty space on Life's canvas, as the user has it now.
+Rgb canvasBackground(const Session& session);
 
 /// A tinted box with an outline, which can be seen however small or large it is on the screen.
 void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::PenStyle outline);

@@ -20,8 +20,10 @@ void keepColours(World& opened, const Settings& before, Progress& progress) {
     auto& world = life::asLife(opened);
     Settings settings = world.settings();
     settings.set("rgb", before.text("rgb"));
-    const life::Colouring wanted = life::lawsOf(before).colouring;
-    if (wanted.scheme != life::Scheme::Rainbow || !needsHashLife(world.engine())) {
+    const life::Colouring wanted = life::colouringOf(before);
+    if (world.engine().laws().rule.states() > 2) { // The scheme waits for a rule that has colours.
+        settings.set(life::keys::colours, wanted.scheme);
+    } else if (wanted.scheme != life::Scheme::Rainbow || !needsHashLife(world.engine())) {
         // By way of Hybrid, which suits cells of any one colour, so that they never have to leave HashLife.
         settings.set(life::keys::colours, life::Scheme::Hybrid);
         world.apply(settings, progress);

@@ -102,6 +102,7 @@ QStringList patternFileFilters() {
             }
         }
     }
+    filters.removeAll("*.rule"); // It opens as an empty world, so there is nothing to show.
     return filters;
 }
 
@@ -116,10 +117,20 @@ bool LibraryEntry::matches(const QStringList& words) const {
 }
 
 std::vector<LibraryEntry> builtInPatterns() {
-    const std::pair<QString, QString> groups[] = {
-        {"still-lifes", LibraryText::tr("Still lifes")}, {"oscillators", LibraryText::tr("Oscillators")},
-        {"spaceships", LibraryText::tr("Spaceships")},   {"guns", LibraryText::tr("Guns")},
-        {"puffers", LibraryText::tr("Puffers")},         {"methuselahs", LibraryText::tr("Methuselahs")}};
+    const std::pair<QString, QString> groups[] = {{"still-lifes", LibraryText::tr("Still lifes")},
+                                                  {"oscillators", LibraryText::tr("Oscillators")},
+                                                  {"spaceships", LibraryText::tr("Spaceships")},
+                                                  {"guns", LibraryText::tr("Guns")},
+                                                  {"puffers", LibraryText::tr("Puffers")},
+                                                  {"methuselahs", LibraryText::tr("Methuselahs")},
+                                                  {"isotropic", LibraryText::tr("Isotropic rules")},
+                                                  {"hexagonal", LibraryText::tr("Hexagonal rules")},
+                                                  {"other-rules", LibraryText::tr("Other two-state rules")},
+                                                  {"generations", LibraryText::tr("Generations")},
+                                                  {"larger-than-life", LibraryText::tr("Larger than Life")},
+                                                  {"history", LibraryText::tr("History and Super")},
+                                                  {"rule-files", LibraryText::tr("Rule files")},
+                                                  {"grids", LibraryText::tr("Grids")}};
     std::vector<LibraryEntry> entries;
     Progress progress;
     for (const auto& [folder, group] : groups) {

@@ -21,7 +21,7 @@ struct LibraryEntry {
     [[nodiscard]] bool matches(const QStringList& words) const;
 };
 
-/// Group by group, from still lifes to methuselahs.
+/// Group by group, from Life's still lifes to the other rules and grids.
 std::vector<LibraryEntry> builtInPatterns();
 
 /// Of a user's folder, the library lists no more files than this.

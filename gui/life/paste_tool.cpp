@@ -31,21 +31,25 @@ PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(wor
 }
 
 void PasteTool::paste(const PatternSource& source, const std::optional<Position>& cell) {
-    const auto read = [source, memory = session_.machine().memory](Progress& progress) {
-        const life::PatternRead result = source.read(memory, progress);
-        return std::tuple(result.pattern.cells.bounds(), bytesOf(result.pattern.cells), result);
+    const auto read = [source](const World& world, Progress& progress) {
+        const MemoryAccount& memory = world.machine().memory;
+        const life::Rule rule = life::asLife(world).engine().laws().rule;
+        life::PatternRead result = source.read(memory, progress, life::ruleSourcesOf(world.settings()));
+        life::Shape& cells = result.pattern.cells;
+        cells = cells.mapped(rule.statesFrom(result.pattern.rule), {memory, progress});
+        return std::tuple(cells.bounds(), bytesOf(cells), result, rule);
     };
-    session_.perform(
+    session_.ask(
         tr("Reading %1").arg(source.title), this, read,
         [this, cell, title = source.title](const auto& found) {
-            const auto& [bounds, bytes, result] = found;
+            const auto& [bounds, bytes, result, rule] = found;
             if (!bounds) {
                 session_.notify(Notice::Passing, tr("%1: there are no live cells to paste.").arg(title));
                 return;
             }
-            const life::Rule rule = life::lawsOf(session_.frame().settings).rule;
+
             session_.notify(Notice::Passing,
-                            result.pattern.rule == rule
+                            result.pattern.rule.base() == rule.base()
                                 ? QString()
                                 : tr("This pattern is meant for the rule %1, but the world follows %2.")
                                       .arg(qt(result.pattern.rule.toString()), qt(rule.toString())));

@@ -8,17 +8,19 @@
 
 namespace cellarium::gui {
 
-life::PatternRead PatternSource::read(const MemoryAccount& memory, Progress& progress) const {
+life::PatternRead PatternSource::read(const MemoryAccount& memory, Progress& progress,
+                                      life::RuleSources rules) const {
     if (fileName.isEmpty() || isBuiltIn()) {
         std::istringstream input((isBuiltIn() ? resource(fileName) : text).toStdString());
-        return life::readPattern(input, title.toStdString(), memory, progress);
+        return life::readPattern(input, title.toStdString(), memory, progress, rules);
     }
+    rules.folders.insert(rules.folders.begin(), toPath(fileName).parent_path());
     std::ifstream input(toPath(fileName), std::ios::binary);
     if (!input) {
         const std::string cause = std::generic_category().message(errno);
         throw Error(title.toStdString() + ": " + cause);
     }
-    return life::readPattern(input, title.toStdString(), memory, progress);
+    return life::readPattern(input, title.toStdString(), memory, progress, rules);
 }
 
 } // namespace cellarium::gui

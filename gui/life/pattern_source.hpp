@@ -13,8 +13,9 @@ struct PatternSource {
     QByteArray text;
 
     [[nodiscard]] bool isBuiltIn() const { return fileName.startsWith(':'); }
-    /// As life::readPattern. Any thread may call it.
-    [[nodiscard]] life::PatternRead read(const MemoryAccount& memory, Progress& progress) const;
+    /// As life::readPattern; a rule's file is also looked for beside the pattern's. Any thread may call it.
+    [[nodiscard]] life::PatternRead read(const MemoryAccount& memory, Progress& progress,
+                                         life::RuleSources rules = {}) const;
 };
 
 } // namespace cellarium::gui

@@ -129,12 +129,12 @@ void SelectTool::paintSelection(QPainter& painter) const {
         drawCellBox(painter, canvas_, *box, Qt::SolidLine);
         return;
     }
-    QColor veil = qt(canvasPalette(canvas_.session()).background());
+    QColor veil = qt(canvasBackground(canvas_.session()));
     veil.setAlphaF(0.8F);
-    const double partPixel = canvas_.camera().level() > 0 ? 1 : 0;
-    painter.fillRect(canvas_.camera().toWidget(*box).adjusted(-partPixel, -partPixel, partPixel, partPixel) &
-                         QRectF(canvas_.rect()),
-                     veil);
+    // Zoomed out, the box's edges may cut through pixels.
+    painter.setPen(canvas_.camera().level() > 0 ? QPen(veil, 2) : QPen(Qt::NoPen));
+    painter.setBrush(veil);
+    painter.drawPolygon(canvas_.camera().outline(*box));
     drawCellBox(painter, canvas_, drag_->place, Qt::DashLine);
     drag_->cells->draw(painter, canvas_, drag_->place);
 }

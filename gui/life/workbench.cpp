@@ -5,6 +5,7 @@
 #include "gui/life/kept_colours.hpp"
 #include "gui/life/library_panel.hpp"
 #include "gui/life/select_tool.hpp"
+#include "gui/life/state_controls.hpp"
 
 #include <QDockWidget>
 #include <QMenu>
@@ -75,6 +76,7 @@ void addLifeWorkbench(Workspace& workspace) {
     workspace.bar(Bar::Tools).addAction(identify);
     addEditMenu(workspace, *selection, *paste, identify);
     addLibrary(workspace, *paste);
+    addStateControls(workspace);
     workspace.setInheritance(keepColours);
 }
 

@@ -46,25 +46,51 @@ Legend::Legend(Session& session) : session_(session) {
     };
     QObject::connect(&session, &Session::styleChanged, this, describe);
     describe();
-    if (std::ranges::all_of(session.kind().views,
-                            [](auto& view) { return view.scales.empty() && view.swatches.empty(); })) {
-        hide();
+    QObject::connect(&session, &Session::settingsChanged, this, [this] { fitHeight(); });
+    fitHeight();
+}
+
+std::vector<ViewSpec> Legend::views() const {
+    const std::vector<LegendSwatch>& states = session_.frame().states;
+    if (states.empty()) {
+        return session_.kind().views;
     }
+    ViewSpec view;
+    if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {
+        view.swatches = states;
+    } else {
+        std::vector<Rgb> colours;
+        std::ranges::transform(std::span(states).subspan(1), std::back_inserter(colours),
+                               &LegendSwatch::colour);
+        view.scales = {{QCoreApplication::translate("Legend", "State").toStdString(),
+                        Ramp(colours),
+                        {"1", std::to_string(colours.size())}}};
+    }
+    return std::vector(session_.kind().views.size(), view);
+}
+
+void Legend::fitHeight() {
+    int tallest = 0;
+    for (const ViewSpec& view : views()) {
+        const bool empty = view.scales.empty() && view.swatches.empty();
+        tallest = std::max(tallest, empty ? 0 : arrange(view, width(), nullptr));
+    }
+    setFixedHeight(tallest);
+    if ((tallest == 0) != isHidden() && (tallest == 0 || parentWidget() != nullptr)) {
+        setHidden(tallest == 0);
+    }
+    update();
 }
 
 void Legend::resizeEvent(QResizeEvent* /*event*/) {
-    int tallest = 0;
-    for (const ViewSpec& view : session_.kind().views) {
-        tallest = std::max(tallest, arrange(view, width(), nullptr));
-    }
-    setFixedHeight(tallest);
+    fitHeight();
 }
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(0, 0, width(), 1, palette().color(role::border));
     painter.setRenderHint(QPainter::Antialiasing);
-    arrange(session_.kind().views[session_.style().view], width(), &painter);
+    arrange(views()[session_.style().view], width(), &painter);
 }
 
 int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {

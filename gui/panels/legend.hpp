@@ -19,6 +19,9 @@ protected:
 private:
     /// Lays a view's legend out, paints it if there is a painter, and returns its height.
     int arrange(const ViewSpec& view, int width, QPainter* painter) const;
+    /// The kind's views or, for a world whose cells have many states, one that lists those.
+    [[nodiscard]] std::vector<ViewSpec> views() const;
+    void fitHeight();
 
     Session& session_;
 };

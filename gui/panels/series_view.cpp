@@ -45,6 +45,17 @@ QList<QPointF> outlineOf(const QList<QPointF>& points, qsizetype stride) {
 
 constexpr int columnsPerReading = 3; ///< Its label, its value and a gap.
 
+/// A reading's own colour is darkened or lightened until it shows on the panel.
+QColor colourOfLine(const Reading& reading, std::size_t index, const QPalette& palette) {
+    if (!reading.colour) {
+        return lineColour(index);
+    }
+    const QColor own = qt(*reading.colour);
+    const bool dark = palette.window().color().lightness() < 128;
+    return QColor::fromHsl(own.hslHue(), own.hslSaturation(),
+                           dark ? std::max(own.lightness(), 110) : std::min(own.lightness(), 150));
+}
+
 /// `swatch` may be invalid, for none. A colour is its own swatch.
 void showReading(QTreeWidgetItem& row, int column, const Reading& reading, QColor swatch) {
     row.setText(column, qt(reading.label));
@@ -127,6 +138,11 @@ void SeriesView::setSeries(const runner::Series& series, bool plotted) {
 }
 
 void SeriesView::listCharts() {
+    for (int i = series_.latest().empty() ? 0 : charts_->count(); i-- > 0;) {
+        if (std::ranges::count(series_.latest(), charts_->itemText(i).toStdString(), &Reading::chart) == 0) {
+            charts_->removeItem(i);
+        }
+    }
     for (const Reading& reading : series_.latest()) {
         if (!reading.chart.empty() && charts_->findText(qt(reading.chart)) < 0) {
             charts_->addItem(qt(reading.chart));
@@ -172,7 +188,7 @@ void SeriesView::fillTable() {
     for (int i = 0; i < count; ++i) {
         const Reading& reading = *listed[i];
         showReading(*table_->topLevelItem(i % rows), i / rows * columnsPerReading, reading,
-                    isPlotted(reading) ? lineColour(lines++) : QColor());
+                    isPlotted(reading) ? colourOfLine(reading, lines++, palette()) : QColor());
     }
     // The table takes what its rows need, and leaves the rest to the plot.
     table_->setMaximumHeight(plotted_ && rows > 0 ? rows * table_->sizeHintForRow(0) + 2 : QWIDGETSIZE_MAX);
@@ -181,7 +197,8 @@ void SeriesView::fillTable() {
 void SeriesView::fillPlot() {
     std::vector<Plot::Line> lines;
     const Readings& readings = series_.latest();
-    for (std::size_t i = 0; i < readings.size(); ++i) {
+    constexpr std::size_t mostLines = 32; // More would take long to draw, and could not be told apart.
+    for (std::size_t i = 0; i < readings.size() && lines.size() < mostLines; ++i) {
         if (!isPlotted(readings[i])) {
             continue;
         }
@@ -191,8 +208,8 @@ void SeriesView::fillPlot() {
                 points.emplace_back(*x, *y);
             }
         }
-        lines.push_back(
-            {lineColour(lines.size()), outlineOf(points, 2 * points.size() / std::max(plot_->width(), 100))});
+        lines.push_back({colourOfLine(readings[i], lines.size(), palette()),
+                         outlineOf(points, 2 * points.size() / std::max(plot_->width(), 100))});
     }
     plot_->setLines(lines);
 }

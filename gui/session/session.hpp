@@ -117,6 +117,15 @@ public:
     [[nodiscard]] const Position& focus() const { return focus_; }
     void setFocus(const Position& focus);
 
+    /// What brushes draw: 1, or any of the frame's states.
+    [[nodiscard]] int drawingState() const {
+        return drawingState_ < std::ssize(frame_.states) ? drawingState_ : 1;
+    }
+    void setDrawingState(int state) {
+        drawingState_ = state;
+        drawingStateChanged();
+    }
+
     /// The probe reads the pinned cell, or else the one under the mouse.
     [[nodiscard]] const std::optional<Position>& hovered() const { return hovered_; }
     [[nodiscard]] const std::optional<Position>& pinned() const { return pinned_; }
@@ -139,6 +148,7 @@ Q_SIGNALS:
     void styleChanged();
     void focusMoved();
     void probeMoved();
+    void drawingStateChanged();
 
 private:
     template <class Work, class Then>
@@ -166,6 +176,7 @@ private:
     SaveState saveState_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
     EditConsent editConsent_ = [](const QString&, const Completion& answer) { answer(true); };
+    int drawingState_ = 1;
     int recordings_ = 0;
     std::uint64_t workRevision_ = 0;
     std::uint64_t shownRevision_ = 0;

@@ -87,14 +87,19 @@ void SettingField::buildLine(QBoxLayout& row) {
     if (spec_.type == SettingType::Whole || spec_.type == SettingType::Real) {
         line->setFixedWidth(line->fontMetrics().horizontalAdvance('0') * 16);
         row.addStretch();
-    } else if (spec_.type == SettingType::File) {
+    } else if (spec_.type == SettingType::File || spec_.type == SettingType::Folder) {
         line->setPlaceholderText(tr("None"));
         line->setClearButtonEnabled(true);
         auto* browse = new QPushButton(tr("Choose…"));
         browse->setAutoDefault(false);
         row.addWidget(browse);
-        connect(browse, &QPushButton::clicked, this,
-                [this] { askFileToOpen(this, qt(spec_.label), {}, write_); });
+        connect(browse, &QPushButton::clicked, this, [this] {
+            if (spec_.type == SettingType::Folder) {
+                askFolder(this, qt(spec_.label), read_(), write_);
+            } else {
+                askFileToOpen(this, qt(spec_.label), {}, write_);
+            }
+        });
     } else if (!spec_.choices.empty()) {
         auto* named = new QPushButton(tr("By name"));
         named->setAutoDefault(false);

@@ -45,7 +45,7 @@ void SettingsDialog::turnTo(const SettingSpec& spec) {
 }
 
 SettingField& SettingsDialog::fieldOf(const SettingSpec& spec) const {
-    return *fields_[&spec - opened_.table().data()];
+    return **std::ranges::find(fields_, &spec, [](const SettingField* field) { return &field->spec(); });
 }
 
 QWidget* SettingsDialog::buildPages() {
@@ -56,6 +56,9 @@ QWidget* SettingsDialog::buildPages() {
     auto* stack = new QStackedWidget;
     std::map<std::string, QFormLayout*> forms;
     for (const SettingSpec& spec : session_.kind().settings) {
+        if (spec.hidden) {
+            continue;
+        }
         QFormLayout*& form = forms[spec.group];
         if (form == nullptr) {
             auto* page = new QScrollArea;
@@ -137,12 +140,13 @@ void SettingsDialog::fill(const Settings& settings) {
 }
 
 void SettingsDialog::followPreset(const SettingField& field) {
-    const auto& choices = field.spec().choices;
-    if (const auto chosen = std::ranges::find(choices, field.text(), &Choice::name);
-        chosen != choices.end()) {
-        for (const auto& [name, text] : chosen->implies) {
-            fieldOf(opened_.spec(name)).setText(text);
-        }
+    Assignments implied;
+    try {
+        implied = field.spec().impliedBy(field.text());
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): check() shows it.
+    }
+    for (const auto& [name, text] : implied) {
+        fieldOf(opened_.spec(name)).setText(text);
     }
 }
 
@@ -165,7 +169,7 @@ void SettingsDialog::check() {
             }
         }
     }
-    typed_ = Settings(opened_.table());
+    typed_ = opened_;
     typed_.assign(assignments);
     fitSizesToMemory(typed_);
     summary_->setText(refused.empty() ? QString() : tr("Put right first: %1").arg(refused.join(", ")));

@@ -14,12 +14,24 @@ namespace {
 
 using Reader = std::function<Document(const io::OpenOptions&, Progress&)>;
 
+/// Patterns go on looking in the folders that the user has chosen.
+io::OpenOptions openOptionsOf(const Session& session) {
+    io::OpenOptions options{session.machine()};
+    for (const SettingSpec& spec : session.kind().settings) {
+        const std::string text = session.frame().settings.text(spec.name);
+        if (spec.type == SettingType::Folder && session.kind().patternReader && !text.empty()) {
+            options.forPatterns.emplace_back(spec.name, text);
+        }
+    }
+    return options;
+}
+
 /// `name` is for the status bar. All of `about` but its document is filled in.
 void openWith(Workspace& workspace, Reader read, const QString& name, OpenedDocument about) {
     Session& session = workspace.session();
     session.perform(
         Workspace::tr("Opening %1").arg(name), &workspace,
-        [read = std::move(read), options = io::OpenOptions{session.machine()},
+        [read = std::move(read), options = openOptionsOf(session),
          opened = std::make_shared<OpenedDocument>(std::move(about))](Progress& progress) {
             opened->document = read(options, progress);
             return opened;

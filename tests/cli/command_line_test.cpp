@@ -95,7 +95,7 @@ TEST_F(CommandLine, AWrongCallExitsWithTwo) {
 }
 
 TEST_F(CommandLine, AFileThatFailsExitsWithOne) {
-    folder.write("bad.rle", "#N Bad\n\nx = 1, y = 1, rule = B0/S1\no!");
+    folder.write("bad.rle", "#N Bad\n\nx = 1, y = 1, rule = B9/S1\no!");
     folder.write("bad.toml", "world = 'heat'\n[settings]\ndepth = 0");
     expectRefusal("life none.rle", 1, "none.rle");
     expectRefusal("life bad.rle --out r.rle", 1, "bad.rle:3: ");

@@ -8,7 +8,8 @@
 #include "io/world_kinds.hpp"
 #include "io/zstd_stream.hpp"
 #include "life/formats/pattern_file.hpp"
-#include "life/formats/rule_text.hpp"
+#include "life/grid_suffix.hpp"
+#include "support/zip.hpp"
 
 #include <sstream>
 
@@ -37,8 +38,9 @@ life::Pattern patternIn(const std::string& bytes, std::size_t memoryBudget) {
 
 void readAnyPattern(const std::string& bytes) {
     const life::Pattern pattern = patternIn(bytes, budget);
-    const auto format =
-        pattern.cells.tree() != nullptr ? life::PatternFormat::Macrocell : life::PatternFormat::Rle;
+    const auto format = pattern.cells.tree() != nullptr && life::isInstalled(pattern.rule)
+                            ? life::PatternFormat::Macrocell
+                            : life::PatternFormat::Rle;
     std::ostringstream output;
     Progress progress;
     life::writePattern(output, pattern, {format}, {}, progress);
@@ -69,10 +71,12 @@ void readTypedValue(const std::string& bytes) {
         const BigInt count = parseCount(text);
         require("a count reads as it is shown", [&] { return parseCount(grouped(count)) == count; });
     } else if (name == "bounded-rule") {
-        const auto parsed = life::RuleText::parse(text);
+        const life::Rule rule = life::Rule::parse(life::withoutGridSuffix(text));
+        const life::Grid grid = life::parseGridSuffix(text);
         require("a rule reads as it is written", [&] {
-            const auto back = life::RuleText::parse(life::ruleWithBounds(parsed.rule, parsed.grid));
-            return back.rule == parsed.rule && back.grid == parsed.grid;
+            const std::string back = life::ruleWithBounds(rule, grid);
+            return life::Rule::parse(life::withoutGridSuffix(back)) == rule &&
+                   life::parseGridSuffix(back) == grid;
         });
     } else {
         const auto parts = split(name, '.');
@@ -90,7 +94,8 @@ void readAnyScenario(const std::string& bytes) {
         const io::Scenario back = io::readScenario(output.str(), "output", {});
         return back.notes == scenario.notes &&
                std::ranges::all_of(scenario.kind->settings, [&](const SettingSpec& spec) {
-                   return spec.type == SettingType::File || // Its path is tidied.
+                   return spec.type == SettingType::File ||
+                          spec.type == SettingType::Folder || // Its path is tidied.
                           back.settings.value(spec.name) == scenario.settings.value(spec.name);
                });
     });
@@ -162,7 +167,7 @@ std::vector<Target> targets() {
          readAnyPattern,
          {"#N Glider\n#O Guy\n#C A remark\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n#C [[ ZOOM 4 ]]\n",
           "#CXRLE Pos=-70,1152921504606846976 Gen=1,000\r\nx = 0, y = 0\r\n130o3$63b2o!\r\n",
-          "x = 4, y = 2, rule = LifeHistory:T30,20\n.A2B$CpAF!",
+          "x = 4, y = 2, rule = LifeHistory:T30,20\n.A2B$CEF!",
           "Look:\n> [code]x = 2, y = 2, rule = 23/36:P8 2o$2o![/code]\nNice.\n", "```\n2o$obo$bo!\n```"}},
         {"plaintext",
          readAnyPattern,
@@ -176,6 +181,24 @@ std::vector<Target> targets() {
           "5 5\n",
           "[M2]\n#R LifeHistory:T40,40\n1 0 1 6 3\n2 1 1 0 1\n3 2 0 2 2\n4 3 3 3 0\n",
           "[M2]\n8190 0 0 0 0\n"}},
+        {"mcell",
+         readAnyPattern,
+         {"#MCell 4.20\n#GAME Generations\n#RULE 345/2/40\n#BOARD 30x20\n#WRAP 1\n#D A remark\n#L .A2B$\n#L "
+          "aC3.A\n"}},
+        {"rule-file",
+         readAnyPattern,
+         {"x = 2, y = 1, rule = T:K9*,9\nAB!\n@RULE "
+          "T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n100002\nvar "
+          "a={0,1,2}\nvar b={a}\n0,1,a,b,a,a # A remark\nsymmetries:permute\n2,a,b,0,1,0\n@COLORS\n1 9 9 "
+          "9\n0 0 0 9 9 9\n@NAMES\n1 One\n",
+          "@RULE U\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=6\n1 0 1\n1 1 0\n2 0 1\n3 2 2\n4 3 3\n5 "
+          "4 4\n"}},
+        {"zip",
+         readAnyPattern,
+         {test::zipOf(
+             {{"a/T.rule",
+               "@RULE T\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:reflect\n0102\n"},
+              {"a/p.rle", "x = 2, y = 1, rule = T\nAB!"}})}},
         {"apgcode", readAnyPattern, {"xq4_153\n", "xp15_4r4z4r4", "xs8_33y1w33zzx1\nA remark"}},
         {"esri",
          readEsriGrid,
@@ -184,6 +207,9 @@ std::vector<Target> targets() {
         {"typed",
          readTypedValue,
          {"steps=1,000,000", "steps=2.50e12", "steps= 2^100", "bounded-rule=B36/S23History:T30,20",
+          "bounded-rule=B2-a3ik/S12:K30*+1,20", "bounded-rule=g4b2s345:S9", "bounded-rule=MAPARYXfg/3:T0,5",
+          "bounded-rule=W110:C5,5", "bounded-rule=R2,C3,S4-9,11,B5-8,NW0111011111110111111101110,012",
+          "bounded-rule=R5,C0,M1,S34..58,B34..45,NC", "bounded-rule=5,34,45,34,58:T9+2,7",
           "life.rule=HighLife", "life.rule=s23_b3", "life.rgb=1, 2,255", "life.width=1,000",
           "desert.origin=3e-7", "heat.scene= Heat-Sink"}},
         {"scenario",
@@ -197,6 +223,12 @@ std::vector<Target> targets() {
          {sampleBody("life", {{"width", "9"}, {"height", "9"}, {"colors", "rainbow"}}),
           sampleBody("life", {{"width", "9"}, {"height", "9"}, {"topology", "open"}, {"engine", "tiles"}}),
           sampleBody("life", {{"width", "9"}, {"height", "9"}, {"topology", "open"}, {"engine", "hashlife"}}),
+          sampleBody("life", {{"rule", "345/2/6:K9*,9"}}),
+          sampleBody("life", {{"width", "9"},
+                              {"height", "9"},
+                              {"topology", "open"},
+                              {"engine", "hashlife"},
+                              {"rule", "Immigration"}}),
           sampleBody("desert", {{"width", "16"}, {"height", "16"}}),
           sampleBody("heat", {{"width", "4"}, {"height", "5"}, {"depth", "6"}})}},
     };

@@ -113,8 +113,8 @@ TEST_F(SettingsDialogTest, ACropIsAnnouncedCanBeAvoidedAndCanBeUndone) {
 
 TEST_F(SettingsDialogTest, ARuleIsRefusedByNameOrChosenByName) {
     trigger("settings");
-    type("rule", "B0/S8");
-    EXPECT_TRUE(note("rule").contains("B0"));
+    type("rule", "B3/S2x");
+    EXPECT_TRUE(note("rule").contains("character 6"));
     EXPECT_FALSE(find<QPushButton>("apply").isEnabled());
     for (QAction* action : find<QLineEdit>("rule").parent()->findChild<QMenu*>()->actions()) {
         if (action->text().startsWith("Day && Night")) {

@@ -1,5 +1,6 @@
 #include "hashlife/hashlife_support.hpp"
 #include "life/hash/hash_engine.hpp"
+#include "support/dice.hpp"
 #include "support/driving.hpp"
 
 #include <random>
@@ -14,9 +15,10 @@ void compareWithTiles(int seed, const Machine& machine, int side, int longestJum
     std::mt19937 random(seed);
     Rule rule;
     if (seed % 3 == 1) {
-        rule = Rule::parse(namedRules[random() % std::size(namedRules)].rule);
+        rule = Rule::parse(test::Dice(seed).oneOf({"HighLife", "Day & Night", "Seeds", "Maze", "Replicator",
+                                                   "2x2", "34 Life", "Diamoeba", "Morley", "Anneal"}));
     } else if (seed % 3 == 2) {
-        rule = {static_cast<std::uint16_t>(random() & 0x1fe), static_cast<std::uint16_t>(random() & 0x1ff)};
+        rule = Rule::parse(test::Dice(seed).rule());
     }
     SCOPED_TRACE(test::describe(machine) + ", seed " + std::to_string(seed) + ", " + rule.toString());
     const Assignments settings{{"seed", std::to_string(seed)}, {"rule", rule.toString()}};

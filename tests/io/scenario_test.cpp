@@ -63,7 +63,7 @@ TEST(Scenario, EveryMistakeNamesItsLineAndTheWayOut) {
         {"world = 'life'\n[settings]\ndensity = nan", "text:3: density must be a number from 0 to 1"},
         {"world = 'life'\n[settings]\ndensity = true", "text:3: density must be a number from 0 to 1"},
         {"world = 'life'\n[settings]\nrgb = [1, 2]", "text:3: rgb must be R,G,B"},
-        {"world = 'life'\n[settings]\nrule = 'B0/S2'", "text:3: the rule"},
+        {"world = 'life'\n[settings]\nrule = 'B9/S2'", "text:3: the rule"},
         {"world = 'life'\n[settings]\nwidth = 3\nwidth = 4", "text:4: "},
         {"world = 'life'\n[settings]\ntopology = wrap", "text:3: "},
         {"world = 'life'\n[settings]\nname = 'x'", "text:3: name must stand above [settings]"},

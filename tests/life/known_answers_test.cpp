@@ -17,21 +17,6 @@ TEST(Rules, AreReadInEverySpelling) {
     EXPECT_EQ(Rule::parse("day & night").toString(), "B3678/S34678");
 }
 
-TEST(Rules, OfOtherFamiliesAreRefusedByName) {
-    for (const auto& [text, why] : {std::pair("B03/S23", "B0"),
-                                    {"B2-a/S12", "non-totalistic"},
-                                    {"345/2/4", "Generations"},
-                                    {"B2/S34H", "hexagonal"},
-                                    {"B2/S013V", "von Neumann"},
-                                    {"B39/S23", "at most 8"},
-                                    {"R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"},
-                                    {"CopperMaze", "neither"}}) {
-        const auto parse = [rule = text] { Rule::parse(rule); };
-        EXPECT_TRUE(test::refuses(parse, why)) << text;
-        EXPECT_TRUE(test::refuses(parse, text));
-    }
-}
-
 /// All 512 neighbourhoods side by side, under Life and under each rule of one birth or one survival count.
 TEST(KnownAnswers, TheWholeBirthAndSurvivalTable) {
     BlockMap cells({});

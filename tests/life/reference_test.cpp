@@ -1,9 +1,13 @@
 // The tile engine against the plain references, on seeded random worlds.
 
 #include "benchmark/plain_grid.hpp"
+#include "life/grid_suffix.hpp"
+#include "life/hash/hash_engine.hpp"
 #include "life/random_fill.hpp"
+#include "life/rule_files/rule_sources.hpp"
 #include "life/tiles/tile_engine.hpp"
 #include "life_support.hpp"
+#include "support/long_tests.hpp"
 #include "support/unbounded.hpp"
 
 #include <fmt/core.h>
@@ -20,6 +24,14 @@ public:
     Ensemble(const Laws& laws, unsigned seed) : plain_{laws}, random_(seed) {
         for (const Machine& machine : machines_) {
             engines_.push_back(std::make_unique<TileEngine>(laws, 0, machine));
+        }
+    }
+
+    /// For an Open grid of one colour, before any cells.
+    void addHashLife() {
+        for (const Machine& machine : test::everyMachine()) {
+            machines_.push_back(machine);
+            engines_.push_back(std::make_unique<HashEngine>(laws(), 0, machine));
         }
     }
 
@@ -51,12 +63,30 @@ public:
         Progress progress;
         fillRandomly(source, {area, 0.4, random_(), colours}, progress);
         for (const auto& [cell, colour] : PlainLife::of(source).cells) {
-            plain_.cells[cell] = colour;
+            plain_.set(cell, 1, colour);
         }
         plain_.setLaws(laws());
         for (const auto& engine : engines_) {
             engine->paste(source.copy(std::nullopt, test::unwatched()), source.sharedColour().value_or(Rgb{}),
                           test::unwatched());
+        }
+    }
+
+    /// Cells in all of the rule's states, but half of them in state 1.
+    void sprinkleStates(const Rect& area) {
+        BlockMap cells({});
+        for (std::int64_t i = 0; i < area.width * area.height; ++i) {
+            const Point cell{area.x + i % area.width, area.y + i / area.width};
+            const auto state =
+                static_cast<int>(oneOf<std::int64_t>({0, 0, 1, between(1, laws().rule.states() - 1)}));
+            if (state != 0) {
+                cells.addRun(cell, 1, state);
+                plain_.set({cell.x, cell.y}, state, {});
+            }
+        }
+        plain_.setLaws(laws());
+        for (const auto& engine : engines_) {
+            engine->paste(Shape(cells), {}, test::unwatched());
         }
     }
 
@@ -101,7 +131,7 @@ public:
             if (engine.checksum() != checksum || engine.generation() != plain_.generation ||
                 engine.population(std::nullopt) != std::ssize(plain_.cells) ||
                 engine.bounds().value_or(Box{}) != toBox(bounds) ||
-                (i == 0 && PlainLife::of(engine).cells != plain_.cells)) {
+                ((i == 0 || laws().rule.states() > 2) && !hasSameCells(engine))) {
                 return testing::AssertionFailure()
                        << test::describe(machines_[i]) << " has " << engine.population(std::nullopt)
                        << " cells for " << plain_.cells.size() << " at generation " << plain_.generation
@@ -114,6 +144,13 @@ public:
     }
 
 private:
+    [[nodiscard]] bool hasSameCells(const Engine& engine) const {
+        const PlainLife theirs = PlainLife::of(engine);
+        return theirs.cells == plain_.cells && std::ranges::all_of(plain_.cells, [&](const auto& entry) {
+                   return theirs.stateAt(entry.first) == plain_.stateAt(entry.first);
+               });
+    }
+
     std::vector<Machine> machines_ = test::everyMachine();
     std::vector<std::unique_ptr<Engine>> engines_;
     PlainLife plain_;
@@ -171,6 +208,122 @@ TEST(Tiles, EqualTheReferenceThroughEditsAndChangesOfSettings) {
             worlds.setLaws(laws);
             worlds.advance(worlds.oneOf({0, 1, 2, 3, 10, 41}));
             ASSERT_TRUE(worlds.agrees()) << "seed " << seed << ", action " << action;
+        }
+    }
+}
+
+Rule ruleNamed(std::string_view text) {
+    return findRule(text, {}, test::unbounded());
+}
+
+constexpr std::array twoStateRules{
+    "B2n3/S23-q",
+    "B2/S34H",
+    "B13/S012V",
+    "W110",
+    "B0123478/S01234678",
+    "B017/S1",
+    "B02ak/S1e",
+    "B01/S2H",
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAQ"};
+constexpr std::array manyStateRules{
+    "/2/3",      "345/2/4",        "23/3/6",    "2-a3/2e3/21", "34/2/256H", "LifeHistory", "B2/S34HHistory",
+    "LifeSuper", "B36/S23-aSuper", "WireWorld", "Ant",         "Sandpile",  "Immigration"};
+constexpr std::array longRangeRules{"R2,C0,S5-9,B7-8",
+                                    "R3,C5,S3-9,B5-7,NN",
+                                    "R2,C0,S2,4-7,B0,3,NC",
+                                    "R3,C0,S4-8,B5-6,NH",
+                                    "R2,C2,S6-19,B9-14,NW1a1010202132123102010101f",
+                                    "R2,C3,S4-9,B5-8,NW0111011111110111111101110,012",
+                                    "R2,C0,S20-45,B25-38,NG"};
+
+TEST(Engines, EqualTheReferenceInEveryFamilyOnEveryGrid) {
+    unsigned seed = 0;
+    std::vector<const char*> rules(twoStateRules.begin(), twoStateRules.end());
+    rules.insert(rules.end(), manyStateRules.begin(), manyStateRules.end());
+    for (const char* rule : rules) {
+        for (const char* grid :
+             {"", ":T513,70", ":P65,577", ":T3,2", ":T530+7,41", ":T40,520-33", ":K514*+1,30", ":K31,600*",
+              ":C520,67", ":S516", ":S1", ":T0,37", ":P50,0"}) {
+            if (++seed % 3 != 0 && grid[0] != 0 && !test::runsLongTests()) {
+                continue;
+            }
+            Ensemble worlds({ruleNamed(rule), parseGridSuffix(grid)}, seed);
+            if (grid[0] == 0) {
+                worlds.addHashLife();
+            }
+            for (const int generations : {9, 17}) {
+                worlds.sprinkleStates({-3, -3, 7, 7});
+                worlds.sprinkleStates(worlds.awkwardArea());
+                worlds.advance(generations);
+                ASSERT_TRUE(worlds.agrees()) << rule << grid;
+            }
+        }
+    }
+}
+
+TEST(Tiles, EqualTheReferenceAtLongRanges) {
+    unsigned seed = 0;
+    for (const char* rule : longRangeRules) {
+        for (const char* grid : {"", ":T513,70", ":P65,577", ":T7,6"}) {
+            Ensemble worlds({ruleNamed(rule), parseGridSuffix(grid)}, ++seed);
+            for (const int generations : {2, 5}) {
+                worlds.sprinkleStates({-5, -5, 11, 11});
+                worlds.sprinkleStates(worlds.awkwardArea());
+                worlds.advance(generations);
+                ASSERT_TRUE(worlds.agrees()) << rule << grid;
+            }
+        }
+    }
+}
+
+TEST(Tiles, KeepColoursInEveryTwoStateFamily) {
+    unsigned seed = 0;
+    std::vector<const char*> rules(twoStateRules.begin(), twoStateRules.end());
+    rules.insert(rules.end(), {"B3/S23", longRangeRules[0], longRangeRules[2]});
+    for (const char* rule : rules) {
+        for (const Scheme scheme : {Scheme::Rainbow, Scheme::Rgb, Scheme::Hybrid}) {
+            constexpr std::array grids{":T520,40", ":P30,30", ":K520*,21", ":S25"};
+            ++seed;
+            Ensemble worlds(
+                {ruleNamed(rule), parseGridSuffix(grids[seed % (rule[0] == 'R' ? 2 : 4)]), {scheme}}, seed);
+            worlds.sprinkle({-8, -8, 16, 16}, FillColours::Random);
+            worlds.sprinkle(worlds.awkwardArea(), FillColours::Random);
+            worlds.advance(8);
+            ASSERT_TRUE(worlds.agrees()) << rule;
+        }
+    }
+}
+
+TEST(Engines, EqualTheReferenceThroughChangesOfFamily) {
+    for (unsigned seed = 1; seed <= 6; ++seed) {
+        Ensemble worlds({.grid = parseGridSuffix(seed % 2 == 0 ? "" : ":T60,50")}, seed);
+        if (seed % 2 == 0) {
+            worlds.addHashLife();
+        }
+        for (int action = 0; action < 8; ++action) {
+            Laws laws = worlds.laws();
+            laws.rule = ruleNamed(
+                worlds.oneOf({twoStateRules[worlds.between(0, 8)], manyStateRules[worlds.between(0, 12)]}));
+            worlds.setLaws(laws);
+            worlds.sprinkleStates({worlds.between(-20, 10), worlds.between(-20, 10), 9, 9});
+            worlds.erase({worlds.between(-20, 10), worlds.between(-20, 10), 12, 7});
+            worlds.advance(worlds.oneOf({0, 1, 2, 5}));
+            ASSERT_TRUE(worlds.agrees()) << "seed " << seed << ", action " << action;
+        }
+    }
+}
+
+TEST(Engines, EqualTheReferenceWhileManyStatesSleepAndWake) {
+    for (const char* rule : {"LifeHistory", "Immigration", "23/3/3", "Sandpile", "LifeSuper"}) {
+        Ensemble worlds({ruleNamed(rule), parseGridSuffix(":K61*,40")}, 3);
+        Ensemble flat({ruleNamed(rule), parseGridSuffix(":T61,40")}, 4);
+        for (Ensemble* each : {&worlds, &flat}) {
+            for (int round = 0; round < 2; ++round) {
+                each->sprinkleStates({-30 + 25 * round, -20, 16, 16});
+                each->advance(201);
+                ASSERT_TRUE(each->agrees()) << rule;
+            }
         }
     }
 }

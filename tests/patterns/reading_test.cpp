@@ -147,16 +147,14 @@ TEST(PatternRules, ComeFromTheHeaderOrElseARemark) {
 }
 
 TEST(PatternRules, OthersAreRefusedByName) {
-    for (const char* rule : {"WireWorld", "B39/S23", "B03/S23", "B2-a/S12", "345/2/4", "B2/S34H",
-                             "R5,C0,M1,S34..58,B34..45,NM"}) {
-        EXPECT_TRUE(isRefused(gliderIn(rule), rule));
+    for (const char* rule : {"NoSuchRule", "B39/S23", "JvN29", "LifeInvestigator", "B2/S34L"}) {
+        EXPECT_TRUE(isRefused("#C One\n" + gliderIn(rule), rule));
+        EXPECT_TRUE(isRefused("#C One\n" + gliderIn(rule), "text:2:"));
     }
-    for (const auto& [suffix, cause] : {std::pair{"K30*,20", "Klein bottle"},
-                                        {"C30,20", "cross-surface"},
-                                        {"S30", "sphere"},
-                                        {"T30+5,20", "shifted torus"},
-                                        {"T0,20", "tube"},
-                                        {"P20,0", "strip"},
+    for (const auto& [suffix, cause] : {std::pair{"K30*,20*", "only one"},
+                                        {"S30,20", "one size"},
+                                        {"T30+5,20+1", "not both"},
+                                        {"C0,20", "endless"},
                                         {"T2000000,5", "1,000,000"},
                                         {"Q5", "written like"},
                                         {"T-5,5", "written like"}}) {
@@ -164,15 +162,21 @@ TEST(PatternRules, OthersAreRefusedByName) {
     }
 }
 
-TEST(PatternRules, HistoryRulesGiveTheirLiveCells) {
-    EXPECT_TRUE(readsAs("x = 3, y = 3, rule = LifeHistory\nBCD$2BE$A2C!", glider()));
-    EXPECT_TRUE(readsAs("x = 3, y = 3, rule = LifeSuper\nXpA$2HM$3p\nA!", glider()));
-    EXPECT_TRUE(readsAs("x = 3, y = 3, rule = LifeHistory\nFA$2.A$3A!", glider(), 1));
-    EXPECT_EQ(readText(gliderIn("B36/S23History")).pattern.rule.toString(), "B36/S23");
-    EXPECT_TRUE(readsAs("[M2]\n#R LifeHistory\n1 1 2 0 3\n1 0 5 4 0\n2 1 0 0 2\n",
-                        drawing({"O", ".O", "...O"}, {-2, -1})));
-    EXPECT_TRUE(readsAs("[M2]\n#R LifeHistory\n1 1 6 0 0\n2 1 0 0 1\n3 0 2 0 0\n4 0 0 0 3\n",
-                        drawing({"O", "", "..O"}, {4, 1}), 1));
+TEST(PatternRules, HistoryRulesCountTheirLiveCells) {
+    const auto liveCellsOf = [](const std::string& text) {
+        const Pattern pattern = readText(text).pattern;
+        return cellsOf(pattern.cells.mapped(Rule().statesFrom(pattern.rule), test::unbounded()));
+    };
+    EXPECT_EQ(liveCellsOf("x = 3, y = 3, rule = LifeHistory\nBCD$2BE$A2C!"), cellsOf(glider()));
+    EXPECT_EQ(liveCellsOf("x = 3, y = 3, rule = LifeSuper\nXpA$2HM$3p\nA!"), cellsOf(glider()));
+    EXPECT_EQ(liveCellsOf("x = 3, y = 3, rule = LifeHistory\nFA$2.A$3A!"), cellsOf(glider()));
+    EXPECT_EQ(liveCellsOf("[M2]\n#R LifeHistory\n1 1 2 0 3\n1 0 5 4 0\n2 1 0 0 2\n"),
+              cellsOf(drawing({"O", ".O", "...O"}, {-2, -1})));
+    EXPECT_EQ(liveCellsOf("[M2]\n#R LifeHistory\n1 1 6 0 0\n2 1 0 0 1\n3 0 2 0 0\n4 0 0 0 3\n"),
+              cellsOf(drawing({"O", "", "..O"}, {4, 1})));
+    const LifeWorld world = worldFor(readText("x = 3, y = 3, rule = LifeHistory\nBCD$2BE$A2C!").pattern);
+    EXPECT_EQ(populationOf(world), 5);
+    EXPECT_EQ(world.checksum(), worldFor({glider()}).checksum());
 }
 
 TEST(PatternBounds, PlaceThePatternAsGollyDoes) {
@@ -206,7 +210,7 @@ TEST(Macrocell, SharesNodesAndChecksThem) {
     EXPECT_TRUE(isRefused("[M2]\n*$\n5 1 0 0 0\n", "text:3:"));
     EXPECT_TRUE(isRefused("[M2]\n*$\n4 1 0 0\n", "text:3:"));
     EXPECT_TRUE(isRefused("[M2]\n*********$\n", "text:2:"));
-    EXPECT_TRUE(isRefused("[M2]\n1 0 1 2 0\n", "multi-state"));
+    EXPECT_TRUE(isRefused("[M2]\n1 0 1 2 0\n", "text:2: a cell has the state 2"));
     EXPECT_TRUE(readsAs("[M2]\n*$\n4 1 0 0 0\n**$\n", drawing({"OO"}, {-4, -3}), 1));
 }
 

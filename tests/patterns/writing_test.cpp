@@ -6,8 +6,6 @@
 #include "support/scratch_folder.hpp"
 #include "support/unbounded.hpp"
 
-#include <regex>
-
 namespace cellarium::life {
 namespace {
 
@@ -173,41 +171,6 @@ TEST_F(AgainstGolly, ItReadsEveryFormatThatWeWrite) {
             EXPECT_EQ(gollysPopulation(saved(walled, ending), 0, 60), populationAfter(walled, 60)) << ending;
         }
     }
-}
-
-TEST_F(AgainstGolly, EachOfItsPatternsAgreesOrIsRefusedForItsRule) {
-    const std::regex ourFormats(R"(.*\.(rle|lif|mc)(\.gz)?)");
-    int agreed = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(reference::gollyPatterns())) {
-        const auto& path = entry.path();
-        if (!std::regex_match(path.filename().string(), ourFormats)) {
-            continue;
-        }
-        SCOPED_TRACE(path.string());
-        life::Pattern pattern;
-        try {
-            pattern = readPath(path).pattern;
-        } catch (const Error& error) {
-            EXPECT_TRUE(std::regex_search(error.what(), std::regex("the rule \".+\" is not supported: ")))
-                << error.what();
-            continue;
-        }
-        // Stepping the largest trees takes bgolly seconds, so only their cells are counted.
-        const bool tree = pattern.cells.tree() != nullptr;
-        const int generations = tree && pattern.cells.blockCount() > 2000 ? 0 : 16;
-        const BigInt ours =
-            generations == 0 ? pattern.cells.population() : populationAfter(pattern, generations);
-        EXPECT_EQ(gollysPopulation(saved(pattern, tree ? ".mc" : ".rle"), pattern.generation, generations),
-                  ours);
-        // In LifeHistory, bgolly would count the dead markings too.
-        std::stringstream text;
-        text << std::ifstream(path).rdbuf();
-        if (text.str().find("rule = LifeHistory") == std::string::npos) {
-            EXPECT_EQ(gollysPopulation(path, pattern.generation, generations), ours);
-            ++agreed;
-        }
-    }
-    EXPECT_GE(agreed, 150);
 }
 
 } // namespace

@@ -33,6 +33,14 @@ bool gollyInstalled() {
     return !outputOf("command -v bgolly").empty();
 }
 
+std::string stepWithGolly(const std::filesystem::path& file, const BigInt& generation,
+                          const std::string& algorithm, const std::filesystem::path& result,
+                          const std::filesystem::path& ruleFolder) {
+    return outputOf(fmt::format("bgolly -q -q -m {} -a {} -s {} -o {} {} 2>&1", generation.toString(),
+                                shellWord(algorithm), shellWord(ruleFolder.string() + "/"),
+                                shellWord(result.string()), shellWord(file.string())));
+}
+
 GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations, const std::string& options) {
     const std::string output =
         outputOf(fmt::format("bgolly -b -m {} -i {} {} {} 2>&1", generations.toString(),

@@ -25,4 +25,10 @@ struct GollyRun {
 GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations,
                   const std::string& options = "");
 
+/// Runs a file up to a generation, and writes the result as RLE or, for a name that ends in .mc, as
+/// macrocell. It returns what bgolly printed.
+std::string stepWithGolly(const std::filesystem::path& file, const BigInt& generation,
+                          const std::string& algorithm, const std::filesystem::path& result,
+                          const std::filesystem::path& ruleFolder = "/usr/share/golly/Rules");
+
 } // namespace cellarium::reference

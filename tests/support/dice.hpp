@@ -52,8 +52,9 @@ public:
             return toText(SettingValue(Rgb::fromHex(static_cast<std::uint32_t>(between(0, 0xffffff)))));
         case SettingType::Choice:
         case SettingType::Text:
-            return oneOf(spec.choices).name;
+            return spec.choices.empty() ? "" : oneOf(spec.choices).name;
         case SettingType::File:
+        case SettingType::Folder:
             break;
         }
         return "";

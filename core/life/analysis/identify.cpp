@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "life/analysis/apgcode.hpp"
 #include "life/analysis/torus.hpp"
+#include "life/rules/history.hpp"
 #include "life/tiles/tile_engine.hpp"
 
 #include <fmt/core.h>
@@ -12,16 +13,24 @@
 namespace cellarium::life {
 namespace {
 
+bool isPlainTorus(const Grid& grid) {
+    return grid.topology == Topology::Wrap && grid.isFinite() && !grid.isTwisted();
+}
+
 /// One generation of the pattern under study. Copies run on independently.
 class Specimen {
 public:
     /// The Progress must outlive it and its copies. Any member may throw Cancelled or a BudgetError.
-    Specimen(const Shape& cells, const Laws& laws, const Machine& machine, const Progress& progress)
-        : engine_(std::make_unique<TileEngine>(laws, 0, machine)), progress_(&progress) {
+    Specimen(const Shape& cells, const Laws& laws, int phase, const Machine& machine,
+             const Progress& progress)
+        : engine_(std::make_unique<TileEngine>(laws, phase, machine)),
+          firstPhase_(phase),
+          progress_(&progress) {
         engine_->paste(cells, {}, progress);
     }
     Specimen(const Specimen& other)
         : engine_(other.engine_->copyOnto(other.engine_->machine(), *other.progress_)),
+          firstPhase_(other.firstPhase_),
           progress_(other.progress_) {}
     Specimen(Specimen&&) = default;
     Specimen& operator=(const Specimen&) = delete;
@@ -36,14 +45,17 @@ public:
         }
     }
 
+    [[nodiscard]] const Grid& grid() const { return engine_->laws().grid; }
     [[nodiscard]] WorkContext context() const { return {engine_->machine().memory, *progress_}; }
 
-    [[nodiscard]] std::int64_t generation() const { return *engine_->generation().toInt64(); }
+    [[nodiscard]] std::int64_t generation() const { return *engine_->generation().toInt64() - firstPhase_; }
+    [[nodiscard]] int rulePhase() const { return engine_->laws().rule.phaseAt(engine_->generation()); }
     [[nodiscard]] std::int64_t population() const { return *engine_->population(std::nullopt).toInt64(); }
 
     /// Cheap, and the same wherever the cells stand.
     [[nodiscard]] std::array<std::int64_t, 3> outline() const {
-        const Rect box = wraps() ? Rect{} : clipped(engine_->bounds().value_or(Box{}));
+        const Rect box =
+            grid().topology == Topology::Wrap ? Rect{} : clipped(engine_->bounds().value_or(Box{}));
         return {population(), box.width, box.height};
     }
 
@@ -54,27 +66,36 @@ public:
     }
 
 private:
-    [[nodiscard]] bool wraps() const { return engine_->laws().grid.topology == Topology::Wrap; }
+    [[nodiscard]] bool wraps() const { return isPlainTorus(engine_->laws().grid); }
 
     std::unique_ptr<Engine> engine_;
+    int firstPhase_; ///< Of the rule. The engine's count of generations starts there.
     const Progress* progress_;
 };
 
 /// A set of cells, as where it stands and a hash of the rest.
 struct Fingerprint {
     Point corner;
-    std::uint64_t form = 0;
+    std::uint64_t
+        form; ///< It includes the rule's phase, since the same cells have another future in the other.
 
-    explicit Fingerprint(const Specimen& specimen) {
+    explicit Fingerprint(const Specimen& specimen) : form(specimen.rulePhase()) {
         const Shape cells = specimen.cells();
         const WorkContext context = specimen.context();
         const Rect box = clipped(cells.bounds().value_or(Box{}));
         corner = {box.x, box.y};
+        if (specimen.grid().isTwisted()) { // The same cells in another place meet the seams differently.
+            form += scramble(scramble(box.x) + box.y);
+        }
         cells.translated(-box.x, -box.y, context)
             .forEachBlock(BlockOrder::Any, context.progress, [this](Point start, const Block& block) {
                 const std::uint64_t key = scramble(scramble(start.x) + start.y);
                 for (int y = 0; y < Block::side; ++y) {
                     form += block.rows[y] == 0 ? 0 : scramble(scramble(key + y) ^ block.rows[y]);
+                    for (std::uint64_t plane = key + y; const Block::Rows& digit : block.digits) {
+                        plane = scramble(plane + 1);
+                        form += digit[y] == 0 ? 0 : scramble(plane ^ digit[y]);
+                    }
                 }
             });
     }
@@ -176,7 +197,7 @@ Point shortestWay(Point displacement, const Grid& grid) {
         const std::int64_t forwards = (way % side + side) % side;
         return forwards > side / 2 ? forwards - side : forwards;
     };
-    if (grid.topology != Topology::Wrap) {
+    if (!isPlainTorus(grid)) {
         return displacement;
     }
     return {shortest(displacement.x, grid.width), shortest(displacement.y, grid.height)};
@@ -194,7 +215,7 @@ Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selectio
                         "with live cells, within 2^60 cells of each other. Select a part of it.",
                         grouped(IdentifyLimits::blocks)));
     }
-    return world.extent().edges ? cells : cells.translated(-box.x, -box.y, context);
+    return world.engine().laws().grid.edges() ? cells : cells.translated(-box.x, -box.y, context);
 }
 
 std::string generationsText(std::int64_t count) {
@@ -232,9 +253,15 @@ std::string Identity::summary() const {
 
 Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
                   const IdentifyLimits& limits) {
-    const Laws laws{world.engine().laws().rule, world.engine().laws().grid};
-    const Shape cells = cellsToIdentify(world, selection, progress);
-    Specimen specimen(cells, laws, world.machine(), progress);
+    Laws laws{world.engine().laws().rule, world.engine().laws().grid};
+    Shape cells = cellsToIdentify(world, selection, progress);
+    // A trail would keep a spaceship from ever repeating. Only walls make a difference to life.
+    if (laws.rule.keepsHistory() && world.engine().tally().counts[wallState] == 0) {
+        cells = cells.mapped(laws.rule.base().statesFrom(laws.rule), {world.machine().memory, progress});
+        laws.rule = laws.rule.base();
+    }
+    const int phase = laws.rule.phaseAt(world.step());
+    Specimen specimen(cells, laws, phase, world.machine(), progress);
     RepeatWatch watch;
     std::optional<Repeat> repeat;
     for (std::int64_t cellsSeen = 0; !(repeat = watch.see(specimen)); specimen.advance(1)) {
@@ -264,11 +291,13 @@ Identity identify(const LifeWorld& world, const std::optional<Box>& selection, P
     } else {
         identity.kind = identity.period == 1 ? ObjectKind::StillLife : ObjectKind::Oscillator;
     }
-    specimen = Specimen(cells, laws, world.machine(), progress);
+    specimen = Specimen(cells, laws, phase, world.machine(), progress);
     advanceToCycle(specimen, *repeat);
     identity.settlesAfter = specimen.generation();
-    identity.apgcode =
-        apgcodeOf(Specimen(specimen.cells(), {laws.rule}, world.machine(), progress), identity);
+    if (laws.rule.isIsotropic() && !laws.rule.alternates()) { // A code names no orientation and no phase.
+        identity.apgcode =
+            apgcodeOf(Specimen(specimen.cells(), {laws.rule}, 0, world.machine(), progress), identity);
+    }
     return identity;
 }
 

@@ -1,9 +1,10 @@
 #include "life/cells/block.hpp"
+#include <functional>
 
 namespace cellarium::life {
 namespace {
 
-using BlockRows = std::array<std::uint64_t, Block::side>;
+using BlockRows = Block::Rows;
 
 /// The lower half of every group of 2·width bits.
 constexpr std::uint64_t lowerHalves(int width) {
@@ -33,18 +34,51 @@ void swapAxes(BlockRows& rows) {
 
 } // namespace
 
+int Block::stateAt(int x, int y) const {
+    auto state = static_cast<int>(rows[y] >> x & 1);
+    for (std::size_t digit = 0; digit < digits.size(); ++digit) {
+        state ^= static_cast<int>(digits[digit][y] >> x & 1) << digit;
+    }
+    return state;
+}
+
+void Block::setState(std::uint64_t cells, int y, int state) {
+    const auto number = static_cast<unsigned>(state ^ 1);
+    digits.resize(std::max<std::size_t>(digits.size(), std::bit_width(number)));
+    rows[y] |= cells;
+    for (std::size_t digit = 0; digit < digits.size(); ++digit) {
+        digits[digit][y] = (digits[digit][y] & ~cells) | cells * (number >> digit & 1);
+    }
+}
+
+Block Block::mapped(const StateMap& map) const {
+    Block result;
+    for (int y = 0; y < side; ++y) {
+        forEachStateInRow(y, [&](int state, std::uint64_t cells) {
+            if (map[state] != 0) {
+                result.setState(cells, y, map[state]);
+            }
+        });
+    }
+    return result;
+}
+
 Block Block::turned(Turn turn) const {
     const bool swapsAxes = turn == Turn::Clockwise || turn == Turn::Anticlockwise;
     const bool mirrorsX = turn == Turn::Clockwise || turn == Turn::FlipLeftRight;
-    Block result{rows};
-    if (swapsAxes) {
-        swapAxes(result.rows);
-    }
-    if (mirrorsX) {
-        mirrorColumns(result.rows);
-    } else {
-        std::ranges::reverse(result.rows);
-    }
+    const auto turnPlane = [=](Rows& plane) {
+        if (swapsAxes) {
+            swapAxes(plane);
+        }
+        if (mirrorsX) {
+            mirrorColumns(plane);
+        } else {
+            std::ranges::reverse(plane);
+        }
+    };
+    Block result{rows, nullptr, digits};
+    turnPlane(result.rows);
+    std::ranges::for_each(result.digits, turnPlane);
     if (colours) {
         auto moved = std::make_shared<Colours>();
         result.forEachCell([&](int x, int y) {
@@ -59,9 +93,14 @@ Block Block::turned(Turn turn) const {
 
 Block Block::cropped(const Rect& area) const {
     const Rect part = area.intersected({0, 0, side, side});
-    Block result{{}, colours};
+    Block result{{}, colours, digits};
+
     for (std::int64_t y = part.y; y < part.bottom() && part.width > 0; ++y) {
         result.rows[y] = rows[y] & ~0ULL >> (side - part.width) << part.x;
+    }
+
+    for (Rows& plane : result.digits) {
+        std::ranges::transform(plane, result.rows, plane.begin(), std::bit_and());
     }
     return result;
 }

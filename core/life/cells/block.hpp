@@ -2,7 +2,9 @@
 
 #include "base/function_ref.hpp"
 #include "base/geometry.hpp"
+#include "base/memory.hpp"
 #include "base/rgb.hpp"
+#include "life/states.hpp"
 
 #include <array>
 #include <bit>
@@ -19,16 +21,35 @@ struct Block {
     /// Row by row. Only the colours of live cells mean anything.
     using Colours = std::array<Rgb, std::size_t{side} * side>;
 
-    std::array<std::uint64_t, side> rows{}; ///< Bit x of rows[y] is the cell (x, y).
+    using Rows = std::array<std::uint64_t, side>;
+
+    Rows rows{}; ///< Bit x of rows[y] tells whether the cell (x, y) is live, in any state but 0.
     std::shared_ptr<const Colours> colours; ///< Null where the cells bring no colours of their own.
+    /// The binary digits of the live cells' states, from the lowest, which is inverted. Planes that are left
+    /// out are zero, so cells of state 1 need none.
+    CountedVector<Rows> digits;
 
     [[nodiscard]] bool alive(int x, int y) const { return (rows[y] >> x & 1) != 0; }
+    [[nodiscard]] int stateAt(int x, int y) const;
+    /// Gives a state above 0 to the cells of row y whose bits are set.
+    void setState(std::uint64_t cells, int y, int state);
     [[nodiscard]] bool empty() const {
         return std::ranges::all_of(rows, [](std::uint64_t row) { return row == 0; });
     }
-    /// Both keep the cells' colours. The area is relative to the block's corner.
+    /// Both keep the cells' colours and states. The area is relative to the block's corner.
     [[nodiscard]] Block turned(Turn turn) const;
     [[nodiscard]] Block cropped(const Rect& area) const;
+
+    /// Without colours.
+    [[nodiscard]] Block mapped(const StateMap& map) const;
+
+    /// Calls visit(state, cells) for each state above 0 in a row.
+    template <class Visit>
+    void forEachStateInRow(int y, const Visit& visit) const {
+        forEachNumberIn(
+            rows[y], static_cast<int>(digits.size()), [&](int digit) { return digits[digit][y]; },
+            [&](int number, std::uint64_t cells) { visit(number ^ 1, cells); });
+    }
 
     /// Calls visit(x, y) for each live cell, in reading order.
     template <class Visit>

@@ -8,12 +8,12 @@ constexpr Point cornerOf(Point cell) {
 }
 
 /// What stays within the block when its cells move by less than a side.
-Block shiftedRows(const Block& block, Point shift) {
-    Block moved;
+Block::Rows shiftedRows(const Block::Rows& rows, Point shift) {
+    Block::Rows moved{};
     const std::int64_t end = Block::side + std::min<std::int64_t>(shift.y, 0);
     for (auto y = std::max<std::int64_t>(shift.y, 0); y < end; ++y) {
-        const std::uint64_t row = block.rows[y - shift.y];
-        moved.rows[y] = shift.x >= 0 ? row << shift.x : row >> -shift.x;
+        const std::uint64_t row = rows[y - shift.y];
+        moved[y] = shift.x >= 0 ? row << shift.x : row >> -shift.x;
     }
     return moved;
 }
@@ -29,17 +29,32 @@ Block& BlockMap::blockAt(Point corner) {
     return (*place)->second;
 }
 
-void BlockMap::addWord(Point start, std::uint64_t bits) {
-    if (bits != 0) {
-        blockAt(cornerOf(start)).rows[start.y & (Block::side - 1)] |= bits;
+void BlockMap::addDigits(Block& block, std::size_t digits) {
+    if (digits > block.digits.size()) {
+        CountedVector<Block::Rows> more(digits, memory_);
+        std::ranges::copy(block.digits, more.begin());
+        block.digits = std::move(more);
+        digits_ = std::max(digits_, static_cast<int>(digits));
     }
 }
 
-void BlockMap::addRun(Point start, std::int64_t length) {
+void BlockMap::addWord(Point start, std::uint64_t bits, int state) {
+    if (bits != 0) {
+        Block& block = blockAt(cornerOf(start));
+        const auto y = static_cast<int>(start.y & (Block::side - 1));
+        block.rows[y] |= bits;
+        if (state != 1 || !block.digits.empty()) {
+            addDigits(block, std::bit_width(static_cast<unsigned>(state ^ 1)));
+            block.setState(bits, y, state);
+        }
+    }
+}
+
+void BlockMap::addRun(Point start, std::int64_t length, int state) {
     while (length > 0) {
         const std::int64_t first = start.x & (Block::side - 1);
         const std::int64_t count = std::min(length, Block::side - first);
-        addWord({start.x - first, start.y}, ~0ULL >> (Block::side - count) << first);
+        addWord({start.x - first, start.y}, ~0ULL >> (Block::side - count) << first, state);
         start.x += count;
         length -= count;
     }
@@ -54,7 +69,7 @@ void BlockMap::add(Point corner, const Block& block) {
         if (shift.x == -Block::side || shift.y == -Block::side) {
             continue;
         }
-        const Block moved = shiftedRows(block, shift);
+        const Block moved{shiftedRows(block.rows, shift)};
         if (moved.empty()) {
             continue;
         }
@@ -67,6 +82,14 @@ void BlockMap::add(Point corner, const Block& block) {
                 (*colours)[y * Block::side + x] = (*block.colours)[(y - shift.y) * Block::side + x - shift.x];
             });
             target.colours = std::move(colours);
+        }
+        addDigits(target, block.digits.size());
+        for (std::size_t digit = 0; digit < target.digits.size(); ++digit) {
+            const auto added =
+                digit < block.digits.size() ? shiftedRows(block.digits[digit], shift) : Block::Rows{};
+            for (int y = 0; y < Block::side; ++y) {
+                target.digits[digit][y] = (target.digits[digit][y] & ~moved.rows[y]) | added[y];
+            }
         }
         std::ranges::transform(target.rows, moved.rows, target.rows.begin(), std::bit_or());
     }

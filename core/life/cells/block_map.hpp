@@ -17,10 +17,10 @@ public:
     static constexpr std::size_t bytesPerBlock = sizeof(Block) + 64;
 
     /// Makes `length` cells live, from `start` rightwards.
-    void addRun(Point start, std::int64_t length);
+    void addRun(Point start, std::int64_t length, int state = 1);
     /// Makes the cell (start.x + i, start.y) live for each bit i. start.x is a multiple of 64.
-    void addWord(Point start, std::uint64_t bits);
-    /// Adds the live cells of a block, whose corner may be anywhere, with their colours if it has any.
+    void addWord(Point start, std::uint64_t bits, int state = 1);
+    /// Adds the live cells of a block, whose corner may be anywhere, with their colours and states.
     void add(Point corner, const Block& block);
 
     /// Always row by row.
@@ -28,6 +28,7 @@ public:
 
     [[nodiscard]] std::size_t blockCount() const override { return blocks_.size(); }
     [[nodiscard]] bool hasColours() const override { return hasColours_; }
+    [[nodiscard]] int digits() const override { return digits_; }
 
 private:
     struct RowMajor {
@@ -52,10 +53,13 @@ private:
     };
 
     Block& blockAt(Point corner);
+    /// Gives the block at least so many planes of digits, in booked memory.
+    void addDigits(Block& block, std::size_t digits);
 
     MemoryAccount memory_;
     Blocks blocks_;
     bool hasColours_ = false;
+    int digits_ = 0;
     Bookmark last_;
 };
 

@@ -18,6 +18,8 @@ public:
     virtual void forEachBlock(const Rect& area, BlockOrder order, BlockVisitor visit) const = 0;
 
     [[nodiscard]] virtual bool hasColours() const = 0;
+    /// The most Block::digits that a block can have.
+    [[nodiscard]] virtual int digits() const = 0;
     // Unless a source knows better, these read every block.
     [[nodiscard]] virtual std::size_t blockCount() const;
     [[nodiscard]] virtual std::int64_t population() const;

@@ -2,7 +2,9 @@
 
 #include "life/hash/quadtree.hpp"
 
+#include <algorithm>
 #include <cellarium/error.hpp>
+#include <ranges>
 
 namespace cellarium::life {
 namespace {
@@ -66,6 +68,10 @@ bool Shape::empty() const {
 
 bool Shape::hasColours() const {
     return blocks_ && blocks_->hasColours();
+}
+
+int Shape::digits() const {
+    return tree_ ? tree_->digits() : blocks_->digits();
 }
 
 BigInt Shape::population() const {
@@ -149,7 +155,20 @@ Shape Shape::withoutColours(WorkContext context) const {
         return *this;
     }
     return rebuilt(context, [](Point corner, const Block& block, BlockMap& plain) {
-        plain.add(corner, Block{block.rows});
+        plain.add(corner, Block{block.rows, nullptr, block.digits});
+    });
+}
+
+Shape Shape::mapped(const StateMap& map, WorkContext context) const {
+    if (std::ranges::equal(std::span(map).first(1 << std::max(digits(), 1)),
+                           std::views::iota(0, 1 << std::max(digits(), 1)))) {
+        return *this;
+    }
+    if (tree_) {
+        return Shape(tree_->mapped(map, context));
+    }
+    return rebuilt(context, [&](Point corner, const Block& block, BlockMap& result) {
+        result.add(corner, block.mapped(map));
     });
 }
 

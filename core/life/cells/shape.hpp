@@ -15,8 +15,8 @@ Box turnedBox(const Box& box, Turn turn);
 /// Live cells at fixed coordinates, outside any world: a file's content, the clipboard, a selection.
 /// Immutable, so copies are cheap and may cross threads.
 ///
-/// It holds either blocks, which may have colours, or a tree, which has none but may be of any size.
-/// Work costs by blocks or by nodes, and only forEachBlock expands a tree.
+/// It holds either blocks, which may have colours, or a tree, which has none but may be of any size. Both
+/// keep states. Work costs by blocks or by nodes, and only forEachBlock expands a tree.
 class Shape {
 public:
     Shape() : Shape(BlockMap({})) {}
@@ -34,6 +34,8 @@ public:
 
     [[nodiscard]] bool empty() const;
     [[nodiscard]] bool hasColours() const;
+    /// The most Block::digits that its cells need. With 0, all are in state 1.
+    [[nodiscard]] int digits() const;
     [[nodiscard]] BigInt population() const;
     [[nodiscard]] std::optional<Box> bounds() const;
     /// The number of blocks that forEachBlock would visit; approximate past 2^53.
@@ -52,6 +54,8 @@ public:
     /// Only the cells inside the box.
     [[nodiscard]] Shape cropped(const Box& box, WorkContext context) const;
     [[nodiscard]] Shape withoutColours(WorkContext context) const;
+    /// With other states. Cells that all have state 1, and keep it, also keep their colours.
+    [[nodiscard]] Shape mapped(const StateMap& map, WorkContext context) const;
 
     /// Resizes the image to the viewport and sets every pixel; those without a live cell are transparent.
     /// Cells that bring no colour are drawn in `ink`.

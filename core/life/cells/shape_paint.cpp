@@ -13,7 +13,7 @@ struct SquareTally {
 
 /// Calls visit(x, y, tally) for each square of `side` cells that has live ones; (x, y) is its corner.
 template <class Visit>
-void tallySquares(const Block& block, int side, Rgb ink, const Visit& visit) {
+void tallySquares(const Block& block, int side, Palette palette, Rgb ink, const Visit& visit) {
     const std::uint64_t firstSquare = ~0ULL >> (Block::side - side);
     for (int top = 0; top < Block::side; top += side) {
         const auto rows = std::span(block.rows).subspan(top, side);
@@ -29,6 +29,9 @@ void tallySquares(const Block& block, int side, Rgb ink, const Visit& visit) {
                 const std::uint64_t cells = rows[y] & square;
                 if (block.colours && cells != 0) {
                     tally.colour = (*block.colours)[(top + y) * Block::side + std::countr_zero(cells)];
+                }
+                if (!palette.states.empty() && cells != 0) {
+                    tally.colour = palette.colourOf(block.stateAt(std::countr_zero(cells), top + y), ink);
                 }
                 tally.cells += std::popcount(cells);
             }
@@ -59,7 +62,7 @@ void Shape::paint(const Viewport& viewport, Palette palette, Rgb ink, Image& ima
     // Only where a pixel covers several blocks are their cells added up.
     std::vector<std::int64_t> sums(side == Block::side ? image.pixels().size() : 0);
     blocks_->forEachBlock(shown, BlockOrder::Any, [&](Point corner, const Block& block) {
-        tallySquares(block, side, ink, [&](int x, int y, SquareTally tally) {
+        tallySquares(block, side, palette, ink, [&](int x, int y, SquareTally tally) {
             const Point pixel{(corner.x + x) >> shift, (corner.y + y) >> shift};
             if (pixels.contains(pixel.x, pixel.y)) {
                 const auto index = (pixel.y - pixels.y) * pixels.width + pixel.x - pixels.x;

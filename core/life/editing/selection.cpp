@@ -17,7 +17,7 @@ void relocate(LifeWorld& world, const Box& selection, const Progress& progress,
     if (!bounds) {
         return;
     }
-    if (const auto edges = world.extent().edges; edges && !edges->contains(*bounds)) {
+    if (const auto edges = world.engine().laws().grid.edges(); edges && !edges->contains(*bounds)) {
         throw Error(
             "The selection would not fit within the world's edges. Move it inwards or enlarge the world.");
     }
@@ -64,8 +64,10 @@ void clearOutside(LifeWorld& world, const Box& selection, const Progress& progre
 
 BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode, const Progress& progress) {
     const WorkContext context{world.machine().memory, progress};
-    const auto edges = world.extent().edges;
-    const Shape inserted = (edges ? cells.cropped(*edges, context) : cells).withoutColours(context);
+    const auto edges = world.engine().laws().grid.edges();
+    const Shape inserted = (edges ? cells.cropped(*edges, context) : cells)
+                               .withoutColours(context)
+                               .mapped(world.engine().laws().rule.statesFrom(Rule()), context);
     BigInt leftOut = edges ? cells.population() - inserted.population() : 0;
     std::vector<Box> beneath;
     if (mode == PasteMode::Replace && !cells.empty()) {
@@ -93,7 +95,7 @@ void fillSelection(LifeWorld& world, const Box& selection, double density, std::
     if (std::isnan(density) || density < 0 || density > 1) {
         throw SettingError(fmt::format("The density must be from 0 to 1, not {}", density));
     }
-    const Box area = selection.intersected(world.extent().edges.value_or(selection));
+    const Box area = selection.intersected(world.engine().laws().grid.edges().value_or(selection));
     if (area.empty()) {
         return;
     }

@@ -22,8 +22,8 @@ enum class PasteMode {
     Replace, ///< Its bounds are cleared first.
 };
 
-/// Inserts the cells where they stand, in the scheme's colour. Returns how many lay beyond the edges of a
-/// bounded world and were left out.
+/// Inserts the cells where they stand, in the scheme's colour. States that the rule lacks become its highest.
+/// Returns how many lay beyond the edges of a bounded world and were left out.
 BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode, const Progress& progress);
 
 /// These two return the selection's new place. Its cells keep their colours and join those already there.

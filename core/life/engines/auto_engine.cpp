@@ -170,7 +170,8 @@ bool AutoEngine::canAffordTree(const Footprint& footprint) const {
 std::optional<Footprint> AutoEngine::footprintIfTilesSuit(const Progress& progress) const {
     const Shape cells = engine_->view(std::nullopt, progress);
     const Footprint footprint = footprintOf(cells, progress);
-    return suitTiles(cells, footprint, machine().memory.budget()) ? std::optional(footprint) : std::nullopt;
+    return suitTiles(cells, footprint, laws().rule, machine().memory.budget()) ? std::optional(footprint)
+                                                                               : std::nullopt;
 }
 
 bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const {
@@ -180,13 +181,13 @@ bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const
         return true;
     }
     if (shape.tree() == nullptr && shape.blockCount() <= fewTiles) {
-        return !suitTiles(shape, {}, machine().memory.budget());
+        return !suitTiles(shape, {}, laws().rule, machine().memory.budget());
     }
     const Footprint footprint = footprintOf(shape, progress);
     // A tile has 64 blocks. Where tiles would take much memory, a line across each is still too little.
     const bool sparse = footprint.blocks < (footprint.tiles > manyTiles ? 16 : 4) * footprint.tiles;
     return (footprint.tiles > fewTiles && (shape.tree() != nullptr || sparse)) ||
-           !suitTiles(shape, footprint, 4 * machine().memory.budget());
+           !suitTiles(shape, footprint, laws().rule, 4 * machine().memory.budget());
 }
 
 void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {

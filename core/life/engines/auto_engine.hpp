@@ -25,6 +25,10 @@ public:
         return engine_->population(area);
     }
     [[nodiscard]] std::optional<Box> bounds() const override { return engine_->bounds(); }
+    [[nodiscard]] StateTally tally() const override { return engine_->tally(); }
+    [[nodiscard]] int stateAt(const BigInt& x, const BigInt& y) const override {
+        return engine_->stateAt(x, y);
+    }
     [[nodiscard]] std::uint64_t checksum() const override { return engine_->checksum(); }
     [[nodiscard]] std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const override {
         return engine_->colourAt(x, y);

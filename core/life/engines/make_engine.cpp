@@ -42,7 +42,7 @@ std::vector<Choice> engineChoices() {
             choiceFor(EngineChoice::Tiles, "tiles", "Tiles",
                       "Steps every active cell, many at a time. Best for chaos."),
             choiceFor(EngineChoice::HashLife, "hashlife", "HashLife",
-                      "Remembers what repeats and leaps ahead. For Open worlds of one colour.")};
+                      "Remembers what repeats and leaps ahead. For Open worlds of one colour and range 1.")};
 }
 
 std::unique_ptr<Engine> makeEngine(EngineChoice choice, const Laws& laws, const BigInt& generation,
@@ -93,7 +93,8 @@ std::vector<Advice> reviewJump(const Engine& engine, EngineChoice choice, const 
                  .offer = "Use the automatic engine",
                  .offeredSettings = {{"engine", "auto"}}}};
     }
-    if (laws.grid.topology != Topology::Open || choice == EngineChoice::Tiles) {
+    if (laws.grid.topology != Topology::Open || laws.rule.sumStencil() != nullptr ||
+        choice == EngineChoice::Tiles) {
         return {{slow + *obstacle + "."}};
     }
     return {{.message = slow + *obstacle + ".", .offer = "Use one colour", .offeredAction = giveOneColour}};

@@ -14,14 +14,16 @@ constexpr int tileLevel = std::countr_zero(unsigned{tiles::tileSide});
 
 std::unique_ptr<Engine> onTiles(const Engine& source, const Laws& laws, const Progress& progress) {
     auto target = std::make_unique<TileEngine>(laws, source.generation(), source.machine());
-    target->paste(source.view(laws.grid.edges(), progress), source.sharedColour().value_or(Rgb{}), progress);
+    target->paste(cellsUnder(laws, source, progress), sharedColourUnder(laws, source).value_or(Rgb{}),
+                  progress);
     return target;
 }
 
 std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, const Progress& progress) {
-    const std::optional<Rgb> colour = source.bounds() ? source.sharedColour() : laws.colouring.ink(0);
+    const std::optional<Rgb> colour =
+        source.bounds() ? sharedColourUnder(laws, source) : laws.colouring.ink(0);
     requireHashLife(laws, colour);
-    Quadtree cells = source.view(std::nullopt, progress).toTree({source.machine().memory, progress});
+    Quadtree cells = cellsUnder(laws, source, progress).toTree({source.machine().memory, progress});
     return std::make_unique<HashEngine>(laws, source.generation(), source.machine(), std::move(cells),
                                         *colour);
 }
@@ -40,15 +42,17 @@ Footprint footprintOf(const Shape& cells, const Progress& progress) {
 Footprint footprintOfTiles(const Engine& tiles) {
     constexpr int blocksPerTile = tiles::tileSide * tiles::tileSide / (Block::side * Block::side);
     constexpr double cellsPerBlock = 40; // Of a typical construction; ash has more, a glider stream fewer.
-    const double count = static_cast<double>(tiles.memoryUsed()) / tiles::TileStore::bytesPerTile;
+    const double count = static_cast<double>(tiles.memoryUsed()) /
+                         static_cast<double>(tiles::TileStore::bytesPerTile(tiles.laws().rule.digits()));
     return {
         std::clamp(tiles.population(std::nullopt).toDouble() / cellsPerBlock, count, count * blocksPerTile),
         count};
 }
 
-bool suitTiles(const Shape& cells, const Footprint& footprint, std::size_t memoryBudget) {
+bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget) {
     constexpr Rect safelyWithin{rectRange.x / 2, rectRange.y / 2, rectRange.width / 2, rectRange.height / 2};
-    return footprint.tiles * tiles::TileStore::bytesPerTile <= static_cast<double>(memoryBudget) / 4 &&
+    return footprint.tiles * static_cast<double>(tiles::TileStore::bytesPerTile(rule.digits())) <=
+               static_cast<double>(memoryBudget) / 4 &&
            (cells.tree() == nullptr || footprint.blocks <= Quadtree::maximumBlocks) &&
            toBox(safelyWithin).contains(cells.bounds().value_or(Box{}));
 }

@@ -15,6 +15,6 @@ Footprint footprintOf(const Shape& cells, const Progress& progress);
 /// An estimate, from the population and the memory.
 Footprint footprintOfTiles(const Engine& tiles);
 /// Whether tiles can hold these cells with room to run.
-bool suitTiles(const Shape& cells, const Footprint& footprint, std::size_t memoryBudget);
+bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget);
 
 } // namespace cellarium::life

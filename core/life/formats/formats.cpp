@@ -8,8 +8,13 @@ Point defaultRleCorner(const Grid& grid, std::int64_t width, std::int64_t height
     if (grid.topology == Topology::Open) {
         return {};
     }
-    const bool fits = width > 0 && width <= grid.width && height > 0 && height <= grid.height;
-    return fits ? Point{-(width / 2), -(height / 2)} : Point{grid.area().x, grid.area().y};
+    const auto start = [](std::int64_t size, std::int64_t side, bool fits) {
+        return -((fits ? size : side) / 2);
+    };
+    const Rect limits = grid.limits();
+    const bool fits = width > 0 && width <= limits.width && height > 0 && height <= limits.height;
+    return {start(width, grid.endless == Endless::Width ? 0 : grid.width, fits),
+            start(height, grid.endless == Endless::Height ? 0 : grid.height, fits)};
 }
 
 void writeNotes(TextOutput& output, const Notes& notes, NoteTags tags) {
@@ -42,15 +47,14 @@ Shape withinRectRange(const Shape& cells, const TextOutput& output) {
 }
 
 void forEachWord(const Shape& cells, TextOutput& output,
-                 FunctionRef<void(Point start, std::uint64_t bits)> visit) {
+                 FunctionRef<void(Point start, std::uint64_t bits, const Block&)> visit) {
     const Rect bounds = clipped(cells.bounds().value_or(Box{}));
-    using PlacedRows = std::pair<Point, decltype(Block::rows)>;
-    CountedVector<PlacedRows> band(output.memory()); // The blocks of one row of blocks.
+    CountedVector<std::pair<Point, Block>> band(output.memory()); // The blocks of one row of blocks.
     const auto visitBand = [&] {
         for (int y = 0; y < Block::side; ++y) {
-            for (const auto& [corner, rows] : band) {
-                if (rows[y] != 0) {
-                    visit({corner.x, corner.y + y}, rows[y]);
+            for (const auto& [corner, block] : band) {
+                if (block.rows[y] != 0) {
+                    visit({corner.x, corner.y + y}, block.rows[y], block);
                 }
             }
         }
@@ -62,7 +66,7 @@ void forEachWord(const Shape& cells, TextOutput& output,
             output.progress().report(static_cast<double>(corner.y - bounds.y) /
                                      static_cast<double>(bounds.height));
         }
-        band.emplace_back(corner, block.rows);
+        band.emplace_back(corner, Block{block.rows, nullptr, {block.digits, output.memory()}});
     });
     visitBand();
 }

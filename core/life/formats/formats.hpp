@@ -13,6 +13,7 @@ Shape readPlaintext(TextInput& input, PatternDraft& draft);
 Shape readLife105(TextInput& input, PatternDraft& draft);
 Shape readLife106(TextInput& input, PatternDraft& draft);
 Shape readMacrocell(TextInput& input, PatternDraft& draft);
+Shape readMCell(TextInput& input, PatternDraft& draft);
 
 void writeRle(TextOutput& output, const Pattern& pattern);
 void writePlaintext(TextOutput& output, const Pattern& pattern);
@@ -38,7 +39,11 @@ void writeNotes(TextOutput& output, const Notes& notes, NoteTags tags);
 Shape withinRectRange(const Shape& cells, const TextOutput& output);
 
 /// Visits the cells in reading order, 64 at a time, and reports progress. Words without cells are left out.
+/// Each comes with the block that holds it, for its states.
 void forEachWord(const Shape& cells, TextOutput& output,
-                 FunctionRef<void(Point start, std::uint64_t bits)> visit);
+                 FunctionRef<void(Point start, std::uint64_t bits, const Block&)> visit);
+
+/// RLE and MCell write the states from 1 as the letters A to X, and higher ones with a prefix.
+inline constexpr int stateLetters = 24;
 
 } // namespace cellarium::life

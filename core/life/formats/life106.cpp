@@ -49,7 +49,7 @@ void writeLife106(TextOutput& output, const Pattern& pattern) {
     if (pattern.rule != Rule{} || pattern.grid.edges()) {
         output.write(fmt::format("#R {}\n", ruleWithBounds(pattern.rule, pattern.grid)));
     }
-    forEachWord(pattern.cells, output, [&](Point start, std::uint64_t bits) {
+    forEachWord(pattern.cells, output, [&](Point start, std::uint64_t bits, const Block&) {
         constexpr int longestNumber = 20;
         for (; bits != 0; bits &= bits - 1) {
             char* end = output.room();

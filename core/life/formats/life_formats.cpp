@@ -10,11 +10,28 @@
 namespace cellarium::life {
 namespace {
 
-Document openPattern(std::istream& input, const std::string& source, const Assignments& overrides,
-                     const Machine& machine, Progress& progress) {
-    auto [pattern, warnings, placed] = readPattern(input, source, machine.memory, progress);
-    Settings settings = settingsFor(pattern);
+/// Colour schemes need two states, so with one a History pattern runs in its two-state rule.
+bool asksForColours(const Assignments& overrides) {
+    Settings settings(kind().settings);
     settings.assign(overrides);
+    return settings[keys::colours] != Scheme::Black;
+}
+
+Document openPattern(std::istream& input, const std::string& source, const std::filesystem::path& file,
+                     const Assignments& overrides, const Machine& machine, Progress& progress) {
+    Settings settings(kind().settings);
+    settings.assign(overrides);
+    const std::filesystem::path folder = file.empty() || file.has_parent_path() ? file.parent_path() : ".";
+    RuleSources rules = ruleSourcesOf(settings);
+    rules.folders.insert(rules.folders.begin(), folder.empty() ? 0 : 1, folder);
+    auto [pattern, warnings, placed] = readPattern(input, source, machine.memory, progress, rules);
+    settings = settingsFor(pattern);
+    if (pattern.rule.keepsHistory() && asksForColours(overrides)) {
+        settings.set(keys::rule.name, pattern.rule.base().toString());
+    }
+    settings.assign(overrides);
+    settings.set(keys::ruleText.name,
+                 ruleOf(settings, folder, {machine.memory, progress}, pattern.rule).fileText());
     // Edges from the overrides centre a pattern, as those from its own rule do.
     if (!placed && !pattern.grid.edges() && settings[keys::topology] != Topology::Open) {
         const Box box = pattern.cells.bounds().value_or(Box{});
@@ -67,7 +84,9 @@ FileFormat patternFormat(PatternFormat format, std::string label, const std::str
 } // namespace
 
 PatternReader patternReader() {
-    return {"Life pattern", {".rle", ".cells", ".lif", ".life", ".mc", ".txt", ".gz"}, openPattern};
+    return {"Life pattern",
+            {".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".zip", ".rule", ".txt", ".gz"},
+            openPattern};
 }
 
 std::vector<FileFormat> patternFormats() {

@@ -1,4 +1,3 @@
-#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "life/formats/formats.hpp"
 #include "life/formats/pasted_text.hpp"
@@ -50,69 +49,11 @@ MacrocellNode parseBranch(std::string_view line) {
     return node;
 }
 
-/// A multi-state file builds up from squares of 2 × 2 states. This folds its three lowest levels into
-/// the two-state leaves that the builder takes, and renumbers the nodes to match.
-class StateFolder {
-public:
-    StateFolder(MacrocellBuilder& builder, const MemoryAccount& memory)
-        : builder_(builder), nodes_(1, memory) {}
-
-    void add(MacrocellNode node) {
-        Folded folded{node.level};
-        for (int quarter = 0; quarter < 4; ++quarter) {
-            std::size_t& number = node.quarters[quarter];
-            killers_ |= node.level == 1 && number == 6;
-            const Folded part = node.level == 1 ? Folded{0, number % 2} : earlier(number, node.level - 1);
-            if (node.level <= MacrocellNode::leafLevel) {
-                folded.cells |= part.cells
-                                << ((quarter / 2 * macrocellLeafSide + quarter % 2) << (node.level - 1));
-            }
-            number = part.number;
-        }
-        if (node.level >= MacrocellNode::leafLevel) {
-            node.cells = folded.cells;
-            builder_.add(node);
-            folded.number = ++built_;
-        }
-        nodes_.push_back(folded);
-    }
-
-    /// Gives the builder a root that is smaller than a leaf, in the middle of one.
-    void finish() {
-        if (const Folded& root = nodes_.back(); root.level < MacrocellNode::leafLevel) {
-            const int margin = (macrocellLeafSide - (1 << root.level)) / 2;
-            builder_.add({MacrocellNode::leafLevel, root.cells << (margin * macrocellLeafSide + margin)});
-        }
-    }
-
-    [[nodiscard]] bool sawKillers() const { return killers_; }
-
-private:
-    struct Folded {
-        int level = 0;
-        std::uint64_t cells = 0; ///< Up to a leaf's level, and laid out as in one.
-        std::size_t number = 0;  ///< The builder's, from a leaf's level up.
-    };
-
-    [[nodiscard]] Folded earlier(std::size_t number, int level) const {
-        if (level < 0 || number >= nodes_.size() || (number != 0 && nodes_[number].level != level)) {
-            throw Error(fmt::format("node {} is not an earlier node of level {}", number, level));
-        }
-        return nodes_[number];
-    }
-
-    MacrocellBuilder& builder_;
-    CountedVector<Folded> nodes_; ///< By the file's numbers.
-    std::size_t built_ = 0;
-    bool killers_ = false;
-};
-
 } // namespace
 
 Shape readMacrocell(TextInput& input, PatternDraft& draft) {
     MacrocellBuilder builder(draft.context());
-    std::optional<StateFolder> folder;
-    std::size_t count = 0;
+
     int rootLevel = 0;
     int highestLevel = 0;
     for (; !input.ended(); input.advance()) {
@@ -122,17 +63,11 @@ Shape readMacrocell(TextInput& input, PatternDraft& draft) {
         } else if (!line.text.empty()) {
             const bool leaf = std::string_view(".*$").find(line.text.front()) != std::string_view::npos;
             const MacrocellNode node = leaf ? parseLeaf(line.text) : parseBranch(line.text);
-            if (count == 0 && !leaf && node.level == 1 && draft.rule().history) {
-                folder.emplace(builder, draft.context().memory);
-            }
-            if (folder ? leaf : !leaf && node.level <= MacrocellNode::leafLevel) {
-                throw Error(
-                    fmt::format("{} mixes two-state and multi-state nodes, or the rule has only two states",
-                                excerpt(line.text)));
-            }
-            ++count;
             draft.requireRoom(0);
-            folder ? folder->add(node) : builder.add(node);
+            builder.add(node);
+            if (node.level == 1) {
+                draft.noteState(static_cast<int>(std::ranges::max(node.quarters)));
+            }
             rootLevel = node.level;
             highestLevel = std::max(highestLevel, node.level);
         }
@@ -144,12 +79,6 @@ Shape readMacrocell(TextInput& input, PatternDraft& draft) {
     if (rootLevel < highestLevel) {
         draft.warn("The last node is not the largest, so the file may be incomplete.");
     }
-    if (folder) {
-        folder->finish();
-        if (folder->sawKillers()) {
-            draft.warnOfKillerCells();
-        }
-    }
     return Shape(builder.finish());
 }
 
@@ -159,26 +88,30 @@ void writeMacrocell(TextOutput& output, const Pattern& pattern) {
         output.write(fmt::format("#G {}\n", pattern.generation.toString()));
     }
     writeNotes(output, pattern.notes, {"#N ", "#O ", "#C "});
-    forEachMacrocellNode(pattern.cells, output.memory(), output.progress(), [&](const MacrocellNode& node) {
-        char* end = output.room();
-        if (node.level == MacrocellNode::leafLevel) {
-            for (std::uint64_t rows = node.cells; rows != 0; rows >>= macrocellLeafSide) {
-                for (std::uint64_t row = rows & 0xff; row != 0; row >>= 1) {
-                    *end++ = ".*"[row & 1];
-                }
-                *end++ = '$';
-            }
-        } else {
-            constexpr int longestNumber = 20;
-            end = std::to_chars(end, end + longestNumber, node.level).ptr;
-            for (const std::size_t quarter : node.quarters) {
-                *end++ = ' ';
-                end = std::to_chars(end, end + longestNumber, quarter).ptr;
-            }
-        }
-        *end++ = '\n';
-        output.commit(end);
-    });
+    // Golly's engine for rule files takes no two-state leaves.
+    const bool hasStates = pattern.rule.states() > 2 || !pattern.rule.fileText().empty();
+    forEachMacrocellNode(pattern.cells, hasStates ? MacrocellForm::ManyStates : MacrocellForm::TwoStates,
+                         output.memory(), output.progress(), [&](const MacrocellNode& node) {
+                             char* end = output.room();
+                             if (node.cells != 0) {
+                                 for (std::uint64_t rows = node.cells; rows != 0;
+                                      rows >>= macrocellLeafSide) {
+                                     for (std::uint64_t row = rows & 0xff; row != 0; row >>= 1) {
+                                         *end++ = ".*"[row & 1];
+                                     }
+                                     *end++ = '$';
+                                 }
+                             } else {
+                                 constexpr int longestNumber = 20;
+                                 end = std::to_chars(end, end + longestNumber, node.level).ptr;
+                                 for (const std::size_t quarter : node.quarters) {
+                                     *end++ = ' ';
+                                     end = std::to_chars(end, end + longestNumber, quarter).ptr;
+                                 }
+                             }
+                             *end++ = '\n';
+                             output.commit(end);
+                         });
 }
 
 } // namespace cellarium::life

@@ -47,7 +47,7 @@ bool skip(std::string_view& text, std::string_view word) {
 std::optional<FoundFormat> formatNamedBy(std::string_view line) {
     const std::string start = lowerCase(line.substr(0, 16));
     if (start.starts_with("#mcell")) {
-        throw Error("MCell files are not supported");
+        return FoundFormat::MCell;
     }
     if (start.starts_with("[m2]")) {
         return FoundFormat::Macrocell;
@@ -255,9 +255,12 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
     // An archive can hold a pattern's header as it is, among binary data.
     if (holds(ahead.substr(0, sighting ? lines[sighting->line].text.data() - ahead.data() : nowhere),
               {"\0", 1})) {
-        throw Error(ahead.starts_with("PK")
-                        ? "this is a zip archive; unpack it and open a pattern from it"
-                        : "this is binary or UTF-16, and patterns are ASCII or UTF-8 text");
+        throw Error("this is binary or UTF-16, and patterns are ASCII or UTF-8 text");
+    }
+    // A rule's file has lines that could pass for cells, so only a header makes a pattern of it.
+    if (lines.front().text.starts_with("@RULE") &&
+        (!sighting || findRleHeader(lines[sighting->line].text) != 0)) {
+        return FoundFormat::RuleFile;
     }
     if (!sighting) {
         throw Error(fmt::format(
@@ -265,7 +268,9 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
             excerpt(lines.front().text)));
     }
     for (std::size_t line = 0; line < sighting->line; ++line) {
-        takeComment();
+        if (!draft.takeRuleFileLine(bare(input).text)) {
+            takeComment();
+        }
         input.advance();
     }
     if (!sighting->certain) {
@@ -296,9 +301,21 @@ void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::str
 
 void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view rest) {
     bool inScript = false;
+    bool inRuleFile = false;
     bool another = false;
     bool strayCells = false;
     for (std::string_view text = trimmed(rest); !input.ended(); input.advance(), text = bare(input).text) {
+        if (text.starts_with('x') && findRleHeader(text) == 0 && !std::exchange(another, true)) {
+            draft.warn(fmt::format("Another pattern starts on line {}; only the first was read.",
+                                   input.lineNumber()));
+            inRuleFile = false;
+        }
+        inRuleFile = inRuleFile || text.starts_with("@RULE");
+        if (inRuleFile) {
+            draft.takeRuleFileLine(text);
+            inRuleFile = !bare(input).closes;
+            continue;
+        }
         if (another || text.empty()) {
             continue;
         }
@@ -308,10 +325,7 @@ void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view re
             draft.addComment(text.substr(3));
         } else if (inScript || opening != nowhere) {
             draft.addComment(text);
-        } else if (text.starts_with('x') && findRleHeader(text) == 0) {
-            another = true;
-            draft.warn(fmt::format("Another pattern starts on line {}; only the first was read.",
-                                   input.lineNumber()));
+
         } else if (!strayCells && looksLikeCells(text)) {
             strayCells = true;
             draft.warn(fmt::format("Line {} looks like cells, but follows the pattern's end and was skipped.",

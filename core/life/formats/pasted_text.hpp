@@ -21,7 +21,7 @@ BareLine bare(const TextInput& input);
 /// Where "x = 3, y = 3" or a damaged form of it starts; npos in any other line.
 std::size_t findRleHeader(std::string_view line);
 
-enum class FoundFormat { Rle, Plaintext, Life105, Life106, Macrocell, Apgcode };
+enum class FoundFormat { Rle, Plaintext, Life105, Life106, Macrocell, Apgcode, MCell, RuleFile };
 
 /// Takes the remarks before the pattern, and stops on its first line, or after it if that only names
 /// the format. Throws an Error where there is no pattern.
@@ -32,8 +32,8 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft);
 void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::string_view),
                  std::string_view expected);
 
-/// Reads what follows the pattern, keeping comments and LifeViewer scripts. `rest` is what is left of
-/// the current line. Only at its end does gzip data show that it is whole.
+/// Reads what follows the pattern, keeping comments, LifeViewer scripts and rule files. `rest` is what is
+/// left of the current line. Only at its end does gzip data show that it is whole.
 void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view rest);
 
 } // namespace cellarium::life

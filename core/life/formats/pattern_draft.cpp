@@ -2,6 +2,9 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "life/grid_suffix.hpp"
+#include "life/rule_files/rule_file_reader.hpp"
+#include "life/rules/rule_notation.hpp"
 
 #include <charconv>
 #include <fmt/core.h>
@@ -11,13 +14,13 @@ namespace cellarium::life {
 namespace {
 
 /// Twice the digits of the largest count of steps.
-constexpr std::size_t maximumDigits = 2500;
+constexpr std::size_t longestNumberText = 2500;
 
 BigInt parseLongNumber(std::string_view text, std::string_view meaning) {
-    const auto number = text.size() <= maximumDigits ? BigInt::parse(text) : std::nullopt;
+    const auto number = text.size() <= longestNumberText ? BigInt::parse(text) : std::nullopt;
     if (!number) {
         throw Error(fmt::format("the {} {} is not a whole number of up to {} digits", meaning, excerpt(text),
-                                grouped(maximumDigits)));
+                                grouped(longestNumberText)));
     }
     return *number;
 }
@@ -135,12 +138,68 @@ void PatternDraft::takeExtension(std::string_view fields) {
 void PatternDraft::takeRule(std::string_view text) {
     // In RLE, "#R x y" suggests a position.
     if (!headerHasRule_ && !parseCoordinates(text)) {
-        rule_ = RuleText::parse(text);
+        setRule(text);
     }
 }
 
+void PatternDraft::setRule(std::string_view text) {
+    const std::string_view name = withoutGridSuffix(text);
+    ruleName_ = name.empty() ? "B3/S23" : name;
+    ruleLine_ = input_.lineNumber();
+    grid_ = parseGridSuffix(text);
+    mostStates_ = maximumStates;
+    try {
+        const Rule rule = Rule::parse(ruleName_);
+        mostStates_ = isRuleAlias(ruleName_) ? maximumStates : rule.states();
+        grid_ = grid_.widenedFor(rule.range());
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): finish() reports it, unless it names a file.
+    }
+}
+
+bool PatternDraft::takeRuleFileLine(std::string_view line) {
+    if (line.starts_with("@RULE")) {
+        ruleFiles_.emplace_back();
+    }
+    if (ruleFiles_.empty()) {
+        return false;
+    }
+    if (ruleFileBytes_ += line.size() + 1;
+        ruleFileBytes_ >= maximumRuleFileSize || ruleFiles_.size() > 1000) {
+        throw LimitError(fmt::format("a pattern may hold up to 1,000 rule files, of {} in all",
+                                     byteSize(maximumRuleFileSize)));
+    }
+    addRuleLine(ruleFiles_.back(), line);
+    return true;
+}
+
+void PatternDraft::useOwnRule() {
+    ruleName_ = std::string(nameInRuleText(ruleFiles_.front())).append(ruleFileEnding);
+}
+
+void PatternDraft::noteState(int state) {
+    if (state > highestState_) {
+        highestState_ = state;
+        highestStateLine_ = input_.lineNumber();
+    }
+}
+
+Rule PatternDraft::findOwnRule() {
+    RuleSources sources{std::move(ruleFiles_), rules_.folders};
+    sources.texts.insert(sources.texts.end(), rules_.texts.begin(), rules_.texts.end());
+    lineOfError_ = ruleLine_;
+    Rule rule = findRule(ruleName_, sources, context_);
+    if (highestState_ >= rule.states()) {
+        lineOfError_ = highestStateLine_;
+        throw Error(fmt::format("a cell has the state {}, but the rule {} has only the states 0 to {}",
+                                highestState_, excerpt(ruleName_), rule.states() - 1) +
+                    (ruleLine_ == 0 ? "; name the pattern's own in a header, as in rule = LifeHistory" : ""));
+    }
+    lineOfError_.reset();
+    return rule;
+}
+
 void PatternDraft::setHeaderRule(std::string_view text) {
-    rule_ = RuleText::parse(text);
+    setRule(text);
     headerHasRule_ = true;
 }
 
@@ -168,11 +227,6 @@ void PatternDraft::addComment(std::string_view text) {
         throw LimitError(fmt::format("the comments take more than {}", byteSize(maximumNotesSize)));
     }
     notes_.comments.emplace_back(text);
-}
-
-void PatternDraft::warnOfKillerCells() {
-    warn("Cells of state 6, which kill their neighbours, were read as dead cells, so the pattern may develop "
-         "differently.");
 }
 
 std::optional<Point> PatternDraft::takeBlockCorner() {
@@ -205,7 +259,8 @@ void PatternDraft::addWord(Point start, std::uint64_t bits) {
     }
 }
 
-void PatternDraft::addRun(Point start, std::int64_t length) {
+void PatternDraft::addRun(Point start, std::int64_t length, int state) {
+    noteState(state);
     const std::size_t before = blocks_.blockCount();
     constexpr std::int64_t longestPiece = 1 << 16;
     if (length > longestPiece) { // Its blocks may exist already, but not more of them than there are.
@@ -213,26 +268,29 @@ void PatternDraft::addRun(Point start, std::int64_t length) {
     }
     for (; length > longestPiece; length -= longestPiece, start.x += longestPiece) {
         context_.progress.throwIfCancelled();
-        blocks_.addRun(start, longestPiece);
+        blocks_.addRun(start, longestPiece, state);
     }
-    blocks_.addRun(start, length);
+    blocks_.addRun(start, length, state);
     if (blocks_.blockCount() != before) {
         requireBlocks(0);
     }
 }
 
 PatternRead PatternDraft::finish(const Shape& cells) {
+    const Rule rule = findOwnRule();
     Shape kept = cells;
-    if (const auto edges = rule_.grid.edges()) {
+    if (const auto edges = grid_.edges()) {
         if (const auto bounds = cells.bounds(); bounds && !edges->contains(*bounds)) {
             kept = cells.cropped(*edges, context_);
             const BigInt lost = cells.population() - kept.population();
-            warn(fmt::format("{} beyond the edges of the {} by {} grid and {} dropped.",
-                             lost == 1 ? "1 cell lay" : grouped(lost) + " cells lay", rule_.grid.width,
-                             rule_.grid.height, lost == 1 ? "was" : "were"));
+            warn(fmt::format("{} beyond the edges of the {} grid and {} dropped.",
+                             lost == 1 ? "1 cell lay" : grouped(lost) + " cells lay",
+                             grid_.isFinite() ? fmt::format("{} by {}", grid_.width, grid_.height)
+                                              : gridSuffix(grid_),
+                             lost == 1 ? "was" : "were"));
         }
     }
-    return {{kept, rule_.rule, rule_.grid, generation_, std::move(notes_)}, std::move(warnings_)};
+    return {{kept, rule, grid_, generation_, std::move(notes_)}, std::move(warnings_)};
 }
 
 } // namespace cellarium::life

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "life/formats/pattern_file.hpp"
-#include "life/formats/rule_text.hpp"
 #include "life/formats/text_input.hpp"
 
 namespace cellarium::life {
@@ -13,8 +12,8 @@ public:
     static constexpr std::int64_t reach = std::int64_t{1} << 60;
     static constexpr std::size_t maximumNotesSize = std::size_t{16} << 20;
 
-    PatternDraft(const TextInput& input, WorkContext context)
-        : input_(input), context_(context), blocks_(context.memory) {}
+    PatternDraft(const TextInput& input, const RuleSources& rules, WorkContext context)
+        : input_(input), rules_(rules), context_(context), blocks_(context.memory) {}
 
     /// Takes a line that starts with '#' or '!'.
     void takeRemark(std::string_view line);
@@ -22,10 +21,20 @@ public:
     /// A header's rule wins over any in a remark.
     void setHeaderRule(std::string_view text);
     void warn(std::string sentence) { warnings_.push_back(std::move(sentence)); }
-    /// For LifeHistory's state 6.
-    void warnOfKillerCells();
+    /// Offers a line from before or after the cells. True if it belongs to a rule's file, which starts with
+    /// @RULE.
+    bool takeRuleFileLine(std::string_view line);
+    /// For a rule's file that stands alone.
+    void useOwnRule();
 
-    [[nodiscard]] const RuleText& rule() const { return rule_; }
+    /// A rule's file may follow the cells, so until finish() this is an upper limit.
+    [[nodiscard]] int mostStates() const { return mostStates_; }
+    /// Tells it of a state above 1 among the cells.
+    void noteState(int state);
+    [[nodiscard]] const std::string& ruleName() const { return ruleName_; }
+    [[nodiscard]] const Grid& grid() const { return grid_; }
+    /// The line that an Error is about.
+    [[nodiscard]] std::int64_t lineOfError() const { return lineOfError_.value_or(input_.lineNumber()); }
     [[nodiscard]] WorkContext context() const { return context_; }
     /// Throws a BudgetError unless what has been read fits, and so many bytes more.
     void requireRoom(double moreBytes) const;
@@ -36,23 +45,34 @@ public:
 
     /// As in BlockMap, but within the memory budget, and in proportion to the file's size.
     void addWord(Point start, std::uint64_t bits);
-    void addRun(Point start, std::int64_t length);
+    void addRun(Point start, std::int64_t length, int state = 1);
     Shape takeCells() { return Shape(std::move(blocks_)); }
 
-    /// Drops the cells beyond the grid's edges.
+    /// Finds the rule, and drops the cells beyond the grid's edges.
     PatternRead finish(const Shape& cells);
 
 private:
     void takeExtension(std::string_view fields);
     void takeRule(std::string_view text);
+    void setRule(std::string_view text);
+    Rule findOwnRule();
     void takeText(std::string& field, std::string_view text);
     void takeDescription(std::string_view text);
     void requireBlocks(std::size_t more) const;
 
     const TextInput& input_;
+    const RuleSources& rules_;
     WorkContext context_;
     BlockMap blocks_;
-    RuleText rule_;
+    std::string ruleName_ = "B3/S23"; ///< As the file spells it, without the grid.
+    std::int64_t ruleLine_ = 0;
+    int mostStates_ = 2;
+    Grid grid_;
+    std::vector<std::string> ruleFiles_;
+    std::size_t ruleFileBytes_ = 0;
+    int highestState_ = 1;
+    std::int64_t highestStateLine_ = 0;
+    std::optional<std::int64_t> lineOfError_;
     bool headerHasRule_ = false;
     std::optional<Position> position_;
     std::optional<Point> blockCorner_;

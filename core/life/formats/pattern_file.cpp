@@ -5,6 +5,9 @@
 #include "life/analysis/apgcode.hpp"
 #include "life/formats/formats.hpp"
 #include "life/formats/pasted_text.hpp"
+#include "life/formats/zip_archive.hpp"
+#include "life/grid_suffix.hpp"
+#include "life/rules/rule_notation.hpp"
 
 #include <fmt/core.h>
 #include <limits>
@@ -38,9 +41,23 @@ Shape readCells(FoundFormat format, TextInput& input, PatternDraft& draft) {
         return readLife106(input, draft);
     case FoundFormat::Macrocell:
         return readMacrocell(input, draft);
+    case FoundFormat::MCell:
+        return readMCell(input, draft);
+    case FoundFormat::RuleFile:
+        readAfterPattern(input, draft, bare(input).text);
+        draft.useOwnRule();
+        return {};
     default:
         return readApgcode(input, draft);
     }
+}
+
+/// For the formats of two states, which would take a History rule's trail for life.
+Pattern withoutTrail(Pattern pattern, WorkContext context) {
+    if (pattern.rule.keepsHistory()) {
+        pattern.cells = pattern.cells.mapped(Rule().statesFrom(pattern.rule), context);
+    }
+    return pattern;
 }
 
 /// Golly holds the positions and counts of these formats in 32 bits, and does not notice when they overflow.
@@ -60,6 +77,10 @@ std::vector<std::string> warningsForOtherReaders(PatternFormat format, const Sha
 
 } // namespace
 
+std::string ruleWithBounds(const Rule& rule, const Grid& grid) {
+    return std::string(ruleFileName(rule.toString())) + gridSuffix(grid);
+}
+
 std::vector<std::string> lossesIn(PatternFormat format, const Pattern& pattern) {
     std::vector<std::string> warnings;
     const bool plaintext = format == PatternFormat::Plaintext;
@@ -73,23 +94,34 @@ std::vector<std::string> lossesIn(PatternFormat format, const Pattern& pattern) 
     if ((plaintext || format == PatternFormat::Life106) && pattern.generation != 0) {
         lose("the generation");
     }
+    if ((plaintext || format == PatternFormat::Life106) && pattern.rule.states() > 2) {
+        lose("the cells' states");
+    }
+    if (!plaintext && format != PatternFormat::Rle && !isInstalled(pattern.rule)) {
+        warnings.push_back(fmt::format(
+            "This format cannot hold a rule's file, so it opens only where {}.rule is found; RLE holds it.",
+            ruleFileName(pattern.rule.toString())));
+    }
     return warnings;
 }
 
 PatternRead readPattern(std::istream& input, const std::string& source, const MemoryAccount& memory,
-                        Progress& progress) {
+                        Progress& progress, const RuleSources& rules) {
     std::optional<TextInput> text;
+    namingSource(source, [&] { text.emplace(input, progress); }, [] { return 1; });
+    if (text->isZipArchive()) {
+        return readZipArchive(namingSource(source, [&] { return text->allBytes(memory); }), source, memory,
+                              progress, rules);
+    }
+    PatternDraft draft(*text, rules, {memory, progress});
     const auto readAll = [&] {
-        text.emplace(input, progress);
-        PatternDraft draft(*text, {memory, progress});
         const FoundFormat format = findPattern(*text, draft);
         PatternRead read = draft.finish(readCells(format, *text, draft));
         read.placed = draft.position() || format == FoundFormat::Life105 || format == FoundFormat::Life106 ||
                       format == FoundFormat::Macrocell;
         return read;
     };
-    return namingSource(source, readAll,
-                        [&] { return std::max<std::int64_t>(text ? text->lineNumber() : 0, 1); });
+    return namingSource(source, readAll, [&] { return std::max<std::int64_t>(draft.lineOfError(), 1); });
 }
 
 std::vector<std::string> writePattern(std::ostream& output, const Pattern& pattern, PatternEncoding encoding,
@@ -100,10 +132,10 @@ std::vector<std::string> writePattern(std::ostream& output, const Pattern& patte
         writeRle(text, pattern);
         break;
     case PatternFormat::Plaintext:
-        writePlaintext(text, pattern);
+        writePlaintext(text, withoutTrail(pattern, {memory, progress}));
         break;
     case PatternFormat::Life106:
-        writeLife106(text, pattern);
+        writeLife106(text, withoutTrail(pattern, {memory, progress}));
         break;
     case PatternFormat::Macrocell:
         writeMacrocell(text, pattern);

@@ -2,6 +2,7 @@
 
 #include "base/progress.hpp"
 #include "life/pattern.hpp"
+#include "life/rule_files/rule_sources.hpp"
 
 #include <iosfwd>
 #include <string>
@@ -16,10 +17,14 @@ struct PatternRead {
     bool placed = true;                ///< False where the file gives the cells no position.
 };
 
-/// The content decides the format, and may be gzipped. `source` names it in messages.
-/// Throws an Error of the form "source:line: cause", or Cancelled.
+/// The content decides the format, and may be gzipped or a zip archive. `source` names it in messages. A
+/// rule's file is looked for in the input itself, and then in `rules`. Throws an Error of the form
+/// "source:line: cause", or Cancelled.
 PatternRead readPattern(std::istream& input, const std::string& source, const MemoryAccount& memory,
-                        Progress& progress);
+                        Progress& progress, const RuleSources& rules = {});
+
+/// As pattern files spell them: "B3/S23", "B36/S23:T30,20".
+std::string ruleWithBounds(const Rule& rule, const Grid& grid);
 
 enum class PatternFormat { Rle, Plaintext, Life106, Macrocell };
 

@@ -103,7 +103,7 @@ void writePlaintext(TextOutput& output, const Pattern& pattern) {
     };
     const Shape cells = withinRectRange(pattern.cells, output);
     const Rect bounds = clipped(cells.bounds().value_or(Box{}));
-    forEachWord(cells, output, [&](Point start, std::uint64_t bits) {
+    forEachWord(cells, output, [&](Point start, std::uint64_t bits, const Block&) {
         start = start - Point{bounds.x, bounds.y};
         if (start.x < 0) {
             bits >>= -std::exchange(start.x, 0);

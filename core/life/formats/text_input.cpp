@@ -47,6 +47,10 @@ public:
         return count;
     }
 
+    /// What has been fetched and not yet read, as it is in the stream.
+    [[nodiscard]] std::string_view ahead() const {
+        return {reinterpret_cast<const char*>(zlib_.next_in), zlib_.avail_in};
+    }
     [[nodiscard]] std::size_t consumed() const { return fetched_ - zlib_.avail_in; }
 
 private:
@@ -126,6 +130,18 @@ TextInput::~TextInput() = default;
 
 std::size_t TextInput::fileBytes() const {
     return bytes_->consumed();
+}
+
+bool TextInput::isZipArchive() const {
+    return bytes_->ahead().starts_with("PK\3\4");
+}
+
+CountedVector<char> TextInput::allBytes(const MemoryAccount& memory) {
+    CountedVector<char> all(memory);
+    while (const std::size_t count = bytes_->read(buffer_)) {
+        all.insert(all.end(), buffer_.data(), buffer_.data() + count);
+    }
+    return all;
 }
 
 void TextInput::refill() {

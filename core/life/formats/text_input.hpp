@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/memory.hpp"
 #include "base/progress.hpp"
 
 #include <iosfwd>
@@ -21,6 +22,10 @@ public:
 
     TextInput(std::istream& stream, Progress& progress);
     ~TextInput();
+
+    /// Both are for a stream that is no text, and come before any advance().
+    [[nodiscard]] bool isZipArchive() const;
+    CountedVector<char> allBytes(const MemoryAccount& memory);
 
     /// Moves to the next line, or to the next piece of a long one.
     void advance();

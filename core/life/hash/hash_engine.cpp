@@ -34,6 +34,14 @@ std::optional<std::string> obstacleToHashLife(const Laws& laws, std::optional<Rg
     if (laws.grid.topology != Topology::Open) {
         return "it has edges, and HashLife needs the Open topology";
     }
+    if (laws.rule.sumStencil() != nullptr) {
+        return laws.rule.range() > 1
+                   ? "its cells see further than their nearest neighbours, and HashLife's do not"
+                   : "its states have weights, and HashLife's have none";
+    }
+    if (laws.rule.states() > 2) {
+        return std::nullopt; // It has no colours.
+    }
     if (laws.colouring.scheme == Scheme::Rainbow) {
         return "Rainbow gives each generation its own colour, and HashLife keeps only one";
     }
@@ -69,7 +77,9 @@ HashEngine::HashEngine(const Laws& laws, BigInt generation, Machine machine, Qua
 HashEngine::~HashEngine() = default;
 
 Rgb HashEngine::colourUnder(const Laws& laws) const {
-    return cells_.empty() ? laws.colouring.ink(generation_) : colour_;
+    return cells_.empty() || laws.rule.states() > 2 || laws_.rule.states() > 2
+               ? laws.colouring.ink(generation_)
+               : colour_;
 }
 
 Quadtree HashEngine::cellsOutside(std::span<const Box> areas, const Progress& progress) const {
@@ -98,9 +108,11 @@ std::optional<std::string> HashEngine::obstacleTo(std::span<const Box> erased, c
     return obstacleToHashLife(laws_, colourWith(cellsOutside(erased, progress), shape, ink, progress));
 }
 
-void HashEngine::setLaws(const Laws& laws, const Progress& /*progress*/) {
+void HashEngine::setLaws(const Laws& laws, const Progress& progress) {
     requireHashLife(laws, colourUnder(laws));
     if (laws.rule != laws_.rule) {
+        cells_ = *cellsUnder(laws, *this, progress).tree();
+        colour_ = colourUnder(laws);
         stepper_.reset();
     }
     laws_ = laws;
@@ -135,6 +147,16 @@ int HashEngine::collections() const {
 BigInt HashEngine::population(const std::optional<Box>& area) const {
     // Cropping follows only the area's edges, and is soon done.
     return view(area, Progress()).population();
+}
+
+StateTally HashEngine::tally() const {
+    StateTally tally{cells_.stateCounts()};
+    tally.counts.resize(laws_.rule.states());
+    const Progress unwatched;
+    tally.liveBounds = laws_.rule.keepsHistory()
+                           ? cells_.mapped(Rule().statesFrom(laws_.rule), {{}, unwatched}).bounds()
+                           : cells_.bounds();
+    return tally;
 }
 
 std::optional<Rgb> HashEngine::colourAt(const BigInt& x, const BigInt& y) const {
@@ -189,7 +211,7 @@ void HashEngine::dropCaches() {
 }
 
 void HashEngine::save(StateWriter& writer, Progress& progress) const {
-    saveCells(writer, cells_, colourUnder(laws_), machine_.memory, progress);
+    saveCells(writer, cells_, laws_.rule, colourUnder(laws_), machine_.memory, progress);
 }
 
 } // namespace cellarium::life

@@ -46,7 +46,11 @@ public:
 
     [[nodiscard]] BigInt population(const std::optional<Box>& area) const override;
     [[nodiscard]] std::optional<Box> bounds() const override { return cells_.bounds(); }
-    [[nodiscard]] std::uint64_t checksum() const override { return cells_.checksum(colour_); }
+    [[nodiscard]] StateTally tally() const override;
+    [[nodiscard]] int stateAt(const BigInt& x, const BigInt& y) const override {
+        return cells_.stateAt(x, y);
+    }
+    [[nodiscard]] std::uint64_t checksum() const override { return cells_.checksum(colour_, laws_.rule); }
     [[nodiscard]] std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const override;
     [[nodiscard]] std::optional<Rgb> sharedColour() const override { return colourUnder(laws_); }
     void paint(const Viewport& viewport, Palette palette, Image& image) const override;

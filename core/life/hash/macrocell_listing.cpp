@@ -13,8 +13,9 @@ namespace {
 /// Gives the file's squares their numbers, and passes on each new one.
 class MacrocellNumbering {
 public:
-    MacrocellNumbering(const MemoryAccount& memory, FunctionRef<void(const MacrocellNode&)> visit)
-        : visit_(visit), leaves_(memory), branches_(memory) {
+    MacrocellNumbering(MacrocellForm form, const MemoryAccount& memory,
+                       FunctionRef<void(const MacrocellNode&)> visit)
+        : form_(form), visit_(visit), leaves_(memory), branches_(memory) {
         constexpr std::size_t bytesPerSquare = 400; // With a hash table's empty slots, while it grows.
         capacity_ = std::clamp<std::size_t>(
             std::max(memory.available(), memory.budget() / 8) / bytesPerSquare, 1 << 12, 1 << 22);
@@ -28,7 +29,10 @@ public:
             leaves_.clear();
             branches_.clear();
         }
-        std::size_t& number = line.cells != 0 ? leaves_[line.cells] : branches_[line.quarters];
+        const auto [a, b, c, d] = line.quarters;
+        std::size_t& number = line.cells != 0   ? leaves_[line.cells]
+                              : line.level == 1 ? leaves_[a | b << 8 | c << 16 | d << 24]
+                                                : branches_[line.quarters];
         if (number == 0) {
             number = ++count_;
             visit_(line);
@@ -37,9 +41,17 @@ public:
     }
 
     /// Of a square within a tree's leaf.
-    std::size_t numberOfPart(const quad::Rows& rows, int level, int left, int top) {
+    std::size_t numberOfPart(const quad::Planes& planes, int level, int left, int top) {
+        const quad::Rows& rows = planes[0];
+        if (level == 0) { // The number of a cell is its state.
+            std::size_t digits = 0;
+            for (std::size_t plane = 1; plane < planes.size(); ++plane) {
+                digits |= (planes[plane][top] >> left & 1U) << (plane - 1);
+            }
+            return (rows[top] >> left & 1) != 0 ? digits ^ 1 : 0;
+        }
         MacrocellNode line{level};
-        if (level == MacrocellNode::leafLevel) {
+        if (level == MacrocellNode::leafLevel && form_ == MacrocellForm::TwoStates) {
             for (int y = 0; y < 8; ++y) {
                 line.cells |= std::uint64_t{rows[top + y] >> left & 0xff} << 8 * y;
             }
@@ -47,13 +59,14 @@ public:
             const int half = 1 << (level - 1);
             for (int quarter = 0; quarter < 4; ++quarter) {
                 line.quarters[quarter] =
-                    numberOfPart(rows, level - 1, left + quarter % 2 * half, top + quarter / 2 * half);
+                    numberOfPart(planes, level - 1, left + quarter % 2 * half, top + quarter / 2 * half);
             }
         }
         return numberOf(line);
     }
 
 private:
+    MacrocellForm form_;
     FunctionRef<void(const MacrocellNode&)> visit_;
     std::size_t capacity_;
     std::size_t count_ = 0;
@@ -102,11 +115,17 @@ private:
     std::size_t listAnew(const quad::Node* upper, const quad::Node* lower, int level) {
         checker_.turn();
         if (level == quad::leafLevel) {
-            quad::Rows rows;
-            std::copy(quad::rowsOf(upper).begin() + 1, quad::rowsOf(upper).end(), rows.begin());
-            rows.back() = quad::rowsOf(lower).front();
+            const auto rowsAt = [&](int plane) {
+                quad::Rows rows;
+                std::copy(quad::rowsOf(upper, plane).begin() + 1, quad::rowsOf(upper, plane).end(),
+                          rows.begin());
+                rows.back() = quad::rowsOf(lower, plane).front();
+                return rows;
+            };
             listedLeaf_();
-            return numbering_.numberOfPart(rows, level, 0, 0);
+            return numbering_.numberOfPart(
+                quad::planesFrom(std::max(quad::planeCountOf(upper), quad::planeCountOf(lower)), rowsAt),
+                level, 0, 0);
         }
         MacrocellNode line{level};
         for (int quarter = 0; quarter < 4; ++quarter) {
@@ -216,14 +235,14 @@ int rootLevelAround(const Box& cells) {
 
 } // namespace
 
-void forEachMacrocellNode(const Shape& cells, const MemoryAccount& memory, Progress& progress,
-                          FunctionRef<void(const MacrocellNode&)> visit) {
+void forEachMacrocellNode(const Shape& cells, MacrocellForm form, const MemoryAccount& memory,
+                          Progress& progress, FunctionRef<void(const MacrocellNode&)> visit) {
     const auto bounds = cells.bounds();
     if (!bounds) {
         return;
     }
     const int level = rootLevelAround(*bounds);
-    MacrocellNumbering numbering(memory, visit);
+    MacrocellNumbering numbering(form, memory, visit);
     if (cells.tree() == nullptr) {
         PageLister(cells, level, numbering, memory, progress).listRoot(level);
         return;

@@ -16,17 +16,20 @@ struct MacrocellBuilder::State {
     };
 
     /// Draws a node of at most a tree leaf's size.
-    void draw(const MacrocellNode& line, int left, int top, quad::Rows& rows) const {
-        if (line.level == MacrocellNode::leafLevel) {
-            for (int y = 0; y < 8; ++y) {
-                rows[top + y] |= static_cast<std::uint32_t>(line.cells >> 8 * y & 0xff) << left;
-            }
-            return;
+    void draw(const MacrocellNode& line, int left, int top, quad::Planes& planes) const {
+        for (int y = 0; y < 8 && line.cells != 0; ++y) {
+            planes[0][top + y] |= static_cast<std::uint32_t>(line.cells >> 8 * y & 0xff) << left;
         }
         const int half = 1 << (line.level - 1);
         for (int quarter = 0; quarter < 4; ++quarter) {
-            draw(entries[line.quarters[quarter]].line, left + quarter % 2 * half, top + quarter / 2 * half,
-                 rows);
+            const std::size_t number = line.quarters[quarter];
+            const int x = left + quarter % 2 * half;
+            const int y = top + quarter / 2 * half;
+            if (number != 0 && line.level == 1) {
+                quad::addCells(planes, 1U << x, y, static_cast<int>(number));
+            } else if (number != 0) {
+                draw(entries[number].line, x, y, planes);
+            }
         }
     }
 
@@ -39,14 +42,17 @@ MacrocellBuilder::MacrocellBuilder(WorkContext context) : state_(new State{conte
 MacrocellBuilder::~MacrocellBuilder() = default;
 
 void MacrocellBuilder::add(const MacrocellNode& node) {
-    if (node.level < MacrocellNode::leafLevel || node.level > Quadtree::maximumLevel) {
-        throw Error(fmt::format("a node's level must be from {} to {}, not {}", MacrocellNode::leafLevel + 1,
-                                Quadtree::maximumLevel, node.level));
+    if (node.level < 1 || node.level > Quadtree::maximumLevel) {
+        throw Error(
+            fmt::format("a node's level must be from 1 to {}, not {}", Quadtree::maximumLevel, node.level));
+    }
+    if (node.level == 1 && std::ranges::max(node.quarters) >= maximumStates) {
+        throw Error(fmt::format("a node of level 1 holds states, which end at {}", maximumStates - 1));
     }
     auto& entries = state_->entries;
 
     quad::Quarters quarters;
-    for (int quarter = 0; quarter < 4; ++quarter) {
+    for (int quarter = 0; quarter < 4 && node.level > 1; ++quarter) {
         const std::size_t number = node.quarters[quarter];
         if (number >= entries.size()) {
             throw Error(fmt::format("node {} refers to node {}, which does not come before it",
@@ -61,9 +67,9 @@ void MacrocellBuilder::add(const MacrocellNode& node) {
     }
     State::Entry entry{node};
     if (node.level == quad::leafLevel) {
-        quad::Rows rows{};
-        state_->draw(node, 0, 0, rows);
-        entry.node = state_->maker.leaf(rows);
+        quad::Planes planes(1);
+        state_->draw(node, 0, 0, planes);
+        entry.node = state_->maker.leaf(planes);
     } else if (node.level > quad::leafLevel) {
         entry.node = state_->maker.branch(quarters);
     }
@@ -77,11 +83,11 @@ Quadtree MacrocellBuilder::finish() const {
         return Quadtree(node, line.level)
             .translated(0, 1, state_->context, 500'000 + 16 * state_->entries.size());
     }
-    quad::Rows rows{};
-    state_->draw(line, 0, 0, rows);
+    quad::Planes planes(1);
+    state_->draw(line, 0, 0, planes);
     const int half = 1 << (line.level - 1);
     quad::NodeMaker& maker = state_->maker;
-    return Quadtree(maker.branch({nullptr, nullptr, nullptr, maker.leaf(rows)}), Quadtree::minimumLevel)
+    return Quadtree(maker.branch({nullptr, nullptr, nullptr, maker.leaf(planes)}), Quadtree::minimumLevel)
         .translated(-half, 1 - half, state_->context);
 }
 

@@ -13,8 +13,11 @@ struct MacrocellNode {
 
     int level = leafLevel;                 ///< The square is 2^level cells a side.
     std::uint64_t cells = 0;               ///< Of a leaf: bit 8y + x is the cell (x, y).
-    std::array<std::size_t, 4> quarters{}; ///< Of any other node: the numbers of nw, ne, sw and se.
+    std::array<std::size_t, 4> quarters{}; ///< Else the numbers of nw, ne, sw and se; at level 1, states.
 };
+
+/// Whether the list starts from leaves of 8 × 8 bits, or from nodes of level 1.
+enum class MacrocellForm { TwoStates, ManyStates };
 
 class MacrocellBuilder {
 public:
@@ -36,7 +39,7 @@ private:
 ///
 /// It makes no copy of the cells. Equal squares are listed once as long as there is room to remember them,
 /// and up to some millions; a file that lists one twice is only longer. Throws a BudgetError or Cancelled.
-void forEachMacrocellNode(const Shape& cells, const MemoryAccount& memory, Progress& progress,
-                          FunctionRef<void(const MacrocellNode&)> visit);
+void forEachMacrocellNode(const Shape& cells, MacrocellForm form, const MemoryAccount& memory,
+                          Progress& progress, FunctionRef<void(const MacrocellNode&)> visit);
 
 } // namespace cellarium::life

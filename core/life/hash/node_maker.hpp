@@ -39,19 +39,21 @@ public:
 
     /// Both throw a BudgetError or Cancelled.
 
-    NodePtr leaf(const Rows& rows);
+    NodePtr leaf(const Planes& planes);
     NodePtr branch(const Quarters& quarters);
 
 private:
+    /// Planes of zeros at the end make no difference to either.
     struct RowsHash {
-        std::size_t operator()(const Rows& rows) const { return WordHash()(rows); }
-        std::size_t operator()(const NodePtr& leaf) const { return WordHash()(rowsOf(leaf.get())); }
+        std::size_t operator()(const Planes& planes) const;
+        std::size_t operator()(const NodePtr& leaf) const;
     };
     struct SameRows {
         using is_transparent = void;
-        bool operator()(const NodePtr& leaf, const Rows& rows) const { return rowsOf(leaf.get()) == rows; }
-        bool operator()(const NodePtr& a, const NodePtr& b) const { return (*this)(a, rowsOf(b.get())); }
+        bool operator()(const NodePtr& leaf, const Planes& planes) const;
+        bool operator()(const NodePtr& a, const NodePtr& b) const;
     };
+
     MemoryAccount memory_;
     CancelChecker checker_;
 

@@ -5,7 +5,24 @@
 
 namespace cellarium::life::quad {
 
-NodePtr makeLeaf(const Rows& rows, const MemoryAccount& memory) {
+int stateAt(const Node* leaf, int x, int y) {
+    auto state = static_cast<int>(rowsOf(leaf)[y] >> x & 1);
+    for (int plane = 1; plane < planeCountOf(leaf); ++plane) {
+        state ^= static_cast<int>(rowsOf(leaf, plane)[y] >> x & 1) << (plane - 1);
+    }
+    return state;
+}
+
+void addCells(Planes& planes, std::uint32_t cells, int y, int state) {
+    const auto bits = static_cast<unsigned>(state ^ 1) << 1 | 1;
+    planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
+    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+        planes[plane][y] |= cells * (bits >> plane & 1);
+    }
+}
+
+NodePtr makeLeaf(const Planes& planes, const MemoryAccount& memory) {
+    const Rows& rows = planes.front();
     int count = 0;
     for (int y = 0; y < leafSide; y += 2) {
         const std::uint64_t pair = std::uint64_t{rows[y]} << leafSide | rows[y + 1];
@@ -14,8 +31,15 @@ NodePtr makeLeaf(const Rows& rows, const MemoryAccount& memory) {
     if (count == 0) {
         return nullptr;
     }
+    auto end = planes.end();
+    while (*(end - 1) == Rows{}) {
+        --end;
+    }
+    auto digits = end - planes.begin() > 1
+                      ? std::make_unique<const CountedVector<Rows>>(planes.begin() + 1, end, memory)
+                      : nullptr;
     return std::allocate_shared<Leaf>(Counted<Leaf>(memory),
-                                      Leaf{{count / double{leafSide * leafSide}}, rows});
+                                      Leaf{{count / double{leafSide * leafSide}}, rows, std::move(digits)});
 }
 
 NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory) {

@@ -2,11 +2,13 @@
 
 #include "base/geometry.hpp"
 #include "base/memory.hpp"
+#include "life/states.hpp"
 
 #include <cellarium/big_int.hpp>
 
 #include <algorithm>
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -22,6 +24,9 @@ inline constexpr int leafSide = 1 << leafLevel;
 /// Bit x of rows[y] is the cell (x, y).
 using Rows = std::array<std::uint32_t, leafSide>;
 
+/// A leaf's cells: first the live ones, and then the digits of their states as in Block::digits.
+using Planes = boost::container::static_vector<Rows, 1 + maximumDigits>;
+
 struct Node {
     /// The live part of the cells. Exact up to exactShareLevel; far above, it may round to 0 or 1.
     double share;
@@ -34,6 +39,7 @@ using Quarters = std::array<NodePtr, 4>;
 
 struct Leaf : Node {
     Rows rows;
+    std::unique_ptr<const CountedVector<Rows>> digits; ///< Null, or up to the last plane that is not zero.
 };
 
 struct Branch : Node {
@@ -46,7 +52,7 @@ inline constexpr std::size_t leafBytes = sizeof(Leaf) + nodeOverhead;
 inline constexpr std::size_t branchBytes = sizeof(Branch) + nodeOverhead;
 
 /// Both give null for an empty square. A node is booked until the last tree that has it is gone.
-NodePtr makeLeaf(const Rows& rows, const MemoryAccount& memory);
+NodePtr makeLeaf(const Planes& planes, const MemoryAccount& memory);
 NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory);
 
 /// Whether a walk of a tree may come to this node more than once, and so should remember what it found there.
@@ -58,6 +64,42 @@ inline const Rows& rowsOf(const Node* leaf) {
     static constexpr Rows none{};
     return leaf != nullptr ? static_cast<const Leaf*>(leaf)->rows : none;
 }
+
+/// Those of Planes that are not zero, and any before them. At least 1.
+inline int planeCountOf(const Node* leaf) {
+    const auto* digits = leaf != nullptr ? static_cast<const Leaf*>(leaf)->digits.get() : nullptr;
+    return 1 + (digits != nullptr ? static_cast<int>(digits->size()) : 0);
+}
+
+/// Any of a leaf's Planes, even one past its last.
+inline const Rows& rowsOf(const Node* leaf, int plane) {
+    if (plane == 0 || plane >= planeCountOf(leaf)) {
+        return rowsOf(plane == 0 ? leaf : nullptr);
+    }
+    return (*static_cast<const Leaf*>(leaf)->digits)[plane - 1];
+}
+
+/// The planes rowsAt(0) to rowsAt(count − 1).
+template <class RowsAt>
+Planes planesFrom(int count, const RowsAt& rowsAt) {
+    Planes planes;
+    for (int plane = 0; plane < count; ++plane) {
+        planes.push_back(rowsAt(plane));
+    }
+    return planes;
+}
+
+/// Calls visit(state, cells) for each state above 0 in a row of a leaf.
+template <class Visit>
+void forEachStateInRow(const Node* leaf, int y, const Visit& visit) {
+    forEachNumberIn(
+        rowsOf(leaf)[y], planeCountOf(leaf) - 1, [&](int digit) { return rowsOf(leaf, digit + 1)[y]; },
+        [&](int number, std::uint32_t cells) { visit(number ^ 1, cells); });
+}
+
+int stateAt(const Node* leaf, int x, int y);
+/// Gives a state above 0 to cells of row y that had none. It adds the planes that this needs.
+void addCells(Planes& planes, std::uint32_t cells, int y, int state);
 
 inline const Quarters& quartersOf(const Node* branch) {
     static const Quarters none;

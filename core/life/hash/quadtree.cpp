@@ -31,7 +31,7 @@ Value foldTree(const Quadtree& tree, int bottom, OfBottom ofBottom, OfBranch ofB
         if (const auto found = remembers ? known.find(node.get()) : known.end(); found != known.end()) {
             return found->second;
         }
-        std::array<Value, 4> parts;
+        std::array<Value, 4> parts{};
         for (int quarter = 0; quarter < 4 && level > bottom; ++quarter) {
             parts[quarter] = self(self, quartersOf(node.get())[quarter], level - 1);
         }
@@ -149,9 +149,41 @@ quad::NodePtr Quadtree::nodeAt(int level, const BigInt& column, const BigInt& ro
     return node;
 }
 
-bool Quadtree::alive(const BigInt& x, const BigInt& y) const {
+int Quadtree::stateAt(const BigInt& x, const BigInt& y) const {
     const quad::NodePtr leaf = nodeAt(leafLevel, x >> leafLevel, y >> leafLevel);
-    return (rowsOf(leaf.get())[*(y % leafSide).toInt64()] >> *(x % leafSide).toInt64() & 1) != 0;
+    const auto within = [](const BigInt& cell) { return static_cast<int>(*(cell % leafSide).toInt64()); };
+    return quad::stateAt(leaf.get(), within(x), within(y));
+}
+
+int Quadtree::digits() const {
+    return foldTree<int>(
+        *this, leafLevel, [](const Node* leaf, int) { return quad::planeCountOf(leaf) - 1; },
+        [](const auto& parts, int) { return std::ranges::max(parts); });
+}
+
+std::vector<BigInt> Quadtree::stateCounts() const {
+    using Counts = std::vector<BigInt>;
+    const auto add = [](Counts& counts, std::size_t state, const BigInt& more) {
+        counts.resize(std::max(counts.size(), state + 1));
+        counts[state] += more;
+    };
+    const auto ofLeaf = [&](const Node* leaf, int) {
+        Counts counts;
+        for (int y = 0; y < leafSide; ++y) {
+            quad::forEachStateInRow(
+                leaf, y, [&](int state, std::uint32_t cells) { add(counts, state, std::popcount(cells)); });
+        }
+        return counts;
+    };
+    return foldTree<Counts>(*this, leafLevel, ofLeaf, [&](const std::array<Counts, 4>& parts, int) {
+        Counts counts;
+        for (const Counts& part : parts) {
+            for (std::size_t state = part.size(); state > 1; --state) {
+                add(counts, state - 1, part[state - 1]);
+            }
+        }
+        return counts;
+    });
 }
 
 BigInt Quadtree::population() const {
@@ -170,12 +202,16 @@ std::optional<Box> Quadtree::bounds() const {
                         reach - marginOfTree(*this, {1, true}), reach - marginOfTree(*this, {2, true}));
 }
 
-std::uint64_t Quadtree::checksum(Rgb colour) const {
+std::uint64_t Quadtree::checksum(Rgb colour, const Rule& rule) const {
     using checksum::add;
     using checksum::multiply;
     std::array<std::uint64_t, leafSide> columnFactors{1};
     for (int x = 1; x < leafSide; ++x) {
         columnFactors[x] = multiply(columnFactors[x - 1], checksum::columnBase);
+    }
+    std::array<std::uint64_t, maximumStates> weights{};
+    for (int state = 1; state < rule.states(); ++state) {
+        weights[state] = checksum::weight(rule, state, colour);
     }
     // The factors for a move by the side of a node of each level.
     std::vector<std::uint64_t> east{checksum::columnBase};
@@ -188,9 +224,13 @@ std::uint64_t Quadtree::checksum(Rgb colour) const {
         std::uint64_t sum = 0;
         for (int y = leafSide - 1; y >= 0; --y) {
             sum = multiply(sum, checksum::rowBase);
-            for (std::uint32_t row = rowsOf(leaf)[y]; row != 0; row &= row - 1) {
-                sum = add(sum, columnFactors[std::countr_zero(row)]);
-            }
+            quad::forEachStateInRow(leaf, y, [&](int state, std::uint32_t row) {
+                std::uint64_t columns = 0;
+                for (; row != 0; row &= row - 1) {
+                    columns = add(columns, columnFactors[std::countr_zero(row)]);
+                }
+                sum = add(sum, multiply(columns, weights[state]));
+            });
         }
         return sum;
     };
@@ -201,13 +241,16 @@ std::uint64_t Quadtree::checksum(Rgb colour) const {
     };
     const BigInt corner = -(BigInt(1) << (level_ - 1));
     return multiply(foldTree<std::uint64_t>(*this, leafLevel, ofLeaf, ofBranch),
-                    multiply(checksum::place(corner, corner), checksum::weight(colour)));
+                    checksum::place(corner, corner));
 }
 
 std::size_t Quadtree::memoryUsed() const {
     std::size_t bytes = 0;
     foldTree<std::size_t>(
-        *this, leafLevel, [&](const Node*, int) { return bytes += quad::leafBytes; },
+        *this, leafLevel,
+        [&](const Node* leaf, int) {
+            return bytes += quad::leafBytes + (quad::planeCountOf(leaf) - 1) * sizeof(quad::Rows);
+        },
         [&](const auto&, int) { return bytes += quad::branchBytes; });
     return bytes;
 }

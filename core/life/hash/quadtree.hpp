@@ -8,7 +8,8 @@
 
 namespace cellarium::life {
 
-/// Live cells without colours, anywhere on the plane, as a tree in which equal squares are stored once.
+/// Live cells with states but without colours, anywhere on the plane, as a tree in which equal squares are
+/// stored once.
 ///
 /// It is immutable: copies cost nothing and may cross threads, and an edited tree shares what is unchanged.
 /// Work costs by the number of different squares or less, never by cells; only forEachBlock expands.
@@ -38,11 +39,16 @@ public:
     [[nodiscard]] quad::NodePtr nodeAt(int level, const BigInt& column, const BigInt& row) const;
 
     [[nodiscard]] bool empty() const { return !root_; }
-    [[nodiscard]] bool alive(const BigInt& x, const BigInt& y) const;
+    [[nodiscard]] int stateAt(const BigInt& x, const BigInt& y) const;
+    [[nodiscard]] bool alive(const BigInt& x, const BigInt& y) const { return stateAt(x, y) != 0; }
+    /// As Shape::digits.
+    [[nodiscard]] int digits() const;
+    /// By state, up to the highest that it has. The first is 0.
+    [[nodiscard]] std::vector<BigInt> stateCounts() const;
     [[nodiscard]] BigInt population() const;
     [[nodiscard]] std::optional<Box> bounds() const;
     /// See life/checksum.hpp.
-    [[nodiscard]] std::uint64_t checksum(Rgb colour) const;
+    [[nodiscard]] std::uint64_t checksum(Rgb colour, const Rule& rule = {}) const;
     /// In bytes, with the nodes that other trees share.
     [[nodiscard]] std::size_t memoryUsed() const;
 
@@ -69,7 +75,8 @@ public:
     [[nodiscard]] Quadtree cropped(const Box& box, WorkContext context) const;
     /// Only the cells outside the box.
     [[nodiscard]] Quadtree erased(const Box& box, WorkContext context) const;
-    /// The cells of both.
+    [[nodiscard]] Quadtree mapped(const StateMap& map, WorkContext context) const;
+    /// The cells of both. Where both have one, it takes the other's state.
     [[nodiscard]] Quadtree united(const Quadtree& other, WorkContext context) const;
 
 private:

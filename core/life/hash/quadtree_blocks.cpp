@@ -16,12 +16,16 @@ static_assert(Block::side == 1 << blockLevel);
 quad::NodePtr nodeOfBlock(const Block& block, quad::NodeMaker& maker) {
     quad::Quarters quarters;
     for (int quarter = 0; quarter < 4; ++quarter) {
-        quad::Rows rows;
-        for (int y = 0; y < quad::leafSide; ++y) {
-            rows[y] = static_cast<std::uint32_t>(block.rows[quarter / 2 * quad::leafSide + y] >>
-                                                 (quarter % 2 * quad::leafSide));
-        }
-        quarters[quarter] = maker.leaf(rows);
+        quarters[quarter] =
+            maker.leaf(quad::planesFrom(1 + static_cast<int>(block.digits.size()), [&](int plane) {
+                const Block::Rows& whole = plane == 0 ? block.rows : block.digits[plane - 1];
+                quad::Rows rows;
+                for (int y = 0; y < quad::leafSide; ++y) {
+                    rows[y] = static_cast<std::uint32_t>(whole[quarter / 2 * quad::leafSide + y] >>
+                                                         (quarter % 2 * quad::leafSide));
+                }
+                return rows;
+            }));
     }
     return maker.branch(quarters);
 }
@@ -29,10 +33,15 @@ quad::NodePtr nodeOfBlock(const Block& block, quad::NodeMaker& maker) {
 Block blockOfNode(const quad::Node* node) {
     Block block;
     for (int quarter = 0; quarter < 4; ++quarter) {
-        const quad::Rows& rows = quad::rowsOf(quad::quartersOf(node)[quarter].get());
-        for (int y = 0; y < quad::leafSide; ++y) {
-            block.rows[quarter / 2 * quad::leafSide + y] |= std::uint64_t{rows[y]}
-                                                            << (quarter % 2 * quad::leafSide);
+        const quad::Node* leaf = quad::quartersOf(node)[quarter].get();
+        block.digits.resize(std::max<std::size_t>(block.digits.size(), quad::planeCountOf(leaf) - 1));
+        for (int plane = 0; plane < quad::planeCountOf(leaf); ++plane) {
+            const quad::Rows& rows = quad::rowsOf(leaf, plane);
+            Block::Rows& whole = plane == 0 ? block.rows : block.digits[plane - 1];
+            for (int y = 0; y < quad::leafSide; ++y) {
+                whole[quarter / 2 * quad::leafSide + y] |= std::uint64_t{rows[y]}
+                                                           << (quarter % 2 * quad::leafSide);
+            }
         }
     }
     return block;

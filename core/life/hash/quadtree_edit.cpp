@@ -55,14 +55,17 @@ private:
     using Square = std::array<const Node*, 4>;
 
     NodePtr ofLeaves(const Square& square) {
-        Rows rows;
-        for (int y = 0; y < leafSide; ++y) {
-            const int from = y + down_.withinLeaf();
-            const std::uint64_t west = rowsOf(square[from / leafSide * 2])[from % leafSide];
-            const std::uint64_t east = rowsOf(square[from / leafSide * 2 + 1])[from % leafSide];
-            rows[y] = static_cast<std::uint32_t>((west | east << leafSide) >> across_.withinLeaf());
-        }
-        return maker_.leaf(rows);
+        const int planes = quad::planeCountOf(std::ranges::max(square, {}, quad::planeCountOf));
+        return maker_.leaf(quad::planesFrom(planes, [&](int plane) {
+            Rows rows;
+            for (int y = 0; y < leafSide; ++y) {
+                const int from = y + down_.withinLeaf();
+                const std::uint64_t west = rowsOf(square[from / leafSide * 2], plane)[from % leafSide];
+                const std::uint64_t east = rowsOf(square[from / leafSide * 2 + 1], plane)[from % leafSide];
+                rows[y] = static_cast<std::uint32_t>((west | east << leafSide) >> across_.withinLeaf());
+            }
+            return rows;
+        }));
     }
 
     NodePtr ofBranches(const Square& square, int level) {
@@ -121,12 +124,14 @@ private:
             limits[edge] = (crossing >> edge & 1) != 0 ? edges_[edge].withinLeaf() : limits[edge];
         }
         const std::uint32_t columns = ~0U << limits[0] & ~0U >> (leafSide - 1 - limits[2]);
-        Rows rows = rowsOf(leaf);
-        for (int y = 0; y < leafSide; ++y) {
-            const std::uint32_t inside = y >= limits[1] && y <= limits[3] ? columns : 0;
-            rows[y] &= keepInside_ ? inside : ~inside;
-        }
-        return maker_.leaf(rows);
+        return maker_.leaf(quad::planesFrom(quad::planeCountOf(leaf), [&](int plane) {
+            Rows rows = rowsOf(leaf, plane);
+            for (int y = 0; y < leafSide; ++y) {
+                const std::uint32_t inside = y >= limits[1] && y <= limits[3] ? columns : 0;
+                rows[y] &= keepInside_ ? inside : ~inside;
+            }
+            return rows;
+        }));
     }
 
     /// The edges that run through one quarter of a node; empty if it lies outside the box.
@@ -171,9 +176,9 @@ Quadtree cutTree(const Quadtree& tree, const Box& box, bool keepInside, WorkCont
     return {TreeCutter(part, tree.level(), keepInside, context).cut(tree.root(), tree.level()), tree.level()};
 }
 
-/// A tree in which each node's quarter q comes from its quarter order[q], and `ofRows` turns the leaves.
-Quadtree rearrangeTree(const Quadtree& tree, std::array<int, 4> order, Rows (*ofRows)(const Rows&),
-                       WorkContext context) {
+/// A tree in which each node's quarter q comes from its quarter order[q], and `ofLeaf` makes the leaves.
+Quadtree rebuildTree(const Quadtree& tree, std::array<int, 4> order,
+                     FunctionRef<quad::Planes(const Node*)> ofLeaf, WorkContext context) {
     quad::Map<const Node*, NodePtr> known(context.memory);
     CancelChecker checker(context.progress);
     const auto rearrange = [&](const auto& self, const NodePtr& node, int level) -> NodePtr {
@@ -186,13 +191,23 @@ Quadtree rearrangeTree(const Quadtree& tree, std::array<int, 4> order, Rows (*of
             quarters[quarter] = self(self, quartersOf(node.get())[order[quarter]], level - 1);
         }
         NodePtr made = level > leafLevel ? quad::makeBranch(std::move(quarters), context.memory)
-                                         : quad::makeLeaf(ofRows(rowsOf(node.get())), context.memory);
+                                         : quad::makeLeaf(ofLeaf(node.get()), context.memory);
         if (quad::mayBeShared(node)) {
             known.emplace(node.get(), made);
         }
         return made;
     };
     return {rearrange(rearrange, tree.root(), tree.level()), tree.level()};
+}
+
+/// The same, where `ofRows` turns each plane of the leaves.
+Quadtree rearrangeTree(const Quadtree& tree, std::array<int, 4> order, Rows (*ofRows)(const Rows&),
+                       WorkContext context) {
+    const auto ofLeaf = [ofRows](const Node* leaf) {
+        return quad::planesFrom(quad::planeCountOf(leaf),
+                                [&](int plane) { return ofRows(rowsOf(leaf, plane)); });
+    };
+    return rebuildTree(tree, order, ofLeaf, context);
 }
 
 Rows transposedRows(const Rows& rows) {
@@ -245,6 +260,21 @@ Quadtree Quadtree::copied(WorkContext context) const {
     return rearrangeTree(*this, {0, 1, 2, 3}, [](const Rows& rows) { return rows; }, context);
 }
 
+Quadtree Quadtree::mapped(const StateMap& map, WorkContext context) const {
+    const auto ofLeaf = [&map](const Node* leaf) {
+        quad::Planes planes(1);
+        for (int y = 0; y < leafSide; ++y) {
+            quad::forEachStateInRow(leaf, y, [&](int state, std::uint32_t cells) {
+                if (map[state] != 0) {
+                    quad::addCells(planes, cells, y, map[state]);
+                }
+            });
+        }
+        return planes;
+    };
+    return rebuildTree(*this, {0, 1, 2, 3}, ofLeaf, context);
+}
+
 Quadtree Quadtree::cropped(const Box& box, WorkContext context) const {
     return cutTree(*this, box, true, context);
 }
@@ -265,9 +295,14 @@ Quadtree Quadtree::united(const Quadtree& other, WorkContext context) const {
             return found->second;
         }
         if (level == leafLevel) {
-            Rows rows;
-            std::ranges::transform(rowsOf(key[0]), rowsOf(key[1]), rows.begin(), std::bit_or());
-            return known[key] = maker.leaf(rows);
+            const int planes = std::max(quad::planeCountOf(key[0]), quad::planeCountOf(key[1]));
+            return known[key] = maker.leaf(quad::planesFrom(planes, [&](int plane) {
+                Rows rows = rowsOf(key[1], plane);
+                for (int y = 0; y < leafSide; ++y) {
+                    rows[y] |= rowsOf(key[0], plane)[y] & ~rowsOf(key[1])[y];
+                }
+                return rows;
+            }));
         }
         Quarters quarters;
         for (int quarter = 0; quarter < 4; ++quarter) {

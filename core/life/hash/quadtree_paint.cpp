@@ -29,11 +29,11 @@ public:
             return;
         }
         if (side == 1) {
-            pixel(corner) = palette_.square(colour_, node->share);
+            pixel(corner) = palette_.square(colourOf(node, level), node->share);
         } else if (side >= smallestCopy && frame_.contains(square) && copyEarlier(node, square)) {
             return;
         } else if (level == quad::leafLevel) {
-            paintLeaf(quad::rowsOf(node), corner);
+            paintLeaf(node, corner);
         } else {
             for (int quarter = 0; quarter < 4; ++quarter) {
                 paint(quad::quartersOf(node)[quarter].get(), level - 1,
@@ -57,7 +57,24 @@ private:
         return !isNew;
     }
 
-    void paintLeaf(const quad::Rows& rows, Point corner) {
+    /// That of one of its cells.
+    [[nodiscard]] Rgb colourOf(const quad::Node* node, int level) const {
+        if (palette_.states.empty()) {
+            return colour_;
+        }
+        for (; level > quad::leafLevel; --level) {
+            node = std::ranges::find_if(quad::quartersOf(node), [](const auto& part) {
+                       return part != nullptr;
+                   })->get();
+        }
+        const quad::Rows& rows = quad::rowsOf(node);
+        const auto y =
+            static_cast<int>(std::ranges::find_if(rows, [](auto row) { return row != 0; }) - rows.begin());
+        return palette_.colourOf(quad::stateAt(node, std::countr_zero(rows[y]), y), colour_);
+    }
+
+    void paintLeaf(const quad::Node* leaf, Point corner) {
+        const quad::Rows& rows = quad::rowsOf(leaf);
         const int cells = 1 << pixelLevel_;
         const std::uint32_t mask = (1U << cells) - 1;
         for (int top = 0; top < quad::leafSide; top += cells) {
@@ -74,8 +91,17 @@ private:
                     count += cells == 1 ? 1 : std::popcount(row >> left & mask);
                 }
                 const Point at = corner + Point{left >> pixelLevel_, top >> pixelLevel_};
-                if (frame_.contains(at.x, at.y)) {
-                    pixel(at) = shades_[count];
+                if (!frame_.contains(at.x, at.y)) {
+                    continue;
+                }
+                pixel(at) = shades_[count];
+                for (int y = top; y < top + cells && !palette_.states.empty(); ++y) {
+                    if (const std::uint32_t row = rows[y] & mask << left; row != 0) {
+                        const Rgb colour =
+                            palette_.colourOf(quad::stateAt(leaf, std::countr_zero(row), y), colour_);
+                        pixel(at) = palette_.square(colour, count / static_cast<double>(cells * cells));
+                        break;
+                    }
                 }
             }
         }

@@ -4,6 +4,7 @@
 #include "life/saving/saved_tree.hpp"
 #include "life/tiles/tile_engine.hpp"
 
+#include <numeric>
 #include <tuple>
 
 namespace cellarium::life {
@@ -18,6 +19,11 @@ constexpr int blocksAcrossSquare = savedSquareSide / Block::side;
 
 Point savedSquareAt(Point cell) {
     return {cell.x >> savedSquareLevel, cell.y >> savedSquareLevel};
+}
+
+/// The planes of Block::digits that a file has.
+int savedDigitsOf(const Rule& rule) {
+    return rule.states() == 2 ? 0 : rule.digits();
 }
 
 void writeForm(StateWriter& writer, SavedForm form, std::optional<Rgb> sharedColour) {
@@ -40,13 +46,17 @@ struct SavedSquare {
         blocks.push_back(block);
     }
 
-    void write(StateWriter& writer) const {
+    void write(StateWriter& writer, std::size_t digits) const {
         writer.integer<std::int64_t>(place.x);
         writer.integer<std::int64_t>(place.y);
         writer.integer<std::uint64_t>(present);
         std::vector<Rgb> colours;
         for (const Block& block : blocks) {
             writer.integers<std::uint64_t>(block.rows);
+            for (std::size_t digit = 0; digit < digits; ++digit) {
+                writer.integers<std::uint64_t>(digit < block.digits.size() ? block.digits[digit]
+                                                                           : Block::Rows{});
+            }
             if (block.colours) {
                 colours.clear();
                 block.forEachCell(
@@ -64,7 +74,7 @@ public:
         : reader_(reader),
           engine_(engine),
           sharedColour_(sharedColour),
-          limits_(engine.laws().grid.edges() ? engine.laws().grid.area() : rectRange) {}
+          limits_(engine.laws().grid.limits()) {}
 
     void loadSquare(const Progress& progress) {
         const Point first = savedSquareAt({limits_.x, limits_.y});
@@ -99,10 +109,25 @@ private:
                  block.rows)) {
             StateReader::refuse("a block is empty, or has cells beyond the edges");
         }
+        readStates(block);
         if (!sharedColour_) {
             block.colours = readColours(block);
         }
         return block;
+    }
+
+    void readStates(Block& block) {
+        const Rule& rule = engine_.laws().rule;
+        block.digits.resize(savedDigitsOf(rule));
+        for (Block::Rows& plane : block.digits) {
+            reader_.integers<std::uint64_t>(plane);
+            std::ranges::transform(plane, block.rows, plane.begin(), std::bit_and());
+        }
+        for (int y = 0; y < Block::side && !block.digits.empty(); ++y) {
+            block.forEachStateInRow(y, [&](int state, std::uint64_t) {
+                StateReader::requireInRange(state > 0 && state < rule.states(), "the state of a cell");
+            });
+        }
     }
 
     std::shared_ptr<const Block::Colours> readColours(const Block& block) {
@@ -134,7 +159,8 @@ std::unique_ptr<Engine> loadOntoTiles(StateReader& reader, std::optional<Rgb> sh
                                       const BigInt& generation, const Machine& machine, Progress& progress) {
     const auto squares = reader.integer<std::uint64_t>();
     // A tile meets at most four squares.
-    machine.memory.requireRoom(static_cast<double>(squares) / 4 * tiles::TileStore::bytesPerTile,
+    machine.memory.requireRoom(static_cast<double>(squares) / 4 *
+                                   static_cast<double>(tiles::TileStore::bytesPerTile(laws.rule.digits())),
                                "This world");
     auto engine = std::make_unique<TileEngine>(laws, generation, machine);
     SquareLoader loader(reader, *engine, sharedColour);
@@ -151,15 +177,23 @@ std::unique_ptr<Engine> loadOntoHashLife(StateReader& reader, Rgb colour, const 
                                          Progress& progress) {
     const Rgb ink = laws.colouring.ink(generation);
     if (obstacleToHashLife(laws, ink)) {
-        StateReader::refuse("a tree cannot have edges or Rainbow colours");
+        StateReader::refuse("a tree cannot have edges, a long range or Rainbow colours");
     }
-    return std::make_unique<HashEngine>(laws, generation, machine, loadTree(reader, machine.memory, progress),
-                                        colour);
+    Quadtree tree = loadTree(reader, savedDigitsOf(laws.rule), machine.memory, progress);
+    if (laws.rule.states() > 2) {
+        // A cell that claims state 0 is missing from the counts.
+        const std::vector<BigInt> counts = tree.stateCounts();
+        StateReader::requireInRange(std::ssize(counts) <= laws.rule.states() &&
+                                        std::accumulate(counts.begin() + 1, counts.end(), BigInt()) ==
+                                            tree.population(),
+                                    "the state of a cell");
+    }
+    return std::make_unique<HashEngine>(laws, generation, machine, std::move(tree), colour);
 }
 
 } // namespace
 
-void saveCells(StateWriter& writer, BlocksBySquare blocks, std::optional<Rgb> sharedColour,
+void saveCells(StateWriter& writer, BlocksBySquare blocks, const Rule& rule, std::optional<Rgb> sharedColour,
                Progress& progress) {
     std::uint64_t squares = 0;
     std::optional<Point> counted;
@@ -176,24 +210,24 @@ void saveCells(StateWriter& writer, BlocksBySquare blocks, std::optional<Rgb> sh
     blocks(!sharedColour, [&](Point corner, const Block& block) {
         if (square.present != 0 && square.place != savedSquareAt(corner)) {
             progress.throwIfCancelled();
-            std::exchange(square, {}).write(writer);
+            std::exchange(square, {}).write(writer, savedDigitsOf(rule));
             progress.report(++done / static_cast<double>(squares));
         }
         square.add(corner, block);
     });
     if (square.present != 0) {
-        square.write(writer);
+        square.write(writer, savedDigitsOf(rule));
     }
 }
 
-void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, const MemoryAccount& memory,
-               Progress& progress) {
+void saveCells(StateWriter& writer, const Quadtree& tree, const Rule& rule, Rgb colour,
+               const MemoryAccount& memory, Progress& progress) {
     if (tree.empty()) {
-        saveCells(writer, [](bool, BlockVisitor) {}, colour, progress);
+        saveCells(writer, [](bool, BlockVisitor) {}, rule, colour, progress);
         return;
     }
     writeForm(writer, SavedForm::Tree, colour);
-    saveTree(writer, tree, memory, progress);
+    saveTree(writer, tree, savedDigitsOf(rule), memory, progress);
 }
 
 std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, const Laws& laws,
@@ -204,6 +238,7 @@ std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, cons
     if (form != SavedForm::ColouredSquares) {
         reader.colours({&sharedColour.emplace(), 1});
     }
+    StateReader::requireInRange(laws.rule.states() == 2 || sharedColour == Rgb{}, "the colour of the cells");
     auto engine = form == SavedForm::Tree
                       ? loadOntoHashLife(reader, *sharedColour, laws, generation, machine, progress)
                       : loadOntoTiles(reader, sharedColour, laws, generation, machine, progress);

@@ -12,10 +12,10 @@ namespace cellarium::life {
 using BlocksBySquare = FunctionRef<void(bool withColours, BlockVisitor)>;
 
 /// `sharedColour` is empty where the cells have several. All three throw Error or Cancelled.
-void saveCells(StateWriter& writer, BlocksBySquare blocks, std::optional<Rgb> sharedColour,
+void saveCells(StateWriter& writer, BlocksBySquare blocks, const Rule& rule, std::optional<Rgb> sharedColour,
                Progress& progress);
-void saveCells(StateWriter& writer, const Quadtree& tree, Rgb colour, const MemoryAccount& memory,
-               Progress& progress);
+void saveCells(StateWriter& writer, const Quadtree& tree, const Rule& rule, Rgb colour,
+               const MemoryAccount& memory, Progress& progress);
 std::unique_ptr<Engine> loadCells(StateReader& reader, EngineChoice choice, const Laws& laws,
                                   const BigInt& generation, const Machine& machine, Progress& progress);
 

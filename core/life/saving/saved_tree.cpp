@@ -74,17 +74,17 @@ void writeTreeLevel(StateWriter& writer, NumberedLevel& level, const ContentOf& 
     }
 }
 
-/// The nodes by their numbers. A rising order leaves no room for empty nodes, nor for one node many times.
+/// The nodes by their numbers. `content` is that of an empty one. A rising order leaves no room for empty
+/// nodes, nor for one node many times.
 template <class Content, class Make>
-CountedVector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t count, const Make& make,
-                                           WorkContext context) {
+CountedVector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t count, Content content,
+                                           const Make& make, WorkContext context) {
     CountedVector<quad::NodePtr> nodes(context.memory);
     nodes.reserve(count + std::size_t{1});
     nodes.emplace_back();
-    Content previous{};
+    Content previous = content;
     while (nodes.size() <= count) {
         context.progress.throwIfCancelled();
-        Content content;
         reader.integers<std::uint32_t>(content);
         if (content <= previous) {
             StateReader::refuse("the nodes of its tree are out of order");
@@ -97,14 +97,23 @@ CountedVector<quad::NodePtr> readTreeLevel(StateReader& reader, std::uint32_t co
 
 } // namespace
 
-void saveTree(StateWriter& writer, const Quadtree& tree, const MemoryAccount& memory, Progress& progress) {
+void saveTree(StateWriter& writer, const Quadtree& tree, int digits, const MemoryAccount& memory,
+              Progress& progress) {
     std::vector<NumberedLevel> levels = levelsOfTree(tree, {memory, progress});
     const auto levelCount = static_cast<double>(levels.size());
     writer.integer<std::uint32_t>(tree.level());
     const auto rowsAt = [&](std::uint32_t index) -> const quad::Rows& {
         return quad::rowsOf(levels.back().nodes[index]);
     };
-    writeTreeLevel(writer, levels.back(), rowsAt, progress);
+    const auto planesAt = [&](std::uint32_t index) {
+        std::vector<std::uint32_t> words;
+        for (int plane = 0; plane <= digits; ++plane) {
+            std::ranges::copy(quad::rowsOf(levels.back().nodes[index], plane), std::back_inserter(words));
+        }
+        return words;
+    };
+    digits == 0 ? writeTreeLevel(writer, levels.back(), rowsAt, progress)
+                : writeTreeLevel(writer, levels.back(), planesAt, progress);
     while (levels.size() > 1) {
         const NumberedLevel below = std::move(levels.back());
         levels.pop_back();
@@ -123,7 +132,7 @@ void saveTree(StateWriter& writer, const Quadtree& tree, const MemoryAccount& me
     }
 }
 
-Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& progress) {
+Quadtree loadTree(StateReader& reader, int digits, const MemoryAccount& memory, Progress& progress) {
     const auto rootLevel = static_cast<int>(reader.integer<std::uint32_t>(
         "the depth of its tree", Quadtree::minimumLevel, Quadtree::maximumLevel));
 
@@ -132,9 +141,20 @@ Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& pr
         memory.requireRoom(static_cast<double>(count * bytesPerNode), "This world");
         return count;
     };
-    const auto makeLeaf = [&](const quad::Rows& rows) { return quad::makeLeaf(rows, memory); };
-    auto nodes =
-        readTreeLevel<quad::Rows>(reader, readCount(quad::leafBytes, false), makeLeaf, {memory, progress});
+    const auto makeLeaf = [&](const std::vector<std::uint32_t>& words) {
+        const quad::Planes planes = quad::planesFrom(1 + digits, [&](int plane) {
+            quad::Rows rows;
+            for (int y = 0; y < quad::leafSide; ++y) {
+                rows[y] = words[plane * quad::leafSide + y];
+                StateReader::requireInRange((rows[y] & ~words[y]) == 0, "the state of a dead cell");
+            }
+            return rows;
+        });
+        return quad::makeLeaf(planes, memory);
+    };
+    auto nodes = readTreeLevel(reader, readCount(quad::leafBytes, false),
+                               std::vector<std::uint32_t>((1 + digits) * std::size_t{quad::leafSide}),
+                               makeLeaf, {memory, progress});
     const auto makeBranch = [&](const QuarterNumbers& numbers) {
         quad::Quarters quarters;
         std::ranges::transform(numbers, quarters.begin(), [&](std::uint32_t number) {
@@ -145,8 +165,8 @@ Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& pr
     };
     for (int level = Quadtree::minimumLevel; level <= rootLevel; ++level) {
         progress.report(static_cast<double>(level) / rootLevel);
-        nodes = readTreeLevel<QuarterNumbers>(reader, readCount(quad::branchBytes, level == rootLevel),
-                                              makeBranch, {memory, progress});
+        nodes = readTreeLevel(reader, readCount(quad::branchBytes, level == rootLevel), QuarterNumbers{},
+                              makeBranch, {memory, progress});
     }
     return {nodes.back(), rootLevel};
 }

@@ -8,8 +8,9 @@
 /// no file can hold a cycle, and each level is sorted, so equal trees give equal bytes.
 namespace cellarium::life {
 
-/// Both throw Error or Cancelled.
-void saveTree(StateWriter& writer, const Quadtree& tree, const MemoryAccount& memory, Progress& progress);
-Quadtree loadTree(StateReader& reader, const MemoryAccount& memory, Progress& progress);
+/// Each leaf has so many planes of digits. Both throw Error or Cancelled.
+void saveTree(StateWriter& writer, const Quadtree& tree, int digits, const MemoryAccount& memory,
+              Progress& progress);
+Quadtree loadTree(StateReader& reader, int digits, const MemoryAccount& memory, Progress& progress);
 
 } // namespace cellarium::life

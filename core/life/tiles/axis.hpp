@@ -5,7 +5,7 @@
 
 namespace cellarium::life::tiles {
 
-/// How one axis of the grid is cut into tiles. A topology is no more than this.
+/// How one axis of the grid is cut into tiles. It is Closed, Wrap or Open.
 ///
 /// Tiles start at the grid's first cell and are 512 long, but for the last. Where that would be shorter
 /// than a word it takes a word from the one before, so a window's margin never reaches past a neighbour.
@@ -20,6 +20,16 @@ public:
             lastStart_ -= last_ > 0 && end_ - lastStart_ < wordCells ? wordCells : 0;
         }
     }
+
+    /// The two axes of a grid. Twisted seams are no matter of axes, so to these they are closed edges.
+    static Axis across(const Grid& grid) {
+        return {topologyAlong(grid, Endless::Width), grid.area().x, grid.width};
+    }
+    static Axis down(const Grid& grid) {
+        return {topologyAlong(grid, Endless::Height), grid.area().y, grid.height};
+    }
+
+    [[nodiscard]] bool wraps() const { return topology_ == Topology::Wrap; }
 
     /// The number of tiles; huge in Open.
     [[nodiscard]] double count() const { return static_cast<double>(last_) + 1; }
@@ -45,6 +55,10 @@ public:
     }
 
 private:
+    static Topology topologyAlong(const Grid& grid, Endless side) {
+        return grid.endless == side ? Topology::Open : grid.isTwisted() ? Topology::Closed : grid.topology;
+    }
+
     static constexpr std::int64_t never = std::int64_t{1} << 62;
     static_assert(tileSide == 1 << 9);
 

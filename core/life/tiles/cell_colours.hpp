@@ -54,7 +54,7 @@ public:
 
     /// Around stepTile, for the same tile and from the same thread. `patches` cover the agenda's at least.
     void beforeStep(Tile& tile, const Patches& patches, int now, const ScanKernels& kernels) const;
-    void afterStep(Tile& tile, const Agenda& agenda, int now) const;
+    void afterStep(Tile& tile, const Agenda& agenda, const Pass& pass) const;
     /// Takes back the step of a tile whose pass is given up, and for all of whose patches beforeStep was
     /// called.
     void undoStep(TileStore& store, Tile& tile) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/rule_circuit.hpp"
+#include "life/rules/circuits.hpp"
 #include "life/tiles/transfer.hpp"
 
 /// The heart of the tile engine: one generation of one column. layout.hpp explains the words used here.
@@ -8,16 +8,17 @@
 namespace cellarium::life::tiles {
 namespace {
 
-using RowSum = Sum<Words>;
+/// One row from each band of a group.
+using Rows = Row<Words>;
 
-/// One row from each band of a group: the cells, and the sum of each with its left and right neighbours.
-struct Rows {
-    Words cells;
-    RowSum sum;
-};
-
+/// From the words of a column and of those to its left and right.
+template <class Circuit>
 [[gnu::always_inline]] inline Rows rowsOf(Words left, Words cells, Words right) {
-    return {cells, add(simd::shiftUpOne(cells, left), cells, simd::shiftDownOne(cells, right))};
+    return Circuit::row(simd::shiftUpOne(cells, left), cells, simd::shiftDownOne(cells, right));
+}
+
+[[gnu::always_inline]] inline Rows emptyRows() {
+    return {Words(0), {Words(0), Words(0)}};
 }
 
 /// One generation of one column, top to bottom. read(group, phase) gives Rows, and write(group, phase,
@@ -25,36 +26,31 @@ struct Rows {
 /// The row over the column is the last lane of `groupAbove`, and the row under it the first of `groupBelow`.
 template <class Circuit, class Read, class Write>
 [[gnu::always_inline]] inline void stepColumn(const Circuit& rule, int groups, Read read, Write write,
-                                              RowSum groupAbove = {Words(0), Words(0)},
-                                              RowSum groupBelow = {Words(0), Words(0)}) {
+                                              Rows groupAbove = emptyRows(), Rows groupBelow = emptyRows()) {
     Rows top = read(0, 0);
     for (int group = 0; group < groups; ++group) {
-        // Two rows at a time, whose totals share the two sums between `above` and `below`.
-        const auto decide = [&](int phase, RowSum above, Rows upper, Rows lower,
-                                RowSum below) __attribute__((always_inline)) {
-            TwoRows<Words> next = rule(upper.cells, lower.cells, add(upper.sum, lower.sum), above, below);
-            write(group, phase, next.upper);
-            write(group, phase + 1, next.lower);
-        };
+        const auto decide = [&](int phase, Rows above, Rows upper, Rows lower, Rows below)
+                                __attribute__((always_inline)) {
+                                    TwoRows<Words> next = rule(above, upper, lower, below);
+                                    write(group, phase, next.upper);
+                                    write(group, phase + 1, next.lower);
+                                };
 
         // Above a band's top row lies the bottom row of the band in the lane before, and so on below.
         Rows bottom = read(group, 7);
-        RowSum above{simd::previousLanes(groupAbove.ones, bottom.sum.ones),
-                     simd::previousLanes(groupAbove.twos, bottom.sum.twos)};
+        Rows above = combine<simd::previousLanes>(groupAbove, bottom);
         Rows upper = top;
 #pragma GCC unroll 3
         for (int phase = 0; phase < 6; phase += 2) {
             Rows lower = read(group, phase + 1);
             Rows next = read(group, phase + 2);
-            decide(phase, above, upper, lower, next.sum);
-            above = lower.sum;
+            decide(phase, above, upper, lower, next);
+            above = lower;
             upper = next;
         }
-        Rows nextTop = group + 1 < groups ? read(group + 1, 0) : Rows{Words(0), groupBelow};
-        decide(6, above, upper, bottom,
-               {simd::nextLanes(top.sum.ones, nextTop.sum.ones),
-                simd::nextLanes(top.sum.twos, nextTop.sum.twos)});
-        groupAbove = bottom.sum;
+        Rows nextTop = group + 1 < groups ? read(group + 1, 0) : groupBelow;
+        decide(6, above, upper, bottom, combine<simd::nextLanes>(top, nextTop));
+        groupAbove = bottom;
         top = nextTop;
     }
 }

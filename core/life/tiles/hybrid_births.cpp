@@ -18,7 +18,7 @@ constexpr StoredColour meanOfThree(StoredColour sum) {
 }
 
 /// For each 3×3 square with exactly three live cells, their distances in Tile::colours from its middle.
-/// Bit 3·row + column of the index stands for a cell.
+/// The index is the square's NineCells.
 struct Parents {
     std::array<std::int8_t, 3> offsets;
     bool three;
@@ -38,8 +38,54 @@ constexpr auto parentTable = [] {
     return table;
 }();
 
-/// For any cell, with any number of parents in any word or tile. Rounds to nearest, halves up.
-StoredColour meanOfNeighbours(const Tile& tile, int now, int x, int y) {
+class ColourMean {
+public:
+    /// `alive` is 1, or 0 for a cell that does not count.
+    void add(StoredColour colour, unsigned alive) {
+        redAndBlue_ += ((colour & 0xff) | std::uint64_t{colour >> 20} << 32) * alive;
+        green_ += (colour >> 10 & 0xff) * alive;
+        count_ += alive;
+    }
+
+    [[nodiscard]] bool empty() const { return count_ == 0; }
+
+    /// Rounded to nearest, halves up.
+    [[nodiscard]] StoredColour value() const {
+        const auto mean = [parents = std::max(count_, 1U)](std::uint64_t sum) {
+            return (2 * static_cast<unsigned>(sum) + parents) / (2 * parents);
+        };
+        return mean(redAndBlue_ >> 32) << 20 | mean(green_) << 10 | mean(redAndBlue_);
+    }
+
+private:
+    std::uint64_t redAndBlue_ = 0;
+    unsigned green_ = 0;
+    unsigned count_ = 0;
+};
+
+/// For parents at any distance and across any seam. It is slow.
+StoredColour meanOfNearestRing(const Pass& pass, Point cell) {
+    ColourMean mean;
+    for (int ring = 1; ring <= pass.rule.range() && mean.empty(); ++ring) {
+        for (int y = -ring; y <= ring; ++y) {
+            for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
+                const auto [home, place] = pass.store.locate(cell + Point{x, y});
+                const auto column = static_cast<int>(place.x);
+                const auto row = static_cast<int>(place.y);
+                if (home != nullptr && bitAt(home->planes[pass.now], column, row) && pass.rule.sees(x, y)) {
+                    mean.add(home->colours.as<StoredColour>()[colourIndex(column, row)], 1);
+                }
+            }
+        }
+    }
+    return mean.value();
+}
+
+/// For any cell, with any number of parents in any word or tile.
+StoredColour meanOfNeighbours(const Tile& tile, const Pass& pass, int x, int y, NineCells neighbours) {
+    const int now = pass.now;
+    const bool onSeam =
+        pass.twisted && (std::min(x, y) == 0 || x + 1 == tile.width() || y + 1 == tile.height());
     struct Place {
         int tile;
         int cell;
@@ -49,28 +95,21 @@ StoredColour meanOfNeighbours(const Tile& tile, int now, int x, int y) {
                : cell < lengths.cells[1] ? Place{1, cell}
                                          : Place{2, 0};
     };
-    unsigned redAndBlue = 0;
-    unsigned green = 0;
-    unsigned count = 0;
+    ColourMean mean;
     for (const Place down : {place(tile.down, y - 1), Place{1, y}, place(tile.down, y + 1)}) {
         for (const Place across : {place(tile.across, x - 1), Place{1, x}, place(tile.across, x + 1)}) {
-            if (const Tile* home = tile.around[down.tile][across.tile]) {
+            const bool isNeighbour = (std::exchange(neighbours, neighbours >> 1) & 1) != 0;
+            if (const Tile* home = tile.around[down.tile][across.tile]; home != nullptr && isNeighbour) {
                 // A dead cell's colour may be being written, so this reads the newborn's own in its place.
                 const unsigned alive = bitAt(home->planes[now], across.cell, down.cell) ? 1 : 0;
                 const std::array choices{tile.colours.as<StoredColour>() + colourIndex(x, y),
                                          home->colours.as<StoredColour>() +
                                              colourIndex(across.cell, down.cell)};
-                const StoredColour colour = *choices[alive] * alive;
-                redAndBlue += colour & 0x0ff000ff;
-                green += colour >> 10 & 0xff;
-                count += alive;
+                mean.add(*choices[alive], alive);
             }
         }
     }
-    const auto mean = [parents = std::max(count, 1U)](unsigned sum) {
-        return (2 * sum + parents) / (2 * parents);
-    };
-    return mean(redAndBlue >> 20) << 20 | mean(green) << 10 | mean(redAndBlue & 0xfff);
+    return onSeam || mean.empty() ? meanOfNearestRing(pass, tile.corner + Point{x, y}) : mean.value();
 }
 
 /// All ones in each byte whose bit is set among the low eight.
@@ -110,7 +149,7 @@ public:
         list(pending.data(), rows);
     }
 
-    void colour(Tile& tile, int now) {
+    void colour(Tile& tile, const Pass& pass, NineCells neighbours) {
         std::array<std::uint8_t, 64> changed{}; // By patch.
         StoredColour* const colours = colours_;
         const auto assign = [&](int cell, StoredColour colour) {
@@ -127,8 +166,9 @@ public:
             const auto shift = static_cast<unsigned>((cell & 63) - 1);
             const Word* rows = &before_[cell >> 6];
             const Parents& parents =
-                parentTable[(rows[0] >> (shift & 63) & 7) | (rows[1] >> (shift & 63) & 7) << 3 |
-                            (rows[2] >> (shift & 63) & 7) << 6];
+                parentTable[((rows[0] >> (shift & 63) & 7) | (rows[1] >> (shift & 63) & 7) << 3 |
+                             (rows[2] >> (shift & 63) & 7) << 6) &
+                            neighbours];
             if (parents.three && shift < innerColumns &&
                 static_cast<unsigned>(top + (cell >> 6) - 1) < innerRows) {
                 const StoredColour* middle = colours + cell;
@@ -139,7 +179,7 @@ public:
             }
         }
         for (const int cell : std::span(births_.data(), waiting)) {
-            assign(cell, meanOfNeighbours(tile, now, left_ + (cell & 63), top + (cell >> 6)));
+            assign(cell, meanOfNeighbours(tile, pass, left_ + (cell & 63), top + (cell >> 6), neighbours));
         }
         for (int band = 0; band < bands && count_ > 0; ++band) {
             Word flags = 0;
@@ -186,7 +226,9 @@ private:
 
 } // namespace
 
-void colourHybridBirths(Tile& tile, const Agenda& agenda, int now) {
+void colourHybridBirths(Tile& tile, const Agenda& agenda, const Pass& pass) {
+    const int now = pass.now;
+    const NineCells neighbours = pass.rule.neighbours();
     // One block's colours arrive from memory while the block before is coloured.
     std::array<BlockBirths, 2> blocks;
     int next = 0;
@@ -196,11 +238,11 @@ void colourHybridBirths(Tile& tile, const Agenda& agenda, int now) {
         for (int column = 0; column < tileColumns; ++column) {
             if ((patches >> column * 8 & 0xff) != 0) {
                 blocks[next].find(tile, agenda, now, column, band);
-                blocks[next ^= 1].colour(tile, now);
+                blocks[next ^= 1].colour(tile, pass, neighbours);
             }
         }
     }
-    blocks[next ^ 1].colour(tile, now);
+    blocks[next ^ 1].colour(tile, pass, neighbours);
     forEachBit(agenda.shadow.down, [&](int band) {
         const Word patches = tile.restless.bands[band];
         tile.restlessShadow.add({patches, Word{patches != 0} << band});

@@ -22,10 +22,11 @@ constexpr int colourIndex(int x, int y) {
     return ((x >> 6) * tileSide + y) * wordCells + (x & 63);
 }
 
-/// After a step of one generation from plane `now`, gives each newborn cell the mean of its parents'
+/// After a pass of one generation, gives each newborn cell the mean of its parents'
 /// colours. One whose colour differs from the last that stood there makes its patch restless.
 ///
-/// Parents were alive and newborns were not, so tiles may do this at once, and in place.
-void colourHybridBirths(Tile& tile, const Agenda& agenda, int now);
+/// Parents are the live ones among the rule's neighbours; at a long range, those in the nearest ring that has
+/// any. Newborns were not alive, so tiles may do this at once, and in place.
+void colourHybridBirths(Tile& tile, const Agenda& agenda, const Pass& pass);
 
 } // namespace cellarium::life::tiles

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "life/rules/stencil.hpp"
+#include "life/rules/sum_stencil.hpp"
 #include "life/tiles/layout.hpp"
 #include "simd/dispatch.hpp"
 
@@ -19,8 +21,7 @@ struct Scratch {
 
 /// Some generations of one window. Coordinates are in cells from the tile's corner.
 struct WindowJob {
-    unsigned birth;
-    unsigned survival;
+    Stencils stencils;
     int generations; ///< Odd, and less than the margin.
 
     /// The window: left and top are multiples of 8, and `bands` is a multiple of the vector's lanes.
@@ -52,8 +53,7 @@ struct WindowJob {
 
 /// One generation of some columns of a tile. It and its neighbours to the left and above are of full size.
 struct DirectJob {
-    unsigned birth;
-    unsigned survival;
+    Stencils stencils;
     const Plane* planes[3][3]; ///< [down][across], never null.
     int firstColumn;
     int endColumn;
@@ -77,6 +77,27 @@ struct StepKernels {
     Survey (*survey)(const Patches& patches);
 };
 
+/// For range-1 rules of more than two states.
+struct StateKernels {
+    /// The window has one column, and its cells end at WindowJob::wallRight and wallBelow, which are always
+    /// set.
+    void (*advance)(const WindowJob& job, Scratch& scratch);
+    /// HashLife's base case: as LeafKernels::advanceCentre, with four quarters and a centre for each digit.
+    void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                          std::uint32_t* centres);
+};
+
+/// For rules that have a SumStencil. A row of totals holds numbers of SumStencil::sumBytes.
+struct SumKernels {
+    /// Each total is the one above it plus the cells of the row up to its own. The two rows may be the same.
+    void (*addRow)(const SumStencil& stencil, const Word* cells, int words, const std::uint8_t* above,
+                   std::uint8_t* totals);
+    /// Who lives in one row, given who has state 1. rows[y] points to the total under the first cell, y rows
+    /// away.
+    void (*decideRow)(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
+                      Word* alive);
+};
+
 /// The live cells of a plane, reduced along both axes.
 struct Profile {
     std::int64_t population;
@@ -85,7 +106,7 @@ struct Profile {
 };
 
 struct ScanKernels {
-    void (*gather)(const Sources& sources, WindowColumn* window);
+    void (*gather)(const Sources& sources, WindowColumn* window, int digit);
     /// Looks only at the bands whose bits are set.
     void (*profile)(const Plane& plane, Word bands, Profile& result);
     /// For the first 512 × 512 cells of a window: byte i of counts[column][band] counts patch i.
@@ -100,3 +121,5 @@ struct ScanKernels {
 
 CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::StepKernels)
 CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::ScanKernels)
+CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::StateKernels)
+CELLARIUM_DECLARE_KERNELS(cellarium::life::tiles::SumKernels)

@@ -12,7 +12,8 @@ namespace {
 class LargeWindow {
 public:
     template <class Circuit>
-    [[gnu::noinline]] static void advance(const Circuit& rule, const WindowJob& job, Scratch& scratch) {
+    [[gnu::noinline]] static void advance(const Circuit& firstRule, const Circuit& secondRule,
+                                          const WindowJob& job, Scratch& scratch) {
         const bool compares = job.generations > 1 && job.looksForCalm;
         LargeWindow window(job, scratch, compares ? scratch.first : nullptr);
         window.weave<1>();
@@ -21,7 +22,8 @@ public:
             if (left == 1 && compares) {
                 window.compare<false>(scratch.first);
             }
-            window.step(rule, left == 3 && compares ? scratch.earlier : nullptr);
+            window.step(left % 2 != 0 ? firstRule : secondRule,
+                        left == 3 && compares ? scratch.earlier : nullptr);
             window.clearWalls();
         }
         if (compares) {
@@ -91,27 +93,27 @@ private:
         const WindowColumn* right = column < last ? old[column + 1] : woven_ ? old[0] : &scratch_.blank;
         WindowColumn* result = columns_[column];
 
-        const auto run = [&](auto combine) __attribute__((always_inline)) {
+        const auto run = [&](auto rowsFrom) __attribute__((always_inline)) {
             stepColumn(
                 rule, groups_,
                 [=](long group, int phase) {
                     const auto rows = [=](const WindowColumn* from) {
                         return Words::load_aligned(&from->words[phase][group * lanes]);
                     };
-                    return combine(rows(left), rows(centre), rows(right));
+                    return rowsFrom(rows(left), rows(centre), rows(right));
                 },
                 [=](long group, int phase, Words cells) {
                     cells.store_aligned(&result->words[phase][group * lanes]);
                 });
         };
         if (!woven_) {
-            run([](Words l, Words c, Words r) { return rowsOf(l, c, r); });
+            run([](Words l, Words c, Words r) { return rowsOf<Circuit>(l, c, r); });
         } else if (column == 0) {
-            run([](Words l, Words c, Words r) { return Rows{c, add(simd::rotateDown(l, -strands), c, r)}; });
+            run([](Words l, Words c, Words r) { return Circuit::row(simd::rotateDown(l, -strands), c, r); });
         } else if (column == last) {
-            run([](Words l, Words c, Words r) { return Rows{c, add(l, c, simd::rotateDown(r, strands))}; });
+            run([](Words l, Words c, Words r) { return Circuit::row(l, c, simd::rotateDown(r, strands)); });
         } else {
-            run([](Words l, Words c, Words r) { return Rows{c, add(l, c, r)}; });
+            run([](Words l, Words c, Words r) { return Circuit::row(l, c, r); });
         }
     }
 

@@ -22,6 +22,10 @@ inline constexpr int tileBands = tileSide / phases;
 /// Vectors start at any band, so they can hang over either end of an array by less than this many words.
 inline constexpr int overhang = 8;
 
+/// A tile has two planes for each binary digit of its cells' states, so one digit's lies this far after the
+/// last's.
+inline constexpr long digitStride = 2;
+
 /// One bit for each cell of a tile.
 struct alignas(64) Plane {
     Word before[overhang];
@@ -64,11 +68,20 @@ struct Spans {
     int count;
 };
 
+/// A cell that is seen across a twisted seam, at its place in a window.
+struct SeamCell {
+    std::int16_t x;
+    std::int16_t y;
+    std::uint8_t state;
+};
+
 /// Where a window's cells come from: every span across, combined with every span down.
 struct Sources {
-    const Plane* planes[4][4]; ///< [down][across]; null stands for dead cells.
+    const Plane* planes[4][4]; ///< [down][across], of the lowest digit; null stands for dead cells.
     Spans across;
     Spans down;
+    int seamCellCount;
+    SeamCell seamCells[4 * (tileSide + 1)]; ///< They stand where the spans have dead cells.
 };
 
 } // namespace cellarium::life::tiles

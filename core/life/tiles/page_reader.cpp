@@ -34,18 +34,13 @@ PageReader::PageReader(const TileStore& store, const CellColours& colours, const
     : store_(&store),
       colours_(&colours),
       kernels_(&kernels),
-      window_(std::make_unique<WindowColumn[]>(tileColumns)) {}
+      window_(std::make_unique<WindowColumn[]>(std::size_t{tileColumns} *
+                                               (store.digits() > 1 ? 1 + store.digits() : 1))) {}
 
 std::vector<Point> PageReader::pagesOver(const TileStore& store, const Rect& area) {
     std::vector<Point> corners;
     for (const Tile* tile : store.tilesOver(area)) {
-        const Shadow used = tile->used;
-        const Rect part =
-            area.intersected(tile->area())
-                .intersected(Rect::between(tile->corner.x + std::countr_zero(used.across) * patchSide,
-                                           tile->corner.y + std::countr_zero(used.down) * patchSide,
-                                           tile->corner.x + endOfBits(used.across) * patchSide,
-                                           tile->corner.y + endOfBits(used.down) * patchSide));
+        const Rect part = area.intersected(tile->areaOf(tile->used));
         for (std::int64_t y = part.y & -tileSide; !part.empty() && y < part.bottom(); y += tileSide) {
             for (std::int64_t x = part.x & -tileSide; x < part.right(); x += tileSide) {
                 corners.push_back({x, y});
@@ -69,7 +64,24 @@ void PageReader::read(Point corner) {
             sources_.planes[row][column] = tile != nullptr ? &tile->planes[store_->now()] : nullptr;
         }
     }
-    kernels_->gather(sources_, window_.get());
+    kernels_->gather(sources_, window_.get(), 0);
+    for (int digit = 0; digit < store_->digits() && store_->digits() > 1; ++digit) {
+        WindowColumn* const columns = &window_[(digit + 1) * std::size_t{tileColumns}];
+        kernels_->gather(sources_, columns, digit);
+        for (int i = 0; i < tileColumns * phases; ++i) {
+            Word* const live = window_[i / phases].words[i % phases];
+            std::transform(live, live + tileBands, columns[i / phases].words[i % phases], live,
+                           std::bit_or());
+        }
+    }
+}
+
+int PageReader::state(int x, int y) const {
+    int state = 0;
+    for (int digit = 0; digit < store_->digits(); ++digit) {
+        state |= static_cast<int>(digitWord(digit, x / wordCells, y) >> x % wordCells & 1) << digit;
+    }
+    return state;
 }
 
 Rgb PageReader::colour(int x, int y) const {
@@ -112,6 +124,13 @@ void PageReader::visitPage(Point page, const Rect& area, bool withColours, Block
         }
         if (block.empty()) {
             continue;
+        }
+        block.digits.resize(store_->digits() > 1 ? store_->digits() : 0);
+        for (int digit = 0; digit < std::ssize(block.digits); ++digit) {
+            for (int y = 0; y < Block::side; ++y) {
+                block.digits[digit][y] =
+                    (digitWord(digit, column, top + y) ^ (digit == 0 ? ~Word{0} : 0)) & block.rows[y];
+            }
         }
         if (withColours) {
             auto colours = std::make_shared<Block::Colours>();

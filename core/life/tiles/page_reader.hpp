@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const WindowColumn* window() const { return window_.get(); }
     /// Of a live cell.
     [[nodiscard]] Rgb colour(int x, int y) const;
+    /// With more than two states.
+    [[nodiscard]] int state(int x, int y) const;
 
     /// Visits the live cells of an area as blocks. In BlockOrder::Any that is page by page, in reading order
     /// both among the pages and within each.
@@ -30,9 +32,14 @@ private:
     /// Reads a page, and visits its part of the area.
     void visitPage(Point page, const Rect& area, bool withColours, BlockVisitor visit);
 
+    [[nodiscard]] Word digitWord(int digit, int column, int y) const {
+        return word((digit + 1) * tileColumns + column, y);
+    }
+
     const TileStore* store_;
     const CellColours* colours_;
     const ScanKernels* kernels_;
+    /// The page's live cells and then, with more than two states, each of their digits.
     std::unique_ptr<WindowColumn[]> window_;
     Sources sources_{};
     std::array<std::array<const Tile*, 3>, 3> tiles_{};

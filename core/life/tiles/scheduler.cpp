@@ -1,4 +1,6 @@
 #include "life/tiles/scheduler.hpp"
+#include "life/tiles/long_range.hpp"
+#include "life/tiles/seams.hpp"
 
 #include <utility>
 
@@ -18,6 +20,39 @@ constexpr Patches everyPatch = [] {
     return patches;
 }();
 
+/// About how many times longer than B3/S23 a rule takes.
+float slownessOf(const Pass& pass) {
+    if (pass.sumStencil != nullptr) {
+        return 20 + static_cast<float>(pass.sumStencil->cornerCount + pass.sumStencil->range);
+    }
+    const StateStencil* states = pass.stencils.states;
+    const float circuit = pass.stencils.first->form == Stencil::Form::Moore ? 12 : 1;
+    return states == nullptr                                       ? circuit
+           : states->law == StateLaw::Decay || states->digits == 3 ? circuit + 5
+                                                                   : 50;
+}
+
+/// Wakes what the tiles' own neighbours do not cover: all within a long range, and what lies across twisted
+/// seams.
+void wakeDistant(TileStore& store, const Pass& pass, FunctionRef<Tile&(Point)> makeTile) {
+    std::vector<Rect> reached;
+    for (const Tile* tile : store.active()) {
+        pass.twisted ? addReachAcrossSeams(store, *tile, reached)
+                     : addReachWithin(pass.sumStencil->range, store, *tile, reached);
+    }
+    for (const Rect& area : reached) {
+        const Point first = store.indexAt({area.x, area.y});
+        const Point last = store.indexAt({area.right() - 1, area.bottom() - 1});
+        for (Point index = first; index.y <= last.y; ++index.y) {
+            for (index.x = first.x; index.x <= last.x; ++index.x) {
+                Tile* const found = store.find(index);
+                Tile& tile = found != nullptr ? *found : makeTile(index);
+                store.wake(tile, tile.shadowOf(area));
+            }
+        }
+    }
+}
+
 void wakeEdge(Tile& neighbour, int edge, Word patches, std::vector<Tile*>& woken) {
     neighbour.edgeWakeMasks[edge].fetch_or(patches, std::memory_order_relaxed);
     if (!neighbour.active.load(std::memory_order_relaxed) &&
@@ -32,6 +67,8 @@ Scheduler::Scheduler(const Machine& machine)
     : threads_(machine.workers),
       stepKernels_(&simd::kernelsFor<StepKernels>(machine.isa)),
       scanKernels_(&simd::kernelsFor<ScanKernels>(machine.isa)),
+      stateKernels_(&simd::kernelsFor<StateKernels>(machine.isa)),
+      sumKernels_(&simd::kernelsFor<SumKernels>(machine.isa)),
       workers_(threads_.count()) {
     coolDown();
 }
@@ -49,14 +86,17 @@ void Scheduler::warmUp() {
     }
 }
 
-int Scheduler::bestPass(TileStore& store) {
+int Scheduler::bestPass(TileStore& store, const Rule& rule) {
     // Each pass prices the next, but before the first there is nothing to go by.
     if (cost_.inShortPasses == 0) {
         for (const Tile* tile : store.active()) {
             cost_.add(costOf(*tile));
         }
     }
-    return cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
+    if (rule.sumStencil() != nullptr || store.grid().isTwisted()) {
+        return 1;
+    }
+    return store.digits() == 1 && cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
 }
 
 template <class Job>
@@ -70,16 +110,23 @@ void Scheduler::forEachIndex(std::size_t size, bool parallel, const Job& job) {
     }
 }
 
-bool Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int generations,
-                    FunctionRef<Tile&(Point)> makeTile, const Progress& progress) {
-    wakeNeighbours(store, generations, makeTile);
-
+bool Scheduler::run(TileStore& store, const CellColours& colours, const Rule& rule, int phase,
+                    int generations, FunctionRef<Tile&(Point)> makeTile, const Progress& progress) {
+    const Pass pass{store, rule, stepKernels_, stateKernels_, sumKernels_, progress, phase, generations};
+    const bool longRange = pass.sumStencil != nullptr;
+    if (longRange || pass.twisted) {
+        wakeDistant(store, pass, makeTile);
+    }
+    if (!longRange) {
+        wakeNeighbours(store, generations, makeTile);
+    }
     const std::vector<Tile*>& active = store.active();
-    const Pass pass{stepKernels_, rule, generations, store.now()};
     // Copying in and out is worth about three generations, and colours about ten.
-    const float work = cost_.inShortPasses * static_cast<float>(generations + (colours.mixed() ? 13 : 3));
+    const float work =
+        cost_.inShortPasses * slownessOf(pass) * static_cast<float>(generations + (colours.mixed() ? 13 : 3));
     const bool parallel = work > costWorthParallelStepping || active.size() > tilesWorthParallelWaking;
-    const bool cancellable = work > costWorthCancelling || active.size() > tilesWorthParallelWaking;
+    const bool cancellable =
+        longRange || work > costWorthCancelling || active.size() > tilesWorthParallelWaking;
     std::atomic<bool> givenUp = false;
     forEachIndex(active.size(), parallel, [&](std::size_t index, Worker& worker) {
         if (cancellable && progress.cancelled()) {
@@ -98,9 +145,9 @@ bool Scheduler::run(TileStore& store, const CellColours& colours, Rule rule, int
             worker.stepped.push_back(&tile);
         }
         worker.cost.add(stepTile(tile, agenda, pass, upcoming, *worker.scratch.as<Scratch>()));
-        colours.afterStep(tile, agenda, pass.now);
+        colours.afterStep(tile, agenda, pass);
     });
-    if (givenUp) {
+    if (givenUp || (longRange && progress.cancelled())) {
         giveUpPass(store, colours);
         return false;
     }

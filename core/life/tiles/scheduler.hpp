@@ -1,5 +1,6 @@
 #pragma once
 
+#include "life/rules/rule.hpp"
 #include "life/tiles/cell_colours.hpp"
 #include "world/machine.hpp"
 
@@ -16,13 +17,13 @@ public:
     /// Takes one thread's scratch memory in one go. A snapshot that never runs takes none.
     void warmUp();
 
-    /// The pass that suits the activity: shortPass or longPass.
-    [[nodiscard]] int bestPass(TileStore& store);
+    /// The pass that suits the rule, the grid and the activity: 1, shortPass or longPass.
+    [[nodiscard]] int bestPass(TileStore& store, const Rule& rule);
 
     /// Advances an odd number of generations. makeTile(index) adds a tile to the store; if it throws, no cell
     /// has changed. A pass over many tiles is given up when it is cancelled: then no cell has changed either,
     /// and it returns false.
-    bool run(TileStore& store, const CellColours& colours, Rule rule, int generations,
+    bool run(TileStore& store, const CellColours& colours, const Rule& rule, int phase, int generations,
              FunctionRef<Tile&(Point)> makeTile, const Progress& progress);
     /// Frees the threads' scratch memory, which comes back as it is touched.
     void coolDown();
@@ -48,6 +49,8 @@ private:
     Workers threads_;
     const StepKernels* stepKernels_;
     const ScanKernels* scanKernels_;
+    const StateKernels* stateKernels_;
+    const SumKernels* sumKernels_;
     std::vector<Worker> workers_;
     Cost cost_;
     bool warm_ = false;

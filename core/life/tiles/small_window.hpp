@@ -12,7 +12,8 @@ public:
     static constexpr int groups = wordCells / phases / lanes;
 
     template <class Circuit>
-    [[gnu::noinline]] static void advance(const Circuit& rule, const WindowJob& job, Scratch& scratch) {
+    [[gnu::noinline]] static void advance(const Circuit& firstRule, const Circuit& secondRule,
+                                          const WindowJob& job, Scratch& scratch) {
         SmallWindow window;
         window.fill(job, scratch);
         SmallWindow first = window;
@@ -24,7 +25,7 @@ public:
             } else if (left == 1) {
                 window.addDifferences(first, changes);
             }
-            window.step(rule);
+            window.step(left % 2 != 0 ? firstRule : secondRule);
         }
         window.addDifferences(earlier, changes);
         scatter(
@@ -65,7 +66,7 @@ private:
             rule, groups,
             [&](int group, int phase) {
                 Words cells = rows_[group][phase];
-                return Rows{cells, add(cells + cells, cells, cells >> 1)};
+                return Circuit::row(cells + cells, cells, cells >> 1);
             },
             [&](int group, int phase, Words cells) { rows_[group][phase] = cells; });
     }

@@ -20,7 +20,7 @@ template <class Circuit>
                 column + 1 < tileColumns ? planes[1]->words[column + 1][0] : planes[2]->words[0][0];
             return [=](int group, int phase) {
                 const long row = phase * tileBands + group * lanes;
-                return rowsOf(load(left + row), load(centre + row), load(right + row));
+                return rowsOf<Circuit>(load(left + row), load(centre + row), load(right + row));
             };
         };
         auto& target = job.target->words[column];
@@ -40,21 +40,21 @@ template <class Circuit>
                     .store_aligned(restless + group * lanes);
             }
         };
-        stepColumn(rule, groups, reader(1), write, reader(0)(groups - 1, phases - 1).sum,
-                   reader(2)(0, 0).sum);
+        stepColumn(rule, groups, reader(1), write, reader(0)(groups - 1, phases - 1), reader(2)(0, 0));
     }
 }
 
 void stepDirectly(const DirectJob& job) {
-    withCircuit<Words>(job.birth, job.survival, [&](const auto& rule) { stepColumns(rule, job); });
+    withCircuits<Words>(job.stencils,
+                        [&](const auto& rule, const auto& /*second*/) { stepColumns(rule, job); });
 }
 
 void advance(const WindowJob& job, Scratch& scratch) {
-    withCircuit<Words>(job.birth, job.survival, [&](const auto& rule) {
+    withCircuits<Words>(job.stencils, [&](const auto& first, const auto& second) {
         if (job.columns == 1 && job.bands == wordCells / phases && !job.walled) {
-            SmallWindow::advance(rule, job, scratch);
+            SmallWindow::advance(first, second, job, scratch);
         } else {
-            LargeWindow::advance(rule, job, scratch);
+            LargeWindow::advance(first, second, job, scratch);
         }
     });
 }

@@ -3,11 +3,13 @@
 #include "base/function_ref.hpp"
 #include "base/geometry.hpp"
 #include "base/pages.hpp"
+#include "life/states.hpp"
 #include "life/tiles/layout.hpp"
 
 #include <array>
 #include <atomic>
 #include <bit>
+#include <vector>
 
 namespace cellarium::life::tiles {
 
@@ -22,6 +24,12 @@ constexpr Word bitsBetween(std::int64_t first, std::int64_t end) {
 /// One past the highest set bit.
 constexpr int endOfBits(Word bits) {
     return 64 - std::countl_zero(bits);
+}
+
+/// Bit i tells whether byte i of the word has any cells.
+constexpr Word patchesIn(Word cells) {
+    constexpr Word low = 0x7f7f7f7f7f7f7f7f;
+    return ((((cells & low) + low) | cells) & ~low) * 0x0002040810204081 >> 56;
 }
 
 template <class Visit>
@@ -60,6 +68,9 @@ struct Lengths {
 struct TileStats {
     std::int64_t population = 0;
     Rect bounds; ///< In the world's coordinates.
+    // Only with more than two states.
+    Rect oddBounds;                   ///< Of the cells in odd states.
+    std::vector<std::int64_t> counts; ///< By state, up to the highest that the digits can hold.
 };
 
 /// Up to 512 × 512 cells, and what is known about their activity.
@@ -70,7 +81,11 @@ struct TileStats {
 /// cost nothing. Every other patch is *restless*.
 struct Tile {
     Patches restless{};
-    Plane* planes = nullptr; ///< Two, owned by the store. Cells past the tile's size stay dead.
+    /// Two for each digit, owned by the store. "Plane 0" and "plane 1" mean those of all digits. Cells past
+    /// the
+    /// tile's size stay dead.
+    Plane* planes = nullptr;
+    int digits = 1;
     Point index;
     Point corner; ///< The world's coordinates of cell (0, 0).
     Lengths across;
@@ -103,13 +118,60 @@ struct Tile {
     [[nodiscard]] int height() const { return down.cells[1]; }
     [[nodiscard]] Rect area() const { return {corner.x, corner.y, width(), height()}; }
 
+    /// One digit of the word that holds cell (x, y).
+    [[nodiscard]] Word& digitAt(int plane, int digit, int x, int y) const {
+        return wordAt(planes[plane + digit * digitStride], x, y);
+    }
+
+    /// Its cells that are not in state 0.
+    [[nodiscard]] Word liveAt(int plane, int x, int y) const {
+        Word cells = 0;
+        for (int digit = 0; digit < digits; ++digit) {
+            cells |= digitAt(plane, digit, x, y);
+        }
+        return cells;
+    }
+
+    [[nodiscard]] int stateAt(int plane, int x, int y) const {
+        int state = 0;
+        for (int digit = 0; digit < digits; ++digit) {
+            state |= static_cast<int>(digitAt(plane, digit, x, y) >> (x & 63) & 1) << digit;
+        }
+        return state;
+    }
+
+    /// Calls visit(state, cells) for each state among some cells of that word.
+    template <class Visit>
+    void forEachState(int plane, int x, int y, Word cells, Visit visit) const {
+        forEachNumberIn(cells, digits, [&](int digit) { return digitAt(plane, digit, x, y); }, visit);
+    }
+
+    /// The patches under an area of the world.
+    [[nodiscard]] Shadow shadowOf(const Rect& cells) const {
+        const Rect part = cells.intersected(area());
+        const auto patches = [](std::int64_t first, std::int64_t end) {
+            return bitsBetween(first / patchSide, (end + patchSide - 1) / patchSide);
+        };
+        return {patches(part.x - corner.x, part.right() - corner.x),
+                patches(part.y - corner.y, part.bottom() - corner.y)};
+    }
+
+    /// The smallest area of the world that holds the tile's cells in a shadow.
+    [[nodiscard]] Rect areaOf(Shadow shadow) const {
+        return area().intersected(Rect::between(corner.x + std::countr_zero(shadow.across) * patchSide,
+                                                corner.y + std::countr_zero(shadow.down) * patchSide,
+                                                corner.x + endOfBits(shadow.across) * patchSide,
+                                                corner.y + endOfBits(shadow.down) * patchSide));
+    }
+
     /// Calls visit(x, y, word) for each word of a plane that holds live cells; x is the word's first cell.
     template <class Visit>
     void forEachWord(int plane, Visit visit) const {
         for (int column = 0; column < tileColumns; ++column) {
             forEachBit((used.across >> column * 8 & 0xff) != 0 ? used.down : 0, [&](int band) {
                 for (int phase = 0; phase < phases; ++phase) {
-                    if (const Word word = planes[plane].words[column][phase][band]; word != 0) {
+                    if (const Word word = liveAt(plane, column * wordCells, band * phases + phase);
+                        word != 0) {
                         visit(column * wordCells, band * phases + phase, word);
                     }
                 }

@@ -3,12 +3,6 @@
 namespace cellarium::life::tiles {
 namespace {
 
-/// Bit i tells whether byte i of the word has any cells.
-Word patchesIn(Word cells) {
-    constexpr Word low = 0x7f7f7f7f7f7f7f7f;
-    return ((((cells & low) + low) | cells) & ~low) * 0x0002040810204081 >> 56;
-}
-
 /// Calls visit(x, y, cells) for the tile's live cells in the area, word by word.
 template <class Visit>
 void forEachWordWithin(const Tile& tile, int plane, const Rect& area, Visit visit) {
@@ -60,15 +54,20 @@ void addBlock(TileStore& store, CellColours& colours, Tile& tile, Point corner, 
     for (int x = std::max(left, 0) & -wordCells; x < std::min(left + Block::side, tile.width());
          x += wordCells) {
         const Word inside = bitsBetween(0, tile.width() - x);
-        const auto cellsAt = [&](int y) {
-            const Word row = block.rows[y - top];
+        const auto shifted = [&](Word row) {
             return (left >= x ? row << (left - x) : row >> (x - left)) & inside;
         };
+        const auto cellsAt = [&](int y) { return shifted(block.rows[y - top]); };
         Word columns = 0;
         Word bands = 0;
         for (int y = first; y < end; ++y) {
             const Word cells = cellsAt(y);
-            wordAt(tile.planes[now], x, y) |= cells;
+            for (int digit = 0; digit < tile.digits; ++digit) {
+                const Word given =
+                    digit < std::ssize(block.digits) ? shifted(block.digits[digit][y - top]) : 0;
+                Word& word = tile.digitAt(now, digit, x, y);
+                word = (word & ~cells) | (digit == 0 ? cells ^ given : given);
+            }
             columns |= cells;
             bands |= Word{cells != 0} << (y / phases);
         }
@@ -89,7 +88,9 @@ void addBlock(TileStore& store, CellColours& colours, Tile& tile, Point corner, 
 void eraseWithin(TileStore& store, Tile& tile, const Rect& area) {
     Shadow erased;
     forEachWordWithin(tile, store.now(), area, [&](int x, int y, Word cells) {
-        wordAt(tile.planes[store.now()], x, y) &= ~cells;
+        for (int digit = 0; digit < tile.digits; ++digit) {
+            tile.digitAt(store.now(), digit, x, y) &= ~cells;
+        }
         erased.add({patchesIn(cells) << (x / patchSide), Word{1} << (y / phases)});
     });
     store.disturb(tile, erased);

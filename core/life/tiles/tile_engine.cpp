@@ -21,21 +21,25 @@ TileEngine::TileEngine(const Laws& laws, BigInt generation, const Machine& machi
       generation_(std::move(generation)),
       machine_(machine),
       booking_(machine.memory),
-      store_(laws.grid),
+      store_(laws.grid, laws.rule.digits()),
       colours_(laws.colouring, generation_),
       scheduler_(machine) {}
 
-double TileEngine::memoryFor(std::int64_t width, std::int64_t height, Colouring colouring, bool anyColours) {
+double TileEngine::memoryFor(std::int64_t width, std::int64_t height, const Laws& laws, bool anyColours) {
+    const Colouring colouring = laws.colouring;
     const auto count = [](std::int64_t cells) { return tiles::Axis(Topology::Closed, 0, cells).count(); };
     const std::size_t colours =
         CellColours(colouring, 0).bytesPerTile(anyColours || colouring.scheme == Scheme::Rainbow, anyColours);
-    return count(width) * count(height) * static_cast<double>(TileStore::bytesPerTile + colours);
+    return count(width) * count(height) *
+           static_cast<double>(TileStore::bytesPerTile(laws.rule.digits()) + colours);
 }
 
 void TileEngine::setLaws(const Laws& laws, const Progress& progress) {
-    if (laws.grid.topology != laws_.grid.topology || laws.grid.edges() != laws_.grid.edges()) {
+    const bool newGrid = laws.grid != laws_.grid && (laws.grid.edges() || laws_.grid.edges());
+    if (newGrid || (laws.rule != laws_.rule && std::max(laws.rule.states(), laws_.rule.states()) > 2)) {
         TileEngine moved(laws, generation_, machine_);
-        moved.paste(view(laws.grid.edges(), progress), sharedColour().value_or(Rgb{}), progress);
+        moved.paste(cellsUnder(laws, *this, progress), sharedColourUnder(laws, *this).value_or(Rgb{}),
+                    progress);
         *this = std::move(moved);
         return;
     }
@@ -75,11 +79,12 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
             generation_ = end;
         } else {
             const std::int64_t longest = std::min<std::int64_t>(
-                colours_.mixed() ? 1 : scheduler_.bestPass(store_), generationsWithinLimits());
+                colours_.mixed() ? 1 : scheduler_.bestPass(store_, laws_.rule), generationsWithinLimits());
             const auto pass =
                 static_cast<int>((std::min(remaining.toInt64().value_or(longest), longest) - 1) | 1);
             const auto makeMissingTile = [this](Point index) -> Tile& { return makeTile(index); };
-            if (!scheduler_.run(store_, colours_, laws_.rule, pass, makeMissingTile, progress)) {
+            if (!scheduler_.run(store_, colours_, laws_.rule, laws_.rule.phaseAt(generation_), pass,
+                                makeMissingTile, progress)) {
                 break;
             }
             generation_ += pass;
@@ -97,11 +102,11 @@ std::int64_t TileEngine::generationsWithinLimits() const {
     const std::int64_t gap =
         std::min({cells.x - rectRange.x, cells.y - rectRange.y, rectRange.right() - cells.right(),
                   rectRange.bottom() - cells.bottom()});
-    if (gap <= 0) {
+    if (gap < laws_.rule.range()) {
         throw LimitError("The pattern has come 2^61 cells from the origin, where the tile engine ends. Only "
                          "HashLife goes further");
     }
-    return gap;
+    return gap / laws_.rule.range();
 }
 
 /// Old colours may die out. Looking for that takes a while, so it is done less and less often.
@@ -136,8 +141,23 @@ std::optional<Box> TileEngine::bounds() const {
     return stats.population == 0 ? std::nullopt : std::optional(toBox(stats.bounds));
 }
 
+StateTally TileEngine::tally() const {
+    const tiles::TileStats stats = statsOf(store_, kernels(), machine_.workers);
+    const Rect live = laws_.rule.keepsHistory() ? stats.oddBounds : stats.bounds;
+    StateTally tally{{stats.counts.begin(), stats.counts.end()},
+                     live.empty() ? std::nullopt : std::optional(toBox(live))};
+    tally.counts.resize(laws_.rule.states());
+    tally.counts[1] = store_.digits() == 1 ? stats.population : tally.counts[1];
+    return tally;
+}
+
+int TileEngine::stateAt(const BigInt& x, const BigInt& y) const {
+    const Rect cell = within(Box{x, y, 1, 1});
+    return cell.empty() ? 0 : store_.stateAt({cell.x, cell.y});
+}
+
 std::uint64_t TileEngine::checksum() const {
-    return checksumOf(store_, colours_, machine_.workers);
+    return checksumOf(store_, colours_, laws_.rule, machine_.workers);
 }
 
 std::optional<Rgb> TileEngine::colourAt(const BigInt& x, const BigInt& y) const {
@@ -148,7 +168,7 @@ std::optional<Rgb> TileEngine::colourAt(const BigInt& x, const BigInt& y) const 
     }
     const auto column = static_cast<int>(cell.x - tile->corner.x);
     const auto row = static_cast<int>(cell.y - tile->corner.y);
-    if (!bitAt(tile->planes[store_.now()], column, row)) {
+    if (tile->stateAt(store_.now(), column, row) == 0) {
         return std::nullopt;
     }
     return colours_.at(*tile, store_.now(), column, row);
@@ -169,7 +189,7 @@ Shape TileEngine::view(const std::optional<Box>& area, const Progress& /*progres
 }
 
 void TileEngine::clear() {
-    store_ = TileStore(laws_.grid);
+    store_ = TileStore(laws_.grid, laws_.rule.digits());
     colours_ = CellColours(laws_.colouring, generation_);
     giveBackMemory(0);
 }
@@ -196,7 +216,7 @@ void TileEngine::dropCaches() {
 }
 
 std::size_t TileEngine::memoryUsed() const {
-    return store_.tiles().size() * (TileStore::bytesPerTile + colours_.bytesPerTile());
+    return store_.tiles().size() * (store_.bytesPerTile() + colours_.bytesPerTile());
 }
 
 void TileEngine::save(StateWriter& writer, Progress& progress) const {
@@ -205,24 +225,24 @@ void TileEngine::save(StateWriter& writer, Progress& progress) const {
     const auto blocks = [&](bool withColours, BlockVisitor visit) {
         reader.forEachBlock(store_.limits(), withColours, BlockOrder::Any, visit);
     };
-    saveCells(writer, blocks, sharedColour(), progress);
+    saveCells(writer, blocks, laws_.rule, sharedColour(), progress);
 }
 
 void TileEngine::book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile) {
-    booking_.resize(static_cast<double>(capacity * TileStore::bytesPerTile + tiles * colourBytesPerTile),
+    booking_.resize(static_cast<double>(capacity * store_.bytesPerTile() + tiles * colourBytesPerTile),
                     "The pattern");
 }
 
 void TileEngine::giveBackMemory(std::size_t spareTiles) {
     store_.shrink(spareTiles);
-    booking_.record(store_.capacity() * TileStore::bytesPerTile +
+    booking_.record(store_.capacity() * store_.bytesPerTile() +
                     store_.tiles().size() * colours_.bytesPerTile());
 }
 
 Tile& TileEngine::makeTile(Point index) {
     const std::size_t tiles = store_.tiles().size() + 1;
     std::size_t slab = tiles > store_.capacity() ? store_.usualSlabTiles() : 0;
-    if (machine_.memory.available() < 4 * slab * TileStore::bytesPerTile) {
+    if (machine_.memory.available() < 4 * slab * store_.bytesPerTile()) {
         slab = 1; // Near the budget, nothing is taken ahead.
     }
     book(store_.capacity() + slab, tiles, colours_.bytesPerTile());

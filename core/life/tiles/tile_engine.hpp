@@ -5,7 +5,7 @@
 
 namespace cellarium::life {
 
-/// Life on bit-packed tiles: every topology and colour scheme, within ±2^61 cells. Its cost follows the
+/// Life on bit-packed tiles: every rule, topology and colour scheme, within ±2^61 cells. Its cost follows the
 /// activity. docs/life.md tells how it works, and tiles/layout.hpp is the place to start reading.
 class TileEngine final : public Engine {
 public:
@@ -13,7 +13,7 @@ public:
     TileEngine(const Laws& laws, BigInt generation, const Machine& machine);
 
     /// The bytes that a world takes when an area of this size is full of cells.
-    static double memoryFor(std::int64_t width, std::int64_t height, Colouring colouring, bool anyColours);
+    static double memoryFor(std::int64_t width, std::int64_t height, const Laws& laws, bool anyColours);
 
     [[nodiscard]] std::string_view name() const override { return "tiles"; }
     [[nodiscard]] const Laws& laws() const override { return laws_; }
@@ -23,6 +23,8 @@ public:
     void advance(const BigInt& generations, Progress& progress) override;
     [[nodiscard]] BigInt population(const std::optional<Box>& area) const override;
     [[nodiscard]] std::optional<Box> bounds() const override;
+    [[nodiscard]] StateTally tally() const override;
+    [[nodiscard]] int stateAt(const BigInt& x, const BigInt& y) const override;
     [[nodiscard]] std::uint64_t checksum() const override;
     [[nodiscard]] std::optional<Rgb> colourAt(const BigInt& x, const BigInt& y) const override;
     [[nodiscard]] std::optional<Rgb> sharedColour() const override;

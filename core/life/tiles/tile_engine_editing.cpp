@@ -71,9 +71,8 @@ TileEngine::PasteNeeds TileEngine::needsOf(const Shape& shape, Rgb ink, const Pr
             }
             needs.newTiles.push_back(index);
             // A vast shape is refused here, before any of its memory is taken.
-            const auto bytes =
-                static_cast<double>((store_.tiles().size() + known.size()) *
-                                    (tiles::TileStore::bytesPerTile + colours_.bytesPerTile()));
+            const auto bytes = static_cast<double>((store_.tiles().size() + known.size()) *
+                                                   (store_.bytesPerTile() + colours_.bytesPerTile()));
             if (const double more = bytes - static_cast<double>(booking_.bytes());
                 more > 0 && !machine_.memory.makeRoom(more)) {
                 throw machine_.memory.refusal("The pattern", bytes, more);

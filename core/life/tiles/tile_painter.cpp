@@ -38,6 +38,7 @@ public:
         const int shift = std::min(2 * level_, 60);
         return static_cast<int>((population * 64 + (std::int64_t{1} << shift) - 1) >> shift);
     }
+    [[nodiscard]] std::span<const Rgb> stateColours() const { return palette_.states; }
     [[nodiscard]] Pixel plain(int share) const { return plain_[share]; }
     [[nodiscard]] const Pixel* run(Word byte) const { return runs_[byte & 0xff].data(); }
 
@@ -117,7 +118,9 @@ public:
         for (int y = top; y < top + side; ++y) {
             for (int column = left / wordCells; column * wordCells < left + side; ++column) {
                 if (const Word cells = reader_.word(column, y) & inside; cells != 0) {
-                    return reader_.colour(column * wordCells + std::countr_zero(cells), y);
+                    const int x = column * wordCells + std::countr_zero(cells);
+                    const auto states = shades_->stateColours();
+                    return states.empty() ? reader_.colour(x, y) : states[reader_.state(x, y)];
                 }
             }
         }
@@ -256,7 +259,7 @@ void paintTiles(const TileStore& store, const CellColours& colours, const std::o
         auto& painter = painters[worker];
         return painter ? *painter
                        : painter.emplace(PageReader(store, colours, kernels), kernels, shades,
-                                         colours.mixed(), level);
+                                         colours.mixed() || !palette.states.empty(), level);
     };
     if (level < pageLevel) {
         machine.workers.forEach(pages.size(), [&](std::size_t index, int worker) {

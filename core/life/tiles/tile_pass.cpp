@@ -1,4 +1,6 @@
 #include "life/tiles/tile_pass.hpp"
+#include "life/tiles/long_range.hpp"
+#include "life/tiles/seams.hpp"
 
 #include <span>
 #include <tuple>
@@ -107,23 +109,18 @@ class WindowRunner {
 public:
     WindowRunner(Tile& tile, const Pass& pass, const Tile& upcoming, Scratch& scratch)
         : tile_(tile), pass_(pass), scratch_(scratch) {
-        job_.birth = pass.rule.birth;
-        job_.survival = pass.rule.survival;
+        job_.stencils = pass.stencils;
         job_.generations = pass.generations;
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
-        job_.looksForCalm = pass.generations < longPass || tile.restlessCount < busyPatches ||
-                            tile.passes % passesPerLook == 0;
+        job_.looksForCalm = (pass.generations < longPass && pass.stencils.states == nullptr) ||
+                            tile.restlessCount < busyPatches || tile.passes % passesPerLook == 0;
         job_.upcoming = &upcoming.planes[pass.now];
     }
 
     /// Updates a rectangle of patches.
     void run(int left, int top, int right, int bottom) {
-        job_.updateLeft = left * patchSide;
-        job_.updateTop = top * patchSide;
-        job_.updateRight = std::min(right * patchSide, tile_.width());
-        job_.updateBottom = std::min(bottom * patchSide, tile_.height());
-
+        setUpdate(left, top, right, bottom);
         const bool small =
             right - left <= smallInterior && bottom - top <= smallInterior && pass_.generations <= shortPass;
         if (small && left > 0 && top > 0 && job_.updateRight + patchSide <= tile_.width() &&
@@ -135,7 +132,26 @@ public:
         pass_.kernels->advance(job_, scratch_);
     }
 
+    /// The same with more than two states, for a rectangle no wider than a small window's interior.
+    void runStates(int left, int top, int right, int bottom) {
+        setUpdate(left, top, right, bottom);
+        placeAnywhere(left, top, right, bottom, pass_.kernels->lanes * phases);
+        const auto endOf = [](const Spans& spans, int wall) {
+            return wall >= 0 ? wall : spans.items[spans.count - 1].to + spans.items[spans.count - 1].length;
+        };
+        job_.wallRight = endOf(scratch_.sources.across, job_.wallRight);
+        job_.wallBelow = endOf(scratch_.sources.down, job_.wallBelow);
+        pass_.stateKernels->advance(job_, scratch_);
+    }
+
 private:
+    void setUpdate(int left, int top, int right, int bottom) {
+        job_.updateLeft = left * patchSide;
+        job_.updateTop = top * patchSide;
+        job_.updateRight = std::min(right * patchSide, tile_.width());
+        job_.updateBottom = std::min(bottom * patchSide, tile_.height());
+    }
+
     void placeWithinTile() {
         job_.left = job_.updateLeft - patchSide;
         job_.top = job_.updateTop - patchSide;
@@ -147,8 +163,12 @@ private:
 
     void placeAnywhere(int left, int top, int right, int bottom, int rowGranule) {
         const int margin = patchesFor(pass_.generations) * patchSide;
-        const Stretch across(tile_.across, left, right, margin, wordCells);
-        const Stretch down(tile_.down, top, bottom, margin, rowGranule);
+        // At a twisted seam the window goes on, to hold the cells that are seen across it.
+        const auto open = [this](const Lengths& lengths) {
+            return pass_.twisted ? Lengths{lengths.cells} : lengths;
+        };
+        const Stretch across(open(tile_.across), left, right, margin, wordCells);
+        const Stretch down(open(tile_.down), top, bottom, margin, rowGranule);
         job_.left = across.first;
         job_.top = down.first;
         job_.columns = across.words;
@@ -160,6 +180,14 @@ private:
         job_.wallBelow = down.wall;
 
         Sources& sources = scratch_.sources;
+        sources.seamCellCount = 0;
+        if (pass_.twisted) {
+            listSeamCells(pass_.store,
+                          Rect::between(tile_.corner.x + job_.updateLeft, tile_.corner.y + job_.updateTop,
+                                        tile_.corner.x + job_.updateRight,
+                                        tile_.corner.y + job_.updateBottom),
+                          tile_.corner + Point{job_.left, job_.top}, sources);
+        }
         findSpans(tile_.across, across.first, across.end, sources.across);
         findSpans(tile_.down, down.first, down.end, sources.down);
         for (int row = 0; row < 3; ++row) {
@@ -177,13 +205,14 @@ private:
 };
 
 bool canStepDirectly(const Tile& tile, const Pass& pass) {
-    return pass.generations == 1 &&
+    const bool onSeam = pass.twisted && (tile.across.walled != std::array<bool, 3>{} ||
+                                         tile.down.walled != std::array<bool, 3>{});
+    return pass.generations == 1 && !onSeam &&
            std::min({tile.across.cells[0], tile.width(), tile.down.cells[0], tile.height()}) == tileSide;
 }
 
 void stepDirectly(Tile& tile, Word patchesAcross, const Pass& pass, const Scratch& scratch) {
-    DirectJob job{.birth = pass.rule.birth,
-                  .survival = pass.rule.survival,
+    DirectJob job{.stencils = pass.stencils,
                   .firstColumn = std::countr_zero(patchesAcross) / 8,
                   .endColumn = (endOfBits(patchesAcross) + 7) / 8,
                   .target = &tile.planes[pass.now ^ 1],
@@ -255,6 +284,26 @@ float smallWindowsFor(int restlessPatches) {
     return 0.7F + static_cast<float>(restlessPatches) * 0.13F;
 }
 
+/// Windows of several digits are one word wide, to stay in the first-level cache, and as high as the
+/// activity.
+void runStateWindows(WindowRunner& windows, const Agenda& agenda) {
+    for (Word columns = agenda.shadow.across; columns != 0;) {
+        const Word strip = columns & bitsBetween(0, std::countr_zero(columns) + smallInterior);
+        columns &= ~strip;
+        Word bands = 0;
+        forEachBit(agenda.shadow.down,
+                   [&](int band) { bands |= Word{(agenda.patches.bands[band] & strip) != 0} << band; });
+        while (bands != 0) {
+            // A gap of two bands is no more than the margins of two windows.
+            const int top = std::countr_zero(bands);
+            const Word run =
+                bands & bitsBetween(top, top + std::countr_one((bands | bands << 1 | bands << 2) >> top));
+            bands &= ~run;
+            windows.runStates(std::countr_zero(strip), top, endOfBits(strip), endOfBits(run));
+        }
+    }
+}
+
 /// Steps the agenda in whichever way is cheapest. True if one small window was enough, as for a lone glider.
 bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& upcoming,
                   Scratch& scratch) {
@@ -263,7 +312,15 @@ bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile
     const int top = std::countr_zero(shadow.down);
     const int right = endOfBits(shadow.across);
     const int bottom = endOfBits(shadow.down);
+    if (pass.sumStencil != nullptr) {
+        stepLongRange(tile, tile.areaOf(shadow), pass);
+        return false;
+    }
     WindowRunner windows(tile, pass, upcoming, scratch);
+    if (pass.stencils.states != nullptr) {
+        runStateWindows(windows, agenda);
+        return false;
+    }
     if (std::max(right - left, bottom - top) <= smallInterior && pass.generations <= shortPass) {
         windows.run(left, top, right, bottom);
         return true;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "life/rule.hpp"
+#include "life/rules/rule.hpp"
 #include "life/tiles/kernels.hpp"
 #include "life/tiles/tile.hpp"
+#include "life/tiles/tile_store.hpp"
 
 /// One tile's share of a pass: finding the patches that can change, and covering them with windows.
 namespace cellarium::life::tiles {
@@ -13,10 +14,18 @@ inline constexpr int shortPass = patchSide - 1;
 inline constexpr int longPass = widestMargin - 1;
 
 struct Pass {
+    const TileStore& store;
+    const Rule& rule;
     const StepKernels* kernels;
-    Rule rule;
-    int generations; ///< Odd, up to longPass.
-    int now;         ///< The plane to read.
+    const StateKernels* stateKernels;
+    const SumKernels* sumKernels;
+    const Progress& progress; ///< Only the step of a long range looks at it.
+    int phase;                ///< Of the rule.
+    int generations;          ///< Odd, up to longPass.
+    int now = store.now();    ///< The plane to read.
+    Stencils stencils = rule.stencilsFrom(phase);
+    const SumStencil* sumStencil = rule.sumStencil();
+    bool twisted = store.grid().isTwisted();
 };
 
 /// The patches of a tile that a pass can change.

@@ -10,9 +10,9 @@ namespace {
 /// Below this many tiles, threads cost more than they save.
 constexpr std::size_t tilesWorthParallelCounting = 32;
 
-TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
+TileStats countPlane(const Tile& tile, const Plane& plane, const ScanKernels& kernels) {
     Profile profile;
-    kernels.profile(tile.planes[plane], tile.used.down, profile);
+    kernels.profile(plane, tile.used.down, profile);
     if (profile.population == 0) {
         return {};
     }
@@ -27,7 +27,7 @@ TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
     };
     const auto rowsOf = [&](int band) {
         Word rows = 0;
-        for (const auto& column : tile.planes[plane].words) {
+        for (const auto& column : plane.words) {
             for (int phase = 0; phase < phases; ++phase) {
                 rows |= Word{column[phase][band] != 0} << phase;
             }
@@ -43,6 +43,22 @@ TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
                           tile.corner.y + top * phases + std::countr_zero(rowsOf(top)),
                           tile.corner.x + right * wordCells + endOfBits(profile.columns[right]),
                           tile.corner.y + bottom * phases + endOfBits(rowsOf(bottom)))};
+}
+
+TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
+    TileStats odd = countPlane(tile, tile.planes[plane], kernels);
+    if (tile.digits == 1) {
+        return odd;
+    }
+    Plane live{};
+    std::vector<std::int64_t> counts(std::size_t{1} << tile.digits);
+    tile.forEachWord(plane, [&](int x, int y, Word word) {
+        wordAt(live, x, y) = word;
+        tile.forEachState(plane, x, y, word,
+                          [&](int state, Word cells) { counts[state] += std::popcount(cells); });
+    });
+    const TileStats all = countPlane(tile, live, kernels);
+    return {all.population, all.bounds, odd.bounds, std::move(counts)};
 }
 
 /// The checksum's terms for the cells of a tile, as if it stood at (0, 0).
@@ -94,12 +110,23 @@ TileStats statsOf(const TileStore& store, const ScanKernels& kernels, const Work
     TileStats all;
     for (const auto& tile : tiles) {
         const TileStats& stats = statsOf(*tile, store.now(), kernels);
-        all = {all.population + stats.population, all.bounds.united(stats.bounds)};
+        all.population += stats.population;
+        all.bounds = all.bounds.united(stats.bounds);
+        if (!stats.counts.empty()) {
+            all.oddBounds = all.oddBounds.united(stats.oddBounds);
+            all.counts.resize(stats.counts.size());
+            std::ranges::transform(all.counts, stats.counts, all.counts.begin(), std::plus());
+        }
     }
     return all;
 }
 
-std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, const Workers& workers) {
+std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, const Rule& rule,
+                         const Workers& workers) {
+    std::vector<std::uint64_t> weights(rule.states());
+    for (int state = 1; state < rule.states(); ++state) {
+        weights[state] = checksum::weight(rule, state, colours.common());
+    }
     const ChecksumTerms terms;
     const auto tiles = store.tiles();
     std::vector<std::uint64_t> sums(tiles.size());
@@ -113,10 +140,11 @@ std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, con
                                                        terms.cell(x, y)));
             });
         } else {
-            tile.forEachWord(store.now(), [&](int x, int y, Word cells) {
-                sum = checksum::add(sum, terms.word(x, y, cells));
+            tile.forEachWord(store.now(), [&](int x, int y, Word word) {
+                tile.forEachState(store.now(), x, y, word, [&](int state, Word cells) {
+                    sum = checksum::add(sum, checksum::multiply(terms.word(x, y, cells), weights[state]));
+                });
             });
-            sum = checksum::multiply(sum, checksum::weight(colours.common()));
         }
         sums[index] = checksum::multiply(sum, checksum::place(tile.corner.x, tile.corner.y));
     });

@@ -28,9 +28,11 @@ bool holdsNoCells(const Tile& tile) {
     for (int column = std::countr_zero(tile.used.across) / 8; column * 8 < endOfBits(tile.used.across);
          ++column) {
         Word any = 0;
-        for (int phase = 0; phase < phases; ++phase) {
-            for (int band = firstBand; band < endBand; ++band) {
-                any |= tile.planes[0].words[column][phase][band] | tile.planes[1].words[column][phase][band];
+        for (const Plane& plane : std::span(tile.planes, tile.digits * digitStride)) {
+            for (int phase = 0; phase < phases; ++phase) {
+                for (int band = firstBand; band < endBand; ++band) {
+                    any |= plane.words[column][phase][band];
+                }
             }
         }
         if (any != 0) {
@@ -42,14 +44,15 @@ bool holdsNoCells(const Tile& tile) {
 
 } // namespace
 
-TileStore::TileStore(const Grid& grid)
+TileStore::TileStore(const Grid& grid, int digits)
     : grid_(grid),
-      across_(grid.topology, grid.area().x, grid.width),
-      down_(grid.topology, grid.area().y, grid.height),
-      limits_(grid.topology == Topology::Open ? rectRange : grid.area()) {}
+      digits_(digits),
+      across_(Axis::across(grid)),
+      down_(Axis::down(grid)),
+      limits_(grid.limits()) {}
 
 TileStore TileStore::copy(const Progress& progress) const {
-    TileStore twin(grid_);
+    TileStore twin(grid_, digits_);
     twin.now_ = now_;
     for (const auto& tile : tiles_) {
         if (twin.sparePlanes_.empty()) {
@@ -57,7 +60,7 @@ TileStore TileStore::copy(const Progress& progress) const {
             twin.addSlab(std::min(tilesPerSlab, tiles_.size() - twin.tiles_.size()));
         }
         Tile& made = twin.create(tile->index);
-        std::copy_n(tile->planes, 2, made.planes);
+        std::copy_n(tile->planes, planesPerTile(), made.planes);
         made.restless = tile->restless;
         made.restlessShadow = tile->restlessShadow;
         made.restlessCount = tile->restlessCount;
@@ -75,6 +78,17 @@ TileStore TileStore::copy(const Progress& progress) const {
 Tile* TileStore::find(Point index) const {
     const auto found = byIndex_.find(index);
     return found == byIndex_.end() ? nullptr : found->second;
+}
+
+std::pair<const Tile*, Point> TileStore::locate(Point place) const {
+    const auto cell = grid_.cellAt(place);
+    const Tile* tile = cell ? find(indexAt(*cell)) : nullptr;
+    return {tile, cell && tile != nullptr ? *cell - tile->corner : Point{}};
+}
+
+int TileStore::stateAt(Point place) const {
+    const auto [tile, cell] = locate(place);
+    return tile != nullptr ? tile->stateAt(now_, static_cast<int>(cell.x), static_cast<int>(cell.y)) : 0;
 }
 
 std::vector<Tile*> TileStore::tilesOver(const Rect& area) const {
@@ -109,6 +123,7 @@ Tile& TileStore::create(Point index) {
     Tile& tile = *tiles_.emplace_back(std::make_unique<Tile>());
     tile.planes = sparePlanes_.back();
     sparePlanes_.pop_back();
+    tile.digits = digits_;
     tile.slot = tiles_.size() - 1;
     tile.index = index;
     tile.corner = {across_.start(index.x), down_.start(index.y)};
@@ -151,7 +166,7 @@ void TileStore::discard(std::span<Tile* const> doomed) {
     }
     std::erase_if(active_, [](const Tile* tile) { return !tile->active; });
     for (Tile* tile : doomed) {
-        std::fill_n(tile->planes, 2, Plane{});
+        std::fill_n(tile->planes, planesPerTile(), Plane{});
         release(*tile);
     }
 }
@@ -177,13 +192,17 @@ void TileStore::disturb(Tile& tile, Shadow where) {
     if (where.across == 0 || where.down == 0) {
         return;
     }
+    tile.used.add(where);
+    tile.historyBroken = true;
+    tile.stats = {};
+    wake(tile, where);
+}
+
+void TileStore::wake(Tile& tile, Shadow where) {
     forEachBit(where.down, [&](int band) { tile.restless.bands[band] |= where.across; });
     tile.restlessShadow.add(where);
     tile.restlessCount = std::min(
         tile.restlessCount + std::popcount(where.across) * std::popcount(where.down), tileBands * tileBands);
-    tile.used.add(where);
-    tile.historyBroken = true;
-    tile.stats = {};
     if (!tile.active.exchange(true)) {
         active_.push_back(&tile);
     }
@@ -198,10 +217,10 @@ void TileStore::addSlab(std::size_t tiles) {
     // Only a large world's slabs are rounded up to a huge page: a virtual machine can take milliseconds to
     // find one, which is more than a small pattern's whole run.
     const bool huge = tiles == tilesPerSlab && tiles_.size() >= 512;
-    const Slab& slab =
-        slabs_.emplace_back(Slab{Pages(huge ? hugePageBytes : tiles * 2 * sizeof(Plane)), tiles});
-    for (std::size_t pair = tiles; pair > 0; --pair) {
-        sparePlanes_.push_back(slab.pages.as<Plane>() + 2 * (pair - 1));
+    const Slab& slab = slabs_.emplace_back(
+        Slab{Pages(huge ? digits_ * hugePageBytes : tiles * planesPerTile() * sizeof(Plane)), tiles});
+    for (std::size_t tile = tiles; tile > 0; --tile) {
+        sparePlanes_.push_back(slab.pages.as<Plane>() + planesPerTile() * (tile - 1));
     }
     slab.pages.touch();
 }
@@ -219,12 +238,13 @@ void TileStore::shrink(std::size_t spare) {
     std::ranges::sort(leaving, {}, startOf);
     const auto isLeaving = [&](const Plane* planes) {
         const auto after = std::ranges::upper_bound(leaving, planes, {}, startOf);
-        return after != leaving.begin() && (after - 1)->holds(planes);
+        return after != leaving.begin() &&
+               std::less<>()(planes, startOf(after[-1]) + planesPerTile() * after[-1].tiles);
     };
     std::erase_if(sparePlanes_, isLeaving);
     for (const auto& tile : tiles_) {
         if (isLeaving(tile->planes)) {
-            std::copy_n(tile->planes, 2, sparePlanes_.back());
+            std::copy_n(tile->planes, planesPerTile(), sparePlanes_.back());
             tile->planes = sparePlanes_.back();
             sparePlanes_.pop_back();
         }

@@ -14,9 +14,16 @@ namespace cellarium::life::tiles {
 /// The tiles of a world in any topology. Only those with live cells, or with activity nearby, exist.
 class TileStore {
 public:
-    static constexpr std::size_t bytesPerTile = 2 * sizeof(Plane) + sizeof(Tile);
+    static constexpr std::size_t bytesPerTile(int digits) {
+        return digits * digitStride * sizeof(Plane) + sizeof(Tile);
+    }
 
-    explicit TileStore(const Grid& grid);
+    /// For states of so many binary digits.
+    TileStore(const Grid& grid, int digits);
+
+    [[nodiscard]] const Grid& grid() const { return grid_; }
+    [[nodiscard]] int digits() const { return digits_; }
+    [[nodiscard]] std::size_t bytesPerTile() const { return bytesPerTile(digits_); }
     /// The cells and their activity, without colours and with no spare room. Throws Cancelled.
     [[nodiscard]] TileStore copy(const Progress& progress) const;
 
@@ -32,6 +39,12 @@ public:
     [[nodiscard]] std::span<const std::unique_ptr<Tile>> tiles() const { return tiles_; }
     [[nodiscard]] Point indexAt(Point cell) const { return {across_.tileAt(cell.x), down_.tileAt(cell.y)}; }
     [[nodiscard]] Tile* find(Point index) const;
+    /// The tile and the place in it of the cell that is seen at a place: see Grid::cellAt. Null where it is
+    /// dead
+    /// for want of a tile.
+    [[nodiscard]] std::pair<const Tile*, Point> locate(Point place) const;
+    /// The present state of that cell.
+    [[nodiscard]] int stateAt(Point place) const;
     /// The tiles that meet an area, in time that grows with the area or with the store, whichever is less.
     [[nodiscard]] std::vector<Tile*> tilesOver(const Rect& area) const;
     /// Whether any tile has come within a tile's side of the limits of an Open world.
@@ -56,6 +69,8 @@ public:
     [[nodiscard]] std::vector<Tile*>& active() { return active_; }
     /// Call after changing cells by hand: the patches in the shadow become restless.
     void disturb(Tile& tile, Shadow where);
+    /// The same where no cell has changed, so that the next pass steps them.
+    void wake(Tile& tile, Shadow where);
 
 private:
     struct IndexHash {
@@ -65,17 +80,15 @@ private:
     struct Slab {
         Pages pages;
         std::size_t tiles;
-
-        [[nodiscard]] bool holds(const Plane* planes) const {
-            return !std::less<>()(planes, pages.as<Plane>()) &&
-                   std::less<>()(planes, pages.as<Plane>() + 2 * tiles);
-        }
     };
+
+    [[nodiscard]] std::size_t planesPerTile() const { return digits_ * digitStride; }
 
     /// Its planes must be empty.
     void release(Tile& tile);
 
     Grid grid_;
+    int digits_;
     Axis across_;
     Axis down_;
     Rect limits_;
@@ -85,7 +98,7 @@ private:
     std::vector<Tile*> active_;
     bool nearLimits_ = false;
     std::vector<Slab> slabs_;
-    std::vector<Plane*> sparePlanes_; ///< Pairs of empty planes within the slabs.
+    std::vector<Plane*> sparePlanes_; ///< Empty planes within the slabs, a tile's worth at each.
 };
 
 } // namespace cellarium::life::tiles

@@ -11,7 +11,10 @@ class TileView final : public BlockSource {
 public:
     TileView(const TileStore& store, const CellColours& colours, const ScanKernels& kernels, const Rect& area,
              bool withColours, const TileStats& wholeStore)
-        : reader_(store, colours, kernels), area_(area), withColours_(withColours) {
+        : reader_(store, colours, kernels),
+          area_(area),
+          digits_(store.digits() > 1 ? store.digits() : 0),
+          withColours_(withColours) {
         if (wholeStore.population == 0 || area.contains(wholeStore.bounds)) {
             population_ = wholeStore.population;
             bounds_ = wholeStore.bounds;
@@ -22,6 +25,7 @@ public:
         reader_.forEachBlock(area_.intersected(area), withColours_, order, visit);
     }
     [[nodiscard]] bool hasColours() const override { return withColours_; }
+    [[nodiscard]] int digits() const override { return digits_; }
     [[nodiscard]] std::int64_t population() const override {
         return population_ ? *population_ : population_.emplace(BlockSource::population());
     }
@@ -32,6 +36,7 @@ public:
 private:
     mutable PageReader reader_;
     Rect area_;
+    int digits_;
     bool withColours_;
     mutable std::optional<std::int64_t> population_;
     mutable std::optional<Rect> bounds_;

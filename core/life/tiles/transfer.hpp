@@ -103,13 +103,14 @@ inline void prefetchOtherRows(const Sources& sources, int mainDown, int across) 
     }
 }
 
-/// Fills a window. What the spans do not cover may be spoilt.
-inline void gather(const Sources& sources, WindowColumn* window) {
+/// Fills a window with one digit of the cells. What the spans do not cover may be spoilt.
+inline void gather(const Sources& sources, WindowColumn* window, int digit = 0) {
     const auto copyPiece = [&](int i, int j, auto copyCells) {
         const Span down = sources.down.items[i];
         const Span across = sources.across.items[j];
         const Plane* plane = sources.planes[down.tile][across.tile];
-        (plane != nullptr ? copyCells : gatherPiece<Copy::Dead>)(plane, across, down, window);
+        plane != nullptr ? copyCells(plane + digit * digitStride, across, down, window)
+                         : gatherPiece<Copy::Dead>(plane, across, down, window);
     };
     // The largest piece goes first, and the others mend what it overshoots.
     const int mainDown = longestOf(sources.down);
@@ -124,6 +125,10 @@ inline void gather(const Sources& sources, WindowColumn* window) {
                 copyPiece(i, j, gatherPiece<Copy::Cells>);
             }
         }
+    }
+    for (int i = 0; i < sources.seamCellCount; ++i) {
+        const auto [x, y, state] = sources.seamCells[i];
+        window[x / wordCells].words[y % phases][y / phases] |= (Word{state} >> digit & 1) << x % wordCells;
     }
 }
 

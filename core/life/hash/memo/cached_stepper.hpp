@@ -12,7 +12,7 @@ namespace cellarium::life::memo {
 class CachedStepper {
 public:
     CachedStepper(Rule rule, Machine machine)
-        : rule_(rule),
+        : rule_(std::move(rule)),
           machine_(std::move(machine)),
           registration_(machine_.memory, [this] { return drop(); }) {}
 

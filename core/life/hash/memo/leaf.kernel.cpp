@@ -1,5 +1,5 @@
 #include "life/hash/memo/leaf_kernels.hpp"
-#include "life/rule_circuit.hpp"
+#include "life/rules/circuits.hpp"
 
 #include <utility>
 
@@ -111,25 +111,24 @@ template <int lanes = wordLanes>
     return Words::register_type(row);
 }
 
-[[gnu::always_inline]] inline Sum<Words> rowSum(Wide row) {
-    return add(toWords(row + row), toWords(row), toWords(row >> 1));
-}
-
 /// One generation. The outermost ring of right cells goes wrong each time, but 16 leave the centre.
 template <class Circuit>
 [[gnu::always_inline]] inline void stepSquare(Square& square, const Circuit& circuit) {
-    const Sum<Words> first = rowSum(square.rows[0]);
-    const Sum<Words> last = rowSum(square.rows[vectorCount - 1]);
-    const Sum<Words> beyond{simd::nextLanes(first.ones, first.ones), simd::nextLanes(first.twos, first.twos)};
-    Sum<Words> above{simd::previousLanes(last.ones, last.ones), simd::previousLanes(last.twos, last.twos)};
-    Sum<Words> upper = first;
+    const auto rowAt = [&](int v) __attribute__((always_inline)) {
+        const Wide row = square.rows[v];
+        return Circuit::row(toWords(row + row), toWords(row), toWords(row >> 1));
+    };
+    const Row<Words> first = rowAt(0);
+    const Row<Words> last = rowAt(vectorCount - 1);
+    const Row<Words> beyond = combine<simd::nextLanes>(first, first);
+    Row<Words> above = combine<simd::previousLanes>(last, last);
+    Row<Words> upper = first;
 #pragma GCC unroll 8
     for (int v = 0; v < vectorCount; v += 2) {
         const bool atEnd = v + 2 == vectorCount;
-        const Sum<Words> lower = atEnd ? last : rowSum(square.rows[v + 1]);
-        const Sum<Words> below = atEnd ? beyond : rowSum(square.rows[v + 2]);
-        TwoRows<Words> next =
-            circuit(toWords(square.rows[v]), toWords(square.rows[v + 1]), add(upper, lower), above, below);
+        const Row<Words> lower = atEnd ? last : rowAt(v + 1);
+        const Row<Words> below = atEnd ? beyond : rowAt(v + 2);
+        TwoRows<Words> next = circuit(above, upper, lower, below);
         square.rows[v] = Wide(next.upper.data);
         square.rows[v + 1] = Wide(next.lower.data);
         above = lower;
@@ -137,16 +136,16 @@ template <class Circuit>
     }
 }
 
-void advanceCentre(const std::uint32_t* const* quarters, int generations, unsigned birth, unsigned survival,
+void advanceCentre(const std::uint32_t* const* quarters, int generations, Stencils stencils,
                    std::uint32_t* centre) {
     if (generations == 0) {
         storeCentre(joinQuarters(quarters), centre);
         return;
     }
-    withCircuit<Words>(birth, survival, [&](const auto& circuit) {
+    withCircuits<Words>(stencils, [&](const auto& first, const auto& second) {
         Square square = interleaved(joinQuarters(quarters));
         for (int generation = 0; generation < generations; ++generation) {
-            stepSquare(square, circuit);
+            stepSquare(square, generation % 2 == 0 ? first : second);
         }
         storeCentre(deinterleaved(square), centre);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "life/rules/stencil.hpp"
 #include "simd/dispatch.hpp"
 
 #include <cstdint>
@@ -9,9 +10,9 @@ namespace cellarium::life::memo {
 /// HashLife's base case.
 struct LeafKernels {
     /// Takes the four 32 × 32 quarters of a square (nw, ne, sw, se; bit x of word y is a cell) and writes its
-    /// 32 × 32 centre after 0 to 16 generations. `birth` and `survival` are the masks of a life::Rule.
-    void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, unsigned birth,
-                          unsigned survival, std::uint32_t* centre);
+    /// 32 × 32 centre after 0 to 16 generations.
+    void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                          std::uint32_t* centre);
 };
 
 } // namespace cellarium::life::memo

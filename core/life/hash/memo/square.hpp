@@ -46,6 +46,13 @@ struct alignas(64) Leaf {
     }
 };
 
+/// With more than two states, a square of quad::leafLevel is the numbers of a Leaf for each binary digit.
+struct Stack {
+    std::array<Id, maximumDigits> digits{};
+
+    bool operator==(const Stack&) const = default;
+};
+
 /// Whether other threads may be writing to the same tables.
 enum class Sharing { Alone, Shared };
 
@@ -77,6 +84,11 @@ inline std::uint64_t foldedProduct(std::uint64_t a, std::uint64_t b) {
 /// Only the upper half of a hash is well mixed.
 inline std::uint64_t hashOf(const Square& square) {
     return square.north * 0x9e3779b97f4a7c15 + square.south * 0xbf58476d1ce4e5b9;
+}
+
+inline std::uint64_t hashOf(const Stack& stack) {
+    const auto [low, high] = std::bit_cast<std::array<Square, 2>>(stack.digits);
+    return foldedProduct(hashOf(low) + 0x94d049bb133111eb, hashOf(high) + 0x9e3779b97f4a7c15);
 }
 
 inline std::uint64_t hashOf(const Leaf& leaf) {

@@ -64,9 +64,9 @@ void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const Ti
     BigInt reached = now.generation;
     while (reached < range.end && !progress.shouldYield() && Clock::now() < limit.deadline) {
         const auto leapStart = Clock::now();
-        const BigInt length = nextLeap(range.end - reached, range, leapStart - start);
+        const BigInt length = nextLeap(reached, range, leapStart - start);
         try {
-            if (!leapInTime(length, limit, progress)) {
+            if (!leapInTime(length, rule_.phaseAt(reached), limit, progress)) {
                 continue;
             }
         } catch (const StoreFull&) {
@@ -98,12 +98,12 @@ void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const Ti
 /// A leap gives no generations until it is finished. Unless the caller has chosen the first one's length, a
 /// leap that has used a third of the time is given up for a shorter one, which goes on from what has been
 /// worked out.
-bool Stepper::leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress) {
+bool Stepper::leapInTime(const BigInt& length, int phase, const TimeLimit& limit, const Progress& progress) {
     const auto leapStart = Clock::now();
     const auto allowed = (limit.deadline - leapStart) / 3;
     const bool mayShorten = !limit.firstLeap && length > 16 && allowed > 5ms;
     const bool finished =
-        leap(length, mayShorten ? leapStart + allowed - leapTime_ : limit.deadline, progress);
+        leap(length, phase, mayShorten ? leapStart + allowed - leapTime_ : limit.deadline, progress);
     leapTime_ = finished ? Clock::duration() : leapTime_ + (Clock::now() - leapStart);
     if (mayShorten && leapTime_ >= allowed) {
         leapLength_ = BigInt(1) << (length.bitWidth() - 4);
@@ -112,7 +112,12 @@ bool Stepper::leapInTime(const BigInt& length, const TimeLimit& limit, const Pro
     return finished;
 }
 
-BigInt Stepper::nextLeap(const BigInt& left, const GenerationRange& range, Clock::duration elapsed) const {
+BigInt Stepper::nextLeap(const BigInt& reached, const GenerationRange& range, Clock::duration elapsed) const {
+    // What is remembered holds for one phase of the rule, so the other is entered and left by single steps.
+    const BigInt left = range.end - rule_.phaseAt(range.end) - reached;
+    if (rule_.phaseAt(reached) != 0 || left == 0) {
+        return 1;
+    }
     BigInt longest = leapLength_;
     if (elapsed > 200ms) {
         // A slow range gets enough stops to show its progress, and to keep it when cancelled.
@@ -150,7 +155,7 @@ void Stepper::load(const Quadtree& cells, const Progress& progress) {
     if (!storeIsSound_) {
         bridge_.forget();
         store_.reset();
-        store_ = std::make_unique<Store>(storeLimit(), machine_.memory, machine_.workers);
+        store_ = std::make_unique<Store>(rule_.digits(), storeLimit(), machine_.memory, machine_.workers);
         root_ = bridge_.load(cells, *store_, progress);
         storeIsSound_ = true;
     }
@@ -181,12 +186,18 @@ void Stepper::publish(PatternRef now, const BigInt& generation, const Progress& 
     }
 }
 
-bool Stepper::leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress) {
+bool Stepper::leap(const BigInt& generations, int phase, Clock::time_point deadline,
+                   const Progress& progress) {
     store_->setLimit(storeLimit());
     store_->makeRoom(progress);
     const Root root = padded(generations, progress);
-    store_->plan(root.level, generations);
-    const Walk walk{*store_, simd::kernelsFor<LeafKernels>(machine_.isa), machine_.workers, rule_, progress,
+    store_->plan(root.level, generations, phase);
+    const Walk walk{*store_,
+                    simd::kernelsFor<LeafKernels>(machine_.isa),
+                    simd::kernelsFor<tiles::StateKernels>(machine_.isa),
+                    machine_.workers,
+                    rule_.stencilsFrom(phase),
+                    progress,
                     deadline};
     const Id centre = Clock::now() < deadline ? walk.run(root) : interrupted;
     if (centre != interrupted) {
@@ -233,7 +244,8 @@ Root Stepper::trimmed(Root root) {
 
 void Stepper::collect(bool keepFutures, const Progress& progress) {
     bridge_.forget();
-    auto fresh = std::make_unique<Store>(machine_.memory.available(), machine_.memory, machine_.workers);
+    auto fresh = std::make_unique<Store>(rule_.digits(), machine_.memory.available(), machine_.memory,
+                                         machine_.workers);
     storeIsSound_ = false;
     std::move(*store_).moveInto(*fresh, root_, keepFutures ? storeLimit() / 3 : 0, progress);
     store_ = std::move(fresh);

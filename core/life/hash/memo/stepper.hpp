@@ -2,7 +2,7 @@
 
 #include "life/hash/generation_range.hpp"
 #include "life/hash/memo/tree_bridge.hpp"
-#include "life/rule.hpp"
+#include "life/rules/rule.hpp"
 #include "world/machine.hpp"
 
 namespace cellarium::life::memo {
@@ -22,7 +22,7 @@ public:
     static constexpr int maximumLevel = 4200;
 
     Stepper(Rule rule, Machine machine)
-        : rule_(rule), machine_(std::move(machine)), bridge_(machine_.memory) {}
+        : rule_(std::move(rule)), machine_(std::move(machine)), bridge_(machine_.memory) {}
 
     /// About what the latest tree takes.
     [[nodiscard]] std::size_t treeBytes() const { return bridge_.treeBytes(); }
@@ -36,7 +36,7 @@ public:
 private:
     void leapThrough(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
                      Progress& progress);
-    [[nodiscard]] BigInt nextLeap(const BigInt& left, const GenerationRange& range,
+    [[nodiscard]] BigInt nextLeap(const BigInt& reached, const GenerationRange& range,
                                   Clock::duration elapsed) const;
     void recover(const BigInt& failedLeap, const Progress& progress);
     void load(const Quadtree& cells, const Progress& progress);
@@ -44,8 +44,8 @@ private:
     bool tryToPublish(PatternRef now, const BigInt& generation, const Progress& progress);
     void publish(PatternRef now, const BigInt& generation, const Progress& progress);
     /// Both are false when interrupted.
-    bool leapInTime(const BigInt& length, const TimeLimit& limit, const Progress& progress);
-    bool leap(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
+    bool leapInTime(const BigInt& length, int phase, const TimeLimit& limit, const Progress& progress);
+    bool leap(const BigInt& generations, int phase, Clock::time_point deadline, const Progress& progress);
     [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
     [[nodiscard]] Root trimmed(Root root);
     void collect(bool keepFutures, const Progress& progress);

@@ -1,5 +1,7 @@
 #include "life/hash/memo/store.hpp"
 
+#include "base/assert.hpp"
+
 namespace cellarium::life::memo {
 
 Level& Store::level(int number) {
@@ -29,6 +31,13 @@ Id Store::intern(const Leaf& leaf, const Progress& progress) {
     return leaves_.intern(leaf, hashOf(leaf), allotments_[0][quad::leafLevel].ids, Sharing::Alone);
 }
 
+Id Store::intern(const Stack& stack, const Progress& progress) {
+    if (stacks_.full()) {
+        enlarge(stacks_, progress);
+    }
+    return stacks_.intern(stack, hashOf(stack), allotments_[0][stackLevel].ids, Sharing::Alone);
+}
+
 Id Store::intern(int levelNumber, const Square& square, const Progress& progress) {
     SquareTable<Square>& table = level(levelNumber).squares;
     if (table.full()) {
@@ -37,14 +46,16 @@ Id Store::intern(int levelNumber, const Square& square, const Progress& progress
     return table.intern(square, hashOf(square), allotments_[0][levelNumber].ids, Sharing::Alone);
 }
 
-void Store::plan(int rootLevel, const BigInt& generations) {
+void Store::plan(int rootLevel, const BigInt& generations, int phase) {
+    CELLARIUM_ASSERT(phase == 0 || generations == 1);
     BigInt rest = generations;
     for (Level* at = &level(rootLevel); at != nullptr && rest != 0; at = at->below) {
-        if (at->partialGenerations != rest) {
+        if (at->partialGenerations != rest || at->partialPhase != phase) {
             const std::size_t others = bytes() - at->partial.bytes();
             at->partial = FutureTable();
             booking_.record(others + at->partial.bytes());
             at->partialGenerations = rest;
+            at->partialPhase = phase;
             cancelBookings(*at, Stride::Partial);
         }
         const BigInt stage = BigInt(1) << (at->number - 3);
@@ -144,6 +155,9 @@ void Store::makeRoom(const Progress& progress) {
     if (leaves_.full()) {
         enlarge(leaves_, progress);
     }
+    if (stacks_.full()) {
+        enlarge(stacks_, progress);
+    }
     for (const auto& at : levels_) {
         if (at->squares.full()) {
             enlarge(at->squares, progress);
@@ -162,6 +176,8 @@ public:
     Mover(Store& from, Store& to, const Progress& progress)
         : from_(from), to_(to), progress_(progress), newIds_(from.levelEnd()) {
         // The new numbers take the place of the indexes, which are larger.
+        from.stacks_.dropIndex();
+        newIds_[stackLevel] = Zeroed<Id>(from.stacks_.end());
         from.leaves_.dropIndex();
         newIds_[quad::leafLevel] = Zeroed<Id>(from.leaves_.end());
         for (const auto& at : from.levels_) {
@@ -174,14 +190,20 @@ public:
         progress_.throwIfCancelled();
         std::array<Id, 4> quarters;
         for (int quarter = 0; quarter < 4; ++quarter) {
-            quarters[quarter] = move(square.quarter(quarter), level - 1);
+            quarters[quarter] = move(square.quarter(quarter), tableBelow(level));
         }
         return Square::of(quarters);
     }
 
     Id move(Id id, int level) {
         Id& newId = newIds_[level][id];
-        if (newId == 0 && id != 0) {
+        if (newId == 0 && id != 0 && level == stackLevel) {
+            Stack stack = from_.stacks_[id];
+            for (Id& digit : stack.digits) {
+                digit = move(digit, quad::leafLevel);
+            }
+            newId = to_.intern(stack, progress_);
+        } else if (newId == 0 && id != 0) {
             newId = level == quad::leafLevel
                         ? to_.intern(from_.leaves_[id], progress_)
                         : to_.intern(level, move(from_.level(level).squares[id], level), progress_);
@@ -193,7 +215,7 @@ public:
         const FutureTable& old = from_.level(level).full;
         old.forEachKnown(0, old.bucketCount(), [&](const Square& square, Id centre) {
             const Square newSquare = move(square, level);
-            const Id newCentre = move(centre, level - 1);
+            const Id newCentre = move(centre, tableBelow(level));
             FutureTable& futures = to_.level(level).full;
             while (!futures.book(1)) {
                 to_.enlarge(to_.level(level), Stride::Full, progress_);
@@ -204,6 +226,10 @@ public:
     }
 
 private:
+    [[nodiscard]] int tableBelow(int level) const {
+        return level == baseLevel && from_.digits_ > 1 ? stackLevel : level - 1;
+    }
+
     Store& from_;
     Store& to_;
     const Progress& progress_;

@@ -13,6 +13,9 @@ namespace cellarium::life::memo {
 /// The level whose centres the kernel works out.
 inline constexpr int baseLevel = quad::leafLevel + 1;
 
+/// Where tables go by the level, this spare place is for Stacks.
+inline constexpr int stackLevel = 0;
+
 /// How far a square of level k is advanced.
 enum class Stride {
     Still,   ///< Not at all.
@@ -31,6 +34,7 @@ struct Level {
     /// A square is advanced in two stages, each by squares of the level below. These make up Partial.
     std::array<Stride, 2> partialStages{};
     BigInt partialGenerations;
+    int partialPhase = 0; ///< Of the rule, where the stride starts. Full strides always start in phase 0.
     SquareTable<Square> squares;
     FutureTable full;
     FutureTable partial;
@@ -60,15 +64,18 @@ struct StoreFull {};
 class Store {
 public:
     /// It books what it takes, and relies on the limit for there being room.
-    Store(std::size_t byteLimit, const MemoryAccount& memory, Workers workers)
-        : booking_(memory), limit_(byteLimit), workers_(std::move(workers)) {
-        booking_.record(leaves_.bytes());
+    Store(int digits, std::size_t byteLimit, const MemoryAccount& memory, Workers workers)
+        : booking_(memory), limit_(byteLimit), workers_(std::move(workers)), digits_(digits) {
+        booking_.record(leaves_.bytes() + stacks_.bytes());
     }
 
     [[nodiscard]] std::size_t bytes() const { return booking_.bytes(); }
     void setLimit(std::size_t byteLimit) { limit_ = byteLimit; }
 
     [[nodiscard]] SquareTable<Leaf>& leaves() { return leaves_; }
+    [[nodiscard]] SquareTable<Stack>& stacks() { return stacks_; }
+    /// Of the rule's states. With more than 1, the quarters of baseLevel are Stacks.
+    [[nodiscard]] int digits() const { return digits_; }
     /// Made on first use.
     Level& level(int number);
     [[nodiscard]] int levelEnd() const { return baseLevel + static_cast<int>(levels_.size()); }
@@ -79,11 +86,12 @@ public:
 
     /// These make room as they need it.
     Id intern(const Leaf& leaf, const Progress& progress);
+    Id intern(const Stack& stack, const Progress& progress);
     Id intern(int levelNumber, const Square& square, const Progress& progress);
 
     /// Sets every level's Partial stride so that a root of this level advances by so many generations,
     /// fewer than its Full stride. Futures of another Partial stride are forgotten.
-    void plan(int rootLevel, const BigInt& generations);
+    void plan(int rootLevel, const BigInt& generations, int phase);
 
     /// Enlarges or sweeps the tables that are full.
     void makeRoom(const Progress& progress);
@@ -105,11 +113,13 @@ private:
                   FunctionRef<void(std::size_t, std::size_t, Sharing)> work);
 
     SquareTable<Leaf> leaves_;
+    SquareTable<Stack> stacks_;
     std::vector<std::unique_ptr<Level>> levels_;
     std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(baseLevel)};
     Booking booking_;
     std::size_t limit_;
     Workers workers_;
+    int digits_;
 };
 
 } // namespace cellarium::life::memo

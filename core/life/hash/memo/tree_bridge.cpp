@@ -7,6 +7,35 @@ constexpr std::size_t bytesOfNode(int level) {
     return level == quad::leafLevel ? quad::leafBytes : quad::branchBytes;
 }
 
+/// The store has plain binary digits, where a tree has the live cells and digits with the lowest inverted.
+Id internLeaf(const quad::Node* leaf, Store& store, const Progress& progress) {
+    if (store.digits() == 1) {
+        return store.intern(Leaf{quad::rowsOf(leaf)}, progress);
+    }
+    Stack stack;
+    for (int digit = 0; digit < store.digits(); ++digit) {
+        Leaf plane{quad::rowsOf(leaf, digit + 1)};
+        if (digit == 0) {
+            std::ranges::transform(plane.rows, quad::rowsOf(leaf), plane.rows.begin(), std::bit_xor());
+        }
+        stack.digits[digit] = store.intern(plane, progress);
+    }
+    return store.intern(stack, progress);
+}
+
+quad::Planes planesOfLeaf(Id id, Store& store) {
+    if (store.digits() == 1) {
+        return {store.leaves()[id].rows};
+    }
+    quad::Planes planes(1);
+    for (int digit = 0; digit < store.digits(); ++digit) {
+        planes.push_back(store.leaves()[store.stacks()[id].digits[digit]].rows);
+        std::ranges::transform(planes[0], planes.back(), planes[0].begin(), std::bit_or());
+    }
+    std::ranges::transform(planes[1], planes[0], planes[1].begin(), std::bit_xor());
+    return planes;
+}
+
 /// A hash map's entry, with its share of the empty ones.
 constexpr std::size_t bytesToRemember = 96;
 
@@ -28,7 +57,7 @@ Root TreeBridge::load(const Quadtree& tree, Store& store, const Progress& progre
             }
             treeBytes_ += bytesOfNode(level - 1);
             ids[quarter] = level == baseLevel
-                               ? store.intern(Leaf{quad::rowsOf(node)}, progress)
+                               ? internLeaf(node, store, progress)
                                : store.intern(level - 1, self(self, node, level - 1), progress);
             if (quad::mayBeShared(part)) {
                 loaded.emplace(node, ids[quarter]);
@@ -66,7 +95,7 @@ Quadtree TreeBridge::extract(const Root& root, Store& store, const Progress& pro
                 throw StoreFull();
             }
             quarters[quarter] = level == baseLevel
-                                    ? quad::makeLeaf(store.leaves()[id].rows, memory_)
+                                    ? quad::makeLeaf(planesOfLeaf(id, store), memory_)
                                     : self(self, store.level(level - 1).squares[id], level - 1);
             remembered_.emplace(key, quarters[quarter]);
         }

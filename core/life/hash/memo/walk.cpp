@@ -158,6 +158,9 @@ private:
     }
 
     [[gnu::noinline]] bool advanceLeaves(std::span<const Square> squares, int generations, Id* centres) {
+        if (walk_.stencils.states != nullptr) {
+            return advanceStacks(squares, generations, centres);
+        }
         prefetchQuarters(leaves_, squares);
         std::array<Leaf, batchSize> results;
         for (std::size_t i = 0; i < squares.size(); ++i) {
@@ -166,10 +169,33 @@ private:
             for (int quarter = 0; quarter < 4; ++quarter) {
                 quarters[quarter] = leaves_[squares[i].quarter(quarter)].rows.data();
             }
-            walk_.kernels.advanceCentre(quarters.data(), generations, walk_.rule.birth, walk_.rule.survival,
-                                        results[i].rows.data());
+            walk_.kernels.advanceCentre(quarters.data(), generations, walk_.stencils, results[i].rows.data());
         }
         return intern<Leaf>(leaves_, quad::leafLevel, {results.data(), squares.size()}, centres);
+    }
+
+    [[gnu::noinline]] bool advanceStacks(std::span<const Square> squares, int generations, Id* centres) {
+        SquareTable<Stack>& stacks = walk_.store.stacks();
+        const std::size_t digits = walk_.store.digits();
+        prefetchQuarters(stacks, squares);
+        std::array<Stack, batchSize> results;
+        for (std::size_t i = 0; i < squares.size(); ++i) {
+            std::array<const std::uint32_t*, std::size_t{4} * maximumDigits> quarters;
+            for (std::size_t part = 0; part < 4 * digits; ++part) {
+                quarters[part] =
+                    leaves_[stacks[squares[i].quarter(static_cast<int>(part % 4))].digits[part / 4]]
+                        .rows.data();
+            }
+            std::array<std::uint32_t, std::size_t{maximumDigits} * quad::leafSide> rows;
+            walk_.stateKernels.advanceCentre(quarters.data(), generations, walk_.stencils, rows.data());
+            const auto planes = std::bit_cast<std::array<Leaf, maximumDigits>>(rows);
+            // Such a square takes far longer than one of two states.
+            sinceLook_ += 16;
+            if (!intern<Leaf>(leaves_, quad::leafLevel, {planes.data(), digits}, results[i].digits.data())) {
+                return false;
+            }
+        }
+        return intern<Stack>(stacks, stackLevel, {results.data(), squares.size()}, centres);
     }
 
     /// The centres as they are now. Overwrites the squares.

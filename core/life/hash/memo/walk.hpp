@@ -3,7 +3,7 @@
 #include "life/hash/generation_range.hpp"
 #include "life/hash/memo/leaf_kernels.hpp"
 #include "life/hash/memo/store.hpp"
-#include "life/rule.hpp"
+#include "life/tiles/kernels.hpp"
 
 namespace cellarium::life::memo {
 
@@ -14,8 +14,10 @@ namespace cellarium::life::memo {
 struct Walk {
     Store& store;
     const LeafKernels& kernels;
+    const tiles::StateKernels& stateKernels;
     const Workers& workers;
-    Rule rule;
+    /// Every Full stride is even and comes before any Partial one, so all leaves start in the root's phase.
+    Stencils stencils;
     const Progress& progress;
     Clock::time_point deadline;
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "simd/bits.hpp"
+#include "life/rules/circuit_rows.hpp"
+#include "life/rules/stencil.hpp"
 
-/// Life's rule as a circuit of logic gates, which decides one cell in every bit of a vector at once.
-/// For *.kernel.cpp files only. V is any xsimd vector of unsigned integers.
+/// The circuits for rules that only count the eight neighbours. For *.kernel.cpp files only.
 ///
 /// A number is held as one vector per binary digit. Each row first adds up every three cells side by
 /// side. Three such sums make the total of a 3×3 square, the cell itself included, so each row's sum
@@ -41,26 +41,34 @@ template <class V>
     return {a.ones ^ b.ones, high.ones, high.twos};
 }
 
-/// A circuit decides two rows at once. It takes their cells, their pair's sum, and the sums of the rows
-/// above and below, and gives the next generation of both.
+/// Both circuits keep the Sum of each cell with its left and right neighbours.
 template <class V>
-struct TwoRows {
-    V upper;
-    V lower;
+struct SumsRows {
+    [[gnu::always_inline]] static Row<V> row(V left, V cells, V right) {
+        Sum<V> sum = add(left, cells, right);
+        return {cells, {sum.ones, sum.twos}};
+    }
 };
+
+template <class V>
+[[gnu::always_inline]] inline Sum<V> sumOf(Row<V> row) {
+    return {row.kept[0], row.kept[1]};
+}
 
 /// B3/S23: a cell lives when the total is 3, or when it is 4 and the cell is alive. With two gates for
 /// each row and four for each pair, that makes eight a cell. These last four come from an exhaustive
 /// search, which leaned on a live cell's pair being at least 1 and a dead cell's at most 5.
-struct ConwayCircuit {
-    template <class V>
-    [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
-                                                 Sum<V> below) const {
-        return {decide(upperAlive, pair, above), decide(lowerAlive, pair, below)};
+template <class V>
+struct ConwayCircuit : SumsRows<V> {
+    explicit ConwayCircuit(const Stencil& /*stencil*/) {}
+
+    [[gnu::always_inline]] TwoRows<V> operator()(Row<V> above, Row<V> upper, Row<V> lower,
+                                                 Row<V> below) const {
+        PairSum<V> pair = add(sumOf(upper), sumOf(lower));
+        return {decide(upper.cells, pair, sumOf(above)), decide(lower.cells, pair, sumOf(below))};
     }
 
 private:
-    template <class V>
     [[gnu::always_inline]] static V decide(V alive, PairSum<V> pair, Sum<V> third) {
         V low = gate(third.ones, pair.ones, alive,
                      [](auto t, auto p, auto cell) { return (p ^ t) | (p & cell); });
@@ -71,16 +79,16 @@ private:
     }
 };
 
-/// Any birth/survival rule without B0: the total's digits pick an entry from the rule's table.
+/// Any births and survivals: the total's digits pick an entry from the rule's table.
 template <class V>
-class TableCircuit {
+class CountCircuit : public SumsRows<V> {
 public:
-    /// The masks of life::Rule.
-    TableCircuit(unsigned birth, unsigned survival) {
+    explicit CountCircuit(const Stencil& stencil) {
         const auto everywhere = [](unsigned bit) { return (bit & 1) != 0 ? ~V(0) : V(0); };
-        const unsigned differs = birth ^ survival << 1; // Bit n: at a total of n, being alive matters.
+        const unsigned differs = stencil.birth ^ stencil.survival
+                                                     << 1; // Bit n: at a total of n, being alive matters.
         for (int half = 0; half < 5; ++half) {
-            const unsigned dead = birth >> 2 * half;
+            const unsigned dead = stencil.birth >> 2 * half;
             const unsigned alive = differs >> 2 * half;
             entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1),
                               everywhere(alive ^ alive >> 1)};
@@ -89,12 +97,13 @@ public:
     }
 
     /// Both rows look up each entry together, since loading the table is what takes the time.
-    [[gnu::always_inline]] TwoRows<V> operator()(V upperAlive, V lowerAlive, PairSum<V> pair, Sum<V> above,
-                                                 Sum<V> below) const {
+    [[gnu::always_inline]] TwoRows<V> operator()(Row<V> above, Row<V> upperRow, Row<V> lowerRow,
+                                                 Row<V> below) const {
         using simd::inRegister;
         using simd::selectBits;
-        Digits upper = digitsOf(upperAlive, pair, above);
-        Digits lower = digitsOf(lowerAlive, pair, below);
+        PairSum<V> pair = add(sumOf(upperRow), sumOf(lowerRow));
+        Digits upper = digitsOf(upperRow.cells, pair, sumOf(above));
+        Digits lower = digitsOf(lowerRow.cells, pair, sumOf(below));
         const auto entry = [&](int half) __attribute__((always_inline)) {
             const Entry& e = entries_[half];
             const auto flip = [&](TwoRows<V> rows, V Digits::* where,
@@ -150,16 +159,6 @@ private:
     };
     Entry entries_[5]{}; ///< By half the total.
 };
-
-/// Calls work(circuit) with the best circuit for the masks of a life::Rule.
-template <class V, class Work>
-[[gnu::always_inline]] inline void withCircuit(unsigned birth, unsigned survival, Work work) {
-    if (birth == 1U << 3 && survival == (1U << 2 | 1U << 3)) {
-        work(ConwayCircuit{});
-    } else {
-        work(TableCircuit<V>(birth, survival));
-    }
-}
 
 } // namespace
 } // namespace cellarium::life

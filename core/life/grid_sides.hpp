@@ -1,0 +1,11 @@
+#pragma once
+
+#include "life/grid.hpp"
+#include "world/world.hpp"
+
+namespace cellarium::life {
+
+/// For Extent::sides.
+std::vector<Side> sidesOf(const Grid& grid);
+
+} // namespace cellarium::life

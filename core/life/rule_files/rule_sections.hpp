@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/work_context.hpp"
+#include "life/rules/rule_file.hpp"
+
+namespace cellarium::life {
+
+/// The lines of a rule file, section by section.
+class RuleLines {
+public:
+    explicit RuleLines(std::string_view text) : rest_(text) {}
+
+    /// Moves past the next line that starts with '@', and gives its first word. Empty at the end.
+    std::string_view nextSection();
+    /// The section's next line that holds anything, without its # comment. Empty at the section's end.
+    std::string_view nextLine();
+    /// Of the line that was last given, from 1.
+    [[nodiscard]] std::int64_t number() const { return number_; }
+
+private:
+    [[nodiscard]] std::string_view peek() const;
+    std::string_view take();
+
+    std::string_view rest_;
+    std::int64_t number_ = 0;
+};
+
+/// The words of a line, between any of the separators.
+std::vector<std::string_view> wordsOf(std::string_view line, std::string_view separators = " \t,");
+/// Throws an Error, which `what` begins, for anything else.
+int wholeBetween(std::string_view word, std::string_view what, int least, int most);
+
+/// Each reads one section. Their errors leave the place to the caller.
+StateTree readTableSection(RuleLines& lines, WorkContext context);
+StateTree readTreeSection(RuleLines& lines, WorkContext context);
+
+} // namespace cellarium::life

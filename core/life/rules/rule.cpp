@@ -1,0 +1,239 @@
+#include "life/rules/rule.hpp"
+
+#include "life/rules/history.hpp"
+#include "life/rules/lowering.hpp"
+#include "life/rules/rule_notation.hpp"
+#include "life/rules/state_styles.hpp"
+
+#include <numeric>
+
+namespace cellarium::life {
+
+namespace {
+
+using StateAt = FunctionRef<int(int, int)>;
+
+int stateAtCell(StateAt stateAt, NineCells cell) {
+    return stateAt(std::countr_zero(cell) % 3 - 1, std::countr_zero(cell) / 3 - 1);
+}
+
+int descend(const StateTree& tree, StateAt stateAt) {
+    std::uint32_t node = tree.root();
+    for (const NineCells cell : tree.cells) {
+        node = tree.entries[node + stateAtCell(stateAt, cell)];
+    }
+    return static_cast<int>(node);
+}
+
+RuleDefinition definitionOf(const RuleFile& file) {
+    const NineCells cells =
+        std::accumulate(file.tree.cells.begin(), file.tree.cells.end(), 0U, std::bit_or());
+    // With two states it needs no more than the table, and runs as fast as the built-in rules.
+    const RuleTable table = tableOf([&](NineCells live) {
+        return descend(file.tree,
+                       [live](int x, int y) { return static_cast<int>(live >> (3 * y + x + 4) & 1); }) != 0;
+    });
+    return {.text = file.name,
+            .neighbours = cells & nine::moore,
+            .table = table,
+            .states = file.tree.states,
+            .law = StateLaw::Tree};
+}
+
+} // namespace
+
+struct Rule::Data {
+    Data(RuleDefinition givenDefinition, RuleFile givenFile)
+        : definition(std::move(givenDefinition)), file(std::move(givenFile)) {
+        const auto& sumRule = definition.sumRule;
+        if (sumRule) {
+            loweredSums.emplace(*sumRule);
+        }
+        const bool bornAlone = sumRule ? sumRule->birth.contains(0) : definition.table[0];
+        const bool survivesAmongAll =
+            sumRule
+                ? sumRule->survival.contains(std::reduce(sumRule->weights.begin(), sumRule->weights.end()))
+                : definition.table[nine::all];
+        for (const int phase : {0, 1}) {
+            const Background background = backgrounds[phase] =
+                backgroundIn(phase, bornAlone, survivesAmongAll);
+            tables[phase] = tableOf([&](NineCells live) {
+                return !sumRule &&
+                       definition.table[background.before ? live ^ nine::all : live] != background.after;
+            });
+        }
+        stencils = stencilsFor(tables);
+        if (definition.states == 2) {
+            return;
+        }
+        stateStencil = stateStencilFor(definition, file.tree);
+        file.colours.resize(definition.states);
+        file.names.resize(definition.states);
+        for (int state = 0; state < definition.states; ++state) {
+            colours.push_back(
+                file.colours[state].value_or(defaultColourOf(state, definition.states, definition.law)));
+            names.push_back(file.names[state].empty()
+                                ? defaultNameOf(state, definition.states, definition.law)
+                                : file.names[state]);
+        }
+    }
+
+    RuleDefinition definition;
+    RuleFile file;
+    // These three are by phase.
+    std::array<Background, 2> backgrounds{};
+    std::array<RuleTable, 2> tables;
+    std::array<Stencil, 2> stencils{};
+    StateStencil stateStencil{};
+    std::optional<LoweredSumRule> loweredSums;
+    std::vector<Rgb> colours;
+    std::vector<std::string> names;
+};
+
+Rule::Rule(RuleDefinition definition)
+    : data_(std::make_shared<const Data>(std::move(definition), RuleFile())) {}
+
+Rule::Rule(RuleFile file) {
+    RuleDefinition definition = definitionOf(file);
+    data_ = std::make_shared<const Data>(std::move(definition), std::move(file));
+}
+
+Rule::Rule() {
+    static const Rule conway(defineRule("B3/S23"));
+    data_ = conway.data_;
+}
+
+Rule Rule::parse(std::string_view text) {
+    Rule conway; // Settings are parsed often, and mostly hold this.
+    return text == conway.toString() ? conway : Rule(defineRule(text));
+}
+
+bool Rule::namesFile(std::string_view text) {
+    return namesRuleFile(text);
+}
+
+bool Rule::operator==(const Rule& other) const {
+    return data_ == other.data_ || (toString() == other.toString() && fileText() == other.fileText());
+}
+
+const std::string& Rule::toString() const {
+    return data_->definition.text;
+}
+
+const std::string& Rule::fileText() const {
+    return data_->file.text;
+}
+
+int Rule::states() const {
+    return data_->definition.states;
+}
+
+std::span<const Rgb> Rule::colours() const {
+    return data_->colours;
+}
+
+std::span<const std::string> Rule::names() const {
+    return data_->names;
+}
+
+int Rule::range() const {
+    const auto& sumRule = data_->definition.sumRule;
+    return sumRule ? sumRule->range : 1;
+}
+
+NineCells Rule::neighbours() const {
+    return data_->definition.neighbours;
+}
+
+bool Rule::sees(int x, int y) const {
+    if (const auto& sumRule = data_->definition.sumRule) {
+        return sumRule->weightAt(x, y) != 0;
+    }
+    return std::max(std::abs(x), std::abs(y)) == 1 && (neighbours() >> (3 * y + x + 4) & 1) != 0;
+}
+
+bool Rule::isHexagonal() const {
+    return data_->definition.hexagonal;
+}
+
+bool Rule::isIsotropic() const {
+    const RuleTable& table = data_->tables[0];
+    return states() == 2 && sumStencil() == nullptr &&
+           table == tableOf([&](NineCells live) { return table[transposed(live)]; }) &&
+           table == tableOf([&](NineCells live) { return table[upsideDown(live)]; });
+}
+
+bool Rule::keepsHistory() const {
+    return data_->definition.law == StateLaw::History;
+}
+
+Rule Rule::base() const {
+    return keepsHistory() ? Rule(withoutHistory(data_->definition)) : *this;
+}
+
+std::optional<std::string> Rule::historyText() const {
+    const auto history = fileText().empty() ? withHistory(data_->definition, historyStates) : std::nullopt;
+    return history ? std::optional(history->text) : std::nullopt;
+}
+
+StateMap Rule::statesFrom(const Rule& other) const {
+    StateMap map{};
+    for (int state = 1; state < maximumStates; ++state) {
+        const bool onlyLife = other.keepsHistory() && (!keepsHistory() || state >= states());
+        map[state] = static_cast<std::uint8_t>(onlyLife ? state % 2 : std::min(state, states() - 1));
+    }
+    return map;
+}
+
+bool Rule::alternates() const {
+    return data_->backgrounds[0].before != data_->backgrounds[0].after;
+}
+
+int Rule::phaseAt(const BigInt& generation) const {
+    return alternates() && generation % 2 != 0 ? 1 : 0;
+}
+
+int Rule::next(StateAt stateAt, int phase) const {
+    const RuleDefinition& definition = data_->definition;
+    if (definition.law == StateLaw::Tree) {
+        return descend(data_->file.tree, stateAt);
+    }
+    const int own = stateAt(0, 0);
+    bool lives = false;
+    std::uint32_t near = 0;
+    if (const auto& sumRule = definition.sumRule) {
+        const auto [flipped, flipsNext] = data_->backgrounds.at(phase);
+        int sum = 0;
+        for (int y = -sumRule->range; y <= sumRule->range; ++y) {
+            for (int x = -sumRule->range; x <= sumRule->range; ++x) {
+                sum +=
+                    sumRule->weightAt(x, y) * sumRule->valueOf(flipped ? 1 - stateAt(x, y) : stateAt(x, y));
+            }
+        }
+        lives = ((own == 1) != flipped ? sumRule->survival : sumRule->birth).contains(sum) != flipsNext;
+    } else {
+        NineCells live = 0;
+        for (NineCells cell = 1; cell < nine::all; cell *= 2) {
+            const int state = stateAtCell(stateAt, cell);
+            live |= (keepsHistory() ? state % 2 : state) == 1 ? cell : 0;
+            near |= keepsHistory() && (cell & neighbours()) != 0 ? 1U << state : 0;
+        }
+        lives = data_->tables.at(phase)[live];
+    }
+    if (keepsHistory()) {
+        return nextWithHistory(own, near, lives);
+    }
+    return own <= 1 && lives ? 1 : own == 0 ? 0 : (own + 1) % states();
+}
+
+const SumStencil* Rule::sumStencil() const {
+    const auto& lowered = data_->loweredSums;
+    return lowered ? &lowered->stencil() : nullptr;
+}
+
+Stencils Rule::stencilsFrom(int phase) const {
+    return {&data_->stencils.at(phase), &data_->stencils.at(1 - phase),
+            states() > 2 ? &data_->stateStencil : nullptr};
+}
+
+} // namespace cellarium::life

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/rgb.hpp"
+#include "life/rules/rule_table.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cellarium::life {
+
+/// A range-1 rule as a decision tree. The way down from the root asks for the state of one cell after
+/// another.
+struct StateTree {
+    int states = 2;
+    /// The cells in the order in which they are asked for, one in each. The centre is among them.
+    std::vector<NineCells> cells;
+    /// A node is `states` entries in a row, and the root is the last. An entry is where a node starts or, for
+    /// the last cell, the centre's new state.
+    std::vector<std::uint32_t> entries;
+
+    [[nodiscard]] std::uint32_t root() const { return static_cast<std::uint32_t>(entries.size() - states); }
+};
+
+/// What a .rule file says. Empty space stays empty.
+struct RuleFile {
+    std::string name;
+    std::string text; ///< All that is needed to read it again.
+    StateTree tree;
+    /// By state. Either may be short or have gaps, which get defaults.
+    std::vector<std::optional<Rgb>> colours;
+    std::vector<std::string> names;
+};
+
+} // namespace cellarium::life

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cellarium::life {
+
+/// One generation of a rule, as the kernels take it. Empty space stays empty. See circuits.hpp.
+struct Stencil {
+    /// The circuit that runs it, from the quickest.
+    enum class Form { Conway, Counts, VonNeumann, Hexagonal, Moore } form;
+
+    // For Counts. Bit n: a dead or a live cell with n live neighbours lives in the next generation.
+    unsigned birth;
+    unsigned survival;
+
+    /// For the other forms: the rule as an exclusive or of terms, each an and of cells. Take the form's cells
+    /// in reading order. Entry k gathers the terms with exactly those cells, from the third on, whose bits
+    /// are set in k. Its bits 4 to 7 tell which there are: with neither of the first two cells, the first,
+    /// the second, and both. The low bits are zero, which saves the kernel a shift.
+    std::uint8_t terms[128];
+};
+
+/// How the states beyond the first two come about.
+enum class StateLaw {
+    Decay,   ///< A cell that does not survive counts up through the other states.
+    History, ///< Odd states are alive, and keep marks and a trail. With more than 7 states, this is Super.
+    Tree,    ///< By a StateTree.
+};
+
+/// A range-1 rule of more than two states, as the kernels take it. See tiles/state_laws.hpp.
+struct StateStencil {
+    StateLaw law;
+    int states;
+    int digits;
+    Stencil anyNeighbour; ///< For History: gives the cells that have a neighbour in a plane.
+
+    // For Tree, as in StateTree. A place is 3·row + column.
+    const std::uint32_t* entries;
+    std::uint32_t root;
+    int depth;
+    int places[9];
+    bool zeroStays; ///< State 0 never changes, whatever is around it.
+};
+
+/// The stencils for the coming generation and the one after, and so on in turn. They have the same form.
+struct Stencils {
+    const Stencil* first;
+    const Stencil* second;
+    const StateStencil*
+        states; ///< Null for two states. Else the other two say who lives, where that is needed.
+};
+
+} // namespace cellarium::life

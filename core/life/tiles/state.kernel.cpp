@@ -1,0 +1,123 @@
+// The kernels for range-1 rules of more than two states.
+
+#include "life/tiles/tree_stepper.hpp"
+
+namespace cellarium::life::tiles {
+
+namespace {
+
+/// Calls before(generations left) ahead of each step. Steppers are large, so each has a frame of its own.
+template <class Stepper, class Before>
+[[gnu::noinline]] void stepWith(const StateWindow& window, int generations, Before before) {
+    Stepper stepper(window);
+    for (int left = generations; left > 0; --left) {
+        before(left);
+        stepper.step();
+    }
+}
+
+template <class Before>
+void stepWindow(const StateWindow& window, int generations, Before before) {
+    const StateStencil& rule = *window.stencils.states;
+    (rule.law == StateLaw::Decay  ? stepWith<DecayStepper, Before>
+     : rule.law == StateLaw::Tree ? stepWith<TreeStepper, Before>
+     : rule.digits == 3           ? stepWith<HistoryStepper, Before>
+                                  : stepWith<SuperStepper, Before>)(window, generations, before);
+}
+
+/// What the sources do not cover may hold anything, even numbers that are no states.
+void clearOutside(const StateWindow& window, WindowColumn& column) {
+    if (window.width < wordCells) {
+        window.forEachVector([&, inside = Words(bitRange(0, window.width))](long offset) {
+            put(at(column, offset) & inside, column, offset);
+        });
+    }
+    for (int y = window.height; y < window.groups * lanes * phases; ++y) {
+        column.words[y % phases][y / phases] = 0;
+    }
+}
+
+void advanceStates(const WindowJob& job, Scratch& scratch) {
+    const StateWindow window{job.stencils, scratch.pool, job.bands / lanes, job.wallRight, job.wallBelow};
+    const int digits = job.stencils.states->digits;
+    for (int digit = 0; digit < digits; ++digit) {
+        gather(scratch.sources, window.digits + digit, digit);
+        clearOutside(window, window.digits[digit]);
+    }
+
+    // Calm cells (see Tile) end as they were two generations before, and have just been as they began.
+    const bool compares = job.generations > 1 && job.looksForCalm;
+    Word* const changes = scratch.changes[0];
+    const auto keep = [&](WindowColumn* copies) {
+        for (int digit = 0; digit < digits; ++digit) {
+            window.forEachVector([&from = window.digits[digit], &to = copies[digit]](long offset) {
+                put(at(from, offset), to, offset);
+            });
+        }
+    };
+    const auto compare = [&](const WindowColumn* copies, bool addToChanges) {
+        for (int band = 0; band < window.groups * lanes; band += lanes) {
+            Words changed = addToChanges ? load(changes + band) : Words(0);
+            for (int digit = 0; digit < digits; ++digit) {
+                for (long offset = band; offset < long{phases} * windowBands; offset += windowBands) {
+                    changed = changed | (at(window.digits[digit], offset) ^ at(copies[digit], offset));
+                }
+            }
+            changed.store_unaligned(changes + band);
+        }
+    };
+    stepWindow(window, job.generations, [&](int left) {
+        if (compares && (left == job.generations || left == 2)) {
+            keep(left == 2 ? scratch.earlier : scratch.first);
+        } else if (compares && left == 1) {
+            compare(scratch.first, false);
+        }
+    });
+    if (compares) {
+        compare(scratch.earlier, true);
+    }
+
+    const int topBand = job.updateTop / phases / lanes * lanes;
+    const int skipped = topBand - (job.top >> 3);
+    WindowJob part = job;
+    for (int digit = 0; digit < digits; ++digit) {
+        part.target = job.target + digit * digitStride;
+        scatter(
+            part, 1, topBand, ((job.updateBottom - 1) / phases - topBand) / lanes + 1,
+            [&](int, int group, int phase) {
+                return load(window.digits[digit].words[phase] + skipped + group * lanes);
+            },
+            [&](int, int group) { return compares ? load(changes + skipped + group * lanes) : ~Words(0); });
+    }
+}
+
+void advanceCentre(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                   std::uint32_t* centres) {
+    constexpr int half = wordCells / 2;
+    WindowColumn columns[8];
+    const int digits = stencils.states->digits;
+    for (long digit = 0; digit < digits; ++digit) {
+        for (int y = 0; y < wordCells; ++y) {
+            const std::uint32_t* const* pair = quarters + 4 * digit + y / half * 2L;
+            columns[digit].words[y % phases][y / phases] = pair[0][y % half] | Word{pair[1][y % half]}
+                                                                                   << half;
+        }
+    }
+    if (generations > 0) {
+        stepWindow({stencils, columns, wordCells / phases / lanes, wordCells, wordCells}, generations,
+                   [](int) {});
+    }
+    for (int digit = 0; digit < digits; ++digit) {
+        for (int y = half / 2; y < half / 2 + half; ++y) {
+            *centres++ = static_cast<std::uint32_t>(columns[digit].words[y % phases][y / phases] >> half / 2);
+        }
+    }
+}
+
+constexpr StateKernels stateKernels{advanceStates, advanceCentre};
+
+} // namespace
+
+} // namespace cellarium::life::tiles
+
+CELLARIUM_DEFINE_KERNELS(cellarium::life::tiles::StateKernels, {cellarium::life::tiles::stateKernels})

@@ -1,0 +1,1 @@
+cellarium_test(rules cellarium_io cellarium_reference)
