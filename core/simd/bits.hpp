@@ -31,6 +31,16 @@ template <class V>
     return value;
 }
 
+/// The same value, worked out by this point. In a long formula, g++ would otherwise load all inputs first and
+/// run out of registers.
+template <class V>
+[[gnu::always_inline]] inline V computedHere(V value) {
+#ifdef __x86_64__
+    asm volatile("" : "+v"(value.data));
+#endif
+    return value;
+}
+
 /// The bits of `ifSet` where `mask` has ones, and of `ifClear` elsewhere.
 template <class V>
 [[gnu::always_inline]] inline V selectBits(V mask, V ifSet, V ifClear) {
@@ -130,6 +140,27 @@ template <class V>
     words = words - (words >> 1 & Words(0x5555555555555555));
     words = (words & Words(0x3333333333333333)) + (words >> 2 & Words(0x3333333333333333));
     return (words + (words >> 4)) & Words(0x0f0f0f0f0f0f0f0f);
+#endif
+}
+
+/// Lane i holds the byte (first + i) / share of the word, eight times over.
+[[gnu::always_inline]] inline Words repeatedBytes(std::uint64_t word, int first, int share) {
+    constexpr std::uint64_t eachByte = 0x0101010101010101;
+    std::uint64_t lanes[wordLanes];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < wordLanes; ++lane) {
+#ifdef __AVX2__
+        lanes[lane] = (first + lane) / share * eachByte;
+#else
+        lanes[lane] = (word >> (first + lane) / share * 8 & 0xff) * eachByte;
+#endif
+    }
+#if defined(__AVX512F__)
+    return _mm512_shuffle_epi8(Words(word), load(lanes));
+#elif defined(__AVX2__)
+    return _mm256_shuffle_epi8(Words(word), load(lanes));
+#else
+    return {lanes[0], lanes[1]};
 #endif
 }
 

@@ -213,7 +213,13 @@ TEST(Tiles, EqualTheReferenceThroughEditsAndChangesOfSettings) {
 }
 
 Rule ruleNamed(std::string_view text) {
-    return findRule(text, {}, test::unbounded());
+    // Only its states 2 and 5 count as neighbours.
+    const std::string embers =
+        "@RULE Embers\n@TABLE\nn_states:6\nneighborhood:vonNeumann\nsymmetries:permute\n"
+        "var h={2,5}\nvar a={0,1,3,4}\nvar b={a}\nvar c={a}\nvar w={0,1,2,3,4,5}\nvar x={w}\nvar y={w}\nvar "
+        "z={w}\n"
+        "0,h,a,b,c,5\n3,h,a,b,c,2\n2,w,x,y,z,1\n5,w,x,y,z,4\n4,w,x,y,z,3\n";
+    return findRule(text, {{embers}}, test::unbounded());
 }
 
 constexpr std::array twoStateRules{
@@ -225,10 +231,10 @@ constexpr std::array twoStateRules{
     "B017/S1",
     "B02ak/S1e",
     "B01/S2H",
-    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAQ"};
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgAcq3IxA7k/9AQ"};
 constexpr std::array manyStateRules{
     "/2/3",      "345/2/4",        "23/3/6",    "2-a3/2e3/21", "34/2/256H", "LifeHistory", "B2/S34HHistory",
-    "LifeSuper", "B36/S23-aSuper", "WireWorld", "Ant",         "Sandpile",  "Immigration"};
+    "LifeSuper", "B36/S23-aSuper", "WireWorld", "Ant",         "Sandpile",  "Immigration", "Embers"};
 constexpr std::array longRangeRules{"R2,C0,S5-9,B7-8",
                                     "R3,C5,S3-9,B5-7,NN",
                                     "R2,C0,S2,4-7,B0,3,NC",

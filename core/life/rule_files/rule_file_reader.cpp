@@ -63,13 +63,9 @@ void readNames(RuleLines& lines, RuleFile& file) {
 }
 
 void requireEmptySpace(const StateTree& tree) {
-    std::uint32_t node = tree.root();
-    for (std::size_t level = 0; level < tree.cells.size(); ++level) {
-        node = tree.entries[node];
-    }
-    if (node != 0) {
+    if (const int state = tree.next([](NineCells) { return 0; }); state != 0) {
         throw Error(fmt::format(
-            "the rule turns empty space into state {}, and rule files that do are not supported", node));
+            "the rule turns empty space into state {}, and rule files that do are not supported", state));
     }
 }
 

@@ -97,9 +97,12 @@ Error ruleNotFound(std::string_view name, const RuleSources& sources) {
     for (const std::string_view text : shippedRules()) {
         known.emplace_back(nameInRuleText(text));
     }
+    std::vector<std::string> folded;
+    std::ranges::transform(known, std::back_inserter(folded), lowerCase);
+    const std::string& nearest = known[std::ranges::find(folded, nearestWord(name, folded)) - folded.begin()];
     return Error(fmt::format("the rule {} is not a rule such as B3/S23, nor a name such as \"{}\", and its "
                              ".rule file is not in {}{}an installed Golly",
-                             excerpt(name), nearestWord(name, known), places, places.empty() ? "" : "or "));
+                             excerpt(name), nearest, places, places.empty() ? "" : "or "));
 }
 
 } // namespace

@@ -13,6 +13,12 @@ struct Row {
     V kept[2]; ///< What the circuit keeps of the cells to the left and right.
 };
 
+/// For a circuit that keeps the left and the right neighbours as they are.
+template <class V>
+struct KeepsSides {
+    [[gnu::always_inline]] static Row<V> row(V left, V cells, V right) { return {cells, {left, right}}; }
+};
+
 /// Applies a function, such as a move across lanes, to each vector of two rows.
 template <auto function, class V>
 [[gnu::always_inline]] inline Row<V> combine(Row<V> a, Row<V> b) {

@@ -20,14 +20,14 @@ template <class V, class Work>
     switch (stencils.first->form) {
     case Stencil::Form::Conway:
         return use.template operator()<ConwayCircuit<V>>();
-    case Stencil::Form::Counts:
-        return use.template operator()<CountCircuit<V>>();
     case Stencil::Form::VonNeumann:
-        return use.template operator()<TermCircuit<V, 1, 3, 4, 5, 7>>();
+        return use.template operator()<CountCircuit<V, 4>>();
     case Stencil::Form::Hexagonal:
-        return use.template operator()<TermCircuit<V, 0, 1, 3, 4, 5, 7, 8>>();
+        return use.template operator()<CountCircuit<V, 6>>();
     case Stencil::Form::Moore:
-        return use.template operator()<TermCircuit<V, 0, 1, 2, 3, 4, 5, 6, 7, 8>>();
+        return use.template operator()<CountCircuit<V, 8>>();
+    case Stencil::Form::Terms:
+        return use.template operator()<TermCircuit<V>>();
     }
 }
 

@@ -2,8 +2,9 @@
 
 #include "life/rules/circuit_rows.hpp"
 #include "life/rules/stencil.hpp"
+#include <type_traits>
 
-/// The circuits for rules that only count the eight neighbours. For *.kernel.cpp files only.
+/// The circuits for rules that only count their neighbours. For *.kernel.cpp files only.
 ///
 /// A number is held as one vector per binary digit. Each row first adds up every three cells side by
 /// side. Three such sums make the total of a 3×3 square, the cell itself included, so each row's sum
@@ -41,7 +42,7 @@ template <class V>
     return {a.ones ^ b.ones, high.ones, high.twos};
 }
 
-/// Both circuits keep the Sum of each cell with its left and right neighbours.
+/// With eight neighbours, a circuit keeps the Sum of each cell with its left and right ones.
 template <class V>
 struct SumsRows {
     [[gnu::always_inline]] static Row<V> row(V left, V cells, V right) {
@@ -79,21 +80,22 @@ private:
     }
 };
 
-/// Any births and survivals: the total's digits pick an entry from the rule's table.
-template <class V>
-class CountCircuit : public SumsRows<V> {
+/// Any births and survivals among 4, 6 or 8 neighbours: the total's digits pick an entry from the rule's
+/// table.
+template <class V, int neighbours>
+class CountCircuit : public std::conditional_t<neighbours == 8, SumsRows<V>, KeepsSides<V>> {
 public:
     explicit CountCircuit(const Stencil& stencil) {
         const auto everywhere = [](unsigned bit) { return (bit & 1) != 0 ? ~V(0) : V(0); };
         const unsigned differs = stencil.birth ^ stencil.survival
                                                      << 1; // Bit n: at a total of n, being alive matters.
-        for (int half = 0; half < 5; ++half) {
+        for (int half = 0; half <= last; ++half) {
             const unsigned dead = stencil.birth >> 2 * half;
             const unsigned alive = differs >> 2 * half;
             entries_[half] = {everywhere(dead), everywhere(alive), everywhere(dead ^ dead >> 1),
                               everywhere(alive ^ alive >> 1)};
         }
-        entries_[4].flipIfBoth = entries_[4].flipIfBoth ^ entries_[4].flipIfOdd;
+        entries_[last].flipIfBoth = entries_[last].flipIfBoth ^ entries_[last].flipIfOdd;
     }
 
     /// Both rows look up each entry together, since loading the table is what takes the time.
@@ -102,8 +104,10 @@ public:
         using simd::inRegister;
         using simd::selectBits;
         PairSum<V> pair = add(sumOf(upperRow), sumOf(lowerRow));
-        Digits upper = digitsOf(upperRow.cells, pair, sumOf(above));
-        Digits lower = digitsOf(lowerRow.cells, pair, sumOf(below));
+        Digits upper = neighbours == 8 ? digitsOf(upperRow.cells, pair, sumOf(above))
+                                       : digitsOf(above, upperRow, lowerRow);
+        Digits lower = neighbours == 8 ? digitsOf(lowerRow.cells, pair, sumOf(below))
+                                       : digitsOf(upperRow, lowerRow, below);
         const auto entry = [&](int half) __attribute__((always_inline)) {
             const Entry& e = entries_[half];
             const auto flip = [&](TwoRows<V> rows, V Digits::* where,
@@ -113,12 +117,12 @@ public:
                 return TwoRows<V>{gate(rows.upper, upper.*where, wanted, flipped),
                                   gate(rows.lower, lower.*where, wanted, flipped)};
             };
-            // The ends need fewer gates: a total of 0 is a dead cell that stays dead, and one of 9 a live
-            // cell.
+            // The ends need fewer gates: a total of 0 is a dead cell that stays dead, and the highest is a
+            // live cell.
             V start = inRegister(half == 0 ? e.flipIfOdd : e.base);
             TwoRows<V> rows = half == 0 ? TwoRows<V>{upper.odd & start, lower.odd & start}
                                         : flip({start, start}, &Digits::alive, e.flipIfAlive);
-            if (half != 0 && half != 4) {
+            if (half != 0 && half != last) {
                 rows = flip(rows, &Digits::odd, e.flipIfOdd);
             }
             return flip(rows, &Digits::aliveAndOdd, e.flipIfBoth);
@@ -128,12 +132,16 @@ public:
                                   return TwoRows<V>{selectBits(upper.*digit, ifSet.upper, ifClear.upper),
                                                     selectBits(lower.*digit, ifSet.lower, ifClear.lower)};
                               };
-        TwoRows<V> withoutTwo =
-            pick(&Digits::four, pick(&Digits::eightUnlessFour, entry(0), entry(4)), entry(2));
-        return pick(&Digits::two, withoutTwo, pick(&Digits::four, entry(1), entry(3)));
+        TwoRows<V> withoutTwo = pick(
+            &Digits::four, neighbours == 8 ? pick(&Digits::eightUnlessFour, entry(0), entry(last)) : entry(0),
+            entry(2));
+        return pick(&Digits::two, withoutTwo,
+                    neighbours == 4 ? entry(1) : pick(&Digits::four, entry(1), entry(last < 3 ? last : 3)));
     }
 
 private:
+    static constexpr int last = neighbours / 2; ///< Of the entries.
+
     /// A cell, and the binary digits of its total.
     struct Digits {
         V alive;
@@ -150,6 +158,19 @@ private:
         return {alive, odd, alive & odd, upper.ones, upper.twos ^ pair.fours, pair.fours};
     }
 
+    /// With 4 or 6 neighbours.
+    [[gnu::always_inline]] static Digits digitsOf(Row<V> above, Row<V> own, Row<V> below) {
+        Sum<V> across = add(own.kept[0], own.cells, own.kept[1]);
+        Sum<V> cross = add(above.cells, across.ones, below.cells);
+        if constexpr (neighbours == 4) {
+            return {own.cells, cross.ones, own.cells & cross.ones, across.twos ^ cross.twos,
+                    across.twos & cross.twos};
+        }
+        Sum<V> all = add(above.kept[0], cross.ones, below.kept[1]);
+        Sum<V> upper = add(across.twos, cross.twos, all.twos);
+        return {own.cells, all.ones, own.cells & all.ones, upper.ones, upper.twos};
+    }
+
     /// The results for an even total and the odd one after it. Each vector is all ones or all zeros.
     struct Entry {
         V base;
@@ -157,7 +178,7 @@ private:
         V flipIfOdd;
         V flipIfBoth;
     };
-    Entry entries_[5]{}; ///< By half the total.
+    Entry entries_[last + 1]{}; ///< By half the total.
 };
 
 } // namespace

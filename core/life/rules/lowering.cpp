@@ -5,55 +5,74 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <set>
 
 namespace cellarium::life {
 namespace {
 
 using Form = Stencil::Form;
 
-/// With the masks that are right if only the count of neighbours matters.
-Stencil countingStencil(const RuleTable& table) {
-    Stencil stencil{.form = Form::Counts};
+NineCells neighboursOf(Form form) {
+    return form == Form::VonNeumann  ? nine::vonNeumann
+           : form == Form::Hexagonal ? nine::hexagonal
+                                     : nine::moore;
+}
+
+/// With the masks that are right if only the count of the form's neighbours matters.
+Stencil countingStencil(Form form, const RuleTable& table) {
+    Stencil stencil{.form = form};
     for (NineCells live = 0; live <= nine::all; ++live) {
         unsigned& mask = (live & nine::centre) != 0 ? stencil.survival : stencil.birth;
-        mask |= (table[live] ? 1U : 0U) << std::popcount(live & nine::moore);
+        mask |= (table[live] ? 1U : 0U) << std::popcount(live & neighboursOf(form));
     }
     return stencil;
 }
 
-NineCells cellsOf(Form form) {
-    return nine::centre | (form == Form::VonNeumann  ? nine::vonNeumann
-                           : form == Form::Hexagonal ? nine::hexagonal
-                                                     : nine::moore);
+bool canRun(Form form, const RuleTable& table) {
+    const Stencil masks = form == Form::Conway ? Stencil{.birth = 1 << 3, .survival = 1 << 2 | 1 << 3}
+                                               : countingStencil(form, table);
+    return form == Form::Terms || table == tableOf([&](NineCells live) {
+                                      const unsigned mask =
+                                          (live & nine::centre) != 0 ? masks.survival : masks.birth;
+                                      return (mask >> std::popcount(live & neighboursOf(form)) & 1) != 0;
+                                  });
 }
 
-bool canRun(Form form, const RuleTable& table) {
-    if (form != Form::Conway && form != Form::Counts) {
-        return table == tableOf([&](NineCells live) { return table[live & cellsOf(form)]; });
+/// The states that differ from 0 as neighbours, if those are all alike. Else none.
+unsigned countedStatesOf(const StateTree& tree) {
+    std::set<std::uint32_t> nodes{tree.root()};
+    std::vector<std::vector<std::uint32_t>> effects(
+        tree.states); // Of each state, at every node for a neighbour.
+    for (const NineCells cell : tree.cells) {
+        std::set<std::uint32_t> below;
+        for (const std::uint32_t node : nodes) {
+            for (int state = 0; state < tree.states; ++state) {
+                below.insert(tree.entries[node + state]);
+                effects[state].push_back(cell == nine::centre ? 0 : tree.entries[node + state]);
+            }
+        }
+        nodes = std::move(below);
     }
-    const Stencil masks =
-        form == Form::Conway ? Stencil{.birth = 1 << 3, .survival = 1 << 2 | 1 << 3} : countingStencil(table);
-    return table == tableOf([&](NineCells live) {
-               const unsigned mask = (live & nine::centre) != 0 ? masks.survival : masks.birth;
-               return (mask >> std::popcount(live & nine::moore) & 1) != 0;
-           });
+    unsigned counted = 0;
+    for (int state = 1; state < tree.states; ++state) {
+        counted |= effects[state] != effects[0] ? 1U << state : 0;
+        if (effects[state] != effects[0] && effects[state] != effects[std::countr_zero(counted)]) {
+            return 0;
+        }
+    }
+    return counted;
 }
 
 Stencil stencilFor(Form form, RuleTable table) {
     CELLARIUM_ASSERT(!table[0]);
-    Stencil stencil = countingStencil(table);
-    stencil.form = form;
+    Stencil stencil = countingStencil(form, table);
     // The Möbius transform: afterwards an entry tells whether the and of its cells is one of the terms.
     for (NineCells cell = 1; cell < nine::all; cell *= 2) {
         table = tableOf(
             [&](NineCells cells) { return table[cells] != ((cells & cell) != 0 && table[cells ^ cell]); });
     }
-    int term = 0;
     for (NineCells cells = 0; cells <= nine::all; ++cells) {
-        if ((cells & ~cellsOf(form)) == 0) {
-            stencil.terms[term / 4] |= static_cast<std::uint8_t>(table[cells] ? 16 << term % 4 : 0);
-            ++term;
-        }
+        stencil.terms[cells / 4] |= static_cast<std::uint8_t>(table[cells] ? 16 << cells % 4 : 0);
     }
     return stencil;
 }
@@ -61,7 +80,7 @@ Stencil stencilFor(Form form, RuleTable table) {
 } // namespace
 
 std::array<Stencil, 2> stencilsFor(const std::array<RuleTable, 2>& tables) {
-    constexpr std::array forms{Form::Conway, Form::Counts, Form::VonNeumann, Form::Hexagonal, Form::Moore};
+    constexpr std::array forms{Form::Conway, Form::VonNeumann, Form::Hexagonal, Form::Moore, Form::Terms};
     const Form form = *std::ranges::find_if(
         forms, [&](Form each) { return canRun(each, tables[0]) && canRun(each, tables[1]); });
     return {stencilFor(form, tables[0]), stencilFor(form, tables[1])};
@@ -94,6 +113,58 @@ StateStencil stateStencilFor(const RuleDefinition& rule, const StateTree& tree) 
     }
     stencil.zeroStays = reached.back() == 0;
     return stencil;
+}
+
+std::vector<std::uint8_t> flattened(const StateTree& tree, int digits) {
+    constexpr std::size_t mostBits = 18;
+    if (tree.cells.empty() || digits * tree.cells.size() > mostBits) {
+        return {};
+    }
+    std::vector<std::uint32_t> nodes{tree.root()};
+    for (std::size_t level = 0; level < tree.cells.size(); ++level) {
+        std::vector<std::uint32_t> below(nodes.size() << digits);
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            std::copy_n(&tree.entries[nodes[i]], tree.states, &below[i << digits]);
+        }
+        nodes = std::move(below);
+    }
+    return {nodes.begin(), nodes.end()};
+}
+
+std::optional<RuleTable> lowerToChoice(const StateTree& tree, StateStencil& stencil) {
+    const unsigned counted = tree.states > 2 && tree.states <= 8 ? countedStatesOf(tree) : 0;
+    if (counted == 0) {
+        return std::nullopt;
+    }
+    StateStencil choice = stencil;
+    std::array<RuleTable, 2> verdicts; // For centres that do not count, and that do.
+    for (int state = 0; state < tree.states; ++state) {
+        const auto next = [&](NineCells live) {
+            return tree.next([&](NineCells cell) {
+                return cell == nine::centre ? state : (live & cell) != 0 ? std::countr_zero(counted) : 0;
+            });
+        };
+        const RuleTable changes = tableOf([&](NineCells live) { return next(live) != next(0); });
+        std::set<int> others;
+        for (NineCells live = 0; live <= nine::all; ++live) {
+            others.insert(next(live));
+        }
+        others.erase(next(0));
+        RuleTable& verdict = verdicts.at(counted >> state & 1);
+        if (others.size() > 1 || (changes.any() && verdict.any() && changes != verdict)) {
+            return std::nullopt;
+        }
+        verdict |= changes;
+        for (int digit = 0; digit < stencil.digits; ++digit) {
+            choice.nextDigits[digit][0] |= (next(0) >> digit & 1) << state;
+            choice.nextDigits[digit][1] |= ((others.empty() ? next(0) : *others.begin()) >> digit & 1)
+                                           << state;
+        }
+    }
+    choice.law = StateLaw::Choice;
+    choice.counted = counted;
+    stencil = choice;
+    return tableOf([&](NineCells live) { return verdicts.at((live & nine::centre) != 0 ? 1 : 0)[live]; });
 }
 
 LoweredSumRule::LoweredSumRule(const SumRule& rule) {

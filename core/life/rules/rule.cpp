@@ -17,21 +17,12 @@ int stateAtCell(StateAt stateAt, NineCells cell) {
     return stateAt(std::countr_zero(cell) % 3 - 1, std::countr_zero(cell) / 3 - 1);
 }
 
-int descend(const StateTree& tree, StateAt stateAt) {
-    std::uint32_t node = tree.root();
-    for (const NineCells cell : tree.cells) {
-        node = tree.entries[node + stateAtCell(stateAt, cell)];
-    }
-    return static_cast<int>(node);
-}
-
 RuleDefinition definitionOf(const RuleFile& file) {
     const NineCells cells =
         std::accumulate(file.tree.cells.begin(), file.tree.cells.end(), 0U, std::bit_or());
     // With two states it needs no more than the table, and runs as fast as the built-in rules.
     const RuleTable table = tableOf([&](NineCells live) {
-        return descend(file.tree,
-                       [live](int x, int y) { return static_cast<int>(live >> (3 * y + x + 4) & 1); }) != 0;
+        return file.tree.next([live](NineCells cell) { return (live & cell) != 0 ? 1 : 0; }) != 0;
     });
     return {.text = file.name,
             .neighbours = cells & nine::moore,
@@ -67,6 +58,11 @@ struct Rule::Data {
             return;
         }
         stateStencil = stateStencilFor(definition, file.tree);
+        flatTree = flattened(file.tree, stateStencil.digits);
+        stateStencil.table = flatTree.empty() ? nullptr : flatTree.data();
+        if (const auto verdict = lowerToChoice(file.tree, stateStencil)) {
+            stencils = stencilsFor({*verdict, *verdict});
+        }
         file.colours.resize(definition.states);
         file.names.resize(definition.states);
         for (int state = 0; state < definition.states; ++state) {
@@ -85,6 +81,7 @@ struct Rule::Data {
     std::array<RuleTable, 2> tables;
     std::array<Stencil, 2> stencils{};
     StateStencil stateStencil{};
+    std::vector<std::uint8_t> flatTree;
     std::optional<LoweredSumRule> loweredSums;
     std::vector<Rgb> colours;
     std::vector<std::string> names;
@@ -196,7 +193,7 @@ int Rule::phaseAt(const BigInt& generation) const {
 int Rule::next(StateAt stateAt, int phase) const {
     const RuleDefinition& definition = data_->definition;
     if (definition.law == StateLaw::Tree) {
-        return descend(data_->file.tree, stateAt);
+        return data_->file.tree.next([&](NineCells cell) { return stateAtCell(stateAt, cell); });
     }
     const int own = stateAt(0, 0);
     bool lives = false;
@@ -229,6 +226,10 @@ int Rule::next(StateAt stateAt, int phase) const {
 const SumStencil* Rule::sumStencil() const {
     const auto& lowered = data_->loweredSums;
     return lowered ? &lowered->stencil() : nullptr;
+}
+
+const StateTree* Rule::stateTree() const {
+    return states() > 2 && data_->stateStencil.law == StateLaw::Tree ? &data_->file.tree : nullptr;
 }
 
 Stencils Rule::stencilsFrom(int phase) const {

@@ -21,6 +21,16 @@ struct StateTree {
     std::vector<std::uint32_t> entries;
 
     [[nodiscard]] std::uint32_t root() const { return static_cast<std::uint32_t>(entries.size() - states); }
+
+    /// The centre's new state, given stateOf(cell).
+    template <class StateOf>
+    [[nodiscard]] int next(const StateOf& stateOf) const {
+        std::uint32_t node = root();
+        for (const NineCells cell : cells) {
+            node = entries[node + stateOf(cell)];
+        }
+        return static_cast<int>(node);
+    }
 };
 
 /// What a .rule file says. Empty space stays empty.

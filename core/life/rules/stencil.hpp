@@ -7,16 +7,16 @@ namespace cellarium::life {
 /// One generation of a rule, as the kernels take it. Empty space stays empty. See circuits.hpp.
 struct Stencil {
     /// The circuit that runs it, from the quickest.
-    enum class Form { Conway, Counts, VonNeumann, Hexagonal, Moore } form;
-
-    // For Counts. Bit n: a dead or a live cell with n live neighbours lives in the next generation.
+    enum class Form { Conway, VonNeumann, Hexagonal, Moore, Terms } form;
+    // For the forms that count the neighbours of a neighbourhood. Bit n: a dead or a live cell with n live
+    // neighbours lives in the next generation.
     unsigned birth;
     unsigned survival;
 
-    /// For the other forms: the rule as an exclusive or of terms, each an and of cells. Take the form's cells
-    /// in reading order. Entry k gathers the terms with exactly those cells, from the third on, whose bits
-    /// are set in k. Its bits 4 to 7 tell which there are: with neither of the first two cells, the first,
-    /// the second, and both. The low bits are zero, which saves the kernel a shift.
+    /// For Terms: the rule as an exclusive or of terms, each an and of cells. Take the nine cells in reading
+    /// order. Entry k gathers the terms with exactly those cells, from the third on, whose bits are set in k.
+    /// Its bits 4 to 7 tell which there are: with neither of the first two cells, the first, the second, and
+    /// both. The low bits are zero, which saves the kernel a shift.
     std::uint8_t terms[128];
 };
 
@@ -25,6 +25,9 @@ enum class StateLaw {
     Decay,   ///< A cell that does not survive counts up through the other states.
     History, ///< Odd states are alive, and keep marks and a trail. With more than 7 states, this is Super.
     Tree,    ///< By a StateTree.
+    /// A tree of up to 8 states in which only one set of states counts among the neighbours, and a two-state
+    /// rule on those chooses between two next states for each cell, as in WireWorld.
+    Choice,
 };
 
 /// A range-1 rule of more than two states, as the kernels take it. See tiles/state_laws.hpp.
@@ -39,7 +42,14 @@ struct StateStencil {
     std::uint32_t root;
     int depth;
     int places[9];
+    /// Where it is small enough: the new state by the states at the places, as the digits of one number, with
+    /// the first place highest. Else null.
+    const std::uint8_t* table;
     bool zeroStays; ///< State 0 never changes, whatever is around it.
+
+    // For Choice. Bit s of each is for the state s.
+    unsigned counted;
+    unsigned nextDigits[3][2]; ///< [digit][the two-state rule's verdict]
 };
 
 /// The stencils for the coming generation and the one after, and so on in turn. They have the same form.

@@ -16,6 +16,7 @@ struct Scratch {
 
     Word changes[windowColumns][windowBands];
     Sources sources;
+    Plane changed;
     Plane empty; ///< Always zero.
 };
 
@@ -44,6 +45,9 @@ struct WindowJob {
     int updateTop;
     int updateRight;
     int updateBottom;
+    /// For a tree: the tile's cells that differ from the generation before. Null if any may.
+    const Plane* changed;
+
     Plane* target;
     Patches* restless; ///< Gains the updated patches that are not calm (see Tile).
     bool looksForCalm; ///< If not, all updated patches may count as restless.
@@ -79,12 +83,22 @@ struct StepKernels {
 
 /// For range-1 rules of more than two states.
 struct StateKernels {
+    /// Marks the cells that differ between two planes, in at least the patches that lie in both sets.
+    void (*findChanges)(const Plane* now, const Plane* before, int digits, Word patchesAcross, Word bands,
+                        Plane& changed);
     /// The window has one column, and its cells end at WindowJob::wallRight and wallBelow, which are always
-    /// set.
+    /// set. A tree takes one generation at a time.
     void (*advance)(const WindowJob& job, Scratch& scratch);
     /// HashLife's base case: as LeafKernels::advanceCentre, with four quarters and a centre for each digit.
+    /// It is not for rules from files.
     void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
                           std::uint32_t* centres);
+};
+
+/// The cells of one row of a tile that would live if they were dead, and if they were alive.
+struct Verdicts {
+    Word births[tileColumns];
+    Word survivals[tileColumns];
 };
 
 /// For rules that have a SumStencil. A row of totals holds numbers of SumStencil::sumBytes.
@@ -92,10 +106,10 @@ struct SumKernels {
     /// Each total is the one above it plus the cells of the row up to its own. The two rows may be the same.
     void (*addRow)(const SumStencil& stencil, const Word* cells, int words, const std::uint8_t* above,
                    std::uint8_t* totals);
-    /// Who lives in one row, given who has state 1. rows[y] points to the total under the first cell, y rows
-    /// away.
+    /// rows[y] points to the total under the first cell, y rows away. It may read as far as a whole tile's
+    /// width would.
     void (*decideRow)(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-                      Word* alive);
+                      Verdicts& verdicts);
 };
 
 /// The live cells of a plane, reduced along both axes.
@@ -109,6 +123,8 @@ struct ScanKernels {
     void (*gather)(const Sources& sources, WindowColumn* window, int digit);
     /// Looks only at the bands whose bits are set.
     void (*profile)(const Plane& plane, Word bands, Profile& result);
+    /// Adds each state's cells in those bands to counts[state], and marks all but state 0 in `live`.
+    void (*countStates)(const Plane* planes, int digits, Word bands, Plane& live, std::int64_t* counts);
     /// For the first 512 × 512 cells of a window: byte i of counts[column][band] counts patch i.
     void (*countPatches)(const WindowColumn* window, Word (*counts)[tileBands]);
     /// Writes `code`, one bit per plane of `stamps`, to the cells that are alive `now` and were not

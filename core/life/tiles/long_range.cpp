@@ -38,88 +38,111 @@ std::array<std::vector<Run>, 2> runsOver(const TileStore& store, const Rect& are
             runsAlong(store.down(), grid.y, grid.height, area.y, area.bottom())};
 }
 
-Word stateOneAt(const Tile& tile, int plane, int x, int y) {
-    Word cells = tile.digitAt(plane, 0, x, y);
-    for (int digit = 1; digit < tile.digits; ++digit) {
-        cells &= ~tile.digitAt(plane, digit, x, y);
+/// The cells of a word whose state counts for at least `value`.
+Word cellsWorth(const Tile& tile, const Pass& pass, int x, int y, int value) {
+    const int* const values = pass.sumStencil->stateValues;
+    Word cells = 0;
+    if (values != nullptr) {
+        tile.forEachState(pass.now, x, y, ~Word{0},
+                          [&](int state, Word same) { cells |= values[state] >= value ? same : 0; });
+        return cells;
     }
-    return cells;
+    for (int digit = 1; digit < tile.digits; ++digit) {
+        cells |= tile.digitAt(pass.now, digit, x, y);
+    }
+    return tile.digitAt(pass.now, 0, x, y) & ~cells;
 }
 
-/// Reads the rows of an area from the top, as bits.
-class RowReader {
+/// The cells of an area that count for at least some value, as rows of bits.
+class BitRows {
 public:
-    RowReader(const Pass& pass, const Rect& area)
-        : pass_(pass), runs_(runsOver(pass.store, area)), bits_(area.width / wordCells + 3) {}
-
-    /// The cells of a row that count for at least `value`. Rows must come in order.
-    const Word* read(int row, int value) {
-        std::ranges::fill(bits_, 0);
-        const std::vector<Run>& down = runs_[1];
-        if (nextRun_ < down.size() && row == down[nextRun_].to) {
-            findPieces(down[nextRun_++]);
-        }
-        if (nextRun_ == 0 || row >= down[nextRun_ - 1].to + down[nextRun_ - 1].length) {
-            return &bits_[1];
-        }
-        const int y = down[nextRun_ - 1].from + row - down[nextRun_ - 1].to;
-        const int* const values = pass_.sumStencil->stateValues;
-        const int now = pass_.now;
-        for (const auto [tile, x, inside, word, shift] : pieces_) {
-            Word cells = values == nullptr ? stateOneAt(*tile, now, x, y) : 0;
-            if (values != nullptr) {
-                tile->forEachState(now, x, y, inside,
-                                   [&](int state, Word same) { cells |= values[state] >= value ? same : 0; });
+    BitRows(const Pass& pass, const Rect& area, int value)
+        : stride_(area.width / wordCells + 2), words_(stride_ * area.height + 1) {
+        const auto [across, down] = runsOver(pass.store, area);
+        for (const Run& rows : down) {
+            for (const Run& columns : across) {
+                const Tile* tile = pass.store.find({columns.tile, rows.tile});
+                for (int x = columns.from & -wordCells; tile != nullptr && x < columns.from + columns.length;
+                     x += wordCells) {
+                    if (tile->digits == 1 && pass.sumStencil->stateValues == nullptr) {
+                        copy(columns, rows, x,
+                             [&plane = tile->planes[pass.now], x](int y) { return wordAt(plane, x, y); });
+                    } else {
+                        copy(columns, rows, x, [&](int y) { return cellsWorth(*tile, pass, x, y, value); });
+                    }
+                }
             }
-            bits_[word] |= (cells & inside) << shift;
-            bits_[word + 1] |= (cells & inside) >> 1 >> (wordCells - 1 - shift);
         }
-        return &bits_[1];
     }
+
+    [[nodiscard]] const Word* operator[](int row) const { return &words_[row * stride_ + 1]; }
 
 private:
-    /// Some cells of one word of a tile's rows, and where they go.
-    struct Piece {
-        const Tile* tile;
-        int x;
-        Word inside;
-        int word;
-        int shift;
-    };
-
-    void findPieces(const Run& down) {
-        pieces_.clear();
-        for (const Run& run : runs_[0]) {
-            const Tile* tile = pass_.store.find({run.tile, down.tile});
-            for (int x = run.from & -wordCells; tile != nullptr && x < run.from + run.length;
-                 x += wordCells) {
-                const int to = wordCells + run.to + x - run.from;
-                pieces_.push_back({tile, x, bitsBetween(run.from - x, run.from + run.length - x),
-                                   to / wordCells, to % wordCells});
+    /// From the tile's column of words that starts at x.
+    template <class WordAt>
+    void copy(const Run& columns, const Run& rows, int x, WordAt wordOfRow) {
+        const int to = wordCells + columns.to + x - columns.from;
+        const int shift = to % wordCells;
+        const Word inside = bitsBetween(columns.from - x, columns.from + columns.length - x);
+        const Word staying = ~Word{0} << shift;
+        const std::int64_t stride = stride_;
+        Word* target = &words_[rows.to * stride + to / wordCells];
+        const auto copyRow = [&](int y) __attribute__((always_inline)) {
+            const Word turned = std::rotl(wordOfRow(y) & inside, shift);
+            target[0] |= turned & staying;
+            target[1] |= turned & ~staying;
+            target += stride;
+        };
+        const int end = rows.from + rows.length;
+        int y = rows.from;
+        for (; y < end && y % phases != 0; ++y) {
+            copyRow(y);
+        }
+        for (int band = y / phases; band < end / phases; ++band, y += phases) {
+#pragma GCC unroll 8
+            for (int phase = 0; phase < phases; ++phase) {
+                copyRow(band << 3 | phase);
             }
+        }
+        for (; y < end; ++y) {
+            copyRow(y);
         }
     }
 
-    const Pass& pass_;
-    std::array<std::vector<Run>, 2> runs_; ///< Across and down.
-    std::size_t nextRun_ = 0;
-    std::vector<Piece> pieces_;
-    std::vector<Word> bits_; ///< With a spare word at each end.
+    std::int64_t stride_; ///< With a spare word at each end.
+    std::vector<Word> words_;
 };
 
-/// Writes a word of the other plane, and returns the cells that differ from what it held.
-Word writeWord(Tile& tile, const Pass& pass, int x, int y, Word lives) {
-    if (tile.digits == 1) {
-        return std::exchange(tile.digitAt(pass.now ^ 1, 0, x, y), lives) ^ lives;
-    }
-    std::array<Word, maximumDigits> digits{};
-    for (int digit = 0; digit < tile.digits; ++digit) {
-        digits[digit] = tile.digitAt(pass.now, digit, x, y);
-    }
-    decay(digits.data(), tile.digits, pass.stencils.states->states, lives);
+/// Writes one word's column of a band into the other plane. Returns the cells that differ from what it held.
+Word writeBand(Tile& tile, const Pass& pass, int x, int top, std::span<const Verdicts> rows, int word) {
+    const Word inside = bitsBetween(0, tile.width() - x);
+    const int count = tile.digits;
+    Word* const now = &tile.digitAt(pass.now, 0, x, top);
+    Word* const next = &tile.digitAt(pass.now ^ 1, 0, x, top);
     Word changed = 0;
-    for (int digit = 0; digit < tile.digits; ++digit) {
-        changed |= std::exchange(tile.digitAt(pass.now ^ 1, digit, x, y), digits[digit]) ^ digits[digit];
+    const auto livesFrom = [&](std::size_t phase, Word alive) {
+        return (rows[phase].births[word] ^
+                ((rows[phase].births[word] ^ rows[phase].survivals[word]) & alive)) &
+               inside;
+    };
+    if (count == 1 && rows.size() == phases) { // The usual case, unrolled.
+#pragma GCC unroll 8
+        for (std::size_t phase = 0; phase < phases; ++phase) {
+            const Word lives = livesFrom(phase, now[phase * tileBands]);
+            changed |= std::exchange(next[phase * tileBands], lives) ^ lives;
+        }
+        return changed;
+    }
+    for (std::size_t phase = 0; phase < rows.size(); ++phase) {
+        const int y = top + static_cast<int>(phase);
+        std::array<Word, maximumDigits> digits{};
+        for (int digit = 0; digit < count; ++digit) {
+            digits[digit] = tile.digitAt(pass.now, digit, x, y);
+        }
+        decay(digits.data(), count, pass.rule.states(), livesFrom(phase, digits[0])); // It ignores the dying.
+        for (int digit = 0; digit < count; ++digit) {
+            changed |= std::exchange(tile.digitAt(pass.now ^ 1, digit, x, y), digits[digit]) ^ digits[digit];
+        }
     }
     return changed;
 }
@@ -134,55 +157,66 @@ void stepLongRange(Tile& tile, const Rect& area, const Pass& pass) {
     const auto height = static_cast<int>(area.height);
     const int words = (static_cast<int>(area.right() - tile.corner.x) - left + wordCells - 1) / wordCells;
 
-    // The totals start one cell before the first that counts. Only the rows that one row of cells needs are
+    // The totals start one cell before the first that counts. Only the rows that one band of cells needs are
     // kept.
     const int span = 2 * range + 1;
     const int totalWords = words + (span + wordCells - 1) / wordCells;
     const std::size_t rowBytes = std::size_t{wordCells} * totalWords * stencil.sumBytes;
     const std::size_t firstCell = static_cast<std::size_t>(range + 1) * stencil.sumBytes;
-    const auto ring = std::make_unique_for_overwrite<std::uint8_t[]>(rowBytes * (span + 1));
-    std::fill_n(ring.get(), rowBytes, 0);
+    const int keptRows = span + phases;
+    const std::size_t ringBytes = rowBytes * keptRows;
+    std::size_t room = ringBytes + std::size_t{tileSide + wordCells} * stencil.sumBytes;
+    const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(room);
+    void* aligned = memory.get();
+    auto* const ring = static_cast<std::uint8_t*>(std::align(wordCells, ringBytes, aligned, room));
+    std::fill_n(ring, rowBytes, 0);
     std::vector<std::uint8_t*> rows(height + span);
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        rows[row] = &ring[row % (span + 1) * rowBytes + firstCell];
+    for (std::size_t row = 0, offset = 0; row < rows.size();
+         ++row, offset = offset + rowBytes == ringBytes ? 0 : offset + rowBytes) {
+        rows[row] = ring + offset + firstCell;
     }
-    RowReader reader(pass, {tile.corner.x + left - range - 1, area.y - range,
-                            std::int64_t{totalWords} * wordCells, height + span - 1});
+
+    // A state of the value n is added n times.
     const int largestValue =
         stencil.stateValues == nullptr
             ? 1
             : std::max(1, *std::max_element(stencil.stateValues, stencil.stateValues + pass.rule.states()));
-
-    std::array<Word, tileColumns> changed{};
-    std::array<Word, tileColumns> inside{};
-    for (int word = 0; word < words; ++word) {
-        inside[word] = bitsBetween(0, tile.width() - left - word * wordCells);
+    std::vector<BitRows> layers;
+    for (int value = 1; value <= largestValue; ++value) {
+        layers.emplace_back(pass,
+                            Rect{tile.corner.x + left - range - 1, area.y - range,
+                                 std::int64_t{totalWords} * wordCells, height + span - 1},
+                            value);
     }
-    for (int row = 1; row < height + span; ++row) {
-        for (int value = 1; value <= largestValue; ++value) {
-            pass.sumKernels->addRow(stencil, reader.read(row - 1, value), totalWords,
-                                    rows[value == 1 ? row - 1 : row] - firstCell, rows[row] - firstCell);
-        }
-        if (row < span) {
-            continue;
-        }
-        const int y = top + row - span;
-        std::array<Word, tileColumns> lives{};
-        for (int word = 0; word < words; ++word) {
-            lives[word] = stateOneAt(tile, pass.now, left + word * wordCells, y);
-        }
-        pass.sumKernels->decideRow(stencil, pass.phase, &rows[row - range], words, lives.data());
-        for (int word = 0; word < words; ++word) {
-            changed[word] |= writeWord(tile, pass, left + word * wordCells, y, lives[word] & inside[word]);
-        }
-        if (y % phases == phases - 1 || y + 1 == top + height) {
-            for (int word = 0; word < words; ++word) {
-                tile.restless.bands[y / phases] |= patchesIn(std::exchange(changed[word], 0))
-                                                   << (left + word * wordCells) / patchSide;
+
+    // Eight bands are written at a time, since those share their cache lines.
+    constexpr int rowsPerWrite = 8 * phases;
+    std::array<Verdicts, rowsPerWrite> verdicts; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (int band = 0, summed = 1; band < height; band += phases) {
+        const int count = std::min(phases, height - band);
+        for (; summed < band + count + span; ++summed) {
+            for (const BitRows& layer : layers) {
+                pass.sumKernels->addRow(stencil, layer[summed - 1], totalWords,
+                                        rows[&layer == layers.data() ? summed - 1 : summed] - firstCell,
+                                        rows[summed] - firstCell);
             }
         }
-        if ((y % phases == 0 || stencil.cornerCount > 10'000) && pass.progress.cancelled()) {
-            return;
+        for (int row = 0; row < count; ++row) {
+            if ((row == 0 || stencil.cornerCount > 10'000) && pass.progress.cancelled()) {
+                return;
+            }
+            pass.sumKernels->decideRow(stencil, pass.phase, &rows[band + row + range + 1], words,
+                                       verdicts[band % rowsPerWrite + row]);
+        }
+        const int end = band + count;
+        for (int word = 0; word < words && (end % rowsPerWrite == 0 || end == height); ++word) {
+            const int x = left + word * wordCells;
+            for (int first = band - band % rowsPerWrite; first < end; first += phases) {
+                const auto decided =
+                    std::span(verdicts).subspan(first % rowsPerWrite, std::min(phases, end - first));
+                tile.restless.bands[(top + first) / phases] |=
+                    patchesIn(writeBand(tile, pass, x, top + first, decided, word)) << x / patchSide;
+            }
         }
     }
 }

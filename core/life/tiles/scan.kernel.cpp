@@ -36,6 +36,49 @@ void profile(const Plane& plane, Word bands, Profile& result) {
     result.population = static_cast<std::int64_t>(simd::sumOfLanes(population));
 }
 
+/// Splits the cells of eight vectors by one digit after another, and goes on only with parts that have any.
+void countByDigit(const Word* highest, int digits, const Words* cells, std::int64_t* counts) {
+    for (int bit = 0; bit < 2; ++bit) {
+        Words part[phases];
+        Words any(0);
+        Words bytes(0);
+        for (long phase = 0; phase < phases; ++phase) {
+            part[phase] = cells[phase] & (load(highest + phase * tileBands) ^ Words(bit - Word{1}));
+            any = any | part[phase];
+        }
+        if (simd::nonZeroLanes(any) == 0) {
+            continue;
+        }
+        if (digits > 1) {
+            countByDigit(highest - digitStride * (sizeof(Plane) / sizeof(Word)), digits - 1, part,
+                         counts + (bit << (digits - 1)));
+            continue;
+        }
+        for (const Words& rows : part) {
+            bytes = bytes + simd::byteCounts(rows);
+        }
+        counts[bit] += static_cast<std::int64_t>(simd::sumOfLanes(simd::byteSums(bytes)));
+    }
+}
+
+void countStates(const Plane* planes, int digits, Word bands, Plane& live, std::int64_t* counts) {
+    for (int column = 0; column < tileColumns; ++column) {
+        for (int band = 0; band < tileBands; band += lanes) {
+            Words cells[phases] = {};
+            for (int digit = (bands >> band & ((1U << lanes) - 1)) != 0 ? digits : 0; digit-- > 0;) {
+                for (int phase = 0; phase < phases; ++phase) {
+                    cells[phase] =
+                        cells[phase] | load(&planes[digit * digitStride].words[column][phase][band]);
+                }
+            }
+            for (int phase = 0; phase < phases; ++phase) {
+                cells[phase].store_aligned(&live.words[column][phase][band]);
+            }
+            countByDigit(&planes[(digits - 1) * digitStride].words[column][0][band], digits, cells, counts);
+        }
+    }
+}
+
 void countPatches(const WindowColumn* window, Word (*counts)[tileBands]) {
     for (int column = 0; column < tileColumns; ++column) {
         for (int band = 0; band < tileBands; band += lanes) {
@@ -71,7 +114,7 @@ void stampBirths(const Plane& now, const Plane& before, const Patches& where, un
     }
 }
 
-constexpr ScanKernels scanKernels{gather, profile, countPatches, stampBirths};
+constexpr ScanKernels scanKernels{gather, profile, countStates, countPatches, stampBirths};
 
 } // namespace
 } // namespace cellarium::life::tiles

@@ -26,10 +26,11 @@ float slownessOf(const Pass& pass) {
         return 20 + static_cast<float>(pass.sumStencil->cornerCount + pass.sumStencil->range);
     }
     const StateStencil* states = pass.stencils.states;
-    const float circuit = pass.stencils.first->form == Stencil::Form::Moore ? 12 : 1;
-    return states == nullptr                                       ? circuit
-           : states->law == StateLaw::Decay || states->digits == 3 ? circuit + 5
-                                                                   : 50;
+    const float circuit = pass.stencils.first->form == Stencil::Form::Terms ? 12 : 1;
+    return states == nullptr ? circuit
+           : states->law == StateLaw::Tree || (states->law == StateLaw::History && states->digits > 3)
+               ? 50
+               : circuit + 5;
 }
 
 /// Wakes what the tiles' own neighbours do not cover: all within a long range, and what lies across twisted
@@ -93,10 +94,14 @@ int Scheduler::bestPass(TileStore& store, const Rule& rule) {
             cost_.add(costOf(*tile));
         }
     }
-    if (rule.sumStencil() != nullptr || store.grid().isTwisted()) {
+    if (rule.sumStencil() != nullptr || rule.stateTree() != nullptr || store.grid().isTwisted()) {
         return 1;
     }
-    return store.digits() == 1 && cost_.inLongPasses < cost_.inShortPasses ? longPass : shortPass;
+    if (store.digits() > 1 || cost_.inLongPasses >= cost_.inShortPasses) {
+        return shortPass;
+    }
+    // With the slowest circuit, a window's margin costs more than the trips to memory that it saves.
+    return rule.stencilsFrom(0).first->form == Stencil::Form::Terms ? 1 : longPass;
 }
 
 template <class Job>

@@ -19,10 +19,12 @@ template <class Stepper, class Before>
 template <class Before>
 void stepWindow(const StateWindow& window, int generations, Before before) {
     const StateStencil& rule = *window.stencils.states;
-    (rule.law == StateLaw::Decay  ? stepWith<DecayStepper, Before>
-     : rule.law == StateLaw::Tree ? stepWith<TreeStepper, Before>
-     : rule.digits == 3           ? stepWith<HistoryStepper, Before>
-                                  : stepWith<SuperStepper, Before>)(window, generations, before);
+    (rule.law == StateLaw::Decay ? stepWith<DecayStepper, Before>
+
+     : rule.law == StateLaw::Choice
+         ? (rule.digits == 2 ? stepWith<ChoiceStepper<2>, Before> : stepWith<ChoiceStepper<3>, Before>)
+     : rule.digits == 3 ? stepWith<HistoryStepper, Before>
+                        : stepWith<SuperStepper, Before>)(window, generations, before);
 }
 
 /// What the sources do not cover may hold anything, even numbers that are no states.
@@ -34,6 +36,44 @@ void clearOutside(const StateWindow& window, WindowColumn& column) {
     }
     for (int y = window.height; y < window.groups * lanes * phases; ++y) {
         column.words[y % phases][y / phases] = 0;
+    }
+}
+
+void findChanges(const Plane* now, const Plane* before, int digits, Word patchesAcross, Word bands,
+                 Plane& changed) {
+    for (int column = 0; column < tileColumns; ++column) {
+        for (int band = 0; band < tileBands && (patchesAcross >> 8 * column & 0xff) != 0; band += lanes) {
+            if ((bands >> band & ((1 << lanes) - 1)) == 0) {
+                continue;
+            }
+            Words differences[phases] = {};
+            for (long plane = 0; plane < digits * digitStride; plane += digitStride) {
+#pragma GCC unroll 8
+                for (int phase = 0; phase < phases; ++phase) {
+                    differences[phase] =
+                        differences[phase] | (load(&now[plane].words[column][phase][band]) ^
+                                              load(&before[plane].words[column][phase][band]));
+                }
+            }
+#pragma GCC unroll 8
+            for (int phase = 0; phase < phases; ++phase) {
+                differences[phase].store_aligned(&changed.words[column][phase][band]);
+            }
+        }
+    }
+}
+
+/// Nothing is known of the cells around the tile, so they all count as changed.
+void gatherChanges(const WindowJob& job, const Sources& sources, const StateWindow& window,
+                   WindowColumn& changed) {
+    window.forEachVector([&](long offset) { put(~Words(0), changed, offset); });
+    for (int i = 0; i < sources.down.count && job.changed != nullptr; ++i) {
+        for (int j = 0; j < sources.across.count; ++j) {
+            if (sources.down.items[i].tile == 1 && sources.across.items[j].tile == 1) {
+                gatherPiece<Copy::Cells>(job.changed, sources.across.items[j], sources.down.items[i],
+                                         &changed);
+            }
+        }
     }
 }
 
@@ -66,13 +106,18 @@ void advanceStates(const WindowJob& job, Scratch& scratch) {
             changed.store_unaligned(changes + band);
         }
     };
-    stepWindow(window, job.generations, [&](int left) {
-        if (compares && (left == job.generations || left == 2)) {
-            keep(left == 2 ? scratch.earlier : scratch.first);
-        } else if (compares && left == 1) {
-            compare(scratch.first, false);
-        }
-    });
+    if (job.stencils.states->law == StateLaw::Tree) {
+        gatherChanges(job, scratch.sources, window, scratch.first[0]);
+        TreeStepper::step(window, job, scratch.first[0]);
+    } else {
+        stepWindow(window, job.generations, [&](int left) {
+            if (compares && (left == job.generations || left == 2)) {
+                keep(left == 2 ? scratch.earlier : scratch.first);
+            } else if (compares && left == 1) {
+                compare(scratch.first, false);
+            }
+        });
+    }
     if (compares) {
         compare(scratch.earlier, true);
     }
@@ -114,7 +159,7 @@ void advanceCentre(const std::uint32_t* const* quarters, int generations, Stenci
     }
 }
 
-constexpr StateKernels stateKernels{advanceStates, advanceCentre};
+constexpr StateKernels stateKernels{findChanges, advanceStates, advanceCentre};
 
 } // namespace
 

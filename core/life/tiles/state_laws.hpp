@@ -3,8 +3,9 @@
 #include "life/rules/decay.hpp"
 #include "life/tiles/column_step.hpp"
 
-/// The steppers for the states of Generations, History and Super. Each leaves it to the two-state circuits to
-/// say who lives, and then works out the states a vector at a time. For *.kernel.cpp files only.
+/// The steppers for the states of Generations, History, Super and StateLaw::Choice. Each leaves it to the
+/// two-state circuits to say who lives, and then works out the states a vector at a time. For *.kernel.cpp
+/// files only.
 namespace cellarium::life::tiles {
 namespace {
 
@@ -118,6 +119,77 @@ private:
 
     const StateWindow& window_;
     WindowColumn alive_;
+};
+
+/// Each new digit is a function of the old ones and the verdict, picked from its table one input at a time.
+template <int digits>
+class ChoiceStepper {
+public:
+    explicit ChoiceStepper(const StateWindow& window) : window_(window) {
+        const StateStencil& rule = *window.stencils.states;
+        fill(counted_, rule.counted);
+        for (int digit = 0; digit < digits; ++digit) {
+            fill(next_[digit], rule.nextDigits[digit][0] | rule.nextDigits[digit][1] << states);
+        }
+        window.forEachVector([&](long offset) {
+            Words inputs[digits + 1];
+            read(offset, inputs);
+            put(valueOf<digits>(counted_, inputs), counts_, offset);
+        });
+    }
+
+    void step() {
+        window_.stepPlane(*window_.stencils.first, counts_, counts_);
+        window_.forEachVector([&, columns = window_.digits](long offset) __attribute__((always_inline)) {
+            Words inputs[digits + 1];
+            Words next[digits];
+            read(offset, inputs);
+            inputs[digits] = at(counts_, offset);
+#pragma GCC unroll 3
+            for (int digit = 0; digit < digits; ++digit) {
+                next[digit] = valueOf<digits + 1>(next_[digit], inputs);
+                put(next[digit], columns[digit], offset);
+            }
+            put(valueOf<digits>(counted_, next), counts_, offset);
+        });
+    }
+
+private:
+    static constexpr int states = 1 << digits;
+
+    /// Turns a truth table into terms, as in Stencil::terms, each all ones or all zeros.
+    template <int count>
+    static void fill(Words (&terms)[count], unsigned table) {
+        table ^= (table & 0x5555) << 1;
+        table ^= (table & 0x3333) << 2;
+        table ^= (table & 0x0f0f) << 4;
+        table ^= (table & 0x00ff) << 8;
+        for (int term = 0; term < count; ++term) {
+            terms[term] = Words(-Word{table >> term & 1});
+        }
+    }
+
+    template <int count>
+    [[gnu::always_inline]] static Words valueOf(const Words* terms, const Words* inputs) {
+        if constexpr (count == 0) {
+            return {terms->data};
+        } else {
+            return valueOf<count - 1>(terms, inputs) ^
+                   (inputs[count - 1] & valueOf<count - 1>(terms + (1 << (count - 1)), inputs));
+        }
+    }
+
+    [[gnu::always_inline]] void read(long offset, Words* inputs) const {
+#pragma GCC unroll 3
+        for (int digit = 0; digit < digits; ++digit) {
+            inputs[digit] = at(window_.digits[digit], offset);
+        }
+    }
+
+    const StateWindow& window_;
+    Words counted_[states];
+    Words next_[digits][2 * states];
+    WindowColumn counts_; ///< The cells that count, and in the middle of a step the verdicts.
 };
 
 /// The lowest digit is life. States 3 to 5 are *marked*, and stay so.

@@ -1,115 +1,146 @@
 // The kernels for long ranges. SumStencil explains the totals.
-
 #include "life/tiles/kernels.hpp"
 #include "simd/bits.hpp"
 
 namespace cellarium::life::tiles {
-
 namespace {
 
-template <class Sum>
-struct SumVectors {
-    // NOLINTBEGIN(modernize-use-using): g++ drops the attribute from an alias of a template's parameter.
-    typedef Sum Full __attribute__((vector_size(sizeof(simd::Words))));
-    typedef Sum Eight __attribute__((vector_size(8 * sizeof(Sum))));
-    // NOLINTEND(modernize-use-using)
-};
-
-/// For each byte of cells: how many are live up to each of its eight, and how many in all, eight times over.
-template <class Sum>
-struct ByteCounts {
-    alignas(32) Sum upTo[256][8];
-    alignas(32) Sum inAll[256][8];
-};
+using simd::Words;
 
 template <class Sum>
-constexpr ByteCounts<Sum> byteCounts = [] {
-    ByteCounts<Sum> counts{};
-    for (unsigned cells = 0; cells < 256; ++cells) {
-        for (int i = 0; i < 8; ++i) {
-            counts.upTo[cells][i] = static_cast<Sum>(__builtin_popcount(cells & ((2U << i) - 1)));
-            counts.inAll[cells][i] = static_cast<Sum>(__builtin_popcount(cells));
-        }
+struct SumVector {
+    // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias of a template's parameter.
+    typedef Sum Type __attribute__((vector_size(sizeof(Words))));
+
+    static constexpr int lanes = sizeof(Type) / sizeof(Sum);
+    static constexpr int perWord = wordCells / lanes;
+
+    [[gnu::always_inline]] static Type at(const std::uint8_t* row, long index) {
+        Type totals;
+        __builtin_memcpy(&totals, row + index * sizeof(Type), sizeof(Type));
+        return totals;
     }
-    return counts;
+};
+
+/// For each of a word's cells, the bits of its byte up to its own.
+template <class Sum>
+struct BitsUpTo {
+    Sum of[wordCells];
+};
+template <class Sum>
+constexpr BitsUpTo<Sum> bitsUpTo = [] {
+    BitsUpTo<Sum> masks{};
+    for (int cell = 0; cell < wordCells; ++cell) {
+        masks.of[cell] = static_cast<Sum>((2 << cell % 8) - 1);
+    }
+    return masks;
 }();
+
+/// Byte i of the result counts the bits of the bytes 0 to i.
+constexpr Word runningByteCounts(Word bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101;
+}
 
 template <class Sum>
 void addRowOf(const Word* cells, int words, const std::uint8_t* above, std::uint8_t* totals) {
-    using Eight = typename SumVectors<Sum>::Eight;
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(cells);
-    Eight before{};
-#pragma GCC unroll 8
-    for (long i = 0; i < words * 8L; ++i) {
-        Eight upTo;
-        Eight inAll;
-        Eight total;
-        __builtin_memcpy(&upTo, byteCounts<Sum>.upTo[bytes[i]], sizeof(Eight));
-        __builtin_memcpy(&inAll, byteCounts<Sum>.inAll[bytes[i]], sizeof(Eight));
-        __builtin_memcpy(&total, above + i * sizeof(Eight), sizeof(Eight));
-        total += before + upTo;
-        before += inAll;
-        __builtin_memcpy(totals + i * sizeof(Eight), &total, sizeof(Eight));
+    using Sums = SumVector<Sum>;
+    using Vector = typename Sums::Type;
+    const auto* masks = reinterpret_cast<const std::uint8_t*>(bitsUpTo<Sum>.of);
+    Vector before{};
+    for (long word = 0; word < words; ++word) {
+        const Word bits = cells[word];
+        const Word running = runningByteCounts(bits);
+#pragma GCC unroll 16
+        for (int i = 0; i < Sums::perWord; ++i) {
+            const auto spread = [i](Word bytes) __attribute__((always_inline)) {
+                return Vector(simd::repeatedBytes(bytes, i * simd::wordLanes, sizeof(Sum)).data);
+            };
+            Vector withinByte(
+                Vector(simd::byteCounts(Words::register_type(spread(bits) & Sums::at(masks, i))).data));
+            Vector total = Sums::at(above, word * Sums::perWord + i) + before +
+                           (spread(running << 8) & 0xff) + withinByte;
+            __builtin_memcpy(totals + (word * Sums::perWord + i) * sizeof(Vector), &total, sizeof(Vector));
+        }
+        before += static_cast<Sum>(running >> 56);
     }
 }
 
 template <class Sum>
-void decideRowOf(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-                 Word* alive) {
-    using Full = typename SumVectors<Sum>::Full;
-    constexpr int sumLanes = sizeof(Full) / sizeof(Sum);
-    constexpr int perWord = wordCells / sumLanes;
-    // Each corner and each interval is set up once for a whole row.
-    Full sums[tileColumns * perWord];
-    const auto forEachVector = [words](auto visit) __attribute__((always_inline)) {
-        for (long word = 0; word < words; ++word) {
+void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uint8_t* const* rows, int words,
+                 Verdicts& __restrict verdicts) {
+    using Sums = SumVector<Sum>;
+    using Vector = typename Sums::Type;
+    // So many words at a time that their sums and comparisons stay in the registers.
+    constexpr int wordsAtOnce = Sums::perWord < 4 ? 4 / Sums::perWord : 1;
+    const bool isRectangle = stencil.cornerCount == 4 && stencil.corners[0].factor == 1 &&
+                             stencil.corners[1].factor == -1 && stencil.corners[2].factor == -1;
+    const std::uint8_t* rectangle[4] = {};
+    for (int i = 0; i < 4 && isRectangle; ++i) {
+        rectangle[i] = rows[stencil.corners[i].y] + stencil.corners[i].x * long{sizeof(Sum)};
+    }
+    for (long first = 0; first < words; first += wordsAtOnce) {
+        Vector sums[wordsAtOnce * Sums::perWord];
+        const auto forEachVector = [&](auto change) __attribute__((always_inline)) {
 #pragma GCC unroll 16
-            for (long i = 0; i < perWord; ++i) {
-                visit(word * perWord + i);
+            for (long i = 0; i < long{wordsAtOnce} * Sums::perWord; ++i) {
+                sums[i] = change(i);
             }
-        }
-    };
-    const auto totalsAt = [&](const SumStencil::Corner& corner) {
-        return [first = rows[corner.y] + corner.x * long{sizeof(Sum)}](long vector) {
-            Full totals;
-            __builtin_memcpy(&totals, first + vector * sizeof(Full), sizeof(Full));
-            return totals;
         };
-    };
-    const SumStencil::Corner* corners = stencil.corners;
-    if (stencil.cornerCount == 4 && corners[0].factor == 1) { // A rectangle.
-        forEachVector([&, a = totalsAt(corners[0]), b = totalsAt(corners[1]), c = totalsAt(corners[2]),
-                       d = totalsAt(corners[3])](long i) { sums[i] = a(i) - b(i) - c(i) + d(i); });
-    } else {
-        forEachVector([&](long i) { sums[i] = Full{}; });
-        for (int corner = 0; corner < stencil.cornerCount; ++corner) {
-            forEachVector([&, totals = totalsAt(corners[corner]),
-                           factor = static_cast<Sum>(corners[corner].factor)](long i) {
-                sums[i] += totals(i) * factor;
+        forEachVector([](long) { return Vector{}; });
+        if (isRectangle) {
+            forEachVector([&](long i) {
+                const long place = first * Sums::perWord + i;
+                return Sums::at(rectangle[0], place) - Sums::at(rectangle[1], place) -
+                       Sums::at(rectangle[2], place) + Sums::at(rectangle[3], place);
             });
         }
-    }
-    Word fits[2][tileColumns] = {};
-    for (int state = 0; state < 2; ++state) {
-        const SumStencil::Intervals intervals = state == 0 ? stencil.birth[phase] : stencil.survival[phase];
-        for (int interval = 0; interval < intervals.count; ++interval) {
-            const auto [first, last] = intervals.items[interval];
-            Full start = Full{} + static_cast<Sum>(first);
-            Full length = Full{} + static_cast<Sum>(last - first);
-            for (long word = 0; word < words; ++word) {
-                Word bits = 0;
-#pragma GCC unroll 16
-                for (long i = 0; i < perWord; ++i) {
-                    bits |= simd::trueLanes<sizeof(Sum)>(
-                                simd::Words::register_type(sums[word * perWord + i] - start <= length))
-                            << i * sumLanes;
-                }
-                fits[state][word] |= bits;
+        for (int index = isRectangle ? 4 : 0; index < stencil.cornerCount; ++index) {
+            const SumStencil::Corner& corner = stencil.corners[index];
+            const std::uint8_t* totals = rows[corner.y] + (first * wordCells + corner.x) * long{sizeof(Sum)};
+            if (corner.factor == 1) {
+                forEachVector([&](long i) { return sums[i] + Sums::at(totals, i); });
+            } else if (corner.factor == -1) {
+                forEachVector([&](long i) { return sums[i] - Sums::at(totals, i); });
+            } else {
+                forEachVector(
+                    [&](long i) { return sums[i] + Sums::at(totals, i) * static_cast<Sum>(corner.factor); });
             }
         }
-    }
-    for (int word = 0; word < words; ++word) {
-        alive[word] = (fits[0][word] & ~alive[word]) | (fits[1][word] & alive[word]);
+        const auto decide = [&](SumStencil::Intervals intervals, Word* lives) __attribute__((always_inline)) {
+            // Comparing is quicker with signs, so both sides are moved down by half of the range.
+            constexpr Sum half = Sum{1} << (8 * sizeof(Sum) - 1);
+            using Signed = decltype(Vector{} < Vector{});
+            Signed misses[wordsAtOnce * Sums::perWord];
+            const auto compare = [&](SumStencil::Interval interval,
+                                     auto join) __attribute__((always_inline)) {
+                Vector start = Vector{} + static_cast<Sum>(interval.first + half);
+                auto length = Signed(Vector{} + static_cast<Sum>(interval.last - interval.first + half));
+#pragma GCC unroll 16
+                for (int i = 0; i < wordsAtOnce * Sums::perWord; ++i) {
+                    misses[i] = join(i, Signed(sums[i] - start) > length);
+                }
+            };
+            compare(intervals.count > 0 ? intervals.items[0] : SumStencil::Interval{},
+                    [](int, Signed outside) { return outside; });
+            for (int index = 1; index < intervals.count; ++index) {
+                compare(intervals.items[index], [&](int i, Signed outside) { return misses[i] & outside; });
+            }
+#pragma GCC unroll 8
+            for (int word = 0; word < wordsAtOnce; ++word) {
+                Word dead = intervals.count > 0 ? 0 : ~Word{0};
+#pragma GCC unroll 16
+                for (int i = 0; i < Sums::perWord; ++i) {
+                    dead |=
+                        simd::trueLanes<sizeof(Sum)>(Words::register_type(misses[word * Sums::perWord + i]))
+                        << i * Sums::lanes;
+                }
+                lives[first + word] = ~dead;
+            }
+        };
+        decide(stencil.birth[phase], verdicts.births);
+        decide(stencil.survival[phase], verdicts.survivals);
     }
 }
 
@@ -121,16 +152,15 @@ void addRow(const SumStencil& stencil, const Word* cells, int words, const std::
 }
 
 void decideRow(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-               Word* alive) {
+               Verdicts& verdicts) {
     (stencil.sumBytes == 1   ? decideRowOf<std::uint8_t>
      : stencil.sumBytes == 2 ? decideRowOf<std::uint16_t>
-                             : decideRowOf<std::uint32_t>)(stencil, phase, rows, words, alive);
+                             : decideRowOf<std::uint32_t>)(stencil, phase, rows, words, verdicts);
 }
 
 constexpr SumKernels sumKernels{addRow, decideRow};
 
 } // namespace
-
 } // namespace cellarium::life::tiles
 
 CELLARIUM_DEFINE_KERNELS(cellarium::life::tiles::SumKernels, {cellarium::life::tiles::sumKernels})

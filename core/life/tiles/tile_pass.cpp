@@ -113,6 +113,7 @@ public:
         job_.generations = pass.generations;
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
+        job_.changed = nullptr;
         job_.looksForCalm = (pass.generations < longPass && pass.stencils.states == nullptr) ||
                             tile.restlessCount < busyPatches || tile.passes % passesPerLook == 0;
         job_.upcoming = &upcoming.planes[pass.now];
@@ -130,6 +131,16 @@ public:
             placeAnywhere(left, top, right, bottom, small ? wordCells : pass_.kernels->lanes * phases);
         }
         pass_.kernels->advance(job_, scratch_);
+    }
+
+    /// Call before any window of a tree's pass, if the other plane holds the generation before.
+    void findChanges(Shadow shadow) {
+        const auto widened = [](Word patches) {
+            return bitsBetween(std::countr_zero(patches) - 1, endOfBits(patches) + 1);
+        };
+        pass_.stateKernels->findChanges(&tile_.planes[pass_.now], job_.target, tile_.digits,
+                                        widened(shadow.across), widened(shadow.down), scratch_.changed);
+        job_.changed = &scratch_.changed;
     }
 
     /// The same with more than two states, for a rectangle no wider than a small window's interior.
@@ -318,6 +329,9 @@ bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile
     }
     WindowRunner windows(tile, pass, upcoming, scratch);
     if (pass.stencils.states != nullptr) {
+        if (pass.stencils.states->law == StateLaw::Tree && !tile.historyBroken) {
+            windows.findChanges(shadow);
+        }
         runStateWindows(windows, agenda);
         return false;
     }
@@ -327,8 +341,10 @@ bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile
     }
 
     const bool direct = canStepDirectly(tile, pass);
+    const bool copyingIsFree = pass.stencils.first->form == Stencil::Form::Terms; // Beside so slow a circuit.
     const float affordable =
-        windowArea(tile, shadow, 0, 1) * (direct ? directCost : shortPassOverhead) / smallWindowCost;
+        windowArea(tile, shadow, 0, 1) *
+        (copyingIsFree ? 0.8F : (direct ? directCost : shortPassOverhead) / smallWindowCost);
     const bool worthTrying =
         pass.generations <= shortPass && smallWindowsFor(tile.restlessCount) < 1.5F * affordable + 1;
     const Cover cover(agenda, worthTrying ? static_cast<int>(affordable) + 1 : 0);
@@ -403,13 +419,14 @@ Cost stepTile(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile& up
     if (pass.generations > 1 || !tile.historyBroken) {
         std::ranges::fill(bandsUnder(tile.restless.bands, tile.restlessShadow), 0);
     }
-    tile.historyBroken = pass.generations > 1;
+
     ++tile.passes;
     tile.stats[0].reset();
     tile.stats[1].reset();
     tile.used.add(agenda.shadow);
 
     const bool lone = updateAgenda(tile, agenda, pass, upcoming, scratch);
+    tile.historyBroken = pass.generations > 1;
     const Survey restless = pass.kernels->survey(tile.restless);
     tile.restlessShadow = {restless.across, restless.down};
     tile.restlessCount = restless.count;

@@ -50,13 +50,9 @@ TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
     if (tile.digits == 1) {
         return odd;
     }
-    Plane live{};
+    Plane live; // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::vector<std::int64_t> counts(std::size_t{1} << tile.digits);
-    tile.forEachWord(plane, [&](int x, int y, Word word) {
-        wordAt(live, x, y) = word;
-        tile.forEachState(plane, x, y, word,
-                          [&](int state, Word cells) { counts[state] += std::popcount(cells); });
-    });
+    kernels.countStates(&tile.planes[plane], tile.digits, tile.used.down, live, counts.data());
     const TileStats all = countPlane(tile, live, kernels);
     return {all.population, all.bounds, odd.bounds, std::move(counts)};
 }

@@ -46,9 +46,22 @@ struct alignas(64) Leaf {
     }
 };
 
-/// With more than two states, a square of quad::leafLevel is the numbers of a Leaf for each binary digit.
+/// What the smallest squares are. Bit planes step so quickly that only large squares are worth remembering.
+/// With a rule's file even small ones are: its tree is slow, and its patterns are mostly built of small
+/// parts.
+enum class LeafForm {
+    Bits,   ///< A Leaf.
+    Digits, ///< A Stack of the numbers of Leafs, one for each binary digit of the states.
+    Bytes,  ///< A Stack whose first four entries are the rows of 4 × 4 cells, with a byte for each.
+};
+
+constexpr int leafLevelOf(LeafForm form) {
+    return form == LeafForm::Bytes ? 2 : quad::leafLevel;
+}
+
+/// A smallest square of more than two states: see LeafForm.
 struct Stack {
-    std::array<Id, maximumDigits> digits{};
+    std::array<Id, maximumDigits> entries{};
 
     bool operator==(const Stack&) const = default;
 };
@@ -87,7 +100,7 @@ inline std::uint64_t hashOf(const Square& square) {
 }
 
 inline std::uint64_t hashOf(const Stack& stack) {
-    const auto [low, high] = std::bit_cast<std::array<Square, 2>>(stack.digits);
+    const auto [low, high] = std::bit_cast<std::array<Square, 2>>(stack.entries);
     return foldedProduct(hashOf(low) + 0x94d049bb133111eb, hashOf(high) + 0x9e3779b97f4a7c15);
 }
 

@@ -155,7 +155,7 @@ void Stepper::load(const Quadtree& cells, const Progress& progress) {
     if (!storeIsSound_) {
         bridge_.forget();
         store_.reset();
-        store_ = std::make_unique<Store>(rule_.digits(), storeLimit(), machine_.memory, machine_.workers);
+        store_ = std::make_unique<Store>(rule_, storeLimit(), machine_.memory, machine_.workers);
         root_ = bridge_.load(cells, *store_, progress);
         storeIsSound_ = true;
     }
@@ -244,8 +244,8 @@ Root Stepper::trimmed(Root root) {
 
 void Stepper::collect(bool keepFutures, const Progress& progress) {
     bridge_.forget();
-    auto fresh = std::make_unique<Store>(rule_.digits(), machine_.memory.available(), machine_.memory,
-                                         machine_.workers);
+    auto fresh =
+        std::make_unique<Store>(rule_, machine_.memory.available(), machine_.memory, machine_.workers);
     storeIsSound_ = false;
     std::move(*store_).moveInto(*fresh, root_, keepFutures ? storeLimit() / 3 : 0, progress);
     store_ = std::move(fresh);

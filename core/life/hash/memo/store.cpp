@@ -12,9 +12,9 @@ Level& Store::level(int number) {
         requireRoom(more);
         booking_.record(bytes() + more);
         levels_.push_back(std::move(next));
-        allotments_[0].resize(levelEnd());
+        allotments_[0].resize(std::max<std::size_t>(levelEnd(), allotments_[0].size()));
     }
-    return *levels_[number - baseLevel];
+    return *levels_[number - baseLevel()];
 }
 
 void Store::prepareAllotments() {
@@ -199,12 +199,12 @@ public:
         Id& newId = newIds_[level][id];
         if (newId == 0 && id != 0 && level == stackLevel) {
             Stack stack = from_.stacks_[id];
-            for (Id& digit : stack.digits) {
-                digit = move(digit, quad::leafLevel);
+            for (Id& entry : stack.entries) {
+                entry = from_.form_ == LeafForm::Digits ? move(entry, quad::leafLevel) : entry;
             }
             newId = to_.intern(stack, progress_);
         } else if (newId == 0 && id != 0) {
-            newId = level == quad::leafLevel
+            newId = level < from_.baseLevel()
                         ? to_.intern(from_.leaves_[id], progress_)
                         : to_.intern(level, move(from_.level(level).squares[id], level), progress_);
         }
@@ -227,7 +227,7 @@ public:
 
 private:
     [[nodiscard]] int tableBelow(int level) const {
-        return level == baseLevel && from_.digits_ > 1 ? stackLevel : level - 1;
+        return level == from_.baseLevel() && from_.digits_ > 1 ? stackLevel : level - 1;
     }
 
     Store& from_;
@@ -241,7 +241,7 @@ void Store::moveInto(Store& fresh, Root& root, std::size_t keptBytes, const Prog
     root.square = mover.move(root.square, root.level);
     const std::size_t limit = std::exchange(fresh.limit_, keptBytes);
     try {
-        for (int number = levelEnd() - 1; number >= baseLevel; --number) {
+        for (int number = levelEnd() - 1; number >= baseLevel(); --number) {
             mover.moveFutures(number);
         }
     } catch (const StoreFull&) { // NOLINT(bugprone-empty-catch): the futures that do not fit are the garbage.

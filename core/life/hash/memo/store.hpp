@@ -5,13 +5,11 @@
 #include "base/workers.hpp"
 #include "life/hash/memo/future_table.hpp"
 #include "life/hash/memo/square_table.hpp"
+#include "life/rules/rule.hpp"
 
 #include <span>
 
 namespace cellarium::life::memo {
-
-/// The level whose centres the kernel works out.
-inline constexpr int baseLevel = quad::leafLevel + 1;
 
 /// Where tables go by the level, this spare place is for Stacks.
 inline constexpr int stackLevel = 0;
@@ -30,7 +28,7 @@ struct Level {
     [[nodiscard]] FutureTable& futures(Stride stride) { return stride == Stride::Full ? full : partial; }
 
     int number;
-    Level* below; ///< Null at baseLevel.
+    Level* below; ///< Null at the store's baseLevel().
     /// A square is advanced in two stages, each by squares of the level below. These make up Partial.
     std::array<Stride, 2> partialStages{};
     BigInt partialGenerations;
@@ -50,10 +48,10 @@ struct Allotment {
     }
 };
 
-/// A square centred on (0, 0), above baseLevel.
+/// A square centred on (0, 0), above any baseLevel().
 struct Root {
     Square square;
-    int level = baseLevel + 1;
+    int level = quad::leafLevel + 2;
 };
 
 /// Thrown when a Store would pass its limit.
@@ -64,8 +62,14 @@ struct StoreFull {};
 class Store {
 public:
     /// It books what it takes, and relies on the limit for there being room.
-    Store(int digits, std::size_t byteLimit, const MemoryAccount& memory, Workers workers)
-        : booking_(memory), limit_(byteLimit), workers_(std::move(workers)), digits_(digits) {
+    Store(const Rule& rule, std::size_t byteLimit, const MemoryAccount& memory, Workers workers)
+        : booking_(memory),
+          limit_(byteLimit),
+          workers_(std::move(workers)),
+          digits_(rule.digits()),
+          form_(digits_ == 1               ? LeafForm::Bits
+                : !rule.fileText().empty() ? LeafForm::Bytes
+                                           : LeafForm::Digits) {
         booking_.record(leaves_.bytes() + stacks_.bytes());
     }
 
@@ -74,11 +78,14 @@ public:
 
     [[nodiscard]] SquareTable<Leaf>& leaves() { return leaves_; }
     [[nodiscard]] SquareTable<Stack>& stacks() { return stacks_; }
-    /// Of the rule's states. With more than 1, the quarters of baseLevel are Stacks.
+    [[nodiscard]] LeafForm leafForm() const { return form_; }
+    /// The level whose quarters are the smallest squares, and whose centres are worked out cell by cell.
+    [[nodiscard]] int baseLevel() const { return leafLevelOf(form_) + 1; }
+    /// Of the rule's states.
     [[nodiscard]] int digits() const { return digits_; }
     /// Made on first use.
     Level& level(int number);
-    [[nodiscard]] int levelEnd() const { return baseLevel + static_cast<int>(levels_.size()); }
+    [[nodiscard]] int levelEnd() const { return baseLevel() + static_cast<int>(levels_.size()); }
     /// Indexed by the level's number.
     [[nodiscard]] std::span<Allotment> allotmentsOf(int worker) { return allotments_[worker]; }
     /// Call before workers use their allotments, and after making levels.
@@ -115,11 +122,12 @@ private:
     SquareTable<Leaf> leaves_;
     SquareTable<Stack> stacks_;
     std::vector<std::unique_ptr<Level>> levels_;
-    std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(baseLevel)};
+    std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(quad::leafLevel + 1)};
     Booking booking_;
     std::size_t limit_;
     Workers workers_;
     int digits_;
+    LeafForm form_;
 };
 
 } // namespace cellarium::life::memo

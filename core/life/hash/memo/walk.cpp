@@ -1,5 +1,6 @@
 #include "life/hash/memo/walk.hpp"
 
+#include "life/hash/memo/byte_squares.hpp"
 #include "life/hash/memo/scratch_stack.hpp"
 
 namespace cellarium::life::memo {
@@ -44,7 +45,7 @@ public:
     bool advance(Level& level, std::span<const Square> squares, Stride stride, Id* centres) {
         if (level.below == nullptr) {
             const std::int64_t generations =
-                stride == Stride::Full ? quad::leafSide / 2 : *level.partialGenerations.toInt64();
+                stride == Stride::Full ? 1 << (level.number - 2) : *level.partialGenerations.toInt64();
             return advanceLeaves(squares, static_cast<int>(generations), centres);
         }
         Level& below = *level.below;
@@ -158,8 +159,9 @@ private:
     }
 
     [[gnu::noinline]] bool advanceLeaves(std::span<const Square> squares, int generations, Id* centres) {
-        if (walk_.stencils.states != nullptr) {
-            return advanceStacks(squares, generations, centres);
+        if (const LeafForm form = walk_.store.leafForm(); form != LeafForm::Bits) {
+            return form == LeafForm::Digits ? advanceStacks(squares, generations, centres)
+                                            : advanceBytes(squares, generations, centres);
         }
         prefetchQuarters(leaves_, squares);
         std::array<Leaf, batchSize> results;
@@ -183,7 +185,7 @@ private:
             std::array<const std::uint32_t*, std::size_t{4} * maximumDigits> quarters;
             for (std::size_t part = 0; part < 4 * digits; ++part) {
                 quarters[part] =
-                    leaves_[stacks[squares[i].quarter(static_cast<int>(part % 4))].digits[part / 4]]
+                    leaves_[stacks[squares[i].quarter(static_cast<int>(part % 4))].entries[part / 4]]
                         .rows.data();
             }
             std::array<std::uint32_t, std::size_t{maximumDigits} * quad::leafSide> rows;
@@ -191,9 +193,20 @@ private:
             const auto planes = std::bit_cast<std::array<Leaf, maximumDigits>>(rows);
             // Such a square takes far longer than one of two states.
             sinceLook_ += 16;
-            if (!intern<Leaf>(leaves_, quad::leafLevel, {planes.data(), digits}, results[i].digits.data())) {
+            if (!intern<Leaf>(leaves_, quad::leafLevel, {planes.data(), digits}, results[i].entries.data())) {
                 return false;
             }
+        }
+        return intern<Stack>(stacks, stackLevel, {results.data(), squares.size()}, centres);
+    }
+
+    [[gnu::noinline]] bool advanceBytes(std::span<const Square> squares, int generations, Id* centres) {
+        SquareTable<Stack>& stacks = walk_.store.stacks();
+        std::array<Stack, batchSize> results;
+        for (std::size_t i = 0; i < squares.size(); ++i) {
+            const auto quarter = [&](int index) { return &stacks[squares[i].quarter(index)]; };
+            results[i] = centreOfBytes({quarter(0), quarter(1), quarter(2), quarter(3)}, generations,
+                                       *walk_.stencils.states);
         }
         return intern<Stack>(stacks, stackLevel, {results.data(), squares.size()}, centres);
     }
