@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "benchmark/limits.hpp"
 #include "benchmark/timing.hpp"
+#include "life_soup.hpp"
 #include "life_worlds.hpp"
 #include "process_memory.hpp"
 #include "reference/golly.hpp"
@@ -12,28 +13,6 @@
 
 namespace cellarium::bench {
 namespace {
-
-struct Soup {
-    std::int64_t width;
-    std::int64_t height;
-    int generations;
-    Assignments changes;
-
-    [[nodiscard]] double updates() const { return static_cast<double>(width * height) * generations; }
-    [[nodiscard]] life::LifeWorld make(simd::Isa isa = simd::bestIsa(), int threads = 1) const {
-        return lifeSoup(width, height, changes, {isa, Workers(threads)});
-    }
-    /// Cells a second, from a fresh world each time.
-    [[nodiscard]] double rate(simd::Isa isa = simd::bestIsa(), int threads = 1) const {
-        return updates() / bestOf(updates() > 1e11  ? 1
-                                  : updates() > 1e9 ? 3
-                                                    : 9,
-                                  [&] {
-                                      life::LifeWorld world = make(isa, threads);
-                                      return secondsToAdvance(world, generations);
-                                  });
-    }
-};
 
 Measurement timeRatio(double seconds, double baseline) {
     return {seconds / baseline, fmt::format("{:.3g} against {:.3g} ms", seconds * 1e3, baseline * 1e3)};

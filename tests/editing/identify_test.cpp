@@ -117,6 +117,10 @@ TEST(Identify, FollowsShipsOverSeamsAndCodesOnlyFreeObjects) {
         identified(drawing({"OOOO", "", "OOOO"}, {-2, -2}), {{"width", "4"}, {"height", "4"}});
     EXPECT_EQ(stripes.kind, ObjectKind::StillLife);
     EXPECT_EQ(stripes.apgcode, "");
+    // The seams bring a glider home, which makes it no oscillator of the plane.
+    const Identity homing = identified(glider(), {{"rule", "B3/S23:K16*,16"}});
+    EXPECT_EQ(homing.kind, ObjectKind::Oscillator);
+    EXPECT_EQ(homing.apgcode, "");
 }
 
 TEST(Identify, TakesASelectionAloneAndIgnoresColours) {

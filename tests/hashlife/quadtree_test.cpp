@@ -150,7 +150,8 @@ TEST_P(RandomQuadtree, PaintsEachSquareByItsShare) {
 TEST_P(RandomQuadtree, SurvivesAListOfMacrocellNodes) {
     MacrocellBuilder builder(test::unbounded());
     Progress progress;
-    forEachMacrocellNode(Shape(tree), {}, progress, [&](const MacrocellNode& node) { builder.add(node); });
+    forEachMacrocellNode(Shape(tree), {}, {}, progress,
+                         [&](const MacrocellNode& node) { builder.add(node); });
     EXPECT_EQ(cellsOfTree(builder.finish()), cells);
 }
 

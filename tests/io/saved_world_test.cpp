@@ -284,6 +284,26 @@ TEST(SavedWorld, TheFilesOfTheFirstFormatOpenWhole) {
     }
 }
 
+TEST(SavedWorld, TheFilesOfTheSecondFormatOpenWhole) {
+    const auto states = openText(keptFile("life-states")).world;
+    EXPECT_EQ(states->checksum(), 0x0d3a93865151f22c);
+    EXPECT_EQ(states->step(), 50);
+    EXPECT_TRUE(valueOf(states->statistics(), "population") == ReadingValue(BigInt(51))); // As in bgolly.
+    for (const auto& [name, text] :
+         Assignments{{"rule", "345/2/6"}, {"topology", "klein"}, {"shift-x", "1"}}) {
+        EXPECT_EQ(states->settings().text(name), text);
+    }
+    expectToRunOnAlike(*states, 10);
+
+    // A tree, in a rule that only this file has: each cell takes the state of its western neighbour.
+    const auto drifted = openText(keptFile("life-rule-file")).world;
+    const BigInt far = BigInt(1) << 70;
+    EXPECT_EQ(drifted->checksum(), 0x1e95d54065c3e6ed);
+    EXPECT_TRUE(valueOf(drifted->statistics(), "bounds") == ReadingValue(Box{far, 0, 4, 1}));
+    runOn(*drifted, 5);
+    EXPECT_TRUE(valueOf(drifted->probe({far + 6, 0}), "state_name") == ReadingValue(std::string("Twö")));
+}
+
 TEST(SavedWorld, ADesertNeedsItsTerrainFileNoMore) {
     const auto world = openText(keptFile("desert")).world;
     const auto elevationAt = [&](int x, int y) {

@@ -99,6 +99,8 @@ void addLifeOperations(const Sort& sort,
         add("to_hashlife", Kind::Edits, applying({{"topology", "open"}, {"engine", "hashlife"}}));
     } else if (std::string_view(sort.name) == "tree") {
         add("to_tiles", Kind::Edits, applying({{"engine", "tiles"}}));
+    } else if (std::string_view(sort.name) == "states") {
+        add("to_two_states", Kind::Edits, applying({{"rule", "Life"}}));
     } else {
         add("to_hybrid", Kind::Edits, applying({{"colors", "hybrid"}}));
     }
@@ -110,6 +112,7 @@ std::vector<Operation> longOperations() {
     const Sort sorts[] = {{"tiles", "life", {}, 0.26},
                           {"rainbow", "life", {{"colors", "rainbow"}, {"fill-colors", "quadrants"}}, 5.2},
                           {"tree", "life", {{"topology", "open"}, {"engine", "hashlife"}}, 0.22},
+                          {"states", "life", {{"rule", "345/2/6"}}, 0.78},
                           {"desert", "desert", {}, 82},
                           {"heat", "heat", {}, 11}};
     std::vector<Operation> operations;

@@ -124,6 +124,12 @@ TEST(PatternLibrary, EveryClaimHolds) {
         if (claim.starts_with("Gun") || claim.starts_with("Puffer")) {
             const std::string found = findGrowth(pattern, firstNumberIn(claim));
             EXPECT_TRUE(claim == found + "." || claim == found + " on average.") << found;
+        } else if (claim.starts_with("Growth")) {
+            reference::PlainLife plain = reference::PlainLife::of(worldFor(pattern).engine());
+            const int generations = firstNumberIn(claim.substr(claim.find("generation")));
+            plain.advance(generations);
+            EXPECT_EQ(claim,
+                      fmt::format("Growth: {} cells at generation {}.", plain.cells.size(), generations));
         } else if (claim.starts_with("Methuselah")) {
             EXPECT_EQ(claim, findLifespan(pattern, firstNumberIn(claim)));
         } else {

@@ -1,1 +1,4 @@
-cellarium_test(rules cellarium_io cellarium_reference)
+find_package(PNG REQUIRED)
+
+cellarium_test(rules cellarium_io cellarium_reference PNG::PNG "${NETCDF_LIBRARY}")
+target_include_directories(test_rules SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}")

@@ -170,6 +170,7 @@ std::string speedOf(Point displacement, std::int64_t period) {
 /// `phase` is in an Open grid, where a cycle that needs edges or seams fails to close and gets no code.
 std::string apgcodeOf(Specimen phase, const Identity& identity) {
     const Fingerprint first(phase);
+    const auto place = phase.cells().bounds();
     std::string best;
     std::int64_t cellsCoded = 0;
     for (std::int64_t i = 0; i < identity.period; ++i, phase.advance(1)) {
@@ -182,7 +183,8 @@ std::string apgcodeOf(Specimen phase, const Identity& identity) {
         const std::string body = apgcodeBody(phase.cells(), phase.context());
         best = i == 0 || isPreferredBody(body, best) ? body : best;
     }
-    if (Fingerprint(phase).form != first.form) {
+    const bool moved = phase.cells().bounds() != place;
+    if (Fingerprint(phase).form != first.form || moved != (identity.kind == ObjectKind::Spaceship)) {
         return {};
     }
     if (identity.kind == ObjectKind::StillLife) {
