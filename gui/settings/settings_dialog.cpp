@@ -161,6 +161,7 @@ void SettingsDialog::check() {
         } catch (const SettingError& error) {
             const QString mustBe = tr("Must be %1.").arg(qt(spec.allowed()));
             if (spec.isSize) {
+                assignments.emplace_back(spec.name, toText(spec.defaultValue));
                 field->setProblem(mustBe + ' ' +
                                   tr("The default, %1, will be used.").arg(qt(toText(spec.defaultValue))));
             } else {

@@ -131,7 +131,9 @@ TEST_F(CommandLine, HelpListsEverySetting) {
     for (const std::string& world : everyWorld) {
         const std::string help = outputOf("cellarium-cli " + world + " --help");
         for (const auto& [name, value] : Simulation::create(world, {{"width", "16"}}).settings()) {
-            EXPECT_TRUE(mentions(help, "\n  --" + name + " "));
+            if (name != "rule-text") { // Only files set it.
+                EXPECT_TRUE(mentions(help, "\n  --" + name + " "));
+            }
         }
     }
 }

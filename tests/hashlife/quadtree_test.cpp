@@ -155,6 +155,16 @@ TEST_P(RandomQuadtree, SurvivesAListOfMacrocellNodes) {
     EXPECT_EQ(cellsOfTree(builder.finish()), cells);
 }
 
+TEST(Quadtree, EveryEditFitsOnTheStackAtTheGreatestDepth) {
+    const BigInt far = BigInt(1) << (Quadtree::maximumLevel - 4);
+    const WorkContext context = test::unbounded();
+    const Quadtree deep = glider().toTree(context).translated(far + 5, 3, context);
+    const Quadtree twice = deep.united(deep.translated(7, 0, context), context);
+    const Quadtree turned = twice.mapped(Rule().statesFrom(Rule()), context).turned(Turn::Clockwise, context);
+    EXPECT_EQ(turned.population(), 10);
+    EXPECT_EQ(twice.erased(*deep.bounds(), context).bounds(), (Box{far + 12, 3, 3, 3}));
+}
+
 TEST(Quadtree, AMacrocellRootsSouthEastQuarterBeginsBelowTheOrigin) {
     MacrocellBuilder builder(test::unbounded());
     EXPECT_TRUE(builder.finish().empty());

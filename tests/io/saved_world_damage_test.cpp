@@ -77,11 +77,11 @@ TEST(DamagedWorld, MissingSettingsTakeDefaultsAndUnknownNotesAreSkipped) {
 
 TEST(DamagedWorld, ANewerFileIsRefusedAsSuch) {
     std::string file = keptFile("life");
-    file[12] = 2;
+    file[12] = 99;
     EXPECT_TRUE(test::refuses([&] { openText(file); }, "text: this world was saved by a newer version"));
     EXPECT_TRUE(HandMade("ocean", {}).isRefused("newer version"));
     EXPECT_TRUE(HandMade("life", {{"gravity", "1"}}).isRefused("newer version"));
-    EXPECT_TRUE(HandMade("life", {{"topology", "klein"}}).isRefused("newer version"));
+    EXPECT_TRUE(HandMade("life", {{"topology", "pretzel"}}).isRefused("newer version"));
 }
 
 TEST(DamagedWorld, EveryCutAndEveryChangedByteIsNoticed) {
@@ -120,7 +120,7 @@ TEST(DamagedWorld, AVastClaimIsRefusedBeforeItsCellsAreRead) {
     EXPECT_TRUE(openLifeByHand().tree(6).add({~0U}).isRefused<LimitError>(budget));
     EXPECT_TRUE(openLifeByHand().tree(7).oneLeaf().add({~0U}).isRefused<LimitError>(budget));
     EXPECT_TRUE(HandMade("life", {}, std::string(5000, '9')).isRefused("the step is too long"));
-    EXPECT_TRUE(HandMade("life", {{"rule", std::string(2 << 20, ' ')}}).isRefused("settings is too long"));
+    EXPECT_TRUE(HandMade("life", Assignments(5000, {"rule", "Life"})).isRefused("settings is out of range"));
 }
 
 TEST(DamagedWorld, ABombOfZerosStopsAtItsFirstBytes) {

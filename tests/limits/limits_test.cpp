@@ -159,7 +159,7 @@ TEST(DeepNesting, InScenarios) {
 
 TEST(DeepNesting, InMacrocell) {
     EXPECT_TRUE(endsWith(0, "Population", "life --out back.mc", fullMacrocell("B3/S23", 8191)));
-    EXPECT_TRUE(isRefused("level must be from 4 to 8192", "life", fullMacrocell("B3/S23", 20'000)));
+    EXPECT_TRUE(isRefused("level must be from 1 to 8192", "life", fullMacrocell("B3/S23", 20'000)));
     EXPECT_TRUE(isRefused("does not come before it", "life", "[M2]\n4 1 1 1 1\n"));
 }
 

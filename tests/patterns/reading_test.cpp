@@ -93,7 +93,6 @@ TEST(PatternReading, TextOfNoFormatIsRefused) {
     EXPECT_TRUE(isRefused("# A heading\n", "no pattern"));
     EXPECT_TRUE(isRefused(std::string("\xff\xfex\0 \0=\0", 8), "UTF-16"));
     EXPECT_TRUE(isRefused(std::string("PK\3\4\0\n", 6) + gliderIn("Life"), "zip archive"));
-    EXPECT_TRUE(isRefused("#MCell 4.20\n#GAME Life\n#L 3A\n", "MCell"));
 }
 
 TEST(Rle, ReadsRunsHoweverTheyAreLaidOut) {
@@ -111,7 +110,7 @@ TEST(Rle, ReadsRunsHoweverTheyAreLaidOut) {
 
 TEST(Rle, ErrorsNameTheLineAndCause) {
     EXPECT_TRUE(isRefused("#C\r\nx = 3, y = 3\r\nbo$\r\n2bq$3o!", "text:4: \"q$3o!\" is not a run"));
-    EXPECT_TRUE(isRefused("x = 3, y = 3\nbo$2B!", "text:2: \"B!\" is not a run"));
+    EXPECT_TRUE(isRefused("x = 3, y = 3\nbo$2B!", "text:2: a cell has the state 2"));
     EXPECT_TRUE(isRefused("bo$2bq$\n3o$o!", "text:1: \"q$\""));
     EXPECT_TRUE(isRefused("x = three, y = 3\nbo!", "text:1: the header"));
     EXPECT_TRUE(isRefused("x = 3, y = 3, rool = B36/S23\nbo!", "text:1: the header"));

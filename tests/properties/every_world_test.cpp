@@ -14,7 +14,13 @@ Settings randomSettings(const WorldKind& kind, test::Dice& dice) {
             settings.set(spec.name, dice.valueFor(spec));
         }
     }
-    return settings;
+    try {
+        Progress progress;
+        kind.create(settings, {}, progress);
+        return settings;
+    } catch (const SettingError&) { // Some exclude each other, such as a tube and a shift.
+        return randomSettings(kind, dice);
+    }
 }
 
 /// The model of a world: all that was done to it, and not undone.
@@ -54,7 +60,12 @@ void checkRandomHistory(const WorldKind& kind, unsigned seed) {
             deeds.insert(deeds.end(), steps, [](World& world, Progress& watch) { world.advance(1, watch); });
         } else if (choice <= 7) {
             const runner::Edit edit = randomEdit(history.world(), dice);
-            history.edit(edit).push_back(edit.apply);
+            const std::uint64_t before = history.world().checksum();
+            try {
+                history.edit(edit).push_back(edit.apply);
+            } catch (const SettingError&) {
+                EXPECT_EQ(history.world().checksum(), before);
+            }
         } else if (choice <= 9) {
             history.reopen(".cellarium", dice.oneOf(machines));
         } else {

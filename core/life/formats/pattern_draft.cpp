@@ -173,7 +173,11 @@ bool PatternDraft::takeRuleFileLine(std::string_view line) {
 }
 
 void PatternDraft::useOwnRule() {
-    ruleName_ = std::string(nameInRuleText(ruleFiles_.front())).append(ruleFileEnding);
+    const std::string_view name = nameInRuleText(ruleFiles_.front());
+    if (name.empty() || name.find(':') != std::string_view::npos) {
+        throw Error("@RULE must be followed by the rule's name, which has no colon");
+    }
+    ruleName_ = std::string(name).append(ruleFileEnding);
 }
 
 void PatternDraft::noteState(int state) {

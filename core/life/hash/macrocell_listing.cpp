@@ -123,9 +123,9 @@ private:
                 return rows;
             };
             listedLeaf_();
-            return numbering_.numberOfPart(
-                quad::planesFrom(std::max(quad::planeCountOf(upper), quad::planeCountOf(lower)), rowsAt),
-                level, 0, 0);
+            const int planes = std::max(quad::planeCountOf(upper), quad::planeCountOf(lower));
+            return quad::withRoomForPlanes(
+                [&] { return numbering_.numberOfPart(quad::planesFrom(planes, rowsAt), level, 0, 0); });
         }
         MacrocellNode line{level};
         for (int quarter = 0; quarter < 4; ++quarter) {

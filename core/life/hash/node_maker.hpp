@@ -37,9 +37,14 @@ public:
           leaves_(Counted<NodePtr>(memory_)),
           branches_(memory_) {}
 
-    /// Both throw a BudgetError or Cancelled.
+    /// All throw a BudgetError or Cancelled.
 
     NodePtr leaf(const Planes& planes);
+    /// Of the planes rowsAt(0) to rowsAt(count − 1).
+    template <class RowsAt>
+    NodePtr leaf(int count, const RowsAt& rowsAt) {
+        return withRoomForPlanes([&] { return leaf(planesFrom(count, rowsAt)); });
+    }
     NodePtr branch(const Quarters& quarters);
 
 private:

@@ -89,6 +89,13 @@ Planes planesFrom(int count, const RowsAt& rowsAt) {
     return planes;
 }
 
+/// Runs `work` in a stack frame of its own. Planes are too large for the frames of a walk, which may go
+/// thousands of levels deep.
+template <class Work>
+[[gnu::noinline]] auto withRoomForPlanes(const Work& work) {
+    return work();
+}
+
 /// Calls visit(state, cells) for each state above 0 in a row of a leaf.
 template <class Visit>
 void forEachStateInRow(const Node* leaf, int y, const Visit& visit) {

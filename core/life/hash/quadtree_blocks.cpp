@@ -16,16 +16,15 @@ static_assert(Block::side == 1 << blockLevel);
 quad::NodePtr nodeOfBlock(const Block& block, quad::NodeMaker& maker) {
     quad::Quarters quarters;
     for (int quarter = 0; quarter < 4; ++quarter) {
-        quarters[quarter] =
-            maker.leaf(quad::planesFrom(1 + static_cast<int>(block.digits.size()), [&](int plane) {
-                const Block::Rows& whole = plane == 0 ? block.rows : block.digits[plane - 1];
-                quad::Rows rows;
-                for (int y = 0; y < quad::leafSide; ++y) {
-                    rows[y] = static_cast<std::uint32_t>(whole[quarter / 2 * quad::leafSide + y] >>
-                                                         (quarter % 2 * quad::leafSide));
-                }
-                return rows;
-            }));
+        quarters[quarter] = maker.leaf(1 + static_cast<int>(block.digits.size()), [&](int plane) {
+            const Block::Rows& whole = plane == 0 ? block.rows : block.digits[plane - 1];
+            quad::Rows rows;
+            for (int y = 0; y < quad::leafSide; ++y) {
+                rows[y] = static_cast<std::uint32_t>(whole[quarter / 2 * quad::leafSide + y] >>
+                                                     (quarter % 2 * quad::leafSide));
+            }
+            return rows;
+        });
     }
     return maker.branch(quarters);
 }

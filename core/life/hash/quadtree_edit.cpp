@@ -56,7 +56,7 @@ private:
 
     NodePtr ofLeaves(const Square& square) {
         const int planes = quad::planeCountOf(std::ranges::max(square, {}, quad::planeCountOf));
-        return maker_.leaf(quad::planesFrom(planes, [&](int plane) {
+        return maker_.leaf(planes, [&](int plane) {
             Rows rows;
             for (int y = 0; y < leafSide; ++y) {
                 const int from = y + down_.withinLeaf();
@@ -65,7 +65,7 @@ private:
                 rows[y] = static_cast<std::uint32_t>((west | east << leafSide) >> across_.withinLeaf());
             }
             return rows;
-        }));
+        });
     }
 
     NodePtr ofBranches(const Square& square, int level) {
@@ -124,14 +124,14 @@ private:
             limits[edge] = (crossing >> edge & 1) != 0 ? edges_[edge].withinLeaf() : limits[edge];
         }
         const std::uint32_t columns = ~0U << limits[0] & ~0U >> (leafSide - 1 - limits[2]);
-        return maker_.leaf(quad::planesFrom(quad::planeCountOf(leaf), [&](int plane) {
+        return maker_.leaf(quad::planeCountOf(leaf), [&](int plane) {
             Rows rows = rowsOf(leaf, plane);
             for (int y = 0; y < leafSide; ++y) {
                 const std::uint32_t inside = y >= limits[1] && y <= limits[3] ? columns : 0;
                 rows[y] &= keepInside_ ? inside : ~inside;
             }
             return rows;
-        }));
+        });
     }
 
     /// The edges that run through one quarter of a node; empty if it lies outside the box.
@@ -190,8 +190,10 @@ Quadtree rebuildTree(const Quadtree& tree, std::array<int, 4> order,
         for (int quarter = 0; quarter < 4 && level > leafLevel; ++quarter) {
             quarters[quarter] = self(self, quartersOf(node.get())[order[quarter]], level - 1);
         }
-        NodePtr made = level > leafLevel ? quad::makeBranch(std::move(quarters), context.memory)
-                                         : quad::makeLeaf(ofLeaf(node.get()), context.memory);
+        NodePtr made =
+            level > leafLevel
+                ? quad::makeBranch(std::move(quarters), context.memory)
+                : quad::withRoomForPlanes([&] { return quad::makeLeaf(ofLeaf(node.get()), context.memory); });
         if (quad::mayBeShared(node)) {
             known.emplace(node.get(), made);
         }
@@ -296,13 +298,13 @@ Quadtree Quadtree::united(const Quadtree& other, WorkContext context) const {
         }
         if (level == leafLevel) {
             const int planes = std::max(quad::planeCountOf(key[0]), quad::planeCountOf(key[1]));
-            return known[key] = maker.leaf(quad::planesFrom(planes, [&](int plane) {
+            return known[key] = maker.leaf(planes, [&](int plane) {
                 Rows rows = rowsOf(key[1], plane);
                 for (int y = 0; y < leafSide; ++y) {
                     rows[y] |= rowsOf(key[0], plane)[y] & ~rowsOf(key[1])[y];
                 }
                 return rows;
-            }));
+            });
         }
         Quarters quarters;
         for (int quarter = 0; quarter < 4; ++quarter) {

@@ -144,7 +144,8 @@ Quadtree TreeBridge::extract(const Root& root, Store& store, const Progress& pro
                 throw StoreFull();
             }
             quarters[quarter] = level - 1 == quad::leafLevel
-                                    ? quad::makeLeaf(planesOfLeaf(id, store), memory_)
+                                    ? quad::withRoomForPlanes(
+                                          [&] { return quad::makeLeaf(planesOfLeaf(id, store), memory_); })
                                     : self(self, store.level(level - 1).squares[id], level - 1);
             remembered_.emplace(key, quarters[quarter]);
         }
