@@ -145,7 +145,9 @@ public:
         static_assert(alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
         return static_cast<T*>(take(count * sizeof(T)));
     }
-    void deallocate(T* start, std::size_t count) const noexcept { give(start, count * sizeof(T)); }
+    void deallocate(T* start, std::size_t count) const noexcept {
+        give(static_cast<void*>(start), count * sizeof(T));
+    }
     // NOLINTEND(bugprone-sizeof-expression)
 };
 

@@ -62,7 +62,7 @@ void Report::addList(const std::string& key, const std::string& label, const Lis
 void Report::addAll(const Readings& readings, const std::string& prefix) {
     for (const Reading& reading : readings) {
         add(prefix.empty() ? reading.key : prefix + "." + reading.key,
-            prefix.empty() ? reading.label : "  " + reading.label, reading.value);
+            prefix.empty() || reading.label.empty() ? reading.label : "  " + reading.label, reading.value);
     }
 }
 
@@ -77,6 +77,9 @@ std::string Report::summary() const {
     }
     std::string text;
     for (const Entry& entry : entries_) {
+        if (entry.label.empty()) {
+            continue;
+        }
         const std::string value = std::visit(ToSummary(), entry.value);
         text += value.empty() ? entry.label + '\n' : fmt::format("{:<{}}  {}\n", entry.label, width, value);
     }

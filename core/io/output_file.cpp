@@ -143,7 +143,7 @@ void OutputFile::commit() {
 }
 
 std::filesystem::path OutputFile::keepAs(std::string_view label) {
-    const std::filesystem::path kept = std::exchange(temporary_, {});
+    std::filesystem::path kept = std::exchange(temporary_, {});
     const std::string name = target_.filename().string();
     const std::size_t ending = name.rfind('.', name.ends_with(".gz") ? name.size() - 4 : name.size());
     constexpr int mostTries = 100;

@@ -59,13 +59,12 @@ Readings probeCell(const Engine& engine, const Position& cell) {
         {"next", "Next state", life(next)}};
     if (rule.states() > 2) {
         // The first four keep their meaning for programs. People are shown the names.
-        readings[0].label = "Life";
-        readings[3].label = "Next life";
+        readings[0].label = readings[1].label = readings[3].label = "";
         readings[1].value = rule.keepsHistory() || own == 0 ? readings[1].value : rule.colours()[own];
-        readings.push_back({"state_number", "State", BigInt(own)});
-        readings.push_back({"state_name", "Name", rule.names()[own]});
-        readings.push_back({"next_number", "Next state", BigInt(next)});
-        readings.push_back({"next_name", "Next name", rule.names()[next]});
+        readings.insert(readings.begin(), {{"state_name", "State", rule.names()[own]},
+                                           {"state_number", "Number", BigInt(own)}});
+        readings.push_back({"next_name", "Next state", rule.names()[next]});
+        readings.push_back({"next_number", "", BigInt(next)});
     }
     return readings;
 }

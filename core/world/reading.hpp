@@ -17,8 +17,8 @@ using ReadingValue = std::variant<std::monostate, bool, BigInt, double, std::str
 /// made from lists of these. A world gives the same keys, in the same order, for as long as its settings
 /// stay.
 struct Reading {
-    std::string key; ///< The JSON key and CSV heading. A dot nests it: "means.water".
-    std::string label;
+    std::string key;   ///< The JSON key and CSV heading. A dot nests it: "means.water".
+    std::string label; ///< Empty for a reading that only programs are given.
     ReadingValue value;
     std::string chart;         ///< The title of the plot that shows its history; empty for none.
     bool headline = false;     ///< Shown in the status bar.

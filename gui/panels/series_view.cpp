@@ -163,7 +163,8 @@ int SeriesView::rowsFor(std::size_t readings) {
 void SeriesView::fillTable() {
     std::vector<const Reading*> listed;
     for (const Reading& reading : series_.latest()) {
-        if (emphasis_ == Emphasis::Values || reading.chart.empty() || isPlotted(reading)) {
+        if (!reading.label.empty() &&
+            (emphasis_ == Emphasis::Values || reading.chart.empty() || isPlotted(reading))) {
             listed.push_back(&reading);
         }
     }

@@ -37,9 +37,10 @@ private:
     /// Called on the simulation thread, just before the first sample.
     using SeriesOpener = std::function<std::unique_ptr<io::TimeSeries>(const World&, Warnings&, Progress&)>;
 
-    void askName(const QString& title, FileContent content, std::function<void(const QString&)> chosen) {
+    void askName(const QString& title, FileContent content,
+                 const std::function<void(const QString&)>& chosen) {
         askFileToSave(&workspace_, title, suggestedFileName(session_), formatsFor(session_.kind(), content),
-                      std::move(chosen));
+                      chosen);
     }
 
     void tellSaved(const QString& fileName, const Warnings& warnings) const {

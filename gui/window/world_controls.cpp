@@ -61,25 +61,28 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
     show();
 }
 
+std::string labelAndName(const Choice& choice, const char* gap) {
+    return choice.label == choice.name ? choice.name : choice.label + gap + choice.name;
+}
+
 /// A Text with suggestions, such as a rule: always in sight above the canvas, with its names in a menu.
 void addNamedText(Workspace& workspace, const SettingSpec& spec) {
     Session& session = workspace.session();
     QMenu* menu = workspace.menu(Menu::World).addMenu(literalLabel(spec.label));
+    workspace.addAction(*menu, {"other-" + qt(spec.name), Workspace::tr("Type any &other…")}, [&] {
+        auto* dialog = new SettingsDialog(session, &workspace);
+        dialog->turnTo(spec);
+        dialog->open();
+    });
+    menu->addSeparator();
     for (const Choice& choice : spec.choices) {
         QAction* action = workspace.addToggle(
-            *menu, {qt(spec.name + '-' + choice.name), literalLabel(choice.label + '\t' + choice.name)},
-            false,
+            *menu, {qt(spec.name + '-' + choice.name), literalLabel(labelAndName(choice, "\t"))}, false,
             [&](bool) { applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}); });
         QObject::connect(menu, &QMenu::aboutToShow, action, [&session, &spec, &choice, action] {
             action->setChecked(session.frame().settings.text(spec.name) == choice.name);
         });
     }
-    menu->addSeparator();
-    workspace.addAction(*menu, {"other-" + qt(spec.name), Workspace::tr("&Other…")}, [&] {
-        auto* dialog = new SettingsDialog(session, &workspace);
-        dialog->turnTo(spec);
-        dialog->open();
-    });
 
     auto* button = new QPushButton;
     button->setObjectName("quick-" + qt(spec.name));
@@ -93,7 +96,7 @@ void addNamedText(Workspace& workspace, const SettingSpec& spec) {
         const std::string text = session.frame().settings.text(spec.name);
         const auto named = std::ranges::find(spec.choices, text, &Choice::name);
         constexpr int widestText = 170;
-        const QString whole = literalLabel(named == spec.choices.end() ? text : named->label + "  " + text);
+        const QString whole = literalLabel(named == spec.choices.end() ? text : labelAndName(*named, "  "));
         button->setText(
             button->fontMetrics().elidedText(whole, Qt::ElideRight, widestText, Qt::TextShowMnemonic));
     });

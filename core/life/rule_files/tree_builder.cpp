@@ -8,6 +8,25 @@
 #include <unordered_map>
 
 namespace cellarium::life {
+namespace {
+
+/// Bit m: the neighbours so far can have used up exactly the inputs whose bits are set in m.
+using Matchings = std::bitset<256>;
+
+/// For each input, the matchings once it has been used too. It waits for the earlier inputs that equal it.
+std::array<Matchings, 8> afterEachInput(const Matchings& matchings, std::span<const unsigned> equalEarlier) {
+    std::array<Matchings, 8> after;
+    for (unsigned used = 0; used < 1U << equalEarlier.size(); ++used) {
+        for (std::size_t i = 0; matchings[used] && i < equalEarlier.size(); ++i) {
+            if ((used >> i & 1) == 0 && (equalEarlier[i] & ~used) == 0) {
+                after[i].set(used | 1U << i);
+            }
+        }
+    }
+    return after;
+}
+
+} // namespace
 
 TreeBuilder::TreeBuilder(int states, std::vector<NineCells> cells, WorkContext context)
     : states_(states),
@@ -137,14 +156,7 @@ void TreeBuilder::addPermuted(std::span<const StateSet> inputs, int output) {
         if (const auto found = known.find(matchings); found != known.end()) {
             return found->second;
         }
-        std::array<Matchings, 8> afterInput;
-        for (unsigned used = 0; used < 1U << neighbours.size(); ++used) {
-            for (std::size_t i = 0; matchings[used] && i < neighbours.size(); ++i) {
-                if ((used >> i & 1) == 0 && (equalEarlier[i] & ~used) == 0) {
-                    afterInput[i].set(used | 1U << i);
-                }
-            }
-        }
+        const auto afterInput = afterEachInput(matchings, equalEarlier);
         spend(256 + 8 * states_);
         return known[matchings] = makeNode(level, [&](int state) {
                    Matchings next;

@@ -41,8 +41,6 @@ public:
 private:
     /// Below `undecided_`, a new state. Above it, a node, which asks for the cell of its level.
     using Id = std::uint32_t;
-    /// Bit m: the neighbours so far can have used up exactly the inputs whose bits are set in m.
-    using Matchings = std::bitset<256>;
 
     struct NodeHash {
         const TreeBuilder* builder;

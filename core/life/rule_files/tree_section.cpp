@@ -7,6 +7,28 @@
 
 namespace cellarium::life {
 
+namespace {
+
+/// Adds the entries of a node's line, and returns its depth. `depths` are those of the earlier nodes.
+int addNode(std::span<const std::string_view> words, std::span<const int> depths, int declaredNodes,
+            StateTree& tree) {
+    const int depth = wholeBetween(words[0], "a node's depth", 1, static_cast<int>(tree.cells.size()));
+    for (const std::string_view word : words.subspan(1)) {
+        if (depth == 1) {
+            tree.entries.push_back(wholeBetween(word, "a state", 0, tree.states - 1));
+            continue;
+        }
+        const int node = wholeBetween(word, "a node's number", 0, declaredNodes - 1);
+        if (node >= std::ssize(depths) || depths[node] != depth - 1) {
+            throw Error(fmt::format("node {} is not an earlier node of depth {}", node, depth - 1));
+        }
+        tree.entries.push_back(node * tree.states);
+    }
+    return depth;
+}
+
+} // namespace
+
 StateTree readTreeSection(RuleLines& lines, WorkContext context) {
     using namespace nine;
     StateTree tree{0};
@@ -29,17 +51,7 @@ StateTree readTreeSection(RuleLines& lines, WorkContext context) {
             throw Error(
                 fmt::format("a node is its depth and {} numbers, not {}", tree.states, excerpt(line)));
         } else {
-            const int depth =
-                wholeBetween(words[0], "a node's depth", 1, static_cast<int>(tree.cells.size()));
-            for (const std::string_view word : std::span(words).subspan(1)) {
-                const int entry = wholeBetween(word, depth == 1 ? "a state" : "a node's number", 0,
-                                               depth == 1 ? tree.states - 1 : declaredNodes - 1);
-                if (depth > 1 && (entry >= std::ssize(depths) || depths[entry] != depth - 1)) {
-                    throw Error(fmt::format("node {} is not an earlier node of depth {}", entry, depth - 1));
-                }
-                tree.entries.push_back(depth == 1 ? entry : entry * tree.states);
-            }
-            depths.push_back(depth);
+            depths.push_back(addNode(words, depths, declaredNodes, tree));
         }
     }
     if (depths.empty() || std::ssize(depths) != declaredNodes || depths.back() != std::ssize(tree.cells)) {

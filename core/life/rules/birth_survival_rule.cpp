@@ -24,6 +24,21 @@ struct Half {
     std::size_t end;
 };
 
+/// Of the letter at a place, among those that its count takes.
+unsigned bitOfLetter(const RuleSpelling& spelling, std::size_t at, int count, NineCells neighbours) {
+    if (neighbours != nine::moore) {
+        throw spelling.mistake(at, "a rule that ends in H or V takes no letters after its numbers");
+    }
+    const std::string_view letters = henselLetters(count);
+    const std::size_t index = letters.find(spelling.folded()[at]);
+    if (index == absent) {
+        throw spelling.mistake(at, letters.empty() ? fmt::format("{} takes no letters", count)
+                                                   : fmt::format("{} takes only the letters {}", count,
+                                                                 fmt::join(letters, " ")));
+    }
+    return 1U << index;
+}
+
 /// Reads digits, each perhaps with letters or with a minus and letters.
 Conditions readConditions(const RuleSpelling& spelling, Half half, NineCells neighbours) {
     const std::string_view text = spelling.folded().substr(0, half.end);
@@ -42,16 +57,7 @@ Conditions readConditions(const RuleSpelling& spelling, Half half, NineCells nei
         const bool negated = text.substr(at).starts_with('-');
         unsigned named = 0;
         for (at += negated ? 1 : 0; at < text.size() && text[at] >= 'a'; ++at) {
-            const std::string_view letters = henselLetters(count);
-            if (neighbours != nine::moore) {
-                throw spelling.mistake(at, "a rule that ends in H or V takes no letters after its numbers");
-            }
-            if (letters.find(text[at]) == absent) {
-                throw spelling.mistake(at, letters.empty() ? fmt::format("{} takes no letters", count)
-                                                           : fmt::format("{} takes only the letters {}",
-                                                                         count, fmt::join(letters, " ")));
-            }
-            named |= 1U << letters.find(text[at]);
+            named |= bitOfLetter(spelling, at, count, neighbours);
         }
         if (named != 0 && std::exchange(negatedBefore[count], negated) == !negated) {
             throw spelling.mistake(after, fmt::format("{} has letters both with and without a minus", count));

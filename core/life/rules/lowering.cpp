@@ -77,6 +77,21 @@ Stencil stencilFor(Form form, RuleTable table) {
     return stencil;
 }
 
+/// Where the weights change both across and down. `filling` is added to the middle one.
+std::vector<SumStencil::Corner> cornersOf(const SumRule& rule, int filling) {
+    const auto weight = [&](int x, int y) { return rule.weightAt(x, y) + (x == 0 && y == 0 ? filling : 0); };
+    std::vector<SumStencil::Corner> corners;
+    for (int y = -rule.range - 1; y <= rule.range; ++y) {
+        for (int x = -rule.range - 1; x <= rule.range; ++x) {
+            if (const int factor = weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1);
+                factor != 0) {
+                corners.push_back({x, y, factor});
+            }
+        }
+    }
+    return corners;
+}
+
 } // namespace
 
 std::array<Stencil, 2> stencilsFor(const std::array<RuleTable, 2>& tables) {
@@ -170,15 +185,7 @@ std::optional<RuleTable> lowerToChoice(const StateTree& tree, StateStencil& sten
 LoweredSumRule::LoweredSumRule(const SumRule& rule) {
     // A hole in the middle would take four more corners, so it is filled, and live cells count one more.
     const int filling = rule.weightAt(0, 0) == 0 && rule.stateValues.empty() ? 1 : 0;
-    const auto weight = [&](int x, int y) { return rule.weightAt(x, y) + (x == 0 && y == 0 ? filling : 0); };
-    for (int y = -rule.range - 1; y <= rule.range; ++y) {
-        for (int x = -rule.range - 1; x <= rule.range; ++x) {
-            if (const int factor = weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1);
-                factor != 0) {
-                corners_.push_back({x, y, factor});
-            }
-        }
-    }
+    corners_ = cornersOf(rule, filling);
     const auto [least, most] = rule.extremes();
     const int spread = most + filling - least;
     stencil_ = {.range = rule.range,

@@ -17,6 +17,17 @@ int stateAtCell(StateAt stateAt, NineCells cell) {
     return stateAt(std::countr_zero(cell) % 3 - 1, std::countr_zero(cell) / 3 - 1);
 }
 
+/// `flipped` says that the background is alive, so that a cell which is kept as live is really dead.
+int sumAround(const SumRule& rule, StateAt stateAt, bool flipped) {
+    int sum = 0;
+    for (int y = -rule.range; y <= rule.range; ++y) {
+        for (int x = -rule.range; x <= rule.range; ++x) {
+            sum += rule.weightAt(x, y) * rule.valueOf(flipped ? 1 - stateAt(x, y) : stateAt(x, y));
+        }
+    }
+    return sum;
+}
+
 RuleDefinition definitionOf(const RuleFile& file) {
     const NineCells cells =
         std::accumulate(file.tree.cells.begin(), file.tree.cells.end(), 0U, std::bit_or());
@@ -200,13 +211,7 @@ int Rule::next(StateAt stateAt, int phase) const {
     std::uint32_t near = 0;
     if (const auto& sumRule = definition.sumRule) {
         const auto [flipped, flipsNext] = data_->backgrounds.at(phase);
-        int sum = 0;
-        for (int y = -sumRule->range; y <= sumRule->range; ++y) {
-            for (int x = -sumRule->range; x <= sumRule->range; ++x) {
-                sum +=
-                    sumRule->weightAt(x, y) * sumRule->valueOf(flipped ? 1 - stateAt(x, y) : stateAt(x, y));
-            }
-        }
+        const int sum = sumAround(*sumRule, stateAt, flipped);
         lives = ((own == 1) != flipped ? sumRule->survival : sumRule->birth).contains(sum) != flipsNext;
     } else {
         NineCells live = 0;

@@ -77,6 +77,19 @@ void gatherChanges(const WindowJob& job, const Sources& sources, const StateWind
     }
 }
 
+/// Marks, band by band, the cells of any digit that differ from their copies.
+void compareDigits(const StateWindow& window, const WindowColumn* copies, bool addToChanges, Word* changes) {
+    for (int band = 0; band < window.groups * lanes; band += lanes) {
+        Words changed = addToChanges ? load(changes + band) : Words(0);
+        for (int digit = 0; digit < window.stencils.states->digits; ++digit) {
+            for (long offset = band; offset < long{phases} * windowBands; offset += windowBands) {
+                changed = changed | (at(window.digits[digit], offset) ^ at(copies[digit], offset));
+            }
+        }
+        changed.store_unaligned(changes + band);
+    }
+}
+
 void advanceStates(const WindowJob& job, Scratch& scratch) {
     const StateWindow window{job.stencils, scratch.pool, job.bands / lanes, job.wallRight, job.wallBelow};
     const int digits = job.stencils.states->digits;
@@ -95,17 +108,6 @@ void advanceStates(const WindowJob& job, Scratch& scratch) {
             });
         }
     };
-    const auto compare = [&](const WindowColumn* copies, bool addToChanges) {
-        for (int band = 0; band < window.groups * lanes; band += lanes) {
-            Words changed = addToChanges ? load(changes + band) : Words(0);
-            for (int digit = 0; digit < digits; ++digit) {
-                for (long offset = band; offset < long{phases} * windowBands; offset += windowBands) {
-                    changed = changed | (at(window.digits[digit], offset) ^ at(copies[digit], offset));
-                }
-            }
-            changed.store_unaligned(changes + band);
-        }
-    };
     if (job.stencils.states->law == StateLaw::Tree) {
         gatherChanges(job, scratch.sources, window, scratch.first[0]);
         TreeStepper::step(window, job, scratch.first[0]);
@@ -114,12 +116,12 @@ void advanceStates(const WindowJob& job, Scratch& scratch) {
             if (compares && (left == job.generations || left == 2)) {
                 keep(left == 2 ? scratch.earlier : scratch.first);
             } else if (compares && left == 1) {
-                compare(scratch.first, false);
+                compareDigits(window, scratch.first, false, changes);
             }
         });
     }
     if (compares) {
-        compare(scratch.earlier, true);
+        compareDigits(window, scratch.earlier, true, changes);
     }
 
     const int topBand = job.updateTop / phases / lanes * lanes;

@@ -67,6 +67,41 @@ void addRowOf(const Word* cells, int words, const std::uint8_t* above, std::uint
     }
 }
 
+/// Sets the bits of the cells whose sums lie in any of the intervals.
+template <class Sum, int wordsAtOnce>
+[[gnu::always_inline]] inline void decideWords(const typename SumVector<Sum>::Type* sums,
+                                               SumStencil::Intervals intervals, Word* lives) {
+    using Sums = SumVector<Sum>;
+    using Vector = typename Sums::Type;
+    // Comparing is quicker with signs, so both sides are moved down by half of the range.
+    constexpr Sum half = Sum{1} << (8 * sizeof(Sum) - 1);
+    using Signed = decltype(Vector{} < Vector{});
+    Signed misses[wordsAtOnce * Sums::perWord];
+    const auto compare = [&](SumStencil::Interval interval, auto join) __attribute__((always_inline)) {
+        Vector start = Vector{} + static_cast<Sum>(interval.first + half);
+        auto length = Signed(Vector{} + static_cast<Sum>(interval.last - interval.first + half));
+#pragma GCC unroll 16
+        for (int i = 0; i < wordsAtOnce * Sums::perWord; ++i) {
+            misses[i] = join(i, Signed(sums[i] - start) > length);
+        }
+    };
+    compare(intervals.count > 0 ? intervals.items[0] : SumStencil::Interval{},
+            [](int, Signed outside) { return outside; });
+    for (int index = 1; index < intervals.count; ++index) {
+        compare(intervals.items[index], [&](int i, Signed outside) { return misses[i] & outside; });
+    }
+#pragma GCC unroll 8
+    for (int word = 0; word < wordsAtOnce; ++word) {
+        Word dead = intervals.count > 0 ? 0 : ~Word{0};
+#pragma GCC unroll 16
+        for (int i = 0; i < Sums::perWord; ++i) {
+            dead |= simd::trueLanes<sizeof(Sum)>(Words::register_type(misses[word * Sums::perWord + i]))
+                    << i * Sums::lanes;
+        }
+        lives[first + word] = ~dead;
+    }
+}
+
 template <class Sum>
 void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uint8_t* const* rows, int words,
                  Verdicts& __restrict verdicts) {
@@ -108,39 +143,8 @@ void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uin
                     [&](long i) { return sums[i] + Sums::at(totals, i) * static_cast<Sum>(corner.factor); });
             }
         }
-        const auto decide = [&](SumStencil::Intervals intervals, Word* lives) __attribute__((always_inline)) {
-            // Comparing is quicker with signs, so both sides are moved down by half of the range.
-            constexpr Sum half = Sum{1} << (8 * sizeof(Sum) - 1);
-            using Signed = decltype(Vector{} < Vector{});
-            Signed misses[wordsAtOnce * Sums::perWord];
-            const auto compare = [&](SumStencil::Interval interval,
-                                     auto join) __attribute__((always_inline)) {
-                Vector start = Vector{} + static_cast<Sum>(interval.first + half);
-                auto length = Signed(Vector{} + static_cast<Sum>(interval.last - interval.first + half));
-#pragma GCC unroll 16
-                for (int i = 0; i < wordsAtOnce * Sums::perWord; ++i) {
-                    misses[i] = join(i, Signed(sums[i] - start) > length);
-                }
-            };
-            compare(intervals.count > 0 ? intervals.items[0] : SumStencil::Interval{},
-                    [](int, Signed outside) { return outside; });
-            for (int index = 1; index < intervals.count; ++index) {
-                compare(intervals.items[index], [&](int i, Signed outside) { return misses[i] & outside; });
-            }
-#pragma GCC unroll 8
-            for (int word = 0; word < wordsAtOnce; ++word) {
-                Word dead = intervals.count > 0 ? 0 : ~Word{0};
-#pragma GCC unroll 16
-                for (int i = 0; i < Sums::perWord; ++i) {
-                    dead |=
-                        simd::trueLanes<sizeof(Sum)>(Words::register_type(misses[word * Sums::perWord + i]))
-                        << i * Sums::lanes;
-                }
-                lives[first + word] = ~dead;
-            }
-        };
-        decide(stencil.birth[phase], verdicts.births);
-        decide(stencil.survival[phase], verdicts.survivals);
+        decideWords<Sum, wordsAtOnce>(sums, stencil.birth[phase], verdicts.births);
+        decideWords<Sum, wordsAtOnce>(sums, stencil.survival[phase], verdicts.survivals);
     }
 }
 
