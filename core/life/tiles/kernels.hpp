@@ -89,7 +89,7 @@ struct StateKernels {
     /// The window has one column, and its cells end at WindowJob::wallRight and wallBelow, which are always
     /// set. A tree takes one generation at a time.
     void (*advance)(const WindowJob& job, Scratch& scratch);
-    /// HashLife's base case: as LeafKernels::advanceCentre, with four quarters and a centre for each digit.
+    /// HashLife's base case: as LeafKernels::advance, with four quarters and a centre for each digit.
     /// It is not for rules from files.
     void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
                           std::uint32_t* centres);

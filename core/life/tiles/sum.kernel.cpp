@@ -98,7 +98,7 @@ template <class Sum, int wordsAtOnce>
             dead |= simd::trueLanes<sizeof(Sum)>(Words::register_type(misses[word * Sums::perWord + i]))
                     << i * Sums::lanes;
         }
-        lives[first + word] = ~dead;
+        lives[word] = ~dead;
     }
 }
 
@@ -143,8 +143,8 @@ void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uin
                     [&](long i) { return sums[i] + Sums::at(totals, i) * static_cast<Sum>(corner.factor); });
             }
         }
-        decideWords<Sum, wordsAtOnce>(sums, stencil.birth[phase], verdicts.births);
-        decideWords<Sum, wordsAtOnce>(sums, stencil.survival[phase], verdicts.survivals);
+        decideWords<Sum, wordsAtOnce>(sums, stencil.birth[phase], verdicts.births + first);
+        decideWords<Sum, wordsAtOnce>(sums, stencil.survival[phase], verdicts.survivals + first);
     }
 }
 

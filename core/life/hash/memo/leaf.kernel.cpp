@@ -136,10 +136,9 @@ template <class Circuit>
     }
 }
 
-void advanceCentre(const std::uint32_t* const* quarters, int generations, Stencils stencils,
-                   std::uint32_t* centre) {
+void advance(const std::uint32_t* const* quarters, int generations, Stencils stencils, LeafTarget target) {
     if (generations == 0) {
-        storeCentre(joinQuarters(quarters), centre);
+        storeCentre(joinQuarters(quarters), target.centre);
         return;
     }
     withCircuits<Words>(stencils, [&](const auto& first, const auto& second) {
@@ -147,12 +146,16 @@ void advanceCentre(const std::uint32_t* const* quarters, int generations, Stenci
         for (int generation = 0; generation < generations; ++generation) {
             stepSquare(square, generation % 2 == 0 ? first : second);
         }
-        storeCentre(deinterleaved(square), centre);
+        if (target.centre != nullptr) {
+            storeCentre(deinterleaved(square), target.centre);
+        } else {
+            square = deinterleaved(square);
+            __builtin_memcpy(target.whole, &square, sizeof square);
+        }
     });
 }
 
 } // namespace
 } // namespace cellarium::life::memo
 
-CELLARIUM_DEFINE_KERNELS(cellarium::life::memo::LeafKernels,
-                         {.advanceCentre = cellarium::life::memo::advanceCentre})
+CELLARIUM_DEFINE_KERNELS(cellarium::life::memo::LeafKernels, {cellarium::life::memo::advance})

@@ -7,12 +7,18 @@
 
 namespace cellarium::life::memo {
 
+/// Where the result of a square of 64 × 64 cells goes. One of the two is set.
+struct LeafTarget {
+    std::uint32_t* centre; ///< Its middle 32 × 32 cells.
+    std::uint64_t* whole;  ///< All its rows. Each generation has spoilt one more cell from the edges.
+};
+
 /// HashLife's base case.
 struct LeafKernels {
-    /// Takes the four 32 × 32 quarters of a square (nw, ne, sw, se; bit x of word y is a cell) and writes its
-    /// 32 × 32 centre after 0 to 16 generations.
-    void (*advanceCentre)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
-                          std::uint32_t* centre);
+    /// Takes the four 32 × 32 quarters of a square (nw, ne, sw, se; bit x of word y is a cell) and advances
+    /// it by 0 to 16 generations. Only the centre can be had after 0.
+    void (*advance)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                    LeafTarget target);
 };
 
 } // namespace cellarium::life::memo

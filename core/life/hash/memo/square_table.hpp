@@ -150,4 +150,28 @@ private:
     alignas(64) std::atomic<Id> issued_ = 1;
 };
 
+/// The eastern half of one pair of quarters with the western half of the next.
+constexpr std::uint64_t between(std::uint64_t west, std::uint64_t east) {
+    return west >> 32 | east << 32;
+}
+
+/// The nine overlapping squares of half the side, row by row.
+inline void cutIntoNine(const SquareTable<Square>& table, const Square& square, Square* nine) {
+    Square nw = table[square.quarter(0)];
+    Square ne = table[square.quarter(1)];
+    Square sw = table[square.quarter(2)];
+    Square se = table[square.quarter(3)];
+    Square north{between(nw.north, ne.north), between(nw.south, ne.south)};
+    Square south{between(sw.north, se.north), between(sw.south, se.south)};
+    nine[0] = nw;
+    nine[1] = north;
+    nine[2] = ne;
+    nine[3] = {nw.south, sw.north};
+    nine[4] = {north.south, south.north};
+    nine[5] = {ne.south, se.north};
+    nine[6] = sw;
+    nine[7] = south;
+    nine[8] = se;
+}
+
 } // namespace cellarium::life::memo

@@ -18,6 +18,9 @@ Level& Store::level(int number) {
 }
 
 void Store::prepareAllotments() {
+    while (std::ssize(streamCaches_) < workers_.count()) {
+        streamCaches_.emplace_back(booking_.account());
+    }
     allotments_.resize(workers_.count());
     for (auto& allotments : allotments_) {
         allotments.resize(levelEnd() + 4); // The spare ones keep workers' cache lines apart.
@@ -237,6 +240,7 @@ private:
 };
 
 void Store::moveInto(Store& fresh, Root& root, std::size_t keptBytes, const Progress& progress) && {
+    streamCaches_.clear();
     Mover mover(*this, fresh, progress);
     root.square = mover.move(root.square, root.level);
     const std::size_t limit = std::exchange(fresh.limit_, keptBytes);

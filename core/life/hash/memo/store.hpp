@@ -5,6 +5,7 @@
 #include "base/workers.hpp"
 #include "life/hash/memo/future_table.hpp"
 #include "life/hash/memo/square_table.hpp"
+#include "life/hash/memo/stream_cache.hpp"
 #include "life/rules/rule.hpp"
 
 #include <span>
@@ -88,7 +89,8 @@ public:
     [[nodiscard]] int levelEnd() const { return baseLevel() + static_cast<int>(levels_.size()); }
     /// Indexed by the level's number.
     [[nodiscard]] std::span<Allotment> allotmentsOf(int worker) { return allotments_[worker]; }
-    /// Call before workers use their allotments, and after making levels.
+    [[nodiscard]] StreamCache& streamCacheOf(int worker) { return streamCaches_[worker]; }
+    /// Call before workers use their allotments and caches, and after making levels.
     void prepareAllotments();
 
     /// These make room as they need it.
@@ -123,6 +125,7 @@ private:
     SquareTable<Stack> stacks_;
     std::vector<std::unique_ptr<Level>> levels_;
     std::vector<std::vector<Allotment>> allotments_{std::vector<Allotment>(quad::leafLevel + 1)};
+    std::vector<StreamCache> streamCaches_;
     Booking booking_;
     std::size_t limit_;
     Workers workers_;

@@ -2,6 +2,7 @@
 
 #include "life/hash/memo/byte_squares.hpp"
 #include "life/hash/memo/scratch_stack.hpp"
+#include "life/hash/memo/stream_stepper.hpp"
 
 namespace cellarium::life::memo {
 namespace {
@@ -10,11 +11,6 @@ using State = FutureTable::State;
 
 /// Squares of one level are worked out so many at a time.
 constexpr std::size_t batchSize = 96;
-
-/// The eastern half of one pair of quarters with the western half of the next.
-constexpr std::uint64_t between(std::uint64_t west, std::uint64_t east) {
-    return west >> 32 | east << 32;
-}
 
 class Walker;
 
@@ -39,6 +35,7 @@ public:
           shared_(shared),
           leaves_(walk.store.leaves()),
           allotments_(walk.store.allotmentsOf(worker)),
+          streams_(walk.store.streamCacheOf(worker)),
           stamp_(worker << 19) {}
 
     /// Works out the centres of at most batchSize squares after a stride.
@@ -117,25 +114,6 @@ private:
         }
     }
 
-    /// The nine overlapping squares of half the side, row by row.
-    static void cutIntoNine(const SquareTable<Square>& table, const Square& square, Square* nine) {
-        Square nw = table[square.quarter(0)];
-        Square ne = table[square.quarter(1)];
-        Square sw = table[square.quarter(2)];
-        Square se = table[square.quarter(3)];
-        Square north{between(nw.north, ne.north), between(nw.south, ne.south)};
-        Square south{between(sw.north, se.north), between(sw.south, se.south)};
-        nine[0] = nw;
-        nine[1] = north;
-        nine[2] = ne;
-        nine[3] = {nw.south, sw.north};
-        nine[4] = {north.south, south.north};
-        nine[5] = {ne.south, se.north};
-        nine[6] = sw;
-        nine[7] = south;
-        nine[8] = se;
-    }
-
     template <class Content>
     bool intern(SquareTable<Content>& table, int level, std::span<const Content> contents, Id* ids) {
         ScratchStack::Frame frame(scratch_);
@@ -148,14 +126,20 @@ private:
             table.prefetchMatch(hashes[i]);
         }
         for (std::size_t i = 0; i < contents.size(); ++i) {
-            while ((ids[i] = table.intern(contents[i], hashes[i], allotments_[level].ids, shared_.sharing)) ==
-                   interrupted) {
-                if (!makeRoom()) {
-                    return false;
-                }
+            if ((ids[i] = internOne(table, level, contents[i], hashes[i])) == interrupted) {
+                return false;
             }
         }
         return true;
+    }
+
+    template <class Content>
+    Id internOne(SquareTable<Content>& table, int level, const Content& content, std::uint64_t hash) {
+        Id id = 0;
+        do {
+            id = table.intern(content, hash, allotments_[level].ids, shared_.sharing);
+        } while (id == interrupted && makeRoom());
+        return id;
     }
 
     [[gnu::noinline]] bool advanceLeaves(std::span<const Square> squares, int generations, Id* centres) {
@@ -171,7 +155,8 @@ private:
             for (int quarter = 0; quarter < 4; ++quarter) {
                 quarters[quarter] = leaves_[squares[i].quarter(quarter)].rows.data();
             }
-            walk_.kernels.advanceCentre(quarters.data(), generations, walk_.stencils, results[i].rows.data());
+            walk_.kernels.advance(quarters.data(), generations, walk_.stencils,
+                                  {.centre = results[i].rows.data()});
         }
         return intern<Leaf>(leaves_, quad::leafLevel, {results.data(), squares.size()}, centres);
     }
@@ -344,8 +329,34 @@ private:
         return false;
     }
 
+    /// Does those of the jobs that hold nothing but streams.
+    [[gnu::noinline]] bool moveStreams(Level& level, std::span<const Job> jobs) {
+        const auto internSquare = [&](Level& at, const Square& square) {
+            return internOne(at.squares, at.number, square, hashOf(square));
+        };
+        const auto internLeaf = [&](const Leaf& leaf) {
+            return internOne(leaves_, quad::leafLevel, leaf, hashOf(leaf));
+        };
+        const auto pauses = [&] { return mustPause(1); };
+        const StreamStepper::Host host{walk_.store,  walk_.kernels, walk_.stencils,
+                                       internSquare, internLeaf,    pauses};
+        StreamStepper stepper(host, streams_);
+        return std::ranges::all_of(jobs, [&](const Job& job) {
+            const std::atomic_ref entry(*job.entry);
+            const bool isKnown = (entry.load(std::memory_order_relaxed) & FutureTable::known) != 0;
+            const std::optional<Id> centre = isKnown ? std::nullopt : stepper.centreOf(level, job.square);
+            if (centre && centre != interrupted) {
+                entry.store(FutureTable::known | *centre, std::memory_order_release);
+            }
+            return centre != interrupted;
+        });
+    }
+
     /// Does the jobs that nobody else has finished meanwhile, batch by batch.
     bool work(Level& level, Stride stride, std::span<const Job> jobs) {
+        if (stride == Stride::Full && StreamStepper::suits(walk_.store, level) && !moveStreams(level, jobs)) {
+            return false;
+        }
         ScratchStack::Frame frame(scratch_);
         const std::size_t batches = (jobs.size() + batchSize - 1) / batchSize;
         const std::span squares =
@@ -376,6 +387,7 @@ private:
     SharedWalkState& shared_;
     SquareTable<Leaf>& leaves_;
     std::span<Allotment> allotments_;
+    StreamCache& streams_;
     State stamp_; ///< Marks the entries that one pass has taken, so that it takes equal squares only once.
     std::size_t sinceLook_ = 0;
     ScratchStack scratch_;
