@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cellarium::runner {
 
@@ -52,34 +53,48 @@ BigInt Pacer::take(Instant time, Seconds watching) {
 }
 
 /// It takes as many steps as fit in a slice. HashLife may need longer than that even for one, and hardly
-/// longer for two, so it also takes more for as long as that makes each step much cheaper.
+/// longer for many, so it also takes more for as long as that makes each step cheaper.
 void Pacer::chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time) {
-    constexpr double muchCheaper = 0.75;
+    constexpr double cheaper = 0.85;
     constexpr Seconds timeBetweenTries{2};
     const int power = unlimitedPower_;
-    costs_[power] = stepping.count() / std::max(made.toDouble(), 0.5);
+    costs_[power] = stepping.count() / made.toDouble();
     if (time >= nextTry_) {
         costs_[power + 1] = 0;
         nextTry_ = time + std::max(timeBetweenTries, 8 * stepping);
     }
-    const bool hasPaid = power == 0 || costs_[power] < muchCheaper * costs_[power - 1];
+    // One doubling's gain is easily lost in noise, or in a turn of the pattern. That of two is not.
+    const bool hasPaid = power == 0 || costs_[power] < cheaper * costs_[power - 1] ||
+                         (power > 1 && costs_[power] < cheaper * cheaper * cheaper * costs_[power - 2]);
     if (made == taken_ &&
-        (stepping < sliceTime_ || (hasPaid && costs_[power + 1] < muchCheaper * costs_[power]))) {
+        (stepping < sliceTime_ || (hasPaid && costs_[power + 1] < cheaper * costs_[power]))) {
         unlimitedPower_ = std::min(power + 1, fastestPower);
     } else if (stepping > 2.5 * sliceTime_ && !hasPaid) {
         --unlimitedPower_;
     }
 }
 
+void Pacer::giveUpHopelessPower() {
+    constexpr double muchDearer = 4;
+    const int power = unlimitedPower_;
+    const double leastCost = unrewarded_.count() / taken_.toDouble();
+    if (power > 0 && unrewarded_ > Seconds(1) && leastCost > muchDearer * costs_[power - 1]) {
+        costs_[unlimitedPower_--] = leastCost;
+        unrewarded_ = {};
+    }
+}
+
 void Pacer::finish(const BigInt& made, Seconds stepping, Instant time) {
+    unfinished_ = speed_.unlimited ? 0 : taken_ - made;
+    if (made == 0) {
+        unrewarded_ += stepping;
+        giveUpHopelessPower();
+        rate_ = 0;
+        return;
+    }
+    stepping += std::exchange(unrewarded_, {});
     if (speed_.unlimited) {
         chooseUnlimitedPower(made, stepping, time);
-    } else {
-        unfinished_ = taken_ - made;
-    }
-    if (made == 0) {
-        rate_ = counted_ = 0;
-        return;
     }
     secondsPerStep_ = stepping.count() / made.toDouble();
 

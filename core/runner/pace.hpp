@@ -45,6 +45,8 @@ public:
 
 private:
     void chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time);
+    /// For steps that are long in coming, as when a pattern has turned to chaos.
+    void giveUpHopelessPower();
 
     Speed speed_;
     Instant due_;
@@ -53,7 +55,8 @@ private:
     int unlimitedPower_ = 0; ///< As fast as possible takes 2 to this power steps at a time.
     /// By power: the seconds a step took when it was last tried, or 0.
     std::array<double, fastestPower + 2> costs_{};
-    Instant nextTry_; ///< When a higher power that did not pay may be tried again.
+    Instant nextTry_;      ///< When a higher power that did not pay may be tried again.
+    Seconds unrewarded_{}; ///< Spent on slices that have made no step yet, and that the next goes on from.
     double secondsPerStep_ = 0;
     Seconds sliceTime_{}; ///< How long to step between two frames, when there is more to do than time.
 

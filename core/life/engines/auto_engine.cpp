@@ -29,7 +29,7 @@ bool looksConstructed(const Shape& shape) {
 
 AutoEngine::AutoEngine(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {
     if (hashLife() != nullptr) {
-        selector_.startWithoutTrial();
+        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
     }
 }
 
@@ -156,7 +156,7 @@ bool AutoEngine::escape(const Progress& progress) {
     if (fromHashLife) {
         selector_.moved(1); // It has just failed, so it has to wait for its next trial.
     } else {
-        selector_.startWithoutTrial();
+        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
     }
     return true;
 }
@@ -192,6 +192,7 @@ bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const
 
 void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
     stretch_ = 0; // A world that slept through long stretches may now be busy.
+    const bool wasOnTiles = hashLife() == nullptr;
     if (hashLife() != nullptr) {
         if (const auto obstacle = hashLife()->obstacleTo(areas, shape, ink, progress)) {
             auto tiles = forcedOntoTiles(laws(), *obstacle, progress);
@@ -202,13 +203,15 @@ void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink
     } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && favoursTree(shape, progress) &&
                (sharedColour() == ink || !bounds()) && canAffordTree(footprintOfTiles(*engine_))) {
         engine_ = onHashLife(*engine_, laws(), progress);
-        selector_.startWithoutTrial();
     }
     // Only the part of a tree within the edges has to fit on tiles.
     const auto edges = laws().grid.edges();
     engine_->replace(
         areas, edges && shape.tree() != nullptr ? shape.cropped(*edges, {machine().memory, progress}) : shape,
         ink, progress);
+    if (wasOnTiles && hashLife() != nullptr) {
+        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
+    }
 }
 
 void AutoEngine::clear() {

@@ -47,8 +47,16 @@ bool EngineSelector::startTrial(double generationsLeft, const Footprint& footpri
     return true;
 }
 
-void EngineSelector::startWithoutTrial() {
-    granted_ = secondsLeft_ = 2e-3;
+double EngineSelector::untriedGrant(double generationsLeft, const Footprint& footprint) {
+    // A small pattern may soon be far larger or smaller, so there the forecast counts for little.
+    const double forecast =
+        guessedBlockSeconds * footprint.blocks * std::min(generationsLeft, mostGenerations);
+    return std::min(trialShare * forecast, firstGrantAtMost + 30 * footprint.secondsToMove()) +
+           8 * footprint.secondsToMove();
+}
+
+void EngineSelector::startWithoutTrial(const Footprint& least) {
+    granted_ = secondsLeft_ = std::max(2e-3, untriedGrant(0, least));
     tileCost_.reset();
     hashGenerations_ = hashSeconds_ = 0;
 }
@@ -75,12 +83,7 @@ bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Foo
     }
     const double saved = secondsSaved(footprint->blocks);
     if (!tileCost_) {
-        // It came without a trial, so its grant is set here. It leaves only for a loss that outweighs the
-        // move.
-        const double forecast =
-            guessedBlockSeconds * footprint->blocks * std::min(generationsLeft, mostGenerations);
-        granted_ = std::max(granted_, std::min(trialShare * forecast, firstGrantAtMost) +
-                                          4 * footprint->secondsToMove());
+        granted_ = std::max(granted_, untriedGrant(generationsLeft, *footprint));
     }
     secondsLeft_ = granted_ + saved;
     if (secondsLeft_ < std::max(granted_ / 4, smallestGrant / 2) &&

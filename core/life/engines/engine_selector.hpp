@@ -33,8 +33,9 @@ public:
     }
     /// Starts the trial if it is affordable for a pattern of this size.
     bool startTrial(double generationsLeft, const Footprint& footprint);
-    /// HashLife takes over untried, since tiles are no choice or a poor one.
-    void startWithoutTrial();
+    /// HashLife takes over untried, since tiles are no choice or a poor one. Measuring the pattern takes a
+    /// walk of its tree, so at first it goes by a size that the pattern has at least.
+    void startWithoutTrial(const Footprint& least);
 
     void hashLifeRan(double generations, double seconds);
     /// How long HashLife may go on before it is judged. 0 when that is now.
@@ -53,6 +54,8 @@ private:
     static constexpr int stretchesToSettle = 3;
 
     [[nodiscard]] double allowance(double generationsLeft) const;
+    /// For HashLife when it came without a trial. It leaves only for a loss that outweighs the move.
+    [[nodiscard]] static double untriedGrant(double generationsLeft, const Footprint& footprint);
     [[nodiscard]] double secondsSaved(double blocks) const;
 
     std::optional<double> tileCost_; ///< A generation, lately.

@@ -18,10 +18,17 @@ EngineChoice choiceBehind(const Engine& engine) {
 
 /// Whether tiles might take more than a few seconds, if every cell stayed busy.
 bool isLongJump(const Engine& engine, const BigInt& generations) {
-    constexpr double manyCellSteps = 2e10;
+    constexpr double manySeconds = 5;
     constexpr double leastCells = 2000; // What a generation costs, however few cells there are.
+    const Rule& rule = engine.laws().rule;
+    // A live cell's generation in a young soup, in seconds.
+    const double cost = rule.stencilsFrom(0).first->form == Stencil::Form::Terms ||
+                                rule.sumStencil() != nullptr || rule.states() > 2 ||
+                                engine.laws().colouring.scheme == Scheme::Rainbow || !engine.sharedColour()
+                            ? 2.5e-10
+                            : 2.5e-11;
     const double population = engine.population(std::nullopt).toDouble();
-    return population > 0 && generations.toDouble() * (population + leastCells) > manyCellSteps;
+    return population > 0 && generations.toDouble() * (population + leastCells) * cost > manySeconds;
 }
 
 void giveOneColour(World& world, Progress& progress) {

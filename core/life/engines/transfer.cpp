@@ -49,6 +49,12 @@ Footprint footprintOfTiles(const Engine& tiles) {
         count};
 }
 
+Footprint leastFootprintOfTree(const Engine& hashLife) {
+    const double blocks =
+        static_cast<double>(hashLife.memoryUsed()) / (2 * quad::leafBytes + quad::branchBytes);
+    return {blocks, blocks / 16};
+}
+
 bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget) {
     constexpr Rect safelyWithin{rectRange.x / 2, rectRange.y / 2, rectRange.width / 2, rectRange.height / 2};
     return footprint.tiles * static_cast<double>(tiles::TileStore::bytesPerTile(rule.digits())) <=

@@ -14,6 +14,8 @@ std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, c
 Footprint footprintOf(const Shape& cells, const Progress& progress);
 /// An estimate, from the population and the memory.
 Footprint footprintOfTiles(const Engine& tiles);
+/// Roughly, from the memory of its different squares.
+Footprint leastFootprintOfTree(const Engine& hashLife);
 /// Whether tiles can hold these cells with room to run.
 bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget);
 

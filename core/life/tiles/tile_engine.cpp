@@ -67,34 +67,55 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
     if (generations > 0 && !colours_.mixed() && colours_.birthsDiffer()) {
         mixColours(false, progress); // Only Hybrid's can be cancelled, and there births never differ.
     }
-    const BigInt end = generation_ + generations;
+    const BigInt start = generation_;
+    const auto makeMissingTile = [this](Point index) -> Tile& { return makeTile(index); };
+    if (colours_.mixed() || !tiles::LoneShips::suit(laws_, generations)) {
+        runPasses(generations, nullptr, progress);
+    } else {
+        tiles::LoneShips ships(store_, laws_.rule, machine_, makeMissingTile);
+        const auto putShipsBack = [&] { ships.putAllBack(*(generation_ - start).toInt64()); };
+        try {
+            runPasses(generations, &ships, progress);
+        } catch (...) {
+            putShipsBack();
+            throw;
+        }
+        putShipsBack();
+    }
+    // Activity comes and goes, so some room is kept for it.
+    giveBackMemory(store_.tiles().size() / 4 + 2 * store_.usualSlabTiles());
+}
+
+void TileEngine::runPasses(const BigInt& generations, tiles::LoneShips* ships, Progress& progress) {
     const double total = generations.toDouble();
-    for (double done = 0; generation_ < end && !progress.shouldYield(); progress.report(done / total)) {
-        const BigInt remaining = end - generation_;
+    for (BigInt done = 0; done < generations && !progress.shouldYield();
+         progress.report(done.toDouble() / total)) {
+        BigInt length = generations - done;
+        if (ships != nullptr) {
+            length = std::min(length, BigInt(ships->prepare(*done.toInt64())));
+        }
         if (store_.active().empty()) {
             // Everything sleeps, and the two planes are all the future there is.
-            if (remaining % 2 != 0) {
+            if (length % 2 != 0) {
                 store_.swapPlanes();
             }
-            generation_ = end;
         } else {
             const std::int64_t longest = std::min<std::int64_t>(
                 colours_.mixed() ? 1 : scheduler_.bestPass(store_, laws_.rule), generationsWithinLimits());
             const auto pass =
-                static_cast<int>((std::min(remaining.toInt64().value_or(longest), longest) - 1) | 1);
+                static_cast<int>((std::min(length.toInt64().value_or(longest), longest) - 1) | 1);
             const auto makeMissingTile = [this](Point index) -> Tile& { return makeTile(index); };
             if (!scheduler_.run(store_, colours_, laws_.rule, laws_.rule.phaseAt(generation_), pass,
                                 makeMissingTile, progress)) {
                 break;
             }
-            generation_ += pass;
-            done += pass;
+            length = pass;
         }
+        generation_ += length;
+        done += length;
         colours_.setGeneration(generation_);
         keepColoursLean();
     }
-    // Activity comes and goes, so some room is kept for it.
-    giveBackMemory(store_.tiles().size() / 4 + 2 * store_.usualSlabTiles());
 }
 
 std::int64_t TileEngine::generationsWithinLimits() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "life/engine.hpp"
+#include "life/tiles/lone_ships.hpp"
 #include "life/tiles/scheduler.hpp"
 
 namespace cellarium::life {
@@ -58,6 +59,9 @@ private:
     [[nodiscard]] bool coversAllCells(std::span<const Box> areas) const;
     void eraseAreas(std::span<const Box> areas);
     void addCells(const Shape& shape, Rgb ink, const Progress& progress);
+
+    /// `ships` may be null.
+    void runPasses(const BigInt& generations, tiles::LoneShips* ships, Progress& progress);
 
     /// Books a store of this capacity, and colours for so many tiles. Throws a BudgetError.
     void book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile);

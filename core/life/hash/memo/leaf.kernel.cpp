@@ -137,7 +137,7 @@ template <class Circuit>
 }
 
 void advance(const std::uint32_t* const* quarters, int generations, Stencils stencils, LeafTarget target) {
-    if (generations == 0) {
+    if (generations == 0 && target.centre != nullptr) {
         storeCentre(joinQuarters(quarters), target.centre);
         return;
     }
@@ -155,7 +155,80 @@ void advance(const std::uint32_t* const* quarters, int generations, Stencils ste
     });
 }
 
+/// Each lane holds another square, so only the rows that can still reach the centre need to be stepped.
+template <class Circuit>
+[[gnu::always_inline]] inline void stepRows(Wide* rows, int first, int end, const Circuit& circuit) {
+    const auto rowAt = [&](int y) __attribute__((always_inline)) {
+        const Wide row = rows[y];
+        return Circuit::row(toWords(row + row), toWords(row), toWords(row >> 1));
+    };
+    Row<Words> above = rowAt(first - 1);
+    Row<Words> upper = rowAt(first);
+#pragma GCC unroll 2
+    for (int y = first; y < end; y += 2) {
+        Row<Words> lower = rowAt(y + 1);
+        Row<Words> below = rowAt(y + 2);
+        TwoRows<Words> next = circuit(above, upper, lower, below);
+        rows[y] = Wide(next.upper.data);
+        rows[y + 1] = Wide(next.lower.data);
+        above = lower;
+        upper = below;
+    }
+}
+
+/// Swaps rows and lanes in a run of as many vectors as there are lanes.
+template <int lanes = wordLanes>
+[[gnu::always_inline]] inline void transpose(Wide* rows) {
+    if constexpr (lanes > 1) {
+        Wide zipped[wordLanes];
+#pragma GCC unroll 4
+        for (int v = 0; v < wordLanes / 2; ++v) {
+            zipped[2 * v] = shuffle<zipLow>(rows[v], rows[v + wordLanes / 2]);
+            zipped[2 * v + 1] = shuffle<zipHigh>(rows[v], rows[v + wordLanes / 2]);
+        }
+        transpose<lanes / 2>(zipped);
+#pragma GCC unroll 8
+        for (int v = 0; v < wordLanes; ++v) {
+            rows[v] = zipped[v];
+        }
+    }
+}
+
+void advanceMany(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                 std::uint32_t* centres) {
+    Wide rows[64];
+    for (long lane = 0; lane < wordLanes; ++lane) {
+        Square square = joinQuarters(quarters + 4 * lane);
+#pragma GCC unroll 32
+        for (long v = 0; v < vectorCount; ++v) {
+            rows[v * wordLanes + lane] = square.rows[v];
+        }
+    }
+    for (int y = 0; y < 64; y += wordLanes) {
+        transpose(rows + y);
+    }
+    withCircuits<Words>(stencils, [&](const auto& first, const auto& second) {
+        for (int generation = 0; generation < generations; ++generation) {
+            const int margin = generations - 1 - generation;
+            stepRows(rows, 16 - margin, 48 + margin, generation % 2 == 0 ? first : second);
+        }
+    });
+    for (int y = 16; y < 48; y += wordLanes) {
+        transpose(rows + y);
+    }
+    for (long lane = 0; lane < wordLanes; ++lane) {
+        Square square;
+#pragma GCC unroll 16
+        for (long v = halfCount / 2; v < halfCount * 3 / 2; ++v) {
+            square.rows[v] = rows[v * wordLanes + lane];
+        }
+        storeCentre(square, centres + 32 * lane);
+    }
+}
+
+constexpr LeafKernels leafKernels{advance, advanceMany, wordLanes};
+
 } // namespace
 } // namespace cellarium::life::memo
 
-CELLARIUM_DEFINE_KERNELS(cellarium::life::memo::LeafKernels, {cellarium::life::memo::advance})
+CELLARIUM_DEFINE_KERNELS(cellarium::life::memo::LeafKernels, {cellarium::life::memo::leafKernels})

@@ -16,9 +16,14 @@ struct LeafTarget {
 /// HashLife's base case.
 struct LeafKernels {
     /// Takes the four 32 × 32 quarters of a square (nw, ne, sw, se; bit x of word y is a cell) and advances
-    /// it by 0 to 16 generations. Only the centre can be had after 0.
+    /// it by 0 to 16 generations.
     void (*advance)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
                     LeafTarget target);
+    /// The same for the centres of `lanes` squares at once, which is quicker for each. Their quarters and
+    /// their centres follow each other.
+    void (*advanceMany)(const std::uint32_t* const* quarters, int generations, Stencils stencils,
+                        std::uint32_t* centres);
+    int lanes;
 };
 
 } // namespace cellarium::life::memo

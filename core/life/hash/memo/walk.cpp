@@ -148,15 +148,19 @@ private:
                                             : advanceBytes(squares, generations, centres);
         }
         prefetchQuarters(leaves_, squares);
+        std::array<const std::uint32_t*, 4 * batchSize> quarters;
+        for (std::size_t i = 0; i < 4 * squares.size(); ++i) {
+            quarters[i] = leaves_[squares[i / 4].quarter(static_cast<int>(i % 4))].rows.data();
+        }
         std::array<Leaf, batchSize> results;
-        for (std::size_t i = 0; i < squares.size(); ++i) {
-            std::array<const std::uint32_t*, 4> quarters;
-#pragma GCC unroll 4
-            for (int quarter = 0; quarter < 4; ++quarter) {
-                quarters[quarter] = leaves_[squares[i].quarter(quarter)].rows.data();
-            }
-            walk_.kernels.advance(quarters.data(), generations, walk_.stencils,
-                                  {.centre = results[i].rows.data()});
+        const LeafKernels& kernels = walk_.kernels;
+        std::size_t done = 0;
+        for (; generations > 4 && done + kernels.lanes <= squares.size(); done += kernels.lanes) {
+            kernels.advanceMany(&quarters[4 * done], generations, walk_.stencils, results[done].rows.data());
+        }
+        for (; done < squares.size(); ++done) {
+            kernels.advance(&quarters[4 * done], generations, walk_.stencils,
+                            {.centre = results[done].rows.data()});
         }
         return intern<Leaf>(leaves_, quad::leafLevel, {results.data(), squares.size()}, centres);
     }
