@@ -3,20 +3,16 @@
 #include "base/text.hpp"
 #include "benchmark/limits.hpp"
 #include "benchmark/timing.hpp"
+#include "jump.hpp"
 #include "life_soup.hpp"
 #include "life_worlds.hpp"
 #include "process_memory.hpp"
-#include "reference/golly.hpp"
 #include "target.hpp"
 
 #include <fmt/core.h>
 
 namespace cellarium::bench {
 namespace {
-
-Measurement timeRatio(double seconds, double baseline) {
-    return {seconds / baseline, fmt::format("{:.3g} against {:.3g} ms", seconds * 1e3, baseline * 1e3)};
-}
 
 /// One row for each instruction set, against its own limit.
 void addLimitRows(const std::string& work, double share, const std::function<double(simd::Isa)>& rate) {
@@ -34,12 +30,12 @@ void addLimitRows(const std::string& work, double share, const Soup& soup) {
 void addDenseRows() {
     for (const char* topology : {"Wrap", "Closed"}) {
         for (const int side : {512, 4096}) {
-            addLimitRows(fmt::format("{} {}²", topology, side), 0.4,
+            addLimitRows(fmt::format("{} {}²", topology, side), 0.45,
                          {side, side, 1000, {{"topology", topology}}});
         }
     }
     for (const int side : {16384, 65536}) {
-        addLimitRows(fmt::format("Wrap {}²", side), 0.35, {side, side, 192});
+        addLimitRows(fmt::format("Wrap {}²", side), side <= 16384 ? 0.45 : 0.35, {side, side, 192});
     }
     addLimitRows("One generation a call with population, 4096²", 0.1, [](simd::Isa isa) {
         const Soup soup{4096, 4096, 300};
@@ -55,7 +51,7 @@ void addDenseRows() {
                });
     });
     addLimitRows("Default 100²", 0.03, {100, 100, 200});
-    addLimitRows("Day & Night 4096²", 0.15, {4096, 4096, 300, {{"rule", "Day & Night"}}});
+    addLimitRows("Day & Night 4096²", 0.2, {4096, 4096, 300, {{"rule", "Day & Night"}}});
     addLimitRows("Rainbow 2048²", 0.025, {2048, 2048, 1000, {{"colors", "rainbow"}}});
     addLimitRows("RGB among random colours 2048²", 0.025,
                  {2048, 2048, 1000, {{"colors", "rgb"}, {"fill-colors", "random"}}});
@@ -99,56 +95,17 @@ void addThreadRows() {
     addScaling("Open 4096²", 1.8, {4096, 4096, 1000, {{"topology", "open"}}});
 }
 
-Measurement againstQuickLife(const std::function<life::LifeWorld()>& make, int generations) {
-    if (!reference::gollyInstalled()) {
-        throw Skipped{"bgolly is not installed"};
-    }
-    const TemporaryRle file(make());
-    reference::GollyRun golly = reference::runGolly(file.path(), generations);
-    if (golly.seconds < 0.5) {
-        golly.seconds = bestOf(3, [&] { return reference::runGolly(file.path(), generations).seconds; });
-    }
-    const double seconds = bestOf(3, [&] {
-        life::LifeWorld world = make();
-        const double taken = secondsToAdvance(world, generations);
-        if (world.engine().population(std::nullopt) != golly.population) {
-            throw Error("the population differs from bgolly's");
-        }
-        return taken;
-    });
-    return {golly.seconds / seconds, timeRatio(seconds, golly.seconds).detail};
-}
-
 void addOpenRows() {
-    for (const auto& [side, generations, goal] : {std::tuple(4096, 1000, 12), std::tuple(1024, 10'000, 5)}) {
-        const Soup soup{side, side, generations, {{"topology", "open"}}};
-        addTarget(fmt::format("life/Open {}² soup to {}, against QuickLife", side, grouped(generations)),
-                  atLeast(goal, "×"),
-                  [soup] { return againstQuickLife([&] { return soup.make(); }, soup.generations); });
-    }
-    for (const auto& methuselah : {std::pair("acorn.lif", 5206),
-                                   {"lidka-predecessor.rle", 30'000},
-                                   {"rabbits.lif", 17'331},
-                                   {"iwona.rle", 28'786}}) {
-        const std::filesystem::path file = reference::gollyPatterns() / "Life/Methuselahs" / methuselah.first;
-        addTarget(fmt::format("life/Open {} to {}, against QuickLife", file.stem().string(),
-                              grouped(methuselah.second)),
-                  atLeast(4, "×"), [=] {
-                      return againstQuickLife([&] { return lifeFile(file, {}, {.workers = Workers(1)}); },
-                                              methuselah.second);
-                  });
-    }
-    addTarget("life/Time of a glider on a 65536² torus, against Open tiles", atMost(1.25, "×"), [] {
-        const auto seconds = [](const char* topology) {
-            life::LifeWorld world =
-                Soup{65536, 65536, 0, {{"topology", topology}, {"density", "0"}, {"engine", "tiles"}}}.make();
-            for (const Position& cell : {Position{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
-                world.brush({"draw", cell, cell});
-            }
-            return bestOf(3, [&] { return secondsToAdvance(world, 300'000); });
-        };
-        return timeRatio(seconds("wrap"), seconds("open"));
-    });
+    const auto add = [](const auto& world, const char* generations, double goal) {
+        addJumpRows("life", {std::make_shared<Jump>(world, generations, Jump::Peer::QuickLife)},
+                    "against QuickLife", atLeast(goal, "×"), &Jump::againstGolly);
+    };
+    add(4096, "1,000", 15);
+    add(1024, "10,000", 15);
+    add("Life/Methuselahs/acorn.lif", "5,206", 12);
+    add("Life/Methuselahs/lidka-predecessor.rle", "30,000", 12);
+    add("Life/Methuselahs/rabbits.lif", "17,331", 12);
+    add("Life/Methuselahs/iwona.rle", "28,786", 12);
 }
 
 void addPaintRow() {

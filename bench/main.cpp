@@ -1,8 +1,10 @@
 // cellarium-bench --targets [REGEX]   prints the speed and memory targets as a Markdown table
+// cellarium-bench --targets FOLDER [REGEX]   does so for the patterns in a folder
 // cellarium-bench --chart              prints the performance page's chart as SVG
 // cellarium-bench [Google Benchmark's flags]   times each kernel by instruction set, size and threads
 
 #include "chart.hpp"
+#include "folder_targets.hpp"
 
 #include <benchmark/benchmark.h>
 #include <cstdio>
@@ -49,8 +51,14 @@ private:
 int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (argc > 1 && std::string_view(argv[1]) == "--targets") {
+        const bool ofFolder = argc > 2 && std::filesystem::is_directory(argv[2]);
+        if (ofFolder) {
+            cellarium::bench::addFolderRows(argv[2]);
+        }
+        const int regexAt = ofFolder ? 3 : 2;
         TargetTable table;
-        benchmark::RunSpecifiedBenchmarks(&table, std::string("^target/.*") + (argc > 2 ? argv[2] : ""));
+        benchmark::RunSpecifiedBenchmarks(&table, fmt::format("^target/{}.*{}", ofFolder ? "folder/" : "",
+                                                              argc > regexAt ? argv[regexAt] : ""));
         return table.failed() ? 1 : 0;
     }
     if (argc > 1 && std::string_view(argv[1]) == "--chart") {

@@ -106,7 +106,8 @@ void SettingField::buildLine(QBoxLayout& row) {
         named->setMenu(new QMenu(named));
         row.addWidget(named);
         for (const Choice& choice : spec_.choices) {
-            named->menu()->addAction(literalLabel(choice.label + '\t' + choice.name), this,
+            const std::string notation = choice.name == choice.label ? "" : '\t' + choice.name;
+            named->menu()->addAction(literalLabel(choice.label + notation), this,
                                      [line, &choice] { line->setText(qt(choice.name)); });
         }
     }

@@ -18,7 +18,7 @@ struct SimulatedRun {
     bool endsOnHashLife = false;
 
     SimulatedRun& play() {
-        EngineSelector selector;
+        EngineSelector selector(8);
         double warmth = 0;
         const auto move = [&] {
             seconds += footprint.secondsToMove();
@@ -143,6 +143,7 @@ TEST(AutoEngine, MovesToHashLifeWhenTilesRunOutOfMemory) {
 
 TEST(AutoEngine, SaysWhyALongJumpIsSlowAndOffersOneColour) {
     EXPECT_TRUE(openSoup(50, "auto").reviewJump(twoTo(100)).empty());
+    EXPECT_TRUE(soup({{"width", "16384"}, {"height", "1024"}}).reviewJump(16 * 192).empty());
     for (const Assignments& colours :
          {Assignments{{"fill-colors", "random"}}, Assignments{{"colors", "rainbow"}}}) {
         LifeWorld world = openSoup(50, "auto", colours);

@@ -81,6 +81,27 @@ TEST(Pace, FlatOutTakesMoreStepsWhileThatMakesThemCheaperAndStartsOverAfterAnEdi
     EXPECT_GT(linear.frames, 90);
 }
 
+TEST(Pace, FlatOutGrowsThoughOneStepTakesManySlices) {
+    Pacer pacer;
+    Instant time{Seconds(100)};
+    pacer.start({.unlimited = true}, time);
+    constexpr Seconds slice{0.03};
+    for (int batch = 0; batch < 12; ++batch) {
+        for (int slices = 1; slices <= 20; ++slices) {
+            const BigInt taken = pacer.take(time, {});
+            time += slice;
+            pacer.finish(slices == 20 ? taken : 0, slice, time);
+        }
+    }
+    EXPECT_EQ(pacer.take(time, {}), 1 << 12);
+
+    for (int slices = 0; slices < 100; ++slices) {
+        pacer.take(time, {});
+        pacer.finish(0, 3 * slice, time += 3 * slice);
+    }
+    EXPECT_EQ(pacer.take(time, {}), 1 << 11) << "Steps that never come are given up.";
+}
+
 TEST(Pace, FinishesAnInterruptedBatchFirst) {
     PacedRun run({1024});
     EXPECT_EQ(run.pacer.take(run.time, {}), 1024);

@@ -27,7 +27,8 @@ bool looksConstructed(const Shape& shape) {
 
 } // namespace
 
-AutoEngine::AutoEngine(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {
+AutoEngine::AutoEngine(std::unique_ptr<Engine> engine)
+    : engine_(std::move(engine)), selector_(simd::kernelsFor<tiles::StepKernels>(machine().isa).lanes) {
     if (hashLife() != nullptr) {
         selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
     }
@@ -128,6 +129,7 @@ bool AutoEngine::tryToSwitch(const Progress& progress) {
 
 void AutoEngine::runHashLife(const GenerationRange& range, Progress& progress) {
     const double left = (range.end - generation()).toDouble();
+    selector_.expect(left);
     if (selector_.secondsLeft() == 0 && selector_.shouldLeave(left, footprintIfTilesSuit(progress))) {
         if (tryToSwitch(progress)) {
             return;

@@ -7,9 +7,7 @@ namespace {
 
 /// The share of a run that trials may waste.
 constexpr double trialShare = 0.04;
-constexpr double firstGrantAtMost = 0.03;
-/// A block's generation on tiles, until they have run: between a dense soup's and a sparse pattern's.
-constexpr double guessedBlockSeconds = 50e-9;
+constexpr double leastPatience = 0.03;
 /// Past this, sums and products of generations would become infinite.
 constexpr double mostGenerations = 1e100;
 
@@ -24,12 +22,12 @@ void EngineSelector::tilesRan(double generations, double seconds) {
 double EngineSelector::allowance(double generationsLeft) const {
     // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
-    return std::min(trialShare * (spent_ + forecast), firstGrantAtMost + spent_ / 2) - lost_;
+    const double firstGrant = std::clamp(forecast / 1000, 0.002, leastPatience);
+    return std::min(trialShare * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
 }
 
 bool EngineSelector::startTrial(double generationsLeft, const Footprint& footprint) {
-    constexpr double fewBlocks = 64; // So small a pattern is more likely to outgrow its forecast.
-    if (footprint.blocks > fewBlocks && tileStretches_ < stretchesToSettle) {
+    if (tileStretches_ < stretchesToSettle) {
         return false;
     }
     const double roundTrip = 2 * footprint.secondsToMove();
@@ -43,20 +41,32 @@ bool EngineSelector::startTrial(double generationsLeft, const Footprint& footpri
     granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, patience);
     nextGrant_ = 1.25 * granted_;
     tileBlocks_ = footprint.blocks;
+    tileStretches_ = 0;
     hashGenerations_ = hashSeconds_ = 0;
     return true;
 }
 
-double EngineSelector::untriedGrant(double generationsLeft, const Footprint& footprint) {
-    // A small pattern may soon be far larger or smaller, so there the forecast counts for little.
+double EngineSelector::untriedGrant(double generationsLeft, const Footprint& footprint) const {
+    constexpr double mostSeconds = 60;
     const double forecast =
-        guessedBlockSeconds * footprint.blocks * std::min(generationsLeft, mostGenerations);
-    return std::min(trialShare * forecast, firstGrantAtMost + 30 * footprint.secondsToMove()) +
-           8 * footprint.secondsToMove();
+        guessedBlockSeconds_ * footprint.blocks * std::min(generationsLeft, mostGenerations);
+    // In a large, thin construction HashLife nearly always wins in the end, but its first generations are
+    // dear.
+    const bool isThin = footprint.blocks >= 1000 && footprint.cells <= 64 * footprint.blocks;
+    return std::min((isThin ? 2 : trialShare) * forecast, mostSeconds) + 8 * footprint.secondsToMove();
+}
+
+void EngineSelector::expect(double generationsLeft) {
+    if (!tileCost_) {
+        const double more = std::max(untriedGrant(generationsLeft, untriedFootprint_) - granted_, 0.0);
+        granted_ += more;
+        secondsLeft_ += more;
+    }
 }
 
 void EngineSelector::startWithoutTrial(const Footprint& least) {
-    granted_ = secondsLeft_ = std::max(2e-3, untriedGrant(0, least));
+    untriedFootprint_ = least;
+    granted_ = secondsLeft_ = 2e-3;
     tileCost_.reset();
     hashGenerations_ = hashSeconds_ = 0;
 }
@@ -70,20 +80,23 @@ void EngineSelector::hashLifeRan(double generations, double seconds) {
 
 /// What HashLife has saved since it was last judged, if the pattern has grown evenly to so many blocks.
 double EngineSelector::secondsSaved(double blocks) const {
-    const double perGeneration =
-        tileCost_ ? *tileCost_ * (1 + blocks / std::max(tileBlocks_, 1.0)) / 2 : guessedBlockSeconds * blocks;
+    constexpr double fewBlocks = 64; // They may be mostly gliders that leave, which cost tiles nothing.
+    const double perGeneration = tileCost_
+                                     ? *tileCost_ * (1 + (blocks + fewBlocks) / (tileBlocks_ + fewBlocks)) / 2
+                                     : guessedBlockSeconds_ * blocks;
     return hashGenerations_ * perGeneration - hashSeconds_;
 }
 
 bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Footprint>& footprint) {
-    const double patience = std::max(spent_, firstGrantAtMost);
+    const double patience = std::max(spent_, leastPatience);
     if (!footprint) {
         secondsLeft_ = patience;
         return false;
     }
     const double saved = secondsSaved(footprint->blocks);
     if (!tileCost_) {
-        granted_ = std::max(granted_, untriedGrant(generationsLeft, *footprint));
+        untriedFootprint_ = *footprint;
+        expect(generationsLeft);
     }
     secondsLeft_ = granted_ + saved;
     if (secondsLeft_ < std::max(granted_ / 4, smallestGrant / 2) &&

@@ -8,6 +8,7 @@ namespace cellarium::life {
 struct Footprint {
     double blocks = 0; ///< Of 64 × 64 cells, with any alive.
     double tiles = 0;
+    double cells = 0; ///< 0 where it is not known.
 
     /// About what it takes to move the pattern to the other engine.
     [[nodiscard]] double secondsToMove() const { return 1.5e-6 * blocks + 30e-6 * tiles; }
@@ -26,6 +27,9 @@ struct Footprint {
 ///     may be wasted = 4% × (seconds so far + tiles' forecast for the rest) − seconds lost in earlier trials.
 class EngineSelector {
 public:
+    /// For tiles whose vectors have so many words.
+    explicit EngineSelector(int lanes) : guessedBlockSeconds_(600e-9 / lanes) {}
+
     void tilesRan(double generations, double seconds);
     /// Whether a trial may be due, with so many generations to go. It is cheap to ask.
     [[nodiscard]] bool mayTry(double generationsLeft) const {
@@ -37,6 +41,8 @@ public:
     /// walk of its tree, so at first it goes by a size that the pattern has at least.
     void startWithoutTrial(const Footprint& least);
 
+    /// Call before HashLife runs. A longer run earns it a larger grant, if it came without a trial.
+    void expect(double generationsLeft);
     void hashLifeRan(double generations, double seconds);
     /// How long HashLife may go on before it is judged. 0 when that is now.
     [[nodiscard]] double secondsLeft() const { return secondsLeft_ > smallestGrant / 4 ? secondsLeft_ : 0; }
@@ -55,9 +61,13 @@ private:
 
     [[nodiscard]] double allowance(double generationsLeft) const;
     /// For HashLife when it came without a trial. It leaves only for a loss that outweighs the move.
-    [[nodiscard]] static double untriedGrant(double generationsLeft, const Footprint& footprint);
+    [[nodiscard]] double untriedGrant(double generationsLeft, const Footprint& footprint) const;
     [[nodiscard]] double secondsSaved(double blocks) const;
 
+    /// A block's generation on tiles, until they have run. It is that of a construction, full of lone
+    /// gliders.
+    double guessedBlockSeconds_;
+    Footprint untriedFootprint_;     ///< As far as it is known.
     std::optional<double> tileCost_; ///< A generation, lately.
     int tileStretches_ = 0;
     double tileBlocks_ = 0; ///< The pattern's size when tiles last ran.

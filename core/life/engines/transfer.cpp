@@ -30,7 +30,7 @@ std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, c
 
 Footprint footprintOf(const Shape& cells, const Progress& progress) {
     if (const Quadtree* tree = cells.tree()) {
-        return {tree->blockCount(), tree->squareCount(tileLevel)};
+        return {tree->blockCount(), tree->squareCount(tileLevel), tree->population().toDouble()};
     }
     std::set<std::pair<std::int64_t, std::int64_t>> tiles;
     cells.forEachBlock(BlockOrder::Any, progress, [&](Point corner, const Block&) {
@@ -52,7 +52,7 @@ Footprint footprintOfTiles(const Engine& tiles) {
 Footprint leastFootprintOfTree(const Engine& hashLife) {
     const double blocks =
         static_cast<double>(hashLife.memoryUsed()) / (2 * quad::leafBytes + quad::branchBytes);
-    return {blocks, blocks / 16};
+    return {blocks, blocks / 16, hashLife.population(std::nullopt).toDouble()};
 }
 
 bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget) {

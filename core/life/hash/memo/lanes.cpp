@@ -15,8 +15,23 @@ constexpr int laneGrain = 4;
 /// A bit for each line of a window, from the lowest.
 using LineSet = __uint128_t;
 
-LineSet linesOfRow(std::uint64_t row, int y, const DriftAxis& axis, int lowestLine) {
-    return LineSet{axis.lineWeights.x != 0 ? row : row != 0} << (axis.lineOf({0, y}) - lowestLine);
+/// The lines of some rows' cells.
+LineSet linesOfRows(const WindowRows& rows, const DriftAxis& axis) {
+    std::uint64_t any = 0;
+    for (const std::uint64_t row : rows) {
+        any |= row;
+    }
+    if (any == 0 || axis.lineWeights.y == 0) {
+        return any;
+    }
+    // From the row with the highest lines to that with the lowest.
+    const bool rising = axis.lineWeights.y > 0;
+    LineSet lines = 0;
+    for (int turn = 0; turn < 64; ++turn) {
+        const std::uint64_t row = rows[rising ? 63 - turn : turn];
+        lines = lines << 1 | (axis.lineWeights.x != 0 ? row : row != 0);
+    }
+    return rising ? lines : lines << 1;
 }
 
 } // namespace
@@ -25,19 +40,17 @@ bool findLanes(const WindowRows& before, const WindowRows& after, const DriftAxi
     constexpr int side = 64;
     constexpr std::uint64_t inside = ~std::uint64_t{0} >> 2 * driftPeriod << driftPeriod;
     const int lowestLine = std::min(axis.lineOf({0, side}), 0);
-    LineSet occupied = 0;
+    const LineSet occupied = linesOfRows(before, axis);
     std::array<LineSet, drifts.size()> broken{};
-    for (int y = 0; y < side; ++y) {
-        occupied |= linesOfRow(before[y], y, axis, lowestLine);
-    }
     for (std::size_t i = 0; i < drifts.size(); ++i) {
-        const auto right = static_cast<int>(axis.step.x * drifts[i]);
+        const auto [right, down] = Point{axis.step.x * drifts[i], axis.step.y * drifts[i]};
+        WindowRows wrong{};
         for (int y = driftPeriod; y < side - driftPeriod; ++y) {
-            const std::uint64_t moved = std::rotl(before[y - axis.step.y * drifts[i]], right);
-            if (const std::uint64_t wrong = (moved ^ after[y]) & inside; wrong != 0) {
-                broken[i] |= linesOfRow(wrong, y, axis, lowestLine);
-            }
+            const std::uint64_t moved =
+                before[y - down] << std::max<std::int64_t>(right, 0) >> std::max<std::int64_t>(-right, 0);
+            wrong[y] = (moved ^ after[y]) & inside;
         }
+        broken[i] = linesOfRows(wrong, axis);
     }
     for (int line = 0; line < 2 * side && occupied >> line != 0; line += laneGrain) {
         if ((occupied >> line & ((1U << laneGrain) - 1)) == 0) {

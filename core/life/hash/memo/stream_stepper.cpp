@@ -21,6 +21,7 @@ constexpr std::uint64_t everyLane(std::size_t count) {
 } // namespace
 
 std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
+    constexpr float mostCredit = 256;
     constexpr float gainOfWaiting = 1.0F / 256;
     for (axis_ = 0; axis_ < driftAxes.size(); ++axis_) {
         float& credit = cache_.credits[axis_];
@@ -28,32 +29,32 @@ std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
             credit += gainOfWaiting;
             continue;
         }
-        newSquares_ = {};
+        level_ = level.number;
+        gain_ = -1;
         try {
             cache_.tidy();
             if (const LanesId lanes = lanesOf(level, square); lanes != notStreams) {
-                credit = std::clamp(credit + gainOfShortCut(level, lanes), -4.0F, 256.0F);
+                credit = std::clamp(credit + gain_, -mostCredit, mostCredit);
                 return moveLayers(level, square, lanes);
             }
         } catch (const WalkPaused&) {
             return interrupted;
         } catch (const LanesLost&) { // NOLINT(bugprone-empty-catch): smaller squares need less room.
         }
-        credit -= 1;
+        credit += std::clamp(gain_, -mostCredit, -1.0F);
     }
     return std::nullopt;
 }
 
-/// A part that is new now would be new to HashLife each time that it is stepped, and a smaller part is stepped more
-/// often. In regular streams only the largest parts are new, and HashLife is quicker without help.
-float StreamStepper::gainOfShortCut(const Level& level, LanesId lanes) const {
-    const bool moves = std::ranges::any_of(cache_.lanes(lanes), &Lane::moves);
-    float gain = -1;
-    for (int number = 0; number <= level.number; ++number) {
-        const int steps = moves ? 1 << std::min(level.number - number, 6) : 0;
-        gain += static_cast<float>(newSquares_[number]) * static_cast<float>(steps - 2) / 32;
-    }
-    return gain;
+/// Moving lanes that HashLife has not met either would be new to it each time that they are stepped, and a
+/// smaller part is stepped more often. Regular streams it soon knows, and there it is quicker without help.
+float StreamStepper::gainOfNewPart(const Level& level, const Square& part, const Lanes& lanes) const {
+    constexpr int smallestCounted = 8;
+    Id centre = 0;
+    FutureTable::Query query{};
+    const bool gains = level.number >= smallestCounted && std::ranges::any_of(lanes, &Lane::moves) &&
+                       !level.full.glance({&part, 1}, &centre, &query).empty();
+    return gains ? static_cast<float>(1 << std::min(level_ - level.number, 6)) / 4 : 0;
 }
 
 StreamCache::Question StreamStepper::question(Work work, const Level& level, const Square& about) const {
@@ -96,7 +97,7 @@ StreamStepper::LanesId StreamStepper::findLanesOf(const Level& level, const Squa
     if (cache_.isFull()) {
         throw LanesLost();
     }
-    ++newSquares_[level.number];
+    gain_ -= 0.125F;
     Lanes lanes;
     if (level.below == nullptr) {
         return findLanesOfWindow(square, lanes) ? cache_.add(lanes) : notStreams;
@@ -114,6 +115,7 @@ StreamStepper::LanesId StreamStepper::findLanesOf(const Level& level, const Squa
             return notStreams;
         }
     }
+    gain_ += gainOfNewPart(level, square, lanes);
     return cache_.add(lanes);
 }
 

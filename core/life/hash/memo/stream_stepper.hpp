@@ -24,8 +24,9 @@ public:
 
     /// In smaller squares a Full stride moves gliders by less than a leaf. In larger ones the numbers of the
     /// lines would not fit.
+    static inline const int LOW = atoi(getenv("LOW") ? getenv("LOW") : "9");
     static bool suits(const Store& store, const Level& level) {
-        return level.number >= 9 && level.number <= highestLevel && store.leafForm() == LeafForm::Bits;
+        return level.number >= LOW && level.number <= 29 && store.leafForm() == LeafForm::Bits;
     }
 
     StreamStepper(const Host& host, StreamCache& cache) : host_(host), cache_(cache) {}
@@ -35,14 +36,12 @@ public:
     std::optional<Id> centreOf(Level& level, const Square& square);
 
 private:
-    static constexpr int highestLevel = 29;
     using LanesId = StreamCache::LanesId;
     static constexpr LanesId notStreams = ~LanesId{0};
     enum class Work { FindLanes = 1, Layer, Union };
 
     [[nodiscard]] StreamCache::Question question(Work work, const Level& level, const Square& about) const;
-    /// Roughly, in the time of a try that fails.
-    [[nodiscard]] float gainOfShortCut(const Level& level, LanesId lanes) const;
+    [[nodiscard]] float gainOfNewPart(const Level& level, const Square& part, const Lanes& lanes) const;
     Id moveLayers(Level& level, const Square& square, LanesId lanes);
 
     // A `level` is that of the squares that are given.
@@ -61,8 +60,10 @@ private:
 
     const Host& host_;
     StreamCache& cache_;
+    // Of the present try.
+    int level_ = 0;
     std::size_t axis_ = 0; ///< Among driftAxes.
-    std::array<int, highestLevel + 1> newSquares_{}; ///< By level: those whose lanes the present try had to find.
+    float gain_ = 0;       ///< What it would save less what it has cost, as StreamCache::credits counts.
 };
 
 } // namespace cellarium::life::memo
