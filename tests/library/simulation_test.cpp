@@ -153,7 +153,8 @@ TEST(Simulation, MemoryThatTheSystemRefusesIsALimitError) {
     const auto underALimit = [] {
         rlim_t pages = 0;
         std::ifstream("/proc/self/statm") >> pages;
-        const rlimit limit{pages * getpagesize() + (200 << 20), RLIM_INFINITY};
+        const rlim_t bytes = pages * getpagesize() + (200 << 20);
+        const rlimit limit{bytes, bytes};
         setrlimit(RLIMIT_AS, &limit);
         try {
             Simulation::create("heat", {{"width", "1024"}, {"height", "1024"}, {"depth", "256"}},

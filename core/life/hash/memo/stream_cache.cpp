@@ -13,7 +13,7 @@ std::uint32_t StreamCache::remember(const Question& question, std::uint32_t answ
 }
 
 void StreamCache::grow() {
-    static const std::size_t mostEntries = 1UL << atoi(getenv("ME") ? getenv("ME") : "20");
+    constexpr std::size_t mostEntries = 1 << 20;
     constexpr std::size_t factor = 4;
     pushedOut_ = 0;
     // With twice the lanes that there may be, for a vector's spare room.

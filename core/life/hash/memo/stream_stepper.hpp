@@ -22,11 +22,11 @@ public:
         FunctionRef<bool()> mustPause; ///< Is asked for each new square.
     };
 
-    /// In smaller squares a Full stride moves gliders by less than a leaf. In larger ones the numbers of the
-    /// lines would not fit.
-    static inline const int LOW = atoi(getenv("LOW") ? getenv("LOW") : "9");
     static bool suits(const Store& store, const Level& level) {
-        return level.number >= LOW && level.number <= 29 && store.leafForm() == LeafForm::Bits;
+        constexpr int lowestLevel = 10;  // Smaller squares are stepped as quickly as they are examined.
+        constexpr int highestLevel = 29; // In larger ones the numbers of the lines would not fit.
+        return level.number >= lowestLevel && level.number <= highestLevel &&
+               store.leafForm() == LeafForm::Bits;
     }
 
     StreamStepper(const Host& host, StreamCache& cache) : host_(host), cache_(cache) {}
