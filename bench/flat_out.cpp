@@ -59,9 +59,10 @@ WatchedRun watch(const std::filesystem::path& file, const runner::Speed& speed,
 
 Measurement flatOutAgainstFixedSteps(const std::filesystem::path& file) {
     const WatchedRun flatOut = watch(file, {.unlimited = true}, std::nullopt);
-    const int lengthPower = std::ilogb(std::max(flatOut.step.toDouble(), 64.0));
+    const int longestPower =
+        std::min(std::ilogb(std::max(flatOut.step.toDouble(), 64.0)) - 2, runner::fastestPower);
     std::pair best(longestRunSeconds, 0);
-    for (const int power : {lengthPower - 6, lengthPower - 4, lengthPower - 2}) {
+    for (const int power : {longestPower - 4, longestPower - 2, longestPower}) {
         const WatchedRun fixed = watch(file, {.steps = BigInt(1) << power}, flatOut.step);
         if (fixed.step >= flatOut.step) {
             best = std::min(best, {fixed.seconds, power});

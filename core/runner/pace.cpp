@@ -56,7 +56,7 @@ BigInt Pacer::take(Instant time, Seconds watching) {
 /// longer for many, so it also takes more for as long as that makes each step cheaper.
 void Pacer::chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time) {
     constexpr double cheaper = 0.85;
-    constexpr Seconds timeBetweenTries{2};
+    constexpr Seconds timeBetweenTries{0.5};
     const int power = unlimitedPower_;
     costs_[power] = stepping.count() / made.toDouble();
     if (time >= nextTry_) {
