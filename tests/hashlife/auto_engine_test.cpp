@@ -1,5 +1,6 @@
 #include "hashlife/hashlife_support.hpp"
 #include "life/engines/engine_selector.hpp"
+#include "life/tiles/tile_engine.hpp"
 #include "support/unbounded.hpp"
 
 namespace cellarium::life {
@@ -86,6 +87,17 @@ TEST(AutoEngine, EqualsTilesWhateverItChooses) {
             ASSERT_EQ(world.checksum(), expected.checksum());
         }
     }
+}
+
+TEST(AutoEngine, CanEndAStretchOnTilesByTheClock) {
+    LifeWorld expected = openSoup(150, "tiles");
+    LifeWorld world = openSoup(150, "tiles");
+    Progress progress;
+    dynamic_cast<TileEngine&>(world.engine()).advanceUntil(twoTo(50), Clock::time_point::min(), progress);
+    ASSERT_GT(world.step(), 0);
+    ASSERT_LT(world.step(), 100);
+    run(expected, world.step());
+    EXPECT_EQ(world.checksum(), expected.checksum());
 }
 
 TEST(AutoEngine, LeavesHashLifeForWhatNeedsTilesAndLosesNothing) {

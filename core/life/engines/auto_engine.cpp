@@ -42,7 +42,6 @@ void AutoEngine::setLaws(const Laws& laws, const Progress& progress) {
     } else {
         engine_->setLaws(laws, progress);
     }
-    stretch_ = 0;
     if (obstacle || newRule) {
         *this = AutoEngine(std::move(engine_)); // What was observed no longer holds.
     }
@@ -81,14 +80,16 @@ void AutoEngine::advanceOnEither(const GenerationRange& range, Progress& progres
 }
 
 void AutoEngine::runTiles(const GenerationRange& range, Progress& progress) {
-    // Stretches are short enough to consider HashLife between them, and made of whole passes.
+    // Stretches are short enough to consider HashLife between them, and made of whole passes. They grow very
+    // long while all sleeps or flies alone, so a deadline ends the one in which the world turns busy again.
     constexpr double longestStretchSeconds = 0.025;
+    constexpr std::chrono::milliseconds longestOverrun{100};
     stretch_ = std::max<std::int64_t>(stretch_, tiles::shortPass);
     const BigInt from = generation();
     const BigInt wanted = std::min(range.end - from, BigInt(stretch_));
     const auto start = Clock::now();
     Progress stretch = progress.part(range.fractionAt(from), range.fractionAt(from + wanted));
-    engine_->advance(wanted, stretch);
+    dynamic_cast<TileEngine&>(*engine_).advanceUntil(wanted, start + longestOverrun, stretch);
     const double seconds = secondsSince(start);
     const BigInt length = generation() - from;
     if (length == 0) {
@@ -193,7 +194,6 @@ bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const
 }
 
 void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
-    stretch_ = 0; // A world that slept through long stretches may now be busy.
     const bool wasOnTiles = hashLife() == nullptr;
     if (hashLife() != nullptr) {
         if (const auto obstacle = hashLife()->obstacleTo(areas, shape, ink, progress)) {

@@ -64,18 +64,22 @@ void TileEngine::setLaws(const Laws& laws, const Progress& progress) {
 }
 
 void TileEngine::advance(const BigInt& generations, Progress& progress) {
+    advanceUntil(generations, Clock::time_point::max(), progress);
+}
+
+void TileEngine::advanceUntil(const BigInt& generations, Clock::time_point deadline, Progress& progress) {
     if (generations > 0 && !colours_.mixed() && colours_.birthsDiffer()) {
         mixColours(false, progress); // Only Hybrid's can be cancelled, and there births never differ.
     }
     const BigInt start = generation_;
     const auto makeMissingTile = [this](Point index) -> Tile& { return makeTile(index); };
     if (colours_.mixed() || !tiles::LoneShips::suit(laws_, generations)) {
-        runPasses(generations, nullptr, progress);
+        runPasses(generations, deadline, nullptr, progress);
     } else {
         tiles::LoneShips ships(store_, laws_.rule, machine_, makeMissingTile);
         const auto putShipsBack = [&] { ships.putAllBack(*(generation_ - start).toInt64()); };
         try {
-            runPasses(generations, &ships, progress);
+            runPasses(generations, deadline, &ships, progress);
         } catch (...) {
             putShipsBack();
             throw;
@@ -86,7 +90,8 @@ void TileEngine::advance(const BigInt& generations, Progress& progress) {
     giveBackMemory(store_.tiles().size() / 4 + 2 * store_.usualSlabTiles());
 }
 
-void TileEngine::runPasses(const BigInt& generations, tiles::LoneShips* ships, Progress& progress) {
+void TileEngine::runPasses(const BigInt& generations, Clock::time_point deadline, tiles::LoneShips* ships,
+                           Progress& progress) {
     const double total = generations.toDouble();
     for (BigInt done = 0; done < generations && !progress.shouldYield();
          progress.report(done.toDouble() / total)) {
@@ -115,6 +120,9 @@ void TileEngine::runPasses(const BigInt& generations, tiles::LoneShips* ships, P
         done += length;
         colours_.setGeneration(generation_);
         keepColoursLean();
+        if (Clock::now() > deadline) {
+            break;
+        }
     }
 }
 

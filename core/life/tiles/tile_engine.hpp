@@ -1,6 +1,7 @@
 #pragma once
 
 #include "life/engine.hpp"
+#include "life/hash/generation_range.hpp"
 #include "life/tiles/lone_ships.hpp"
 #include "life/tiles/scheduler.hpp"
 
@@ -22,6 +23,8 @@ public:
     [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] BigInt generation() const override { return generation_; }
     void advance(const BigInt& generations, Progress& progress) override;
+    /// Returns early after the first pass that ends past the deadline.
+    void advanceUntil(const BigInt& generations, Clock::time_point deadline, Progress& progress);
     [[nodiscard]] BigInt population(const std::optional<Box>& area) const override;
     [[nodiscard]] std::optional<Box> bounds() const override;
     [[nodiscard]] StateTally tally() const override;
@@ -61,7 +64,8 @@ private:
     void addCells(const Shape& shape, Rgb ink, const Progress& progress);
 
     /// `ships` may be null.
-    void runPasses(const BigInt& generations, tiles::LoneShips* ships, Progress& progress);
+    void runPasses(const BigInt& generations, Clock::time_point deadline, tiles::LoneShips* ships,
+                   Progress& progress);
 
     /// Books a store of this capacity, and colours for so many tiles. Throws a BudgetError.
     void book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile);
