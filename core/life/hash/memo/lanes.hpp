@@ -3,6 +3,7 @@
 #include "base/geometry.hpp"
 
 #include <array>
+#include <bit>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <span>
@@ -39,7 +40,8 @@ struct Lane {
     std::uint32_t drifts; ///< Bit i: its cells behave as drifts[i] says. Never 0.
 
     bool operator==(const Lane&) const = default;
-    [[nodiscard]] bool moves() const { return (drifts & 0b100) == 0; }
+    /// The index of the drift by which it is moved: standing still, if that is among them.
+    [[nodiscard]] int layer() const { return 31 - std::countl_zero(drifts); }
 };
 
 /// The lanes of a square, in rising order, which hold all its cells. They lie so far apart that within a step

@@ -46,13 +46,15 @@ std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
     return std::nullopt;
 }
 
-/// Moving lanes that HashLife has not met either would be new to it each time that they are stepped, and a
-/// smaller part is stepped more often. Regular streams it soon knows, and there it is quicker without help.
+/// Lanes that pass each other, and that HashLife has not met either, would be new to it each time that they
+/// are stepped, and a smaller part is stepped more often. Regular streams, and those that all drift alike, it
+/// soon knows, and there it is quicker without help.
 float StreamStepper::gainOfNewPart(const Level& level, const Square& part, const Lanes& lanes) const {
     constexpr int smallestCounted = 8;
     Id centre = 0;
     FutureTable::Query query{};
-    const bool gains = level.number >= smallestCounted && std::ranges::any_of(lanes, &Lane::moves) &&
+    const bool gains = level.number >= smallestCounted &&
+                       std::ranges::adjacent_find(lanes, std::not_equal_to(), &Lane::layer) != lanes.end() &&
                        !level.full.glance({&part, 1}, &centre, &query).empty();
     return gains ? static_cast<float>(1 << std::min(level_ - level.number, 6)) / 4 : 0;
 }
@@ -64,7 +66,7 @@ StreamCache::Question StreamStepper::question(Work work, const Level& level, con
 Id StreamStepper::moveLayers(Level& level, const Square& square, LanesId lanes) {
     std::array<std::uint64_t, drifts.size()> layers{};
     for (int index = 0; const Lane& lane : cache_.lanes(lanes)) {
-        layers[std::bit_width(lane.drifts) - 1] |= std::uint64_t{1} << index++;
+        layers[lane.layer()] |= std::uint64_t{1} << index++;
     }
     const std::int64_t generations = std::int64_t{1}
                                      << (level.number - 2); // Also the cells up to the centre.
