@@ -83,7 +83,7 @@ void AutoEngine::runTiles(const GenerationRange& range, Progress& progress) {
     // Stretches are short enough to consider HashLife between them, and made of whole passes. They grow very
     // long while all sleeps or flies alone, so a deadline ends the one in which the world turns busy again.
     constexpr double longestStretchSeconds = 0.025;
-    constexpr std::chrono::milliseconds longestOverrun{100};
+    constexpr std::chrono::milliseconds longestOverrun{35};
     stretch_ = std::max<std::int64_t>(stretch_, tiles::shortPass);
     const BigInt from = generation();
     const BigInt wanted = std::min(range.end - from, BigInt(stretch_));

@@ -15,6 +15,7 @@ constexpr double mostGenerations = 1e100;
 
 void EngineSelector::tilesRan(double generations, double seconds) {
     spent_ += seconds;
+    tileGenerations_ = std::min(tileGenerations_ + generations, mostGenerations);
     tileStretches_ = std::min(tileStretches_ + 1, stretchesToSettle);
     tileCost_ = seconds / std::clamp(generations, 1.0, mostGenerations);
 }
@@ -23,7 +24,10 @@ double EngineSelector::allowance(double generationsLeft) const {
     // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
     const double firstGrant = std::clamp(forecast / 1000, 0.002, leastPatience);
-    return std::min(trialShare * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
+    // It is far too short for a pattern that has grown dearer for a long while, as rakes and breeders do.
+    const double rise = spent_ > leastPatience ? tileCost_.value_or(0) * tileGenerations_ / spent_ : 1;
+    const double growth = std::clamp(rise * rise * rise, 1.0, 4.0);
+    return std::min(trialShare * growth * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
 }
 
 bool EngineSelector::startTrial(double generationsLeft, const Footprint& footprint) {

@@ -25,6 +25,8 @@ struct Footprint {
 /// the last:
 ///
 ///     may be wasted = 4% × (seconds so far + tiles' forecast for the rest) − seconds lost in earlier trials.
+///
+/// The share is up to four times larger while a generation costs more than it has on average.
 class EngineSelector {
 public:
     /// For tiles whose vectors have so many words.
@@ -69,6 +71,7 @@ private:
     double guessedBlockSeconds_;
     Footprint untriedFootprint_;     ///< As far as it is known.
     std::optional<double> tileCost_; ///< A generation, lately.
+    double tileGenerations_ = 0;
     int tileStretches_ = 0;
     double tileBlocks_ = 0; ///< The pattern's size when tiles last ran.
     double spent_ = 0;      ///< On either engine.

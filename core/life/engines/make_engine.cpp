@@ -22,7 +22,7 @@ bool isLongJump(const Engine& engine, const BigInt& generations) {
     constexpr double leastCells = 2000; // What a generation costs, however few cells there are.
     const Rule& rule = engine.laws().rule;
     // A live cell's generation in a young soup, in seconds.
-    const double cost = rule.stencilsFrom(0).first->form == Stencil::Form::Terms ||
+    const double cost = rule.stencilsFrom(0).first->form == Stencil::Form::Any ||
                                 rule.sumStencil() != nullptr || rule.states() > 2 ||
                                 engine.laws().colouring.scheme == Scheme::Rainbow || !engine.sharedColour()
                             ? 2.5e-10
