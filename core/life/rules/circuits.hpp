@@ -1,7 +1,11 @@
 #pragma once
 
 #include "life/rules/counting_circuits.hpp"
+#ifdef __AVX512F__
+#include "life/rules/lookup_circuit.hpp"
+#else
 #include "life/rules/term_circuit.hpp"
+#endif
 
 /// A rule as a circuit of logic gates, which decides one cell in every bit of a vector at once. For
 /// *.kernel.cpp files only. V is any xsimd vector of unsigned integers. A circuit has
@@ -26,8 +30,12 @@ template <class V, class Work>
         return use.template operator()<CountCircuit<V, 6>>();
     case Stencil::Form::Moore:
         return use.template operator()<CountCircuit<V, 8>>();
-    case Stencil::Form::Terms:
+    case Stencil::Form::Any:
+#ifdef __AVX512F__
+        return use.template operator()<LookupCircuit>();
+#else
         return use.template operator()<TermCircuit<V>>();
+#endif
     }
 }
 

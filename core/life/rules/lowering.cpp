@@ -31,11 +31,11 @@ Stencil countingStencil(Form form, const RuleTable& table) {
 bool canRun(Form form, const RuleTable& table) {
     const Stencil masks = form == Form::Conway ? Stencil{.birth = 1 << 3, .survival = 1 << 2 | 1 << 3}
                                                : countingStencil(form, table);
-    return form == Form::Terms || table == tableOf([&](NineCells live) {
-                                      const unsigned mask =
-                                          (live & nine::centre) != 0 ? masks.survival : masks.birth;
-                                      return (mask >> std::popcount(live & neighboursOf(form)) & 1) != 0;
-                                  });
+    return form == Form::Any || table == tableOf([&](NineCells live) {
+                                    const unsigned mask =
+                                        (live & nine::centre) != 0 ? masks.survival : masks.birth;
+                                    return (mask >> std::popcount(live & neighboursOf(form)) & 1) != 0;
+                                });
 }
 
 /// The states that differ from 0 as neighbours, if those are all alike. Else none.
@@ -66,6 +66,9 @@ unsigned countedStatesOf(const StateTree& tree) {
 Stencil stencilFor(Form form, RuleTable table) {
     CELLARIUM_ASSERT(!table[0]);
     Stencil stencil = countingStencil(form, table);
+    for (NineCells cells = 0; cells <= nine::all; ++cells) {
+        stencil.outcomes[cells % 128] |= static_cast<std::uint8_t>(table[cells] ? 0x11 << cells / 128 : 0);
+    }
     // The Möbius transform: afterwards an entry tells whether the and of its cells is one of the terms.
     for (NineCells cell = 1; cell < nine::all; cell *= 2) {
         table = tableOf(
@@ -95,7 +98,7 @@ std::vector<SumStencil::Corner> cornersOf(const SumRule& rule, int filling) {
 } // namespace
 
 std::array<Stencil, 2> stencilsFor(const std::array<RuleTable, 2>& tables) {
-    constexpr std::array forms{Form::Conway, Form::VonNeumann, Form::Hexagonal, Form::Moore, Form::Terms};
+    constexpr std::array forms{Form::Conway, Form::VonNeumann, Form::Hexagonal, Form::Moore, Form::Any};
     const Form form = *std::ranges::find_if(
         forms, [&](Form each) { return canRun(each, tables[0]) && canRun(each, tables[1]); });
     return {stencilFor(form, tables[0]), stencilFor(form, tables[1])};

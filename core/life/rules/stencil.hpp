@@ -7,17 +7,20 @@ namespace cellarium::life {
 /// One generation of a rule, as the kernels take it. Empty space stays empty. See circuits.hpp.
 struct Stencil {
     /// The circuit that runs it, from the quickest.
-    enum class Form { Conway, VonNeumann, Hexagonal, Moore, Terms } form;
+    enum class Form { Conway, VonNeumann, Hexagonal, Moore, Any } form;
     // For the forms that count the neighbours of a neighbourhood. Bit n: a dead or a live cell with n live
     // neighbours lives in the next generation.
     unsigned birth;
     unsigned survival;
 
-    /// For Terms: the rule as an exclusive or of terms, each an and of cells. Take the nine cells in reading
+    /// For Any: the rule as an exclusive or of terms, each an and of cells. Take the nine cells in reading
     /// order. Entry k gathers the terms with exactly those cells, from the third on, whose bits are set in k.
     /// Its bits 4 to 7 tell which there are: with neither of the first two cells, the first, the second, and
     /// both. The low bits are zero, which saves the kernel a shift.
     std::uint8_t terms[128];
+    /// The same as a table, by the first seven cells. An entry's bit 0 is the result with neither of the last
+    /// two, bit 1 with the first, bit 2 with the second and bit 3 with both. Bits 4 to 7 repeat those.
+    std::uint8_t outcomes[128];
 };
 
 /// How the states beyond the first two come about.

@@ -3,7 +3,8 @@
 #include "life/rules/circuit_rows.hpp"
 #include "life/rules/stencil.hpp"
 
-/// The circuit for rules in which it matters where the live neighbours are. For *.kernel.cpp files only.
+/// Without AVX-512, the circuit for rules in which it matters where the live neighbours are. For *.kernel.cpp
+/// files only.
 namespace cellarium::life {
 namespace {
 

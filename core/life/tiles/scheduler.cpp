@@ -26,7 +26,7 @@ float slownessOf(const Pass& pass) {
         return 20 + static_cast<float>(pass.sumStencil->cornerCount + pass.sumStencil->range);
     }
     const StateStencil* states = pass.stencils.states;
-    const float circuit = pass.stencils.first->form == Stencil::Form::Terms ? 12 : 1;
+    const float circuit = pass.stencils.first->form == Stencil::Form::Any ? 12 : 1;
     return states == nullptr ? circuit
            : states->law == StateLaw::Tree || (states->law == StateLaw::History && states->digits > 3)
                ? 50
@@ -101,7 +101,7 @@ int Scheduler::bestPass(TileStore& store, const Rule& rule) {
         return shortPass;
     }
     // With the slowest circuit, a window's margin costs more than the trips to memory that it saves.
-    return rule.stencilsFrom(0).first->form == Stencil::Form::Terms ? 1 : longPass;
+    return rule.stencilsFrom(0).first->form == Stencil::Form::Any ? 1 : longPass;
 }
 
 template <class Job>

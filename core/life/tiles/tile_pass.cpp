@@ -341,7 +341,7 @@ bool updateAgenda(Tile& tile, const Agenda& agenda, const Pass& pass, const Tile
     }
 
     const bool direct = canStepDirectly(tile, pass);
-    const bool copyingIsFree = pass.stencils.first->form == Stencil::Form::Terms; // Beside so slow a circuit.
+    const bool copyingIsFree = pass.stencils.first->form == Stencil::Form::Any; // Beside so slow a circuit.
     const float affordable =
         windowArea(tile, shadow, 0, 1) *
         (copyingIsFree ? 0.8F : (direct ? directCost : shortPassOverhead) / smallWindowCost);
