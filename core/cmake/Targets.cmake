@@ -7,7 +7,7 @@ else()
   set(CELLARIUM_ISAS Sse2 Avx2 Avx512)
   set(CELLARIUM_FLAGS_Avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(CELLARIUM_FLAGS_Avx512 ${CELLARIUM_FLAGS_Avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq
-      -mavx512vl -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq
+      -mavx512vl -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq -mavx512bitalg
       -mavx512ifma) # Unused, but xsimd 14 takes no VBMI without it.
 endif()
 

@@ -125,15 +125,13 @@ template <class V>
 
 /// Each byte replaced by the number of its bits that are set.
 [[gnu::always_inline]] inline Words byteCounts(Words words) {
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+    return _mm512_popcnt_epi8(words);
+#elif defined(__AVX2__)
     Words nibble(0x0f0f0f0f0f0f0f0f);
     const auto counts = [](Words nibbles) {
         const __m128i table = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-#ifdef __AVX512F__
-        return Words(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), nibbles));
-#else
         return Words(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), nibbles));
-#endif
     };
     return counts(words & nibble) + counts(words >> 4 & nibble);
 #else
@@ -204,14 +202,17 @@ template <class V>
 #endif
 }
 
-/// Takes the result of comparing lanes of so many bytes (1, 2 or 4). Bit i tells whether lane i is all ones.
-template <int bytes>
-[[gnu::always_inline]] inline std::uint64_t trueLanes(Words flags) {
+/// Takes two of the compiler's vectors of signed numbers. Bit i tells whether lane i of the first is larger.
+template <class Signed>
+[[gnu::always_inline]] inline std::uint64_t largerLanes(Signed a, Signed b) {
+    constexpr int bytes = sizeof(a[0]);
 #if defined(__AVX512F__)
-    return bytes == 1   ? _mm512_movepi8_mask(flags)
-           : bytes == 2 ? _mm512_movepi16_mask(flags)
-                        : _mm512_test_epi32_mask(flags, flags);
-#elif defined(__AVX2__)
+    return bytes == 1   ? _mm512_cmpgt_epi8_mask(__m512i(a), __m512i(b))
+           : bytes == 2 ? _mm512_cmpgt_epi16_mask(__m512i(a), __m512i(b))
+                        : _mm512_cmpgt_epi32_mask(__m512i(a), __m512i(b));
+#else
+    Words flags = Words::register_type(a > b);
+#if defined(__AVX2__)
     if constexpr (bytes == 2) {
         return _mm_movemask_epi8(
             _mm_packs_epi16(_mm256_castsi256_si128(flags), _mm256_extracti128_si256(flags, 1)));
@@ -231,6 +232,7 @@ template <int bytes>
     return bytes == 4
                ? _mm_movemask_ps(_mm_castsi128_ps(flags))
                : _mm_movemask_epi8(bytes == 1 ? __m128i(flags) : _mm_packs_epi16(flags, _mm_setzero_si128()));
+#endif
 #endif
 }
 

@@ -27,7 +27,7 @@ std::vector<Isa> usableIsas() {
           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512ifma") &&
           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
-          __builtin_cpu_supports("avx512vpopcntdq"))) {
+          __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bitalg"))) {
         return {Isa::Sse2, Isa::Avx2};
     }
     return {Isa::Sse2, Isa::Avx2, Isa::Avx512};

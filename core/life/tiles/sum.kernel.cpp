@@ -76,29 +76,25 @@ template <class Sum, int wordsAtOnce>
     // Comparing is quicker with signs, so both sides are moved down by half of the range.
     constexpr Sum half = Sum{1} << (8 * sizeof(Sum) - 1);
     using Signed = decltype(Vector{} < Vector{});
-    Signed misses[wordsAtOnce * Sums::perWord];
-    const auto compare = [&](SumStencil::Interval interval, auto join) __attribute__((always_inline)) {
+    Word found[wordsAtOnce] = {};
+    for (int index = 0; index < intervals.count; ++index) {
+        const SumStencil::Interval interval = intervals.items[index];
         Vector start = Vector{} + static_cast<Sum>(interval.first + half);
         auto length = Signed(Vector{} + static_cast<Sum>(interval.last - interval.first + half));
+#pragma GCC unroll 8
+        for (int word = 0; word < wordsAtOnce; ++word) {
+            Word outside = 0;
 #pragma GCC unroll 16
-        for (int i = 0; i < wordsAtOnce * Sums::perWord; ++i) {
-            misses[i] = join(i, Signed(sums[i] - start) > length);
+            for (int i = 0; i < Sums::perWord; ++i) {
+                outside |= simd::largerLanes(Signed(sums[word * Sums::perWord + i] - start), length)
+                           << i * Sums::lanes;
+            }
+            found[word] |= ~outside;
         }
-    };
-    compare(intervals.count > 0 ? intervals.items[0] : SumStencil::Interval{},
-            [](int, Signed outside) { return outside; });
-    for (int index = 1; index < intervals.count; ++index) {
-        compare(intervals.items[index], [&](int i, Signed outside) { return misses[i] & outside; });
     }
 #pragma GCC unroll 8
     for (int word = 0; word < wordsAtOnce; ++word) {
-        Word dead = intervals.count > 0 ? 0 : ~Word{0};
-#pragma GCC unroll 16
-        for (int i = 0; i < Sums::perWord; ++i) {
-            dead |= simd::trueLanes<sizeof(Sum)>(Words::register_type(misses[word * Sums::perWord + i]))
-                    << i * Sums::lanes;
-        }
-        lives[word] = ~dead;
+        lives[word] = found[word];
     }
 }
 
