@@ -126,7 +126,8 @@ private:
             table.prefetchMatch(hashes[i]);
         }
         for (std::size_t i = 0; i < contents.size(); ++i) {
-            if ((ids[i] = internOne(table, level, contents[i], hashes[i])) == interrupted) {
+            ids[i] = internOne(table, level, contents[i], hashes[i]);
+            if (ids[i] == interrupted) {
                 return false;
             }
         }
