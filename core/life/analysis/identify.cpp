@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "life/analysis/apgcode.hpp"
 #include "life/analysis/torus.hpp"
+#include "life/engines/transfer.hpp"
 #include "life/rules/history.hpp"
 #include "life/tiles/tile_engine.hpp"
 
@@ -210,7 +211,7 @@ Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selectio
     const WorkContext context{world.machine().memory, progress};
     const Shape cells = world.engine().view(selection, progress).withoutColours(context);
     const Box box = cells.bounds().value_or(Box{});
-    if (cells.blockCount() > IdentifyLimits::blocks ||
+    if (footprintOf(cells, progress).blocks > IdentifyLimits::blocks ||
         std::max(box.width, box.height) > rectRange.width / 4) {
         throw LimitError(
             fmt::format("The pattern is too large to identify: the limit is {} squares of 64 × 64 "

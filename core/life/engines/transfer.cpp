@@ -33,10 +33,12 @@ Footprint footprintOf(const Shape& cells, const Progress& progress) {
         return {tree->blockCount(), tree->squareCount(tileLevel), tree->population().toDouble()};
     }
     std::set<std::pair<std::int64_t, std::int64_t>> tiles;
+    double blocks = 0;
     cells.forEachBlock(BlockOrder::Any, progress, [&](Point corner, const Block&) {
         tiles.emplace(corner.x >> tileLevel, corner.y >> tileLevel);
+        ++blocks;
     });
-    return {cells.blockCount(), static_cast<double>(tiles.size())};
+    return {blocks, static_cast<double>(tiles.size())};
 }
 
 Footprint footprintOfTiles(const Engine& tiles) {
