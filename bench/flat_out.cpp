@@ -4,6 +4,7 @@
 #include "life_worlds.hpp"
 #include "runner/runner.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace cellarium::bench {

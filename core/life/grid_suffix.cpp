@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 
+#include <cellarium/error.hpp>
 #include <fmt/format.h>
 
 #include <array>

@@ -16,7 +16,8 @@ if [[ $1 == installed ]]; then
     cmake --install "$2" --prefix "$scratch/installed" >/dev/null
     options=(-DCMAKE_PREFIX_PATH="$scratch/installed")
 else
-    options=(-DCELLARIUM_URL="file://$root" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+    # Not a unity build, unlike the others, so a source that lacks an #include fails here.
+    options=(-DCELLARIUM_URL="file://$root")
 fi
 cp -r "$root/docs/example" "$scratch"
 cd "$scratch/example"

@@ -1,6 +1,8 @@
 #include "life/grid_suffix.hpp"
 #include "rules/rule_support.hpp"
 
+#include <fmt/format.h>
+
 namespace cellarium::life {
 namespace {
 

@@ -1,5 +1,8 @@
+#include "life/hash/quadtree.hpp"
 #include "rules/rule_support.hpp"
 #include "support/zip.hpp"
+
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -1,5 +1,7 @@
 #include "life/hash/memo/stream_cache.hpp"
 
+#include <utility>
+
 namespace cellarium::life::memo {
 
 std::uint32_t StreamCache::remember(const Question& question, std::uint32_t answer) {
