@@ -287,7 +287,8 @@ void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::str
                  std::string_view expected) {
     const std::string text(bare(input).text);
     const auto isLetter = [](char letter) { return letter >= 'a' && letter <= 'z' && letter != 'o'; };
-    bool prose = std::ranges::count_if(text, isLetter) >= 3 && (text.front() >= 'A' || text.front() < 0);
+    bool prose =
+        std::ranges::count_if(text, isLetter) >= 3 && static_cast<unsigned char>(text.front()) >= 'A';
     for (const std::string_view line : split(input.lookAhead(), '\n')) {
         prose = prose && (bare(line).text.empty() || !belongs(bare(line).text));
     }
