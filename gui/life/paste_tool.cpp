@@ -8,9 +8,10 @@
 namespace cellarium::gui {
 namespace {
 
-std::size_t bytesOf(const life::Shape& cells) {
-    return cells.tree() != nullptr ? cells.tree()->memoryUsed()
-                                   : static_cast<std::size_t>(cells.blockCount()) * sizeof(life::Block);
+std::size_t bytesOf(const life::Shape& cells, const Progress& progress) {
+    return cells.tree() != nullptr
+               ? cells.tree()->memoryUsed()
+               : static_cast<std::size_t>(cells.blockCount(progress)) * sizeof(life::Block);
 }
 
 } // namespace
@@ -37,7 +38,7 @@ void PasteTool::paste(const PatternSource& source, const std::optional<Position>
         life::PatternRead result = source.read(memory, progress, life::ruleSourcesOf(world.settings()));
         life::Shape& cells = result.pattern.cells;
         cells = cells.mapped(rule.statesFrom(result.pattern.rule), {memory, progress});
-        return std::tuple(cells.bounds(), bytesOf(cells), result, rule);
+        return std::tuple(cells.bounds(), bytesOf(cells, progress), result, rule);
     };
     session_.ask(
         tr("Reading %1").arg(source.title), this, read,

@@ -167,7 +167,7 @@ TEST_F(CellsOfGolly, EachOfItsPatternsAgreesOrIsAScriptOrVonNeumanns) {
             }
         }
         // Stepping the largest trees takes bgolly seconds.
-        const bool large = pattern.cells.blockCount() > 2000 && !test::runsLongTests();
+        const bool large = pattern.cells.blockCount(Progress{}) > 2000 && !test::runsLongTests();
         EXPECT_TRUE(agree(pattern, path, large ? 1 : 16));
         ++agreed;
     }

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "life/analysis/apgcode.hpp"
 #include "life/analysis/torus.hpp"
-#include "life/engines/transfer.hpp"
 #include "life/rules/history.hpp"
 #include "life/tiles/tile_engine.hpp"
 
@@ -211,7 +210,7 @@ Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selectio
     const WorkContext context{world.machine().memory, progress};
     const Shape cells = world.engine().view(selection, progress).withoutColours(context);
     const Box box = cells.bounds().value_or(Box{});
-    if (footprintOf(cells, progress).blocks > IdentifyLimits::blocks ||
+    if (cells.blockCount(progress) > IdentifyLimits::blocks ||
         std::max(box.width, box.height) > rectRange.width / 4) {
         throw LimitError(
             fmt::format("The pattern is too large to identify: the limit is {} squares of 64 × 64 "

@@ -26,7 +26,8 @@ public:
     /// Always row by row.
     void forEachBlock(const Rect& area, BlockOrder order, BlockVisitor visit) const override;
 
-    [[nodiscard]] std::size_t blockCount() const override { return blocks_.size(); }
+    [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
+    [[nodiscard]] bool empty() const override { return blocks_.empty(); }
     [[nodiscard]] bool hasColours() const override { return hasColours_; }
     [[nodiscard]] int digits() const override { return digits_; }
 

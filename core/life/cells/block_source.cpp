@@ -4,12 +4,6 @@
 
 namespace cellarium::life {
 
-std::size_t BlockSource::blockCount() const {
-    std::size_t count = 0;
-    forEachBlock(rectRange, BlockOrder::Any, [&](Point, const Block&) { ++count; });
-    return count;
-}
-
 std::int64_t BlockSource::population() const {
     std::int64_t count = 0;
     forEachBlock(rectRange, BlockOrder::Any, [&](Point, const Block& block) {

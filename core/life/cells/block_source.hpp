@@ -21,7 +21,7 @@ public:
     /// The most Block::digits that a block can have.
     [[nodiscard]] virtual int digits() const = 0;
     // Unless a source knows better, these read every block.
-    [[nodiscard]] virtual std::size_t blockCount() const;
+    [[nodiscard]] virtual bool empty() const { return population() == 0; }
     [[nodiscard]] virtual std::int64_t population() const;
     /// Empty when there are no cells.
     [[nodiscard]] virtual Rect bounds() const;

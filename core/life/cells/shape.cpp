@@ -60,10 +60,7 @@ Shape Shape::detached(WorkContext context) const {
 }
 
 bool Shape::empty() const {
-    if (tree_) {
-        return tree_->empty();
-    }
-    return isView_ ? blocks_->population() == 0 : blocks_->blockCount() == 0;
+    return tree_ ? tree_->empty() : blocks_->empty();
 }
 
 bool Shape::hasColours() const {
@@ -85,8 +82,13 @@ std::optional<Box> Shape::bounds() const {
     return tree_ ? tree_->bounds() : toBox(blocks_->bounds());
 }
 
-double Shape::blockCount() const {
-    return tree_ ? tree_->blockCount() : static_cast<double>(blocks_->blockCount());
+double Shape::blockCount(const Progress& progress) const {
+    if (tree_) {
+        return tree_->blockCount();
+    }
+    double count = 0;
+    forEachBlock(BlockOrder::Any, progress, [&](Point, const Block&) { ++count; });
+    return count;
 }
 
 void Shape::forEachBlock(BlockOrder order, const Progress& progress, BlockVisitor visit) const {

@@ -38,8 +38,8 @@ public:
     [[nodiscard]] int digits() const;
     [[nodiscard]] BigInt population() const;
     [[nodiscard]] std::optional<Box> bounds() const;
-    /// The number of blocks that forEachBlock would visit; approximate past 2^53.
-    [[nodiscard]] double blockCount() const;
+    /// The number of blocks that forEachBlock would visit; approximate past 2^53. Throws Cancelled.
+    [[nodiscard]] double blockCount(const Progress& progress) const;
 
     /// Visits the blocks that hold live cells. A tree that is too large for that throws a LimitError before
     /// the first visit. Throws Cancelled.

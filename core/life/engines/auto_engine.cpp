@@ -16,13 +16,13 @@ double secondsSince(Clock::time_point start) {
 }
 
 /// Whether a pattern looks built from parts, which favours HashLife: neither a small seed nor a dense soup.
-bool looksConstructed(const Shape& shape) {
+bool looksConstructed(const Shape& shape, const Progress& progress) {
     constexpr double fewestCells = 500;
     constexpr double mostCellsPerBlock = 300;
     const Box box = shape.bounds().value_or(Box{});
     const double cells = shape.population().toDouble();
     return std::min(box.width, box.height) > Block::side && cells >= fewestCells &&
-           cells <= mostCellsPerBlock * shape.blockCount();
+           cells <= mostCellsPerBlock * shape.blockCount(progress);
 }
 
 } // namespace
@@ -180,10 +180,10 @@ std::optional<Footprint> AutoEngine::footprintIfTilesSuit(const Progress& progre
 bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const {
     constexpr double fewTiles = 64;
     constexpr double manyTiles = 1024;
-    if (engine_->memoryUsed() == 0 && looksConstructed(shape)) {
+    if (engine_->memoryUsed() == 0 && looksConstructed(shape, progress)) {
         return true;
     }
-    if (shape.tree() == nullptr && shape.blockCount() <= fewTiles) {
+    if (shape.tree() == nullptr && shape.blockCount(progress) <= fewTiles) {
         return !suitTiles(shape, {}, laws().rule, machine().memory.budget());
     }
     const Footprint footprint = footprintOf(shape, progress);
