@@ -18,10 +18,6 @@ int runsFor(double seconds) {
     return seconds < 0.05 ? 7 : seconds < 0.5 ? 3 : 2;
 }
 
-std::string inMilliseconds(double seconds, double baseline) {
-    return fmt::format("{:.5g} against {:.5g} ms", seconds * 1e3, baseline * 1e3);
-}
-
 } // namespace
 
 Jump::Jump(const std::filesystem::path& file, std::optional<std::string> generations, Peer peer)

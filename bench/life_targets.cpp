@@ -108,6 +108,33 @@ void addOpenRows() {
     add("Life/Methuselahs/iwona.rle", "28,786", 12);
 }
 
+/// Empty space must cost nothing in a bounded world either. The calls are short so that both worlds step the
+/// glider: in a longer one, an Open world moves it by formula.
+void addGliderRow() {
+    addTarget(
+        "life/Time of a glider on a 65536² torus, 124 generations a call, against Open tiles",
+        atMost(1.25, "×"), [] {
+            const auto seconds = [](const char* topology) {
+                life::LifeWorld world =
+                    Soup{65536, 65536, 0, {{"topology", topology}, {"density", "0"}, {"engine", "tiles"}}}
+                        .make();
+                for (const Position& cell : {Position{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
+                    world.brush({"draw", cell, cell});
+                }
+                return bestOf(3, [&] {
+                    double total = 0;
+                    for (int call = 0; call < 2400; ++call) {
+                        total += secondsToAdvance(world, 124);
+                    }
+                    return total;
+                });
+            };
+            const double torus = seconds("wrap");
+            const double open = seconds("open");
+            return Measurement{torus / open, inMilliseconds(torus, open)};
+        });
+}
+
 void addPaintRow() {
     addTarget(
         "life/Painting 1920×1080 of 16384² at the slowest zoom, of a 60 Hz frame", atMost(0.5, "%"), [] {
@@ -131,6 +158,7 @@ const Registration lifeTargets([] {
     addSizeRows();
     addThreadRows();
     addOpenRows();
+    addGliderRow();
     addPaintRow();
 });
 

@@ -77,8 +77,7 @@ Measurement againstRuleLoader(const char* name, int generations, int stride) {
         }
         return taken;
     });
-    return {golly.seconds / seconds,
-            fmt::format("{:.3g} against {:.3g} ms", seconds * 1e3, golly.seconds * 1e3)};
+    return {golly.seconds / seconds, inMilliseconds(seconds, golly.seconds)};
 }
 
 void addRuleFileRows() {

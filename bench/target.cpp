@@ -25,6 +25,10 @@ Measurement rateRatio(double rate, double baseline) {
             fmt::format("{:.3g} against {:.3g} billion cells/s", rate / 1e9, baseline / 1e9)};
 }
 
+std::string inMilliseconds(double seconds, double baseline) {
+    return fmt::format("{:.5g} against {:.5g} ms", seconds * 1e3, baseline * 1e3);
+}
+
 void addTarget(const std::string& name, Goal goal, std::function<Measurement()> measure) {
     const auto run = [goal = std::move(goal), measure = std::move(measure)](benchmark::State& state) {
         while (state.KeepRunning()) {

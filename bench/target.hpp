@@ -31,6 +31,8 @@ struct Measurement {
 
 /// Of two rates in cells a second.
 Measurement rateRatio(double rate, double baseline);
+/// The detail of a ratio of two times in seconds.
+std::string inMilliseconds(double seconds, double baseline);
 
 /// Registers a row. `name` is "area/work", such as "life/Wrap 4096², of the logic limit".
 /// `measure` throws where results disagree, which fails the run, or Skipped where it cannot measure.
