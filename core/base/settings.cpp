@@ -67,6 +67,16 @@ bool isPreset(const SettingSpec& spec) {
 
 } // namespace
 
+bool Condition::holdsIn(const Settings& settings) const {
+    return setting.empty() || std::ranges::count(choices, settings.text(setting)) != 0;
+}
+
+void Condition::require(const Settings& settings, std::string_view what) const {
+    if (!holdsIn(settings)) {
+        throw SettingError(fmt::format("{} needs {} = {}", what, setting, choices.front()));
+    }
+}
+
 SettingValue SettingSpec::parse(std::string_view text) const {
     if (auto value = parseByType(*this, text)) {
         return *value;

@@ -50,6 +50,18 @@ struct SettingKey {
     const char* name;
 };
 
+class Settings;
+
+/// Says that a setting, view, brush or field exists only while a Choice has one of some values.
+struct Condition {
+    std::string setting; ///< Empty where it always holds.
+    std::vector<std::string> choices;
+
+    [[nodiscard]] bool holdsIn(const Settings& settings) const;
+    /// Throws a SettingError unless it holds: "the view roots needs preset = evolving".
+    void require(const Settings& settings, std::string_view what) const;
+};
+
 /// One row of a world's settings table. The dialog, the flags and the scenario keys all come from it.
 struct SettingSpec {
     std::string name; ///< Kebab case.
@@ -71,7 +83,8 @@ struct SettingSpec {
     /// Text only: whether a world that takes this text reads a file.
     bool (*namesFile)(std::string_view) = nullptr;
     bool hidden =
-        false; ///< The world keeps it, and nobody types it: it has no flag and no place in a dialog.
+        false;       ///< The world keeps it, and nobody types it: it has no flag and no place in a dialog.
+    Condition needs; ///< Otherwise it has no effect.
 
     /// Throws a SettingError that names the setting and what it allows.
     [[nodiscard]] SettingValue parse(std::string_view text) const;

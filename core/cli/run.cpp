@@ -173,8 +173,9 @@ void perform(const RunRequest& request) {
     }
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
-    if (request.picture.area) {
-        io::framingOf(*document.world, request.picture, io::pictureLimit); // Refuses one outside the world.
+    if (request.picture.area || request.picture.style.view != 0) {
+        // Refuses an area outside the world, or a view that it lacks.
+        io::framingOf(*document.world, request.picture, io::pictureLimit);
     }
 
     holdSignals();

@@ -14,10 +14,13 @@ namespace {
 constexpr int usualBrushSize = 24;
 constexpr double elevationLimit = 2000;
 
+/// The genome to plant, or none for that of a sampled cell.
+using Planting = std::optional<Genome>;
+
 struct Brush {
     BrushSpec spec;
-    std::variant<Field, Property, Ground> target; ///< The only Property is the elevation.
-    double amount = 0;                            ///< On the stroke's line, at full strength.
+    std::variant<Field, Property, Ground, Planting> target; ///< The only Property is the elevation.
+    double amount = 0;                                      ///< On the stroke's line, at full strength.
 };
 
 std::vector<Brush> makeBrushes() {
@@ -50,6 +53,28 @@ std::vector<Brush> makeBrushes() {
                         fmt::format("Turns the ground into {}.", label), "", usualBrushSize},
                        Ground{index}});
     }
+    const auto addPlanting = [&](const char* name, const char* label, const char* what, Planting genome) {
+        all.push_back({{.name = fmt::format("plant-{}", name),
+                        .label = label,
+                        .group = "Plant",
+                        .help = fmt::format("Replaces life with {}, and sows it on bare ground.", what),
+                        .opposite = "remove-life",
+                        .defaultSize = usualBrushSize,
+                        .hasStrength = true,
+                        .needs = whileEvolving(),
+                        .samples = !genome},
+                       genome,
+                       0.5});
+    };
+    addPlanting("microbe", "Plant microbes", "a microbe, which eats organics", genomeOf(0, 0, 0, 0, 40));
+    addPlanting("plant", "Plant a meadow", "a plant that has only leaves", genomeOf(fullGene, 0, 0, 0, 80));
+    addPlanting("shrub", "Plant shrubs", "a plant that has leaves and roots",
+                genomeOf(fullGene, fullGene, 0, 0, 120));
+    addPlanting("thorn-bush", "Plant thorn bushes", "a plant that grazers cannot eat",
+                genomeOf(fullGene, fullGene / 2, 0, fullGene, 170));
+    addPlanting("grazer", "Release grazers", "a grazer, which eats plants",
+                genomeOf(fullGene / 2, 0, fullGene, 0, 240));
+    addPlanting("probed", "Plant the probed species", "the species under the probe", std::nullopt);
     return all;
 }
 
@@ -75,6 +100,18 @@ void forEachCovered(const Stroke& stroke, const Grid& grid, FunctionRef<void(int
     }
 }
 
+Genome sampledGenome(const State& state, const Position& cell) {
+    if (Box{0, 0, state.fields.width(), state.fields.height()}.contains(cell.x, cell.y)) {
+        const auto x = static_cast<int>(*cell.x.toInt64());
+        const auto y = static_cast<int>(*cell.y.toInt64());
+        if (state.fields.row(y, Field::Life)[x] > 0) {
+            return state.genomes.row(y)[x];
+        }
+    }
+    throw Error(fmt::format("nothing lives at ({}, {}), so there is no species to plant; probe a living cell",
+                            cell.x.toString(), cell.y.toString()));
+}
+
 } // namespace
 
 std::vector<BrushSpec> brushSpecs() {
@@ -83,12 +120,13 @@ std::vector<BrushSpec> brushSpecs() {
     return specs;
 }
 
-void applyStroke(State& state, const Parameters& parameters, const Stroke& stroke) {
+void applyStroke(State& state, const Settings& settings, const Parameters& parameters, const Stroke& stroke) {
     const auto brush =
         std::ranges::find(allBrushes(), stroke.brush, [](const Brush& each) { return each.spec.name; });
     if (brush == allBrushes().end()) {
         throw Error(fmt::format("the desert has no brush {}", excerpt(stroke.brush)));
     }
+    brush->spec.needs.require(settings, "the brush " + stroke.brush);
     const bool strengthAllowed = stroke.strength >= 0 && stroke.strength <= 1;
     if (stroke.size < 1 || stroke.size > Stroke::maximumSize || !strengthAllowed) {
         throw Error(fmt::format("a brush has a size from 1 to {} and a strength from 0 to 1, not {} and {}",
@@ -97,7 +135,16 @@ void applyStroke(State& state, const Parameters& parameters, const Stroke& strok
     const double amount = brush->amount * stroke.strength;
     if (const auto* field = std::get_if<Field>(&brush->target)) {
         forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
-            state.set(*field, x, y, state.fields.row(y, *field)[x] + amount * weight);
+            const double held = *field == Field::Water ? state.waterAt(x, y) : state.fields.row(y, *field)[x];
+            state.set(*field, x, y, held + amount * weight);
+        });
+    } else if (const auto* planting = std::get_if<Planting>(&brush->target)) {
+        const Genome genome =
+            *planting ? **planting : sampledGenome(state, stroke.sample.value_or(stroke.from));
+        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+            state.genomes.row(y)[x] = genome;
+            state.set(Field::Life, x, y,
+                      std::max<double>(state.fields.row(y, Field::Life)[x], amount * weight));
         });
     } else if (const auto* ground = std::get_if<Ground>(&brush->target)) {
         const SoilMixer mixer(parameters);

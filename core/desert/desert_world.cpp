@@ -3,11 +3,13 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "desert/brushes.hpp"
+#include "desert/exported_fields.hpp"
 #include "desert/land/soil.hpp"
 #include "desert/land/terrain.hpp"
 #include "desert/saved_desert.hpp"
 #include "desert/view/painter.hpp"
 #include "desert/view/readings.hpp"
+#include "desert/view/survey.hpp"
 
 #include <fmt/core.h>
 
@@ -17,9 +19,10 @@ namespace {
 using Setup = DesertWorld::Setup;
 
 Settings fittedTo(const HeightMap& map, Settings settings) {
-    settings.assign({{"width", std::to_string(map.width)},
-                     {"height", std::to_string(map.height)},
-                     {"boundary", "closed"}});
+    settings.assign({{"width", std::to_string(map.width)}, {"height", std::to_string(map.height)}});
+    if (settings.text("boundary") == "wrap") {
+        settings.set("boundary", "closed");
+    }
     return settings;
 }
 
@@ -35,7 +38,8 @@ Setup readSetup(const Settings& settings, const Machine& machine, Progress& prog
     constexpr double bytesPerCellWhileReading = 20; // A PNG's pixel, its value and the height.
     Booking booking(machine.memory);
     const auto checkSize = [&](int width, int height) {
-        DesertWorld::requireRoomFor({width, height}, machine);
+        const Parameters parameters(settings);
+        DesertWorld::requireRoomFor({width, height, parameters.evolves, parameters.deepLakes}, machine);
         booking.resize(bytesPerCellWhileReading * width * height, "This terrain file");
     };
     auto map = std::make_shared<HeightMap>(readHeightMap(path, checkSize, progress));
@@ -68,8 +72,9 @@ std::string rebuildingMessage(const Settings& current, const Settings& next) {
     const std::string message =
         "The terrain will be made anew, which undoes any painted ground and raised or lowered land. ";
     if (loadsTerrainFile(current, next)) {
-        return message + "The world takes the size of the file, with closed edges. Water, matter, heat and "
-                         "life start afresh, and the ledger books the difference.";
+        return message +
+               "The world takes the size of the file, and its edges do not wrap. Water, matter, heat and "
+               "life start afresh, and the ledger books the difference.";
     }
     if (before.width == after.width && before.height == after.height) {
         return message + "Water, matter, heat and life stay where they are.";
@@ -79,24 +84,23 @@ std::string rebuildingMessage(const Settings& current, const Settings& next) {
 
 } // namespace
 
-double DesertWorld::memoryNeeded(const Grid& grid) {
-    // The land, the fields before and after a pass, and the heights of a terrain file.
-    return 3.0 * static_cast<double>(Fields::bytesFor(grid.width, grid.height)) +
-           static_cast<double>(sizeof(float) * grid.cells());
+double DesertWorld::memoryNeeded(const Layout& layout) {
+    // The land, and the cells before and after a pass.
+    return static_cast<double>(Land::bytesFor(layout.width, layout.height) + 2 * Cells::bytesFor(layout));
 }
 
-void DesertWorld::requireRoomFor(const Grid& grid, const Machine& machine) {
-    machine.memory.requireRoom(memoryNeeded(grid),
-                               fmt::format("A desert of {} × {}", grouped(grid.width), grouped(grid.height)));
+void DesertWorld::requireRoomFor(const Layout& layout, const Machine& machine) {
+    machine.memory.requireRoom(memoryNeeded(layout), fmt::format("A desert of {} × {}", grouped(layout.width),
+                                                                 grouped(layout.height)));
 }
 
 std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const Machine& machine,
                                                  Progress& progress) {
     if (settings.text("terrain").empty()) {
-        requireRoomFor(Parameters(settings).grid, machine);
+        requireRoomFor(Parameters(settings).layout(), machine);
     }
     Setup setup = readSetup(settings, machine, progress);
-    State state(landFor(setup, machine, progress), machine, progress);
+    State state(landFor(setup, machine, progress), Parameters(setup.settings), machine, progress);
     return std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
 }
 
@@ -110,13 +114,24 @@ std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
     std::vector<Advice> advice;
     const Settings next = keepsMap(setup_, proposed) ? fittedTo(*setup_.map, proposed) : proposed;
     if (next != proposed) {
-        advice.push_back({fmt::format("The terrain file keeps the world at {} × {} cells, with closed edges.",
-                                      grouped(setup_.map->width), grouped(setup_.map->height)),
-                          "Use generated terrain",
-                          {{"terrain", ""}}});
+        advice.push_back(
+            {fmt::format("The terrain file keeps the world at {} × {} cells, with edges that do not wrap.",
+                         grouped(setup_.map->width), grouped(setup_.map->height)),
+             "Use generated terrain",
+             {{"terrain", ""}}});
     }
     if (rebuildsLand(settings(), next)) {
         advice.push_back({rebuildingMessage(settings(), next)});
+    }
+    const Layout layout = Parameters(next).layout();
+    const bool losesGenes = parameters_.evolves && !layout.evolves;
+    const bool losesLakes = parameters_.deepLakes && !layout.deepLakes;
+    const Totals totals = losesGenes || losesLakes ? survey(state_, machine_) : Totals();
+    if (losesGenes && totals.of(Field::Life) > 0) {
+        advice.push_back({"Only the Evolving preset has genes, so all life will lose its genes."});
+    }
+    if (losesLakes && totals.waterInLakes() > 0) {
+        advice.push_back({"The deep water of the lakes will drain away, and the ledger books it."});
     }
     return advice;
 }
@@ -125,17 +140,24 @@ void DesertWorld::apply(const Settings& settings, Progress& progress) {
     Setup next = keepsMap(setup_, settings) ? Setup{fittedTo(*setup_.map, settings), setup_.map}
                                             : readSetup(settings, machine_, progress);
     const Parameters parameters(next.settings);
-    if (rebuildsLand(setup_.settings, next.settings)) {
-        dropCaches(); // Makes room for the new land.
-        if (memoryNeeded(parameters.grid) > static_cast<double>(machine_.memory.budget())) {
-            requireRoomFor(parameters.grid, machine_); // It could be made, but never run.
+    const bool rebuilds = rebuildsLand(setup_.settings, next.settings);
+    if (rebuilds || parameters.layout() != state_.layout()) {
+        dropCaches(); // Makes room for the new planes.
+        if (memoryNeeded(parameters.layout()) > static_cast<double>(machine_.memory.budget())) {
+            requireRoomFor(parameters.layout(), machine_); // It could be made, but never run.
         }
+    }
+    if (rebuilds) {
         const auto old = loadsTerrainFile(setup_.settings, next.settings)
                              ? State::OldFields::Drop
                              : State::OldFields::KeepWhereTheyFit;
-        state_ = state_.movedTo(landFor(next, machine_, progress), old, machine_, progress);
-    } else if (parameters.soils != parameters_.soils) {
-        SoilMixer(parameters).fill(state_.editLand(progress), machine_.workers);
+        state_ = state_.movedTo(landFor(next, machine_, progress), old, parameters, machine_, progress);
+    } else {
+        Land* const remixed = parameters.soils == parameters_.soils ? nullptr : &state_.editLand(progress);
+        state_.changeLayout(parameters, machine_);
+        if (remixed != nullptr) {
+            SoilMixer(parameters).fill(*remixed, machine_.workers);
+        }
     }
     setup_ = std::move(next);
     parameters_ = parameters;
@@ -151,7 +173,7 @@ void DesertWorld::advance(const BigInt& steps, Progress& progress) {
 }
 
 void DesertWorld::brush(const Stroke& stroke) {
-    applyStroke(state_, parameters_, stroke);
+    applyStroke(state_, settings(), parameters_, stroke);
 }
 
 void DesertWorld::clear(Progress& progress) {
@@ -176,19 +198,16 @@ Readings DesertWorld::probe(const Position& cell) const {
 }
 
 Readings DesertWorld::statistics() const {
-    return worldReadings(state_, machine_);
+    return worldReadings(state_, parameters_, machine_);
 }
 
 void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
     const Grid& grid = parameters_.grid;
     const std::int64_t count = std::ssize(rows) / grid.width;
     CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && y + count <= grid.height && z == 0);
-    const auto plane = static_cast<int>(field % planeCount);
+    CELLARIUM_ASSERT(kind().fields[field].needs.holdsIn(settings()));
     for (std::int64_t done = 0; done < count; ++done) {
-        const auto row = static_cast<int>(y + done);
-        const float* cells = field < planeCount ? state_.fields.row(row, Field{plane})
-                                                : state_.land().row(row, Property{plane});
-        std::copy_n(cells, grid.width, &rows[done * grid.width]);
+        readFieldRow(state_, field, static_cast<int>(y + done), &rows[done * grid.width]);
     }
 }
 
@@ -197,7 +216,7 @@ std::unique_ptr<World> DesertWorld::copyOnto(const Machine& machine, Progress& p
 }
 
 std::size_t DesertWorld::memoryUsed() const {
-    return 2 * Fields::bytesFor(parameters_.grid.width, parameters_.grid.height);
+    return Land::bytesFor(parameters_.grid.width, parameters_.grid.height) + Cells::bytesFor(state_.layout());
 }
 
 void DesertWorld::save(StateWriter& writer, Progress& progress) const {

@@ -19,9 +19,9 @@ public:
     static constexpr std::int64_t lastStep = 1'000'000'000'000;
 
     /// The bytes that a running desert takes.
-    static double memoryNeeded(const Grid& grid);
+    static double memoryNeeded(const Layout& layout);
     /// Throws a BudgetError unless there is room for those.
-    static void requireRoomFor(const Grid& grid, const Machine& machine);
+    static void requireRoomFor(const Layout& layout, const Machine& machine);
     /// A terrain file overrides the settings' size and edges. Throws Error or Cancelled.
     static std::unique_ptr<DesertWorld> create(const Settings& settings, const Machine& machine,
                                                Progress& progress);

@@ -2,16 +2,16 @@
 
 #include "desert/brushes.hpp"
 #include "desert/desert_world.hpp"
+#include "desert/exported_fields.hpp"
 #include "desert/saved_desert.hpp"
 #include "desert/view/painter.hpp"
-#include "desert/view/readings.hpp"
 
 namespace cellarium::desert {
 
 namespace {
 
 double memoryForDesert(const Settings& settings) {
-    return DesertWorld::memoryNeeded(Parameters(settings).grid);
+    return DesertWorld::memoryNeeded(Parameters(settings).layout());
 }
 
 std::unique_ptr<World> createDesert(const Settings& settings, const Machine& machine, Progress& progress) {

@@ -16,18 +16,21 @@ inline constexpr int planeCount = 6;
 enum class Ground { Sand, Rock, Clay, Flat };
 inline constexpr int groundCount = 4;
 
-enum class Boundary { Wrap, Closed };
+enum class Boundary { Wrap, Closed, Open };
 
 /// Every field is a whole number of quanta. Below 16, float32 adds those exactly.
 inline constexpr float quantaPerUnit = 1 << 20;
 inline constexpr float poolLimit = 6;
 inline constexpr float heatLimit = 1.45F;
 
+/// Deep water does not fit a pool. A cell keeps about `lakeSurface` in its pool, and the rest lies beneath,
+/// in its lake: a whole number of layers.
+inline constexpr float lakeSurface = 5;
+inline constexpr float layersPerUnit = 16;
+inline constexpr float mostLayers = 65535;
+
 inline constexpr int smallestSide = 16;
 inline constexpr int largestSide = 16384;
-
-/// A storm's strength is a sum of this many products of a column's value and a row's.
-inline constexpr int stormLayers = 4;
 
 /// Per step.
 struct Rates {
@@ -49,15 +52,17 @@ struct Rates {
     float death = 0;
     float spread = 0;
     float origin = 0;
-};
-
-/// The weather of one step.
-struct Sky {
-    float sun = 0;
-    float east = 0; ///< Where the sun stands, from 1 in the morning to -1 in the evening.
-    float threshold = 0;
-    const float* stormColumns[stormLayers]{}; ///< A value for each x, and padding for one vector more.
-    const float* stormRows[stormLayers]{};    ///< A value for each y.
+    // These matter only where life evolves.
+    float mutation = 0;
+    float photosynthesis = 0;
+    float longevity = 0;
+    float reach = 0;
+    float thirst = 0;
+    float hold = 0;
+    float appetite = 0;
+    float crowding = 0;
+    float taproot = 0;
+    float mining = 0;
 };
 
 /// What has crossed the world's border, in quanta.

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 /// The desert's randomness: hashes of the seed and a place, which do not depend on the order of work.
 namespace cellarium::desert {
 
-/// A bijection.
-constexpr std::uint32_t mix(std::uint32_t x) {
-    x = (x ^ (x >> 16)) * 0x7feb352dU;
-    x = (x ^ (x >> 15)) * 0x846ca68bU;
+/// A bijection. Kernels call it with vectors too, and it is always inlined so that they share no copy of it.
+template <class Word = std::uint32_t>
+[[gnu::always_inline]] constexpr Word mix(std::type_identity_t<Word> x) {
+    x = (x ^ (x >> 16)) * Word(0x7feb352dU);
+    x = (x ^ (x >> 15)) * Word(0x846ca68bU);
     return x ^ (x >> 16);
 }
 
@@ -28,7 +30,10 @@ enum Salt : std::uint32_t {
     PatchinessSalt = 10,
     PropertySalt = 20,
     OriginSalt = 30,
+    HereditySalt = 31,
+    SowingSalt = 32,
     StormSalt = 40,
+    RoundStormSalt = 50,
 };
 
 /// The model's H(salt, a, b) is mix(hashStem(seed, salt, a) + b).

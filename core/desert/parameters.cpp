@@ -1,5 +1,6 @@
 #include "desert/parameters.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 #include <limits>
 
@@ -7,6 +8,10 @@ namespace cellarium::desert {
 namespace {
 
 constexpr SettingKey<Boundary> boundaryKey{"boundary"};
+constexpr SettingKey<Rainfall> weatherKey{"weather"};
+constexpr SettingKey<Landform> landKey{"land"};
+constexpr SettingKey<Ground> groundKey{"ground"};
+constexpr std::string_view evolutionGroup = "Evolution";
 using WholeKey = SettingKey<std::int64_t>;
 using RealKey = SettingKey<double>;
 
@@ -55,6 +60,26 @@ constexpr RateRow rateRows[] = {
     {&Rates::spread, "spread", "Spread", "Life", 0.02, 0.16, "How quickly life creeps over damp ground."},
     {&Rates::origin, "origin", "Origin", "Life", 3e-7, 1e-4,
      "The chance, for each cell and step, that its organics come alive."},
+    {&Rates::mutation, "mutation", "Mutation", "Evolution", 1e-4, 0.01,
+     "The chance that a gene changes when a cell takes a neighbour's genome."},
+    {&Rates::photosynthesis, "photosynthesis", "Photosynthesis", "Evolution", 0.18, 1,
+     "How quickly leaves turn light and dissolved matter into life."},
+    {&Rates::longevity, "longevity", "Longevity", "Evolution", 0.9, 0.98,
+     "The share of deaths that full leaves prevent."},
+    {&Rates::thirst, "thirst", "Thirst", "Evolution", 0.3, 4,
+     "The water that leaves use up for the life that they make."},
+    {&Rates::mining, "mining", "Mining", "Evolution", 0, 0.1,
+     "How quickly plants dissolve the minerals under them, which feeds them where floods wash the soil."},
+    {&Rates::reach, "reach", "Root reach", "Evolution", 8, 16,
+     "How much plants with roots gain from standing close together."},
+    {&Rates::hold, "hold", "Root hold", "Evolution", 0.2, 2,
+     "The water that dense roots keep from running off."},
+    {&Rates::taproot, "taproot", "Taproot", "Evolution", 0, 40,
+     "How much better leaves grow on ground that is barely damp, if they have roots."},
+    {&Rates::appetite, "appetite", "Appetite", "Evolution", 0.1, 0.11,
+     "How quickly grazers eat the leaves beside them."},
+    {&Rates::crowding, "crowding", "Crowding", "Evolution", 0.04, 0.05,
+     "How quickly vigorous life pushes aside grazers and thorn bushes."},
 };
 
 /// A row that each of the grounds has.
@@ -77,19 +102,60 @@ std::string soilSettingName(const GroundSpec& ground, const SoilRow& row) {
 SettingSpec presetSetting() {
     Choice living{"living", "Living", "Floods carry matter into the basins, and life appears and spreads."};
     Choice classic{"classic", "Classic", "Organics only, with no life and no transport by flow."};
+    Choice evolving{"evolving", "Evolving", "Life inherits genes, and plants, grazers and thorns evolve."};
     for (const std::string_view name : {"advection", "mixing", "origin", "growth", "spread"}) {
-        const double usual = std::ranges::find(rateRows, name, &RateRow::name)->usual;
-        living.implies.emplace_back(name, toText(SettingValue(usual)));
+        const std::string usual =
+            toText(SettingValue(std::ranges::find(rateRows, name, &RateRow::name)->usual));
+        living.implies.emplace_back(name, usual);
         classic.implies.emplace_back(name, "0");
+        evolving.implies.emplace_back(name, name == "origin" ? "1e-7" : usual);
     }
+    for (Choice* older : {&living, &classic}) {
+        older->implies.insert(older->implies.end(), {{"weather", "storms"}, {"lakes", "shallow"}});
+    }
+    evolving.implies.insert(evolving.implies.end(), {{"weather", "round"}, {"lakes", "deep"}});
     return {.name = "preset",
             .label = "Preset",
             .group = "World",
-            .help = "Sets advection, mixing, origin, growth and spread together.",
+            .help =
+                "Says whether life evolves, and sets advection, mixing, origin, growth, spread, weather and "
+                "lakes together.",
             .type = SettingType::Choice,
             .defaultValue = living.name,
-            .choices = {living, classic},
+            .choices = {living, classic, evolving},
             .onToolbar = true};
+}
+
+/// The first choice is the default.
+SettingSpec choiceSetting(const char* name, const char* label, const char* group, const char* help,
+                          std::vector<Choice> choices, SettingEffect effect = SettingEffect::Live) {
+    return {.name = name,
+            .label = label,
+            .group = group,
+            .help = help,
+            .type = SettingType::Choice,
+            .defaultValue = choices.front().name,
+            .choices = std::move(choices),
+            .effect = effect};
+}
+
+SettingSpec groundSetting() {
+    std::vector<Choice> choices;
+    choices.reserve(groundCount);
+    for (int ground = 0; ground < groundCount; ++ground) {
+        choices.push_back(choiceFor(Ground{ground}, grounds[ground].name, grounds[ground].label));
+    }
+    return choiceSetting(groundKey.name, "Ground", "Terrain", "The one ground of a slope or of flat land.",
+                         std::move(choices), SettingEffect::Rebuilds);
+}
+
+SettingSpec needing(Condition condition, SettingSpec spec) {
+    spec.needs = std::move(condition);
+    return spec;
+}
+
+std::string founderSettingName(const GeneSpec& gene) {
+    return fmt::format("founder-{}", gene.name);
 }
 
 SettingSpec sideSetting(const char* name, const char* label) {
@@ -121,20 +187,22 @@ SettingSpec realSetting(std::string name, std::string label, std::string group, 
 
 } // namespace
 
+Condition whileEvolving() {
+    return {"preset", {"evolving"}};
+}
+
 SettingsTable makeSettingsTable() {
+    const Condition stormy{weatherKey.name, {"storms", "round"}};
     SettingsTable table{
         presetSetting(),
         sideSetting("width", "Width"),
         sideSetting("height", "Height"),
-        {.name = boundaryKey.name,
-         .label = "Edges",
-         .group = "World",
-         .help = "What lies past the edges.",
-         .type = SettingType::Choice,
-         .defaultValue = "wrap",
-         .choices = {choiceFor(Boundary::Wrap, "wrap", "Wrap",
-                               "The top joins the bottom, and the right joins the left."),
-                     choiceFor(Boundary::Closed, "closed", "Closed", "Nothing crosses the edges.")}},
+        choiceSetting(boundaryKey.name, "Edges", "World", "What lies past the edges.",
+                      {choiceFor(Boundary::Wrap, "wrap", "Wrap",
+                                 "The top joins the bottom, and the right joins the left."),
+                       choiceFor(Boundary::Closed, "closed", "Closed", "Nothing crosses the edges."),
+                       choiceFor(Boundary::Open, "open", "Open",
+                                 "Water that reaches an edge leaves, with the matter that it carries.")}),
         {.name = "seed",
          .label = "Seed",
          .group = "World",
@@ -147,25 +215,57 @@ SettingsTable makeSettingsTable() {
          .label = "Terrain file",
          .group = "Terrain",
          .help = "Elevation from a PNG or an ESRI ASCII grid, in place of generated terrain. The world takes "
-                 "the file's size and has closed edges.",
+                 "the file's size, and its edges do not wrap.",
          .type = SettingType::File,
          .defaultValue = "",
          .effect = SettingEffect::Rebuilds},
-        realSetting("feature", "Landform size", "Terrain", 200, 64, 1024,
-                    "The size of hills and basins, in cells.", SettingEffect::Rebuilds),
+        choiceSetting(
+            landKey.name, "Land", "Terrain", "The shape of the land, unless a terrain file gives it.",
+            {choiceFor(Landform::Hills, "hills", "Hills", "Eroded hills and basins, of four grounds."),
+             choiceFor(Landform::Slope, "slope", "Slope",
+                       "A plane that falls by the relief from the top to the bottom."),
+             choiceFor(Landform::Flat, "flat", "Flat", "Level land.")},
+            SettingEffect::Rebuilds),
+        needing({landKey.name, {"slope", "flat"}}, groundSetting()),
+        needing({landKey.name, {"hills"}},
+                realSetting("feature", "Landform size", "Terrain", 200, 64, 1024,
+                            "The size of hills and basins, in cells.", SettingEffect::Rebuilds)),
         realSetting("relief", "Relief", "Terrain", 160, 0, 400,
                     "The height of the hills, in the unit of water depth.", SettingEffect::Rebuilds),
-        realSetting("threshold", "Storm threshold", "Weather", 0.4, -1, 2,
-                    "The higher this is, the rarer the storms."),
-        realSetting("season", "Seasons", "Weather", 0.15, 0, 0.5,
-                    "How far the threshold swings between the wet season and the dry."),
-        realSetting("storm-size", "Storm size", "Weather", 128, 16, 1024, "The size of storms, in cells."),
-        realSetting("wind", "Wind", "Weather", 0.15, 0, 1, "How fast storms travel, in cells a step."),
+        choiceSetting("lakes", "Lakes", "Terrain", "What becomes of deep water.",
+                      {{"shallow", "Shallow", "Water deeper than 6 drains away."},
+                       {"deep", "Deep", "A basin fills to its lowest rim, and then spills."}}),
+        choiceSetting(
+            weatherKey.name, "Weather", "Weather", "How the rain falls.",
+            {choiceFor(Rainfall::Storms, "storms", "Storms", "Storms that line up in rows and columns."),
+             choiceFor(Rainfall::Round, "round", "Round storms",
+                       "Storms with no preferred direction, and about as much rain."),
+             choiceFor(Rainfall::Steady, "steady", "Steady rain",
+                       "The full rain falls on every cell at every step.")}),
+        needing(stormy, realSetting("threshold", "Storm threshold", "Weather", 0.4, -1, 2,
+                                    "The higher this is, the rarer the storms.")),
+        needing(stormy, realSetting("season", "Seasons", "Weather", 0.15, 0, 0.5,
+                                    "How far the threshold swings between the wet season and the dry.")),
+        needing(stormy, realSetting("storm-size", "Storm size", "Weather", 128, 16, 1024,
+                                    "The size of storms, in cells.")),
+        needing(stormy, realSetting("wind", "Wind", "Weather", 0.15, 0, 1,
+                                    "How fast storms travel, in cells a step.")),
         realSetting("day", "Day length", "Weather", 2400, 100, 100000,
                     "The steps in a day and its night. A year has 7.3 days."),
     };
     for (const RateRow& row : rateRows) {
-        table.push_back(realSetting(row.name, row.label, row.group, row.usual, 0, row.maximum, row.help));
+        table.push_back(
+            needing(row.group == evolutionGroup ? whileEvolving() : Condition(),
+                    realSetting(row.name, row.label, row.group, row.usual, 0, row.maximum, row.help)));
+    }
+    table.push_back(realSetting("sowing", "Sowing", "First life", 0, 0, 1,
+                                "The share of the land that starts alive, in patches of 4 × 4 cells.",
+                                SettingEffect::NextWorld));
+    for (const GeneSpec& gene : genes) {
+        table.push_back(needing(
+            whileEvolving(),
+            realSetting(founderSettingName(gene), fmt::format("Founder's {}", gene.name), "First life", 0, 0,
+                        1, fmt::format("A gene of life that is sown or arises. {}", gene.help))));
     }
     for (const GroundSpec& ground : grounds) {
         for (const SoilRow& row : soilRows) {
@@ -183,8 +283,18 @@ Parameters::Parameters(const Settings& settings)
       seed(static_cast<std::uint32_t>(settings[WholeKey{"seed"}])),
       feature(settings[RealKey{"feature"}]),
       relief(settings[RealKey{"relief"}]),
-      climate{settings[RealKey{"threshold"}], settings[RealKey{"season"}], settings[RealKey{"storm-size"}],
-              settings[RealKey{"wind"}], settings[RealKey{"day"}]} {
+      climate{settings[weatherKey],        settings[RealKey{"threshold"}],
+              settings[RealKey{"season"}], settings[RealKey{"storm-size"}],
+              settings[RealKey{"wind"}],   settings[RealKey{"day"}]},
+      landform(settings[landKey]),
+      plainGround(settings[groundKey]),
+      evolves(whileEvolving().holdsIn(settings)),
+      deepLakes(settings.text("lakes") == "deep"),
+      sowing(settings[RealKey{"sowing"}]) {
+    for (int gene = 0; gene < geneCount; ++gene) {
+        const double trait = settings[RealKey{founderSettingName(genes[gene]).c_str()}];
+        founder |= static_cast<Genome>(std::lround(trait * fullGene)) << shiftOf(Gene{gene});
+    }
     for (const RateRow& row : rateRows) {
         rates.*row.member = static_cast<float>(settings[RealKey{row.name}]);
     }

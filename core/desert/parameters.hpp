@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/settings.hpp"
+#include "desert/genome.hpp"
 #include "desert/grid.hpp"
 
 #include <array>
@@ -29,10 +30,14 @@ inline constexpr std::array<GroundSpec, groundCount> grounds{{
     {"sand", "Sand", {0.14, 0.82, 0.07, 0.35}, 0xe8c48c},
     {"rock", "Rock", {0.05, 0.13, 0.18, 0.18}, 0xa8765a},
     {"clay", "Clay", {0.76, 0.20, 0.46, 0.25}, 0xcfa070},
-    {"flat", "Reflective flat", {0.08, 0.34, 0.03, 0.70}, 0xeee6d6},
+    {"flat", "Reflective flat", {0.08, 0.34, 0.03, 0.70}, 0xd3cbc0},
 }};
 
+enum class Rainfall { Storms, Round, Steady };
+enum class Landform { Hills, Slope, Flat };
+
 struct Climate {
+    Rainfall rainfall = Rainfall::Storms;
     double threshold = 0;
     double season = 0;
     double stormSize = 0; ///< In cells.
@@ -40,9 +45,20 @@ struct Climate {
     double day = 0;       ///< In steps.
 };
 
+/// Which planes a desert's cells have, and how large they are.
+struct Layout {
+    int width = 0;
+    int height = 0;
+    bool evolves = false;
+    bool deepLakes = false;
+    bool operator==(const Layout&) const = default;
+};
+
 /// The settings, in the form that the model computes with.
 struct Parameters {
     explicit Parameters(const Settings& settings);
+
+    [[nodiscard]] Layout layout() const { return {grid.width, grid.height, evolves, deepLakes}; }
 
     Grid grid;
     std::uint32_t seed;
@@ -51,8 +67,16 @@ struct Parameters {
     Climate climate;
     Rates rates;
     Soils soils;
+    Landform landform;
+    Ground plainGround; ///< Of land without hills.
+    bool evolves;
+    bool deepLakes;
+    double sowing;      ///< The share of the land that starts alive.
+    Genome founder = 0; ///< Without a hue.
 };
 
 SettingsTable makeSettingsTable();
+/// Holds where cells have genomes.
+Condition whileEvolving();
 
 } // namespace cellarium::desert

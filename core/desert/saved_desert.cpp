@@ -57,6 +57,12 @@ void saveDesert(StateWriter& writer, const State& state, const HeightMap* map, P
             writer.floats({state.land().row(y, property), width});
         }
         writer.floats({state.land().row(y, Property::Ground), width});
+        if (!state.genomes.empty()) {
+            writer.integers<std::uint32_t>({state.genomes.row(y), width});
+        }
+        if (!state.lakes.empty()) {
+            writer.integers<std::uint16_t>({state.lakes.row(y), width});
+        }
         if (map != nullptr) {
             writer.floats({&map->heights[y * width], width});
         }
@@ -65,12 +71,13 @@ void saveDesert(StateWriter& writer, const State& state, const HeightMap* map, P
 
 std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings, const BigInt& step,
                                   const Machine& machine, Progress& progress) {
-    const Grid grid = Parameters(settings).grid;
-    DesertWorld::requireRoomFor(grid, machine);
+    const Parameters parameters(settings);
+    const Grid& grid = parameters.grid;
+    DesertWorld::requireRoomFor(parameters.layout(), machine);
     StateReader::requireInRange(step <= DesertWorld::lastStep, "the step");
     const Ledger ledger{readAccount(reader), readAccount(reader)};
 
-    Fields fields(grid.width, grid.height, machine.memory);
+    Cells cells(parameters.layout(), machine.memory);
     Land land(grid.width, grid.height, machine.memory);
     std::shared_ptr<HeightMap> map;
     if (!settings.text("terrain").empty()) {
@@ -84,16 +91,22 @@ std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings,
         progress.throwIfCancelled();
         progress.report(static_cast<double>(y) / grid.height);
         for (const Field field : savedFields) {
-            reader.floats("a field", 0, poolLimit, {fields.row(y, field), width});
+            reader.floats("a field", 0, poolLimit, {cells.fields.row(y, field), width});
         }
         readLandRow(reader, land, y);
+        if (parameters.evolves) {
+            reader.integers<std::uint32_t>({cells.genomes.row(y), width});
+        }
+        if (parameters.deepLakes) {
+            reader.integers<std::uint16_t>({cells.lakes.row(y), width});
+        }
         if (map) {
             map->heights.resize((y + 1) * width);
             reader.floats("a height", 0, 1, std::span(map->heights).last(width));
         }
     }
     return std::make_unique<DesertWorld>(DesertWorld::Setup{settings, std::move(map)},
-                                         State(std::move(land), std::move(fields), ledger, *step.toInt64()),
+                                         State(std::move(land), std::move(cells), ledger, *step.toInt64()),
                                          machine);
 }
 

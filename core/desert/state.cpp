@@ -1,7 +1,8 @@
 #include "desert/state.hpp"
 
+#include "base/assert.hpp"
 #include "base/hash.hpp"
-#include "desert/grid.hpp"
+#include "desert/noise.hpp"
 #include "desert/view/survey.hpp"
 
 #include <atomic>
@@ -28,28 +29,58 @@ void startRow(Fields& fields, const Land& land, int y) {
     std::fill_n(fields.row(y, Field::Heat), width, 0.5F);
 }
 
+void sowRow(Fields& fields, const Parameters& parameters, int y) {
+    constexpr int patch = 4;
+    const std::uint32_t stem = hashStem(parameters.seed, SowingSalt, y / patch);
+    for (int x = 0; x < fields.width(); ++x) {
+        fields.row(y, Field::Life)[x] = mix(stem + x / patch) < parameters.sowing * 0x1p32 ? 0.25F : 0;
+    }
+}
+
+void giveFounder(Genomes& genomes, Genome founder) {
+    for (int y = 0; y < genomes.height(); ++y) {
+        std::fill_n(genomes.row(y), genomes.width(), founder);
+    }
+}
+
 void bookDifference(Ledger& ledger, const Totals& before, const Totals& after) {
     ledger.water.book(after.water() - before.water());
     ledger.matter.book(after.matter() - before.matter());
 }
 
+/// Zeros add nothing, so a desert has the same checksum with an empty plane and with a plane of zeros.
+template <class Value>
+std::uint64_t checksumOfRow(const Planes<Value>& plane, int y, std::uint64_t key) {
+    std::uint64_t sum = 0;
+    for (int x = 0; x < plane.width(); ++x) {
+        const Value value = plane.row(y)[x];
+        sum += value == 0 ? 0 : scramble(scramble(key + x) ^ value);
+    }
+    return sum;
+}
+
 } // namespace
 
-State::State(Land land, const Machine& machine, const Progress& progress)
-    : fields(land.width(), land.height(), machine.memory), land_(std::make_shared<Land>(std::move(land))) {
+State::State(Land land, const Parameters& parameters, const Machine& machine, const Progress& progress)
+    : Cells(parameters.layout(), machine.memory), land_(std::make_shared<Land>(std::move(land))) {
+    CELLARIUM_ASSERT(land_->width() == fields.width() && land_->height() == fields.height());
     forEachBand(machine.workers, fields.height(), [&](int top, int bottom, int) {
         progress.throwIfCancelled();
         for (int y = top; y < bottom; ++y) {
             startRow(fields, *land_, y);
+            if (parameters.sowing > 0) {
+                sowRow(fields, parameters, y);
+            }
         }
     });
+    giveFounder(genomes, parameters.founder);
     const Totals totals = survey(*this, machine);
     ledger.water.initial = totals.water();
     ledger.matter.initial = totals.matter();
 }
 
-State::State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTaken)
-    : fields(std::move(cells)),
+State::State(Land land, Cells cells, const Ledger& books, std::int64_t stepsTaken)
+    : Cells(std::move(cells)),
       ledger(books),
       step(stepsTaken),
       land_(std::make_shared<Land>(std::move(land))) {}
@@ -57,26 +88,44 @@ State::State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTak
 State State::copy(const MemoryAccount& memory, const Progress& progress) const {
     State twin;
     twin.fields = fields.copy(memory, progress);
+    twin.genomes = genomes.copy(memory, progress);
+    twin.lakes = lakes.copy(memory, progress);
     twin.ledger = ledger;
     twin.step = step;
     twin.land_ = memory == land_->memory() ? land_ : std::make_shared<Land>(land_->copy(memory, progress));
     return twin;
 }
 
-State State::movedTo(Land land, OldFields old, const Machine& machine, const Progress& progress) const {
-    State moved(std::move(land), machine, progress);
-    const int width = std::min(fields.width(), moved.fields.width());
-    const int keptRows = old == OldFields::Drop ? 0 : std::min(fields.height(), moved.fields.height());
-    for (int y = 0; y < keptRows; ++y) {
-        progress.throwIfCancelled();
-        for (int field = 0; field < planeCount; ++field) {
-            std::copy_n(fields.row(y, Field{field}), width, moved.fields.row(y, Field{field}));
-        }
+State State::movedTo(Land land, OldFields old, const Parameters& parameters, const Machine& machine,
+                     const Progress& progress) const {
+    State moved(std::move(land), parameters, machine, progress);
+    if (old == OldFields::KeepWhereTheyFit) {
+        moved.fields.takeOverlap(fields, progress);
+        moved.genomes.takeOverlap(genomes, progress);
+        moved.lakes.takeOverlap(lakes, progress);
     }
     moved.step = step;
     moved.ledger = ledger;
     bookDifference(moved.ledger, survey(*this, machine), survey(moved, machine));
     return moved;
+}
+
+void State::changeLayout(const Parameters& parameters, const Machine& machine) {
+    const Layout before = layout();
+    const Layout after = parameters.layout();
+    // All that can fail comes first.
+    Genomes newGenomes =
+        after.evolves && !before.evolves ? Genomes(after.width, after.height, machine.memory) : Genomes();
+    Lakes newLakes =
+        after.deepLakes && !before.deepLakes ? Lakes(after.width, after.height, machine.memory) : Lakes();
+    if (after.deepLakes != before.deepLakes) {
+        ledger.water.book(-survey(*this, machine).waterInLakes());
+        lakes = std::move(newLakes);
+    }
+    if (after.evolves != before.evolves) {
+        giveFounder(newGenomes, parameters.founder);
+        genomes = std::move(newGenomes);
+    }
 }
 
 Land& State::editLand(const Progress& progress) {
@@ -87,6 +136,14 @@ Land& State::editLand(const Progress& progress) {
 }
 
 void State::set(Field field, int x, int y, double value) {
+    if (field == Field::Water && !lakes.empty()) {
+        std::uint16_t& lake = lakes.row(y)[x];
+        const double layers =
+            std::clamp(std::rint((value - lakeSurface) * layersPerUnit), 0.0, double{mostLayers});
+        ledger.water.book(std::llrint((layers - lake) * (quantaPerUnit / layersPerUnit)));
+        lake = static_cast<std::uint16_t>(layers);
+        value -= layers / layersPerUnit;
+    }
     const double limit = std::floor((field == Field::Heat ? heatLimit : poolLimit) * quantaPerUnit);
     const std::int64_t quanta = std::llrint(std::clamp(value * quantaPerUnit, 0.0, limit));
     float& cell = fields.row(y, field)[x];
@@ -104,6 +161,9 @@ void State::clear(const Machine& machine, const Progress& progress) {
     }
     const Totals before = survey(*this, machine);
     fields = std::move(cleared);
+    for (int y = 0; y < lakes.height(); ++y) {
+        std::fill_n(lakes.row(y), lakes.width(), 0);
+    }
     bookDifference(ledger, before, survey(*this, machine));
 }
 
@@ -122,6 +182,8 @@ std::uint64_t State::checksum(const Workers& workers) const {
                                     (high << 32 | std::bit_cast<std::uint32_t>(fixed[x])));
                 }
             }
+            sum += checksumOfRow(genomes, y, scramble(~(2ULL * y))) +
+                   checksumOfRow(lakes, y, scramble(~(2ULL * y + 1)));
         }
         total += sum;
     });

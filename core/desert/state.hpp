@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/progress.hpp"
+#include "desert/cells.hpp"
 #include "desert/ledger.hpp"
-#include "desert/planes.hpp"
 #include "world/machine.hpp"
 
 #include <memory>
@@ -10,32 +10,34 @@
 namespace cellarium::desert {
 
 /// All that a desert is, apart from its settings.
-class State {
+class State : public Cells {
 public:
     /// Step 0 on this land.
-    State(Land land, const Machine& machine, const Progress& progress);
-    State(Land land, Fields cells, const Ledger& books, std::int64_t stepsTaken);
+    State(Land land, const Parameters& parameters, const Machine& machine, const Progress& progress);
+    State(Land land, Cells cells, const Ledger& books, std::int64_t stepsTaken);
 
     /// Within one account, it shares the land until one of the two edits it.
     [[nodiscard]] State copy(const MemoryAccount& memory, const Progress& progress) const;
     enum class OldFields { KeepWhereTheyFit, Drop };
     /// This state on other land, of any size. Cells that keep no fields start as at step 0, and the ledger
     /// books the difference.
-    [[nodiscard]] State movedTo(Land land, OldFields old, const Machine& machine,
-                                const Progress& progress) const;
+    [[nodiscard]] State movedTo(Land land, OldFields old, const Parameters& parameters,
+                                const Machine& machine, const Progress& progress) const;
+    /// Gains or loses genomes and lakes. New genomes are the founder's, and lost lakes are booked.
+    void changeLayout(const Parameters& parameters, const Machine& machine);
 
     [[nodiscard]] const Land& land() const { return *land_; }
     /// Throws a BudgetError if the land is shared and there is no room for a copy.
     [[nodiscard]] Land& editLand(const Progress& progress = Progress());
 
     /// Sets a cell to the nearest whole number of quanta within the field's limits, and books the change.
+    /// Water means the pool and the lake together.
     void set(Field field, int x, int y, double value);
     /// Removes water, dissolved matter, organics and life, and books them.
     void clear(const Machine& machine, const Progress& progress);
 
     [[nodiscard]] std::uint64_t checksum(const Workers& workers) const;
 
-    Fields fields;
     Ledger ledger;
     std::int64_t step = 0;
 

@@ -32,7 +32,7 @@ struct CsvCell {
 class CsvSeries final : public TimeSeries {
 public:
     CsvSeries(const std::filesystem::path& path, const World& world)
-        : file_(path), kind_(world.kind()), columns_(world.statistics()) {
+        : file_(path), kind_(world.kind()), columns_(forPrograms(world.statistics())) {
         file_.stream() << csvHeading(columns_);
     }
 
@@ -55,7 +55,7 @@ private:
             file_.fail("the world is now of another kind");
         }
         std::vector<ReadingValue> values(columns_.size());
-        for (const Reading& reading : world.statistics()) {
+        for (const Reading& reading : forPrograms(world.statistics())) {
             const auto column = std::ranges::find(columns_, reading.key, &Reading::key);
             if (column == columns_.end()) {
                 lacksColumns_ = true;

@@ -43,6 +43,17 @@ std::vector<std::string> stateNamesOf(const World& world) {
     return names;
 }
 
+/// Indices into WorldKind::fields.
+std::vector<std::size_t> presentFieldsOf(const World& world) {
+    std::vector<std::size_t> present;
+    for (std::size_t field = 0; field < world.kind().fields.size(); ++field) {
+        if (world.kind().fields[field].needs.holdsIn(world.settings())) {
+            present.push_back(field);
+        }
+    }
+    return present;
+}
+
 /// An open NetCDF file. Every failure is an Error that names it.
 class Dataset {
 public:
@@ -127,10 +138,14 @@ private:
 class NetcdfSeries final : public TimeSeries {
 public:
     NetcdfSeries(const std::filesystem::path& path, const World& world, const Notes& notes)
-        : data_(path), kind_(world.kind()), extent_(world.extent()), states_(stateNamesOf(world)) {
+        : data_(path),
+          kind_(world.kind()),
+          extent_(world.extent()),
+          states_(stateNamesOf(world)),
+          fields_(presentFieldsOf(world)) {
         area_ = clipped(extent_.edges.value());
         const auto measured = std::ranges::count_if(
-            kind_.fields, [](const FieldSpec& field) { return field.categories.empty(); });
+            fields_, [&](std::size_t field) { return kind_.fields[field].categories.empty(); });
         // Categories compress, so they are left out.
         data_.file().requireDiskSpace(
             static_cast<double>(sizeof(float) * measured * area_.width * area_.height * extent_.depth));
@@ -143,8 +158,8 @@ public:
         }
         defineAxis("y", area_.y, area_.height);
         defineAxis("x", area_.x, area_.width);
-        for (const FieldSpec& field : kind_.fields) {
-            defineField(field);
+        for (const std::size_t field : fields_) {
+            defineField(kind_.fields[field]);
         }
     }
 
@@ -258,6 +273,9 @@ private:
         if (stateNamesOf(world) != states_) {
             data_.fail("the world's cells now have other states, which one NetCDF file cannot follow");
         }
+        if (presentFieldsOf(world) != fields_) {
+            data_.fail("the world's cells now have other fields, which one NetCDF file cannot follow");
+        }
         if (world.step() > (BigInt(1) << 53)) {
             data_.fail("NetCDF cannot tell steps apart beyond 2^53");
         }
@@ -267,8 +285,8 @@ private:
         const long long step = *world.step().toInt64();
         data_.call(nc_put_var1_longlong, time_, &samples_, &step);
         data_.call(nc_put_var1_longlong, step_, &samples_, &step);
-        for (std::size_t field = 0; field < kind_.fields.size(); ++field) {
-            if (kind_.fields[field].changes || samples_ == 0) {
+        for (std::size_t field = 0; field < fields_.size(); ++field) {
+            if (kind_.fields[fields_[field]].changes || samples_ == 0) {
                 writeField(world, field, progress);
             }
         }
@@ -278,7 +296,7 @@ private:
 
     /// In bands of rows, so that memory does not grow with the world.
     void writeField(const World& world, std::size_t field, Progress& progress) {
-        const FieldSpec& spec = kind_.fields[field];
+        const FieldSpec& spec = kind_.fields[fields_[field]];
         std::vector<float> band(bandRows_ * area_.width);
         for (std::int64_t z = 0; z < extent_.depth; ++z) {
             for (std::int64_t top = 0; top < area_.height; top += bandRows_) {
@@ -286,11 +304,11 @@ private:
                     progress.throwIfCancelled();
                 }
                 const std::int64_t rows = std::min(bandRows_, area_.height - top);
-                world.readField(field, top, z, std::span(band).first(rows * area_.width));
+                world.readField(fields_[field], top, z, std::span(band).first(rows * area_.width));
                 valuesWritten_ += rows * area_.width;
                 const auto rowsDone = static_cast<double>((field * extent_.depth + z) * area_.height + top);
                 progress.report(rowsDone /
-                                static_cast<double>(kind_.fields.size() * extent_.depth * area_.height));
+                                static_cast<double>(fields_.size() * extent_.depth * area_.height));
                 data_.call(nc_put_vara_float, variables_[field], index(spec, samples_, z, top, 0).data(),
                            index(spec, 1, 1, rows, area_.width).data(), band.data());
             }
@@ -301,12 +319,13 @@ private:
     const WorldKind& kind_;
     Extent extent_;
     std::vector<std::string> states_; ///< If there are any, they take the place of a field's categories.
+    std::vector<std::size_t> fields_;
     Rect area_;
     std::int64_t bandRows_ = 1;
     std::vector<int> dimensions_;
     int time_ = 0;
     int step_ = 0;
-    std::vector<int> variables_; ///< One for each field.
+    std::vector<int> variables_; ///< One for each of fields_.
     std::size_t samples_ = 0;
     bool hasPartialSample_ = false;  ///< The next sample overwrites it.
     std::int64_t valuesWritten_ = 0; ///< Of the sample under way.

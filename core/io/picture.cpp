@@ -186,6 +186,8 @@ Framing framingOf(const World& world, const PictureOptions& options, const SizeL
     if (options.projection != Projection::Top && world.kind().dimensions < 3) {
         throw SettingError(fmt::format("{} is flat, and can only be seen from the top", world.kind().name));
     }
+    const ViewSpec& view = world.kind().views.at(options.style.view);
+    view.needs.require(world.settings(), "the view " + view.name);
     return framingOf(world.extent(), world.content(), options, limit);
 }
 

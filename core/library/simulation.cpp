@@ -48,7 +48,7 @@ struct PublicValue {
 
 Values valuesFrom(const Readings& readings) {
     Values values;
-    for (const Reading& reading : readings) {
+    for (const Reading& reading : forPrograms(readings)) {
         values.emplace(reading.key, std::visit(PublicValue(), reading.value));
     }
     return values;

@@ -25,6 +25,11 @@ struct ReadingText {
 
 } // namespace
 
+Readings forPrograms(Readings readings) {
+    std::erase_if(readings, [](const Reading& reading) { return reading.key.empty(); });
+    return readings;
+}
+
 const ReadingValue& valueOf(const Readings& readings, std::string_view key) {
     const auto reading = std::ranges::find(readings, key, &Reading::key);
     if (reading == readings.end()) {

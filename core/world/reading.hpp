@@ -17,15 +17,20 @@ using ReadingValue = std::variant<std::monostate, bool, BigInt, double, std::str
 /// made from lists of these. A world gives the same keys, in the same order, for as long as its settings
 /// stay.
 struct Reading {
-    std::string key;   ///< The JSON key and CSV heading. A dot nests it: "means.water".
+    /// The JSON key and CSV heading. A dot nests it: "means.water". Empty for a reading that only people see.
+    std::string key;
     std::string label; ///< Empty for a reading that only programs are given.
     ReadingValue value;
     std::string chart;         ///< The title of the plot that shows its history; empty for none.
     bool headline = false;     ///< Shown in the status bar.
     std::optional<Rgb> colour; ///< Of its line in a plot, if it has one of its own.
+    bool stacked = false;      ///< A share of a whole, plotted as an area on top of those before it.
 };
 
 using Readings = std::vector<Reading>;
+
+/// Those that have keys.
+Readings forPrograms(Readings readings);
 
 /// Throws std::out_of_range for a key that is not there.
 const ReadingValue& valueOf(const Readings& readings, std::string_view key);

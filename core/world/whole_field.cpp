@@ -6,6 +6,8 @@ namespace cellarium {
 
 std::vector<float> wholeField(const World& world, std::string_view name) {
     const std::size_t field = indexByName("field", world.kind().fields, name);
+    const FieldSpec& spec = world.kind().fields[field];
+    spec.needs.require(world.settings(), "the field " + spec.name);
     const Extent extent = world.extent();
     if (!extent.edges) {
         throw Error("only a world with edges has whole fields");

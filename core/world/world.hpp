@@ -33,6 +33,7 @@ struct Extent {
 struct PaintStyle {
     std::size_t view = 0;                            ///< An index into WorldKind::views.
     std::map<std::string, bool, std::less<>> layers; ///< By name; those left out keep their default.
+    std::optional<std::uint32_t> highlight; ///< A sort of cell that stands out: in the desert, a genome.
     bool operator==(const PaintStyle&) const = default;
 
     [[nodiscard]] bool shows(const LayerSpec& layer) const {
@@ -50,6 +51,7 @@ struct Stroke {
     double strength = 1;                ///< From 0 to 1.
     Projection slice = Projection::Top; ///< The plane that the brush lies in.
     int state = 1;                      ///< What it draws, in a world that has World::states().
+    std::optional<Position> sample;     ///< For a brush that samples. Without it, the cell at `from`.
 
     static constexpr int maximumSize = 256;
 };

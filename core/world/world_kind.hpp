@@ -25,11 +25,13 @@ struct LegendScale {
     std::string title;
     Ramp ramp;
     std::vector<std::string> ticks; ///< Labels at even spaces, from the ramp's start to its end.
+    Condition needs;
 };
 
 struct LegendSwatch {
     std::string label;
     Rgb colour;
+    Condition needs;
 };
 
 /// A way of colouring the cells, with its legend.
@@ -39,6 +41,7 @@ struct ViewSpec {
     std::string help; ///< Shown under the legend.
     std::vector<LegendScale> scales;
     std::vector<LegendSwatch> swatches;
+    Condition needs;
 };
 
 /// A part of the picture that can be switched, such as clouds.
@@ -56,6 +59,8 @@ struct BrushSpec {
     std::string opposite; ///< The brush that undoes this one, if any: erase for draw.
     int defaultSize = 1;  ///< In cells across.
     bool hasStrength = false;
+    Condition needs;
+    bool samples = false; ///< It spreads what it finds at Stroke::sample.
 };
 
 /// A number that every cell has, for export.
@@ -64,6 +69,7 @@ struct FieldSpec {
     std::string label;
     bool changes = true;                 ///< False where stepping leaves it alone.
     std::vector<std::string> categories; ///< If not empty, the values are indices into these names.
+    Condition needs;
 };
 
 /// All that the front ends need to know about a kind of world before one exists. Constant data.

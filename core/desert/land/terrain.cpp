@@ -227,9 +227,30 @@ private:
     Surface spare_;
 };
 
+Land plainLand(const Parameters& parameters, const Machine& machine, const Progress& progress) {
+    const Grid& grid = parameters.grid;
+    const double fall = parameters.landform == Landform::Slope ? parameters.relief : 0;
+    Land land(grid.width, grid.height, machine.memory);
+    const SoilMixer mixer(parameters);
+    forEachBand(machine.workers, grid.height, [&](int top, int bottom, int) {
+        progress.throwIfCancelled();
+        for (int y = top; y < bottom; ++y) {
+            std::fill_n(land.row(y, Property::Elevation), grid.width,
+                        static_cast<float>(fall * (grid.height - y) / grid.height));
+            std::fill_n(land.row(y, Property::Ground), grid.width,
+                        static_cast<float>(parameters.plainGround));
+            mixer.fill(land, y, 0, grid.width);
+        }
+    });
+    return land;
+}
+
 } // namespace
 
 Land generateLand(const Parameters& parameters, const Machine& machine, Progress& progress) {
+    if (parameters.landform != Landform::Hills) {
+        return plainLand(parameters, machine, progress);
+    }
     LandMaker maker({parameters.grid.width, parameters.grid.height, Boundary::Wrap}, parameters, machine,
                     progress);
     maker.raiseHills();

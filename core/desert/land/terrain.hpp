@@ -8,7 +8,7 @@
 
 namespace cellarium::desert {
 
-/// Eroded hills from the seed, with their grounds. Throws Cancelled.
+/// Eroded hills from the seed, or a plane, with their grounds. Throws Cancelled.
 Land generateLand(const Parameters& parameters, const Machine& machine, Progress& progress);
 
 /// The map's heights, with grounds by the same rule. The grid is the map's size. Throws Cancelled.

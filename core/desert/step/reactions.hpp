@@ -1,5 +1,6 @@
 #pragma once
 
+#include "desert/noise.hpp"
 #include "desert/step/rows.hpp"
 
 /// Stage 4 of a step, for one row. Part of step.kernel.cpp.
@@ -11,18 +12,20 @@ struct RowOrigins {
     const std::uint32_t* first;
     const std::uint32_t* last;
     std::uint32_t rowStart;
+    std::uint32_t stem; ///< The hash that chose a cell is mix(stem + cell).
+    Genome founder;
 };
 
 /// Lines of the world that the tile will soon need. They are fetched bit by bit during the reactions, which
 /// leave the memory bus idle.
 struct Upcoming {
-    const float* const* first;
-    const float* const* last;
+    const char* const* first; ///< Each has four bytes for a column.
+    const char* const* last;
 
     void prefetch(int x) const {
-        for (const float* const* line = first; line != last; ++line) {
+        for (const char* const* line = first; line != last; ++line) {
             for (int offset = 0; offset < Pair::size; offset += 16) {
-                __builtin_prefetch(*line + x + offset, 0, 2);
+                __builtin_prefetch(*line + sizeof(float) * (x + offset), 0, 2);
             }
         }
     }
@@ -69,19 +72,49 @@ public:
         }
         move(rounded(organics_ * atMost(growth * fit() * life_ * (0.02F * unit + life_), 0.5F)), organics_,
              life_);
-        Pair died = atMost(rounded(rates_.death * (0.1F + wet_) * (life_ + 0.002F * unit)), life_);
-        move(died, life_, minerals_);
-        move(rounded(0.125F * died), minerals_, dissolved_);
+        die(rates_.death * (0.1F + wet_) * (life_ + 0.002F * unit));
     }
 
-    /// In the cells where `distance` is 0.
-    void originate(Pair distance) {
-        Pair amount = rounded(fit() * atMost(organics_, unit));
-        const auto chosen = [](Floats place, Floats value) {
-            return xsimd::select(place == Floats(0), value, Floats(0));
-        };
-        move({chosen(distance.first, amount.first), chosen(distance.second, amount.second)}, organics_,
-             life_);
+    /// Takes the place of growAndDie. Returns the water that the leaves use.
+    Pair liveByGenes(float growth, float sun) {
+        if (!anyAbove(life_, 0)) {
+            return 0;
+        }
+        Pair leaves = trait(Gene::Leaves);
+        Pair roots = trait(Gene::Roots);
+        Pair vigour = vigourOf(trait(Gene::Grazing), trait(Gene::Thorns));
+        Pair fitness = fit();
+        move(rounded(
+                 organics_ *
+                 atMost(growth * fitness * life_ * (0.02F * unit + life_) * (vigour * (1 - leaves)), 0.5F)),
+             organics_, life_);
+
+        Pair density = 1 / unit * life_;
+        move(rounded(rates_.mining * leaves * atMost(density, 1) * wet_ * minerals_), minerals_, dissolved_);
+        Pair watered = atMost((2.5F + rates_.taproot * roots) * (1 / unit * water_), 1);
+        Pair share = rates_.photosynthesis * leaves * vigour * fitness * (0.5F + 0.5F * sun) * density *
+                     positivePart(1 - density) * watered * (1 + roots * (rates_.reach * density - 1));
+        Pair made = rounded(atMost(dissolved_ * atMost(share, 0.5F), largestAmount));
+        move(made, dissolved_, life_);
+
+        die(rates_.death * (0.1F + wet_) * (life_ + 0.002F * unit) * (1 - rates_.longevity * leaves));
+        return rounded(atMost(rates_.thirst * made, largestAmount));
+    }
+
+    /// In the cells whose x in the world is `place`. Those whose new life exceeds their old take the genome.
+    void originate(const std::int32_t* worldX, std::int32_t place, Genome genome) {
+        float amounts[Pair::size];
+        float lives[Pair::size];
+        store(amounts, rounded(fit() * atMost(organics_, unit)));
+        store(lives, life_);
+        for (int lane = 0; lane < Pair::size; ++lane) {
+            if (worldX[x_ + lane] != place) {
+                amounts[lane] = 0;
+            } else if (amounts[lane] > lives[lane]) {
+                row_.genome[x_ + lane] = genome;
+            }
+        }
+        move(Pair::at(amounts), organics_, life_);
     }
 
     /// Returns what the minerals gained.
@@ -112,11 +145,15 @@ public:
         store(row_.life + x_, life_);
     }
 
-    /// Stores the water that is left, and returns what evaporated, seeped or drained away.
-    [[nodiscard]] Pair dry() const {
-        Pair dried = rounded((rates_.evaporation * heat_ + rates_.seepage * at(row_.permeability)) *
-                             (1 - 0.8F * at(row_.retention)) * (water_ + 0.02F * unit));
-        Pair kept = atMost(positivePart(water_ - dried), poolLimit * unit);
+    /// What heat and the ground would take, if there is as much.
+    [[nodiscard]] Pair drying() const {
+        return rounded((rates_.evaporation * heat_ + rates_.seepage * at(row_.permeability)) *
+                       (1 - 0.8F * at(row_.retention)) * (water_ + 0.02F * unit));
+    }
+
+    /// Stores the water that is left, up to the limit, and returns the rest.
+    [[nodiscard]] Pair lose(Pair water, float limit) const {
+        Pair kept = atMost(positivePart(water_ - water), limit);
         store(row_.water + x_, kept);
         return water_ - kept;
     }
@@ -137,6 +174,16 @@ private:
     [[nodiscard]] Pair at(const Line& line) const { return Pair::at(line + x_); }
     [[nodiscard]] Pair fit() const { return wet_ * Pair(heatWindow(heat_.first), heatWindow(heat_.second)); }
 
+    [[nodiscard]] Pair trait(Gene gene) const {
+        return {traitOf(load(row_.genome + x_), gene), traitOf(load(row_.genome + x_ + lanes), gene)};
+    }
+
+    void die(Pair amount) {
+        Pair died = atMost(rounded(amount), life_);
+        move(died, life_, minerals_);
+        move(rounded(0.125F * died), minerals_, dissolved_);
+    }
+
     static void move(Pair amount, Pair& from, Pair& to) {
         from -= amount;
         to += amount;
@@ -149,10 +196,12 @@ private:
     Pair minerals_, dissolved_, organics_, life_;
 };
 
-/// Changes the row in place, and returns what crossed the border in owned cells.
+/// Changes the row in place, and returns what crossed the border in owned cells. Water above `waterLimit`
+/// quanta drains away.
+template <bool Evolves>
 [[gnu::flatten, gnu::noinline]] Flows reactRow(Row& row, const Columns columns, const Rates rates,
                                                const Sky& sky, const RowOrigins origins,
-                                               const Upcoming upcoming) {
+                                               const Upcoming upcoming, float waterLimit) {
     const float sun = sky.sun;
     const float sunward = 0.15F * sky.east / unit;
     const float growth = rates.growth / (unit * unit);
@@ -165,12 +214,19 @@ private:
         Reactions cells(row, x, rates);
         // Water and heat stand between the reactions, to give the processor independent work.
         cells.weatherAndPrecipitate();
-        waterOut += columns.booked(cells.dry(), x);
-        cells.synthesiseAndDecay();
-        cells.growAndDie(growth);
+        if constexpr (Evolves) {
+            cells.synthesiseAndDecay();
+            Pair used = cells.liveByGenes(growth, sun);
+            waterOut += columns.booked(cells.lose(cells.drying() + used, waterLimit), x);
+        } else {
+            waterOut += columns.booked(cells.lose(cells.drying(), waterLimit), x);
+            cells.synthesiseAndDecay();
+            cells.growAndDie(growth);
+        }
         cells.warm(sun, sunward);
         for (const std::uint32_t* cell = origins.first; cell != origins.last; ++cell) [[unlikely]] {
-            cells.originate(Pair::at(columns.worldX + x) - static_cast<float>(*cell - origins.rowStart));
+            cells.originate(columns.worldX, static_cast<std::int32_t>(*cell - origins.rowStart),
+                            origins.founder | mix(mix(origins.stem + *cell)) << hueShift);
         }
         Pair gained = cells.exchangeWithBedrock();
         const Ints first = columns.booked(gained.first, x);

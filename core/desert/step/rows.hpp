@@ -1,5 +1,6 @@
 #pragma once
 
+#include "desert/genes.hpp"
 #include "desert/step/pair.hpp"
 #include "desert/step/step_kernels.hpp"
 
@@ -14,16 +15,23 @@ namespace cellarium::desert {
 namespace {
 
 constexpr float unit = quantaPerUnit;
+/// The most that the model's Q can round.
+constexpr float largestAmount = 4 * unit;
 
 /// A value for each column of a tile, and room for the neighbour of the last.
 /// The lanes past the last column hold leftovers, which nothing counts.
 using Line = float[tileColumns + 16];
+using GenomeLine = Genome[tileColumns + 16];
 
 struct alignas(64) Row {
     Line water, minerals, dissolved, organics, heat, life;
-    Line elevation, retention, permeability, catalysis, albedo;
+    Line elevation; ///< Of what the pool of water lies on: the land, or the lake beneath it.
+    Line retention, permeability, catalysis, albedo;
     Line slope; ///< The left neighbour's elevation less the right one's.
     Line storm;
+    GenomeLine genome;
+    Line seeding;   ///< The model's k: spread·wet, from before the rain.
+    Line bed, lake; ///< With deep lakes, the two parts of the elevation.
 };
 
 /// Rain is looked for in blocks of this many columns.
@@ -35,23 +43,33 @@ struct alignas(64) StormColumns {
     Line values[stormLayers];
     float least[stormLayers][tileBlocks];
     float greatest[stormLayers][tileBlocks];
+    int band; ///< The rows that they hold for: see Sky.
 };
 
 /// What a step hands on from one row to the next.
 struct alignas(64) Front {
     Line conductance, outflowLimit, concentration, dispersal;
     Line waterFromAbove, dissolvedFromAbove, organicsFromAbove, lifeFromAbove, heatAbove;
+    // Where life evolves. Those above are from before the step.
+    Line forage, grazing, vigour, lifeAbove;
+    GenomeLine genomeAbove;
 };
 
 /// The columns of a tile, halo included.
 struct Columns {
     int count;
-    bool wrap;           ///< The last is the left neighbour of the first. Otherwise the ends are closed.
-    const float* worldX; ///< Each one's place in the world.
-    const std::int32_t* owned; ///< All ones where the tile keeps the result, and so the books.
+    bool wrap; ///< The last is the left neighbour of the first. Otherwise the ends are closed.
+    const std::int32_t* worldX; ///< Each one's place in the world.
+    const std::int32_t* owned;  ///< All ones where the tile keeps the result, and so the books.
 
     [[nodiscard]] int beforeFirst() const { return wrap ? count - 1 : 0; }
     [[nodiscard]] int afterLast() const { return wrap ? 0 : count - 1; }
+
+    /// Sets what lies past the last column.
+    template <class... Lines>
+    void extend(Lines&... lines) const {
+        ((lines[count] = lines[afterLast()]), ...);
+    }
 
     /// Whole quanta where the column is owned, and 0 elsewhere.
     [[nodiscard]] Ints booked(Floats quanta, int x) const {

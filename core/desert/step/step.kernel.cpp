@@ -1,3 +1,5 @@
+#include "desert/step/drainage.hpp"
+#include "desert/step/heredity.hpp"
 #include "desert/step/reactions.hpp"
 #include "desert/step/transport.hpp"
 
@@ -8,13 +10,12 @@ namespace {
 constexpr int ringRows = stepsPerPass + 1;
 
 constexpr int propertiesUsed = static_cast<int>(Property::Ground);
-constexpr int upcomingLines = 2 * planeCount + propertiesUsed;
 
 struct Scratch {
     Row ring[ringRows];
     Front fronts[stepsPerPass];
     StormColumns storms[stepsPerPass];
-    Line worldX;
+    std::int32_t worldX[tileColumns];
     std::int32_t owned[tileColumns];
 };
 
@@ -38,6 +39,7 @@ float greatestLane(Floats values) {
 ///
 /// The tile and its halo are treated as a small world with closed edges. Where those are not the world's,
 /// the cells beside them go wrong, one cell further in with each step; that is what the halo is for.
+template <bool Evolves>
 class TileSweep {
 public:
     TileSweep(const Pass& pass, const Tile& tile, Scratch& scratch)
@@ -54,11 +56,11 @@ public:
         columns_ = {right - left_, wraps && wholeWidth, scratch.worldX, scratch.owned};
 
         for (int x = 0; x < tileColumns; ++x) {
-            scratch.worldX[x] = static_cast<float>(wrapped(left_ + x, pass.width));
+            scratch.worldX[x] = wrapped(left_ + x, pass.width);
             scratch.owned[x] = left_ + x >= tile.left && left_ + x < tile.right ? -1 : 0;
         }
         for (int step = 0; step < pass.steps; ++step) {
-            readStorms(pass.inputs[step].sky, scratch.storms[step]);
+            scratch.storms[step].band = -1;
         }
     }
 
@@ -80,10 +82,14 @@ public:
     }
 
 private:
+    static constexpr int upcomingLines = 2 * planeCount + propertiesUsed + (Evolves ? 2 : 0);
+
+    [[nodiscard]] bool hasLakes() const { return pass_.lakes.before != nullptr; }
     [[nodiscard]] bool owns(int y) const { return y >= tile_.top && y < tile_.bottom; }
     [[nodiscard]] Row& rowAt(int y) const { return scratch_.ring[(y - top_) % ringRows]; }
-    [[nodiscard]] std::ptrdiff_t offsetOf(int y) const {
-        return wrapped(y, pass_.height) * pass_.stride * planeCount;
+    /// Of a row, in Planes that have so many values for each cell.
+    [[nodiscard]] std::ptrdiff_t offsetOf(int y, int planes = planeCount) const {
+        return wrapped(y, pass_.height) * pass_.stride * planes;
     }
 
     /// Calls copy(x, worldX) for vectors that cover the columns, from left to right. A vector that runs past
@@ -108,39 +114,84 @@ private:
         if (arrived < first || arrived > bottom_) {
             return;
         }
-        const StepInputs& inputs = pass_.inputs[step];
         Front& front = scratch_.fronts[step];
         if (arrived < bottom_) {
-            const std::int64_t rain = rainOn(rowAt(arrived), scratch_.storms[step], columns_, inputs.sky,
-                                             wrapped(arrived, pass_.height), pass_.rates.rain);
-            flows_.waterIn += owns(arrived) ? rain : 0;
+            rain(arrived, step);
         }
         if (arrived == first) {
-            Transport(front, columns_, pass_.rates).start(rowAt(arrived));
+            if constexpr (Evolves) {
+                LifeTransport(front, columns_, pass_.rates).start(rowAt(arrived));
+            }
+            Transport<Evolves>(front, columns_, pass_.rates).start(rowAt(arrived));
             return;
         }
         const int y = arrived - 1;
         if (arrived < bottom_) {
-            transportRow<false>(front, columns_, pass_.rates, rowAt(y), rowAt(arrived));
+            transport<false>(y, step);
         } else {
-            transportRow<true>(front, columns_, pass_.rates, rowAt(y), rowAt(y));
+            transport<true>(y, step);
         }
-        if (y == needed) {
-            return; // Only its flux into the next row counts.
+        if (y != needed) { // Of that row, only the flux into the next one counts.
+            react(y, step);
         }
-        const Upcoming share{upcoming_ + upcomingLines * step / pass_.steps,
-                             upcoming_ + upcomingLines * (step + 1) / pass_.steps};
-        const Flows crossed =
-            reactRow(rowAt(y), columns_, pass_.rates, inputs.sky, originsIn(y, inputs), share);
+    }
+
+    void book(int y, const Flows& crossed) {
         if (owns(y)) {
+            flows_.waterIn += crossed.waterIn;
             flows_.waterOut += crossed.waterOut;
             flows_.matterIn += crossed.matterIn;
             flows_.matterOut += crossed.matterOut;
         }
     }
 
+    void rain(int y, int step) {
+        const Sky& sky = pass_.inputs[step].sky;
+        const int worldY = wrapped(y, pass_.height);
+        StormColumns& storms = scratch_.storms[step];
+        if (storms.band != sky.bands[worldY]) {
+            readStorms(sky, sky.bands[worldY], storms);
+        }
+        if constexpr (Evolves) {
+            noteSeeding(rowAt(y), columns_.count, pass_.rates.spread);
+        }
+        book(y, {.waterIn = rainOn(rowAt(y), storms, columns_, sky, worldY, pass_.rates.rain)});
+    }
+
+    template <bool ClosedBelow>
+    void transport(int y, int step) {
+        Front& front = scratch_.fronts[step];
+        Row& below = rowAt(ClosedBelow ? y : y + 1);
+        if constexpr (Evolves) {
+            transportLife<ClosedBelow>(front, columns_, pass_.rates, rowAt(y), below,
+                                       pass_.inputs[step].heredityStem + firstCellOf(y));
+        }
+        transportRow<Evolves, ClosedBelow>(front, columns_, pass_.rates, rowAt(y), below);
+    }
+
+    void react(int y, int step) {
+        const StepInputs& inputs = pass_.inputs[step];
+        const Upcoming share{upcoming_ + upcomingLines * step / pass_.steps,
+                             upcoming_ + upcomingLines * (step + 1) / pass_.steps};
+        const float waterLimit = (hasLakes() ? 16 : poolLimit) * unit; // No pool reaches 16.
+        book(y, reactRow<Evolves>(rowAt(y), columns_, pass_.rates, inputs.sky, originsIn(y, inputs), share,
+                                  waterLimit));
+        if (pass_.boundary == Boundary::Open) {
+            book(y, drainEdges(rowAt(y), columns_, pass_.width, y == 0 || y == pass_.height - 1,
+                               pass_.rates.advection));
+        }
+        if (hasLakes()) {
+            book(y, {.waterOut = settleLakes(rowAt(y), columns_)});
+        }
+    }
+
+    /// y·width, for the row's place in the world.
+    [[nodiscard]] std::uint32_t firstCellOf(int y) const {
+        return static_cast<std::uint32_t>(wrapped(y, pass_.height) * pass_.width);
+    }
+
     [[nodiscard]] RowOrigins originsIn(int y, const StepInputs& inputs) const {
-        const auto rowStart = static_cast<std::uint32_t>(wrapped(y, pass_.height) * pass_.width);
+        const std::uint32_t rowStart = firstCellOf(y);
         const auto firstFrom = [&](std::uint32_t cell) {
             const std::uint32_t* low = inputs.origins;
             for (const std::uint32_t* high = low + inputs.originCount; low != high;) {
@@ -153,27 +204,32 @@ private:
             }
             return low;
         };
-        return {firstFrom(rowStart), firstFrom(rowStart + pass_.width), rowStart};
+        return {firstFrom(rowStart), firstFrom(rowStart + pass_.width), rowStart, inputs.originStem,
+                pass_.founder};
     }
 
     void listUpcoming(int nextRead, int nextWritten) {
         const int column = left_ < 0 ? 0 : left_;
-        const float** line = upcoming_;
-        const auto add = [&](const float* planes, int y, int count) {
+        const char** line = upcoming_;
+        const auto add = [&](const auto* row, int count) {
             for (int plane = 0; plane < count; ++plane) {
-                *line++ = planes + offsetOf(y) + plane * pass_.stride + column;
+                *line++ = reinterpret_cast<const char*>(row + plane * pass_.stride + column);
             }
         };
-        add(pass_.after, nextWritten, planeCount);
-        add(pass_.before, nextRead, planeCount);
-        add(pass_.land, nextRead, propertiesUsed);
+        add(pass_.fields.after + offsetOf(nextWritten), planeCount);
+        if constexpr (Evolves) {
+            add(pass_.genomes.after + offsetOf(nextWritten, 1), 1);
+            add(pass_.genomes.before + offsetOf(nextRead, 1), 1);
+        }
+        add(pass_.fields.before + offsetOf(nextRead), planeCount);
+        add(pass_.land + offsetOf(nextRead), propertiesUsed);
     }
 
-    void readStorms(const Sky& sky, StormColumns& storms) const {
+    void readStorms(const Sky& sky, int band, StormColumns& storms) const {
+        storms.band = band;
         for (int layer = 0; layer < stormLayers; ++layer) {
             float* values = storms.values[layer];
-            forEachVector(
-                [&](int x, int worldX) { store(values + x, load(sky.stormColumns[layer] + worldX)); });
+            sky.fillStormColumns(band, layer, columns_.worldX, columns_.count, values);
             for (int block = 0; block * blockColumns < columns_.count; ++block) {
                 const float* start = values + block * blockColumns;
                 Floats least = load(start);
@@ -191,7 +247,7 @@ private:
     void read(int y) {
         Row& row = rowAt(y);
         const std::ptrdiff_t stride = pass_.stride;
-        const float* fields = pass_.before + offsetOf(y);
+        const float* fields = pass_.fields.before + offsetOf(y);
         const float* land = pass_.land + offsetOf(y);
         forEachVector([&](int x, int worldX) {
             const auto field = [&](Field name) {
@@ -212,23 +268,43 @@ private:
             store(row.permeability + x, property(Property::Permeability));
             store(row.catalysis + x, property(Property::Catalysis));
             store(row.albedo + x, property(Property::Albedo));
+            if constexpr (Evolves) {
+                load(pass_.genomes.before + offsetOf(y, 1) + worldX).store_unaligned(row.genome + x);
+            }
         });
-        row.elevation[columns_.count] = row.elevation[columns_.afterLast()];
+        columns_.extend(row.elevation);
         Floats earlier = row.elevation[columns_.beforeFirst()];
         for (int x = 0; x < columns_.count; x += lanes) {
             const Floats elevation = load(row.elevation + x);
             store(row.slope + x, leftNeighbours(earlier, elevation) - load(row.elevation + x + 1));
             earlier = elevation;
         }
+        if (hasLakes()) {
+            readLakes(pass_.lakes.before + offsetOf(y, 1), row);
+        }
+    }
+
+    void readLakes(const std::uint16_t* layers, Row& row) const {
+        forEachVector([&](int x, int worldX) {
+            for (int lane = 0; lane < lanes; ++lane) {
+                row.lake[x + lane] = unit / layersPerUnit * static_cast<float>(layers[worldX + lane]);
+            }
+        });
+        for (int x = 0; x < columns_.count; x += lanes) {
+            store(row.bed + x, load(row.elevation + x));
+            store(row.elevation + x, load(row.elevation + x) + load(row.lake + x));
+        }
+        columns_.extend(row.elevation);
     }
 
     void write(int y) {
         const Row& row = rowAt(y);
-        float* fields = pass_.after + offsetOf(y);
+        float* fields = pass_.fields.after + offsetOf(y);
+        const int skipped = tile_.left - left_;
+        const int count = tile_.right - tile_.left;
         const auto copy = [&](Field name, const Line& line, float scale) {
-            const float* from = line + (tile_.left - left_);
+            const float* from = line + skipped;
             float* to = fields + static_cast<int>(name) * pass_.stride + tile_.left;
-            const int count = tile_.right - tile_.left;
             int x = 0;
             for (; x + lanes <= count; x += lanes) {
                 store(to + x, scale * load(from + x));
@@ -243,6 +319,16 @@ private:
         copy(Field::Organics, row.organics, 1 / unit);
         copy(Field::Heat, row.heat, 1);
         copy(Field::Life, row.life, 1 / unit);
+        if constexpr (Evolves) {
+            __builtin_memcpy(pass_.genomes.after + offsetOf(y, 1) + tile_.left, row.genome + skipped,
+                             count * sizeof(Genome));
+        }
+        if (hasLakes()) {
+            std::uint16_t* layers = pass_.lakes.after + offsetOf(y, 1) + tile_.left;
+            for (int x = 0; x < count; ++x) {
+                layers[x] = static_cast<std::uint16_t>(layersPerUnit / unit * row.lake[skipped + x]);
+            }
+        }
     }
 
     const Pass& pass_;
@@ -253,12 +339,14 @@ private:
     int top_;
     int bottom_;
     Columns columns_;
-    const float* upcoming_[upcomingLines]{};
+    const char* upcoming_[upcomingLines]{};
     Flows flows_;
 };
 
 Flows advanceTile(const Pass& pass, const Tile& tile, TileEnd end, void* scratch) {
-    return TileSweep(pass, tile, *static_cast<Scratch*>(scratch)).run(end);
+    auto& memory = *static_cast<Scratch*>(scratch);
+    return pass.genomes.before == nullptr ? TileSweep<false>(pass, tile, memory).run(end)
+                                          : TileSweep<true>(pass, tile, memory).run(end);
 }
 
 /// One run of cells for each interval, so that the inner loop has nothing to look up and is vectorised.

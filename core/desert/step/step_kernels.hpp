@@ -1,6 +1,8 @@
 #pragma once
 
+#include "desert/genome.hpp"
 #include "desert/model.hpp"
+#include "desert/step/sky.hpp"
 #include "simd/dispatch.hpp"
 
 namespace cellarium::desert {
@@ -15,18 +17,29 @@ struct StepInputs {
     Sky sky;
     const std::uint32_t* origins = nullptr; ///< See Origins::cellsAt.
     int originCount = 0;
+    std::uint32_t originStem = 0; ///< See hashStem.
+    std::uint32_t heredityStem = 0;
 };
 
-/// Several steps of the whole world, from one set of Fields into another.
+/// One kind of Planes, before and after a pass. Both are null if the world has none.
+template <class Value>
+struct BeforeAndAfter {
+    const Value* before;
+    Value* after;
+};
+
+/// Several steps of the whole world, from one set of Cells into another.
 struct Pass {
-    const float* before;
-    float* after;
+    BeforeAndAfter<float> fields;
+    BeforeAndAfter<Genome> genomes;
+    BeforeAndAfter<std::uint16_t> lakes;
     const float* land;
     std::ptrdiff_t stride; ///< As in Planes.
     int width;
     int height;
     Boundary boundary;
     Rates rates;
+    Genome founder;
     int steps;
     StepInputs inputs[stepsPerPass];
 };

@@ -1,7 +1,7 @@
 #include "desert/step/stepper.hpp"
 
+#include "desert/step/pass_plan.hpp"
 #include "desert/step/tile_queue.hpp"
-#include "desert/step/weather.hpp"
 
 #include <ranges>
 
@@ -31,9 +31,9 @@ struct PassShare {
 
 void Stepper::advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                       Progress& progress) {
-    if (spare_.width() != state.fields.width() || spare_.height() != state.fields.height()) {
+    if (spare_.layout() != state.layout()) {
         spare_ = {};
-        spare_ = Fields(state.fields.width(), state.fields.height(), machine.memory);
+        spare_ = Cells(state.layout(), machine.memory);
     }
     scratch_.resize(machine.workers.count());
     origins_.setChance(parameters.rates.origin);
@@ -49,21 +49,9 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
 
 bool Stepper::runPass(State& state, const Parameters& parameters, int steps, const Machine& machine,
                       const Progress& progress) {
-    const Grid& grid = parameters.grid;
-    Pass pass{state.fields.row(0), spare_.row(0),    state.land().row(0),
-              spare_.stride(),     grid.width,       grid.height,
-              grid.boundary,       parameters.rates, steps};
-    std::vector<Weather> weather;
-    std::vector<std::vector<std::uint32_t>> origins;
-    for (int i = 0; i < steps; ++i) {
-        weather.emplace_back(parameters, state.step + i, machine.isa);
-        origins.push_back(origins_.cellsAt(parameters.seed, state.step + i, grid.cells()));
-        pass.inputs[i] = {weather.back().sky(), origins.back().data(),
-                          static_cast<int>(origins.back().size())};
-    }
-
+    const PassPlan plan(state, spare_, parameters, origins_, steps, machine.isa);
     const auto& kernels = simd::kernelsFor<StepKernels>(machine.isa);
-    TileQueue queue(grid, machine.workers.count());
+    TileQueue queue(parameters.grid, machine.workers.count());
     std::vector<std::vector<Flows>> flows(queue.slotCount());
     machine.workers.forEach(flows.size(), [&](std::size_t slot, int worker) {
         if (scratch_[worker].bytes() < kernels.scratchBytes) {
@@ -72,14 +60,14 @@ bool Stepper::runPass(State& state, const Parameters& parameters, int steps, con
         PassShare share{queue, static_cast<int>(slot), progress};
         for (auto tile = queue.next(share.slot); tile && !progress.cancelled();
              tile = queue.next(share.slot)) {
-            flows[slot].push_back(
-                kernels.advanceTile(pass, *tile, {PassShare::tileEnd, &share}, scratch_[worker].as<void>()));
+            flows[slot].push_back(kernels.advanceTile(plan.pass(), *tile, {PassShare::tileEnd, &share},
+                                                      scratch_[worker].as<void>()));
         }
     });
     if (progress.cancelled()) {
         return false;
     }
-    std::swap(state.fields, spare_);
+    std::swap<Cells>(state, spare_);
     for (const Flows& tileFlows : flows | std::views::join) {
         state.ledger.book(tileFlows);
     }

@@ -24,7 +24,7 @@ private:
     bool runPass(State& state, const Parameters& parameters, int steps, const Machine& machine,
                  const Progress& progress);
 
-    Fields spare_;
+    Cells spare_;
     std::vector<Pages> scratch_; ///< By worker.
     Origins origins_;
 };

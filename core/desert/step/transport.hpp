@@ -59,7 +59,8 @@ struct Flux {
 };
 
 /// Moves water, matter and heat between the cells of a tile, from the top row down. Each face is computed
-/// once.
+/// once. Where life evolves, LifeTransport moves it.
+template <bool Evolves>
 class Transport {
 public:
     Transport(Front& front, const Columns& columns, const Rates& rates)
@@ -70,7 +71,8 @@ public:
           advection_(rates.advection),
           mixing_(rates.mixing * (16 / unit)),
           spread_(rates.spread * (16 / unit)),
-          conduction_(rates.conduction) {}
+          conduction_(rates.conduction),
+          hold_(rates.hold) {}
 
     /// Begins with a row that has a closed edge above it. Rain has fallen on it.
     void start(Row& row) const {
@@ -114,7 +116,9 @@ public:
                 return changed;
             };
             store(row.organics + x, apply(here.organics, front_.organicsFromAbove, &Flux::organics));
-            store(row.life + x, apply(here.life, front_.lifeFromAbove, &Flux::life));
+            if constexpr (!Evolves) {
+                store(row.life + x, apply(here.life, front_.lifeFromAbove, &Flux::life));
+            }
             store(row.water + x, apply(here.water, front_.waterFromAbove, &Flux::water));
             store(row.dissolved + x,
                   apply(load(row.dissolved + x), front_.dissolvedFromAbove, &Flux::dissolved));
@@ -131,7 +135,11 @@ private:
         const Floats permeability = load(row.permeability + x);
         const Floats concentration =
             quotient(positivePart(load(row.dissolved + x) - 4.0F), water + 0.01F * unit);
-        const Floats mobile = positivePart(water - (0.04F * unit + 0.3F * unit * load(row.retention + x)));
+        Floats held = 0.04F * unit + 0.3F * unit * load(row.retention + x);
+        if constexpr (Evolves) {
+            held += hold_ * traitOf(load(row.genome + x), Gene::Roots) * atMost(load(row.life + x), unit);
+        }
+        const Floats mobile = positivePart(water - held);
         Side side{.elevation = load(row.elevation + x),
                   .water = water,
                   .organics = load(row.organics + x),
@@ -155,11 +163,8 @@ private:
     }
 
     void addRightNeighbour(Row& row) const {
-        const auto extend = [&](auto&... lines) {
-            ((lines[columns_.count] = lines[columns_.afterLast()]), ...);
-        };
-        extend(row.water, row.organics, row.heat, row.life, front_.conductance, front_.outflowLimit,
-               front_.concentration, front_.dispersal);
+        columns_.extend(row.water, row.organics, row.heat, row.life, front_.conductance, front_.outflowLimit,
+                        front_.concentration, front_.dispersal);
     }
 
     /// Water runs one way only, so the model's forward and backward flows are one signed number.
@@ -179,14 +184,14 @@ private:
 
     Front& front_;
     Columns columns_;
-    float flow_, diffusion_, advection_, mixing_, spread_, conduction_;
+    float flow_, diffusion_, advection_, mixing_, spread_, conduction_, hold_;
 };
 
 /// A function of its own with its own copy of the rates, so that they can stay in registers.
-template <bool ClosedBelow>
+template <bool Evolves, bool ClosedBelow>
 [[gnu::flatten, gnu::noinline]] void transportRow(Front& front, const Columns& columns, const Rates& rates,
                                                   Row& row, Row& below) {
-    Transport(front, columns, rates).pass<ClosedBelow>(row, below);
+    Transport<Evolves>(front, columns, rates).template pass<ClosedBelow>(row, below);
 }
 
 } // namespace

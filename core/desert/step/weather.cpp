@@ -3,65 +3,156 @@
 #include "desert/noise.hpp"
 #include "desert/step/step_kernels.hpp"
 
-#include <utility>
+#include <fmt/core.h>
 
 namespace cellarium::desert {
 namespace {
 
 constexpr double daysPerYear = 7.3;
 constexpr double stepsPerStormChange = 1500;
-constexpr int stormTablePadding = 16;
+constexpr double southwardWind = 0.4; ///< As a share of the eastward wind.
+constexpr double noon = 0.125;        ///< As a share of the day, from step 0.
+/// Gives round storms the rain of the others, at the usual threshold and seasons.
+constexpr double roundStormGain = 1.5;
 
 /// Like a cosine of period 1, but the same bits with any maths library.
 double wave(double x) {
     return 2 * smoothstep(std::abs(2 * (x - std::floor(x)) - 1)) - 1;
 }
 
-/// The values of a periodic lattice at a moment, with the first repeated at the end.
-std::vector<double> stormNodes(std::uint32_t seed, std::uint32_t salt, int intervals, double time) {
+/// From -1 to 1. A node takes a new value at each whole time, and moves smoothly between them.
+double nodeValue(std::uint32_t stem, double time) {
     const auto before = static_cast<std::uint32_t>(static_cast<std::int64_t>(time));
-    const double share = smoothstep(time - std::floor(time));
-    std::vector<double> nodes(intervals + 1);
-    for (int node = 0; node < intervals; ++node) {
-        const std::uint32_t stem = hashStem(seed, salt, node);
-        nodes[node] = between(signedUnit(mix(stem + before)), signedUnit(mix(stem + before + 1)), share);
-    }
-    nodes.back() = nodes.front();
-    return nodes;
+    return between(signedUnit(mix(stem + before)), signedUnit(mix(stem + before + 1)),
+                   smoothstep(time - std::floor(time)));
 }
 
 } // namespace
 
+void Sky::fillStormColumns(int band, int layer, const int* xs, int count, float* values) const {
+    if (nodes == nullptr) {
+        std::transform(xs, xs + count, values, [table = columnTables[layer]](int x) { return table[x]; });
+        return;
+    }
+    const float* row = nodes + static_cast<std::ptrdiff_t>(band + layer) * nodesPerRow;
+    std::transform(xs, xs + count, values, [&](int x) {
+        const float* four = row + firstNodes[x];
+        return columnTables[0][x] * four[0] + columnTables[1][x] * four[1] + columnTables[2][x] * four[2] +
+               columnTables[3][x] * four[3];
+    });
+}
+
+Weather::Axis::Axis(int size) : firstNodes(size) {
+    tables.fill(std::vector<float>(size));
+}
+
+/// The weights are those of a cubic B-spline, whose products are almost the same in every direction.
+void Weather::Axis::weighNodes(int intervals, double drift) {
+    const auto size = static_cast<int>(firstNodes.size());
+    const double start = size - std::fmod(drift, size);
+    for (int cell = 0; cell < size; ++cell) {
+        const double place = (cell + start) * intervals / size;
+        const auto node = static_cast<int>(place); // Below twice the intervals.
+        const auto ahead = static_cast<float>(place - node);
+        const float behind = 1 - ahead;
+        const auto far = [](float share) { return share * share * share * (1.0F / 6); };
+        const auto near = [](float share) { return 2.0F / 3 - share * share * (1 - 0.5F * share); };
+        firstNodes[cell] = node < intervals ? node : node - intervals;
+        tables[0][cell] = far(behind);
+        tables[1][cell] = near(ahead);
+        tables[2][cell] = near(behind);
+        tables[3][cell] = far(ahead);
+    }
+}
+
 Weather::Weather(const Parameters& parameters, std::int64_t step, simd::Isa isa)
-    : tables_(stormLayers * (parameters.grid.width + parameters.grid.height) + stormTablePadding) {
+    : across_(parameters.grid.width), down_(parameters.grid.height) {
     const Climate& climate = parameters.climate;
     const auto t = static_cast<double>(step);
     const double days = t / climate.day;
-    sky_.sun = static_cast<float>(std::max((wave(days - 0.125) + 0.4) / 1.4, 0.0));
+    sky_.sun = static_cast<float>(std::max((wave(days - noon) + 0.4) / 1.4, 0.0));
     sky_.east = static_cast<float>(wave(days + 0.125));
     sky_.threshold = static_cast<float>(climate.threshold - climate.season * wave(days / daysPerYear));
-
-    float* next = tables_.data();
-    for (int layer = 0; layer < stormLayers; ++layer) {
-        const auto addTable = [&](std::uint32_t salt, int size, double drift) {
-            const int intervals = intervalsAcross(size, climate.stormSize * (1 - layer / 6.0));
-            const auto nodes =
-                stormNodes(parameters.seed, salt, intervals, t / stepsPerStormChange + layer / 4.0);
-            simd::kernelsFor<StepKernels>(isa).sampleLattice(nodes.data(), intervals, drift, next, size);
-            return std::exchange(next, next + size);
-        };
-        sky_.stormColumns[layer] = addTable(StormSalt + 2 * layer, parameters.grid.width, climate.wind * t);
-        sky_.stormRows[layer] =
-            addTable(StormSalt + 2 * layer + 1, parameters.grid.height, 0.4 * climate.wind * t);
+    switch (climate.rainfall) {
+    case Rainfall::Storms:
+        makeStorms(parameters, t, isa);
+        break;
+    case Rainfall::Round:
+        makeRoundStorms(parameters, t);
+        break;
+    case Rainfall::Steady:
+        sky_.threshold = -1; // With tables of zeros, that is a full storm everywhere.
+        break;
     }
+    for (int layer = 0; layer < stormLayers; ++layer) {
+        sky_.columnTables[layer] = across_.tables[layer].data();
+        sky_.stormRows[layer] = down_.tables[layer].data();
+    }
+    sky_.firstNodes = across_.firstNodes.data();
+    sky_.bands = down_.firstNodes.data();
+}
+
+void Weather::makeStorms(const Parameters& parameters, double step, simd::Isa isa) {
+    const Climate& climate = parameters.climate;
+    for (int layer = 0; layer < stormLayers; ++layer) {
+        const auto fill = [&](std::vector<float>& table, std::uint32_t salt, double drift) {
+            const auto size = static_cast<int>(table.size());
+            const int intervals = intervalsAcross(size, climate.stormSize * (1 - layer / 6.0));
+            std::vector<double> nodes(intervals + 1); // The first is repeated at the end.
+            for (int node = 0; node <= intervals; ++node) {
+                nodes[node] = nodeValue(hashStem(parameters.seed, salt, node % intervals),
+                                        step / stepsPerStormChange + layer / 4.0);
+            }
+            simd::kernelsFor<StepKernels>(isa).sampleLattice(nodes.data(), intervals, drift, table.data(),
+                                                             size);
+        };
+        fill(across_.tables[layer], StormSalt + 2 * layer, climate.wind * step);
+        fill(down_.tables[layer], StormSalt + 2 * layer + 1, southwardWind * climate.wind * step);
+    }
+}
+
+void Weather::makeRoundStorms(const Parameters& parameters, double step) {
+    const Climate& climate = parameters.climate;
+    const auto intervalsOf = [&](int size) {
+        return std::max(stormLayers, intervalsAcross(size, climate.stormSize / 2));
+    };
+    const int columns = intervalsOf(parameters.grid.width);
+    const int rows = intervalsOf(parameters.grid.height);
+    across_.weighNodes(columns, climate.wind * step);
+    down_.weighNodes(rows, southwardWind * climate.wind * step);
+
+    // The first three columns and rows are repeated at the end.
+    sky_.nodesPerRow = columns + stormLayers - 1;
+    for (int row = 0; row < rows + stormLayers - 1; ++row) {
+        const std::uint32_t rowStem = hashStem(parameters.seed, RoundStormSalt, row % rows);
+        for (int column = 0; column < sky_.nodesPerRow; ++column) {
+            const std::uint32_t stem = mix(rowStem + column % columns);
+            // Each node keeps its own time, or all storms would fade together between whole times.
+            nodes_.push_back(static_cast<float>(
+                roundStormGain * nodeValue(stem, step / stepsPerStormChange + stem * 0x1p-32)));
+        }
+    }
+    sky_.nodes = nodes_.data();
 }
 
 float Weather::stormAt(int x, int y) const {
     float sum = 0;
     for (int layer = 0; layer < stormLayers; ++layer) {
-        sum += sky_.stormColumns[layer][x] * sky_.stormRows[layer][y];
+        float column = 0;
+        sky_.fillStormColumns(sky_.bands[y], layer, &x, 1, &column);
+        sum += column * sky_.stormRows[layer][y];
     }
     return std::clamp(2 * (sum - sky_.threshold), 0.0F, 1.0F);
+}
+
+std::string calendarText(const Climate& climate, std::int64_t step) {
+    const double days = static_cast<double>(step) / climate.day;
+    const auto hours = static_cast<std::int64_t>((days + 0.5 - noon) * 24);
+    std::string time = fmt::format("{}, {:02}:00", hours / 24 + 1, hours % 24);
+    if (climate.rainfall == Rainfall::Steady || climate.season == 0) {
+        return time;
+    }
+    return time + (wave(days / daysPerYear) > 0 ? ", wet season" : ", dry season");
 }
 
 } // namespace cellarium::desert

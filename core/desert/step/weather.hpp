@@ -1,8 +1,10 @@
 #pragma once
 
 #include "desert/parameters.hpp"
+#include "desert/step/sky.hpp"
 #include "simd/isa.hpp"
 
+#include <array>
 #include <vector>
 
 namespace cellarium::desert {
@@ -11,8 +13,8 @@ namespace cellarium::desert {
 class Weather {
 public:
     Weather(const Parameters& parameters, std::int64_t step, simd::Isa isa);
-    Weather(Weather&&) = default;
-    Weather& operator=(Weather&&) = default;
+    Weather(const Weather&) = delete;
+    Weather& operator=(const Weather&) = delete;
 
     /// Valid as long as this is.
     [[nodiscard]] const Sky& sky() const { return sky_; }
@@ -20,8 +22,26 @@ public:
     [[nodiscard]] float stormAt(int x, int y) const;
 
 private:
-    std::vector<float> tables_;
+    /// What the sky knows of each column, or of each row.
+    struct Axis {
+        explicit Axis(int size);
+        /// Gives each place the first of its four nodes, and their weights.
+        void weighNodes(int intervals, double drift);
+
+        std::array<std::vector<float>, stormLayers> tables;
+        std::vector<int> firstNodes;
+    };
+
+    void makeStorms(const Parameters& parameters, double step, simd::Isa isa);
+    void makeRoundStorms(const Parameters& parameters, double step);
+
+    Axis across_;
+    Axis down_;
+    std::vector<float> nodes_;
     Sky sky_;
 };
+
+/// Such as "3, 14:00, wet season". Days count from 1, and the sun is highest at 12:00.
+std::string calendarText(const Climate& climate, std::int64_t step);
 
 } // namespace cellarium::desert

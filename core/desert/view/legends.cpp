@@ -4,32 +4,36 @@
 namespace cellarium::desert {
 namespace {
 
-Ramp rampOf(const std::uint32_t (&stops)[2]) {
-    return {stops[0], stops[1]};
-}
-
-Ramp rampOf(const std::uint32_t (&stops)[5]) {
-    return {stops[0], stops[1], stops[2], stops[3], stops[4]};
+Ramp rampOf(std::span<const std::uint32_t> hexStops) {
+    std::vector<Rgb> stops(hexStops.size());
+    std::ranges::transform(hexStops, stops.begin(), Rgb::fromHex);
+    return Ramp(std::move(stops));
 }
 
 } // namespace
 
+Rgb colourOfSpecies(Genome genome) {
+    return rampOf(ramps::hues).at(hueOf(genome) / 256.0);
+}
+
 std::vector<ViewSpec> viewSpecs() {
     std::vector<LegendSwatch> swatches;
-    swatches.reserve(grounds.size() + 2);
+    for (const LifeKindSpec& kind : lifeKinds) {
+        swatches.push_back({kind.label, Rgb::fromHex(kind.colour), whileEvolving()});
+    }
     for (const GroundSpec& ground : grounds) {
         swatches.push_back({ground.label, Rgb::fromHex(ground.colour)});
     }
     swatches.push_back({"Salt crust", Rgb::fromHex(crustColour)});
-    swatches.push_back({"Storm cloud", Rgb::fromHex(cloudColour)});
+    swatches.push_back({"Storm cloud", Rgb::fromHex(cloudColour), {"weather", {"storms", "round"}}});
 
     const std::vector<std::string> rootTicks{"0", "0.25", "1", "2.25", "4"};
-    return {
+    std::vector<ViewSpec> views{
         {"landscape",
          "Landscape",
-         "The land from above. Damp ground is darker, and night is blue.",
+         "The land from above. Damp ground and dense life are darker, and night dims it all.",
          {{"Open water", rampOf(ramps::openWater), {"0", "1", "2"}},
-          {"Life", rampOf(ramps::vegetation), {"0", "0.17", "0.33"}}},
+          {"Life", rampOf(ramps::vegetation), {"0", "0.17", "0.33"}, {"preset", {"living", "classic"}}}},
          swatches},
         {"water",
          "Water",
@@ -58,6 +62,22 @@ std::vector<ViewSpec> viewSpecs() {
          "creates no life: it only describes.",
          {{"Suitability", rampOf(ramps::suitability), {"0", "0.25", "0.5", "0.75", "1"}}}},
     };
+    const LegendSwatch bare{"No life", Rgb::fromHex(bareColour)};
+    views.push_back({"species",
+                     "Species",
+                     "Each mutation shifts the hue a little, so close relatives have like colours.",
+                     {{"Hue", rampOf(ramps::hues), {"0", "128", "256"}}},
+                     {bare},
+                     whileEvolving()});
+    for (const GeneSpec& gene : genes) {
+        views.push_back({gene.name,
+                         gene.label,
+                         gene.help,
+                         {{gene.label, rampOf(ramps::trait), {"0", "0.5", "1"}}},
+                         {bare},
+                         whileEvolving()});
+    }
+    return views;
 }
 
 } // namespace cellarium::desert

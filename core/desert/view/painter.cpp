@@ -4,6 +4,7 @@
 #include "desert/view/survey.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace cellarium::desert {
 namespace {
@@ -16,14 +17,17 @@ LayerSpec cloudLayer() {
     return {"clouds", "Clouds"};
 }
 
-Scenery sceneryFor(const Sky& sky, const PaintStyle& style) {
+Scenery sceneryFor(const Sky& sky, const Parameters& parameters, const PaintStyle& style) {
     constexpr float fixedEast = -0.7F; // Maps are lit from the top left.
     const bool daylight = style.shows(daylightLayer());
     return {.east = daylight ? sky.east : fixedEast,
-            .night = daylight ? 0.6F * std::clamp(1 - 2 * sky.sun, 0.0F, 1.0F) : 0,
-            .clouds = style.shows(cloudLayer()) ? 0.5F : 0,
+            .night = daylight ? std::clamp(1 - 2 * sky.sun, 0.0F, 1.0F) : 0,
+            .clouds =
+                style.shows(cloudLayer()) && parameters.climate.rainfall != Rainfall::Steady ? 0.45F : 0,
             .stormThreshold = sky.threshold,
-            .groundColours = {grounds[0].colour, grounds[1].colour, grounds[2].colour, grounds[3].colour}};
+            .groundColours = {grounds[0].colour, grounds[1].colour, grounds[2].colour, grounds[3].colour},
+            .highlights = parameters.evolves && style.highlight,
+            .highlighted = style.highlight.value_or(0)};
 }
 
 /// The pixels along one axis that show cells, and the cell that each shows.
@@ -54,7 +58,9 @@ public:
           count_(static_cast<int>(columns.size())),
           dense_(columns.back() - columns.front() + 1 == count_),
           lineLength_(count_ + 18),
-          lines_(lineLength_ * (dense_ ? 1 : sparseLines)) {}
+          lines_(lineLength_ * (dense_ ? 1 : sparseLines)),
+          storms_(lineLength_ * stormLayers),
+          genomes_(lineLength_) {}
 
     /// Valid until the next call.
     CellRun at(int y) {
@@ -66,18 +72,20 @@ public:
         for (const Property property : {Property::Retention, Property::Catalysis, Property::Ground}) {
             run.land[static_cast<int>(property)] = sample(state_.land().row(y, property));
         }
+        if (!state_.genomes.empty()) {
+            std::ranges::transform(columns_, genomes_.begin(),
+                                   [row = state_.genomes.row(y)](int x) { return row[x]; });
+            run.genomes = genomes_.data();
+        }
         if (view_ == View::Landscape) {
             addSlopes(run, y);
-            for (int layer = 0; layer < stormLayers; ++layer) {
-                run.stormColumns[layer] = sample(sky_.stormColumns[layer]);
-                run.stormRow[layer] = sky_.stormRows[layer][y];
-            }
+            addStorms(run, y);
         }
         return run;
     }
 
 private:
-    static constexpr int sparseLines = planeCount + 3 + 4 + stormLayers;
+    static constexpr int sparseLines = planeCount + 3 + 4;
 
     const float* sample(const float* row) {
         return dense_ ? row + columns_.front() : gather([row](int x) { return row[x]; });
@@ -87,6 +95,18 @@ private:
     const float* gather(const ValueAt& valueAt) {
         std::ranges::transform(columns_, nextLine_, valueAt);
         return std::exchange(nextLine_, nextLine_ + lineLength_);
+    }
+
+    void addStorms(CellRun& run, int y) {
+        const bool newBand = std::exchange(band_, sky_.bands[y]) != sky_.bands[y];
+        for (int layer = 0; layer < stormLayers; ++layer) {
+            float* values = &storms_[layer * lineLength_];
+            if (newBand) {
+                sky_.fillStormColumns(band_, layer, columns_.data(), count_, values);
+            }
+            run.stormColumns[layer] = values;
+            run.stormRow[layer] = sky_.stormRows[layer][y];
+        }
     }
 
     void addSlopes(CellRun& run, int y) {
@@ -115,6 +135,9 @@ private:
     std::size_t lineLength_;
     std::vector<float> lines_;
     float* nextLine_ = nullptr;
+    std::vector<float> storms_;
+    int band_ = -1; ///< Of the sky, for which storms_ holds.
+    std::vector<Genome> genomes_;
 };
 
 } // namespace
@@ -125,7 +148,7 @@ std::vector<LayerSpec> layerSpecs() {
 
 void paintDesert(const State& state, const Parameters& parameters, const Machine& machine,
                  const Viewport& viewport, const PaintStyle& style, Image& image) {
-    if (style.view > static_cast<std::size_t>(View::Suitability)) {
+    if (style.view > static_cast<std::size_t>(View::Thorns)) {
         throw Error(fmt::format("the desert has no view number {}", style.view));
     }
     const Grid& grid = parameters.grid;
@@ -140,7 +163,7 @@ void paintDesert(const State& state, const Parameters& parameters, const Machine
     }
     const auto view = static_cast<View>(style.view);
     const Weather weather(parameters, state.step, machine.isa);
-    const Scenery scenery = sceneryFor(weather.sky(), style);
+    const Scenery scenery = sceneryFor(weather.sky(), parameters, style);
     const auto& kernels = simd::kernelsFor<ViewKernels>(machine.isa);
     forEachBand(machine.workers, static_cast<int>(down.cells.size()), [&](int top, int bottom, int) {
         RowSampler sampler(state, grid, weather.sky(), across.cells, view);

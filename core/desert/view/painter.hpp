@@ -9,6 +9,8 @@ namespace cellarium::desert {
 /// In the order of View.
 std::vector<ViewSpec> viewSpecs();
 std::vector<LayerSpec> layerSpecs();
+/// As the view of species shows it.
+Rgb colourOfSpecies(Genome genome);
 
 /// As World::paint. Zoomed out, a pixel shows the cell in its middle, so a picture costs by its pixels.
 void paintDesert(const State& state, const Parameters& parameters, const Machine& machine,

@@ -1,6 +1,8 @@
 #include "desert/view/readings.hpp"
 
+#include "desert/exported_fields.hpp"
 #include "desert/step/weather.hpp"
+#include "desert/view/species.hpp"
 #include "desert/view/survey.hpp"
 
 #include <cmath>
@@ -22,37 +24,53 @@ void addBudget(Readings& readings, const std::string& key, const std::string& la
     readings.push_back({"ledger_error." + key, label + " error", inUnits(account.error(stored)), chart});
 }
 
-} // namespace
-
-const std::vector<FieldSpec>& fieldSpecs() {
-    static const std::vector<FieldSpec> specs{
-        {"water", "Water"},
-        {"minerals", "Minerals"},
-        {"dissolved", "Dissolved"},
-        {"organics", "Organics"},
-        {"heat", "Heat"},
-        {"life", "Life"},
-        {"elevation", "Elevation", false},
-        {"retention", "Retention", false},
-        {"permeability", "Permeability", false},
-        {"catalysis", "Catalysis", false},
-        {"albedo", "Albedo", false},
-        {"ground", "Ground", false, {grounds[0].name, grounds[1].name, grounds[2].name, grounds[3].name}},
+/// A cell without life has none of them.
+void addGenes(Readings& readings, Genome genome, bool alive) {
+    const auto add = [&](const char* key, const char* label, ReadingValue value) {
+        readings.push_back({key, label, alive ? std::move(value) : ReadingValue()});
     };
-    return specs;
+    add("kind", "Kind", std::string(specOf(kindOf(genome)).name));
+    for (int gene = 0; gene < geneCount; ++gene) {
+        add(genes[gene].name, genes[gene].label, traitOf(genome, Gene{gene}));
+    }
+    add("hue", "Hue", BigInt(std::int64_t{hueOf(genome)}));
 }
+
+void addCommunity(Readings& readings, const Community& community) {
+    for (int index = 0; index < lifeKindCount; ++index) {
+        const LifeKindSpec& kind = lifeKinds[index];
+        readings.push_back({.key = std::string("kinds.") + kind.plural,
+                            .label = kind.label,
+                            .value = community.kindShares[index],
+                            .chart = "Kinds, as shares of all life",
+                            .colour = Rgb::fromHex(kind.colour),
+                            .stacked = true});
+    }
+    for (int gene = 0; gene < geneCount; ++gene) {
+        readings.push_back({std::string("traits.") + genes[gene].name, genes[gene].label,
+                            community.meanTraits[gene], "Mean genes"});
+    }
+    readings.push_back({"species", "Species", BigInt(std::ssize(community.species)), "Species", true});
+}
+
+} // namespace
 
 Readings cellReadings(const State& state, const Parameters& parameters, simd::Isa isa, int x, int y) {
     const CellRun cell = runAt(state, x, y, 1);
     const auto ground = static_cast<std::size_t>(*cell.land[static_cast<int>(Property::Ground)]);
     Readings readings{{"ground", "Ground", std::string(grounds[ground].name)}};
+    if (parameters.evolves) {
+        addGenes(readings, state.genomes.row(y)[x], state.fields.row(y, Field::Life)[x] > 0);
+    }
     for (int property = 0; property < static_cast<int>(Property::Ground); ++property) {
         const FieldSpec& spec = fieldSpecs()[planeCount + property];
         readings.push_back({spec.name, spec.label, double{*cell.land[property]}});
     }
     for (int field = 0; field < planeCount; ++field) {
         const FieldSpec& spec = fieldSpecs()[field];
-        readings.push_back({spec.name, spec.label, double{*cell.fields[field]}, "Fields"});
+        readings.push_back({spec.name, spec.label,
+                            Field{field} == Field::Water ? state.waterAt(x, y) : *cell.fields[field],
+                            "Fields"});
     }
     const float storm = Weather(parameters, state.step, isa).stormAt(x, y);
     readings.push_back({"storm", "Storm strength", double{storm}, "Conditions"});
@@ -62,16 +80,21 @@ Readings cellReadings(const State& state, const Parameters& parameters, simd::Is
     return readings;
 }
 
-Readings worldReadings(const State& state, const Machine& machine) {
+Readings worldReadings(const State& state, const Parameters& parameters, const Machine& machine) {
     const Totals totals = survey(state, machine);
     const double cells = static_cast<double>(state.fields.width()) * state.fields.height();
-    Readings readings;
+    Readings readings{
+        {.label = "Day", .value = calendarText(parameters.climate, state.step), .headline = true}};
+    if (parameters.evolves) {
+        addCommunity(readings, communityOf(state, machine));
+    }
     for (int index = 0; index < planeCount; ++index) {
         const Field field{index};
         const FieldSpec& spec = fieldSpecs()[index];
-        const bool headline = field != Field::Minerals && field != Field::Dissolved;
-        readings.push_back({"means." + spec.name, "Mean " + spec.name, inUnits(totals.of(field)) / cells,
-                            "Means", headline});
+        const bool headline = field == Field::Water || field == Field::Heat || field == Field::Life;
+        const std::int64_t quanta = field == Field::Water ? totals.water() : totals.of(field);
+        readings.push_back(
+            {"means." + spec.name, "Mean " + spec.name, inUnits(quanta) / cells, "Means", headline});
     }
     const std::string shares = "Share of the land";
     readings.push_back({"life_cover", "Life cover", static_cast<double>(totals.livingCells) / cells, shares});

@@ -3,6 +3,7 @@
 #include "desert/grid.hpp"
 
 #include <mutex>
+#include <numeric>
 
 namespace cellarium::desert {
 
@@ -11,14 +12,19 @@ Totals survey(const State& state, const Machine& machine) {
     Totals totals;
     std::mutex adding;
     forEachBand(machine.workers, state.fields.height(), [&](int top, int bottom, int) {
-        Sums band;
+        Totals band;
         for (int y = top; y < bottom; ++y) {
             kernels.sum(runAt(state, 0, y, state.fields.width()), band);
+            if (!state.lakes.empty()) {
+                band.lakeLayers +=
+                    std::accumulate(state.lakes.row(y), state.lakes.row(y) + state.lakes.width(), 0);
+            }
         }
         const std::scoped_lock lock(adding);
         for (int field = 0; field < planeCount; ++field) {
             totals.quanta[field] += band.quanta[field];
         }
+        totals.lakeLayers += band.lakeLayers;
         totals.livingCells += band.livingCells;
         totals.suitableCells += band.suitableCells;
     });

@@ -8,10 +8,15 @@ namespace cellarium::desert {
 /// What the whole world holds, in quanta.
 struct Totals : Sums {
     [[nodiscard]] std::int64_t of(Field field) const { return quanta[static_cast<int>(field)]; }
-    [[nodiscard]] std::int64_t water() const { return of(Field::Water); }
+    [[nodiscard]] std::int64_t waterInLakes() const {
+        return lakeLayers * static_cast<std::int64_t>(quantaPerUnit / layersPerUnit);
+    }
+    [[nodiscard]] std::int64_t water() const { return of(Field::Water) + waterInLakes(); }
     [[nodiscard]] std::int64_t matter() const {
         return of(Field::Minerals) + of(Field::Dissolved) + of(Field::Organics) + of(Field::Life);
     }
+
+    std::int64_t lakeLayers = 0;
 };
 
 /// Counts every cell afresh, so that it can hold the ledger to account.

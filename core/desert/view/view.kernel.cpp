@@ -1,16 +1,18 @@
-#include "desert/floats.hpp"
+#include "desert/genes.hpp"
 #include "desert/view/view_kernels.hpp"
 
 namespace cellarium::desert {
 namespace {
 
 /// One vector of a run's cells.
-struct Cells {
+struct Patch {
     const CellRun& run;
     int x;
 
     Floats operator[](Field field) const { return load(run.fields[static_cast<int>(field)] + x); }
     Floats operator[](Property property) const { return load(run.land[static_cast<int>(property)] + x); }
+    Floats operator[](Gene gene) const { return traitOf(genomes(), gene); }
+    [[nodiscard]] Words genomes() const { return load(run.genomes + x); }
 };
 
 /// Each channel from 0 to 255.
@@ -51,29 +53,68 @@ Ints toPixels(const Colours& colours) {
     return Ints(~0xffffff) | byte(colours.red) << 16 | byte(colours.green) << 8 | byte(colours.blue);
 }
 
-Floats wetnessOf(const Cells& cells) {
+Floats wetnessOf(const Patch& cells) {
     return atMost(16.0F * cells[Field::Water], 1);
 }
 
-Floats suitabilityOf(const Cells& cells) {
+Floats suitabilityOf(const Patch& cells) {
     const Floats fit = wetnessOf(cells) * heatWindow(cells[Field::Heat]);
     const Floats pond = saturated(cells[Field::Water] - 0.3F);
     return fit * (1.0F - 0.6F * pond) * atMost(cells[Field::Organics] + cells[Field::Dissolved], 1) *
            atMost(0.3F + 1.5F * cells[Property::Catalysis], 1);
 }
 
-Colours groundColoursOf(const Cells& cells, const Scenery& scenery) {
-    Floats hex = static_cast<float>(scenery.groundColours[0]); // 24 bits fit a float exactly.
-    for (int ground = 1; ground < groundCount; ++ground) {
-        hex = xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)),
-                            Floats(static_cast<float>(scenery.groundColours[ground])), hex);
-    }
+/// 0xRRGGBB as a number: 24 bits fit a float exactly.
+Floats packed(std::uint32_t hex) {
+    return static_cast<float>(hex);
+}
+
+Colours unpacked(Floats hex) {
     const Ints bits = xsimd::to_int(hex);
     return {xsimd::to_float(bits >> 16), xsimd::to_float(bits >> 8 & Ints(0xff)),
             xsimd::to_float(bits & Ints(0xff))};
 }
 
-Floats hillShadeOf(const Cells& cells, float east) {
+Colours scaled(const Colours& colours, Floats factor) {
+    return {colours.red * factor, colours.green * factor, colours.blue * factor};
+}
+
+Colours groundColoursOf(const Patch& cells, const Scenery& scenery) {
+    Floats hex = packed(scenery.groundColours[0]);
+    for (int ground = 1; ground < groundCount; ++ground) {
+        hex = xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)),
+                            packed(scenery.groundColours[ground]), hex);
+    }
+    return unpacked(hex);
+}
+
+/// Denser life is darker.
+Colours lifeColoursOf(const Patch& cells) {
+    const Floats life = cells[Field::Life];
+    if (cells.run.genomes == nullptr) {
+        return onRamp(ramps::vegetation, 3.0F * life);
+    }
+    Floats hex = packed(lifeKinds[static_cast<int>(LifeKind::Microbe)].colour);
+    const auto overrule = [&](Gene gene, LifeKind kind) {
+        hex =
+            xsimd::select(cells[gene] > Floats(0.5F), packed(lifeKinds[static_cast<int>(kind)].colour), hex);
+    };
+    overrule(Gene::Leaves, LifeKind::Plant);
+    overrule(Gene::Thorns, LifeKind::Thorny);
+    overrule(Gene::Grazing, LifeKind::Grazer);
+    return scaled(unpacked(hex), 1.08F - 0.3F * atMost(life, 1));
+}
+
+Colours hueColoursOf(const Patch& cells) {
+    return onRamp(ramps::hues, converted(cells.genomes() >> hueShift) * (1.0F / 256));
+}
+
+/// How much of a cell its life hides.
+Floats coverOf(const Patch& cells) {
+    return atMost(10.0F * cells[Field::Life], 1);
+}
+
+Floats hillShadeOf(const Patch& cells, float east) {
     const Floats u =
         0.125F * (load(cells.run.elevationRight + cells.x) - load(cells.run.elevationLeft + cells.x));
     const Floats v =
@@ -81,7 +122,7 @@ Floats hillShadeOf(const Cells& cells, float east) {
     return 0.4F + quotient(0.6F * positivePart(1.0F - east * u + 0.7F * v), squareRoot(1.0F + u * u + v * v));
 }
 
-Floats stormOver(const Cells& cells, float threshold) {
+Floats stormOver(const Patch& cells, float threshold) {
     Floats sum = load(cells.run.stormColumns[0] + cells.x) * cells.run.stormRow[0];
     for (int layer = 1; layer < stormLayers; ++layer) {
         sum += load(cells.run.stormColumns[layer] + cells.x) * cells.run.stormRow[layer];
@@ -89,62 +130,91 @@ Floats stormOver(const Cells& cells, float threshold) {
     return saturated(2.0F * (sum - threshold));
 }
 
-Colours landscapeOf(const Cells& cells, const Scenery& scenery) {
+Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
     Colours colours = groundColoursOf(cells, scenery);
     colours =
         blended(colours, coloursOf(crustColour), 0.7F * saturated(0.5F * cells[Field::Minerals] - 0.75F));
     colours = blended(colours, coloursOf(dampColour), 0.2F * wetnessOf(cells));
     const Floats shade = hillShadeOf(cells, scenery.east);
-    colours = {colours.red * shade, colours.green * shade, colours.blue * shade};
+    colours = scaled(colours, shade);
     const Floats mobile = positivePart(cells[Field::Water] - (0.04F + 0.3F * cells[Property::Retention]));
     colours = blended(colours, onRamp(ramps::openWater, 0.5F * mobile), 0.9F * atMost(4.0F * mobile, 1));
-    const Floats life = cells[Field::Life];
-    colours = blended(colours, onRamp(ramps::vegetation, 3.0F * life), 0.9F * atMost(10.0F * life, 1));
-    colours =
-        blended(colours, {0.45F * colours.green, 0.7F * colours.green, 1.2F * colours.green}, scenery.night);
+    colours = blended(colours, scaled(lifeColoursOf(cells), 0.5F + 0.5F * shade), 0.9F * coverOf(cells));
+    // Night dims, and cools only a little, so that the legend still holds.
+    colours = {colours.red * (1 - 0.3F * scenery.night), colours.green * (1 - 0.27F * scenery.night),
+               colours.blue * (1 - 0.17F * scenery.night)};
     return blended(colours, coloursOf(cloudColour),
                    scenery.clouds * stormOver(cells, scenery.stormThreshold));
 }
 
-template <class Colouring>
-[[gnu::flatten]] void paintWith(const CellRun& cells, std::uint32_t* pixels, const Colouring colouring) {
-    const CellRun run = cells; // The compiler knows that no pixel is stored over a copy.
-    auto* out = reinterpret_cast<std::int32_t*>(pixels);
-    std::int32_t tail[lanes];
-    for (int x = 0; x < run.count; x += lanes) {
-        toPixels(colouring(Cells{run, x})).store_unaligned(x + lanes <= run.count ? out + x : tail);
+/// Paints a run in the colours that a function gives for each vector of it.
+struct RunPainter {
+    const CellRun& cells;
+    const Scenery& scenery;
+    std::uint32_t* pixels;
+
+    template <class Colouring>
+    [[gnu::flatten]] void operator()(const Colouring colouring) const {
+        const CellRun run = cells; // The compiler knows that no pixel is stored over a copy.
+        auto* out = reinterpret_cast<std::int32_t*>(pixels);
+        std::int32_t tail[lanes];
+        for (int x = 0; x < run.count; x += lanes) {
+            Colours colours = colouring(Patch{run, x});
+            if (scenery.highlights) {
+                colours = highlighted(colours, {run, x});
+            }
+            toPixels(colours).store_unaligned(x + lanes <= run.count ? out + x : tail);
+        }
+        const int left = run.count % lanes;
+        __builtin_memcpy(out + run.count - left, tail, left * sizeof(tail[0]));
     }
-    const int left = run.count % lanes;
-    __builtin_memcpy(out + run.count - left, tail, left * sizeof(tail[0]));
-}
+
+    /// The chosen species has the colour of its hue, on a dark grey picture of the rest.
+    [[nodiscard]] Colours highlighted(const Colours& colours, const Patch& patch) const {
+        const Floats grey = 0.12F * (colours.red + colours.green + colours.blue);
+        const Words same = xsimd::select(patch.genomes() == Words(scenery.highlighted), Words(1), Words(0));
+        return blended({grey, grey, grey}, hueColoursOf(patch), converted(same) * squareRoot(coverOf(patch)));
+    }
+};
 
 void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t* pixels) {
+    const RunPainter paintWith{run, scenery, pixels};
     const auto byRoot = [&](const auto& ramp, Field field) {
-        paintWith(run, pixels, [&ramp, field](const Cells& cells) {
-            return onRamp(ramp, squareRoot(0.25F * cells[field]));
-        });
+        paintWith(
+            [&ramp, field](const Patch& cells) { return onRamp(ramp, squareRoot(0.25F * cells[field])); });
     };
     switch (view) {
     case View::Landscape:
-        return paintWith(run, pixels, [scenery](const Cells& cells) { return landscapeOf(cells, scenery); });
+        return paintWith([scenery](const Patch& cells) { return landscapeOf(cells, scenery); });
     case View::Water:
         return byRoot(ramps::water, Field::Water);
     case View::Heat:
-        return paintWith(run, pixels,
-                         [](const Cells& cells) { return onRamp(ramps::heat, cells[Field::Heat] - 0.1F); });
+        return paintWith([](const Patch& cells) { return onRamp(ramps::heat, cells[Field::Heat] - 0.1F); });
     case View::Minerals:
         return byRoot(ramps::minerals, Field::Minerals);
     case View::Dissolved:
         return byRoot(ramps::dissolved, Field::Dissolved);
     case View::Organics:
-        return paintWith(run, pixels, [](const Cells& cells) {
-            const Floats life = cells[Field::Life];
+        return paintWith([](const Patch& cells) {
             return blended(onRamp(ramps::organics, quotient(cells[Field::Organics], 1.7F)),
-                           onRamp(ramps::life, 2.0F * life), atMost(10.0F * life, 1));
+                           onRamp(ramps::life, 2.0F * cells[Field::Life]), coverOf(cells));
         });
     case View::Suitability:
-        return paintWith(run, pixels,
-                         [](const Cells& cells) { return onRamp(ramps::suitability, suitabilityOf(cells)); });
+        return paintWith([](const Patch& cells) { return onRamp(ramps::suitability, suitabilityOf(cells)); });
+    case View::Species:
+    case View::Leaves:
+    case View::Roots:
+    case View::Grazing:
+    case View::Thorns:
+        return paintWith([view](const Patch& cells) {
+            if (cells.run.genomes == nullptr) {
+                return coloursOf(bareColour);
+            }
+            const auto gene = static_cast<Gene>(static_cast<int>(view) - static_cast<int>(View::Leaves));
+            return blended(coloursOf(bareColour),
+                           view == View::Species ? hueColoursOf(cells) : onRamp(ramps::trait, cells[gene]),
+                           coverOf(cells));
+        });
     }
 }
 
@@ -155,7 +225,7 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
         Floats living = 0;
         Floats suitable = 0;
         for (int x = start; x < start + batch && x < run.count; x += lanes) {
-            const Cells cells{run, x};
+            const Patch cells{run, x};
             for (int field = 0; field < planeCount; ++field) {
                 quanta[field] += xsimd::to_int(quantaPerUnit * cells[Field{field}]);
             }

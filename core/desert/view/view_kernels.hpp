@@ -1,11 +1,27 @@
 #pragma once
 
+#include "desert/genome.hpp"
 #include "desert/model.hpp"
+#include "desert/step/sky.hpp"
 #include "simd/dispatch.hpp"
 
 namespace cellarium::desert {
 
-enum class View { Landscape, Water, Heat, Minerals, Dissolved, Organics, Suitability };
+/// The last four are in the order of Gene.
+enum class View {
+    Landscape,
+    Water,
+    Heat,
+    Minerals,
+    Dissolved,
+    Organics,
+    Suitability,
+    Species,
+    Leaves,
+    Roots,
+    Grazing,
+    Thorns
+};
 
 /// Ramps of evenly spaced colours, as 0xRRGGBB, for both the pictures and their legends.
 namespace ramps {
@@ -18,17 +34,23 @@ inline constexpr std::uint32_t life[] = {0x1fa85a, 0xd8ffb0};
 inline constexpr std::uint32_t suitability[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
 inline constexpr std::uint32_t openWater[] = {0x4fc3cf, 0x12508c};
 inline constexpr std::uint32_t vegetation[] = {0x6fae3a, 0x14602f};
+inline constexpr std::uint32_t trait[] = {0x3d4fb8, 0x2f9bc4, 0x63c9a0, 0xd6e260, 0xfff7c8};
+/// A circle: it ends where it starts.
+inline constexpr std::uint32_t hues[] = {0xf0524f, 0xf5b83d, 0x7fd348, 0x2fd0b5,
+                                         0x4590f5, 0xc46af0, 0xf0524f};
 } // namespace ramps
 
-inline constexpr std::uint32_t crustColour = 0xf7f3ea;
+inline constexpr std::uint32_t crustColour = 0xfffaf6;
 inline constexpr std::uint32_t dampColour = 0x7a4a2a;
-inline constexpr std::uint32_t cloudColour = 0xdde4f0;
+inline constexpr std::uint32_t cloudColour = 0x76839c;
+inline constexpr std::uint32_t bareColour = 0x26242a; ///< In the views of genes.
 
 /// Cells side by side. Each array may be read for a whole vector past `count`.
 struct CellRun {
     int count = 0;
     const float* fields[planeCount]{};
     const float* land[planeCount]{};
+    const Genome* genomes = nullptr; ///< Null unless life evolves.
     // For the landscape only.
     const float* elevationLeft = nullptr;
     const float* elevationRight = nullptr;
@@ -41,10 +63,12 @@ struct CellRun {
 /// What the landscape looks like as a whole.
 struct Scenery {
     float east;
-    float night;  ///< How far colours give way to moonlight.
+    float night;  ///< From 0 by day to 1.
     float clouds; ///< How far the heart of a storm hides the ground.
     float stormThreshold;
     std::uint32_t groundColours[groundCount];
+    bool highlights; ///< In any view, all is dimmed but the life that has this genome:
+    Genome highlighted;
 };
 
 /// Sums over cells, all exact.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "desert/floats.hpp"
+#include "desert/genome.hpp"
+
+/// Vectors of genomes. For *.kernel.cpp files only.
+namespace cellarium::desert {
+namespace {
+
+using Words = simd::Vector<std::uint32_t>;
+
+[[gnu::always_inline]] inline Words load(const Genome* from) {
+    return Words::load_unaligned(from);
+}
+
+/// The same bits. Vectors of floats have every shuffle and select, and these move bits unchanged.
+[[gnu::always_inline]] inline Floats asFloats(Words words) {
+    return xsimd::bitwise_cast<Floats>(words);
+}
+
+/// For numbers below 2^24.
+[[gnu::always_inline]] inline Floats converted(Words words) {
+    return xsimd::to_float(xsimd::bitwise_cast<Ints>(words));
+}
+
+/// The gene's level times the float 1/63. The shift is part of the factor, which changes no digit.
+[[gnu::always_inline]] inline Floats traitOf(Words genomes, Gene gene) {
+    return converted(genomes & Words(fullGene << shiftOf(gene))) *
+           (1.0F / fullGene / static_cast<float>(1 << shiftOf(gene)));
+}
+
+/// The share of its growth that is left to life with these traits.
+template <class Numbers>
+[[gnu::always_inline]] inline Numbers vigourOf(Numbers grazing, Numbers thorns) {
+    return (1.0F - 0.9F * grazing) * (1.0F - 0.4F * thorns);
+}
+
+} // namespace
+} // namespace cellarium::desert

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "desert/step/rows.hpp"
+
+/// Stage 5 of a step, for one row: what open edges and deep lakes do with water. Part of step.kernel.cpp.
+namespace cellarium::desert {
+namespace {
+
+/// Takes the free water, and what it carries, from the cells on the world's edge. In the world's first and
+/// last row that is every cell. Returns what left owned cells.
+Flows drainEdges(Row& row, const Columns& columns, int worldWidth, bool wholeRow, float advection) {
+    Ints waterOut = 0;
+    Ints matterOut = 0;
+    const int lastVector = (columns.count - 1) / lanes * lanes;
+    for (int x = 0; x <= lastVector; x += wholeRow || x == lastVector ? lanes : lastVector) {
+        const Floats place = xsimd::to_float(Ints::load_aligned(columns.worldX + x));
+        const Floats fromEdge = xsimd::min(place, static_cast<float>(worldWidth - 1) - place);
+        const Floats water = load(row.water + x);
+        const Floats dissolved = load(row.dissolved + x);
+        const Floats mobile = positivePart(water - (0.04F * unit + 0.3F * unit * load(row.retention + x)));
+        const Floats drained = xsimd::select(fromEdge < Floats(wholeRow ? largestSide : 1.0F),
+                                             rounded(atMost(mobile, largestAmount)), Floats(0));
+        const Floats concentration = quotient(positivePart(dissolved - 4.0F), water + 0.01F * unit);
+        const Floats carried = rounded(atMost(advection * (drained * concentration), largestAmount));
+        store(row.water + x, water - drained);
+        store(row.dissolved + x, dissolved - carried);
+        waterOut += columns.booked(drained, x);
+        matterOut += columns.booked(carried, x);
+    }
+    return {.waterOut = sumOfLanes(waterOut), .matterOut = sumOfLanes(matterOut)};
+}
+
+/// Moves whole layers between each cell's pool and its lake, so that a pool above a lake stays near
+/// lakeSurface. Returns the water of owned cells that even a full lake has no room for.
+[[gnu::flatten, gnu::noinline]] std::int64_t settleLakes(Row& row, const Columns columns) {
+    constexpr float layer = unit / layersPerUnit;
+    Ints lost = 0;
+    for (int x = 0; x < columns.count; x += lanes) {
+        const Floats pool = load(row.water + x);
+        const Floats lake = load(row.lake + x);
+        const Floats settled =
+            atMost(positivePart(lake + layer * rounded(1 / layer * (pool - lakeSurface * unit))),
+                   mostLayers * layer);
+        if (xsimd::any((settled != lake) | (pool > Floats(poolLimit * unit)))) {
+            const Floats left = pool - (settled - lake);
+            const Floats kept = atMost(left, poolLimit * unit);
+            lost += columns.booked(left - kept, x);
+            store(row.water + x, kept);
+            store(row.lake + x, settled);
+            store(row.elevation + x, load(row.bed + x) + settled);
+        }
+    }
+    columns.extend(row.elevation);
+    return sumOfLanes(lost);
+}
+
+} // namespace
+} // namespace cellarium::desert
