@@ -62,7 +62,6 @@ struct Rates {
     float appetite = 0;
     float crowding = 0;
     float taproot = 0;
-    float mining = 0;
 };
 
 /// What has crossed the world's border, in quanta.

@@ -90,8 +90,7 @@ public:
              organics_, life_);
 
         Pair density = 1 / unit * life_;
-        move(rounded(rates_.mining * leaves * atMost(density, 1) * wet_ * minerals_), minerals_, dissolved_);
-        Pair watered = atMost((2.5F + rates_.taproot * roots) * (1 / unit * water_), 1);
+        Pair watered = atMost((2.5F + rates_.taproot * roots * (1 - storm_)) * (1 / unit * water_), 1);
         Pair share = rates_.photosynthesis * leaves * vigour * fitness * (0.5F + 0.5F * sun) * density *
                      positivePart(1 - density) * watered * (1 + roots * (rates_.reach * density - 1));
         Pair made = rounded(atMost(dissolved_ * atMost(share, 0.5F), largestAmount));

@@ -13,7 +13,7 @@ constexpr double stepsPerStormChange = 1500;
 constexpr double southwardWind = 0.4; ///< As a share of the eastward wind.
 constexpr double noon = 0.125;        ///< As a share of the day, from step 0.
 /// Gives round storms the rain of the others, at the usual threshold and seasons.
-constexpr double roundStormGain = 1.5;
+constexpr double roundStormGain = 1.57;
 
 /// Like a cosine of period 1, but the same bits with any maths library.
 double wave(double x) {

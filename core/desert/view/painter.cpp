@@ -9,6 +9,9 @@
 namespace cellarium::desert {
 namespace {
 
+/// Room for a neighbour at each end of a line, and for a vector past it.
+constexpr std::size_t linePadding = 18;
+
 LayerSpec daylightLayer() {
     return {"daylight", "Day and night"};
 }
@@ -45,99 +48,123 @@ struct ShownCells {
     std::vector<int> cells;
 };
 
+/// Picks the shown columns out of rows. What it returns is valid until restart().
+template <class Value>
+class ColumnPicker {
+public:
+    ColumnPicker(const Grid& grid, const std::vector<int>& columns)
+        : grid_(grid),
+          columns_(columns),
+          dense_(columns.back() - columns.front() + 1 == std::ssize(columns)) {}
+
+    void restart() { linesUsed_ = 0; }
+
+    const Value* pick(const Value* row) {
+        return dense_ ? row + columns_.front() : gather([row](int x) { return row[x]; });
+    }
+
+    /// rowAt(y) gives a row of one plane.
+    template <class RowAt>
+    Neighbours<Value> around(int y, const RowAt& rowAt) {
+        const Value* row = rowAt(y);
+        const Value* above = pick(rowAt(grid_.row(y - 1)));
+        const Value* below = pick(rowAt(grid_.row(y + 1)));
+        if (!dense_) {
+            return {gather([&](int x) { return row[grid_.column(x - 1)]; }),
+                    gather([&](int x) { return row[grid_.column(x + 1)]; }), above, below};
+        }
+        Value* line = nextLine();
+        line[0] = row[grid_.column(columns_.front() - 1)];
+        *std::copy_n(row + columns_.front(), columns_.size(), line + 1) =
+            row[grid_.column(columns_.back() + 1)];
+        return {line, line + 2, above, below};
+    }
+
+private:
+    Value* nextLine() {
+        if (linesUsed_ == lines_.size()) {
+            lines_.emplace_back(columns_.size() + linePadding);
+        }
+        return lines_[linesUsed_++].data();
+    }
+
+    template <class ValueAt>
+    const Value* gather(const ValueAt& valueAt) {
+        Value* line = nextLine();
+        std::ranges::transform(columns_, line, valueAt);
+        return line;
+    }
+
+    const Grid& grid_;
+    const std::vector<int>& columns_;
+    bool dense_; ///< The columns follow each other, so the world's own rows will do.
+    std::vector<std::vector<Value>> lines_;
+    std::size_t linesUsed_ = 0;
+};
+
 /// Puts the cells of one row of pixels side by side, as the kernels want them.
 class RowSampler {
 public:
     RowSampler(const State& state, const Grid& grid, const Sky& sky, const std::vector<int>& columns,
                View view)
         : state_(state),
-          grid_(grid),
           sky_(sky),
           columns_(columns),
           view_(view),
-          count_(static_cast<int>(columns.size())),
-          dense_(columns.back() - columns.front() + 1 == count_),
-          lineLength_(count_ + 18),
-          lines_(lineLength_ * (dense_ ? 1 : sparseLines)),
-          storms_(lineLength_ * stormLayers),
-          genomes_(lineLength_) {}
+          floats_(grid, columns),
+          genomes_(grid, columns) {}
 
     /// Valid until the next call.
     CellRun at(int y) {
-        nextLine_ = lines_.data();
-        CellRun run{count_};
+        floats_.restart();
+        genomes_.restart();
+        CellRun run{static_cast<int>(columns_.size())};
         for (int plane = 0; plane < planeCount; ++plane) {
-            run.fields[plane] = sample(state_.fields.row(y, Field{plane}));
+            run.fields[plane] = floats_.pick(state_.fields.row(y, Field{plane}));
         }
         for (const Property property : {Property::Retention, Property::Catalysis, Property::Ground}) {
-            run.land[static_cast<int>(property)] = sample(state_.land().row(y, property));
+            run.land[static_cast<int>(property)] = floats_.pick(state_.land().row(y, property));
         }
         if (!state_.genomes.empty()) {
-            std::ranges::transform(columns_, genomes_.begin(),
-                                   [row = state_.genomes.row(y)](int x) { return row[x]; });
-            run.genomes = genomes_.data();
+            run.genomes = genomes_.pick(state_.genomes.row(y));
         }
         if (view_ == View::Landscape) {
-            addSlopes(run, y);
+            addNeighbours(run, y);
             addStorms(run, y);
         }
         return run;
     }
 
 private:
-    static constexpr int sparseLines = planeCount + 3 + 4;
-
-    const float* sample(const float* row) {
-        return dense_ ? row + columns_.front() : gather([row](int x) { return row[x]; });
-    }
-
-    template <class ValueAt>
-    const float* gather(const ValueAt& valueAt) {
-        std::ranges::transform(columns_, nextLine_, valueAt);
-        return std::exchange(nextLine_, nextLine_ + lineLength_);
+    void addNeighbours(CellRun& run, int y) {
+        run.elevationAround =
+            floats_.around(y, [&](int row) { return state_.land().row(row, Property::Elevation); });
+        if (run.genomes != nullptr) {
+            run.lifeAround = floats_.around(y, [&](int row) { return state_.fields.row(row, Field::Life); });
+            run.genomesAround = genomes_.around(y, [&](int row) { return state_.genomes.row(row); });
+        }
     }
 
     void addStorms(CellRun& run, int y) {
         const bool newBand = std::exchange(band_, sky_.bands[y]) != sky_.bands[y];
         for (int layer = 0; layer < stormLayers; ++layer) {
-            float* values = &storms_[layer * lineLength_];
             if (newBand) {
-                sky_.fillStormColumns(band_, layer, columns_.data(), count_, values);
+                storms_[layer].resize(columns_.size() + linePadding);
+                sky_.fillStormColumns(band_, layer, columns_.data(), run.count, storms_[layer].data());
             }
-            run.stormColumns[layer] = values;
+            run.stormColumns[layer] = storms_[layer].data();
             run.stormRow[layer] = sky_.stormRows[layer][y];
         }
     }
 
-    void addSlopes(CellRun& run, int y) {
-        const float* elevation = state_.land().row(y, Property::Elevation);
-        run.elevationAbove = sample(state_.land().row(grid_.row(y - 1), Property::Elevation));
-        run.elevationBelow = sample(state_.land().row(grid_.row(y + 1), Property::Elevation));
-        if (dense_) {
-            lines_[0] = elevation[grid_.column(columns_.front() - 1)];
-            std::copy_n(elevation + columns_.front(), count_, &lines_[1]);
-            lines_[count_ + 1] = elevation[grid_.column(columns_.back() + 1)];
-            run.elevationLeft = lines_.data();
-            run.elevationRight = &lines_[2];
-        } else {
-            run.elevationLeft = gather([&](int x) { return elevation[grid_.column(x - 1)]; });
-            run.elevationRight = gather([&](int x) { return elevation[grid_.column(x + 1)]; });
-        }
-    }
-
     const State& state_;
-    const Grid& grid_;
     const Sky& sky_;
     const std::vector<int>& columns_;
     View view_;
-    int count_;
-    bool dense_; ///< The columns follow each other, so the world's own rows will do.
-    std::size_t lineLength_;
-    std::vector<float> lines_;
-    float* nextLine_ = nullptr;
-    std::vector<float> storms_;
+    ColumnPicker<float> floats_;
+    ColumnPicker<Genome> genomes_;
+    std::array<std::vector<float>, stormLayers> storms_;
     int band_ = -1; ///< Of the sky, for which storms_ holds.
-    std::vector<Genome> genomes_;
 };
 
 } // namespace

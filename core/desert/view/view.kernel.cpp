@@ -88,21 +88,38 @@ Colours groundColoursOf(const Patch& cells, const Scenery& scenery) {
     return unpacked(hex);
 }
 
-/// Denser life is darker.
-Colours lifeColoursOf(const Patch& cells) {
-    const Floats life = cells[Field::Life];
-    if (cells.run.genomes == nullptr) {
-        return onRamp(ramps::vegetation, 3.0F * life);
-    }
+Colours kindColoursOf(Words genomes) {
     Floats hex = packed(lifeKinds[static_cast<int>(LifeKind::Microbe)].colour);
     const auto overrule = [&](Gene gene, LifeKind kind) {
-        hex =
-            xsimd::select(cells[gene] > Floats(0.5F), packed(lifeKinds[static_cast<int>(kind)].colour), hex);
+        hex = xsimd::select(traitOf(genomes, gene) > Floats(0.5F),
+                            packed(lifeKinds[static_cast<int>(kind)].colour), hex);
     };
     overrule(Gene::Leaves, LifeKind::Plant);
     overrule(Gene::Thorns, LifeKind::Thorny);
     overrule(Gene::Grazing, LifeKind::Grazer);
-    return scaled(unpacked(hex), 1.08F - 0.3F * atMost(life, 1));
+    return unpacked(hex);
+}
+
+/// Denser life is darker. Where kinds mingle cell by cell, each cell takes a share of its neighbours'
+/// colours, which shows a soft border instead of speckles.
+Colours lifeColoursOf(const Patch& cells) {
+    const CellRun& run = cells.run;
+    const Floats life = cells[Field::Life];
+    if (run.genomes == nullptr) {
+        return onRamp(ramps::vegetation, 3.0F * life);
+    }
+    Colours colours = kindColoursOf(cells.genomes());
+    Floats weight = 1.5F * life + 1 / quantaPerUnit;
+    const auto takeIn = [&](const Genome* genomes, const float* lives) {
+        weight += load(lives + cells.x);
+        colours =
+            blended(colours, kindColoursOf(load(genomes + cells.x)), quotient(load(lives + cells.x), weight));
+    };
+    takeIn(run.genomesAround.left, run.lifeAround.left);
+    takeIn(run.genomesAround.right, run.lifeAround.right);
+    takeIn(run.genomesAround.above, run.lifeAround.above);
+    takeIn(run.genomesAround.below, run.lifeAround.below);
+    return scaled(colours, 1.08F - 0.3F * atMost(life, 1));
 }
 
 Colours hueColoursOf(const Patch& cells) {
@@ -115,10 +132,10 @@ Floats coverOf(const Patch& cells) {
 }
 
 Floats hillShadeOf(const Patch& cells, float east) {
-    const Floats u =
-        0.125F * (load(cells.run.elevationRight + cells.x) - load(cells.run.elevationLeft + cells.x));
-    const Floats v =
-        0.125F * (load(cells.run.elevationBelow + cells.x) - load(cells.run.elevationAbove + cells.x));
+    const Floats u = 0.125F * (load(cells.run.elevationAround.right + cells.x) -
+                               load(cells.run.elevationAround.left + cells.x));
+    const Floats v = 0.125F * (load(cells.run.elevationAround.below + cells.x) -
+                               load(cells.run.elevationAround.above + cells.x));
     return 0.4F + quotient(0.6F * positivePart(1.0F - east * u + 0.7F * v), squareRoot(1.0F + u * u + v * v));
 }
 
@@ -141,8 +158,8 @@ Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
     colours = blended(colours, onRamp(ramps::openWater, 0.5F * mobile), 0.9F * atMost(4.0F * mobile, 1));
     colours = blended(colours, scaled(lifeColoursOf(cells), 0.5F + 0.5F * shade), 0.9F * coverOf(cells));
     // Night dims, and cools only a little, so that the legend still holds.
-    colours = {colours.red * (1 - 0.3F * scenery.night), colours.green * (1 - 0.27F * scenery.night),
-               colours.blue * (1 - 0.17F * scenery.night)};
+    colours = {colours.red * (1 - 0.28F * scenery.night), colours.green * (1 - 0.27F * scenery.night),
+               colours.blue * (1 - 0.21F * scenery.night)};
     return blended(colours, coloursOf(cloudColour),
                    scenery.clouds * stormOver(cells, scenery.stormThreshold));
 }

@@ -45,6 +45,15 @@ inline constexpr std::uint32_t dampColour = 0x7a4a2a;
 inline constexpr std::uint32_t cloudColour = 0x76839c;
 inline constexpr std::uint32_t bareColour = 0x26242a; ///< In the views of genes.
 
+/// The values of the four neighbours of each cell in a run.
+template <class Value>
+struct Neighbours {
+    const Value* left = nullptr;
+    const Value* right = nullptr;
+    const Value* above = nullptr;
+    const Value* below = nullptr;
+};
+
 /// Cells side by side. Each array may be read for a whole vector past `count`.
 struct CellRun {
     int count = 0;
@@ -52,10 +61,9 @@ struct CellRun {
     const float* land[planeCount]{};
     const Genome* genomes = nullptr; ///< Null unless life evolves.
     // For the landscape only.
-    const float* elevationLeft = nullptr;
-    const float* elevationRight = nullptr;
-    const float* elevationAbove = nullptr;
-    const float* elevationBelow = nullptr;
+    Neighbours<float> elevationAround;
+    Neighbours<float> lifeAround;
+    Neighbours<Genome> genomesAround;
     const float* stormColumns[stormLayers]{};
     float stormRow[stormLayers]{};
 };
