@@ -22,6 +22,7 @@ struct DesertRun {
     int side = 512;
     int threads = 1;
     simd::Isa isa = simd::bestIsa();
+    std::string preset = "living";
 
     [[nodiscard]] double cells() const { return 1.0 * side * side; }
 
@@ -30,7 +31,7 @@ struct DesertRun {
             throw Skipped{"too few cores"};
         }
         Settings settings(desert::kind().settings);
-        settings.assign({{"width", std::to_string(side)}, {"height", std::to_string(side)}});
+        settings.assign({{"width", std::to_string(side)}, {"height", std::to_string(side)}, {"preset", preset}});
         Progress progress;
         return desert::kind().create(settings, {isa, Workers(threads)}, progress);
     }
@@ -42,7 +43,7 @@ constexpr int stepsInADay = 2400;
 
 std::unique_ptr<World> livingDesert(const DesertRun& run) {
     auto world = run.make();
-    secondsToAdvance(*world, stepsInADay);
+    secondsToAdvance(*world, stepsInADay * (run.preset == "living" ? 1 : 5)); // Plants take some days to evolve.
     return world;
 }
 
@@ -121,8 +122,26 @@ Measurement compareDeserts(const DesertRun& run, const DesertRun& baseline, int 
     return desertRates(cellSteps / seconds, cellSteps / baseSeconds);
 }
 
-Measurement measureDesertMemory() {
-    const DesertRun run{4096};
+/// As a command line meets them: the first steps of a new world, which also take the working memory.
+Measurement compareFreshDeserts(const std::string& preset, int steps) {
+    const auto rateOf = [&](int side) {
+        const DesertRun run{side, Workers::hardwareCount(), simd::bestIsa(), preset};
+        return secondsToAdvance(*run.make(), steps) / run.cells() / steps;
+    };
+    const auto [large, small] = bestInTurns(3, [&] { return rateOf(2048); }, [&] { return rateOf(512); });
+    return desertRates(1 / large, 1 / small);
+}
+
+Measurement compareDesertPresets() {
+    const auto rateOf = [](const char* preset) {
+        const DesertRun run{.preset = preset};
+        return run.cells() * stepsInADay / secondsForADay(run, 24, 2, [](const World&) {});
+    };
+    return desertRates(rateOf("evolving"), rateOf("living"));
+}
+
+Measurement measureDesertMemory(const std::string& preset) {
+    const DesertRun run{.side = 4096, .preset = preset};
     const double before = residentBytes();
     const auto world = run.make();
     secondsToAdvance(*world, 2);
@@ -130,11 +149,14 @@ Measurement measureDesertMemory() {
     return {bytes / run.cells(), byteSize(bytes)};
 }
 
-Measurement measureDesertViews() {
-    const auto world = livingDesert({});
+Measurement measureDesertViews(const std::string& preset) {
+    const auto world = livingDesert({.preset = preset});
     Image image;
     Measurement slowest{};
     for (std::size_t view = 0; view < desert::kind().views.size(); ++view) {
+        if (!desert::kind().views[view].needs.holdsIn(world->settings())) {
+            continue;
+        }
         const auto [painting, step] = bestInTurns(
             10, [&] { return secondsToPaintDesert(*world, view, image); },
             [&] { return secondsToAdvance(*world, 8) / 8; });
@@ -161,10 +183,10 @@ Measurement measureDesertTerrain(int side, int turns) {
 }
 
 /// All that the simulation thread does for a frame: the steps, the picture and the statistics.
-Measurement measureDesertFrames(int stepsPerFrame, int threads) {
+Measurement measureDesertFrames(int stepsPerFrame, const DesertRun& run) {
     const int frames = stepsInADay / stepsPerFrame;
     Image image;
-    const double seconds = secondsForADay({.threads = threads}, stepsPerFrame, 1, [&](const World& world) {
+    const double seconds = secondsForADay(run, stepsPerFrame, 1, [&](const World& world) {
         secondsToPaintDesert(world, 0, image);
         benchmark::DoNotOptimize(world.statistics());
     });
@@ -179,20 +201,29 @@ void addDesertTargets() {
     });
     addTarget("desert/4096², of the 512² rate", atLeast(0.85, "%"),
               [] { return compareDeserts({4096}, {}, 16, 3); });
-    addTarget("desert/Memory a cell, 4096²", atMost(90, " bytes"), measureDesertMemory);
     addTarget("desert/Two threads against one, 512²", atLeast(1.8, "×"),
               [] { return compareDeserts({512, 2}, {512}, 96, 20); });
-    addTarget("desert/Two threads against one, 2048²", atLeast(1.8, "×"),
-              [] { return compareDeserts({2048, 2}, {2048}, 16, 10); });
-    addTarget("desert/Painting the slowest view of 512²", atMost(2, " steps"), measureDesertViews);
     addTarget("desert/Making terrain on all cores, 512²", atMost(250, " steps"),
               [] { return measureDesertTerrain(512, 7); });
     addTarget("desert/Making terrain on all cores, 4096²", atMost(250, " steps"),
               [] { return measureDesertTerrain(4096, 2); });
     addTarget("desert/3 steps, picture and statistics on one core, of a frame", atMost(0.5, "%"),
-              [] { return measureDesertFrames(3, 1); });
-    addTarget("desert/24 steps, picture and statistics on two cores, of a frame", atMost(1, "%"),
-              [] { return measureDesertFrames(24, 2); });
+              [] { return measureDesertFrames(3, {}); });
+    addTarget("desert/Evolving, of the rate of living", atLeast(0.5, "%"), compareDesertPresets);
+    for (const std::string preset : {"living", "evolving"}) {
+        const auto named = [&](const std::string& what) { return fmt::format("desert/{}, {}", what, preset); };
+        const auto on = [preset](int side, int threads) { return DesertRun{side, threads, simd::bestIsa(), preset}; };
+        for (const int steps : {48, 300}) {
+            addTarget(named(fmt::format("The first {} steps at 2048², of the 512² rate", steps)), atLeast(0.85, "%"),
+                      [=] { return compareFreshDeserts(preset, steps); });
+        }
+        addTarget(named("Memory a cell, 4096²"), atMost(90, " bytes"), [=] { return measureDesertMemory(preset); });
+        addTarget(named("Two threads against one, 2048²"), atLeast(1.8, "×"),
+                  [=] { return compareDeserts(on(2048, 2), on(2048, 1), 16, 10); });
+        addTarget(named("Painting the slowest view of 512²"), atMost(2, " steps"), [=] { return measureDesertViews(preset); });
+        addTarget(named("24 steps, picture and statistics on two cores, of a frame"), atMost(1, "%"),
+                  [=] { return measureDesertFrames(24, on(512, 2)); });
+    }
 }
 
 /// `seconds` times so many passes over a desert's cells.

@@ -61,8 +61,7 @@ std::vector<Brush> makeBrushes() {
                         .opposite = "remove-life",
                         .defaultSize = usualBrushSize,
                         .hasStrength = true,
-                        .needs = whileEvolving(),
-                        .samples = !genome},
+                        .needs = whileEvolving()},
                        genome,
                        0.5});
     };

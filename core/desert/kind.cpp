@@ -29,6 +29,7 @@ const WorldKind& kind() {
         .continuous = true,
         .defaultStepsPerFrame = 3,
         .settings = makeSettingsTable(),
+        .firstSight = {{"preset", "evolving"}},
         .views = viewSpecs(),
         .layers = layerSpecs(),
         .brushes = brushSpecs(),

@@ -51,7 +51,7 @@ struct Stroke {
     double strength = 1;                ///< From 0 to 1.
     Projection slice = Projection::Top; ///< The plane that the brush lies in.
     int state = 1;                      ///< What it draws, in a world that has World::states().
-    std::optional<Position> sample;     ///< For a brush that samples. Without it, the cell at `from`.
+    std::optional<Position> sample;     ///< The cell that a copying brush copies, if not that at `from`.
 
     static constexpr int maximumSize = 256;
 };

@@ -27,7 +27,8 @@ void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
                            .size = size,
                            .strength = brush->hasStrength ? strength : 1,
                            .slice = canvas.projection(),
-                           .state = session.drawingState()});
+                           .state = session.drawingState(),
+                           .sample = session.pinned()});
     lastCell_ = pointer.cell;
     session.edit(stroke_->lineTo(pointer.cell));
 }

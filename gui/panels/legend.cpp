@@ -53,7 +53,13 @@ Legend::Legend(Session& session) : session_(session) {
 std::vector<ViewSpec> Legend::views() const {
     const std::vector<LegendSwatch>& states = session_.frame().states;
     if (states.empty()) {
-        return session_.kind().views;
+        std::vector<ViewSpec> views = session_.kind().views;
+        const auto isAbsent = [this](const auto& part) { return !part.needs.holdsIn(session_.frame().settings); };
+        for (ViewSpec& view : views) {
+            std::erase_if(view.scales, isAbsent);
+            std::erase_if(view.swatches, isAbsent);
+        }
+        return views;
     }
     ViewSpec view;
     if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {

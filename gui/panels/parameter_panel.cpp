@@ -111,6 +111,11 @@ ParameterPanel::ParameterPanel(Session& session) {
             QLabel* heading = headingLabel(qt(spec.group));
             heading->setContentsMargins(0, 6, 0, 0);
             grid->addWidget(heading, grid->rowCount(), 0, 1, 3);
+            QObject::connect(&session, &Session::settingsChanged, heading, [&session, &spec, heading] {
+                heading->setVisible(std::ranges::any_of(session.kind().settings, [&](const SettingSpec& each) {
+                    return each.group == spec.group && suits(each) && each.needs.holdsIn(session.frame().settings);
+                }));
+            });
         }
         QLabel* readout = noteLabel();
         readout->setWordWrap(false);
@@ -125,6 +130,7 @@ ParameterPanel::ParameterPanel(Session& session) {
              std::initializer_list<QWidget*>{label, new ParameterSlider(session, spec, readout), readout}) {
             part->setToolTip(plainTooltip(qt(spec.help)));
             grid->addWidget(part, row, column++);
+            session.watch(spec.needs, part, [part](bool holds) { part->setVisible(holds); });
         }
     }
     grid->setRowStretch(grid->rowCount(), 1);

@@ -3,6 +3,7 @@
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QAreaSeries>
 #include <QBoxLayout>
 #include <QCategoryAxis>
 #include <QChartView>
@@ -88,6 +89,7 @@ struct Plot::Parts {
     QCategoryAxis* x = new QCategoryAxis;
     QCategoryAxis* y = new QCategoryAxis;
     std::vector<QLineSeries*> lines;
+    bool filled = false; ///< Each line is then the top of an area, and the chart holds the areas.
 };
 
 Plot::Plot() : parts_(std::make_unique<Parts>()) {
@@ -122,17 +124,25 @@ Plot::Plot() : parts_(std::make_unique<Parts>()) {
 
 Plot::~Plot() = default;
 
-void Plot::setLines(const std::vector<Line>& lines) {
+void Plot::setLines(const std::vector<Line>& lines, Shape shape) {
     auto& series = parts_->lines;
-    for (; series.size() > lines.size(); series.pop_back()) {
-        parts_->chart->removeSeries(series.back());
-        delete series.back();
-    }
-    while (series.size() < lines.size()) {
-        parts_->chart->addSeries(series.emplace_back(new QLineSeries));
-        series.back()->setMarkerSize(3);
-        series.back()->attachAxis(parts_->x);
-        series.back()->attachAxis(parts_->y);
+    const bool filled = shape == Shape::Areas;
+    if (series.size() != lines.size() || filled != parts_->filled) {
+        parts_->chart->removeAllSeries();
+        parts_->filled = filled;
+        series.assign(lines.size(), nullptr);
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            QLineSeries* line = series[filled ? lines.size() - 1 - i : i] = new QLineSeries;
+            line->setMarkerSize(3);
+            QAbstractSeries* shown = line;
+            if (filled) {
+                shown = new QAreaSeries(line);
+                line->setParent(shown);
+            }
+            parts_->chart->addSeries(shown);
+            shown->attachAxis(parts_->x);
+            shown->attachAxis(parts_->y);
+        }
     }
 
     AxisSpan across;
@@ -146,6 +156,8 @@ void Plot::setLines(const std::vector<Line>& lines) {
     }
     if (across.low > across.high) {
         across.include(0);
+    }
+    if (up.low > up.high || filled) {
         up.include(0);
     }
     across.include(across.low + 10);
@@ -155,6 +167,10 @@ void Plot::setLines(const std::vector<Line>& lines) {
         series[i]->setPen(QPen(lines[i].colour, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
         series[i]->setPointsVisible(lines[i].points.size() == 1); // One point makes no line.
         series[i]->replace(lines[i].points);
+        if (auto* area = qobject_cast<QAreaSeries*>(series[i]->parent())) {
+            area->setBrush(lines[i].colour);
+            area->setPen(QPen(lines[i].colour, 0));
+        }
     }
 }
 

@@ -13,11 +13,16 @@ public:
         QList<QPointF> points; ///< In order of x.
     };
 
+    enum class Shape {
+        Lines,
+        Areas ///< Each line is filled down to 0, in front of those after it.
+    };
+
     Plot();
     ~Plot() override;
 
     /// The axes follow the points.
-    void setLines(const std::vector<Line>& lines);
+    void setLines(const std::vector<Line>& lines, Shape shape);
     [[nodiscard]] qsizetype pointCount() const;
 
 protected:

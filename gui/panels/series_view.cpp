@@ -43,6 +43,17 @@ QList<QPointF> outlineOf(const QList<QPointF>& points, qsizetype stride) {
     return outline;
 }
 
+/// Keeps the same points of every line, so that areas which lie on each other leave no gaps.
+QList<QPointF> everyNthOf(const QList<QPointF>& points, qsizetype stride) {
+    QList<QPointF> kept;
+    for (qsizetype i = 0; i < points.size(); ++i) {
+        if (i % std::max<qsizetype>(stride, 1) == 0 || i + 1 == points.size()) {
+            kept << points[i];
+        }
+    }
+    return kept;
+}
+
 constexpr int columnsPerReading = 3; ///< Its label, its value and a gap.
 
 /// A reading's own colour is darkened or lightened until it shows on the panel.
@@ -51,6 +62,9 @@ QColor colourOfLine(const Reading& reading, std::size_t index, const QPalette& p
         return lineColour(index);
     }
     const QColor own = qt(*reading.colour);
+    if (reading.stacked) {
+        return own; // An area shows in any colour.
+    }
     const bool dark = palette.window().color().lightness() < 128;
     return QColor::fromHsl(own.hslHue(), own.hslSaturation(),
                            dark ? std::max(own.lightness(), 110) : std::min(own.lightness(), 150));
@@ -143,10 +157,13 @@ void SeriesView::listCharts() {
             charts_->removeItem(i);
         }
     }
+    int listed = 0;
     for (const Reading& reading : series_.latest()) {
-        if (!reading.chart.empty() && charts_->findText(qt(reading.chart)) < 0) {
-            charts_->addItem(qt(reading.chart));
+        const int row = charts_->findText(qt(reading.chart));
+        if (!reading.chart.empty() && row < 0) {
+            charts_->insertItem(listed++, qt(reading.chart));
         }
+        listed = std::max(listed, row + 1);
     }
     charts_->setVisible(charts_->count() > 1 || emphasis_ == Emphasis::History);
 }
@@ -197,6 +214,7 @@ void SeriesView::fillTable() {
 
 void SeriesView::fillPlot() {
     std::vector<Plot::Line> lines;
+    QList<QPointF> stack; // The top of the areas so far.
     const Readings& readings = series_.latest();
     constexpr std::size_t mostLines = 32; // More would take long to draw, and could not be told apart.
     for (std::size_t i = 0; i < readings.size() && lines.size() < mostLines; ++i) {
@@ -209,10 +227,19 @@ void SeriesView::fillPlot() {
                 points.emplace_back(*x, *y);
             }
         }
-        lines.push_back({colourOfLine(readings[i], lines.size(), palette()),
-                         outlineOf(points, 2 * points.size() / std::max(plot_->width(), 100))});
+        const qsizetype stride = 2 * points.size() / std::max(plot_->width(), 100); // For two pixels.
+        if (readings[i].stacked) {
+            points = everyNthOf(points, stride / 2);
+            for (qsizetype at = 0; at < std::min(stack.size(), points.size()); ++at) {
+                points[at].ry() = std::min(points[at].y() + stack[at].y(), 1.0);
+            }
+            stack = points;
+        } else {
+            points = outlineOf(points, stride);
+        }
+        lines.push_back({colourOfLine(readings[i], lines.size(), palette()), points});
     }
-    plot_->setLines(lines);
+    plot_->setLines(lines, stack.empty() ? Plot::Shape::Lines : Plot::Shape::Areas);
 }
 
 } // namespace cellarium::gui

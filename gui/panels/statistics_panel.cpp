@@ -32,9 +32,15 @@ void exportPlottedStatistics(Session& session, QWidget* parent) {
                                 &kind = session.kind()](Progress&) {
                 requireEnding(path, kind, FileContent::Statistics);
                 io::OutputFile file(path);
-                file.stream() << io::csvHeading(series.latest());
+                file.stream() << io::csvHeading(forPrograms(series.latest()));
                 for (const auto& sample : series.samples()) {
-                    file.stream() << io::csvRow(sample->step, sample->values);
+                    std::vector<ReadingValue> values;
+                    for (std::size_t i = 0; i < sample->values.size(); ++i) {
+                        if (!series.latest()[i].key.empty()) {
+                            values.push_back(sample->values[i]);
+                        }
+                    }
+                    file.stream() << io::csvRow(sample->step, values);
                 }
                 file.commit();
                 return series.samples().size();

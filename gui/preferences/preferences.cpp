@@ -86,7 +86,7 @@ Settings Preferences::worldSettings(const WorldKind& kind) const {
         }
     }
     Settings settings(kind.settings);
-    settings.assign(remembered);
+    settings.assign(remembered.empty() ? kind.firstSight : remembered);
 
     constexpr double mostBytes = 256 << 20;
     if (kind.memoryNeeded(settings) > mostBytes) {

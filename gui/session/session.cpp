@@ -151,6 +151,13 @@ void Session::afterPostedWork(QObject* receiver, std::function<void()> then) {
     perform({}, receiver, [](Progress&) { return true; }, [then = std::move(then)](bool) { then(); });
 }
 
+void Session::watch(const Condition& condition, QObject* receiver, std::function<void(bool)> follow) const {
+    if (!condition.setting.empty()) {
+        connect(this, &Session::settingsChanged, receiver,
+                [this, condition, follow = std::move(follow)] { follow(condition.holdsIn(frame_.settings)); });
+    }
+}
+
 std::size_t Session::addViewport() {
     request_.viewports.emplace_back();
     return request_.viewports.size() - 1;
@@ -228,6 +235,7 @@ void Session::takeFrame() {
             request_.probe = focus_;
             runner_.request(request_);
         }
+        presets_ = {};
         worldReplaced();
     }
     if (shownAsRunning_ != running()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/session/preset_memory.hpp"
 #include "gui/session/save_state.hpp"
 #include "runner/runner.hpp"
 
@@ -107,6 +108,11 @@ public:
     /// Calls `then` once all that has been posted is done, if the receiver still lives.
     void afterPostedWork(QObject* receiver, std::function<void()> then);
 
+    /// Tells `follow` whether the condition holds, with each change of settings while the receiver lives.
+    void watch(const Condition& condition, QObject* receiver, std::function<void(bool)> follow) const;
+    /// Of the present world.
+    [[nodiscard]] PresetMemory& presets() { return presets_; }
+
     /// Reserves a place in the frames' pictures.
     std::size_t addViewport();
     void setViewport(std::size_t index, const Viewport& viewport);
@@ -174,6 +180,7 @@ private:
     std::optional<Position> hovered_;
     std::optional<Position> pinned_;
     SaveState saveState_;
+    PresetMemory presets_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
     EditConsent editConsent_ = [](const QString&, const Completion& answer) { answer(true); };
     int drawingState_ = 1;

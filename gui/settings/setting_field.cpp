@@ -66,6 +66,7 @@ QString SettingField::help() const {
     if (spec_.effect == SettingEffect::NextWorld) {
         parts << tr("It takes effect with New world.");
     }
+    parts << idleReason_;
     parts.removeAll(QString());
     return parts.join('\n');
 }

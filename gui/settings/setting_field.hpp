@@ -24,6 +24,8 @@ public:
     void setText(const std::string& text);
     /// Shown in place of the help; empty for none.
     void setProblem(const QString& problem);
+    /// Says after the help why the setting has no effect now; empty where it has one. Call setProblem() next.
+    void setIdle(const QString& reason) { idleReason_ = reason; }
 
 Q_SIGNALS:
     void edited();
@@ -39,6 +41,7 @@ private:
     QLabel* note_;
     std::function<QString()> read_;
     std::function<void(const QString&)> write_;
+    QString idleReason_;
     bool writing_ = false;
 };
 

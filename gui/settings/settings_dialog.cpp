@@ -142,7 +142,7 @@ void SettingsDialog::fill(const Settings& settings) {
 void SettingsDialog::followPreset(const SettingField& field) {
     Assignments implied;
     try {
-        implied = field.spec().impliedBy(field.text());
+        implied = session_.presets().impliedBy(field.spec(), field.text(), typed_);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): check() shows it.
     }
     for (const auto& [name, text] : implied) {
@@ -155,6 +155,9 @@ void SettingsDialog::check() {
     QStringList refused;
     for (SettingField* field : fields_) {
         const SettingSpec& spec = field->spec();
+        const bool acts = spec.needs.setting.empty() ||
+                          std::ranges::count(spec.needs.choices, fieldOf(opened_.spec(spec.needs.setting)).text()) != 0;
+        field->setIdle(acts ? QString() : onlyWhile(spec.needs, opened_));
         try {
             assignments.emplace_back(spec.name, toText(spec.parse(field->text())));
             field->setProblem({});

@@ -64,4 +64,13 @@ QString shortText(const Position& cell, int dimensions) {
     return dimensions == 3 ? flat + ", " + coordinateText(cell.z) : flat;
 }
 
+QString onlyWhile(const Condition& condition, const Settings& settings) {
+    const SettingSpec& spec = settings.spec(condition.setting);
+    QStringList labels;
+    for (const std::string& name : condition.choices) {
+        labels << qt(std::ranges::find(spec.choices, name, &Choice::name)->label);
+    }
+    return QObject::tr("Only while %1 is %2.").arg(qt(spec.label), labels.join(QObject::tr(" or ")));
+}
+
 } // namespace cellarium::gui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/settings.hpp"
 #include "world/reading.hpp"
 
 #include <QColor>
@@ -32,5 +33,8 @@ QString shortText(const BigInt& number);
 QString shortText(const ReadingValue& value);
 /// "12, -7", with z in three dimensions.
 QString shortText(const Position& cell, int dimensions);
+
+/// Such as "Only while Preset is Evolving."
+QString onlyWhile(const Condition& condition, const Settings& settings);
 
 } // namespace cellarium::gui

@@ -2,6 +2,8 @@
 
 #include "gui/support/theme.hpp"
 
+#include <QComboBox>
+#include <QStandardItemModel>
 #include <QApplication>
 #include <QMessageBox>
 #include <QTimer>
@@ -33,6 +35,10 @@ QLabel* headingLabel(const QString& text) {
 
 void showAsProblem(QLabel& note, bool problem) {
     note.setForegroundRole(problem ? role::problem : role::muted);
+}
+
+void enableRow(QComboBox& list, int row, bool enabled) {
+    qobject_cast<QStandardItemModel*>(list.model())->item(row)->setEnabled(enabled);
 }
 
 QWidget* stretch() {

@@ -2,6 +2,7 @@
 
 #include <QLabel>
 
+class QComboBox;
 class QDialog;
 class QMessageBox;
 
@@ -14,6 +15,9 @@ QLabel* noteLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text = {});
 /// Turns a note into a problem, in the theme's warning colour, or back.
 void showAsProblem(QLabel& note, bool problem);
+
+/// A row that is not enabled is greyed out, and cannot be chosen.
+void enableRow(QComboBox& list, int row, bool enabled);
 
 /// Pushes what follows it in a toolbar to the far end.
 QWidget* stretch();

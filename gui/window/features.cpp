@@ -1,5 +1,6 @@
 #include "gui/window/features.hpp"
 
+#include "gui/desert/species_panel.hpp"
 #include "gui/life/workbench.hpp"
 #include "gui/support/mnemonics.hpp"
 
@@ -15,7 +16,7 @@ struct Extension {
 
 /// What only one kind of world has. See Workspace.
 const std::vector<Extension>& extensions() {
-    static const std::vector<Extension> list{{"life", addLifeWorkbench}};
+    static const std::vector<Extension> list{{"life", addLifeWorkbench}, {"desert", addSpeciesPanel}};
     return list;
 }
 

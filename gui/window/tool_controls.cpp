@@ -88,7 +88,7 @@ private:
         list->setAccessibleName(tr("Brush"));
         list->setToolTip(plainTooltip(qt(brushes_.front().help)));
         list->setFocusPolicy(Qt::TabFocus);
-        list->setMaxVisibleItems(30);
+        list->setMaxVisibleItems(40);
         bar_.addWidget(plainLabel(tr("Brush")));
         bar_.addWidget(list);
 
@@ -111,6 +111,18 @@ private:
                                                       choose(i);
                                                       tool->trigger();
                                                   }));
+            workspace_.session().watch(brush.needs, this, [this, i, list, row, group](bool holds) {
+                const BrushSpec& spec = brushes_[i];
+                const QString help = holds ? qt(spec.help) : onlyWhile(spec.needs, workspace_.session().frame().settings);
+                group->actions().at(static_cast<qsizetype>(i))->setEnabled(holds);
+                enableRow(*list, row, holds);
+                list->setItemData(row, plainTooltip(help), Qt::ToolTipRole);
+                if (!holds && chosen_ == i) {
+                    group->actions().front()->setChecked(true);
+                    list->setCurrentIndex(0);
+                    choose(0);
+                }
+            });
         }
         connect(list, &QComboBox::activated, group,
                 [list, group] { group->actions().at(list->currentData().toInt())->trigger(); });

@@ -53,6 +53,7 @@ private:
         list->setAccessibleName(tr("View"));
         list->setToolTip(tr("What the colours show  (number keys)"));
         list->setFocusPolicy(Qt::TabFocus);
+        list->setMaxVisibleItems(30);
         options_.addWidget(plainLabel(tr("View")));
         options_.addWidget(list);
 
@@ -66,8 +67,17 @@ private:
                                   {},
                                   {index < 9 ? QKeySequence(Qt::Key_1 + index) : QKeySequence()},
                                   Reach::Canvas};
-            group->addAction(workspace_.addToggle(menu_, spec, index == 0,
-                                                  [list, index](bool) { list->setCurrentIndex(index); }));
+            QAction* action = group->addAction(
+                workspace_.addToggle(menu_, spec, index == 0, [list, index](bool) { list->setCurrentIndex(index); }));
+            session_.watch(view.needs, this, [this, &view, list, index, action](bool holds) {
+                action->setEnabled(holds);
+                enableRow(*list, index, holds);
+                list->setItemData(index, holds ? QString() : onlyWhile(view.needs, session_.frame().settings),
+                                  Qt::ToolTipRole);
+                if (!holds && list->currentIndex() == index) {
+                    list->setCurrentIndex(0);
+                }
+            });
         }
         connect(list, &QComboBox::currentIndexChanged, this, [this, group](int index) {
             group->actions().at(index)->setChecked(true);

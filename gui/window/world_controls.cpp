@@ -45,7 +45,9 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
                 settings.set(spec.name, choice.name);
                 session.createWorld(qt(spec.label), settings, done);
             } else {
-                applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}, done);
+                Assignments changes = session.presets().impliedBy(spec, choice.name, session.frame().settings);
+                changes.emplace(changes.begin(), spec.name, choice.name);
+                applySettings(session, &workspace, qt(spec.label), changes, done);
             }
         };
         const ActionSpec action{.name = qt(spec.name + '-' + choice.name),

@@ -4,6 +4,7 @@
 #include "reference/plain_desert.hpp"
 #include "support/driving.hpp"
 #include "support/expect.hpp"
+#include "world/whole_field.hpp"
 
 #include <bit>
 #include <cstdlib>
@@ -51,15 +52,29 @@ inline testing::AssertionResult ledgersClose(const World& world) {
            << "errors of " << water << " in water and " << matter << " in matter";
 }
 
+/// With its pools and lakes apart, so that it runs on to the same bits.
+inline PlainDesert plainCopyOf(const DesertWorld& world) {
+    PlainDesert plain = PlainDesert::of(world);
+    const State& state = world.state();
+    const int width = state.fields.width();
+    for (int cell = 0; cell < state.lakes.width() * state.lakes.height(); ++cell) {
+        plain.water[cell] = state.fields.row(cell / width, Field::Water)[cell % width];
+        plain.lake[cell] = static_cast<float>(state.lakes.row(cell / width)[cell % width]) / 16;
+    }
+    return plain;
+}
+
 /// Every bit of every field and property.
-inline testing::AssertionResult sameCells(const World& world, PlainDesert& expected) {
-    PlainDesert actual = PlainDesert::of(world);
+inline testing::AssertionResult sameCells(const World& world, const PlainDesert& expected) {
     const auto sameBits = [](float a, float b) {
         return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
     };
     for (const FieldSpec& spec : kind().fields) {
-        const std::vector<float>& found = actual.field(spec.name);
-        const std::vector<float>& wanted = expected.field(spec.name);
+        if (!spec.needs.holdsIn(world.settings())) {
+            continue;
+        }
+        const std::vector<float> found = wholeField(world, spec.name);
+        const std::vector<float> wanted = expected.field(spec.name);
         if (found.size() != wanted.size()) {
             return testing::AssertionFailure() << "the sizes differ";
         }

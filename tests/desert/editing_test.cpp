@@ -38,9 +38,9 @@ TEST(DesertSettings, AResizeKeepsWhatFitsAndBooksTheRest) {
     PlainDesert before = PlainDesert::of(*world);
     const Settings resized = settingsWith({{"width", "75"}, {"height", "20"}}, world->settings());
     PlainDesert expected = PlainDesert::generate(resized);
-    for (const char* name : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
+    for (const auto field : {&PlainDesert::water, &PlainDesert::minerals, &PlainDesert::dissolved, &PlainDesert::organics, &PlainDesert::heat, &PlainDesert::life}) {
         for (int y = 0; y < 20; ++y) {
-            std::copy_n(&before.field(name)[y * 60], 60, &expected.field(name)[y * 75]);
+            std::copy_n(&(before.*field)[y * 60], 60, &(expected.*field)[y * 75]);
         }
     }
     const double waterOut = statistic(*world, "water_budget.out");
@@ -138,8 +138,8 @@ TEST(DesertRuns, ASnapshotIsIndependentAndRunsOnAlike) {
 TEST(DesertRuns, ClearLeavesOnlyMineralsAndHeat) {
     const auto world = makeUsedDesert();
     PlainDesert expected = PlainDesert::of(*world);
-    for (const char* name : {"water", "dissolved", "organics", "life"}) {
-        std::ranges::fill(expected.field(name), 0.0F);
+    for (auto* field : {&expected.water, &expected.dissolved, &expected.organics, &expected.life}) {
+        std::ranges::fill(*field, 0.0F);
     }
     test::clear(*world);
     EXPECT_TRUE(sameCells(*world, expected));
@@ -150,11 +150,16 @@ TEST(DesertBrushes, EachEditsTheWorldAndKeepsTheLedger) {
     for (const BrushSpec& brush : kind().brushes) {
         SCOPED_TRACE(brush.name);
         const auto world = makeUsedDesert();
+        if (!brush.needs.holdsIn(world->settings())) {
+            EXPECT_THROW(world->brush({brush.name}), SettingError);
+            change(*world, {{"preset", "evolving"}});
+            world->brush({"plant-shrub", {59, 0}, {59, 0}, 3});
+        }
         const std::uint64_t before = world->checksum();
-        world->brush({brush.name, {-20, 5}, {90, 44}, 30, 0.37});
+        world->brush({.brush = brush.name, .from = {-20, 5}, .to = {90, 44}, .size = 30, .strength = 0.37, .sample = Position{59, 0}});
         EXPECT_NE(world->checksum(), before);
         EXPECT_TRUE(ledgersClose(*world));
-        PlainDesert plain = PlainDesert::of(*world);
+        PlainDesert plain = plainCopyOf(*world);
         plain.advance(9);
         run(*world, 9);
         EXPECT_TRUE(sameCells(*world, plain));

@@ -1,8 +1,7 @@
 // The vectorised, threaded desert against the plain one, bit for bit.
 
 #include "desert/deserts.hpp"
-#include "desert/step/step_kernels.hpp"
-#include "desert/step/weather.hpp"
+#include "desert/step/pass_plan.hpp"
 #include "support/machines.hpp"
 #include "support/unbounded.hpp"
 
@@ -17,6 +16,27 @@ namespace {
 Assignments busyWeather(const std::string& boundary) {
     return {{"boundary", boundary}, {"threshold", "0"}, {"rain", "0.01"},   {"storm-size", "16"},
             {"wind", "0.7"},        {"day", "100"},     {"origin", "1e-4"}, {"advection", "0.9"}};
+}
+
+/// Between them, these have each choice of edges, weather and lakes, with and without genes.
+std::vector<Assignments> variants() {
+    const Assignments evolving{{"preset", "evolving"}, {"mutation", "0.01"}, {"founder-roots", "0.4"}};
+    const auto joined = [](const char* boundary, Assignments all, const Assignments& more = {}) {
+        std::ranges::copy(busyWeather(boundary), std::back_inserter(all));
+        std::ranges::copy(more, std::back_inserter(all));
+        return all;
+    };
+    return {busyWeather("wrap"),
+            busyWeather("closed"),
+            joined("wrap", evolving),
+            joined("open", evolving, {{"weather", "storms"}}),
+            joined("closed", evolving, {{"weather", "steady"}, {"lakes", "shallow"}}),
+            joined("open", {{"weather", "round"}}),
+            joined("wrap", {{"lakes", "deep"}})};
+}
+
+Assignments variant(int number) {
+    return variants()[number % variants().size()];
 }
 
 /// Rough land and cells of all kinds: empty, nearly empty, ordinary and full.
@@ -36,11 +56,20 @@ State randomState(const Settings& settings, std::mt19937& random) {
             std::generate_n(land.row(y, property), grid.width, [&] { return upTo(1); });
         }
     }
-    State state(std::move(land), oneThread(), test::unwatched());
+    State state(std::move(land), Parameters(settings), oneThread(), test::unwatched());
     for (int y = 0; y < grid.height; ++y) {
         for (int x = 0; x < grid.width; ++x) {
             for (int field = 0; field < planeCount; ++field) {
                 state.set(Field{field}, x, y, upTo(Field{field} == Field::Heat ? heatLimit : poolLimit));
+            }
+            if (!state.lakes.empty() && random() % 8 == 0) {
+                state.set(Field::Water, x, y, random() % 20 == 0 ? 5000 : upTo(40));
+            }
+            if (!state.genomes.empty()) {
+                state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : random();
+                if (x / 24 % 3 == 1) { // Whole vectors without life take a short cut.
+                    state.set(Field::Life, x, y, 0);
+                }
             }
         }
     }
@@ -63,7 +92,7 @@ Settings extremeSettings(Settings settings, std::mt19937& random) {
 void expectSameRun(const Settings& settings, const State& start, std::int64_t steps,
                    const std::vector<Machine>& machines) {
     PlainDesert plain =
-        PlainDesert::of(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
+        plainCopyOf(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
     plain.advance(steps);
     Ledger books = start.ledger;
     books.book({plain.waterIn, plain.waterOut, plain.matterIn, plain.matterOut});
@@ -81,6 +110,8 @@ TEST(DesertReference, TerrainAndStartAreTheSame) {
     const auto machines = test::everyMachine();
     for (const Settings& settings : {sized(16, 16), sized(17, 43, {{"seed", "0"}, {"boundary", "closed"}}),
                                      sized(20, 18, {{"seed", "9"}}),
+ sized(23, 19, {{"preset", "evolving"}, {"land", "slope"}, {"sowing", "0.3"}, {"founder-thorns", "0.5"}}),
+ sized(16, 21, {{"land", "flat"}, {"ground", "clay"}, {"sowing", "1"}}),
                                      sized(131, 70,
                                            {{"seed", "4294967295"},
                                             {"feature", "64"},
@@ -102,9 +133,9 @@ TEST(DesertReference, StepsAreTheSameAcrossVectorAndTileEdges) {
                                          {993, 16}, {1490, 17}, {18, 513}, {16, 1030}};
     std::mt19937 random(1);
     for (const auto& [width, height] : sizes) {
-        for (const char* boundary : {"wrap", "closed"}) {
-            SCOPED_TRACE(fmt::format("{} × {}, {}", width, height, boundary));
-            const Settings settings = sized(width, height, busyWeather(boundary));
+        for (int number = 0; number < std::ssize(variants()); ++number) {
+            SCOPED_TRACE(fmt::format("{} × {}, variant {}", width, height, number));
+            const Settings settings = sized(width, height, variant(number));
             expectSameRun(settings, randomState(settings, random), 16, machines);
         }
     }
@@ -116,7 +147,7 @@ TEST(DesertReference, EveryCountOfStepsIsTheSame) {
     for (int steps = 1; steps <= 10; ++steps) {
         SCOPED_TRACE(steps);
         const Settings settings =
-            sized(steps % 3 == 0 ? 530 : 40, 37, busyWeather(steps % 2 == 0 ? "wrap" : "closed"));
+            sized(steps % 3 == 0 ? 530 : 40, 37, variant(steps));
         expectSameRun(settings, randomState(settings, random), steps, machines);
     }
 }
@@ -127,29 +158,20 @@ TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
     std::mt19937 random(6);
     const auto& kernels = simd::kernelsFor<StepKernels>(simd::bestIsa());
     const Pages scratch(kernels.scratchBytes);
-    for (const char* boundary : {"wrap", "closed"}) {
-        const Settings settings = settingsWith({{"origin", "0"}}, sized(20, height, busyWeather(boundary)));
+    for (const Assignments& assignments : variants()) {
+        const Settings settings = sized(20, height, assignments);
+        const std::string boundary = settings.text("boundary");
         const Parameters parameters(settings);
         const State start = randomState(settings, random);
         PlainDesert plain =
-            PlainDesert::of(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
+            plainCopyOf(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
         plain.advance(steps);
-        std::vector<Weather> weather;
-        Pass pass{start.fields.row(0),
-                  nullptr,
-                  start.land().row(0),
-                  start.fields.stride(),
-                  20,
-                  height,
-                  parameters.grid.boundary,
-                  parameters.rates,
-                  steps};
-        for (int i = 0; i < steps; ++i) {
-            pass.inputs[i].sky = weather.emplace_back(parameters, start.step + i, simd::bestIsa()).sky();
-        }
+        Origins origins;
+        origins.setChance(parameters.rates.origin);
         for (int cut = 1; cut < height; ++cut) {
             State end = start.copy({}, test::unwatched());
-            pass.after = end.fields.row(0);
+            const PassPlan plan(start, end, parameters, origins, steps, simd::bestIsa());
+            const Pass& pass = plan.pass();
             const auto atLastMoment = [](void* row, int y) {
                 return y < *static_cast<int*>(row) ? height : *static_cast<int*>(row);
             };
@@ -168,19 +190,19 @@ TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
 TEST(DesertReference, ExtremeSettingsAreTheSame) {
     const auto machines = test::everyMachine();
     std::mt19937 random(3);
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < 70; ++trial) {
         SCOPED_TRACE(trial);
         const Settings settings =
-            extremeSettings(sized(35, 32, busyWeather(trial % 2 == 0 ? "wrap" : "closed")), random);
+            extremeSettings(sized(35, 32, variant(trial)), random);
         expectSameRun(settings, randomState(settings, random), 12, machines);
     }
 }
 
-TEST(DesertReference, BothPresetsAreTheSameThroughADay) {
-    for (const char* preset : {"living", "classic"}) {
+TEST(DesertReference, AllPresetsAreTheSameThroughADay) {
+    for (const char* preset : {"living", "classic", "evolving"}) {
         SCOPED_TRACE(preset);
         const Settings settings =
-            sized(70, 45, {{"preset", preset}, {"day", "600"}, {"seed", "3"}, {"storm-size", "32"}});
+            sized(70, 45, {{"preset", preset}, {"day", "600"}, {"seed", "3"}, {"storm-size", "32"}, {"sowing", preset[0] == 'e' ? "0.2" : "0"}, {"mutation", "0.01"}});
         expectSameRun(settings, makeDesert(settings)->state(), 600, test::everyMachine());
     }
 }
@@ -214,12 +236,13 @@ TEST(DesertChecks, ExtremeSettingsKeepBoundsAndLedgers) {
     std::mt19937 random(4);
     for (int trial = 0; trial < 200; ++trial) {
         const Settings settings =
-            extremeSettings(sized(24, 20, {{"boundary", trial % 2 == 0 ? "wrap" : "closed"}}), random);
+            extremeSettings(sized(24, 20, variant(trial)), random);
         DesertWorld world({settings}, randomState(settings, random), oneThread());
         for (const int steps : {1, 1, 1, 5, 200}) {
             run(world, steps);
             ASSERT_TRUE(ledgersClose(world)) << "trial " << trial;
-            PlainDesert cells = PlainDesert::of(world);
+            PlainDesert cells = plainCopyOf(world);
+            std::ranges::fill(cells.lake, 0.0F); // The bounds are those of the pools.
             for (const std::string name : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
                 const float limit = name == "heat" ? 1.45F : 6;
                 const auto allowed = [limit](float value) {

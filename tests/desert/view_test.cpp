@@ -1,6 +1,7 @@
 // Pictures, the probe and the statistics, against their formulas.
 
 #include "desert/deserts.hpp"
+#include "desert/view/painter.hpp"
 #include "support/machines.hpp"
 #include "support/unbounded.hpp"
 
@@ -14,17 +15,24 @@ constexpr int sceneWidth = 83;
 constexpr int sceneHeight = 61;
 
 /// Lakes, crust, life and storms at dusk.
-std::unique_ptr<DesertWorld> makeScene(const char* boundary, const Machine& machine = oneThread()) {
+std::unique_ptr<DesertWorld> makeScene(const char* boundary, const char* preset = "living") {
     auto world = makeDesert(sized(sceneWidth, sceneHeight,
                                   {{"boundary", boundary},
                                    {"storm-size", "24"},
                                    {"threshold", "0.2"},
                                    {"relief", "40"},
-                                   {"origin", "1e-5"}}),
-                            machine);
+                                   {"origin", "1e-5"}, {"preset", preset}, {"mutation", "0.01"}}));
     run(*world, 1000);
     for (int touch = 0; touch < 8; ++touch) {
         world->brush({"add-minerals", {5, 5}, {30, 50}, 15});
+    }
+    if (world->parameters().evolves) {
+        int x = 0;
+        for (const char* brush : {"plant-microbe", "plant-shrub", "plant-thorn-bush", "plant-grazer"}) {
+            x += 12;
+            world->brush({brush, {x, 0}, {x + 30, 60}, 14});
+        }
+        run(*world, 50);
     }
     return world;
 }
@@ -40,6 +48,21 @@ double plainSuitability(const PlainDesert& cells, int i) {
            sat(0.3 + 1.5 * cells.land.catalysis[i]);
 }
 
+/// The mean colour of the kinds in a cell and around it, by the life that each has.
+std::array<double, 3> plainKindColour(const PlainDesert& cells, const Grid& grid, int x, int y) {
+    std::array<double, 3> sum{};
+    double total = 0;
+    for (const auto& [dx, dy] : {std::pair{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+        const int i = grid.row(y + dy) * sceneWidth + grid.column(x + dx);
+        const double weight = dx == dy ? 1.5 * cells.life[i] + 0x1p-20 : cells.life[i];
+        const Rgb colour = kind().views[0].swatches[static_cast<int>(kindOf(cells.genomes[i]))].colour;
+        sum = {sum[0] + weight * colour.red, sum[1] + weight * colour.green, sum[2] + weight * colour.blue};
+        total += weight;
+    }
+    const double factor = (1.08 - 0.3 * sat(cells.life[y * sceneWidth + x])) / total;
+    return {sum[0] * factor, sum[1] * factor, sum[2] * factor};
+}
+
 Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weather, int x, int y) {
     const Grid grid = Parameters(cells.settings).grid;
     const int i = y * sceneWidth + x;
@@ -49,7 +72,7 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     const auto channelsOf = [](Rgb colour) {
         return std::array<double, 3>{1.0 * colour.red, 1.0 * colour.green, 1.0 * colour.blue};
     };
-    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xeee6d6};
+    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xc9c3ae};
     auto colour = channelsOf(Rgb::fromHex(groundColours[static_cast<int>(cells.land.ground[i])]));
     const auto towards = [&](std::array<double, 3> target, double share) {
         std::ranges::transform(colour, target, colour.begin(),
@@ -58,21 +81,24 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     const double u = (z(1, 0) - z(-1, 0)) / 8;
     const double v = (z(0, 1) - z(0, -1)) / 8;
     const double mobile = std::max(cells.water[i] - (0.04 + 0.3 * cells.land.retention[i]), 0.0);
-    towards(channelsOf(Rgb::fromHex(0xf7f3ea)), 0.7 * sat(cells.minerals[i] / 2 - 0.75));
+    towards(channelsOf(Rgb::fromHex(0xfffaf6)), 0.7 * sat(cells.minerals[i] / 2 - 0.75));
     towards(channelsOf(Rgb::fromHex(0x7a4a2a)), 0.2 * sat(16 * cells.water[i]));
-    towards({0, 0, 0},
-            1 - (0.4 + 0.6 * std::max(1 - weather.east * u + 0.7 * v, 0.0) / std::sqrt(1 + u * u + v * v)));
+    const double shade = 0.4 + 0.6 * std::max(1 - weather.east * u + 0.7 * v, 0.0) / std::sqrt(1 + u * u + v * v);
+    towards({0, 0, 0}, 1 - shade);
     towards(channelsOf(Ramp{0x4fc3cf, 0x12508c}.at(mobile / 2)), 0.9 * sat(4 * mobile));
-    towards(channelsOf(Ramp{0x6fae3a, 0x14602f}.at(3 * cells.life[i])), 0.9 * sat(10 * cells.life[i]));
-    towards({0.45 * colour[1], 0.7 * colour[1], 1.2 * colour[1]}, 0.6 * sat(1 - 2 * weather.sun));
-    towards(channelsOf(Rgb::fromHex(0xdde4f0)), 0.5 * weather.stormAt(x, y));
+    auto life = cells.settings.text("preset") == "evolving" ? plainKindColour(cells, grid, x, y)
+                                                            : channelsOf(Ramp{0x6fae3a, 0x14602f}.at(3 * cells.life[i]));
+    std::ranges::transform(life, life.begin(), [&](double channel) { return channel * (0.5 + 0.5 * shade); });
+    towards(life, 0.9 * sat(10 * cells.life[i]));
+    towards({0.72 * colour[0], 0.73 * colour[1], 0.79 * colour[2]}, sat(1 - 2 * weather.sun));
+    towards(channelsOf(Rgb::fromHex(0x76839c)), 0.45 * weather.stormAt(x, y));
     const auto byte = [&](int channel) {
         return static_cast<std::uint8_t>(std::lround(std::min(colour[channel], 255.0)));
     };
     return {byte(0), byte(1), byte(2)};
 }
 
-Rgb plainFieldColour(PlainDesert& cells, const ViewSpec& view, int i) {
+Rgb plainFieldColour(const PlainDesert& cells, const ViewSpec& view, const std::vector<float>& field, int i) {
     const Ramp& ramp = view.scales[0].ramp; // So the legend is tested too.
     if (view.name == "heat") {
         return ramp.at(cells.heat[i] - 0.1);
@@ -81,8 +107,12 @@ Rgb plainFieldColour(PlainDesert& cells, const ViewSpec& view, int i) {
         return blend(ramp.at(cells.organics[i] / 1.7), view.scales[1].ramp.at(2 * cells.life[i]),
                      sat(10 * cells.life[i]));
     }
+    if (!view.swatches.empty()) {
+        return blend(view.swatches[0].colour, ramp.at(view.name == "species" ? field[i] / 256 : field[i]),
+                     sat(10 * cells.life[i]));
+    }
     return ramp.at(view.name == "suitability" ? plainSuitability(cells, i)
-                                              : std::sqrt(cells.field(view.name)[i] / 4));
+                                              : std::sqrt(field[i] / 4));
 }
 
 Image pictureOf(const World& world, const PaintStyle& style,
@@ -93,18 +123,24 @@ Image pictureOf(const World& world, const PaintStyle& style,
 }
 
 TEST(DesertViews, FollowTheirFormulas) {
-    ASSERT_EQ(kind().views.size(), 7U);
-    for (const char* boundary : {"wrap", "closed"}) {
-        const auto world = makeScene(boundary);
+    ASSERT_EQ(kind().views.size(), 12U);
+    for (const auto& [boundary, preset] : {std::pair{"wrap", "living"}, {"closed", "living"}, {"wrap", "evolving"}, {"open", "evolving"}}) {
+        const auto world = makeScene(boundary, preset);
         ASSERT_GT(statistic(*world, "life_cover"), 0);
         PlainDesert cells = PlainDesert::of(*world);
         const reference::PlainWeather weather(cells.settings, cells.step);
         for (std::size_t view = 0; view < kind().views.size(); ++view) {
+            const ViewSpec& spec = kind().views[view];
+            if (!spec.needs.holdsIn(world->settings())) {
+                continue;
+            }
+            const bool showsField = view != 0 && spec.name != "suitability";
+            const std::vector<float> field = showsField ? cells.field(spec.name == "species" ? "hue" : spec.name) : cells.life;
             const Image image = pictureOf(*world, {view});
             int worst = 0;
             for (int i = 0; i < sceneWidth * sceneHeight; ++i) {
                 const Rgb wanted = view == 0 ? plainLandscape(cells, weather, i % sceneWidth, i / sceneWidth)
-                                             : plainFieldColour(cells, kind().views[view], i);
+                                             : plainFieldColour(cells, spec, field, i);
                 const Rgb found = Rgb::fromHex(image.pixels()[i]);
                 ASSERT_EQ(image.pixels()[i], toPixel(found));
                 worst = std::max({worst, std::abs(found.red - wanted.red),
@@ -116,7 +152,7 @@ TEST(DesertViews, FollowTheirFormulas) {
 }
 
 TEST(DesertViews, AndReadingsAreTheSameOnEveryMachine) {
-    const auto expected = makeScene("wrap");
+    const auto expected = makeScene("wrap", "evolving");
     for (const Machine& machine : test::everyMachine()) {
         SCOPED_TRACE(test::describe(machine));
         const DesertWorld world({expected->settings()}, expected->state().copy({}, test::unwatched()),
@@ -133,7 +169,7 @@ TEST(DesertViews, AndReadingsAreTheSameOnEveryMachine) {
 }
 
 TEST(DesertViews, ShowAnyPartAtAnyLevel) {
-    const auto world = makeScene("wrap");
+    const auto world = makeScene("wrap", "evolving");
     const Image whole = pictureOf(*world, {});
     for (const auto& [left, top, level] :
          {std::tuple{-7, -3, 0}, {20, 30, 0}, {82, 60, 0}, {83, 0, 0}, {-2, 3, 1}, {1, -1, 3}, {-5, -5, 7}}) {
@@ -163,6 +199,68 @@ TEST(DesertViews, NightAndCloudsSwitchOff) {
     EXPECT_TRUE(pictureOf(*world, bare) == before);
 }
 
+TEST(DesertViews, AHighlightedSpeciesKeepsItsHueAndTheRestTurnsGrey) {
+    const auto world = makeScene("wrap", "evolving");
+    const PlainDesert cells = PlainDesert::of(*world);
+    const Genome chosen = cells.genomes[std::ranges::max_element(cells.life) - cells.life.begin()];
+    const Image image = pictureOf(*world, {.highlight = chosen});
+    for (int i = 0; i < sceneWidth * sceneHeight; ++i) {
+        const Rgb found = Rgb::fromHex(image.pixels()[i]);
+        if (cells.genomes[i] != chosen || cells.life[i] == 0) {
+            ASSERT_TRUE(found.red == found.green && found.green == found.blue && found.red < 110) << i;
+        } else if (cells.life[i] > 0.1) {
+            ASSERT_NEAR(found.red, colourOfSpecies(chosen).red, 1) << i;
+            ASSERT_NEAR(found.blue, colourOfSpecies(chosen).blue, 1) << i;
+        }
+    }
+}
+
+using ColourMatrix = std::array<std::array<double, 3>, 3>;
+
+/// CIELAB, after a change of the linear channels.
+std::array<double, 3> labOf(Rgb colour, const ColourMatrix& sight) {
+    const auto times = [](const ColourMatrix& matrix, std::array<double, 3> in) {
+        std::array<double, 3> out{};
+        std::ranges::transform(matrix, out.begin(), [&](const auto& row) {
+            return sat(std::inner_product(row.begin(), row.end(), in.begin(), 0.0));
+        });
+        return out;
+    };
+    const auto linear = [](int byte) { return byte <= 10 ? byte / 255.0 / 12.92 : std::pow((byte / 255.0 + 0.055) / 1.055, 2.4); };
+    // sRGB to XYZ, as shares of the white D65.
+    const ColourMatrix toXyz{{{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}}};
+    auto xyz = times(toXyz, times(sight, {linear(colour.red), linear(colour.green), linear(colour.blue)}));
+    for (double& value : xyz) {
+        value = value > 0.008856 ? std::cbrt(value) : 7.787 * value + 16.0 / 116;
+    }
+    return {116 * xyz[1] - 16, 500 * (xyz[0] - xyz[1]), 200 * (xyz[1] - xyz[2])};
+}
+
+TEST(DesertViews, KindsAndPaleGroundsCanBeToldApartWithAnyColourVision) {
+    // Full sight, then protanopia, deuteranopia and tritanopia after Machado, Oliveira and Fernandes (2009).
+    const ColourMatrix sights[] = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+        {{{0.152, 1.053, -0.205}, {0.115, 0.786, 0.099}, {-0.004, -0.048, 1.052}}},
+        {{{0.367, 0.861, -0.228}, {0.280, 0.673, 0.047}, {-0.012, 0.043, 0.969}}},
+        {{{1.256, -0.077, -0.179}, {-0.078, 0.931, 0.148}, {0.005, 0.691, 0.304}}}};
+    const std::vector<std::vector<std::string>> groups{{"Microbes", "Plants", "Thorn bushes", "Grazers"},
+                                                       {"Reflective flat", "Salt crust", "Storm cloud"}};
+    const auto colourOf = [](const std::string& label) {
+        return std::ranges::find(kind().views[0].swatches, label, &LegendSwatch::label)->colour;
+    };
+    for (const ColourMatrix& sight : sights) {
+        for (const auto& group : groups) {
+            for (std::size_t i = 0; i < group.size(); ++i) {
+                for (std::size_t j = 0; j < i; ++j) {
+                    const auto a = labOf(colourOf(group[i]), sight);
+                    const auto b = labOf(colourOf(group[j]), sight);
+                    EXPECT_GT(std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]), 15)
+                        << group[i] << " and " << group[j] << " in sight " << &sight - sights;
+                }
+            }
+        }
+    }
+}
+
 TEST(DesertReadings, TheProbeShowsACell) {
     const auto world = makeScene("wrap");
     PlainDesert cells = PlainDesert::of(*world);
@@ -170,6 +268,9 @@ TEST(DesertReadings, TheProbeShowsACell) {
     for (int i = 0; i < sceneWidth * sceneHeight; i += 97) {
         const Readings readings = world->probe({i % sceneWidth, i / sceneWidth});
         for (const FieldSpec& spec : kind().fields) {
+            if (!spec.needs.holdsIn(world->settings())) {
+                continue;
+            }
             const float value = cells.field(spec.name)[i];
             const ReadingValue wanted = spec.categories.empty() ? ReadingValue(double{value})
                                                                 : spec.categories[static_cast<int>(value)];
@@ -190,7 +291,8 @@ TEST(DesertReadings, StatisticsSumTheCells) {
     const auto world = makeScene("closed");
     PlainDesert cells = PlainDesert::of(*world);
     const auto total = [&](const std::string& name) {
-        return std::accumulate(cells.field(name).begin(), cells.field(name).end(), 0.0);
+        const std::vector<float> values = cells.field(name);
+        return std::accumulate(values.begin(), values.end(), 0.0);
     };
     constexpr int count = sceneWidth * sceneHeight;
     for (const std::string name : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
@@ -227,7 +329,7 @@ TEST(DesertReadings, TheLedgerNoticesOneStrayQuantum) {
 }
 
 TEST(DesertReadings, TheWidestWorldSumsFullPools) {
-    State state(Land(largestSide, 16, {}), oneThread(), test::unwatched());
+    State state(Land(largestSide, 16, {}), Parameters(sized(largestSide, 16)), oneThread(), test::unwatched());
     for (int x = 0; x < largestSide; ++x) {
         state.set(Field::Water, x, 3, 6);
     }

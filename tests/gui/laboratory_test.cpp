@@ -15,7 +15,9 @@
 #include <QPushButton>
 #include <QSlider>
 #include <QSpinBox>
+#include <QDockWidget>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace cellarium::gui {
 namespace {
@@ -38,6 +40,66 @@ TEST_F(LaboratoryTest, ThePresetIsOnTheToolbarAndMovesTheSliders) {
     EXPECT_EQ(find<QSlider>("slider-growth").value(), 0);
     trigger("undo");
     EXPECT_EQ(find<QComboBox>("quick-preset").currentText(), "Living");
+}
+
+TEST_F(LaboratoryTest, APresetThatIsLeftAndChosenAgainKeepsTheScenariosSettings) {
+    open("world = 'desert'\n[settings]\nwidth = 48\nheight = 48\ngrowth = 2.5\nmixing = 0\n");
+    const Settings own = frame().settings;
+    trigger("preset-classic");
+    EXPECT_EQ(frame().settings.text("growth"), "0");
+    trigger("preset-living");
+    EXPECT_EQ(frame().settings, own);
+    trigger("preset-living");
+    EXPECT_EQ(frame().settings.text("growth"), "0.9");
+}
+
+TEST_F(LaboratoryTest, ViewsBrushesAndSlidersOfGenesNeedTheEvolvingPreset) {
+    openDesert();
+    const auto available = [&] {
+        return std::tuple(find<QAction>("view-roots").isEnabled(), find<QAction>("brush-plant-shrub").isEnabled(),
+                          !find<QSlider>("slider-mutation").isHidden());
+    };
+    EXPECT_EQ(available(), std::tuple(false, false, false));
+    trigger("preset-evolving");
+    EXPECT_EQ(available(), std::tuple(true, true, true));
+    trigger("view-roots");
+    trigger("brush-plant-shrub");
+    trigger("undo");
+    settle();
+    EXPECT_EQ(find<QComboBox>("view").currentText(), "Landscape");
+    EXPECT_EQ(find<QComboBox>("brush").currentIndex(), 0);
+}
+
+TEST_F(LaboratoryTest, PlantedSpeciesAreListedLitUpCopiedAndUndone) {
+    open("world = 'desert'\n[settings]\nwidth = 48\nheight = 48\npreset = 'evolving'\n");
+    find<QDockWidget>("species").raise();
+    trigger("brush-plant-shrub");
+    drag({10, 10}, {30, 10});
+    trigger("brush-plant-grazer");
+    find<QSpinBox>("brush-size").setValue(5);
+    drag({10, 40}, {10, 40});
+    auto& list = find<QTreeWidget>("species-list");
+    waitFor([&] { return list.topLevelItemCount() == 2; });
+    EXPECT_EQ(list.topLevelItem(0)->text(0), "Plant");
+    EXPECT_EQ(list.topLevelItem(1)->text(0), "Grazer");
+
+    const auto isLit = [&](int x, int y) {
+        Image image;
+        world()->paint({x, y, 0, 1, 1}, session().style(), image);
+        return Rgb::fromHex(image.pixels()[0]).red != Rgb::fromHex(image.pixels()[0]).blue;
+    };
+    list.setCurrentItem(list.topLevelItem(1));
+    EXPECT_TRUE(isLit(10, 40));
+    EXPECT_FALSE(isLit(20, 10));
+    workspace().escape();
+    EXPECT_TRUE(isLit(20, 10));
+
+    session().setPinned(Position{10, 40});
+    trigger("brush-plant-probed");
+    drag({20, 10}, {20, 10});
+    EXPECT_EQ(toText(read({20, 10}, "kind")), "grazer");
+    trigger("undo");
+    EXPECT_EQ(toText(read({20, 10}, "kind")), "plant");
 }
 
 TEST_F(LaboratoryTest, ADragOfASliderActsLiveAndIsOneUndoStep) {

@@ -1,10 +1,20 @@
 #include "reference/plain_desert.hpp"
 
+#include "world/whole_field.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace cellarium::reference {
 namespace {
+
+std::uint32_t founderOf(const Settings& settings) {
+    std::uint32_t genome = 0;
+    for (const char* name : {"founder-thorns", "founder-grazing", "founder-roots", "founder-leaves"}) {
+        genome = genome << 6 | static_cast<std::uint32_t>(std::lround(63 * settings[SettingKey<double>{name}]));
+    }
+    return genome;
+}
 
 /// One step. Single letters are the symbols of docs/desert-model.md.
 class PlainDesertStep {
@@ -13,14 +23,17 @@ public:
         : desert_(desert), land_(desert.land), weather_(desert.settings, desert.step) {}
 
     void run() {
+        const std::vector<std::uint32_t> heirs = evolves_ ? inherit() : desert_.genomes;
         for (int cell = 0; cell < width_ * height_; ++cell) {
             const float fallen = rounded(rain_ * weather_.stormAt(cell % width_, cell / width_));
             desert_.water[cell] += fallen;
             desert_.waterIn += inQuanta(fallen);
         }
         transport();
+        desert_.genomes = heirs;
         for (int cell = 0; cell < width_ * height_; ++cell) {
             react(cell % width_, cell / width_);
+            drain(cell % width_, cell / width_);
         }
         ++desert_.step;
     }
@@ -45,9 +58,54 @@ private:
         return std::clamp(y, 0, height_ - 1) * width_ + std::clamp(x, 0, width_ - 1);
     }
 
+    struct Genes {
+        float leaves, roots, grazing, thorns;
+        [[nodiscard]] float vigour() const { return (1 - 0.9F * grazing) * (1 - 0.4F * thorns); }
+    };
+
+    /// Life that does not evolve behaves as if its genes were all 0.
+    [[nodiscard]] Genes genesAt(int cell) const {
+        const auto gene = [&](int k) {
+            return evolves_ ? static_cast<float>(desert_.genomes[cell] >> 6 * k & 63) * (1.0F / 63) : 0;
+        };
+        return {gene(0), gene(1), gene(2), gene(3)};
+    }
+
+    [[nodiscard]] std::uint32_t hashOf(std::uint32_t salt, int cell) const {
+        return desertHash(seed_, salt, static_cast<std::uint32_t>(desert_.step), cell);
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> inherit() const {
+        std::vector<std::uint32_t> heirs = desert_.genomes;
+        for (int cell = 0; cell < width_ * height_; ++cell) {
+            const int x = cell % width_;
+            const int y = cell / width_;
+            const int around[] = {at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)};
+            const float k = spread_ * wetness(desert_.water[cell]);
+            float sums[4];
+            for (int i = 0; i < 4; ++i) {
+                sums[i] = (i == 0 ? 0 : sums[i - 1]) + k * desert_.life[around[i]];
+            }
+            const std::uint32_t hash = hashOf(31, cell);
+            const float u = static_cast<float>(hash >> 8) * 0x1p-24F * (sums[3] + desert_.life[cell]);
+            const float* first = std::ranges::find_if(sums, [u](float sum) { return sum > u; });
+            if (first == std::end(sums)) {
+                continue;
+            }
+            std::uint32_t& genome = heirs[cell] = desert_.genomes[around[first - sums]];
+            if (desertMix(hash) < std::floor(mutation_ * 0x1p32)) {
+                const std::uint32_t n = desertMix(desertMix(hash));
+                const std::uint32_t hue = ((genome >> 24) + (n >> 8 & 31) + 256 - 16) % 256;
+                genome = (genome & 0xffffff & ~(63U << 6 * (n & 3))) | (n >> 2 & 63) << 6 * (n & 3) | hue << 24;
+            }
+        }
+        return heirs;
+    }
+
     void crossFace(const PlainDesert& old, int i, int j) {
         const auto m = [&](int cell) {
-            return plus(old.water[cell] - (0.04F + 0.3F * land_.retention[cell]));
+            return plus(old.water[cell] - ((0.04F + 0.3F * land_.retention[cell]) +
+                                           hold_ * genesAt(cell).roots * std::min(old.life[cell], 1.0F)));
         };
         const auto a = [&](int cell) {
             return std::min(flow_ * (0.25F + land_.permeability[cell]) * m(cell), 0.2F);
@@ -60,7 +118,8 @@ private:
             pool[i] -= amount;
             pool[j] += amount;
         };
-        const float delta = (land_.elevation[i] - land_.elevation[j]) + (old.water[i] - old.water[j]);
+        const auto z = [&](int cell) { return land_.elevation[cell] + desert_.lake[cell]; };
+        const float delta = (z(i) - z(j)) + (old.water[i] - old.water[j]);
         const float v = std::min(wetness(old.water[i]), wetness(old.water[j]));
         const float f = rounded(std::min(plus(delta) * a(i), 0.1875F * m(i)));
         const float b = rounded(std::min(plus(-delta) * a(j), 0.1875F * m(j)));
@@ -68,7 +127,17 @@ private:
         move(desert_.dissolved,
              rounded(advection_ * (f * c(i) - b * c(j)) + std::min(k(i), k(j)) * (c(i) - c(j))));
         move(desert_.organics, rounded(mixing_ * v * (old.organics[i] - old.organics[j])));
-        move(desert_.life, rounded(spread_ * v * (old.life[i] - old.life[j])));
+        if (!evolves_) {
+            move(desert_.life, rounded(spread_ * v * (old.life[i] - old.life[j])));
+            return;
+        }
+        const Genes from = genesAt(i);
+        const Genes to = genesAt(j);
+        const float e = appetite_ * (to.grazing * (from.leaves * (1 - from.thorns)) -
+                                     from.grazing * (to.leaves * (1 - to.thorns))) +
+                        crowding_ * (to.vigour() - from.vigour());
+        move(desert_.life,
+             rounded(v * (spread_ * (old.life[i] - old.life[j]) + e * std::min(old.life[i], old.life[j]))));
     }
 
     void transport() {
@@ -116,20 +185,29 @@ private:
         const float decayed = rounded(decay_ * (0.1F + wet) * t * o);
         move(rounded(0.75F * decayed), o, d);
         move(decayed - rounded(0.75F * decayed), o, m);
-        move(rounded(o * std::min(growth_ * fit * l * (0.02F + l), 0.5F)), o, l);
-        const float died = rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F), l));
+        const Genes genes = genesAt(cell);
+        move(rounded(o * std::min(growth_ * fit * l * (0.02F + l) * (genes.vigour() * (1 - genes.leaves)), 0.5F)), o, l);
+        const float share = photosynthesis_ * genes.leaves * genes.vigour() * fit * (0.5F + 0.5F * weather_.sun) * l *
+                            plus(1 - l) * std::min((2.5F + taproot_ * genes.roots * (1 - s)) * w, 1.0F) *
+                            (1 + genes.roots * (reach_ * l - 1));
+        const float made = rounded(std::min(d * std::min(share, 0.5F), 4.0F));
+        move(made, d, l);
+        const float died = rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F) * (1 - longevity_ * genes.leaves), l));
         move(rounded(0.125F * died), l, d);
         move(died - rounded(0.125F * died), l, m);
-        if (desertHash(seed_, 30, static_cast<std::uint32_t>(desert_.step), cell) <
-            std::floor(origin_ * 0x1p32)) {
-            move(rounded(fit * std::min(o, 1.0F)), o, l);
+        if (hashOf(30, cell) < std::floor(origin_ * 0x1p32)) {
+            const float arisen = rounded(fit * std::min(o, 1.0F));
+            if (arisen > l) {
+                desert_.genomes[cell] = founderOf(desert_.settings) | desertMix(hashOf(30, cell)) << 24;
+            }
+            move(arisen, o, l);
         }
         const float renewed = rounded(bedrock_ * (1 - m));
         m += renewed;
         (renewed > 0 ? desert_.matterIn : desert_.matterOut) += inQuanta(std::abs(renewed));
 
         const float lost = std::min(w, rounded((evaporation_ * t + seepage_ * land_.permeability[cell]) *
-                                               (1 - 0.8F * land_.retention[cell]) * (w + 0.02F)));
+                                               (1 - 0.8F * land_.retention[cell]) * (w + 0.02F)) + rounded(std::min(thirst_ * made, 4.0F)));
         w -= lost;
         desert_.waterOut += inQuanta(lost);
         const float tilt = std::clamp(0.15F * weather_.east *
@@ -138,9 +216,37 @@ private:
         const float light = weather_.sun * (1 - 0.7F * s) * (1 - land_.albedo[cell]) * (1 + tilt);
         t = rounded(t +
                     exchange_ * (1 - 0.75F * pond) * (0.25F + light * (0.8F - 0.3F * wet) - 0.1F * s - t));
-        for (float* pool : {&w, &m, &d, &o, &l}) {
-            (pool == &w ? desert_.waterOut : desert_.matterOut) += inQuanta(plus(*pool - 6));
+        for (float* pool : {&m, &d, &o, &l}) {
+            desert_.matterOut += inQuanta(plus(*pool - 6));
             *pool = std::min(*pool, 6.0F);
+        }
+    }
+
+    void drain(int x, int y) {
+        const int cell = at(x, y);
+        float& w = desert_.water[cell];
+        const auto cutWater = [&] {
+            desert_.waterOut += inQuanta(plus(w - 6));
+            w = std::min(w, 6.0F);
+        };
+        if (!deep_) {
+            cutWater();
+        }
+        if (open_ && (x == 0 || y == 0 || x == width_ - 1 || y == height_ - 1)) {
+            float& d = desert_.dissolved[cell];
+            const float drained = rounded(std::min(plus(w - (0.04F + 0.3F * land_.retention[cell])), 4.0F));
+            const float carried = rounded(std::min(advection_ * (drained * (plus(d - 4 * q) / (w + 0.01F))), 4.0F));
+            w -= drained;
+            d -= carried;
+            desert_.waterOut += inQuanta(drained);
+            desert_.matterOut += inQuanta(carried);
+        }
+        if (deep_) {
+            float& lake = desert_.lake[cell];
+            const float settled = std::clamp(lake + std::nearbyint(16 * (w - 5)) / 16, 0.0F, 65535.0F / 16);
+            w -= settled - lake;
+            lake = settled;
+            cutWater();
         }
     }
 
@@ -150,6 +256,9 @@ private:
     const int width_ = static_cast<int>(desert_.settings[SettingKey<std::int64_t>{"width"}]);
     const int height_ = static_cast<int>(desert_.settings[SettingKey<std::int64_t>{"height"}]);
     const bool wrap_ = desert_.settings.text("boundary") == "wrap";
+    const bool open_ = desert_.settings.text("boundary") == "open";
+    const bool deep_ = desert_.settings.text("lakes") == "deep";
+    const bool evolves_ = desert_.settings.text("preset") == "evolving";
     const std::uint32_t seed_ =
         static_cast<std::uint32_t>(desert_.settings[SettingKey<std::int64_t>{"seed"}]);
     const float rain_ = rate("rain");
@@ -170,7 +279,24 @@ private:
     const float death_ = rate("death");
     const float spread_ = rate("spread");
     const float origin_ = rate("origin");
+    const float mutation_ = rate("mutation");
+    const float photosynthesis_ = rate("photosynthesis");
+    const float longevity_ = rate("longevity");
+    const float reach_ = rate("reach");
+    const float thirst_ = rate("thirst");
+    const float hold_ = rate("hold");
+    const float appetite_ = rate("appetite");
+    const float crowding_ = rate("crowding");
+    const float taproot_ = rate("taproot");
 };
+
+auto storedFieldsOf(auto& desert) {
+    return std::map<std::string_view, decltype(&desert.water)>{{"water", &desert.water},
+        {"minerals", &desert.minerals}, {"dissolved", &desert.dissolved}, {"organics", &desert.organics},
+        {"heat", &desert.heat}, {"life", &desert.life}, {"elevation", &desert.land.elevation},
+        {"retention", &desert.land.retention}, {"permeability", &desert.land.permeability},
+        {"catalysis", &desert.land.catalysis}, {"albedo", &desert.land.albedo}, {"ground", &desert.land.ground}};
+}
 
 } // namespace
 
@@ -182,20 +308,30 @@ PlainDesert PlainDesert::generate(const Settings& settings) {
         desert.dissolved.push_back(0.25F);
         desert.organics.push_back((0.25F + 0.5F * desert.land.catalysis[cell] + 12) - 12);
         desert.heat.push_back(0.5F);
-        desert.life.push_back(0);
+        const auto width = settings[SettingKey<std::int64_t>{"width"}];
+        const std::uint32_t hash =
+            desertHash(settings[SettingKey<std::int64_t>{"seed"}], 32, cell / width / 4, cell % width / 4);
+        desert.life.push_back(hash < settings[SettingKey<double>{"sowing"}] * 0x1p32 ? 0.25F : 0);
+        desert.lake.push_back(0);
+        desert.genomes.push_back(founderOf(settings));
     }
     return desert;
 }
 
 PlainDesert PlainDesert::of(const World& world) {
     PlainDesert desert{world.settings(), *world.step().toInt64()};
-    const std::int64_t width = desert.settings[SettingKey<std::int64_t>{"width"}];
-    const std::int64_t height = desert.settings[SettingKey<std::int64_t>{"height"}];
-    for (std::size_t index = 0; index < world.kind().fields.size(); ++index) {
-        std::vector<float>& cells = desert.field(world.kind().fields[index].name);
-        cells.resize(width * height);
-        for (std::int64_t y = 0; y < height; ++y) {
-            world.readField(index, y, 0, std::span(cells).subspan(y * width, width));
+    for (const auto& [name, cells] : storedFieldsOf(desert)) {
+        *cells = wholeField(world, name);
+    }
+    desert.lake.resize(desert.water.size());
+    desert.genomes.resize(desert.water.size());
+    if (desert.settings.text("preset") == "evolving") {
+        for (const char* name : {"hue", "thorns", "grazing", "roots", "leaves"}) {
+            const float scale = name == std::string_view("hue") ? 1 : 63;
+            std::ranges::transform(desert.genomes, wholeField(world, name), desert.genomes.begin(),
+                                   [scale](std::uint32_t genome, float value) {
+                                       return genome << 6 | static_cast<std::uint32_t>(std::lround(scale * value));
+                                   });
         }
     }
     return desert;
@@ -207,20 +343,30 @@ void PlainDesert::advance(std::int64_t steps) {
     }
 }
 
-std::vector<float>& PlainDesert::field(std::string_view name) {
-    const std::map<std::string_view, std::vector<float>*> fields{{"water", &water},
-                                                                 {"minerals", &minerals},
-                                                                 {"dissolved", &dissolved},
-                                                                 {"organics", &organics},
-                                                                 {"heat", &heat},
-                                                                 {"life", &life},
-                                                                 {"elevation", &land.elevation},
-                                                                 {"retention", &land.retention},
-                                                                 {"permeability", &land.permeability},
-                                                                 {"catalysis", &land.catalysis},
-                                                                 {"albedo", &land.albedo},
-                                                                 {"ground", &land.ground}};
-    return *fields.at(name);
+std::vector<float> PlainDesert::field(std::string_view name) const {
+    const std::array<std::string_view, 4> genes{"leaves", "roots", "grazing", "thorns"};
+    const auto gene = std::ranges::find(genes, name) - genes.begin();
+    const auto valueAt = [&](std::size_t cell) -> double {
+        const auto trait = [&](auto k) { return (genomes[cell] >> 6 * k & 63) / 63.0; };
+        if (name == "water") {
+            return double{water[cell]} + lake[cell];
+        }
+        if (name == "hue") {
+            return genomes[cell] >> 24;
+        }
+        if (name == "kind") {
+            return life[cell] == 0 ? 0 : trait(2) > 0.5 ? 4 : trait(3) > 0.5 ? 3 : trait(0) > 0.5 ? 2 : 1;
+        }
+        return trait(gene);
+    };
+    if (const auto stored = storedFieldsOf(*this); name != "water" && stored.contains(name)) {
+        return *stored.at(name);
+    }
+    std::vector<float> values(water.size());
+    for (std::size_t cell = 0; cell < values.size(); ++cell) {
+        values[cell] = static_cast<float>(valueAt(cell));
+    }
+    return values;
 }
 
 } // namespace cellarium::reference

@@ -7,7 +7,8 @@
 
 namespace cellarium::reference {
 
-/// The model's H(a, b, d) and U(h).
+/// The model's mix(x), H(a, b, d) and U(h).
+std::uint32_t desertMix(std::uint32_t x);
 std::uint32_t desertHash(std::uint32_t seed, std::uint32_t a, std::uint32_t b, std::uint32_t d);
 double desertUnit(std::uint32_t hash);
 
@@ -27,15 +28,20 @@ struct PlainWeather {
     float east;
     float threshold;
     std::array<std::vector<float>, 4> columns, rows;
+    std::vector<float> roundStorms; ///< For each cell, in place of the columns and rows.
+    int width;
+    bool steady;
 };
 
-/// The desert as docs/desert-model.md reads, one cell and one formula at a time. It shares no code with the
+/// The desert as docs/desert-model.md and docs/desert-evolution.md read, one cell and one formula at a time. It shares no code with the
 /// core.
 struct PlainDesert {
     Settings settings;
     std::int64_t step = 0;
     PlainTerrain land;
     std::vector<float> water, minerals, dissolved, organics, heat, life;
+    std::vector<float> lake;            ///< The water beneath each pool. Zeros unless lakes are deep.
+    std::vector<std::uint32_t> genomes; ///< Unused unless life evolves.
     // Since this copy was made, in quanta.
     std::int64_t waterIn = 0;
     std::int64_t waterOut = 0;
@@ -44,12 +50,13 @@ struct PlainDesert {
 
     /// Step 0, on its own terrain.
     static PlainDesert generate(const Settings& settings);
-    /// A copy of a world's settings, step and cells.
+    /// A copy of a world's settings, step and cells. A world does not tell pools from lakes, so all
+    /// water lands in `water`.
     static PlainDesert of(const World& world);
 
     void advance(std::int64_t steps);
     /// One of the desert's FieldSpecs, by name.
-    [[nodiscard]] std::vector<float>& field(std::string_view name);
+    [[nodiscard]] std::vector<float> field(std::string_view name) const;
 };
 
 } // namespace cellarium::reference

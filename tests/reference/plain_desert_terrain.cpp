@@ -7,15 +7,6 @@
 namespace cellarium::reference {
 namespace {
 
-std::uint32_t plainMix(std::uint32_t x) {
-    x ^= x >> 16;
-    x *= 0x7feb352d;
-    x ^= x >> 15;
-    x *= 0x846ca68b;
-    x ^= x >> 16;
-    return x;
-}
-
 double plainSmooth(double x) {
     return x * x * (3 - 2 * x);
 }
@@ -88,7 +79,7 @@ Torus fbm(const Torus& shape, std::uint32_t seed, std::uint32_t salt, double wav
             const auto corner = [&](int di, int dj) {
                 const std::uint32_t hash =
                     desertHash(seed, salt + octave, (i + di) % across, (j + dj) % down);
-                return desertUnit(hash) * (u - i - di) + desertUnit(plainMix(hash)) * (v - j - dj);
+                return desertUnit(hash) * (u - i - di) + desertUnit(desertMix(hash)) * (v - j - dj);
             };
             sum += weight * plainLerp(plainLerp(corner(0, 0), corner(1, 0), plainSmooth(u - i)),
                                       plainLerp(corner(0, 1), corner(1, 1), plainSmooth(u - i)),
@@ -161,10 +152,67 @@ std::vector<float> groundsOf(const Torus& e, const Torus& patchiness) {
     return ground;
 }
 
+/// The first of a cell's four nodes along one axis, and their weights.
+struct SplinePlace {
+    SplinePlace(int cell, int size, int intervals, double drift) {
+        const double place = (cell + (size - std::fmod(drift, size))) * intervals / size;
+        first = static_cast<int>(place);
+        const auto f = static_cast<float>(place - first);
+        const float g = 1 - f;
+        weights = {g * g * g * (1.0F / 6), 2.0F / 3 - f * f * (1 - 0.5F * f), 2.0F / 3 - g * g * (1 - 0.5F * g),
+                   f * f * f * (1.0F / 6)};
+    }
+
+    int first;
+    std::array<float, 4> weights{};
+};
+
+std::vector<float> plainRoundStorms(const Settings& settings, double t) {
+    const auto seed = static_cast<std::uint32_t>(settings[SettingKey<std::int64_t>{"seed"}]);
+    const auto width = static_cast<int>(settings[SettingKey<std::int64_t>{"width"}]);
+    const auto height = static_cast<int>(settings[SettingKey<std::int64_t>{"height"}]);
+    const double wind = settings[SettingKey<double>{"wind"}];
+    const double spacing = settings[SettingKey<double>{"storm-size"}] / 2;
+    const int m = std::max(4, plainIntervals(width, spacing));
+    const int n = std::max(4, plainIntervals(height, spacing));
+    std::vector<float> nodes;
+    for (int node = 0; node < m * n; ++node) {
+        const std::uint32_t h = desertHash(seed, 50, node / m, node % m);
+        const double time = t / 1500 + h / 0x1p32;
+        const auto j = static_cast<std::uint32_t>(time);
+        nodes.push_back(static_cast<float>(
+            1.57 * plainLerp(desertUnit(desertMix(h + j)), desertUnit(desertMix(h + j + 1)), plainSmooth(time - j))));
+    }
+    std::vector<float> sums;
+    for (int cell = 0; cell < width * height; ++cell) {
+        const SplinePlace across(cell % width, width, m, wind * t);
+        const SplinePlace down(cell / width, height, n, 0.4 * wind * t);
+        float sum = 0;
+        for (int j = 0; j < 4; ++j) {
+            float row = 0;
+            for (int i = 0; i < 4; ++i) {
+                row += across.weights[i] * nodes[(down.first + j) % n * m + (across.first + i) % m];
+            }
+            sum += row * down.weights[j];
+        }
+        sums.push_back(sum);
+    }
+    return sums;
+}
+
 } // namespace
 
+std::uint32_t desertMix(std::uint32_t x) {
+    x ^= x >> 16;
+    x *= 0x7feb352d;
+    x ^= x >> 15;
+    x *= 0x846ca68b;
+    x ^= x >> 16;
+    return x;
+}
+
 std::uint32_t desertHash(std::uint32_t seed, std::uint32_t a, std::uint32_t b, std::uint32_t d) {
-    return plainMix(plainMix(plainMix(plainMix(seed) + a) + b) + d);
+    return desertMix(desertMix(desertMix(desertMix(seed) + a) + b) + d);
 }
 
 double desertUnit(std::uint32_t hash) {
@@ -192,6 +240,10 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
     PlainTerrain land;
     land.ground = groundsOf(e, fbm(shape, seed, 10, settings[SettingKey<double>{"feature"}] / 4, 4));
     const std::string names[] = {"sand", "rock", "clay", "flat"};
+    const std::string form = settings.text("land");
+    if (form != "hills") {
+        std::ranges::fill(land.ground, static_cast<float>(std::ranges::find(names, settings.text("ground")) - names));
+    }
     const double albedos[] = {0.35, 0.18, 0.25, 0.70};
     for (int cell = 0; cell < shape.width * shape.height; ++cell) {
         const auto ground = static_cast<int>(land.ground[cell]);
@@ -199,7 +251,11 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
             const double unit = desertUnit(desertHash(seed, 20 + k, cell % shape.width, cell / shape.width));
             return static_cast<float>(std::clamp(usual + 0.03 * unit, 0.0, 1.0));
         };
-        land.elevation.push_back(static_cast<float>(settings[SettingKey<double>{"relief"}] * e.cells[cell]));
+        const double relief = settings[SettingKey<double>{"relief"}];
+        const int rowsUp = shape.height - cell / shape.width;
+        land.elevation.push_back(static_cast<float>(form == "hills"   ? relief * e.cells[cell]
+                                                    : form == "slope" ? relief * rowsUp / shape.height
+                                                                      : 0));
         land.retention.push_back(noisy(0, std::get<double>(settings.value(names[ground] + "-retention"))));
         land.permeability.push_back(
             noisy(1, std::get<double>(settings.value(names[ground] + "-permeability"))));
@@ -209,7 +265,8 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
     return land;
 }
 
-PlainWeather::PlainWeather(const Settings& settings, std::int64_t step) {
+PlainWeather::PlainWeather(const Settings& settings, std::int64_t step)
+    : width(static_cast<int>(settings[SettingKey<std::int64_t>{"width"}])), steady(settings.text("weather") == "steady") {
     const auto wave = [](double x) { return 2 * plainSmooth(std::abs(2 * (x - std::floor(x)) - 1)) - 1; };
     const auto t = static_cast<double>(step);
     const double phase = t / settings[SettingKey<double>{"day"}];
@@ -217,6 +274,9 @@ PlainWeather::PlainWeather(const Settings& settings, std::int64_t step) {
     east = static_cast<float>(wave(phase + 1.0 / 8));
     threshold = static_cast<float>(settings[SettingKey<double>{"threshold"}] -
                                    settings[SettingKey<double>{"season"}] * wave(phase / 7.3));
+    if (settings.text("weather") == "round") {
+        roundStorms = plainRoundStorms(settings, t);
+    }
 
     const auto seed = static_cast<std::uint32_t>(settings[SettingKey<std::int64_t>{"seed"}]);
     const auto table = [&](int k, int salt, int size, double drift) {
@@ -245,7 +305,10 @@ PlainWeather::PlainWeather(const Settings& settings, std::int64_t step) {
 }
 
 float PlainWeather::stormAt(int x, int y) const {
-    const float sum = columns[0][x] * rows[0][y] + columns[1][x] * rows[1][y] + columns[2][x] * rows[2][y] +
+    if (steady) {
+        return 1;
+    }
+    const float sum = !roundStorms.empty() ? roundStorms[y * width + x] : columns[0][x] * rows[0][y] + columns[1][x] * rows[1][y] + columns[2][x] * rows[2][y] +
                       columns[3][x] * rows[3][y];
     return std::clamp(2 * (sum - threshold), 0.0F, 1.0F);
 }
