@@ -8,9 +8,13 @@
 #include <unistd.h>
 
 namespace cellarium {
+namespace {
+
+constexpr std::size_t hugePage = std::size_t{2} << 20;
+
+} // namespace
 
 Pages::Pages(std::size_t bytes) {
-    constexpr std::size_t hugePage = std::size_t{2} << 20;
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     const std::size_t length = (bytes / page + (bytes % page != 0 || bytes == 0 ? 1 : 0)) * page;
     // A huge page must start at a multiple of its size: map more, then give back both ends.
@@ -30,8 +34,13 @@ Pages::Pages(std::size_t bytes) {
     start_ = {start, Unmap{length}};
 }
 
-void Pages::touch() const {
-    madvise(start_.get(), bytes(), MADV_POPULATE_WRITE); // Only a hint: older kernels refuse it.
+void Pages::touch(std::size_t part, std::size_t parts) const {
+    const std::size_t hugePages = (bytes() + hugePage - 1) / hugePage;
+    const auto startOf = [&](std::size_t index) {
+        return std::min(hugePages * index / parts * hugePage, bytes());
+    };
+    // Only a hint: older kernels refuse it.
+    madvise(as<char>() + startOf(part), startOf(part + 1) - startOf(part), MADV_POPULATE_WRITE);
 }
 
 Pages Pages::copy(const Progress& progress) const {

@@ -21,7 +21,8 @@ public:
     }
     [[nodiscard]] std::size_t bytes() const { return start_ ? start_.get_deleter().bytes : 0; }
     /// Takes all of the memory now, in one call, which is far quicker than page by page.
-    void touch() const;
+    /// Threads may share the work, each with one of so many parts.
+    void touch(std::size_t part = 0, std::size_t parts = 1) const;
     /// Throws Cancelled or std::bad_alloc.
     [[nodiscard]] Pages copy(const Progress& progress) const;
 

@@ -63,7 +63,7 @@ std::vector<Brush> makeBrushes() {
                         .hasStrength = true,
                         .needs = whileEvolving()},
                        genome,
-                       0.5});
+                       1});
     };
     addPlanting("microbe", "Plant microbes", "a microbe, which eats organics", genomeOf(0, 0, 0, 0, 40));
     addPlanting("plant", "Plant a meadow", "a plant that has only leaves", genomeOf(fullGene, 0, 0, 0, 80));
@@ -107,8 +107,9 @@ Genome sampledGenome(const State& state, const Position& cell) {
             return state.genomes.row(y)[x];
         }
     }
-    throw Error(fmt::format("nothing lives at ({}, {}), so there is no species to plant; probe a living cell",
-                            cell.x.toString(), cell.y.toString()));
+    throw SettingError(
+        fmt::format("nothing lives at ({}, {}), so there is no species to plant; probe a living cell",
+                    cell.x.toString(), cell.y.toString()));
 }
 
 } // namespace

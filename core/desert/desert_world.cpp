@@ -101,7 +101,10 @@ std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const
     }
     Setup setup = readSetup(settings, machine, progress);
     State state(landFor(setup, machine, progress), Parameters(setup.settings), machine, progress);
-    return std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
+    auto world = std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
+    world->stepper_.prepare(world->state_, machine,
+                            progress); // It gets the pages that the terrain has just freed.
+    return world;
 }
 
 DesertWorld::DesertWorld(Setup setup, State state, Machine machine)

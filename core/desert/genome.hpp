@@ -45,7 +45,7 @@ inline constexpr LifeKindSpec lifeKinds[lifeKindCount]{
     {"microbe", "microbes", "Microbes", 0xecd02c},
     {"plant", "plants", "Plants", 0x5c9e38},
     {"thorny", "thorny", "Thorn bushes", 0x1a4842},
-    {"grazer", "grazers", "Grazers", 0xb03a62},
+    {"grazer", "grazers", "Grazers", 0xc4466e},
 };
 
 [[gnu::always_inline]] constexpr int shiftOf(Gene gene) {

@@ -52,6 +52,9 @@ public:
         return pages_.as<Value>() + offsetOf(y, name);
     }
 
+    /// As Pages::touch.
+    void touch(std::size_t part, std::size_t parts) const { pages_.touch(part, parts); }
+
     /// Takes the values of the cells that both have.
     void takeOverlap(const Planes& other, const Progress& progress) {
         for (int y = 0; y < std::min(height_, other.height_); ++y) {

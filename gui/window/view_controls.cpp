@@ -65,10 +65,10 @@ private:
             const ActionSpec spec{"view-" + qt(view.name),
                                   literalLabel(view.label),
                                   {},
-                                  {index < 9 ? QKeySequence(Qt::Key_1 + index) : QKeySequence()},
+                                  index < 9 ? QList{QKeySequence(Qt::Key_1 + index)} : QList<QKeySequence>(),
                                   Reach::Canvas};
-            QAction* action = group->addAction(
-                workspace_.addToggle(menu_, spec, index == 0, [list, index](bool) { list->setCurrentIndex(index); }));
+            QAction* action = group->addAction(workspace_.addToggle(
+                menu_, spec, index == 0, [list, index](bool) { list->setCurrentIndex(index); }));
             session_.watch(view.needs, this, [this, &view, list, index, action](bool holds) {
                 action->setEnabled(holds);
                 enableRow(*list, index, holds);

@@ -13,7 +13,8 @@ namespace {
 constexpr const char* kindKeys[] = {"kinds.microbes", "kinds.plants", "kinds.thorny", "kinds.grazers"};
 
 std::unique_ptr<DesertWorld> makeMixedMeadow(const Machine& machine = oneThread()) {
-    auto world = makeDesert(sized(70, 50, {{"preset", "evolving"}, {"sowing", "0.5"}, {"mutation", "0.01"}}), machine);
+    auto world =
+        makeDesert(sized(70, 50, {{"preset", "evolving"}, {"sowing", "0.5"}, {"mutation", "0.01"}}), machine);
     world->brush({"plant-shrub", {10, 10}, {60, 20}, 16});
     world->brush({"plant-grazer", {30, 0}, {30, 49}, 5});
     world->brush({"plant-thorn-bush", {0, 40}, {69, 40}, 7});
@@ -27,7 +28,8 @@ std::int64_t speciesIn(const Readings& statistics) {
 
 /// The figures come from an independent implementation of the model.
 TEST(DesertEvolutionRuns, SeedOneHasItsKnownValues) {
-    const auto world = makeDesert(sized(256, 256, {{"preset", "evolving"}, {"weather", "storms"}, {"taproot", "0"}}));
+    const auto world =
+        makeDesert(sized(256, 256, {{"preset", "evolving"}, {"weather", "storms"}, {"taproot", "0"}}));
     const auto expectMeans = [&](std::array<double, 6> means) {
         int field = 0;
         for (const std::string name : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
@@ -57,7 +59,8 @@ TEST(DesertEvolution, StatisticsWeighEachCellByItsLife) {
     };
     for (int k = 0; k < 4; ++k) {
         EXPECT_GT(statistic(*world, kindKeys[k]), 0);
-        EXPECT_NEAR(statistic(*world, kindKeys[k]), meanOf("kind", [k](double kind) { return kind == k + 1; }), 1e-12);
+        EXPECT_NEAR(statistic(*world, kindKeys[k]),
+                    meanOf("kind", [k](double kind) { return kind == k + 1; }), 1e-12);
     }
     for (const std::string gene : {"leaves", "roots", "grazing", "thorns"}) {
         EXPECT_NEAR(statistic(*world, "traits." + gene), meanOf(gene, std::identity()), 1e-6);
@@ -87,8 +90,11 @@ TEST(DesertEvolution, WithoutLifeThereAreNoKindsOrGenes) {
 
 TEST(DesertEvolution, BrushesPlantWhatTheySayAndTheProbeShowsIt) {
     const auto world = makeDesert(sized(40, 40, {{"preset", "evolving"}}));
-    for (const auto& [brush, kind] : {std::pair{"plant-microbe", "microbe"}, {"plant-plant", "plant"},
-                                      {"plant-grazer", "grazer"}, {"plant-thorn-bush", "thorny"}, {"plant-shrub", "plant"}}) {
+    for (const auto& [brush, kind] : {std::pair{"plant-microbe", "microbe"},
+                                      {"plant-plant", "plant"},
+                                      {"plant-grazer", "grazer"},
+                                      {"plant-thorn-bush", "thorny"},
+                                      {"plant-shrub", "plant"}}) {
         world->brush({brush, {5, 5}, {5, 5}, 4});
         EXPECT_EQ(toText(valueOf(world->probe({5, 5}), "kind")), kind);
     }
@@ -97,8 +103,8 @@ TEST(DesertEvolution, BrushesPlantWhatTheySayAndTheProbeShowsIt) {
     EXPECT_EQ(world->state().genomes.row(30)[30], world->state().genomes.row(5)[5]);
 
     const std::uint64_t before = world->checksum();
-    EXPECT_THROW(world->brush({"plant-probed", {20, 20}, {5, 5}, 9}), Error);
-    EXPECT_THROW(world->brush({"plant-probed", {-1, 20}, {5, 5}, 9}), Error);
+    EXPECT_THROW(world->brush({"plant-probed", {20, 20}, {5, 5}, 9}), SettingError);
+    EXPECT_THROW(world->brush({"plant-probed", {-1, 20}, {5, 5}, 9}), SettingError);
     EXPECT_EQ(world->checksum(), before);
     EXPECT_TRUE(ledgersClose(*world));
 }
@@ -148,8 +154,9 @@ TEST(DesertEvolutionRuns, NoKindTakesOverAndSpeciesStayMany) {
     constexpr int first = 20'000;
     constexpr int every = 2500;
     for (int seed = 1; seed <= (full ? 5 : 1); ++seed) {
-        const auto world = makeDesert(sized(side, side, {{"preset", "evolving"}, {"seed", std::to_string(seed)}}),
-                                      full ? Machine() : oneThread());
+        const auto world =
+            makeDesert(sized(side, side, {{"preset", "evolving"}, {"seed", std::to_string(seed)}}),
+                       full ? Machine() : oneThread());
         run(*world, first);
         std::array<int, 4> lastBelow{first, first, first, first};
         int richSamples = 0;
@@ -158,7 +165,8 @@ TEST(DesertEvolutionRuns, NoKindTakesOverAndSpeciesStayMany) {
             const Readings statistics = world->statistics();
             for (int k = 0; k < 4; ++k) {
                 lastBelow[k] = numberIn(statistics, kindKeys[k]) <= 0.9 ? step : lastBelow[k];
-                ASSERT_LT(step - lastBelow[k], longestRule) << fmt::format("{} on seed {}", kindKeys[k], seed);
+                ASSERT_LT(step - lastBelow[k], longestRule)
+                    << fmt::format("{} on seed {}", kindKeys[k], seed);
             }
             richSamples += speciesIn(statistics) >= 10 ? 1 : 0;
         }
@@ -172,7 +180,9 @@ TEST(DesertEvolutionRuns, CoverRisesWithRain) {
     const int side = full ? 256 : 96;
     double before = 0;
     for (const char* rain : {"0.0003", "0.001", "0.003"}) {
-        const auto world = makeDesert(sized(side, side, {{"preset", "evolving"}, {"rain", rain}, {"sowing", "0.1"}, {"founder-leaves", "1"}}));
+        const auto world = makeDesert(
+            sized(side, side,
+                  {{"preset", "evolving"}, {"rain", rain}, {"sowing", "0.1"}, {"founder-leaves", "1"}}));
         run(*world, full ? 15'000 : 3000);
         double cover = 0;
         for (int sample = 0; sample < (full ? 88 : 44); ++sample) { // Two years, or one.

@@ -12,11 +12,18 @@ namespace {
 
 using ByPlace = FunctionRef<double(int x, int y)>;
 
+Parameters withGrid(const Grid& grid) {
+    Parameters parameters(settingsWith({}));
+    parameters.grid = grid;
+    return parameters;
+}
+
 /// Level ground without noise, under a clear sky, where only the named rates act, at their defaults.
 class Plot {
 public:
     Plot(const Grid& grid, std::initializer_list<float Rates::*> active, Ground ground = Ground::Sand)
-        : state_(levelLand(grid, grounds[static_cast<int>(ground)].soil), oneThread(), test::unwatched()) {
+        : state_(levelLand(grid, grounds[static_cast<int>(ground)].soil), withGrid(grid), oneThread(),
+                 test::unwatched()) {
         const Rates usual = std::exchange(parameters_.rates, {});
         for (const auto rate : active) {
             parameters_.rates.*rate = usual.*rate;

@@ -66,7 +66,7 @@ State randomState(const Settings& settings, std::mt19937& random) {
                 state.set(Field::Water, x, y, random() % 20 == 0 ? 5000 : upTo(40));
             }
             if (!state.genomes.empty()) {
-                state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : random();
+                state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : static_cast<Genome>(random());
                 if (x / 24 % 3 == 1) { // Whole vectors without life take a short cut.
                     state.set(Field::Life, x, y, 0);
                 }
@@ -91,8 +91,7 @@ Settings extremeSettings(Settings settings, std::mt19937& random) {
 
 void expectSameRun(const Settings& settings, const State& start, std::int64_t steps,
                    const std::vector<Machine>& machines) {
-    PlainDesert plain =
-        plainCopyOf(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
+    PlainDesert plain = plainCopyOf(DesertWorld({settings}, start.copy({}, test::unwatched()), oneThread()));
     plain.advance(steps);
     Ledger books = start.ledger;
     books.book({plain.waterIn, plain.waterOut, plain.matterIn, plain.matterOut});
@@ -108,16 +107,18 @@ void expectSameRun(const Settings& settings, const State& start, std::int64_t st
 
 TEST(DesertReference, TerrainAndStartAreTheSame) {
     const auto machines = test::everyMachine();
-    for (const Settings& settings : {sized(16, 16), sized(17, 43, {{"seed", "0"}, {"boundary", "closed"}}),
-                                     sized(20, 18, {{"seed", "9"}}),
- sized(23, 19, {{"preset", "evolving"}, {"land", "slope"}, {"sowing", "0.3"}, {"founder-thorns", "0.5"}}),
- sized(16, 21, {{"land", "flat"}, {"ground", "clay"}, {"sowing", "1"}}),
-                                     sized(131, 70,
-                                           {{"seed", "4294967295"},
-                                            {"feature", "64"},
-                                            {"relief", "400"},
-                                            {"clay-retention", "1"},
-                                            {"sand-catalysis", "0"}})}) {
+    for (const Settings& settings :
+         {sized(16, 16), sized(17, 43, {{"seed", "0"}, {"boundary", "closed"}}),
+          sized(20, 18, {{"seed", "9"}}),
+          sized(23, 19,
+                {{"preset", "evolving"}, {"land", "slope"}, {"sowing", "0.3"}, {"founder-thorns", "0.5"}}),
+          sized(16, 21, {{"land", "flat"}, {"ground", "clay"}, {"sowing", "1"}}),
+          sized(131, 70,
+                {{"seed", "4294967295"},
+                 {"feature", "64"},
+                 {"relief", "400"},
+                 {"clay-retention", "1"},
+                 {"sand-catalysis", "0"}})}) {
         PlainDesert plain = PlainDesert::generate(settings);
         for (const Machine& machine : machines) {
             EXPECT_TRUE(sameCells(*makeDesert(settings, machine), plain))
@@ -128,9 +129,9 @@ TEST(DesertReference, TerrainAndStartAreTheSame) {
 
 TEST(DesertReference, StepsAreTheSameAcrossVectorAndTileEdges) {
     const auto machines = test::everyMachine();
-    const std::pair<int, int> sizes[] = {{16, 16},  {17, 19},   {31, 33},  {33, 16},  {47, 83},  {64, 17},
-                                         {65, 35},  {255, 16},  {257, 17}, {511, 16}, {512, 33}, {513, 34},
-                                         {993, 16}, {1490, 17}, {18, 513}, {16, 1030}};
+    const std::pair<int, int> sizes[] = {{16, 16},   {17, 19},   {31, 33},  {33, 16},  {47, 83},  {64, 17},
+                                         {65, 35},   {255, 16},  {257, 17}, {512, 33}, {544, 16}, {545, 34},
+                                         {1057, 16}, {1490, 17}, {18, 513}, {16, 1030}};
     std::mt19937 random(1);
     for (const auto& [width, height] : sizes) {
         for (int number = 0; number < std::ssize(variants()); ++number) {
@@ -146,8 +147,7 @@ TEST(DesertReference, EveryCountOfStepsIsTheSame) {
     std::mt19937 random(2);
     for (int steps = 1; steps <= 10; ++steps) {
         SCOPED_TRACE(steps);
-        const Settings settings =
-            sized(steps % 3 == 0 ? 530 : 40, 37, variant(steps));
+        const Settings settings = sized(steps % 3 == 0 ? 570 : 40, 37, variant(steps));
         expectSameRun(settings, randomState(settings, random), steps, machines);
     }
 }
@@ -192,8 +192,7 @@ TEST(DesertReference, ExtremeSettingsAreTheSame) {
     std::mt19937 random(3);
     for (int trial = 0; trial < 70; ++trial) {
         SCOPED_TRACE(trial);
-        const Settings settings =
-            extremeSettings(sized(35, 32, variant(trial)), random);
+        const Settings settings = extremeSettings(sized(35, 32, variant(trial)), random);
         expectSameRun(settings, randomState(settings, random), 12, machines);
     }
 }
@@ -201,8 +200,13 @@ TEST(DesertReference, ExtremeSettingsAreTheSame) {
 TEST(DesertReference, AllPresetsAreTheSameThroughADay) {
     for (const char* preset : {"living", "classic", "evolving"}) {
         SCOPED_TRACE(preset);
-        const Settings settings =
-            sized(70, 45, {{"preset", preset}, {"day", "600"}, {"seed", "3"}, {"storm-size", "32"}, {"sowing", preset[0] == 'e' ? "0.2" : "0"}, {"mutation", "0.01"}});
+        const Settings settings = sized(70, 45,
+                                        {{"preset", preset},
+                                         {"day", "600"},
+                                         {"seed", "3"},
+                                         {"storm-size", "32"},
+                                         {"sowing", preset[0] == 'e' ? "0.2" : "0"},
+                                         {"mutation", "0.01"}});
         expectSameRun(settings, makeDesert(settings)->state(), 600, test::everyMachine());
     }
 }
@@ -235,8 +239,7 @@ TEST(DesertReference, SettingsChangeInMidRun) {
 TEST(DesertChecks, ExtremeSettingsKeepBoundsAndLedgers) {
     std::mt19937 random(4);
     for (int trial = 0; trial < 200; ++trial) {
-        const Settings settings =
-            extremeSettings(sized(24, 20, variant(trial)), random);
+        const Settings settings = extremeSettings(sized(24, 20, variant(trial)), random);
         DesertWorld world({settings}, randomState(settings, random), oneThread());
         for (const int steps : {1, 1, 1, 5, 200}) {
             run(world, steps);

@@ -9,7 +9,8 @@ namespace {
 /// Calls visit(weather) for skies that have little to do with each other, through all seasons.
 void sampleSkies(const char* weather, FunctionRef<void(const Weather&)> visit) {
     for (int sample = 0; sample < 600; ++sample) {
-        const Parameters parameters(sized(256, 256, {{"weather", weather}, {"storm-size", "32"}, {"seed", std::to_string(sample)}}));
+        const Parameters parameters(
+            sized(256, 256, {{"weather", weather}, {"storm-size", "32"}, {"seed", std::to_string(sample)}}));
         visit(Weather(parameters, sample * 7919LL, simd::bestIsa()));
     }
 }
@@ -36,7 +37,9 @@ TEST(DesertWeather, RoundStormsHaveNoPreferredDirection) {
             for (int i = 0; i < 256; ++i) {
                 const int x = i % 16 * 14;
                 const int y = i / 16 * 14 + 12;
-                const auto change = [&](int dx, int dy) { return std::abs(weather.stormAt(x + dx, y + dy) - weather.stormAt(x, y)); };
+                const auto change = [&](int dx, int dy) {
+                    return std::abs(weather.stormAt(x + dx, y + dy) - weather.stormAt(x, y));
+                };
                 straight += change(17, 0) + change(0, 17);
                 slanted += change(12, 12) + change(12, -12);
             }
@@ -61,14 +64,23 @@ TEST(DesertWeather, TheCalendarFollowsTheSun) {
 }
 
 Settings sealedGround(const Assignments& more) {
-    return settingsWith(more, sized(32, 32, {{"preset", "classic"}, {"advection", "1"}, {"evaporation", "0"}, {"seepage", "0"}, {"bedrock", "0"}, {"rain", "0"}}));
+    return settingsWith(more, sized(32, 32,
+                                    {{"preset", "classic"},
+                                     {"advection", "1"},
+                                     {"evaporation", "0"},
+                                     {"seepage", "0"},
+                                     {"bedrock", "0"},
+                                     {"rain", "0"}}));
 }
 
 TEST(DesertEdges, OpenOnesLetWaterAndItsLoadLeave) {
     for (const std::string boundary : {"closed", "open"}) {
-        const auto world = makeDesert(sealedGround({{"land", "slope"}, {"relief", "8"}, {"boundary", boundary}}));
+        const auto world =
+            makeDesert(sealedGround({{"land", "slope"}, {"relief", "8"}, {"boundary", boundary}}));
         const double dry = statistic(*world, "water_budget.stored");
-        world->brush({"add-water", {16, 8}, {16, 8}, 12});
+        for (int touch = 0; touch < 10; ++touch) {
+            world->brush({"add-water", {16, 8}, {16, 8}, 20});
+        }
         const double poured = statistic(*world, "water_budget.stored") - dry;
         run(*world, 3000);
         EXPECT_EQ(statistic(*world, "water_budget.out") > 0.3 * poured, boundary == "open");
@@ -78,14 +90,16 @@ TEST(DesertEdges, OpenOnesLetWaterAndItsLoadLeave) {
 }
 
 TEST(DesertLakes, ADeepBasinFillsToItsLowestRimLiesLevelAndSpills) {
-    const Settings settings = sealedGround({{"lakes", "deep"}, {"boundary", "open"}, {"weather", "steady"}, {"rain", "0.004"}});
+    const Settings settings =
+        sealedGround({{"lakes", "deep"}, {"boundary", "open"}, {"weather", "steady"}, {"rain", "0.004"}});
     Land land(32, 32, {});
     for (int i = 0; i < 32 * 32; ++i) {
         const int ring = std::max(std::abs(i % 32 - 16), std::abs(i / 32 - 16));
         const bool notch = i / 32 > 16 && std::abs(i % 32 - 16) < 4;
         land.row(i / 32, Property::Elevation)[i % 32] = ring != 9 ? 0.0F : notch ? 30.0F : 60.0F;
     }
-    DesertWorld world({settings}, State(std::move(land), Parameters(settings), oneThread(), Progress()), oneThread());
+    DesertWorld world({settings}, State(std::move(land), Parameters(settings), oneThread(), Progress()),
+                      oneThread());
     run(world, 9000);
     change(world, {{"rain", "0"}});
     run(world, 6000);

@@ -71,7 +71,10 @@ TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
 }
 
 TEST_P(EveryWorldTest, NumberKeysChooseViewsThatAreTheCoresPictures) {
-    for (std::size_t view = 0; view < kind.views.size(); ++view) {
+    for (std::size_t view = 0; view < kind.views.size() && view < 9; ++view) {
+        if (const Condition& needs = kind.views[view].needs; !needs.holdsIn(frame().settings)) {
+            trigger(qt(needs.setting + '-' + needs.choices.front()));
+        }
         press(static_cast<Qt::Key>(Qt::Key_1 + view));
         Image expected;
         world()->paint(frame().request.viewports.front(), {view}, expected);

@@ -3,6 +3,7 @@
 #include "io/saved_worlds.hpp"
 #include "support/driving.hpp"
 #include "support/machines.hpp"
+#include "world/whole_field.hpp"
 
 namespace cellarium::io {
 namespace {
@@ -65,7 +66,11 @@ TEST(SavedWorld, EveryKindRunsOnAlikeOnEveryMachineAfterEveryBrush) {
         int place = 0;
         for (const BrushSpec& brush : kind->brushes) {
             ++place;
-            world->brush({brush.name, {place, 2}, {place, 9}, 3, 0.7});
+            if (!brush.needs.holdsIn(world->settings())) {
+                expectToRunOnAlike(*world, 21, test::everyMachine());
+                changeSettings(*world, {{brush.needs.setting, brush.needs.choices.front()}});
+            }
+            world->brush({brush.name, {place % 20, 2}, {place % 20, 9}, 3, 0.7});
         }
         expectToRunOnAlike(*world, 21, test::everyMachine());
     }
@@ -302,6 +307,23 @@ TEST(SavedWorld, TheFilesOfTheSecondFormatOpenWhole) {
     EXPECT_TRUE(valueOf(drifted->statistics(), "bounds") == ReadingValue(Box{far, 0, 4, 1}));
     runOn(*drifted, 5);
     EXPECT_TRUE(valueOf(drifted->probe({far + 6, 0}), "state_name") == ReadingValue(std::string("Twö")));
+}
+
+TEST(SavedWorld, AnEvolvingDesertOpensWithItsGenesAndLakes) {
+    const auto kept = openText(keptFile("desert-evolving")).world;
+    const auto world = madeWorld("desert", {{"preset", "evolving"},
+                                            {"width", "20"},
+                                            {"height", "17"},
+                                            {"sowing", "1"},
+                                            {"founder-leaves", "1"},
+                                            {"mutation", "0.01"},
+                                            {"weather", "steady"},
+                                            {"rain", "0.01"}});
+    runOn(*world, 600);
+    expectSameWorld(*kept, *world);
+    EXPECT_GT(std::get<double>(valueOf(kept->statistics(), "traits.roots")), 0);
+    EXPECT_GT(std::ranges::max(wholeField(*kept, "water")), 20);
+    expectToRunOnAlike(*kept, 10);
 }
 
 TEST(SavedWorld, ADesertNeedsItsTerrainFileNoMore) {

@@ -11,7 +11,8 @@ namespace {
 std::uint32_t founderOf(const Settings& settings) {
     std::uint32_t genome = 0;
     for (const char* name : {"founder-thorns", "founder-grazing", "founder-roots", "founder-leaves"}) {
-        genome = genome << 6 | static_cast<std::uint32_t>(std::lround(63 * settings[SettingKey<double>{name}]));
+        genome =
+            genome << 6 | static_cast<std::uint32_t>(std::lround(63 * settings[SettingKey<double>{name}]));
     }
     return genome;
 }
@@ -96,7 +97,8 @@ private:
             if (desertMix(hash) < std::floor(mutation_ * 0x1p32)) {
                 const std::uint32_t n = desertMix(desertMix(hash));
                 const std::uint32_t hue = ((genome >> 24) + (n >> 8 & 31) + 256 - 16) % 256;
-                genome = (genome & 0xffffff & ~(63U << 6 * (n & 3))) | (n >> 2 & 63) << 6 * (n & 3) | hue << 24;
+                genome =
+                    (genome & 0xffffff & ~(63U << 6 * (n & 3))) | (n >> 2 & 63) << 6 * (n & 3) | hue << 24;
             }
         }
         return heirs;
@@ -186,13 +188,17 @@ private:
         move(rounded(0.75F * decayed), o, d);
         move(decayed - rounded(0.75F * decayed), o, m);
         const Genes genes = genesAt(cell);
-        move(rounded(o * std::min(growth_ * fit * l * (0.02F + l) * (genes.vigour() * (1 - genes.leaves)), 0.5F)), o, l);
-        const float share = photosynthesis_ * genes.leaves * genes.vigour() * fit * (0.5F + 0.5F * weather_.sun) * l *
-                            plus(1 - l) * std::min((2.5F + taproot_ * genes.roots * (1 - s)) * w, 1.0F) *
+        move(rounded(o *
+                     std::min(growth_ * fit * l * (0.02F + l) * (genes.vigour() * (1 - genes.leaves)), 0.5F)),
+             o, l);
+        const float share = photosynthesis_ * genes.leaves * genes.vigour() * fit *
+                            (0.5F + 0.5F * weather_.sun) * l * plus(1 - l) *
+                            std::min((2.5F + taproot_ * genes.roots * (1 - s)) * w, 1.0F) *
                             (1 + genes.roots * (reach_ * l - 1));
         const float made = rounded(std::min(d * std::min(share, 0.5F), 4.0F));
         move(made, d, l);
-        const float died = rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F) * (1 - longevity_ * genes.leaves), l));
+        const float died =
+            rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F) * (1 - longevity_ * genes.leaves), l));
         move(rounded(0.125F * died), l, d);
         move(died - rounded(0.125F * died), l, m);
         if (hashOf(30, cell) < std::floor(origin_ * 0x1p32)) {
@@ -207,7 +213,8 @@ private:
         (renewed > 0 ? desert_.matterIn : desert_.matterOut) += inQuanta(std::abs(renewed));
 
         const float lost = std::min(w, rounded((evaporation_ * t + seepage_ * land_.permeability[cell]) *
-                                               (1 - 0.8F * land_.retention[cell]) * (w + 0.02F)) + rounded(std::min(thirst_ * made, 4.0F)));
+                                               (1 - 0.8F * land_.retention[cell]) * (w + 0.02F)) +
+                                           rounded(std::min(thirst_ * made, 4.0F)));
         w -= lost;
         desert_.waterOut += inQuanta(lost);
         const float tilt = std::clamp(0.15F * weather_.east *
@@ -235,7 +242,8 @@ private:
         if (open_ && (x == 0 || y == 0 || x == width_ - 1 || y == height_ - 1)) {
             float& d = desert_.dissolved[cell];
             const float drained = rounded(std::min(plus(w - (0.04F + 0.3F * land_.retention[cell])), 4.0F));
-            const float carried = rounded(std::min(advection_ * (drained * (plus(d - 4 * q) / (w + 0.01F))), 4.0F));
+            const float carried =
+                rounded(std::min(advection_ * (drained * (plus(d - 4 * q) / (w + 0.01F))), 4.0F));
             w -= drained;
             d -= carried;
             desert_.waterOut += inQuanta(drained);
@@ -292,10 +300,17 @@ private:
 
 auto storedFieldsOf(auto& desert) {
     return std::map<std::string_view, decltype(&desert.water)>{{"water", &desert.water},
-        {"minerals", &desert.minerals}, {"dissolved", &desert.dissolved}, {"organics", &desert.organics},
-        {"heat", &desert.heat}, {"life", &desert.life}, {"elevation", &desert.land.elevation},
-        {"retention", &desert.land.retention}, {"permeability", &desert.land.permeability},
-        {"catalysis", &desert.land.catalysis}, {"albedo", &desert.land.albedo}, {"ground", &desert.land.ground}};
+                                                               {"minerals", &desert.minerals},
+                                                               {"dissolved", &desert.dissolved},
+                                                               {"organics", &desert.organics},
+                                                               {"heat", &desert.heat},
+                                                               {"life", &desert.life},
+                                                               {"elevation", &desert.land.elevation},
+                                                               {"retention", &desert.land.retention},
+                                                               {"permeability", &desert.land.permeability},
+                                                               {"catalysis", &desert.land.catalysis},
+                                                               {"albedo", &desert.land.albedo},
+                                                               {"ground", &desert.land.ground}};
 }
 
 } // namespace
@@ -308,9 +323,12 @@ PlainDesert PlainDesert::generate(const Settings& settings) {
         desert.dissolved.push_back(0.25F);
         desert.organics.push_back((0.25F + 0.5F * desert.land.catalysis[cell] + 12) - 12);
         desert.heat.push_back(0.5F);
-        const auto width = settings[SettingKey<std::int64_t>{"width"}];
+        const auto whole = [&](const char* name) {
+            return static_cast<std::uint32_t>(settings[SettingKey<std::int64_t>{name}]);
+        };
+        const auto place = static_cast<std::uint32_t>(cell);
         const std::uint32_t hash =
-            desertHash(settings[SettingKey<std::int64_t>{"seed"}], 32, cell / width / 4, cell % width / 4);
+            desertHash(whole("seed"), 32, place / whole("width") / 4, place % whole("width") / 4);
         desert.life.push_back(hash < settings[SettingKey<double>{"sowing"}] * 0x1p32 ? 0.25F : 0);
         desert.lake.push_back(0);
         desert.genomes.push_back(founderOf(settings));
@@ -330,7 +348,8 @@ PlainDesert PlainDesert::of(const World& world) {
             const float scale = name == std::string_view("hue") ? 1 : 63;
             std::ranges::transform(desert.genomes, wholeField(world, name), desert.genomes.begin(),
                                    [scale](std::uint32_t genome, float value) {
-                                       return genome << 6 | static_cast<std::uint32_t>(std::lround(scale * value));
+                                       return genome << 6 |
+                                              static_cast<std::uint32_t>(std::lround(scale * value));
                                    });
         }
     }

@@ -38,10 +38,10 @@ Flows drainEdges(Row& row, const Columns& columns, int worldWidth, bool wholeRow
     for (int x = 0; x < columns.count; x += lanes) {
         const Floats pool = load(row.water + x);
         const Floats lake = load(row.lake + x);
-        const Floats settled =
-            atMost(positivePart(lake + layer * rounded(1 / layer * (pool - lakeSurface * unit))),
-                   mostLayers * layer);
-        if (xsimd::any((settled != lake) | (pool > Floats(poolLimit * unit)))) {
+        if (xsimd::any(xsimd::max(lake, pool - lakeSurface * unit) > Floats(0))) {
+            const Floats settled =
+                atMost(positivePart(lake + layer * rounded(1 / layer * (pool - lakeSurface * unit))),
+                       mostLayers * layer);
             const Floats left = pool - (settled - lake);
             const Floats kept = atMost(left, poolLimit * unit);
             lost += columns.booked(left - kept, x);

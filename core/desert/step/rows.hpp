@@ -36,7 +36,7 @@ struct alignas(64) Row {
 
 /// Rain is looked for in blocks of this many columns.
 constexpr int blockColumns = 32;
-constexpr int tileBlocks = tileColumns / blockColumns;
+constexpr int tileBlocks = (tileColumns / blockColumns + lanes - 1) / lanes * lanes; ///< In whole vectors.
 
 /// A step's storm tables for the tile's columns.
 struct alignas(64) StormColumns {

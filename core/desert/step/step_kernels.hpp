@@ -9,8 +9,8 @@ namespace cellarium::desert {
 
 /// The most steps that one pass over memory takes.
 inline constexpr int stepsPerPass = 8;
-/// The most columns that a tile works on, its halo included.
-inline constexpr int tileColumns = 512;
+/// The most columns that a tile works on, its halo included. Worlds are often a multiple of 512 wide.
+inline constexpr int tileColumns = 544;
 
 /// What differs from step to step.
 struct StepInputs {

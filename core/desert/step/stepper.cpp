@@ -14,6 +14,20 @@ int stepsOfNextPass(std::int64_t stepsLeft) {
     return static_cast<int>((stepsLeft + passes - 1) / passes);
 }
 
+/// A pass would take it page by page, but its tiles lie side by side: their threads would reach each huge
+/// page together, and each clear a page of its own for it.
+void takeMemoryOf(const Cells& cells, const Workers& workers, const Progress& progress) {
+    constexpr std::size_t bytesPerPart = 4 << 20;
+    const std::size_t parts = Cells::bytesFor(cells.layout()) / bytesPerPart + 1;
+    workers.forEach(parts, [&](std::size_t part, int) {
+        if (!progress.shouldYield()) {
+            cells.fields.touch(part, parts);
+            cells.genomes.touch(part, parts);
+            cells.lakes.touch(part, parts);
+        }
+    });
+}
+
 /// One thread's part in a pass.
 struct PassShare {
     TileQueue& queue;
@@ -29,12 +43,17 @@ struct PassShare {
 
 } // namespace
 
-void Stepper::advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
-                      Progress& progress) {
+void Stepper::prepare(const State& state, const Machine& machine, const Progress& progress) {
     if (spare_.layout() != state.layout()) {
         spare_ = {};
         spare_ = Cells(state.layout(), machine.memory);
+        takeMemoryOf(spare_, machine.workers, progress);
     }
+}
+
+void Stepper::advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
+                      Progress& progress) {
+    prepare(state, machine, progress);
     scratch_.resize(machine.workers.count());
     origins_.setChance(parameters.rates.origin);
     for (std::int64_t left = steps; left > 0 && !progress.shouldYield();) {

@@ -9,12 +9,15 @@
 
 namespace cellarium::desert {
 
-/// Advances deserts. It holds only working memory, which it takes at the first step.
+/// Advances deserts. It holds only working memory, which it takes at the first step unless it has been
+/// prepared.
 ///
 /// A pass takes up to eight steps at once. Each tile reads its cells and a halo from the old fields and
 /// writes its cells to the new ones, so tiles share nothing and memory is crossed once a pass.
 class Stepper {
 public:
+    /// Takes the working memory for this state. Throws a BudgetError.
+    void prepare(const State& state, const Machine& machine, const Progress& progress);
     /// Asked to yield, it finishes its pass. Cancelled, it stops at the end of the last whole one.
     void advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                  Progress& progress);
