@@ -30,7 +30,7 @@ inline constexpr std::array<GroundSpec, groundCount> grounds{{
     {"sand", "Sand", {0.14, 0.82, 0.07, 0.35}, 0xe8c48c},
     {"rock", "Rock", {0.05, 0.13, 0.18, 0.18}, 0xa8765a},
     {"clay", "Clay", {0.76, 0.20, 0.46, 0.25}, 0xcfa070},
-    {"flat", "Reflective flat", {0.08, 0.34, 0.03, 0.70}, 0xc9c3ae},
+    {"flat", "Reflective flat", {0.08, 0.34, 0.03, 0.70}, 0xd0c7ab},
 }};
 
 enum class Rainfall { Storms, Round, Steady };

@@ -8,7 +8,9 @@
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QDockWidget>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPushButton>
 #include <QTreeWidget>
 
@@ -23,7 +25,10 @@ class SpeciesPanel : public LivePanel {
 
 public:
     explicit SpeciesPanel(Session& session)
-        : LivePanel(session), table_(new QTreeWidget), note_(noteLabel()), showAll_(new QPushButton(tr("Show all"))) {
+        : LivePanel(session),
+          table_(new QTreeWidget),
+          note_(noteLabel()),
+          showAll_(new QPushButton(tr("Show all"))) {
         QStringList headings{tr("Kind")};
         for (const desert::GeneSpec& gene : desert::genes) {
             table_->headerItem()->setToolTip(static_cast<int>(headings.size()), plainTooltip(gene.help));
@@ -52,8 +57,9 @@ public:
 
         connect(table_, &QTreeWidget::itemSelectionChanged, this, [this] {
             const QList<QTreeWidgetItem*> chosen = table_->selectedItems();
-            highlight(chosen.empty() ? std::nullopt
-                                     : std::optional(listed_[table_->indexOfTopLevelItem(chosen.front())].genome));
+            highlight(chosen.empty()
+                          ? std::nullopt
+                          : std::optional(listed_[table_->indexOfTopLevelItem(chosen.front())].genome));
         });
         connect(showAll_, &QPushButton::clicked, this, [this] { highlight(std::nullopt); });
         QObject::connect(&session, &Session::worldReplaced, this, [this] { highlight(std::nullopt); });
@@ -76,11 +82,8 @@ public:
     }
 
 protected:
-    /// A map that stayed dimmed, with nothing in sight to say why, would look broken.
-    void hideEvent(QHideEvent* event) override {
-        if (!event->spontaneous()) {
-            highlight(std::nullopt);
-        }
+    void keyPressEvent(QKeyEvent* event) override {
+        event->setAccepted(event->key() == Qt::Key_Escape && highlight(std::nullopt));
     }
 
     void refresh() override {
@@ -138,10 +141,12 @@ private:
         }
         const std::optional<Genome> chosen = session().style().highlight;
         for (int i = 0; i < std::ssize(listed_); ++i) {
-            QTreeWidgetItem* row = i < table_->topLevelItemCount() ? table_->topLevelItem(i) : new QTreeWidgetItem(table_);
+            QTreeWidgetItem* row =
+                i < table_->topLevelItemCount() ? table_->topLevelItem(i) : new QTreeWidgetItem(table_);
             fillRow(*row, listed_[i]);
             if (listed_[i].genome == chosen && table_->currentItem() != row) {
-                table_->selectionModel()->setCurrentIndex(table_->model()->index(i, 0), QItemSelectionModel::NoUpdate);
+                table_->selectionModel()->setCurrentIndex(table_->model()->index(i, 0),
+                                                          QItemSelectionModel::NoUpdate);
             }
             row->setSelected(listed_[i].genome == chosen);
         }
@@ -150,7 +155,8 @@ private:
         if (!desert::whileEvolving().holdsIn(settings)) {
             note_->setText(tr("Choose the preset Evolving, and life will have species."));
         } else {
-            note_->setText(listed_.empty() ? tr("Nothing lives yet.") : tr("Choose a species to see where it lives."));
+            note_->setText(listed_.empty() ? tr("Nothing lives yet.")
+                                           : tr("Choose a species to see where it lives."));
         }
     }
 
@@ -181,7 +187,14 @@ private:
 
 void addSpeciesPanel(Workspace& workspace) {
     auto* panel = new SpeciesPanel(workspace.session());
-    workspace.addDock("species", Workspace::tr("Species"), panel, Workspace::DockPlace::Lower);
+    QDockWidget* dock =
+        workspace.addDock("species", Workspace::tr("Species"), panel, Workspace::DockPlace::Lower);
+    // A map that stayed dimmed, with nothing in sight to say why, would look broken.
+    QObject::connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool visible) {
+        if (!visible) {
+            panel->highlight(std::nullopt);
+        }
+    });
     workspace.onEscape([panel] { return panel->highlight(std::nullopt); });
 }
 

@@ -21,7 +21,9 @@ std::unique_ptr<DesertWorld> makeScene(const char* boundary, const char* preset 
                                    {"storm-size", "24"},
                                    {"threshold", "0.2"},
                                    {"relief", "40"},
-                                   {"origin", "1e-5"}, {"preset", preset}, {"mutation", "0.01"}}));
+                                   {"origin", "1e-5"},
+                                   {"preset", preset},
+                                   {"mutation", "0.01"}}));
     run(*world, 1000);
     for (int touch = 0; touch < 8; ++touch) {
         world->brush({"add-minerals", {5, 5}, {30, 50}, 15});
@@ -72,7 +74,7 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     const auto channelsOf = [](Rgb colour) {
         return std::array<double, 3>{1.0 * colour.red, 1.0 * colour.green, 1.0 * colour.blue};
     };
-    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xc9c3ae};
+    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xd0c7ab};
     auto colour = channelsOf(Rgb::fromHex(groundColours[static_cast<int>(cells.land.ground[i])]));
     const auto towards = [&](std::array<double, 3> target, double share) {
         std::ranges::transform(colour, target, colour.begin(),
@@ -83,14 +85,16 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     const double mobile = std::max(cells.water[i] - (0.04 + 0.3 * cells.land.retention[i]), 0.0);
     towards(channelsOf(Rgb::fromHex(0xfffaf6)), 0.7 * sat(cells.minerals[i] / 2 - 0.75));
     towards(channelsOf(Rgb::fromHex(0x7a4a2a)), 0.2 * sat(16 * cells.water[i]));
-    const double shade = 0.4 + 0.6 * std::max(1 - weather.east * u + 0.7 * v, 0.0) / std::sqrt(1 + u * u + v * v);
+    const double shade =
+        0.4 + 0.6 * std::max(1 - weather.east * u + 0.7 * v, 0.0) / std::sqrt(1 + u * u + v * v);
     towards({0, 0, 0}, 1 - shade);
     towards(channelsOf(Ramp{0x4fc3cf, 0x12508c}.at(mobile / 2)), 0.9 * sat(4 * mobile));
-    auto life = cells.settings.text("preset") == "evolving" ? plainKindColour(cells, grid, x, y)
-                                                            : channelsOf(Ramp{0x6fae3a, 0x14602f}.at(3 * cells.life[i]));
+    auto life = cells.settings.text("preset") == "evolving"
+                    ? plainKindColour(cells, grid, x, y)
+                    : channelsOf(Ramp{0x6fae3a, 0x14602f}.at(3 * cells.life[i]));
     std::ranges::transform(life, life.begin(), [&](double channel) { return channel * (0.5 + 0.5 * shade); });
     towards(life, 0.9 * sat(10 * cells.life[i]));
-    towards({0.72 * colour[0], 0.73 * colour[1], 0.79 * colour[2]}, sat(1 - 2 * weather.sun));
+    towards({0.76 * colour[0], 0.77 * colour[1], 0.82 * colour[2]}, sat(1 - 2 * weather.sun));
     towards(channelsOf(Rgb::fromHex(0x76839c)), 0.45 * weather.stormAt(x, y));
     const auto byte = [&](int channel) {
         return static_cast<std::uint8_t>(std::lround(std::min(colour[channel], 255.0)));
@@ -111,8 +115,7 @@ Rgb plainFieldColour(const PlainDesert& cells, const ViewSpec& view, const std::
         return blend(view.swatches[0].colour, ramp.at(view.name == "species" ? field[i] / 256 : field[i]),
                      sat(10 * cells.life[i]));
     }
-    return ramp.at(view.name == "suitability" ? plainSuitability(cells, i)
-                                              : std::sqrt(field[i] / 4));
+    return ramp.at(view.name == "suitability" ? plainSuitability(cells, i) : std::sqrt(field[i] / 4));
 }
 
 Image pictureOf(const World& world, const PaintStyle& style,
@@ -124,7 +127,8 @@ Image pictureOf(const World& world, const PaintStyle& style,
 
 TEST(DesertViews, FollowTheirFormulas) {
     ASSERT_EQ(kind().views.size(), 12U);
-    for (const auto& [boundary, preset] : {std::pair{"wrap", "living"}, {"closed", "living"}, {"wrap", "evolving"}, {"open", "evolving"}}) {
+    for (const auto& [boundary, preset] :
+         {std::pair{"wrap", "living"}, {"closed", "living"}, {"wrap", "evolving"}, {"open", "evolving"}}) {
         const auto world = makeScene(boundary, preset);
         ASSERT_GT(statistic(*world, "life_cover"), 0);
         PlainDesert cells = PlainDesert::of(*world);
@@ -135,7 +139,8 @@ TEST(DesertViews, FollowTheirFormulas) {
                 continue;
             }
             const bool showsField = view != 0 && spec.name != "suitability";
-            const std::vector<float> field = showsField ? cells.field(spec.name == "species" ? "hue" : spec.name) : cells.life;
+            const std::vector<float> field =
+                showsField ? cells.field(spec.name == "species" ? "hue" : spec.name) : cells.life;
             const Image image = pictureOf(*world, {view});
             int worst = 0;
             for (int i = 0; i < sceneWidth * sceneHeight; ++i) {
@@ -226,7 +231,9 @@ std::array<double, 3> labOf(Rgb colour, const ColourMatrix& sight) {
         });
         return out;
     };
-    const auto linear = [](int byte) { return byte <= 10 ? byte / 255.0 / 12.92 : std::pow((byte / 255.0 + 0.055) / 1.055, 2.4); };
+    const auto linear = [](int byte) {
+        return byte <= 10 ? byte / 255.0 / 12.92 : std::pow((byte / 255.0 + 0.055) / 1.055, 2.4);
+    };
     // sRGB to XYZ, as shares of the white D65.
     const ColourMatrix toXyz{{{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}}};
     auto xyz = times(toXyz, times(sight, {linear(colour.red), linear(colour.green), linear(colour.blue)}));
@@ -238,7 +245,8 @@ std::array<double, 3> labOf(Rgb colour, const ColourMatrix& sight) {
 
 TEST(DesertViews, KindsAndPaleGroundsCanBeToldApartWithAnyColourVision) {
     // Full sight, then protanopia, deuteranopia and tritanopia after Machado, Oliveira and Fernandes (2009).
-    const ColourMatrix sights[] = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+    const ColourMatrix sights[] = {
+        {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
         {{{0.152, 1.053, -0.205}, {0.115, 0.786, 0.099}, {-0.004, -0.048, 1.052}}},
         {{{0.367, 0.861, -0.228}, {0.280, 0.673, 0.047}, {-0.012, 0.043, 0.969}}},
         {{{1.256, -0.077, -0.179}, {-0.078, 0.931, 0.148}, {0.005, 0.691, 0.304}}}};
@@ -329,7 +337,8 @@ TEST(DesertReadings, TheLedgerNoticesOneStrayQuantum) {
 }
 
 TEST(DesertReadings, TheWidestWorldSumsFullPools) {
-    State state(Land(largestSide, 16, {}), Parameters(sized(largestSide, 16)), oneThread(), test::unwatched());
+    State state(Land(largestSide, 16, {}), Parameters(sized(largestSide, 16)), oneThread(),
+                test::unwatched());
     for (int x = 0; x < largestSide; ++x) {
         state.set(Field::Water, x, 3, 6);
     }

@@ -158,8 +158,8 @@ Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
     colours = blended(colours, onRamp(ramps::openWater, 0.5F * mobile), 0.9F * atMost(4.0F * mobile, 1));
     colours = blended(colours, scaled(lifeColoursOf(cells), 0.5F + 0.5F * shade), 0.9F * coverOf(cells));
     // Night dims, and cools only a little, so that the legend still holds.
-    colours = {colours.red * (1 - 0.28F * scenery.night), colours.green * (1 - 0.27F * scenery.night),
-               colours.blue * (1 - 0.21F * scenery.night)};
+    colours = {colours.red * (1 - 0.24F * scenery.night), colours.green * (1 - 0.23F * scenery.night),
+               colours.blue * (1 - 0.18F * scenery.night)};
     return blended(colours, coloursOf(cloudColour),
                    scenery.clouds * stormOver(cells, scenery.stormThreshold));
 }
