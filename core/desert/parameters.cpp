@@ -27,8 +27,6 @@ struct RateRow {
 };
 
 constexpr RateRow rateRows[] = {
-    {&Rates::rain, "rain", "Rain", "Weather", 0.001, 0.01,
-     "The water that the heart of a storm drops in a step."},
     {&Rates::flow, "flow", "Flow", "Water and heat", 2, 8, "How quickly free water runs downhill."},
     {&Rates::evaporation, "evaporation", "Evaporation", "Water and heat", 0.0015, 0.05,
      "How quickly heat dries the ground."},
@@ -240,6 +238,8 @@ SettingsTable makeSettingsTable() {
                        "Storms with no preferred direction, and about as much rain."),
              choiceFor(Rainfall::Steady, "steady", "Steady rain",
                        "The full rain falls on every cell at every step.")}),
+        realSetting("rain", "Rain", "Weather", 0.001, 0, 0.01,
+                    "The water that the heart of a storm drops in a step."),
         needing(stormy, realSetting("threshold", "Storm threshold", "Weather", 0.4, -1, 2,
                                     "The higher this is, the rarer the storms.")),
         needing(stormy, realSetting("season", "Seasons", "Weather", 0.15, 0, 0.5,
@@ -293,6 +293,7 @@ Parameters::Parameters(const Settings& settings)
         const double trait = settings[RealKey{founderSettingName(genes[gene]).c_str()}];
         founder |= static_cast<Genome>(std::lround(trait * fullGene)) << shiftOf(Gene{gene});
     }
+    rates.rain = static_cast<float>(settings[RealKey{"rain"}]);
     for (const RateRow& row : rateRows) {
         rates.*row.member = static_cast<float>(settings[RealKey{row.name}]);
     }

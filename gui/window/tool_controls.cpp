@@ -113,7 +113,8 @@ private:
                                                   }));
             workspace_.session().watch(brush.needs, this, [this, i, list, row, group](bool holds) {
                 const BrushSpec& spec = brushes_[i];
-                const QString help = holds ? qt(spec.help) : onlyWhile(spec.needs, workspace_.session().frame().settings);
+                const QString help =
+                    holds ? qt(spec.help) : onlyWhile(spec.needs, workspace_.session().frame().settings);
                 group->actions().at(static_cast<qsizetype>(i))->setEnabled(holds);
                 enableRow(*list, row, holds);
                 list->setItemData(row, plainTooltip(help), Qt::ToolTipRole);
@@ -163,6 +164,12 @@ private:
         if (std::ranges::any_of(brushes_, &BrushSpec::hasStrength)) {
             bar_.addWidget(plainLabel(tr("Strength")));
             bar_.addWidget(strength_);
+            QLabel* readout = plainLabel();
+            readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("100%"));
+            const auto show = [readout](int percent) { readout->setText(tr("%1%").arg(percent)); };
+            connect(strength_, &QSlider::valueChanged, readout, show);
+            show(strength_->value());
+            bar_.addWidget(readout);
         } else {
             strength_->hide();
         }

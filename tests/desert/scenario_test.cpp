@@ -55,6 +55,20 @@ TEST(DesertScenarios, InTheLongDroughtNoRainFallsAndLifeBloomsOnce) {
     EXPECT_EQ(statistic(*world, "means.life"), 0);
 }
 
+TEST(DesertScenarios, ReservoirHasDeepLakesAndADamHoldsBackMore) {
+    const auto world = openScenario("reservoir", {{"width", "96"}, {"height", "96"}});
+    run(*world, 12'000);
+    EXPECT_GT(std::ranges::max(wholeField(*world, "water")), 8);
+    const auto dammed = test::snapshotOf(*world);
+    for (int touch = 0; touch < 10; ++touch) {
+        dammed->brush({"raise-land", {0, 92}, {95, 92}, 5});
+    }
+    run(*world, 4000);
+    run(*dammed, 4000);
+    EXPECT_GT(statistic(*dammed, "means.water"), 1.05 * statistic(*world, "means.water"));
+    EXPECT_TRUE(ledgersClose(*dammed));
+}
+
 TEST(DesertScenarios, EvolutionBringsMicrobesThenPlantsOnTheSandThenGrazers) {
     const auto world = openScenario("evolution", {{"width", "256"}, {"height", "256"}});
     const auto runUntil = [&](const char* kind) {

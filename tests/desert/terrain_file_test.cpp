@@ -115,6 +115,27 @@ private:
     int files_ = 0;
 };
 
+TEST_F(DesertTerrainFile, BritishKeysAndADosEndMarkAreRead) {
+    expectHillside("ncols 37\r\nnrows 21\r\nxllcentre 0\r\nyllcentre 0\r\n" + gridRows(hillside, "", "\r\n") +
+                       '\x1a',
+                   "DOS");
+}
+
+TEST_F(DesertTerrainFile, AMarkersValueIsAHeightWhereOthersAreAsLow) {
+    expectHillside(gridText([](int x, int y) { return (hillside(x, y) - 10) * 300 - 32768; }),
+                   "signed 16 bits");
+}
+
+TEST_F(DesertTerrainFile, TerrainRgbIsDecoded) {
+    expectHillside(pngBytes({PNG_COLOR_TYPE_RGB},
+                            [](int x, int y) {
+                                const int tenths =
+                                    100'000 + 170 * hillside(x, y); // Up to 3,842 m, where red is 2.
+                                return std::vector{tenths >> 16, tenths >> 8 & 255, tenths & 255};
+                            }),
+                   "Terrain-RGB");
+}
+
 TEST_F(DesertTerrainFile, GridsAreReadHoweverTheyAreTyped) {
     expectHillside(gridText(hillside), "plain");
     expectHillside("\xef\xbb\xbfNCOLS\t37\r\nNRows   21\r\n\r\nXLLCENTER -1.5e5\r\nDX 1\r\nDY 2\r\n" +
@@ -163,7 +184,10 @@ TEST_F(DesertTerrainFile, GapsAreFilledFromTheirSurroundings) {
         return inGap(x, y) ? std::vector{0, 0} : std::vector{hillside(x, y), 255};
     };
     for (const std::string& bytes :
-         {marked("", "-9999"), marked("nodata_value 0\n", "0.0"), marked("NODATA_value nan\n", "NaN"),
+         {marked("", "-9999"), marked("NODATA_value -9999\n", "-32768"),
+          marked("NODATA_value null\n", "null"), marked("NODATA_value -inf\n", "-Inf"),
+          marked("NODATA_value -9999.9\n", "-9999.900390625"), marked("", "-3.402823e+38"),
+          marked("nodata_value 0\n", "0.0"), marked("NODATA_value nan\n", "NaN"),
           marked("NODATA_value -3.4028234663852885981e+38\n", "-3.402823e+38"),
           pngBytes({PNG_COLOR_TYPE_GRAY_ALPHA}, seeThrough)}) {
         const std::vector<float> elevation = PlainDesert::of(*open(bytes)).land.elevation;
@@ -240,7 +264,7 @@ TEST_F(DesertTerrainFile, ANewFileLeavesNoPatchOfTheOldFields) {
 TEST_F(DesertTerrainFile, BadGridsAreRefusedWithThePlace) {
     const std::string good = gridText(hillside);
     EXPECT_TRUE(refused("", "line 1: terrain must be a PNG or an ESRI ASCII grid"));
-    EXPECT_TRUE(refused("II*\x08 GeoTIFF", "line 1: terrain must be a PNG"));
+    EXPECT_TRUE(refused("II*\x08 GeoTIFF", "line 1: this is not text"));
     EXPECT_TRUE(refused(std::string(5000, '\0'), "line 1: this is not text"));
     EXPECT_TRUE(refused(
         "ncols 37\nnrow 21\n",
@@ -250,7 +274,7 @@ TEST_F(DesertTerrainFile, BadGridsAreRefusedWithThePlace) {
     EXPECT_TRUE(refused("ncols 37\r\nNCOLS 38\r\n", "line 2: ncols is given twice"));
     EXPECT_TRUE(
         refused("ncols 37\nnrows 21\n1 2\n3 high", "line 4: an elevation must be a number, not \"high\""));
-    EXPECT_TRUE(refused("ncols 37\nnrows 21\n1 inf", "line 3: an elevation must be a number"));
+    EXPECT_TRUE(refused("ncols 37\nnrows 21\n1 1e999", "line 3: an elevation must be a number"));
     EXPECT_TRUE(refused("ncols 37\nnrows 21\n999\n1,001", "line 4: the comma in \"1,001\" may"));
     EXPECT_TRUE(refused(good.substr(0, good.size() - 4), "line 27: the file ends after 776 elevations"));
     EXPECT_TRUE(refused(good + "5\n", "line 28: there are more elevations"));

@@ -111,6 +111,16 @@ Rgb plainFieldColour(const PlainDesert& cells, const ViewSpec& view, const std::
         return blend(ramp.at(cells.organics[i] / 1.7), view.scales[1].ramp.at(2 * cells.life[i]),
                      sat(10 * cells.life[i]));
     }
+    if (view.name == "elevation") {
+        const Grid grid = Parameters(cells.settings).grid;
+        const auto bandAt = [&](int dx, int dy) {
+            return std::floor(
+                0.4F * field[grid.row(i / sceneWidth + dy) * sceneWidth + grid.column(i % sceneWidth + dx)]);
+        };
+        const bool onContour =
+            bandAt(0, 0) > std::min({bandAt(-1, 0), bandAt(1, 0), bandAt(0, -1), bandAt(0, 1)});
+        return blend(ramp.at(field[i] / 40), Rgb{}, onContour ? 0.32 : 0);
+    }
     if (!view.swatches.empty()) {
         return blend(view.swatches[0].colour, ramp.at(view.name == "species" ? field[i] / 256 : field[i]),
                      sat(10 * cells.life[i]));
@@ -126,7 +136,7 @@ Image pictureOf(const World& world, const PaintStyle& style,
 }
 
 TEST(DesertViews, FollowTheirFormulas) {
-    ASSERT_EQ(kind().views.size(), 12U);
+    ASSERT_EQ(kind().views.size(), 13U);
     for (const auto& [boundary, preset] :
          {std::pair{"wrap", "living"}, {"closed", "living"}, {"wrap", "evolving"}, {"open", "evolving"}}) {
         const auto world = makeScene(boundary, preset);

@@ -2,6 +2,7 @@
 #include "desert/land/raster.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fmt/core.h>
 #include <istream>
@@ -31,7 +32,12 @@ public:
         word_.clear();
         for (int letter = input_.sbumpc(); letter != EOF && word_.size() < longestWord;
              letter = input_.sbumpc()) {
-            const bool isSpace = letter == ' ' || (letter >= '\t' && letter <= '\r');
+            const bool isSpace =
+                letter == ' ' || (letter >= '\t' && letter <= '\r') || letter == dosEndOfFile;
+            if (!isSpace && letter < ' ') {
+                wordLine_ = line_;
+                failAsNotText();
+            }
             if (!isSpace) {
                 wordLine_ = line_;
                 word_ += static_cast<char>(letter);
@@ -43,7 +49,7 @@ public:
             }
         }
         if (word_.size() == longestWord) {
-            fail("this is not text; terrain must be a PNG or an ESRI ASCII grid");
+            failAsNotText();
         }
     }
 
@@ -57,7 +63,8 @@ public:
             return plain;
         }
         std::string text = lowerCase(word_);
-        if (text == "nan" || text == "-nan") {
+        constexpr std::array noNumbers{"nan", "-nan", "inf", "-inf", "null", "na"};
+        if (std::ranges::find(noNumbers, text) != noNumbers.end()) {
             return NAN;
         }
         std::ranges::replace(text, ',', '.');
@@ -66,6 +73,13 @@ public:
 
 private:
     static constexpr std::size_t longestWord = 1000;
+    static constexpr int dosEndOfFile = 0x1a;
+
+    [[noreturn]] void failAsNotText() const {
+        fail("this is not text; terrain must be a PNG or an ESRI ASCII grid, which \"gdal_translate -of "
+             "AAIGrid\" "
+             "makes from other formats");
+    }
 
     std::streambuf& input_;
     std::string word_;
@@ -106,8 +120,9 @@ using GridHeader = std::map<std::string, double>;
 
 /// Only the size and the no-data value matter: a desert has no place on Earth and no physical scale.
 GridHeader readGridHeader(WordReader& words) {
-    const std::vector<std::string> keys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
-                                        "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+    const std::vector<std::string> keys{"ncols",     "nrows",     "xllcorner", "yllcorner",
+                                        "xllcenter", "yllcenter", "xllcentre", "yllcentre",
+                                        "cellsize",  "dx",        "dy",        "nodata_value"};
     GridHeader header;
     for (; !words.word().empty() && !words.number(); words.next()) {
         const std::string key = lowerCase(words.word());
@@ -152,9 +167,12 @@ Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progres
     Raster raster = startRaster(static_cast<std::int64_t>(header["ncols"]),
                                 static_cast<std::int64_t>(header["nrows"]), checkSize);
     const double noData = header.emplace("nodata_value", -9999).first->second;
-    // A float32 marker such as -3.4028235e38 is often written with other digits in the header than below.
+    // The cells are often float32 and the header is not, so the same marker has other digits there.
     const auto isNoData = [noData](double value) {
-        return value == noData || (std::abs(noData) > 1e30 && std::abs(value / noData - 1) < 1e-4);
+        return value == noData ||
+               (std::abs(noData) <= 1e30 && value != std::floor(value) &&
+                std::abs(value - noData) < 1e-7 * std::abs(noData)) ||
+               (std::abs(noData) > 1e30 && std::abs(value / noData - 1) < 1e-4);
     };
 
     const auto promised = static_cast<std::size_t>(raster.width) * raster.height;

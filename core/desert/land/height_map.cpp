@@ -6,6 +6,7 @@
 #include "desert/model.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
@@ -16,6 +17,22 @@ namespace cellarium::desert {
 namespace {
 
 constexpr int firstByteOfPng = 0x89;
+
+/// Files often hold a usual marker for missing data without declaring it. One such cell would count as a pit
+/// so deep that all real land looks flat. It is taken for a marker unless other values are that low too.
+Raster withoutStrayMarkers(Raster raster, const Progress& progress) {
+    constexpr double belowAllSeaFloor = -12'000;
+    CancelChecker checker(progress, 1 << 14);
+    const auto isMarker = [&](double value) {
+        checker.turn();
+        return value == -32768 || value == -32767 || value == -99999 || std::abs(value / FLT_MAX + 1) < 1e-4;
+    };
+    if (std::ranges::none_of(raster.values,
+                             [&](double value) { return !isMarker(value) && value < belowAllSeaFloor; })) {
+        std::ranges::replace_if(raster.values, isMarker, NAN);
+    }
+    return raster;
+}
 
 HeightMap scaledToUnit(const Raster& raster, const Progress& progress) {
     CancelChecker checker(progress, 1 << 14);
@@ -117,7 +134,8 @@ Raster startRaster(std::int64_t width, std::int64_t height, SizeCheck checkSize)
 
 HeightMap readHeightMap(const std::string& path, SizeCheck checkSize, Progress& progress) {
     return namingSource(path, [&] {
-        HeightMap map = scaledToUnit(readRaster(path, checkSize, progress), progress);
+        HeightMap map =
+            scaledToUnit(withoutStrayMarkers(readRaster(path, checkSize, progress), progress), progress);
         fillGaps(map, progress);
         return map;
     });

@@ -73,10 +73,42 @@ private:
 /// Red, green, blue and alpha, of 16 bits each, high byte first.
 constexpr std::size_t bytesPerPixel = 8;
 
-/// Rec. 709 luma in whole numbers, so that a grey keeps its exact place. Transparent pixels have no data.
-double brightnessOf(const png_byte* pixel) {
-    const auto channel = [pixel](int index) { return pixel[2 * index] << 8 | pixel[2 * index + 1]; };
-    return channel(3) == 0 ? NAN : (2126 * channel(0) + 7152 * channel(1) + 722 * channel(2)) / 10000.0;
+struct MapPixel {
+    int red, green, blue, alpha;
+};
+
+MapPixel pixelAt(const Pages& pixels, std::int64_t cell) {
+    const png_byte* bytes = pixels.as<png_byte>() + cell * bytesPerPixel;
+    const auto channel = [bytes](int index) { return bytes[2 * index] << 8 | bytes[2 * index + 1]; };
+    return {channel(0), channel(1), channel(2), channel(3)};
+}
+
+/// Rec. 709 luma in whole numbers, so that a grey keeps its exact place.
+double brightnessOf(const MapPixel& pixel) {
+    return (2126 * pixel.red + 7152 * pixel.green + 722 * pixel.blue) / 10000.0;
+}
+
+constexpr int widenedOne = 0x101; ///< What 1 in an 8-bit channel becomes.
+
+/// A Terrain-RGB tile counts tenths of a metre from -10,000 m, in a number whose three bytes are its
+/// channels.
+double terrainRgbHeightOf(const MapPixel& pixel) {
+    return ((pixel.red >> 8 << 16) + (pixel.green >> 8 << 8) + (pixel.blue >> 8)) / 10.0 - 10'000;
+}
+
+/// So its red is 1 or 2 on all the Earth's land, and 0 in the deep sea. No picture meant for the eye is like
+/// that.
+bool isTerrainRgb(const Pages& pixels, std::int64_t count, CancelChecker& checker) {
+    bool hasLand = false;
+    for (std::int64_t cell = 0; cell < count; ++cell) {
+        checker.turn();
+        const MapPixel pixel = pixelAt(pixels, cell);
+        if (pixel.alpha != 0 && (pixel.red > 2 * widenedOne || pixel.red % widenedOne != 0)) {
+            return false;
+        }
+        hasLand = hasLand || (pixel.alpha != 0 && pixel.red > 0 && pixel.green != pixel.red);
+    }
+    return hasLand;
 }
 
 } // namespace
@@ -107,9 +139,11 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progres
         png_read_end(png, nullptr);
     });
     CancelChecker checker(progress, 1 << 14);
+    const auto heightOf = isTerrainRgb(pixels, width * height, checker) ? terrainRgbHeightOf : brightnessOf;
     for (std::int64_t cell = 0; cell < width * height; ++cell) {
         checker.turn();
-        raster.values.push_back(brightnessOf(pixels.as<png_byte>() + cell * bytesPerPixel));
+        const MapPixel pixel = pixelAt(pixels, cell);
+        raster.values.push_back(pixel.alpha == 0 ? NAN : heightOf(pixel));
     }
     return raster;
 }

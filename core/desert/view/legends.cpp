@@ -77,6 +77,10 @@ std::vector<ViewSpec> viewSpecs() {
                          {bare},
                          whileEvolving()});
     }
+    views.push_back({"elevation",
+                     "Elevation",
+                     "The height of the land, with a contour at each sixteenth of the relief.",
+                     {{"Share of the relief", rampOf(ramps::elevation), {"0", "0.25", "0.5", "0.75", "1"}}}});
     return views;
 }
 

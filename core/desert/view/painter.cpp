@@ -28,6 +28,7 @@ Scenery sceneryFor(const Sky& sky, const Parameters& parameters, const PaintStyl
             .clouds =
                 style.shows(cloudLayer()) && parameters.climate.rainfall != Rainfall::Steady ? 0.45F : 0,
             .stormThreshold = sky.threshold,
+            .relief = static_cast<float>(std::max(parameters.relief, 1.0)),
             .groundColours = {grounds[0].colour, grounds[1].colour, grounds[2].colour, grounds[3].colour},
             .highlights = parameters.evolves && style.highlight,
             .highlighted = style.highlight.value_or(0)};
@@ -122,13 +123,14 @@ public:
         for (int plane = 0; plane < planeCount; ++plane) {
             run.fields[plane] = floats_.pick(state_.fields.row(y, Field{plane}));
         }
-        for (const Property property : {Property::Retention, Property::Catalysis, Property::Ground}) {
+        for (const Property property :
+             {Property::Elevation, Property::Retention, Property::Catalysis, Property::Ground}) {
             run.land[static_cast<int>(property)] = floats_.pick(state_.land().row(y, property));
         }
         if (!state_.genomes.empty()) {
             run.genomes = genomes_.pick(state_.genomes.row(y));
         }
-        if (view_ == View::Landscape) {
+        if (view_ == View::Landscape || view_ == View::Elevation) {
             addNeighbours(run, y);
             addStorms(run, y);
         }
@@ -175,7 +177,7 @@ std::vector<LayerSpec> layerSpecs() {
 
 void paintDesert(const State& state, const Parameters& parameters, const Machine& machine,
                  const Viewport& viewport, const PaintStyle& style, Image& image) {
-    if (style.view > static_cast<std::size_t>(View::Thorns)) {
+    if (style.view > static_cast<std::size_t>(View::Elevation)) {
         throw Error(fmt::format("the desert has no view number {}", style.view));
     }
     const Grid& grid = parameters.grid;

@@ -10,6 +10,14 @@
 namespace cellarium::desert {
 namespace {
 
+/// Of each field's line in any plot, in the order of Field.
+constexpr std::uint32_t fieldColours[planeCount] = {0x2b8fdd, 0x8d939e, 0xb765d1,
+                                                    0xd99a1c, 0xe2573f, 0x36a852};
+
+Rgb colourOf(Field field) {
+    return Rgb::fromHex(fieldColours[static_cast<int>(field)]);
+}
+
 double inUnits(std::int64_t quanta) {
     return static_cast<double>(quanta) / quantaPerUnit;
 }
@@ -17,7 +25,7 @@ double inUnits(std::int64_t quanta) {
 void addBudget(Readings& readings, const std::string& key, const std::string& label, const Account& account,
                std::int64_t stored) {
     const std::string chart = label + " budget";
-    readings.push_back({key + "_budget.initial", label + " at the start", inUnits(account.initial)});
+    readings.push_back({key + "_budget.initial", label + " at the start", inUnits(account.initial), chart});
     readings.push_back({key + "_budget.in", label + " in", inUnits(account.in), chart});
     readings.push_back({key + "_budget.out", label + " out", inUnits(account.out), chart});
     readings.push_back({key + "_budget.stored", label + " stored", inUnits(stored), chart});
@@ -70,7 +78,7 @@ Readings cellReadings(const State& state, const Parameters& parameters, simd::Is
         const FieldSpec& spec = fieldSpecs()[field];
         readings.push_back({spec.name, spec.label,
                             Field{field} == Field::Water ? state.waterAt(x, y) : *cell.fields[field],
-                            "Fields"});
+                            "Fields", false, colourOf(Field{field})});
     }
     const float storm = Weather(parameters, state.step, isa).stormAt(x, y);
     readings.push_back({"storm", "Storm strength", double{storm}, "Conditions"});
@@ -93,11 +101,12 @@ Readings worldReadings(const State& state, const Parameters& parameters, const M
         const FieldSpec& spec = fieldSpecs()[index];
         const bool headline = field == Field::Water || field == Field::Heat || field == Field::Life;
         const std::int64_t quanta = field == Field::Water ? totals.water() : totals.of(field);
-        readings.push_back(
-            {"means." + spec.name, "Mean " + spec.name, inUnits(quanta) / cells, "Means", headline});
+        readings.push_back({"means." + spec.name, "Mean " + spec.name, inUnits(quanta) / cells, "Means",
+                            headline, colourOf(field)});
     }
     const std::string shares = "Share of the land";
-    readings.push_back({"life_cover", "Life cover", static_cast<double>(totals.livingCells) / cells, shares});
+    readings.push_back({"life_cover", "Life cover", static_cast<double>(totals.livingCells) / cells, shares,
+                        false, colourOf(Field::Life)});
     readings.push_back(
         {"suitable_area", "Suitable area", static_cast<double>(totals.suitableCells) / cells, shares});
     addBudget(readings, "water", "Water", state.ledger.water, totals.water());

@@ -164,6 +164,19 @@ Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
                    scenery.clouds * stormOver(cells, scenery.stormThreshold));
 }
 
+/// A contour runs through each cell that lies in a higher band than one of its neighbours.
+Colours contourMapOf(const Patch& cells, float relief) {
+    const Neighbours<float>& around = cells.run.elevationAround;
+    const auto bandOf = [relief](Floats elevation) {
+        return xsimd::floor(contoursPerRelief / relief * elevation);
+    };
+    const Floats lowest = xsimd::min(xsimd::min(load(around.left + cells.x), load(around.right + cells.x)),
+                                     xsimd::min(load(around.above + cells.x), load(around.below + cells.x)));
+    const Floats elevation = cells[Property::Elevation];
+    return scaled(onRamp(ramps::elevation, quotient(elevation, relief)),
+                  xsimd::select(bandOf(elevation) > bandOf(lowest), Floats(0.68F), Floats(1)));
+}
+
 /// Paints a run in the colours that a function gives for each vector of it.
 struct RunPainter {
     const CellRun& cells;
@@ -218,6 +231,9 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
         });
     case View::Suitability:
         return paintWith([](const Patch& cells) { return onRamp(ramps::suitability, suitabilityOf(cells)); });
+    case View::Elevation:
+        return paintWith(
+            [relief = scenery.relief](const Patch& cells) { return contourMapOf(cells, relief); });
     case View::Species:
     case View::Leaves:
     case View::Roots:

@@ -7,7 +7,7 @@
 
 namespace cellarium::desert {
 
-/// The last four are in the order of Gene.
+/// Those of the genes are in the order of Gene.
 enum class View {
     Landscape,
     Water,
@@ -20,7 +20,8 @@ enum class View {
     Leaves,
     Roots,
     Grazing,
-    Thorns
+    Thorns,
+    Elevation
 };
 
 /// Ramps of evenly spaced colours, as 0xRRGGBB, for both the pictures and their legends.
@@ -35,6 +36,7 @@ inline constexpr std::uint32_t suitability[] = {0x440154, 0x3b528b, 0x21918c, 0x
 inline constexpr std::uint32_t openWater[] = {0x4fc3cf, 0x12508c};
 inline constexpr std::uint32_t vegetation[] = {0x6fae3a, 0x14602f};
 inline constexpr std::uint32_t trait[] = {0x3d4fb8, 0x2f9bc4, 0x63c9a0, 0xd6e260, 0xfff7c8};
+inline constexpr std::uint32_t elevation[] = {0x3f7d5c, 0xa9bd7a, 0xe3cf8f, 0xb98556, 0xf4eee6};
 /// A circle: it ends where it starts.
 inline constexpr std::uint32_t hues[] = {0xf0524f, 0xf5b83d, 0x7fd348, 0x2fd0b5,
                                          0x4590f5, 0xc46af0, 0xf0524f};
@@ -44,6 +46,9 @@ inline constexpr std::uint32_t crustColour = 0xfffaf6;
 inline constexpr std::uint32_t dampColour = 0x7a4a2a;
 inline constexpr std::uint32_t cloudColour = 0x76839c;
 inline constexpr std::uint32_t bareColour = 0x26242a; ///< In the views of genes.
+
+/// Contour lines from elevation 0 to the relief.
+inline constexpr int contoursPerRelief = 16;
 
 /// The values of the four neighbours of each cell in a run.
 template <class Value>
@@ -60,7 +65,7 @@ struct CellRun {
     const float* fields[planeCount]{};
     const float* land[planeCount]{};
     const Genome* genomes = nullptr; ///< Null unless life evolves.
-    // For the landscape only.
+    // For the landscape and the view of elevation only.
     Neighbours<float> elevationAround;
     Neighbours<float> lifeAround;
     Neighbours<Genome> genomesAround;
@@ -74,6 +79,7 @@ struct Scenery {
     float night;  ///< From 0 by day to 1.
     float clouds; ///< How far the heart of a storm hides the ground.
     float stormThreshold;
+    float relief; ///< Above 0.
     std::uint32_t groundColours[groundCount];
     bool highlights; ///< In any view, all is dimmed but the life that has this genome:
     Genome highlighted;
