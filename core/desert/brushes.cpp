@@ -73,7 +73,7 @@ std::vector<Brush> makeBrushes() {
                 genomeOf(fullGene, fullGene / 2, 0, fullGene, 170));
     addPlanting("grazer", "Release grazers", "a grazer, which eats plants",
                 genomeOf(fullGene / 2, 0, fullGene, 0, 240));
-    addPlanting("probed", "Plant the probed species", "the species under the probe", std::nullopt);
+    addPlanting("probed", "Plant the probed life", "the species under the probe", std::nullopt);
     return all;
 }
 

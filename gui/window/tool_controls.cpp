@@ -160,7 +160,7 @@ private:
         strength_->setFocusPolicy(Qt::TabFocus);
         strength_->setRange(1, 100);
         strength_->setValue(50);
-        strength_->setFixedWidth(90);
+        strength_->setFixedWidth(70);
         if (std::ranges::any_of(brushes_, &BrushSpec::hasStrength)) {
             bar_.addWidget(plainLabel(tr("Strength")));
             bar_.addWidget(strength_);

@@ -130,19 +130,19 @@ TEST(DesertScenarios, TigerBushHasBandsThatCreepUphillAndStandFurtherApartWithLe
 }
 
 TEST(DesertScenarios, PastTheTippingPointOnlyReplantingBringsTheShrubsBack) {
-    const auto world = openScenario("tipping-point");
+    const auto world = openScenario("tipping-point", {{"width", "96"}, {"height", "96"}});
     const std::string usualRain = world->settings().text("rain");
-    run(*world, 6000);
-    EXPECT_GT(statistic(*world, "life_cover"), 0.25);
+    run(*world, 20'000);
+    EXPECT_GT(statistic(*world, "life_cover"), 0.4);
     change(*world, {{"rain", "0.0002"}});
     run(*world, 9000);
     EXPECT_LT(statistic(*world, "life_cover"), 0.005);
     change(*world, {{"rain", usualRain}});
-    run(*world, 6000);
+    run(*world, 15'000);
     EXPECT_LT(statistic(*world, "life_cover"), 0.005);
-    world->brush({"plant-shrub", {40, 100}, {120, 100}, 24, 0.5});
-    run(*world, 4000);
-    EXPECT_GT(statistic(*world, "life_cover"), 0.05);
+    world->brush({"plant-shrub", {48, 48}, {48, 48}, 24, 0.5});
+    run(*world, 8000);
+    EXPECT_GT(statistic(*world, "life_cover"), 0.1);
 }
 
 TEST(DesertScenarios, InTheArmsRaceGrazersThornsAndPlantsRiseInTurnAndAllStay) {
