@@ -31,7 +31,8 @@ struct DesertRun {
             throw Skipped{"too few cores"};
         }
         Settings settings(desert::kind().settings);
-        settings.assign({{"width", std::to_string(side)}, {"height", std::to_string(side)}, {"preset", preset}});
+        settings.assign(
+            {{"width", std::to_string(side)}, {"height", std::to_string(side)}, {"preset", preset}});
         Progress progress;
         return desert::kind().create(settings, {isa, Workers(threads)}, progress);
     }
@@ -43,7 +44,8 @@ constexpr int stepsInADay = 2400;
 
 std::unique_ptr<World> livingDesert(const DesertRun& run) {
     auto world = run.make();
-    secondsToAdvance(*world, stepsInADay * (run.preset == "living" ? 1 : 5)); // Plants take some days to evolve.
+    secondsToAdvance(*world,
+                     stepsInADay * (run.preset == "living" ? 1 : 5)); // Plants take some days to evolve.
     return world;
 }
 
@@ -211,16 +213,22 @@ void addDesertTargets() {
               [] { return measureDesertFrames(3, {}); });
     addTarget("desert/Evolving, of the rate of living", atLeast(0.5, "%"), compareDesertPresets);
     for (const std::string preset : {"living", "evolving"}) {
-        const auto named = [&](const std::string& what) { return fmt::format("desert/{}, {}", what, preset); };
-        const auto on = [preset](int side, int threads) { return DesertRun{side, threads, simd::bestIsa(), preset}; };
+        const auto named = [&](const std::string& what) {
+            return fmt::format("desert/{}, {}", what, preset);
+        };
+        const auto on = [preset](int side, int threads) {
+            return DesertRun{side, threads, simd::bestIsa(), preset};
+        };
         for (const int steps : {48, 300}) {
-            addTarget(named(fmt::format("The first {} steps at 2048², of the 512² rate", steps)), atLeast(0.85, "%"),
-                      [=] { return compareFreshDeserts(preset, steps); });
+            addTarget(named(fmt::format("The first {} steps at 2048², of the 512² rate", steps)),
+                      atLeast(0.85, "%"), [=] { return compareFreshDeserts(preset, steps); });
         }
-        addTarget(named("Memory a cell, 4096²"), atMost(90, " bytes"), [=] { return measureDesertMemory(preset); });
+        addTarget(named("Memory a cell, 4096²"), atMost(90, " bytes"),
+                  [=] { return measureDesertMemory(preset); });
         addTarget(named("Two threads against one, 2048²"), atLeast(1.8, "×"),
                   [=] { return compareDeserts(on(2048, 2), on(2048, 1), 16, 10); });
-        addTarget(named("Painting the slowest view of 512²"), atMost(2, " steps"), [=] { return measureDesertViews(preset); });
+        addTarget(named("Painting the slowest view of 512²"), atMost(2, " steps"),
+                  [=] { return measureDesertViews(preset); });
         addTarget(named("24 steps, picture and statistics on two cores, of a frame"), atMost(1, "%"),
                   [=] { return measureDesertFrames(24, on(512, 2)); });
     }

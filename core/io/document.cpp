@@ -151,6 +151,10 @@ Document createDocument(const WorldKind& kind, Settings settings, const Assignme
             document.warnings.push_back(
                 fmt::format("The other settings make {} {}, not {}.", name, taken, excerpt(text)));
         }
+        if (const Condition& needs = settings.spec(name).needs; !needs.holdsIn(settings)) {
+            document.warnings.push_back(fmt::format("The setting {} has no effect while {} is {}.", name,
+                                                    needs.setting, settings.text(needs.setting)));
+        }
     }
     return document;
 }

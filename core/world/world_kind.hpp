@@ -84,7 +84,7 @@ struct WorldKind {
     bool doublesSpeed = false; ///< Speeds go on in powers of two, not from 1 to 24 steps a frame.
 
     SettingsTable settings;
-    Assignments firstSight; ///< What the window opens on, until the user has settings of their own.
+    Assignments firstSight;      ///< What the window opens on, until the user has settings of their own.
     std::vector<ViewSpec> views; ///< The first is the default.
     std::vector<LayerSpec> layers;
     std::vector<BrushSpec> brushes; ///< The first is the default.

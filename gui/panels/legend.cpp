@@ -54,7 +54,9 @@ std::vector<ViewSpec> Legend::views() const {
     const std::vector<LegendSwatch>& states = session_.frame().states;
     if (states.empty()) {
         std::vector<ViewSpec> views = session_.kind().views;
-        const auto isAbsent = [this](const auto& part) { return !part.needs.holdsIn(session_.frame().settings); };
+        const auto isAbsent = [this](const auto& part) {
+            return !part.needs.holdsIn(session_.frame().settings);
+        };
         for (ViewSpec& view : views) {
             std::erase_if(view.scales, isAbsent);
             std::erase_if(view.swatches, isAbsent);

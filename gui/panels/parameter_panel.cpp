@@ -112,9 +112,11 @@ ParameterPanel::ParameterPanel(Session& session) {
             heading->setContentsMargins(0, 6, 0, 0);
             grid->addWidget(heading, grid->rowCount(), 0, 1, 3);
             QObject::connect(&session, &Session::settingsChanged, heading, [&session, &spec, heading] {
-                heading->setVisible(std::ranges::any_of(session.kind().settings, [&](const SettingSpec& each) {
-                    return each.group == spec.group && suits(each) && each.needs.holdsIn(session.frame().settings);
-                }));
+                heading->setVisible(
+                    std::ranges::any_of(session.kind().settings, [&](const SettingSpec& each) {
+                        return each.group == spec.group && suits(each) &&
+                               each.needs.holdsIn(session.frame().settings);
+                    }));
             });
         }
         QLabel* readout = noteLabel();

@@ -2,7 +2,8 @@
 
 namespace cellarium::gui {
 
-Assignments PresetMemory::impliedBy(const SettingSpec& spec, const std::string& text, const Settings& current) {
+Assignments PresetMemory::impliedBy(const SettingSpec& spec, const std::string& text,
+                                    const Settings& current) {
     if (spec.type != SettingType::Choice || text == current.text(spec.name)) {
         return spec.impliedBy(text);
     }

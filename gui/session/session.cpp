@@ -153,8 +153,9 @@ void Session::afterPostedWork(QObject* receiver, std::function<void()> then) {
 
 void Session::watch(const Condition& condition, QObject* receiver, std::function<void(bool)> follow) const {
     if (!condition.setting.empty()) {
-        connect(this, &Session::settingsChanged, receiver,
-                [this, condition, follow = std::move(follow)] { follow(condition.holdsIn(frame_.settings)); });
+        connect(this, &Session::settingsChanged, receiver, [this, condition, follow = std::move(follow)] {
+            follow(condition.holdsIn(frame_.settings));
+        });
     }
 }
 

@@ -155,8 +155,9 @@ void SettingsDialog::check() {
     QStringList refused;
     for (SettingField* field : fields_) {
         const SettingSpec& spec = field->spec();
-        const bool acts = spec.needs.setting.empty() ||
-                          std::ranges::count(spec.needs.choices, fieldOf(opened_.spec(spec.needs.setting)).text()) != 0;
+        const bool acts =
+            spec.needs.setting.empty() ||
+            std::ranges::count(spec.needs.choices, fieldOf(opened_.spec(spec.needs.setting)).text()) != 0;
         field->setIdle(acts ? QString() : onlyWhile(spec.needs, opened_));
         try {
             assignments.emplace_back(spec.name, toText(spec.parse(field->text())));

@@ -2,10 +2,10 @@
 
 #include "gui/support/theme.hpp"
 
-#include <QComboBox>
-#include <QStandardItemModel>
 #include <QApplication>
+#include <QComboBox>
 #include <QMessageBox>
+#include <QStandardItemModel>
 #include <QTimer>
 
 namespace cellarium::gui {

@@ -45,7 +45,8 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
                 settings.set(spec.name, choice.name);
                 session.createWorld(qt(spec.label), settings, done);
             } else {
-                Assignments changes = session.presets().impliedBy(spec, choice.name, session.frame().settings);
+                Assignments changes =
+                    session.presets().impliedBy(spec, choice.name, session.frame().settings);
                 changes.emplace(changes.begin(), spec.name, choice.name);
                 applySettings(session, &workspace, qt(spec.label), changes, done);
             }

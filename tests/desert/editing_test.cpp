@@ -38,7 +38,8 @@ TEST(DesertSettings, AResizeKeepsWhatFitsAndBooksTheRest) {
     PlainDesert before = PlainDesert::of(*world);
     const Settings resized = settingsWith({{"width", "75"}, {"height", "20"}}, world->settings());
     PlainDesert expected = PlainDesert::generate(resized);
-    for (const auto field : {&PlainDesert::water, &PlainDesert::minerals, &PlainDesert::dissolved, &PlainDesert::organics, &PlainDesert::heat, &PlainDesert::life}) {
+    for (const auto field : {&PlainDesert::water, &PlainDesert::minerals, &PlainDesert::dissolved,
+                             &PlainDesert::organics, &PlainDesert::heat, &PlainDesert::life}) {
         for (int y = 0; y < 20; ++y) {
             std::copy_n(&(before.*field)[y * 60], 60, &(expected.*field)[y * 75]);
         }
@@ -156,7 +157,12 @@ TEST(DesertBrushes, EachEditsTheWorldAndKeepsTheLedger) {
             world->brush({"plant-shrub", {59, 0}, {59, 0}, 3});
         }
         const std::uint64_t before = world->checksum();
-        world->brush({.brush = brush.name, .from = {-20, 5}, .to = {90, 44}, .size = 30, .strength = 0.37, .sample = Position{59, 0}});
+        world->brush({.brush = brush.name,
+                      .from = {-20, 5},
+                      .to = {90, 44},
+                      .size = 30,
+                      .strength = 0.37,
+                      .sample = Position{59, 0}});
         EXPECT_NE(world->checksum(), before);
         EXPECT_TRUE(ledgersClose(*world));
         PlainDesert plain = plainCopyOf(*world);

@@ -46,6 +46,13 @@ std::unique_ptr<World> openScenario(const std::string& name, const Assignments& 
         .world;
 }
 
+TEST(DesertScenarios, AFlagThatThePresetIgnoresWarns) {
+    Progress progress;
+    const Document document =
+        io::createDocument(kind(), sized(16, 16), {{"mutation", "0"}}, oneThread(), progress);
+    EXPECT_EQ(document.warnings, Warnings{"The setting mutation has no effect while preset is living."});
+}
+
 TEST(DesertScenarios, InTheLongDroughtNoRainFallsAndLifeBloomsOnce) {
     const auto world = openScenario("long-drought", {{"width", "128"}, {"height", "128"}});
     run(*world, 3000);

@@ -9,13 +9,13 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDir>
+#include <QDockWidget>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSlider>
 #include <QSpinBox>
-#include <QDockWidget>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -56,7 +56,8 @@ TEST_F(LaboratoryTest, APresetThatIsLeftAndChosenAgainKeepsTheScenariosSettings)
 TEST_F(LaboratoryTest, ViewsBrushesAndSlidersOfGenesNeedTheEvolvingPreset) {
     openDesert();
     const auto available = [&] {
-        return std::tuple(find<QAction>("view-roots").isEnabled(), find<QAction>("brush-plant-shrub").isEnabled(),
+        return std::tuple(find<QAction>("view-roots").isEnabled(),
+                          find<QAction>("brush-plant-shrub").isEnabled(),
                           !find<QSlider>("slider-mutation").isHidden());
     };
     EXPECT_EQ(available(), std::tuple(false, false, false));

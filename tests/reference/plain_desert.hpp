@@ -33,8 +33,8 @@ struct PlainWeather {
     bool steady;
 };
 
-/// The desert as docs/desert-model.md and docs/desert-evolution.md read, one cell and one formula at a time. It shares no code with the
-/// core.
+/// The desert as docs/desert-model.md and docs/desert-evolution.md read, one cell and one formula at a time.
+/// It shares no code with the core.
 struct PlainDesert {
     Settings settings;
     std::int64_t step = 0;

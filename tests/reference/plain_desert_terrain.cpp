@@ -159,8 +159,8 @@ struct SplinePlace {
         first = static_cast<int>(place);
         const auto f = static_cast<float>(place - first);
         const float g = 1 - f;
-        weights = {g * g * g * (1.0F / 6), 2.0F / 3 - f * f * (1 - 0.5F * f), 2.0F / 3 - g * g * (1 - 0.5F * g),
-                   f * f * f * (1.0F / 6)};
+        weights = {g * g * g * (1.0F / 6), 2.0F / 3 - f * f * (1 - 0.5F * f),
+                   2.0F / 3 - g * g * (1 - 0.5F * g), f * f * f * (1.0F / 6)};
     }
 
     int first;
@@ -180,8 +180,9 @@ std::vector<float> plainRoundStorms(const Settings& settings, double t) {
         const std::uint32_t h = desertHash(seed, 50, node / m, node % m);
         const double time = t / 1500 + h / 0x1p32;
         const auto j = static_cast<std::uint32_t>(time);
-        nodes.push_back(static_cast<float>(
-            1.57 * plainLerp(desertUnit(desertMix(h + j)), desertUnit(desertMix(h + j + 1)), plainSmooth(time - j))));
+        nodes.push_back(
+            static_cast<float>(1.57 * plainLerp(desertUnit(desertMix(h + j)),
+                                                desertUnit(desertMix(h + j + 1)), plainSmooth(time - j))));
     }
     std::vector<float> sums;
     for (int cell = 0; cell < width * height; ++cell) {
@@ -242,7 +243,8 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
     const std::string names[] = {"sand", "rock", "clay", "flat"};
     const std::string form = settings.text("land");
     if (form != "hills") {
-        std::ranges::fill(land.ground, static_cast<float>(std::ranges::find(names, settings.text("ground")) - names));
+        std::ranges::fill(land.ground,
+                          static_cast<float>(std::ranges::find(names, settings.text("ground")) - names));
     }
     const double albedos[] = {0.35, 0.18, 0.25, 0.70};
     for (int cell = 0; cell < shape.width * shape.height; ++cell) {
@@ -266,7 +268,8 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
 }
 
 PlainWeather::PlainWeather(const Settings& settings, std::int64_t step)
-    : width(static_cast<int>(settings[SettingKey<std::int64_t>{"width"}])), steady(settings.text("weather") == "steady") {
+    : width(static_cast<int>(settings[SettingKey<std::int64_t>{"width"}])),
+      steady(settings.text("weather") == "steady") {
     const auto wave = [](double x) { return 2 * plainSmooth(std::abs(2 * (x - std::floor(x)) - 1)) - 1; };
     const auto t = static_cast<double>(step);
     const double phase = t / settings[SettingKey<double>{"day"}];
@@ -308,8 +311,9 @@ float PlainWeather::stormAt(int x, int y) const {
     if (steady) {
         return 1;
     }
-    const float sum = !roundStorms.empty() ? roundStorms[y * width + x] : columns[0][x] * rows[0][y] + columns[1][x] * rows[1][y] + columns[2][x] * rows[2][y] +
-                      columns[3][x] * rows[3][y];
+    const float sum = !roundStorms.empty() ? roundStorms[y * width + x]
+                                           : columns[0][x] * rows[0][y] + columns[1][x] * rows[1][y] +
+                                                 columns[2][x] * rows[2][y] + columns[3][x] * rows[3][y];
     return std::clamp(2 * (sum - threshold), 0.0F, 1.0F);
 }
 
