@@ -58,8 +58,9 @@ inline PlainDesert plainCopyOf(const DesertWorld& world) {
     const State& state = world.state();
     const int width = state.fields.width();
     for (int cell = 0; cell < state.lakes.width() * state.lakes.height(); ++cell) {
-        plain.water[cell] = state.fields.row(cell / width, Field::Water)[cell % width];
-        plain.lake[cell] = static_cast<float>(state.lakes.row(cell / width)[cell % width]) / 16;
+        const auto [y, x] = std::div(cell, width);
+        plain.water[cell] = state.fields.row(y, Field::Water)[x];
+        plain.lake[cell] = static_cast<float>(state.lakes.row(y)[x]) / 16;
     }
     return plain;
 }

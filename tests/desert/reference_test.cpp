@@ -65,12 +65,13 @@ State randomState(const Settings& settings, std::mt19937& random) {
             if (!state.lakes.empty() && random() % 8 == 0) {
                 state.set(Field::Water, x, y, random() % 20 == 0 ? 5000 : upTo(40));
             }
-            if (!state.genomes.empty()) {
-                state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : static_cast<Genome>(random());
-                if (x / 24 % 3 == 1) { // Whole vectors without life take a short cut.
-                    state.set(Field::Life, x, y, 0);
-                }
-            }
+        }
+    }
+    for (int cell = 0; cell < state.genomes.width() * state.genomes.height(); ++cell) {
+        const auto [y, x] = std::div(cell, grid.width);
+        state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : static_cast<Genome>(random());
+        if (x / 24 % 3 == 1) { // Whole vectors without life take a short cut.
+            state.set(Field::Life, x, y, 0);
         }
     }
     state.step = random() % 100'000;
