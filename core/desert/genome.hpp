@@ -42,10 +42,10 @@ struct LifeKindSpec {
 /// In the order of LifeKind. The colours differ in lightness, so that they can be told apart without red or
 /// green.
 inline constexpr LifeKindSpec lifeKinds[lifeKindCount]{
-    {"microbe", "microbes", "Microbes", 0xecd02c},
-    {"plant", "plants", "Plants", 0x5c9e38},
-    {"thorny", "thorny", "Thorn bushes", 0x1a4842},
-    {"grazer", "grazers", "Grazers", 0xc4466e},
+    {"microbe", "microbes", "Microbes", 0xc4b83c},
+    {"plant", "plants", "Plants", 0x4f8f38},
+    {"thorny", "thorny", "Thorn bushes", 0x173f38},
+    {"grazer", "grazers", "Grazers", 0x94486a},
 };
 
 [[gnu::always_inline]] constexpr int shiftOf(Gene gene) {

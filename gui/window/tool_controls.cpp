@@ -165,7 +165,6 @@ private:
             bar_.addWidget(plainLabel(tr("Strength")));
             bar_.addWidget(strength_);
             QLabel* readout = plainLabel();
-            readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("100%"));
             const auto show = [readout](int percent) { readout->setText(tr("%1%").arg(percent)); };
             connect(strength_, &QSlider::valueChanged, readout, show);
             show(strength_->value());
