@@ -102,8 +102,8 @@ std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const
     Setup setup = readSetup(settings, machine, progress);
     State state(landFor(setup, machine, progress), Parameters(setup.settings), machine, progress);
     auto world = std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
-    world->stepper_.prepare(world->state_, machine,
-                            progress); // It gets the pages that the terrain has just freed.
+    // Now it gets the pages that the terrain has just freed.
+    world->stepper_.prepare(world->state_, machine, progress);
     return world;
 }
 

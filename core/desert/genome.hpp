@@ -13,7 +13,6 @@ inline constexpr int geneCount = 4;
 inline constexpr int geneBits = 6;
 inline constexpr std::uint32_t fullGene = 63;
 inline constexpr int hueShift = geneCount * geneBits;
-inline constexpr Genome allGenes = (1U << hueShift) - 1;
 
 struct GeneSpec {
     const char* name;

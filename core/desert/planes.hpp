@@ -14,8 +14,6 @@ namespace cellarium::desert {
 template <class Value, int Count = 1, class Name = int>
 class Planes {
 public:
-    static constexpr int count = Count;
-
     /// No cells.
     Planes() = default;
     /// Throws a BudgetError.

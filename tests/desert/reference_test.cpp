@@ -69,7 +69,8 @@ State randomState(const Settings& settings, std::mt19937& random) {
     }
     for (int cell = 0; cell < state.genomes.width() * state.genomes.height(); ++cell) {
         const auto [y, x] = std::div(cell, grid.width);
-        state.genomes.row(y)[x] = random() % 4 == 0 ? allGenes : static_cast<Genome>(random());
+        state.genomes.row(y)[x] = random() % 4 == 0 ? genomeOf(fullGene, fullGene, fullGene, fullGene, 0)
+                                                    : static_cast<Genome>(random());
         if (x / 24 % 3 == 1) { // Whole vectors without life take a short cut.
             state.set(Field::Life, x, y, 0);
         }

@@ -76,9 +76,8 @@ private:
     static constexpr int dosEndOfFile = 0x1a;
 
     [[noreturn]] void failAsNotText() const {
-        fail("this is not text; terrain must be a PNG or an ESRI ASCII grid, which \"gdal_translate -of "
-             "AAIGrid\" "
-             "makes from other formats");
+        fail("this is not text; terrain must be a PNG or an ESRI ASCII grid, which "
+             "\"gdal_translate -of AAIGrid\" makes from other formats");
     }
 
     std::streambuf& input_;

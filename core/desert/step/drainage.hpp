@@ -12,15 +12,18 @@ Flows drainEdges(Row& row, const Columns& columns, int worldWidth, bool wholeRow
     Ints waterOut = 0;
     Ints matterOut = 0;
     const int lastVector = (columns.count - 1) / lanes * lanes;
-    for (int x = 0; x <= lastVector; x += wholeRow || x == lastVector ? lanes : lastVector) {
+    for (int x = 0; x <= lastVector; x += lanes) {
+        if (!wholeRow && x != 0 && x != lastVector) {
+            continue; // Only the two ends of a tile can be the world's.
+        }
         const Floats place = xsimd::to_float(Ints::load_aligned(columns.worldX + x));
         const Floats fromEdge = xsimd::min(place, static_cast<float>(worldWidth - 1) - place);
         const Floats water = load(row.water + x);
         const Floats dissolved = load(row.dissolved + x);
-        const Floats mobile = positivePart(water - (0.04F * unit + 0.3F * unit * load(row.retention + x)));
+        const Floats mobile = positivePart(water - heldByGround(row, x));
         const Floats drained = xsimd::select(fromEdge < Floats(wholeRow ? largestSide : 1.0F),
                                              rounded(atMost(mobile, largestAmount)), Floats(0));
-        const Floats concentration = quotient(positivePart(dissolved - 4.0F), water + 0.01F * unit);
+        const Floats concentration = concentrationOf(dissolved, water);
         const Floats carried = rounded(atMost(advection * (drained * concentration), largestAmount));
         store(row.water + x, water - drained);
         store(row.dissolved + x, dissolved - carried);

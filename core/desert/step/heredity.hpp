@@ -10,7 +10,7 @@ namespace {
 /// Call before rain falls on the row.
 void noteSeeding(Row& row, int count, float spread) {
     for (int x = 0; x < count; x += lanes) {
-        store(row.seeding + x, spread * atMost(16 / unit * load(row.water + x), 1));
+        store(row.seeding + x, spread * wetOf(load(row.water + x)));
     }
 }
 
@@ -133,7 +133,7 @@ private:
     }
 
     [[nodiscard]] Floats fluxBetween(const Stand& from, const Stand& to) const {
-        const Floats damp = atMost(16 / unit * xsimd::min(from.water, to.water), 1);
+        const Floats damp = wetOf(xsimd::min(from.water, to.water));
         const Floats pull = appetite_ * (to.grazing * from.forage - from.grazing * to.forage) +
                             crowding_ * (to.vigour - from.vigour);
         return rounded(damp * (spread_ * (from.life - to.life) + pull * xsimd::min(from.life, to.life)));

@@ -41,7 +41,7 @@ public:
           water_(at(row.water)),
           heat_(at(row.heat)),
           storm_(at(row.storm)),
-          wet_(atMost(16 / unit * water_, 1)),
+          wet_(wetOf(water_)),
           pond_(atMost(positivePart(scaledPlus(1 / unit, water_, -0.3F)), 1)),
           minerals_(at(row.minerals)),
           dissolved_(at(row.dissolved)),

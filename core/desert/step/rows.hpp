@@ -34,6 +34,22 @@ struct alignas(64) Row {
     Line bed, lake; ///< With deep lakes, the two parts of the elevation.
 };
 
+/// The water that the ground alone keeps from running off.
+inline Floats heldByGround(const Row& row, int x) {
+    return 0.04F * unit + 0.3F * unit * load(row.retention + x);
+}
+
+/// The model's C.
+inline Floats concentrationOf(Floats dissolved, Floats water) {
+    return quotient(positivePart(dissolved - 4.0F), water + 0.01F * unit);
+}
+
+/// The model's wet.
+template <class Numbers>
+Numbers wetOf(Numbers water) {
+    return atMost(16 / unit * water, 1);
+}
+
 /// Rain is looked for in blocks of this many columns.
 constexpr int blockColumns = 32;
 constexpr int tileBlocks = (tileColumns / blockColumns + lanes - 1) / lanes * lanes; ///< In whole vectors.

@@ -133,9 +133,8 @@ private:
     Side enter(const Row& row, int x) const {
         const Floats water = load(row.water + x);
         const Floats permeability = load(row.permeability + x);
-        const Floats concentration =
-            quotient(positivePart(load(row.dissolved + x) - 4.0F), water + 0.01F * unit);
-        Floats held = 0.04F * unit + 0.3F * unit * load(row.retention + x);
+        const Floats concentration = concentrationOf(load(row.dissolved + x), water);
+        Floats held = heldByGround(row, x);
         if constexpr (Evolves) {
             held += hold_ * traitOf(load(row.genome + x), Gene::Roots) * atMost(load(row.life + x), unit);
         }

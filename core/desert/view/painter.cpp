@@ -123,24 +123,30 @@ public:
         for (int plane = 0; plane < planeCount; ++plane) {
             run.fields[plane] = floats_.pick(state_.fields.row(y, Field{plane}));
         }
-        for (const Property property :
-             {Property::Elevation, Property::Retention, Property::Catalysis, Property::Ground}) {
+        for (const Property property : {Property::Retention, Property::Catalysis, Property::Ground}) {
             run.land[static_cast<int>(property)] = floats_.pick(state_.land().row(y, property));
         }
         if (!state_.genomes.empty()) {
             run.genomes = genomes_.pick(state_.genomes.row(y));
         }
-        if (view_ == View::Landscape || view_ == View::Elevation) {
-            addNeighbours(run, y);
+        if (view_ == View::Landscape) {
+            run.elevationAround = elevationAround(y);
+            addLifeAround(run, y);
             addStorms(run, y);
+        } else if (view_ == View::Elevation) {
+            run.land[static_cast<int>(Property::Elevation)] =
+                floats_.pick(state_.land().row(y, Property::Elevation));
+            run.elevationAround = elevationAround(y);
         }
         return run;
     }
 
 private:
-    void addNeighbours(CellRun& run, int y) {
-        run.elevationAround =
-            floats_.around(y, [&](int row) { return state_.land().row(row, Property::Elevation); });
+    Neighbours<float> elevationAround(int y) {
+        return floats_.around(y, [&](int row) { return state_.land().row(row, Property::Elevation); });
+    }
+
+    void addLifeAround(CellRun& run, int y) {
         if (run.genomes != nullptr) {
             run.lifeAround = floats_.around(y, [&](int row) { return state_.fields.row(row, Field::Life); });
             run.genomesAround = genomes_.around(y, [&](int row) { return state_.genomes.row(row); });

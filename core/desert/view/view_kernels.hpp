@@ -64,9 +64,9 @@ struct CellRun {
     int count = 0;
     const float* fields[planeCount]{};
     const float* land[planeCount]{};
-    const Genome* genomes = nullptr; ///< Null unless life evolves.
-    // For the landscape and the view of elevation only.
-    Neighbours<float> elevationAround;
+    const Genome* genomes = nullptr;   ///< Null unless life evolves.
+    Neighbours<float> elevationAround; ///< For the landscape and the view of elevation only.
+    // For the landscape only.
     Neighbours<float> lifeAround;
     Neighbours<Genome> genomesAround;
     const float* stormColumns[stormLayers]{};
