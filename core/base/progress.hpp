@@ -21,8 +21,7 @@ public:
 /// The watcher can make two requests:
 ///
 /// - **Cancel:** stop now. Stepping throws away the step under way and returns at the last whole one. Any
-/// other
-///   work throws Cancelled.
+///   other work throws Cancelled.
 /// - **Yield:** stepping returns at a whole step, and keeps what it has worked out. Any other work goes on.
 ///
 /// Inner work gets a part of its caller's Progress, never a new one, so that both requests reach it:
@@ -41,6 +40,8 @@ public:
     [[nodiscard]] Progress part(double from, double to) { return {this, this, from, to}; }
     /// A child whose reports go no further.
     [[nodiscard]] Progress quietPart() const { return {this, nullptr, 0, 0}; }
+    /// A quiet child that hears only Cancel, for stepping that is of no use half done.
+    [[nodiscard]] Progress unyieldingPart() const { return {this, nullptr, 0, 0, false}; }
 
     /// Says how much of the work is done, from 0 to 1.
     void report(double fraction) {
@@ -69,17 +70,19 @@ public:
     [[nodiscard]] bool shouldYield() const { return cancelled() || askedToYield(); }
 
 private:
-    Progress(const Progress* parent, Progress* reportsTo, double from, double to)
-        : parent_(parent), reportsTo_(reportsTo), from_(from), to_(to) {}
+    Progress(const Progress* parent, Progress* reportsTo, double from, double to, bool hearsYield = true)
+        : parent_(parent), reportsTo_(reportsTo), from_(from), to_(to), hearsYield_(hearsYield) {}
 
     [[nodiscard]] bool askedToYield() const {
-        return yielding_.load(std::memory_order_relaxed) || (parent_ != nullptr && parent_->askedToYield());
+        return yielding_.load(std::memory_order_relaxed) ||
+               (hearsYield_ && parent_ != nullptr && parent_->askedToYield());
     }
 
     const Progress* parent_ = nullptr;
     Progress* reportsTo_ = nullptr;
     double from_ = 0;
     double to_ = 1;
+    bool hearsYield_ = true;
     std::function<void()> onLook_;
     std::atomic<double> fraction_ = 0;
     std::atomic<bool> cancelled_ = false;

@@ -48,6 +48,8 @@ std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_vie
     }
     case SettingType::Colour:
         return parseColour(text);
+    case SettingType::Table:
+        return spec.normalise(text);
     case SettingType::Text:
     case SettingType::File:
     case SettingType::Folder:
@@ -68,12 +70,21 @@ bool isPreset(const SettingSpec& spec) {
 } // namespace
 
 bool Condition::holdsIn(const Settings& settings) const {
-    return setting.empty() || std::ranges::count(choices, settings.text(setting)) != 0;
+    return setting.empty() || holdsFor(settings.text(setting));
+}
+
+bool Condition::holdsFor(std::string_view value) const {
+    return choices.empty() ? !value.empty() : std::ranges::count(choices, value) != 0;
+}
+
+std::string Condition::toString() const {
+    return choices.empty() ? fmt::format("a {} file", setting)
+                           : fmt::format("{} = {}", setting, choices.front());
 }
 
 void Condition::require(const Settings& settings, std::string_view what) const {
     if (!holdsIn(settings)) {
-        throw SettingError(fmt::format("{} needs {} = {}", what, setting, choices.front()));
+        throw SettingError(fmt::format("{} needs {}", what, toString()));
     }
 }
 
@@ -112,6 +123,8 @@ std::string SettingSpec::allowed() const {
         return "a file name";
     case SettingType::Folder:
         return "a folder's name";
+    case SettingType::Table:
+        return "a table, or the name of its file";
     case SettingType::Text:
         break;
     }

@@ -15,8 +15,9 @@ namespace cellarium {
 /// Settings by name, as text: what flags and scenario files hold.
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
-/// Whole holds an int64, Real a double, Colour an Rgb, and the others a string.
-enum class SettingType { Whole, Real, Choice, Colour, Text, File, Folder };
+/// Whole holds an int64, Real a double, Colour an Rgb, and the others a string. A Table is text of several
+/// lines. It may be given as the name of a file, and then takes the file's text.
+enum class SettingType { Whole, Real, Choice, Colour, Text, File, Folder, Table };
 using SettingValue = std::variant<std::int64_t, double, std::string, Rgb>;
 
 /// What changing a setting does to a world that exists.
@@ -54,10 +55,14 @@ class Settings;
 
 /// Says that a setting, view, brush or field exists only while a Choice has one of some values.
 struct Condition {
-    std::string setting; ///< Empty where it always holds.
-    std::vector<std::string> choices;
+    std::string setting;              ///< Empty where it always holds.
+    std::vector<std::string> choices; ///< With none, it holds while a File is not empty.
 
     [[nodiscard]] bool holdsIn(const Settings& settings) const;
+    /// The same, by the value of its setting.
+    [[nodiscard]] bool holdsFor(std::string_view value) const;
+    /// "preset = evolving"
+    [[nodiscard]] std::string toString() const;
     /// Throws a SettingError unless it holds: "the view roots needs preset = evolving".
     void require(const Settings& settings, std::string_view what) const;
 };
@@ -76,17 +81,18 @@ struct SettingSpec {
     SettingEffect effect = SettingEffect::Live;
     bool isSize = false;    ///< Width, height or depth: in a dialog, a bad value becomes the default.
     bool onToolbar = false; ///< A Choice that is changed often.
-    /// Text only: gives the standard spelling, or throws an Error that says what is wrong.
+    bool startsRun = false; ///< It replaces every cell, so the window makes a new world when it changes.
+    /// Text and Table only: gives the standard spelling, or throws an Error that says what is wrong.
     std::string (*normalise)(std::string_view) = nullptr;
     /// Text only: the other settings that a valid text sets, as a Choice does.
     Assignments (*implied)(std::string_view) = nullptr;
-    /// Text only: whether a world that takes this text reads a file.
+    /// Whether a world that takes this text reads a file.
     bool (*namesFile)(std::string_view) = nullptr;
     bool hidden =
         false;       ///< The world keeps it, and nobody types it: it has no flag and no place in a dialog.
     Condition needs; ///< Otherwise it has no effect.
 
-    /// Throws a SettingError that names the setting and what it allows.
+    /// Throws a SettingError that names the setting and what it allows, or an Error for a Table's file.
     [[nodiscard]] SettingValue parse(std::string_view text) const;
     /// The other settings that a valid text sets.
     [[nodiscard]] Assignments impliedBy(std::string_view text) const;

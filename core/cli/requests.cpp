@@ -52,6 +52,11 @@ public:
         : kind_(kind), command_(program.add_subcommand(kind.name, wrapped(kind.summary))) {
         command_->add_option("FILE", file_, wrapped(fileHelp(kind)));
         for (const Flag& flag : runFlags(kind)) {
+            if (flag.valueName.empty()) {
+                const auto note = [this, name = flag.name] { typed_.emplace_back(name, ""); };
+                command_->add_flag_callback("--" + flag.name, note, wrapped(flag.help))->group(flag.group);
+                continue;
+            }
             const auto keep = [this, name = flag.name](const CLI::results_t& values) {
                 for (const std::string& value : values) {
                     typed_.emplace_back(name, value);

@@ -14,6 +14,8 @@ struct RunRequest {
     Machine machine;
     int wantedThreads = 0; ///< Where --threads was given.
     BigInt steps;
+    std::optional<std::string> until; ///< A StopCondition.
+    std::optional<BigInt> meanOver;   ///< In steps.
     std::optional<BigInt> every;
     std::vector<std::filesystem::path> outputs;
     std::optional<double> checkpointSeconds;

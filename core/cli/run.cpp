@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "benchmark/timing.hpp"
 #include "cli/commands.hpp"
+#include "cli/experiment.hpp"
 #include "cli/interruption.hpp"
 #include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
@@ -48,8 +49,8 @@ void requireInside(const World& world, const std::optional<Position>& cell, std:
 /// One run of a world, from its first step to its report.
 class Run {
 public:
-    Run(const RunRequest& request, World& world, Outputs& outputs)
-        : request_(request), world_(world), outputs_(outputs), start_(world.step()) {
+    Run(const RunRequest& request, World& world, Outputs& outputs, Experiment& experiment)
+        : request_(request), world_(world), outputs_(outputs), experiment_(experiment), start_(world.step()) {
         for (const Advice& advice : world.reviewJump(request.steps)) {
             warn({advice.message});
         }
@@ -59,10 +60,60 @@ public:
     void advance() {
         Progress progress;
         const ProgressBar bar("Running", progress);
-        if (!request_.checkpointSeconds) {
+        if (request_.checkpointSeconds) {
+            advanceWithCheckpoints(progress);
+        } else {
             advanceUntilAsked(progress);
-            return;
         }
+        const Interruption interruption(progress, Interruption::At::FirstSignal);
+        lookAtExperiment(progress); // The last step counts too.
+    }
+
+    [[nodiscard]] Report report() const {
+        Report report;
+        std::string stepLabel = request_.kind->stepName;
+        stepLabel.front() = static_cast<char>(std::toupper(stepLabel.front()));
+        report.add("world", "World", request_.kind->name);
+        report.add("step", stepLabel, world_.step());
+        report.addAll(world_.statistics());
+        report.add("checksum", "Checksum", fmt::format("{:016x}", world_.checksum()));
+        report.add("seconds", "Seconds stepping", seconds_);
+        report.add("isa", "Instruction set", std::string(nameOf(request_.machine.isa)));
+        report.add("threads", "Threads", BigInt(request_.machine.workers.count()));
+        experiment_.addTo(report);
+        if (request_.probe) {
+            report.addHeading("Probe");
+            report.addAll(probeReadings(*request_.probe), "probe");
+        }
+        return report;
+    }
+
+    /// Throws what went wrong, or warns of the signal that ended the run.
+    void explainEnd() const {
+        for (const Advice& caution : world_.cautions()) {
+            if (caution.offer.empty()) {
+                warn({caution.message});
+            }
+        }
+        const std::string place = fmt::format("{} {}", request_.kind->stepName, grouped(world_.step()));
+        if (limitReached_ && !outputs_.failed()) {
+            throw LimitError(fmt::format("stopped at {}: {}", place, *limitReached_));
+        }
+        if (taken() < request_.steps && !experiment_.hasAnswer()) {
+            warn({fmt::format("{} at {}{}.", interrupted() ? "Interrupted" : "Stopped", place,
+                              limitReached_ ? ": " + *limitReached_ : "")});
+        }
+        outputs_.rethrowFailure();
+    }
+
+private:
+    [[nodiscard]] BigInt taken() const { return world_.step() - start_; }
+    [[nodiscard]] bool goesOn() const {
+        return taken() < request_.steps && !interrupted() && !limitReached_ && !outputs_.failed() &&
+               !experiment_.hasAnswer();
+    }
+
+    void advanceWithCheckpoints(Progress& progress) {
         runner::TimeSlicer slicer;
         while (goesOn()) {
             Progress slice = progress.part(0, 1);
@@ -78,58 +129,30 @@ public:
         }
     }
 
-    [[nodiscard]] Report report() const {
-        Report report;
-        std::string stepLabel = request_.kind->stepName;
-        stepLabel.front() = static_cast<char>(std::toupper(stepLabel.front()));
-        report.add("world", "World", request_.kind->name);
-        report.add("step", stepLabel, world_.step());
-        report.addAll(world_.statistics());
-        report.add("checksum", "Checksum", fmt::format("{:016x}", world_.checksum()));
-        report.add("seconds", "Seconds stepping", seconds_);
-        report.add("isa", "Instruction set", std::string(nameOf(request_.machine.isa)));
-        report.add("threads", "Threads", BigInt(request_.machine.workers.count()));
-        if (request_.probe) {
-            report.addHeading("Probe");
-            report.addAll(probeReadings(*request_.probe), "probe");
-        }
-        return report;
-    }
-
-    /// Throws what went wrong, or warns of the signal that ended the run.
-    void explainEnd() const {
-        const std::string place = fmt::format("{} {}", request_.kind->stepName, grouped(world_.step()));
-        if (limitReached_ && !outputs_.failed()) {
-            throw LimitError(fmt::format("stopped at {}: {}", place, *limitReached_));
-        }
-        if (taken() < request_.steps) {
-            warn({fmt::format("{} at {}{}.", interrupted() ? "Interrupted" : "Stopped", place,
-                              limitReached_ ? ": " + *limitReached_ : "")});
-        }
-        outputs_.rethrowFailure();
-    }
-
-private:
-    [[nodiscard]] BigInt taken() const { return world_.step() - start_; }
-    [[nodiscard]] bool goesOn() const {
-        return taken() < request_.steps && !interrupted() && !limitReached_ && !outputs_.failed();
-    }
-
     void advanceUntilAsked(Progress& progress) {
         const Interruption interruption(progress, Interruption::At::FirstSignal);
         while (goesOn() && !progress.shouldYield()) {
-            const BigInt stop = outputs_.sample(taken(), progress);
-            if (outputs_.failed()) {
+            const BigInt nextSample = outputs_.sample(taken(), progress);
+            const BigInt stop = std::min(nextSample, lookAtExperiment(progress) - start_);
+            if (!goesOn()) {
                 return;
             }
             Progress stretch = progress.part(ratio(taken(), request_.steps), ratio(stop, request_.steps));
-            seconds_ += secondsFor([&] { advanceTo(stop, stretch); });
+            seconds_ += secondsFor([&] { withinLimits([&] { world_.advance(stop - taken(), stretch); }); });
         }
     }
 
-    void advanceTo(const BigInt& stop, Progress& progress) {
+    /// Returns the step of the next look.
+    BigInt lookAtExperiment(Progress& progress) {
+        BigInt next = world_.step();
+        withinLimits([&] { next = experiment_.look(progress); });
+        return next;
+    }
+
+    void withinLimits(FunctionRef<void()> work) {
         try {
-            world_.advance(stop - taken(), progress);
+            work();
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the Progress ends the loop.
         } catch (const LimitError& error) {
             limitReached_ = error.what();
         } catch (const std::bad_alloc&) {
@@ -152,6 +175,7 @@ private:
     const RunRequest& request_;
     World& world_;
     Outputs& outputs_;
+    Experiment& experiment_;
     BigInt start_;
     double seconds_ = 0;
     std::optional<std::string> limitReached_;
@@ -178,9 +202,15 @@ void perform(const RunRequest& request) {
         io::framingOf(*document.world, request.picture, io::pictureLimit);
     }
 
+    const ViewSpec& view = request.kind->views[request.picture.style.view];
+    if ((request.picture.style.range || request.picture.style.fitsRange) && view.field.empty()) {
+        warn({fmt::format("--range has no effect on the view {}.", view.name)});
+    }
+    Experiment experiment(request, document);
+
     holdSignals();
     Outputs outputs(request, document);
-    Run run(request, *document.world, outputs);
+    Run run(request, *document.world, outputs, experiment);
     run.advance();
     outputs.finish();
     run.report().print(request.json);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/file_formats.hpp"
+#include "world/legend.hpp"
 #include "world/names.hpp"
 
 #include <array>
@@ -21,6 +22,14 @@ SettingSpec numberSpec(SettingType type, double minimum, double maximum) {
 std::int64_t wholeUpTo(std::int64_t maximum, std::string_view text) {
     return std::get<std::int64_t>(
         numberSpec(SettingType::Whole, 1, static_cast<double>(maximum)).parse(text));
+}
+
+BigInt countFromOne(std::string_view text) {
+    BigInt count = parseCount(text);
+    if (count == 0) {
+        throw SettingError("the value must be 1 or more");
+    }
+    return count;
 }
 
 double angleWithin(double degrees, std::string_view text) {
@@ -66,8 +75,16 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
     const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
         options.push_back({{name, valueName, "Options", help}, take});
     };
-    add("steps", "N", "How far to run from the loaded state, as in 1000, 1e6 or 2^20. Default: 0.",
+    add("steps", "N",
+        "How far to run from the loaded state, as in 1000, 1e6 or 2^20. Default: 0, or 1e6 with --until.",
         [](RunRequest& run, const std::string& text) { run.steps = parseCount(text); });
+    add("until", "CONDITION",
+        "Stop sooner: when \"steady\", or when a comparison such as \"population<100\" holds. That is made "
+        "at each "
+        "step, unless it ends as in \"population<100 every 50\".",
+        [](RunRequest& run, const std::string& text) { run.until = text; });
+    add("mean-over", "N", "Also report each statistic's mean over the last so many steps.",
+        [](RunRequest& run, const std::string& text) { run.meanOver = countFromOne(text); });
     add("out", "FILE", "A file to write; may be repeated. The ending picks the format: " + endings + ".",
         [](RunRequest& run, const std::string& text) {
             io::formatToSave(text, *run.kind);
@@ -76,17 +93,12 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
     add("every", "N",
         "The steps between samples in .csv, .nc and films, which always hold the first and the last state. "
         "Default: up to 1,000 more rows in .csv, up to 250 more frames in a film, and nothing more in .nc.",
-        [](RunRequest& run, const std::string& text) {
-            run.every = parseCount(text);
-            if (run.every == 0) {
-                throw SettingError("the value must be 1 or more");
-            }
-        });
+        [](RunRequest& run, const std::string& text) { run.every = countFromOne(text); });
     add("checkpoint", "SECONDS", "Also write each .cellarium file of --out this often during the run.",
         [](RunRequest& run, const std::string& text) {
             run.checkpointSeconds = std::get<double>(numberSpec(SettingType::Real, 0.1, 1e6).parse(text));
         });
-    add("probe", positionForm(kind), "Report this cell too.",
+    add("probe", positionForm(kind), "Report this cell too, and give it columns in .csv.",
         [](RunRequest& run, const std::string& text) { run.probe = parsePosition(*run.kind, text); });
     add("threads", "N", "Default: all cores that this process may use.",
         [](RunRequest& run, const std::string& text) {
@@ -113,6 +125,13 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
         [](RunRequest& run, const std::string& text) {
             run.picture.style.view = indexByName("the value", run.kind->views, text);
         });
+    if (std::ranges::any_of(kind.views, [](const ViewSpec& view) { return !view.field.empty(); })) {
+        add("range", "LOW,HIGH",
+            "The values at the two ends of a field's colours, or auto to follow the field.",
+            [](RunRequest& run, const std::string& text) { setRangeFromText(run.picture.style, text); });
+    }
+    add("legend", "", "Add a strip with the step and the legend.",
+        [](RunRequest& run, const std::string&) { run.picture.hasCaption = true; });
     add("scale", "N",
         fmt::format("Pixels per cell, from 1 to {}. Default: 1.", io::PictureOptions::maximumScale),
         [](RunRequest& run, const std::string& text) {
@@ -175,10 +194,11 @@ std::vector<Option> optionsOf(const WorldKind& kind) {
 }
 
 Flag settingFlag(const SettingSpec& spec) {
-    constexpr std::array valueNames{"N", "X", "NAME", "R,G,B", "TEXT", "FILE", "FOLDER"}; // By SettingType.
+    constexpr std::array valueNames{"N",    "X",    "NAME",   "R,G,B",
+                                    "TEXT", "FILE", "FOLDER", "FILE"}; // By SettingType.
     std::string help = spec.help.empty() ? spec.label + "." : spec.help;
     if (spec.type != SettingType::Text && spec.type != SettingType::File &&
-        spec.type != SettingType::Folder) {
+        spec.type != SettingType::Folder && spec.type != SettingType::Table) {
         help += fmt::format(" Takes {}.", spec.allowed());
     }
     if (const std::string usual = toText(spec.defaultValue); !usual.empty()) {
@@ -225,7 +245,16 @@ RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
             throw SettingError(fmt::format("--{}: {}", name, error.what()));
         }
     }
-    Settings(kind.settings).assign(request.settings); // A bad one is refused before a long file is read.
+    Settings trial(kind.settings);
+    for (auto& [name, text] : request.settings) {
+        if (trial.spec(name).type == SettingType::Table) { // Its file may be a pipe, which is read only once.
+            text = toText(trial.spec(name).parse(text));
+        }
+    }
+    trial.assign(request.settings); // A bad one is refused before a long file is read.
+    if (request.until && std::ranges::count(typed, "steps", &Assignments::value_type::first) == 0) {
+        request.steps = 1'000'000;
+    }
     const auto isSavedWorld = [&](const auto& path) {
         return io::formatToSave(path, kind).content == FileContent::World;
     };

@@ -6,8 +6,8 @@
 namespace cellarium::cli {
 
 struct Flag {
-    std::string name; ///< Without the dashes.
-    std::string valueName;
+    std::string name;      ///< Without the dashes.
+    std::string valueName; ///< Empty for a flag that takes no value.
     std::string group;
     std::string help;
 };

@@ -12,7 +12,6 @@ namespace cellarium::desert {
 namespace {
 
 constexpr int usualBrushSize = 24;
-constexpr double elevationLimit = 2000;
 
 /// The genome to plant, or none for that of a sampled cell.
 using Planting = std::optional<Genome>;
@@ -27,13 +26,23 @@ std::vector<Brush> makeBrushes() {
     std::vector<Brush> all;
     const auto addPair = [&](const char* up, const char* down, const char* noun, const char* group,
                              decltype(Brush::target) target, double amount) {
+        const auto* field = std::get_if<Field>(&target);
+        const Rgb colour = Rgb::fromHex(field != nullptr ? fieldColours[static_cast<int>(*field)] : 0x7a5238);
         const auto nameFor = [&](const char* verb) { return fmt::format("{}-{}", lowerCase(verb), noun); };
         const auto add = [&](const char* verb, const char* opposite, double change) {
             const std::string help =
                 fmt::format("{}s {} by up to {} at a touch, fading towards the rim.",
                             change > 0 ? "Raise" : "Lower", fmt::format("the {}", noun), amount);
-            all.push_back({{nameFor(verb), fmt::format("{} {}", verb, noun), group, help, nameFor(opposite),
-                            usualBrushSize, true},
+            all.push_back({{nameFor(verb),
+                            fmt::format("{} {}", verb, noun),
+                            group,
+                            help,
+                            nameFor(opposite),
+                            usualBrushSize,
+                            true,
+                            {},
+                            colour,
+                            change > 0 ? "+" : "−"},
                            target,
                            change});
         };
@@ -49,8 +58,16 @@ std::vector<Brush> makeBrushes() {
     addPair("Raise", "Lower", "land", "Land", Property::Elevation, 4);
     for (int index = 0; index < groundCount; ++index) {
         const std::string label = lowerCase(grounds[index].label);
-        all.push_back({{fmt::format("paint-{}", grounds[index].name), "Paint " + label, "Ground",
-                        fmt::format("Turns the ground into {}.", label), "", usualBrushSize},
+        all.push_back({{fmt::format("paint-{}", grounds[index].name),
+                        "Paint " + label,
+                        "Ground",
+                        fmt::format("Turns the ground into {}.", label),
+                        "",
+                        usualBrushSize,
+                        false,
+                        {},
+                        Rgb::fromHex(grounds[index].colour),
+                        std::string(1, static_cast<char>(std::toupper(*grounds[index].name)))},
                        Ground{index}});
     }
     const auto addPlanting = [&](const char* name, const char* label, const char* what, Planting genome) {
@@ -61,7 +78,9 @@ std::vector<Brush> makeBrushes() {
                         .opposite = "remove-life",
                         .defaultSize = usualBrushSize,
                         .hasStrength = true,
-                        .needs = whileEvolving()},
+                        .needs = whileEvolving(),
+                        .colour = Rgb::fromHex(genome ? specOf(kindOf(*genome)).colour : 0x5b6472),
+                        .symbol = genome ? std::string(1, static_cast<char>(std::toupper(*name))) : "?"},
                        genome,
                        1});
     };
@@ -84,14 +103,14 @@ const std::vector<Brush>& allBrushes() {
 
 /// Calls touch(x, y, weight) for each cell within size/2 of the line. The weight is 1 on the line and
 /// would reach 0 half a cell past the rim.
-void forEachCovered(const Stroke& stroke, const Grid& grid, FunctionRef<void(int, int, double)> touch) {
+void forEachCovered(const Stroke& stroke, const State& state, FunctionRef<void(int, int, double)> touch) {
     const Capsule capsule({stroke.from.x, stroke.from.y}, {stroke.to.x, stroke.to.y}, stroke.size);
     const double reach = capsule.radius() + 0.5;
-    const auto [left, right] = capsule.span(0, grid.width);
-    const auto [top, bottom] = capsule.span(1, grid.height);
+    const auto [left, right] = capsule.span(0, state.fields.width());
+    const auto [top, bottom] = capsule.span(1, state.fields.height());
     for (int y = top; y < bottom; ++y) {
         for (int x = left; x < right; ++x) {
-            if (capsule.covers(x, y)) {
+            if (capsule.covers(x, y) && !state.isOutside(x, y)) {
                 const double closeness = 1 - capsule.squaredDistance(x, y) / (reach * reach);
                 touch(x, y, closeness * closeness);
             }
@@ -134,26 +153,26 @@ void applyStroke(State& state, const Settings& settings, const Parameters& param
     }
     const double amount = brush->amount * stroke.strength;
     if (const auto* field = std::get_if<Field>(&brush->target)) {
-        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+        forEachCovered(stroke, state, [&](int x, int y, double weight) {
             const double held = *field == Field::Water ? state.waterAt(x, y) : state.fields.row(y, *field)[x];
             state.set(*field, x, y, held + amount * weight);
         });
     } else if (const auto* planting = std::get_if<Planting>(&brush->target)) {
         const Genome genome =
             *planting ? **planting : sampledGenome(state, stroke.sample.value_or(stroke.from));
-        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+        forEachCovered(stroke, state, [&](int x, int y, double weight) {
             state.genomes.row(y)[x] = genome;
             state.set(Field::Life, x, y,
                       std::max<double>(state.fields.row(y, Field::Life)[x], amount * weight));
         });
     } else if (const auto* ground = std::get_if<Ground>(&brush->target)) {
         const SoilMixer mixer(parameters);
-        forEachCovered(stroke, parameters.grid, [&](int x, int y, double) {
+        forEachCovered(stroke, state, [&](int x, int y, double) {
             state.editLand().row(y, Property::Ground)[x] = static_cast<float>(*ground);
             mixer.fill(state.editLand(), y, x, x + 1);
         });
     } else {
-        forEachCovered(stroke, parameters.grid, [&](int x, int y, double weight) {
+        forEachCovered(stroke, state, [&](int x, int y, double weight) {
             float& elevation = state.editLand().row(y, Property::Elevation)[x];
             elevation =
                 static_cast<float>(std::clamp(elevation + amount * weight, -elevationLimit, elevationLimit));

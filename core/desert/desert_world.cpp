@@ -19,7 +19,9 @@ namespace {
 using Setup = DesertWorld::Setup;
 
 Settings fittedTo(const HeightMap& map, Settings settings) {
-    settings.assign({{"width", std::to_string(map.width)}, {"height", std::to_string(map.height)}});
+    settings.assign({{"width", std::to_string(map.width)},
+                     {"height", std::to_string(map.height)},
+                     {"georeference", map.georeference.toString()}});
     if (settings.text("boundary") == "wrap") {
         settings.set("boundary", "closed");
     }
@@ -27,22 +29,23 @@ Settings fittedTo(const HeightMap& map, Settings settings) {
 }
 
 bool keepsMap(const Setup& current, const Settings& proposed) {
-    return current.map && proposed.value("terrain") == current.settings.value("terrain");
+    return current.map && TerrainRequest::of(proposed) == TerrainRequest::of(current.settings);
 }
 
-Setup readSetup(const Settings& settings, const Machine& machine, Progress& progress) {
-    const std::string path = settings.text("terrain");
-    if (path.empty()) {
+Setup readSetup(Settings settings, const Machine& machine, Progress& progress) {
+    const TerrainRequest request = TerrainRequest::of(settings);
+    if (request.path.empty()) {
+        settings.set("georeference", "");
         return {settings};
     }
-    constexpr double bytesPerCellWhileReading = 20; // A PNG's pixel, its value and the height.
     Booking booking(machine.memory);
-    const auto checkSize = [&](int width, int height) {
+    const auto checkSize = [&](int width, int height, double cellsRead) {
         const Parameters parameters(settings);
         DesertWorld::requireRoomFor({width, height, parameters.evolves, parameters.deepLakes}, machine);
-        booking.resize(bytesPerCellWhileReading * width * height, "This terrain file");
+        // A PNG's pixel and its value; then that value, the resampled one and the height.
+        booking.resize(std::max(16 * cellsRead, 8 * cellsRead + 12.0 * width * height), "This terrain file");
     };
-    auto map = std::make_shared<HeightMap>(readHeightMap(path, checkSize, progress));
+    auto map = std::make_shared<HeightMap>(readHeightMap(request, checkSize, progress));
     booking.record(map->heights.size() * sizeof(float));
     map->booking = std::move(booking);
     return {fittedTo(*map, settings), map};
@@ -63,7 +66,7 @@ bool rebuildsLand(const Settings& current, const Settings& next) {
 
 /// Another landscape altogether, on which the old lakes and life would be a meaningless patch.
 bool loadsTerrainFile(const Settings& current, const Settings& next) {
-    return !next.text("terrain").empty() && next.value("terrain") != current.value("terrain");
+    return !next.text("terrain").empty() && TerrainRequest::of(next) != TerrainRequest::of(current);
 }
 
 std::string rebuildingMessage(const Settings& current, const Settings& next) {
@@ -139,7 +142,7 @@ std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
     return advice;
 }
 
-void DesertWorld::apply(const Settings& settings, Progress& progress) {
+void DesertWorld::takeSettings(const Settings& settings, Progress& progress) {
     Setup next = keepsMap(setup_, settings) ? Setup{fittedTo(*setup_.map, settings), setup_.map}
                                             : readSetup(settings, machine_, progress);
     const Parameters parameters(next.settings);
@@ -166,7 +169,7 @@ void DesertWorld::apply(const Settings& settings, Progress& progress) {
     parameters_ = parameters;
 }
 
-void DesertWorld::advance(const BigInt& steps, Progress& progress) {
+void DesertWorld::takeSteps(const BigInt& steps, Progress& progress) {
     if (steps > lastStep - state_.step) {
         throw LimitError(fmt::format("the desert can run up to step {}", grouped(lastStep)));
     }
@@ -185,7 +188,8 @@ void DesertWorld::clear(Progress& progress) {
 }
 
 Extent DesertWorld::extent() const {
-    return {Box{0, 0, parameters_.grid.width, parameters_.grid.height}};
+    return {.edges = Box{0, 0, parameters_.grid.width, parameters_.grid.height},
+            .place = setup_.map ? setup_.map->georeference.place : std::nullopt};
 }
 
 void DesertWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
@@ -196,11 +200,26 @@ Readings DesertWorld::probe(const Position& cell) const {
     if (!extent().edges->contains(cell.x, cell.y) || cell.z != 0) {
         return {};
     }
-    return cellReadings(state_, parameters_, machine_.isa, static_cast<int>(*cell.x.toInt64()),
-                        static_cast<int>(*cell.y.toInt64()));
+    const auto x = static_cast<int>(*cell.x.toInt64());
+    const auto y = static_cast<int>(*cell.y.toInt64());
+    return state_.isOutside(x, y) ? Readings()
+                                  : cellReadings(state_, parameters_, georeference(), machine_.isa, x, y);
 }
 
-Readings DesertWorld::statistics() const {
+Georeference DesertWorld::georeference() const {
+    return setup_.map ? setup_.map->georeference : Georeference();
+}
+
+std::vector<Advice> DesertWorld::cautions() const {
+    if (parameters_.deepLakes || !hasFullPool(state_, machine_)) {
+        return {};
+    }
+    return {{"Water deeper than 6 is being drained away, so lakes cannot fill.",
+             "Use deep lakes",
+             {{"lakes", "deep"}}}};
+}
+
+Readings DesertWorld::measure() const {
     return worldReadings(state_, parameters_, machine_);
 }
 
@@ -209,9 +228,15 @@ void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, s
     const std::int64_t count = std::ssize(rows) / grid.width;
     CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && y + count <= grid.height && z == 0);
     CELLARIUM_ASSERT(kind().fields[field].needs.holdsIn(settings()));
-    for (std::int64_t done = 0; done < count; ++done) {
-        readFieldRow(state_, field, static_cast<int>(y + done), &rows[done * grid.width]);
-    }
+    readFieldRows({state_, parameters_, georeference().heights, machine_.isa}, field, static_cast<int>(y),
+                  rows);
+}
+
+void DesertWorld::writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) {
+    CELLARIUM_ASSERT(kind().fields.at(field).range && kind().fields[field].needs.holdsIn(settings()) &&
+                     z == 0);
+    CELLARIUM_ASSERT(y >= 0 && y + std::ssize(rows) / parameters_.grid.width <= parameters_.grid.height);
+    writeFieldRows(state_, parameters_, field, static_cast<int>(y), rows);
 }
 
 std::unique_ptr<World> DesertWorld::copyOnto(const Machine& machine, Progress& progress) const {

@@ -36,23 +36,28 @@ public:
     [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] const Settings& settings() const override { return setup_.settings; }
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
-    void apply(const Settings& settings, Progress& progress) override;
     [[nodiscard]] BigInt step() const override { return state_.step; }
-    void advance(const BigInt& steps, Progress& progress) override;
     void brush(const Stroke& stroke) override;
     void clear(Progress& progress) override;
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
-    [[nodiscard]] Readings statistics() const override;
+    [[nodiscard]] std::vector<Advice> cautions() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return state_.checksum(machine_.workers); }
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) override;
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
     void dropCaches() override { stepper_ = {}; }
     [[nodiscard]] std::size_t memoryUsed() const override;
     void save(StateWriter& writer, Progress& progress) const override;
 
 private:
+    void takeSettings(const Settings& settings, Progress& progress) override;
+    void takeSteps(const BigInt& steps, Progress& progress) override;
+    [[nodiscard]] Readings measure() const override;
+
+    [[nodiscard]] Georeference georeference() const;
+
     Setup setup_;
     Parameters parameters_;
     Machine machine_;

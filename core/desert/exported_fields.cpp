@@ -1,35 +1,99 @@
 #include "desert/exported_fields.hpp"
 
+#include "desert/land/soil.hpp"
+#include "desert/step/weather.hpp"
+#include "desert/view/survey.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+
 namespace cellarium::desert {
 namespace {
 
+constexpr int groundField = planeCount + static_cast<int>(Property::Ground);
 constexpr int firstGeneField = 2 * planeCount;
 constexpr int hueField = firstGeneField + geneCount;
+constexpr int kindField = hueField + 1;
+constexpr int rainField = kindField + 1;
+constexpr int suitabilityField = rainField + 1;
 
 std::vector<FieldSpec> makeFieldSpecs() {
+    const auto upTo = [](double most, FieldSpec spec) {
+        spec.range = {0, most};
+        return spec;
+    };
     std::vector<FieldSpec> specs{
-        {"water", "Water"},
-        {"minerals", "Minerals"},
-        {"dissolved", "Dissolved"},
-        {"organics", "Organics"},
-        {"heat", "Heat"},
-        {"life", "Life"},
-        {"elevation", "Elevation", false},
-        {"retention", "Retention", false},
-        {"permeability", "Permeability", false},
-        {"catalysis", "Catalysis", false},
-        {"albedo", "Albedo", false},
-        {"ground", "Ground", false, {grounds[0].name, grounds[1].name, grounds[2].name, grounds[3].name}},
+        upTo(poolLimit + mostLayers / layersPerUnit, {"water", "Water"}),
+        upTo(poolLimit, {"minerals", "Minerals"}),
+        upTo(poolLimit, {"dissolved", "Dissolved"}),
+        upTo(poolLimit, {"organics", "Organics"}),
+        upTo(heatLimit, {"heat", "Heat"}),
+        upTo(poolLimit, {"life", "Life"}),
+        {"elevation", "Elevation", false, {}, {}, ValueRange{-elevationLimit, elevationLimit}},
+        upTo(1, {"retention", "Retention", false}),
+        upTo(1, {"permeability", "Permeability", false}),
+        upTo(1, {"catalysis", "Catalysis", false}),
+        upTo(1, {"albedo", "Albedo", false}),
+        upTo(outsideGround,
+             {"ground",
+              "Ground",
+              false,
+              {grounds[0].name, grounds[1].name, grounds[2].name, grounds[3].name, "outside"}}),
     };
     for (const GeneSpec& gene : genes) {
-        specs.push_back({.name = gene.name, .label = gene.label, .needs = whileEvolving()});
+        specs.push_back(upTo(1, {.name = gene.name, .label = gene.label, .needs = whileEvolving()}));
     }
-    specs.push_back({.name = "hue", .label = "Hue", .needs = whileEvolving()});
+    specs.push_back(upTo(255, {.name = "hue", .label = "Hue", .needs = whileEvolving()}));
     specs.push_back({"kind", "Kind", true, {"none"}, whileEvolving()});
     for (const LifeKindSpec& kind : lifeKinds) {
         specs.back().categories.emplace_back(kind.name);
     }
+    specs.push_back({"rain", "Rain"});
+    specs.push_back({"suitability", "Suitability"});
+    specs.push_back({"real_height", "Real height", false, {}, {"terrain"}});
     return specs;
+}
+
+/// Of a field that the state holds.
+double storedValue(const State& state, int index, int x, int y) {
+    if (index < planeCount) {
+        return Field{index} == Field::Water ? state.waterAt(x, y) : state.fields.row(y, Field{index})[x];
+    }
+    if (index < firstGeneField) {
+        return state.land().row(y, Property{index - planeCount})[x];
+    }
+    const Genome genome = state.genomes.row(y)[x];
+    if (index == kindField) {
+        return state.fields.row(y, Field::Life)[x] > 0 ? 1 + static_cast<int>(kindOf(genome)) : 0;
+    }
+    return index == hueField ? hueOf(genome) : traitOf(genome, Gene{index - firstGeneField});
+}
+
+void store(State& state, int index, int x, int y, float value) {
+    if (index < planeCount) {
+        state.set(Field{index}, x, y, value);
+    } else if (index < firstGeneField) {
+        state.editLand().row(y, Property{index - planeCount})[x] = value;
+    } else {
+        const Genome most = index == hueField ? 255 : fullGene;
+        const int shift = (index - firstGeneField) * geneBits;
+        const auto level = static_cast<Genome>(std::lround(index == hueField ? value : value * fullGene));
+        Genome& genome = state.genomes.row(y)[x];
+        genome = (genome & ~(most << shift)) | level << shift;
+    }
+}
+
+/// The ranges of fields do not depend on the world, but these two limits do.
+void requireStorable(const State& state, int index, int x, int y, float value) {
+    if (index == groundField && value == outsideGround) {
+        throw Error(fmt::format("ground is \"outside\" at x = {}, y = {}, which needs the same terrain file "
+                                "and no-data = outside",
+                                x, y));
+    }
+    if (Field{index} == Field::Water && state.lakes.empty() && value > poolLimit) {
+        throw Error(fmt::format("water is {} at x = {}, y = {}, but its range is 0 to {} unless lakes = deep",
+                                value, x, y, poolLimit));
+    }
 }
 
 } // namespace
@@ -39,27 +103,76 @@ const std::vector<FieldSpec>& fieldSpecs() {
     return specs;
 }
 
-void readFieldRow(const State& state, std::size_t field, int y, float* values) {
+double realHeightOf(float elevation, const Parameters& parameters, const ValueRange& ends) {
+    return std::lerp(ends.low, ends.high, parameters.relief > 0 ? elevation / parameters.relief : 0);
+}
+
+float rainOf(float storm, const Parameters& parameters) {
+    return std::rint(parameters.rates.rain * storm * quantaPerUnit) / quantaPerUnit;
+}
+
+void readFieldRows(const FieldSource& source, std::size_t field, int top, std::span<float> rows) {
+    const State& state = source.state;
+    const Parameters& parameters = source.parameters;
     const auto index = static_cast<int>(field);
     const int width = state.fields.width();
     const auto fill = [&](const auto& valueAt) {
-        for (int x = 0; x < width; ++x) {
-            values[x] = static_cast<float>(valueAt(x));
+        float* value = rows.data();
+        for (int y = top; y < top + std::ssize(rows) / width; ++y) {
+            for (int x = 0; x < width; ++x, ++value) {
+                const bool missing = parameters.hasOutside && index != groundField && state.isOutside(x, y);
+                *value = missing ? NAN : static_cast<float>(valueAt(x, y));
+            }
         }
     };
-    if (Field{index} == Field::Water) {
-        fill([&](int x) { return state.waterAt(x, y); });
-    } else if (index < planeCount) {
-        std::copy_n(state.fields.row(y, Field{index}), width, values);
-    } else if (index < firstGeneField) {
-        std::copy_n(state.land().row(y, Property{index - planeCount}), width, values);
-    } else if (const Genome* genomes = state.genomes.row(y); index < hueField) {
-        fill([&](int x) { return traitOf(genomes[x], Gene{index - firstGeneField}); });
-    } else if (index == hueField) {
-        fill([&](int x) { return hueOf(genomes[x]); });
+    if (index < rainField) {
+        fill([&](int x, int y) { return storedValue(state, index, x, y); });
+    } else if (index == rainField) {
+        const Weather weather(parameters, state.step, source.isa);
+        fill([&](int x, int y) { return rainOf(weather.stormAt(x, y), parameters); });
+    } else if (index == suitabilityField) {
+        for (int row = 0; row < std::ssize(rows) / width; ++row) {
+            simd::kernelsFor<ViewKernels>(source.isa)
+                .suitability(runAt(state, 0, top + row, width), &rows[row * width]);
+        }
+        fill([&](int x, int y) { return rows[(y - top) * width + x]; });
     } else {
-        const float* life = state.fields.row(y, Field::Life);
-        fill([&](int x) { return life[x] > 0 ? 1 + static_cast<int>(kindOf(genomes[x])) : 0; });
+        fill([&](int x, int y) {
+            const float elevation = state.land().row(y, Property::Elevation)[x];
+            return source.realHeights ? realHeightOf(elevation, parameters, *source.realHeights) : elevation;
+        });
+    }
+}
+
+void writeFieldRows(State& state, const Parameters& parameters, std::size_t field, int top,
+                    std::span<const float> rows) {
+    const auto index = static_cast<int>(field);
+    const int width = state.fields.width();
+    const int bottom = top + static_cast<int>(rows.size()) / width;
+    const auto forEachCell = [&](const auto& visit) {
+        for (int y = top; y < bottom; ++y) {
+            for (int x = 0; x < width; ++x) {
+                if (!state.isOutside(x, y)) {
+                    visit(state, index, x, y, rows[(y - top) * width + x]);
+                }
+            }
+        }
+    };
+    forEachCell(requireStorable);
+    const Ledger before = state.ledger;
+    forEachCell(store);
+    if (index == groundField) {
+        const SoilMixer mixer(parameters);
+        for (int y = top; y < bottom; ++y) {
+            mixer.fill(state.editLand(), y, 0, width);
+        }
+    }
+    for (const auto account : {&Ledger::water, &Ledger::matter}) {
+        if (Account& now = state.ledger.*account; state.step == 0) {
+            const Account& then = before.*account;
+            const std::int64_t initial = now.initial + (now.in - then.in) - (now.out - then.out);
+            now = initial >= 0 ? Account{initial, then.in, then.out} : now;
+        }
     }
 }
 

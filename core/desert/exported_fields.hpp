@@ -5,10 +5,26 @@
 
 namespace cellarium::desert {
 
-/// The six fields, then the six properties, each in the order of its enumeration. Then what genomes hold.
+/// The six fields, then the six properties, each in the order of its enumeration. Then what genomes hold, and
+/// what follows from the rest.
 const std::vector<FieldSpec>& fieldSpecs();
 
-/// A value for each cell of row y. The state has the planes that the field needs.
-void readFieldRow(const State& state, std::size_t field, int y, float* values);
+/// All that fields are read from.
+struct FieldSource {
+    const State& state;
+    const Parameters& parameters;
+    std::optional<ValueRange> realHeights;
+    simd::Isa isa;
+};
+
+/// As World::readField and World::writeField. The state has the planes that the field needs.
+void readFieldRows(const FieldSource& source, std::size_t field, int top, std::span<float> rows);
+void writeFieldRows(State& state, const Parameters& parameters, std::size_t field, int top,
+                    std::span<const float> rows);
+
+/// In the terrain file's unit. `ends` are the heights of its lowest and highest cell.
+double realHeightOf(float elevation, const Parameters& parameters, const ValueRange& ends);
+/// What falls in one step under a storm of this strength.
+float rainOf(float storm, const Parameters& parameters);
 
 } // namespace cellarium::desert

@@ -4,7 +4,9 @@
 #include "desert/desert_world.hpp"
 #include "desert/exported_fields.hpp"
 #include "desert/saved_desert.hpp"
+#include "desert/steadiness.hpp"
 #include "desert/view/painter.hpp"
+#include "world/schedule.hpp"
 
 namespace cellarium::desert {
 
@@ -28,7 +30,9 @@ const WorldKind& kind() {
         .stepName = "step",
         .continuous = true,
         .defaultStepsPerFrame = 3,
-        .settings = makeSettingsTable(),
+        .settings = withExperimentSettings(
+            makeSettingsTable(),
+            [](std::string_view text) { return Schedule::standardText(text, kind().settings); }),
         .firstSight = {{"preset", "evolving"}},
         .views = viewSpecs(),
         .layers = layerSpecs(),
@@ -36,6 +40,7 @@ const WorldKind& kind() {
         .fields = fieldSpecs(),
         .memoryNeeded = memoryForDesert,
         .create = createDesert,
+        .watchForSteadiness = watchForSteadyAverages,
         .load = loadDesert,
     };
     return desert;

@@ -13,8 +13,15 @@ enum class Property { Elevation, Retention, Permeability, Catalysis, Albedo, Gro
 /// There are as many fields as properties.
 inline constexpr int planeCount = 6;
 
-enum class Ground { Sand, Rock, Clay, Flat };
-inline constexpr int groundCount = 4;
+/// Of each field's brushes, and of its line in any plot. In the order of Field.
+inline constexpr std::uint32_t fieldColours[planeCount] = {0x2b8fdd, 0x8d939e, 0xb765d1,
+                                                           0xd99a1c, 0xe2573f, 0x36a852};
+
+/// Outside marks a cell that is no part of the world. Its pools are always empty, and it conducts heat as
+/// sand.
+enum class Ground { Sand, Rock, Clay, Flat, Outside };
+inline constexpr int groundCount = 4; ///< Without Outside.
+inline constexpr float outsideGround = static_cast<int>(Ground::Outside);
 
 enum class Boundary { Wrap, Closed, Open };
 
@@ -28,6 +35,9 @@ inline constexpr float heatLimit = 1.45F;
 inline constexpr float lakeSurface = 5;
 inline constexpr float layersPerUnit = 16;
 inline constexpr float mostLayers = 65535;
+
+/// How far from 0 brushes and initial fields can take the land.
+inline constexpr double elevationLimit = 2000;
 
 inline constexpr int smallestSide = 16;
 inline constexpr int largestSide = 16384;

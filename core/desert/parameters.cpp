@@ -1,5 +1,7 @@
 #include "desert/parameters.hpp"
 
+#include "desert/land/height_map.hpp"
+
 #include <cmath>
 #include <fmt/core.h>
 #include <limits>
@@ -150,6 +152,14 @@ SettingSpec needing(Condition condition, SettingSpec spec) {
     return spec;
 }
 
+SettingSpec rereadingTerrain(SettingSpec spec) {
+    spec.group = "Terrain";
+    spec.needs = {"terrain"};
+    spec.effect = SettingEffect::Rebuilds;
+    spec.namesFile = [](std::string_view) { return true; };
+    return spec;
+}
+
 std::string founderSettingName(const GeneSpec& gene) {
     return fmt::format("founder-{}", gene.name);
 }
@@ -210,11 +220,44 @@ SettingsTable makeSettingsTable() {
         {.name = "terrain",
          .label = "Terrain file",
          .group = "Terrain",
-         .help = "Elevation from a PNG or an ESRI ASCII grid, in place of generated terrain. The world takes "
-                 "the file's size, and its edges do not wrap.",
+         .help =
+             "Elevation from a GeoTIFF, SRTM, NetCDF, PNG or ESRI grid file, in place of generated terrain. "
+             "The world takes the file's size, and its edges do not wrap.",
          .type = SettingType::File,
          .defaultValue = "",
          .effect = SettingEffect::Rebuilds},
+        rereadingTerrain({.name = "crop",
+                          .label = "Crop",
+                          .help = "The part of the terrain file to use, as X,Y,W,H in its cells from the top "
+                                  "left. Empty for all.",
+                          .type = SettingType::Text,
+                          .defaultValue = "",
+                          .normalise =
+                              [](std::string_view text) {
+                                  const std::optional<Rect> crop = parseCrop(text);
+                                  return crop ? fmt::format("{},{},{},{}", crop->x, crop->y, crop->width,
+                                                            crop->height)
+                                              : "";
+                              }}),
+        rereadingTerrain({.name = "resample",
+                          .label = "Resample to",
+                          .help = "The cells that the terrain file's longer side becomes. 0 keeps its cells.",
+                          .type = SettingType::Whole,
+                          .defaultValue = std::int64_t{0},
+                          .maximum = largestSide}),
+        rereadingTerrain(
+            choiceSetting("no-data", "Cells without data", "", "What becomes of the gaps in a terrain file.",
+                          {{"fill", "Fill in", "They take the height of the land around them."},
+                           {"outside", "Outside the world",
+                            "Nothing lives there or counts, and water that reaches them leaves."}})),
+        {.name = "georeference",
+         .label = "Georeference",
+         .group = "Terrain",
+         .help = "The real heights and the place of the terrain file.",
+         .type = SettingType::Text,
+         .defaultValue = "",
+         .normalise = [](std::string_view text) { return Georeference::parse(text).toString(); },
+         .hidden = true},
         choiceSetting(
             landKey.name, "Land", "Terrain", "The shape of the land, unless a terrain file gives it.",
             {choiceFor(Landform::Hills, "hills", "Hills", "Eroded hills and basins, of four grounds."),
@@ -288,6 +331,7 @@ Parameters::Parameters(const Settings& settings)
       plainGround(settings[groundKey]),
       evolves(whileEvolving().holdsIn(settings)),
       deepLakes(settings.text("lakes") == "deep"),
+      hasOutside(settings.text("no-data") == "outside"),
       sowing(settings[RealKey{"sowing"}]) {
     for (int gene = 0; gene < geneCount; ++gene) {
         const double trait = settings[RealKey{founderSettingName(genes[gene]).c_str()}];

@@ -71,6 +71,7 @@ struct Parameters {
     Ground plainGround; ///< Of land without hills.
     bool evolves;
     bool deepLakes;
+    bool hasOutside;    ///< Whether any cell may be outside the world.
     double sowing;      ///< The share of the land that starts alive.
     Genome founder = 0; ///< Without a hue.
 };

@@ -28,13 +28,13 @@ Account readAccount(StateReader& reader) {
     return {entry(60), entry(62), entry(62)};
 }
 
-void readLandRow(StateReader& reader, Land& land, int y) {
+void readLandRow(StateReader& reader, Land& land, int y, bool hasOutside) {
     const auto row = [&](Property property) { return std::span(land.row(y, property), land.width()); };
     reader.floats("an elevation", -savedElevationLimit, savedElevationLimit, row(Property::Elevation));
     for (const Property property : savedSoil) {
         reader.floats("a property of the soil", 0, 1, row(property));
     }
-    reader.floats("a ground", 0, groundCount - 1, row(Property::Ground));
+    reader.floats("a ground", 0, hasOutside ? outsideGround : groundCount - 1, row(Property::Ground));
     StateReader::requireInRange(
         std::ranges::all_of(row(Property::Ground), [](float ground) { return ground == std::floor(ground); }),
         "a ground");
@@ -82,6 +82,7 @@ std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings,
     std::shared_ptr<HeightMap> map;
     if (!settings.text("terrain").empty()) {
         map = std::make_shared<HeightMap>(HeightMap{grid.width, grid.height});
+        map->georeference = Georeference::parse(settings.text("georeference"));
         map->booking =
             Booking(machine.memory, sizeof(float) * static_cast<double>(grid.cells()), "This desert");
         map->heights.reserve(grid.cells());
@@ -93,7 +94,7 @@ std::unique_ptr<World> loadDesert(StateReader& reader, const Settings& settings,
         for (const Field field : savedFields) {
             reader.floats("a field", 0, poolLimit, {cells.fields.row(y, field), width});
         }
-        readLandRow(reader, land, y);
+        readLandRow(reader, land, y, parameters.hasOutside);
         if (parameters.evolves) {
             reader.integers<std::uint32_t>({cells.genomes.row(y), width});
         }

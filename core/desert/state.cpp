@@ -74,6 +74,7 @@ State::State(Land land, const Parameters& parameters, const Machine& machine, co
         }
     });
     giveFounder(genomes, parameters.founder);
+    emptyOutside(parameters, progress);
     const Totals totals = survey(*this, machine);
     ledger.water.initial = totals.water();
     ledger.matter.initial = totals.matter();
@@ -103,11 +104,26 @@ State State::movedTo(Land land, OldFields old, const Parameters& parameters, con
         moved.fields.takeOverlap(fields, progress);
         moved.genomes.takeOverlap(genomes, progress);
         moved.lakes.takeOverlap(lakes, progress);
+        moved.emptyOutside(parameters, progress);
     }
     moved.step = step;
     moved.ledger = ledger;
     bookDifference(moved.ledger, survey(*this, machine), survey(moved, machine));
     return moved;
+}
+
+void State::emptyOutside(const Parameters& parameters, const Progress& progress) {
+    for (int y = 0; parameters.hasOutside && y < fields.height(); ++y) {
+        progress.throwIfCancelled();
+        for (int x = 0; x < fields.width(); ++x) {
+            if (isOutside(x, y)) {
+                for (const Field pool :
+                     {Field::Water, Field::Minerals, Field::Dissolved, Field::Organics, Field::Life}) {
+                    fields.row(y, pool)[x] = 0;
+                }
+            }
+        }
+    }
 }
 
 void State::changeLayout(const Parameters& parameters, const Machine& machine) {
@@ -136,6 +152,9 @@ Land& State::editLand(const Progress& progress) {
 }
 
 void State::set(Field field, int x, int y, double value) {
+    if (isOutside(x, y)) {
+        return;
+    }
     if (field == Field::Water && !lakes.empty()) {
         std::uint16_t& lake = lakes.row(y)[x];
         const double layers =

@@ -29,9 +29,12 @@ public:
     [[nodiscard]] const Land& land() const { return *land_; }
     /// Throws a BudgetError if the land is shared and there is no room for a copy.
     [[nodiscard]] Land& editLand(const Progress& progress = Progress());
+    [[nodiscard]] bool isOutside(int x, int y) const {
+        return land_->row(y, Property::Ground)[x] == outsideGround;
+    }
 
     /// Sets a cell to the nearest whole number of quanta within the field's limits, and books the change.
-    /// Water means the pool and the lake together.
+    /// Water means the pool and the lake together. A cell that is outside the world stays as it is.
     void set(Field field, int x, int y, double value);
     /// Removes water, dissolved matter, organics and life, and books them.
     void clear(const Machine& machine, const Progress& progress);
@@ -43,6 +46,9 @@ public:
 
 private:
     State() = default;
+
+    /// Books nothing.
+    void emptyOutside(const Parameters& parameters, const Progress& progress);
 
     std::shared_ptr<Land> land_;
 };

@@ -11,6 +11,7 @@ namespace cellarium::heat {
 struct Boundaries {
     std::array<Boundary, 3> kinds{};
     float outsideTemperature = 0; ///< Beyond Fixed boundaries.
+    bool blownAir = false;        ///< All air is fixed at that temperature: see keepAirBlown().
 };
 
 /// A whole cell, as scenes and brushes make it.
@@ -18,6 +19,16 @@ struct Cell {
     Makeup makeup;
     double temperature = 0; ///< Rounded when stored, so that the energy is whole quanta.
 };
+
+/// Where air is blown, fixes a cell that is air, and frees one that has ceased to be air.
+inline void keepAirBlown(const Boundaries& boundaries, Material before, Cell& cell) {
+    if (boundaries.blownAir && cell.makeup.material == Material::Air) {
+        cell.makeup.fixed = true;
+        cell.temperature = boundaries.outsideTemperature;
+    } else if (boundaries.blownAir && before == Material::Air) {
+        cell.makeup.fixed = false;
+    }
+}
 
 /// The cells of a heat world, and what lies beyond them.
 class Body {

@@ -1,5 +1,6 @@
 #include "heat/brushes.hpp"
 
+#include "base/assert.hpp"
 #include "heat/views/slice.hpp"
 #include "world/capsule.hpp"
 #include "world/names.hpp"
@@ -47,6 +48,22 @@ std::vector<Brush> makeBrushes() {
          [](Cell& cell, double strength) { cell.makeup.source = static_cast<float>(-strength / 10); }},
         {{"no-source", "No source", "Sources", "Removes sources and sinks.", "source"},
          [](Cell& cell, double) { cell.makeup.source = 0; }}};
+    constexpr std::array<std::pair<std::uint32_t, const char*>, 8> icons{{{0xf3713a, "="},
+                                                                          {0xf3713a, "+"},
+                                                                          {0xf3713a, "−"},
+                                                                          {0x7a4fb5, "+"},
+                                                                          {0x7a4fb5, "−"},
+                                                                          {0xe2483d, "+"},
+                                                                          {0x1fb5a5, "−"},
+                                                                          {0x5b6472, "0"}}};
+    CELLARIUM_ASSERT(icons.size() == brushes.size());
+    for (std::size_t index = 0; index < icons.size(); ++index) {
+        BrushSpec& spec = brushes[index].spec;
+        spec.colour = Rgb::fromHex(icons[index].first);
+        spec.symbol = icons[index].second;
+        spec.defaultStrength =
+            spec.group == "Sources" ? 0.03 : 0.5; // A source as strong as the heat sink's chip.
+    }
     for (std::size_t index = 0; index < materials.size(); ++index) {
         const MaterialSpec& spec = materials[index];
         const auto material = static_cast<Material>(index);
@@ -55,6 +72,8 @@ std::vector<Brush> makeBrushes() {
                                         spec.conductivity, spec.capacity),
                             material == Material::Air ? "" : "air"},
                            [material](Cell& cell, double) { cell.makeup.material = material; }});
+        brushes.back().spec.colour = spec.colour;
+        brushes.back().spec.symbol = std::string(1, *spec.label);
     }
     for (Brush& brush : brushes) {
         brush.spec.defaultSize = usualSize;
@@ -84,21 +103,30 @@ std::int64_t applyStroke(Body& body, const Stroke& stroke) {
     const Capsule capsule(onSlice(stroke.from), onSlice(stroke.to), stroke.size);
     const Triple size = body.size();
     std::array<std::pair<int, int>, 3> spans{}; // Along x, y and z.
-    spans[axes.across] = capsule.span(0, size[axes.across]);
-    spans[axes.down] = capsule.span(1, size[axes.down]);
-    if (const BigInt& layer = coordinateOf(stroke.from, axes.normal);
-        layer >= 0 && layer < size[axes.normal]) {
-        const auto first = static_cast<int>(*layer.toInt64());
-        spans[axes.normal] = {first, first + 1};
+    const auto inside = [&](int axis, const BigInt& first, const BigInt& last) {
+        const auto clamped = [&](const BigInt& place) {
+            return static_cast<int>(*std::clamp<BigInt>(place, 0, size[axis]).toInt64());
+        };
+        return std::pair(clamped(std::min(first, last)), clamped(std::max(first, last) + 1));
+    };
+    for (const auto& [axis, onSliceAxis] : {std::pair(axes.across, 0), {axes.down, 1}}) {
+        spans[axis] = stroke.isBox
+                          ? inside(axis, coordinateOf(stroke.from, axis), coordinateOf(stroke.to, axis))
+                          : capsule.span(onSliceAxis, size[axis]);
     }
+    const BigInt& layer = coordinateOf(stroke.from, axes.normal);
+    spans[axes.normal] = inside(axes.normal, layer - (stroke.depth - 1) / 2, layer + stroke.depth / 2);
 
     body.requireRoom();
     std::int64_t added = 0;
     for (int z = spans[2].first; z < spans[2].second; ++z) {
         for (int y = spans[1].first; y < spans[1].second; ++y) {
             added += body.editRow(y, z, spans[0].first, spans[0].second, [&](int x, Cell& cell) {
-                if (const Triple at{x, y, z}; capsule.covers(at[axes.across], at[axes.down])) {
+                if (const Triple at{x, y, z};
+                    stroke.isBox || capsule.covers(at[axes.across], at[axes.down])) {
+                    const Material before = cell.makeup.material;
                     brush.paint(cell, stroke.strength);
+                    keepAirBlown(body.boundaries(), before, cell);
                 }
             });
         }

@@ -7,7 +7,7 @@ namespace cellarium::heat {
 
 std::vector<BrushSpec> brushSpecs();
 
-/// Paints one cell deep, in the stroke's slice, and returns the quanta that it added.
+/// Returns the quanta that it added.
 /// Throws an Error for an unknown brush.
 std::int64_t applyStroke(Body& body, const Stroke& stroke);
 

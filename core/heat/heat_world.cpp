@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "heat/brushes.hpp"
 #include "heat/kind.hpp"
+#include "heat/power.hpp"
 #include "heat/saved_heat.hpp"
 #include "heat/scenes.hpp"
 #include "heat/views/slice.hpp"
@@ -33,6 +34,25 @@ float fieldAt(const Body& body, Field field, Triple cell) {
         break;
     }
     return body.makeup(cell).fixed ? 1 : 0;
+}
+
+void setField(Cell& cell, Field field, float value) {
+    if (field == Field::Temperature) {
+        cell.temperature = value;
+    } else if (field == Field::Material) {
+        cell.makeup.material = static_cast<Material>(static_cast<int>(value));
+    } else if (field == Field::Source) {
+        cell.makeup.source = value;
+    } else {
+        cell.makeup.fixed = value != 0;
+    }
+}
+
+bool laysNewScene(const Settings& before, const Settings& after) {
+    return std::ranges::any_of(after.table(), [&](const SettingSpec& spec) {
+        return spec.startsRun && spec.needs.holdsIn(after) &&
+               before.value(spec.name) != after.value(spec.name);
+    });
 }
 
 } // namespace
@@ -91,7 +111,7 @@ std::vector<Advice> HeatWorld::review(const Settings& proposed) const {
     if (isPristine()) {
         return {};
     }
-    if (proposed.value("scene") != settings_.value("scene")) {
+    if (laysNewScene(settings_, proposed)) {
         return {{"The new scene replaces every cell: materials, sources and temperatures."}};
     }
     if (sizeOf(proposed) != body_.size()) {
@@ -100,18 +120,19 @@ std::vector<Advice> HeatWorld::review(const Settings& proposed) const {
     return {};
 }
 
-void HeatWorld::apply(const Settings& settings, Progress& progress) {
-    const bool newScene = settings.value("scene") != settings_.value("scene");
-    if (newScene || sizeOf(settings) != body_.size()) {
+void HeatWorld::takeSettings(const Settings& settings, Progress& progress) {
+    const bool newScene = laysNewScene(settings_, settings);
+    const bool resizes = sizeOf(settings) != body_.size();
+    if (newScene || resizes || rewritesCells(settings_, settings)) {
         dropCaches(); // Makes room for the new body.
         // It must also be able to run, once the old body is gone.
         const double needed = memoryNeeded(settings);
         if (const double more = needed - static_cast<double>(memoryUsed()); !machine_.memory.makeRoom(more)) {
             throw machine_.memory.refusal("This heat world", needed, more);
         }
-        const bool afresh = newScene || isPristine();
+        const bool afresh = newScene || (resizes && isPristine());
         Body body = afresh ? buildScene(settings, machine_.memory, progress)
-                           : stretched(body_, settings, machine_.memory, progress);
+                           : rebuilt(body_, settings_, settings, machine_.memory, progress);
         ledger_.edits +=
             body.totals(machine_.workers, progress).quanta - body_.totals(machine_.workers, progress).quanta;
         body_ = std::move(body);
@@ -122,7 +143,7 @@ void HeatWorld::apply(const Settings& settings, Progress& progress) {
     settings_ = settings;
 }
 
-void HeatWorld::advance(const BigInt& steps, Progress& progress) {
+void HeatWorld::takeSteps(const BigInt& steps, Progress& progress) {
     if (steps <= 0) {
         return;
     }
@@ -195,20 +216,34 @@ Readings HeatWorld::probe(const Position& cell) const {
             {"fixed", "Fixed", makeup.fixed}};
 }
 
-Readings HeatWorld::statistics() const {
+Readings HeatWorld::measure() const {
     const Body::Totals totals = body_.totals(machine_.workers);
+    const Power power = powerOf(body_, machine_.workers);
     const std::string budget = "Energy budget";
     return {{"means.temperature", "Mean temperature", totals.meanTemperature, "Temperature", true},
             {"minima.temperature", "Lowest temperature", double{totals.coldest}, "Temperature"},
-            {"maxima.temperature", "Highest temperature", double{totals.hottest}, "Temperature"},
+            {"maxima.temperature", "Highest temperature", double{totals.hottest}, "Temperature", true},
             {"energy_budget.stored", "Energy stored", energyOf(totals.quanta), budget},
-            {"energy_budget.initial", "Energy at the start", energyOf(ledger_.initial)},
+            {"energy_budget.initial", "Energy at the start", energyOf(ledger_.initial), budget},
             {"energy_budget.sources", "From sources", energyOf(ledger_.sources), budget},
             {"energy_budget.fixed_cells", "From fixed cells", energyOf(ledger_.fixedCells), budget},
             {"energy_budget.boundaries", "Through boundaries", energyOf(ledger_.boundaries), budget},
             {"energy_budget.clamping", "From clamping", energyOf(ledger_.clamping), budget},
             {"energy_budget.edits", "From edits", energyOf(ledger_.edits), budget},
-            {"ledger_error.energy", "Ledger error", energyOf(totals.quanta - ledger_.total())}};
+            {"ledger_error.energy", "Ledger error", energyOf(totals.quanta - ledger_.total()), budget},
+            {"power.in", "Power in", energyOf(power.in), "Power"},
+            {"power.out", "Power out", energyOf(power.out), "Power"}};
+}
+
+std::vector<Advice> HeatWorld::cautions() const {
+    if (ledger_.clamping == 0) {
+        return {};
+    }
+    return {{ledger_.clamping < 0
+                 ? "Cells have reached the highest temperature, 2, and clamping has discarded their excess "
+                   "energy. The results are too cool: lower the power."
+                 : "Cells have reached the lowest temperature, 0, and clamping has made up the energy that "
+                   "sinks took. The results are too warm: weaken the sinks."}};
 }
 
 void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
@@ -221,6 +256,27 @@ void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std
             *value++ = fieldAt(body_, static_cast<Field>(field), {x, row, static_cast<int>(z)});
         }
     }
+}
+
+void HeatWorld::writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) {
+    const auto [width, height, depth] = body_.size();
+    const std::int64_t end = y + std::ssize(rows) / width;
+    CELLARIUM_ASSERT(kind().fields.at(field).range && y >= 0 && end <= height && z >= 0 && z < depth);
+    body_.requireRoom();
+    std::int64_t added = 0;
+    const float* value = rows.data();
+    for (auto row = static_cast<int>(y); row < end; ++row) {
+        added += body_.editRow(row, static_cast<int>(z), 0, width, [&](int, Cell& cell) {
+            const Material before = cell.makeup.material;
+            setField(cell, static_cast<Field>(field), *value++);
+            keepAirBlown(body_.boundaries(), before, cell);
+        });
+    }
+    if (end == height && z == depth - 1) { // It looks at every row, so it waits for the field's last.
+        body_.tidy();
+    }
+    ledger_.initial += step_ == 0 ? added : 0;
+    bookEdit(step_ == 0 ? 0 : added);
 }
 
 std::unique_ptr<World> HeatWorld::copyOnto(const Machine& machine, Progress& progress) const {

@@ -25,23 +25,26 @@ public:
     [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] const Settings& settings() const override { return settings_; }
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
-    void apply(const Settings& settings, Progress& progress) override;
     [[nodiscard]] BigInt step() const override { return step_; }
-    void advance(const BigInt& steps, Progress& progress) override;
     void brush(const Stroke& stroke) override;
     void clear(Progress& progress) override;
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
-    [[nodiscard]] Readings statistics() const override;
+    [[nodiscard]] std::vector<Advice> cautions() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return body_.checksum(machine_.workers); }
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) override;
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
     void dropCaches() override { stepper_.reset(); }
     [[nodiscard]] std::size_t memoryUsed() const override { return body_.memoryUsed(); }
     void save(StateWriter& writer, Progress& progress) const override;
 
 private:
+    void takeSettings(const Settings& settings, Progress& progress) override;
+    void takeSteps(const BigInt& steps, Progress& progress) override;
+    [[nodiscard]] Readings measure() const override;
+
     /// Leaves the stepper behind: a snapshot that never runs needs none.
     HeatWorld(const HeatWorld& other, Machine machine, const Progress& progress);
 

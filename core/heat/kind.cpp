@@ -1,9 +1,12 @@
 #include "heat/kind.hpp"
 
 #include "heat/brushes.hpp"
+#include "heat/heat_sink.hpp"
 #include "heat/heat_world.hpp"
+#include "heat/power.hpp"
 #include "heat/scenes.hpp"
 #include "heat/views/shading.hpp"
+#include "world/schedule.hpp"
 
 namespace cellarium::heat {
 namespace {
@@ -35,50 +38,67 @@ SettingSpec boundarySetting(const std::string& axis, const char* usual) {
 }
 
 SettingsTable settingsTable() {
-    return {{.name = "scene",
-             .label = "Scene",
-             .group = "Start",
-             .help = "The materials, sources and temperatures that the world starts with.",
-             .type = SettingType::Choice,
-             .defaultValue = "magma-chamber",
-             .choices = sceneChoices(),
-             .effect = SettingEffect::Rebuilds,
-             .onToolbar = true},
-            {.name = "noise",
-             .label = "Noise",
-             .group = "Start",
-             .help = "Each free cell starts warmer by a random amount up to this.",
-             .defaultValue = 0.0,
-             .maximum = 1,
-             .effect = SettingEffect::NextWorld},
-            {.name = "seed",
-             .label = "Seed",
-             .group = "Start",
-             .help = "Picks the noise. Without noise, a scene is always the same.",
-             .type = SettingType::Whole,
-             .defaultValue = std::int64_t{1},
-             .maximum = 4'294'967'295,
-             .effect = SettingEffect::NextWorld},
-            sideSetting("width", "Width", "x"),
-            sideSetting("height", "Height", "y"),
-            sideSetting("depth", "Depth", "z, which points up"),
-            boundarySetting("x", "wrap"),
-            boundarySetting("y", "wrap"),
-            boundarySetting("z", "insulated"),
-            {.name = "outside-temperature",
-             .label = "Outside temperature",
-             .group = "Boundaries",
-             .help = "The temperature beyond fixed boundaries.",
-             .defaultValue = 0.1,
-             .maximum = maximumTemperature}};
+    SettingsTable table{
+        {.name = "scene",
+         .label = "Scene",
+         .group = "Start",
+         .help = "The materials, sources and temperatures that the world starts with.",
+         .type = SettingType::Choice,
+         .defaultValue = "magma-chamber",
+         .choices = sceneChoices(),
+         .effect = SettingEffect::Rebuilds,
+         .onToolbar = true,
+         .startsRun = true},
+        {.name = "noise",
+         .label = "Noise",
+         .group = "Start",
+         .help = "Each free cell starts warmer by a random amount up to this.",
+         .defaultValue = 0.0,
+         .maximum = 1,
+         .effect = SettingEffect::NextWorld},
+        {.name = "seed",
+         .label = "Seed",
+         .group = "Start",
+         .help = "Picks the noise. Without noise, a scene is always the same.",
+         .type = SettingType::Whole,
+         .defaultValue = std::int64_t{1},
+         .maximum = 4'294'967'295,
+         .effect = SettingEffect::NextWorld},
+        sideSetting("width", "Width", "x"),
+        sideSetting("height", "Height", "y"),
+        sideSetting("depth", "Depth", "z, which points up"),
+        boundarySetting("x", "wrap"),
+        boundarySetting("y", "wrap"),
+        boundarySetting("z", "insulated"),
+        {.name = "outside-temperature",
+         .label = "Outside temperature",
+         .group = "Boundaries",
+         .help = "The temperature beyond fixed boundaries, and of blown air.",
+         .defaultValue = 0.1,
+         .maximum = maximumTemperature},
+        {.name = "air",
+         .label = "Air",
+         .group = "Boundaries",
+         .help = "Whether a fan cools the world. Choosing a scene sets this.",
+         .type = SettingType::Choice,
+         .defaultValue = "still",
+         .choices = {{"still", "Still", "Air conducts heat, as the other materials do."},
+                     {"blown", "Blown", "Every cell of air is held at the outside temperature."}}}};
+    std::ranges::copy(HeatSink::settings(), std::back_inserter(table));
+    return withExperimentSettings(
+        table, [](std::string_view text) { return Schedule::standardText(text, kind().settings); });
 }
 
 std::vector<FieldSpec> fieldSpecs() {
     std::vector<std::string> names(materials.size());
     std::ranges::transform(materials, names.begin(), &MaterialSpec::name);
-    return {{"temperature", "Temperature"}, {"energy", "Energy"},
-            {"flux", "Heat flux"},          {"material", "Material", false, names},
-            {"source", "Source", false},    {"fixed", "Fixed", false, {"free", "fixed"}}};
+    constexpr double mostSource = maximumSource + quantum; // The limit rounds up.
+    return {{.name = "temperature", .label = "Temperature", .range = ValueRange{0, maximumTemperature}},
+            {"energy", "Energy"},
+            {"flux", "Heat flux"},
+            {"material", "Material", false, names, {}, ValueRange{0, materials.size() - 1}},
+            {"source", "Source", false, {}, {}, ValueRange{-mostSource, mostSource}},
+            {"fixed", "Fixed", false, {"free", "fixed"}, {}, ValueRange{0, 1}}};
 }
 
 } // namespace
@@ -94,11 +114,13 @@ const WorldKind& kind() {
         .defaultStepsPerFrame = 3,
         .settings = settingsTable(),
         .views = viewSpecs(),
+        .outlinedView = 1,
         .layers = {cutAwayLayer(), marksLayer()},
         .brushes = brushSpecs(),
         .fields = fieldSpecs(),
         .memoryNeeded = HeatWorld::memoryNeeded,
         .create = HeatWorld::fromScene,
+        .watchForSteadiness = watchForBalance,
         .load = HeatWorld::load};
     return heat;
 }

@@ -1,6 +1,7 @@
 #include "heat/scenes.hpp"
 
 #include "base/hash.hpp"
+#include "heat/heat_sink.hpp"
 
 #include <cmath>
 
@@ -15,6 +16,8 @@ struct Place {
     double y;
     double z;
     bool inTopLayer;
+    Triple cell;
+    const HeatSink& sink;
 };
 
 double squared(double number) {
@@ -38,7 +41,13 @@ Cell magmaChamber(const Place& at) {
     return cell;
 }
 
-Cell heatSink(const Place& at) {
+Cell finnedSink(const Place& at) {
+    return {{at.sink.isMetal(at.cell) ? Material::Metal : Material::Air, false,
+             at.sink.isChip(at.cell) ? at.sink.sourceOfChipCell() : 0},
+            ambient};
+}
+
+Cell overloadedSink(const Place& at) {
     Cell cell{{Material::Air}, ambient};
     if (!between(0.15, at.x, 0.85) || !between(0.15, at.y, 0.85)) {
         return cell;
@@ -72,6 +81,7 @@ struct Scene {
     const char* help;
     std::array<const char*, 3> boundaries;
     Cell (*cellAt)(const Place&);
+    const char* air = "still";
 };
 
 constexpr std::array scenes{
@@ -80,11 +90,17 @@ constexpr std::array scenes{
           "A hot sphere in rock under a cold sea, with a metal vein between them.",
           {"wrap", "wrap", "insulated"},
           magmaChamber},
-    Scene{"heat-sink",
+    Scene{"finned-sink",
           "Heat sink",
-          "A heated metal base sheds its heat through fins into the air.",
+          "A chip sheds its heat through fins into blown air. Its fins and its power are settings.",
           {"fixed", "fixed", "fixed"},
-          heatSink},
+          finnedSink,
+          "blown"},
+    Scene{"heat-sink",
+          "Overloaded sink",
+          "In still air, fins cannot shed the heat, and the metal reaches the highest temperature there is.",
+          {"fixed", "fixed", "fixed"},
+          overloadedSink},
     Scene{"thermal-bridge",
           "Thermal bridge",
           "A metal rod leaks heat through the wall between hot and cold rock.",
@@ -105,7 +121,10 @@ Body buildBody(const Settings& settings, const MemoryAccount& memory, Progress& 
     for (int z = 0; z < depth; ++z) {
         progress.throwIfCancelled();
         for (int y = 0; y < height; ++y) {
-            body.editRow(y, z, 0, width, [&](int x, Cell& cell) { cell = cellAt(Triple{x, y, z}); });
+            body.editRow(y, z, 0, width, [&](int x, Cell& cell) {
+                cell = cellAt(Triple{x, y, z});
+                keepAirBlown(body.boundaries(), cell.makeup.material, cell);
+            });
         }
         body.requireRoom();
         progress.report((z + 1.0) / depth);
@@ -126,6 +145,7 @@ std::vector<Choice> sceneChoices() {
                            {{"boundary-x", scene.boundaries[0]},
                             {"boundary-y", scene.boundaries[1]},
                             {"boundary-z", scene.boundaries[2]},
+                            {"air", scene.air},
                             {"outside-temperature", toText(SettingValue(ambient))}}});
     }
     return choices;
@@ -141,7 +161,8 @@ Triple sizeOf(const Settings& settings) {
 Boundaries boundariesOf(const Settings& settings) {
     const auto boundary = [&](const char* name) { return settings[SettingKey<Boundary>{name}]; };
     return {{boundary("boundary-x"), boundary("boundary-y"), boundary("boundary-z")},
-            static_cast<float>(settings[SettingKey<double>{"outside-temperature"}])};
+            static_cast<float>(settings[SettingKey<double>{"outside-temperature"}]),
+            settings.text("air") == "blown"};
 }
 
 Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress& progress) {
@@ -149,9 +170,10 @@ Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress&
     const Triple size = sizeOf(settings);
     const double noise = settings[SettingKey<double>{"noise"}];
     const std::uint64_t seed = scramble(settings[SettingKey<std::int64_t>{"seed"}]);
+    const HeatSink sink(settings);
     return buildBody(settings, memory, progress, [&](Triple at) {
         const auto centre = [&](int axis) { return (at[axis] + 0.5) / size[axis]; };
-        Cell cell = scene.cellAt({centre(0), centre(1), centre(2), at[2] == size[2] - 1});
+        Cell cell = scene.cellAt({centre(0), centre(1), centre(2), at[2] == size[2] - 1, at, sink});
         if (noise > 0 && !cell.makeup.fixed) {
             const std::uint64_t random = scramble(seed + ((at[2] * size[1] + at[1]) * size[0] + at[0]));
             cell.temperature += noise * static_cast<double>(random >> 11) * 0x1p-53;
@@ -160,13 +182,27 @@ Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress&
     });
 }
 
-Body stretched(const Body& old, const Settings& settings, const MemoryAccount& memory, Progress& progress) {
+bool rewritesCells(const Settings& before, const Settings& after) {
+    const auto changes = [&](const char* name) { return before.value(name) != after.value(name); };
+    return changes("air") || (boundariesOf(after).blownAir && changes("outside-temperature")) ||
+           (HeatSink::isChosen().holdsIn(after) && changes("power"));
+}
+
+Body rebuilt(const Body& old, const Settings& before, const Settings& settings, const MemoryAccount& memory,
+             Progress& progress) {
     const Triple size = sizeOf(settings);
+    const HeatSink sink(settings);
+    const bool newPower =
+        HeatSink::isChosen().holdsIn(settings) && before.value("power") != settings.value("power");
     return buildBody(settings, memory, progress, [&](Triple at) {
+        const bool isChip = newPower && sink.isChip(at);
         for (int axis = 0; axis < 3; ++axis) { // The outermost layers stay outermost.
             at[axis] = (at[axis] * (old.size()[axis] - 1) + (size[axis] - 1) / 2) / (size[axis] - 1);
         }
-        return Cell{old.makeup(at), old.temperature(at)};
+        Cell cell{old.makeup(at), old.temperature(at)};
+        cell.makeup.source = isChip ? sink.sourceOfChipCell() : cell.makeup.source;
+        cell.makeup.fixed &= !old.boundaries().blownAir || cell.makeup.material != Material::Air;
+        return cell;
     });
 }
 

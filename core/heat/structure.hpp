@@ -37,6 +37,9 @@ public:
     [[nodiscard]] std::span<const Makeup> row(RowId id) const { return rows_[id]; }
     [[nodiscard]] std::span<const Makeup> row(int y, int z) const { return row(rowId(y, z)); }
 
+    /// Every id is below this.
+    [[nodiscard]] std::size_t rowCount() const { return rows_.size(); }
+
     void setRow(int y, int z, const std::vector<Makeup>& row);
     /// Frees the rows that setRow has replaced everywhere. Changes the ids.
     void dropUnusedRows();

@@ -31,8 +31,8 @@ struct CsvCell {
 
 class CsvSeries final : public TimeSeries {
 public:
-    CsvSeries(const std::filesystem::path& path, const World& world)
-        : file_(path), kind_(world.kind()), columns_(forPrograms(world.statistics())) {
+    CsvSeries(const std::filesystem::path& path, const World& world, std::optional<Position> probe)
+        : file_(path), kind_(world.kind()), probe_(std::move(probe)), columns_(readingsOf(world)) {
         file_.stream() << csvHeading(columns_);
     }
 
@@ -43,19 +43,28 @@ public:
             file_.commit();
         }
         if (lacksColumns_) {
-            return {
-                "The rule gained states during the recording, and the CSV file has no columns for those."};
+            return {"The world gained statistics during the recording, such as states of a new rule, and the "
+                    "CSV file has no columns for those."};
         }
         return {};
     }
 
 private:
+    [[nodiscard]] Readings readingsOf(const World& world) const {
+        Readings readings = forPrograms(world.statistics());
+        for (Reading& reading : forPrograms(probe_ ? world.probe(*probe_) : Readings())) {
+            reading.key.insert(0, "probe.");
+            readings.push_back(std::move(reading));
+        }
+        return readings;
+    }
+
     void write(const World& world, Progress& /*progress*/) override {
         if (&world.kind() != &kind_) {
             file_.fail("the world is now of another kind");
         }
         std::vector<ReadingValue> values(columns_.size());
-        for (const Reading& reading : forPrograms(world.statistics())) {
+        for (const Reading& reading : readingsOf(world)) {
             const auto column = std::ranges::find(columns_, reading.key, &Reading::key);
             if (column == columns_.end()) {
                 lacksColumns_ = true;
@@ -76,6 +85,7 @@ private:
 
     OutputFile file_;
     const WorldKind& kind_;
+    std::optional<Position> probe_;
     Readings columns_;
     bool lacksColumns_ = false;
     bool hasFailed_ = false;
@@ -99,8 +109,9 @@ std::string csvRow(const BigInt& step, std::span<const ReadingValue> values) {
     return row + '\n';
 }
 
-std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world) {
-    return std::make_unique<CsvSeries>(path, world);
+std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world,
+                                          const std::optional<Position>& probe) {
+    return std::make_unique<CsvSeries>(path, world, probe);
 }
 
 } // namespace cellarium::io

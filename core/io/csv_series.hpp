@@ -5,7 +5,8 @@
 namespace cellarium::io {
 
 /// One row a sample: the step, then World::statistics under their keys, at full precision.
-std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world);
+std::unique_ptr<TimeSeries> openCsvSeries(const std::filesystem::path& path, const World& world,
+                                          const std::optional<Position>& probe);
 
 /// The lines of such a file, each with its newline.
 std::string csvHeading(const Readings& readings);

@@ -1,14 +1,17 @@
 #include "io/document.hpp"
 
+#include "base/naming_source.hpp"
 #include "base/text.hpp"
 #include "io/file_formats.hpp"
 #include "io/film.hpp"
+#include "io/initial_fields.hpp"
 #include "io/output_file.hpp"
 #include "io/png_file.hpp"
 #include "io/saved_world.hpp"
 #include "io/scenario.hpp"
 #include "io/time_series.hpp"
 #include "io/world_kinds.hpp"
+#include "world/stop_condition.hpp"
 
 #include <cerrno>
 #include <fmt/core.h>
@@ -49,6 +52,16 @@ void readUpTo(std::size_t size, std::istream& input, const std::string& source, 
     bytes.resize(had + static_cast<std::size_t>(input.gcount()));
 }
 
+/// Gives a world that has just been made its initial fields, and its schedule's first values.
+void setUpExperiment(Document& document, Progress& progress) {
+    World& world = *document.world;
+    Progress quiet = progress.quietPart();
+    world.catchUpWithSchedule(quiet);
+    if (const std::string file = world.settings().text("initial"); !file.empty()) {
+        std::ranges::copy(readInitialFields(file, world, progress), std::back_inserter(document.warnings));
+    }
+}
+
 Document openScenario(Scenario scenario, const std::string& source, const OpenOptions& options,
                       Progress& progress) {
     if (options.kind != nullptr && options.kind != scenario.kind) {
@@ -58,6 +71,10 @@ Document openScenario(Scenario scenario, const std::string& source, const OpenOp
     Document document =
         createDocument(*scenario.kind, scenario.settings, options.overrides, options.machine, progress);
     document.notes = std::move(scenario.notes);
+    if (const World& world = *document.world; !document.notes.until.empty()) {
+        namingSource(source,
+                     [&] { return StopCondition(document.notes.until, world.kind(), world.statistics()); });
+    }
     return document;
 }
 
@@ -111,9 +128,11 @@ Document openByContent(std::istream& input, const std::string& source, const std
     }
     Assignments overrides = options.forPatterns;
     overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
-    return fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
+    Document document = fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
         return kind.patternReader->read(whole, source, file, overrides, options.machine, progress);
     });
+    setUpExperiment(document, progress);
+    return document;
 }
 
 std::ifstream openForReading(const std::filesystem::path& path) {
@@ -146,14 +165,16 @@ Document createDocument(const WorldKind& kind, Settings settings, const Assignme
                         const Machine& machine, Progress& progress) {
     settings.assign(overrides);
     Document document{kind.create(settings, machine, progress)};
+    setUpExperiment(document, progress);
     for (const auto& [name, text] : overrides) {
         if (const std::string taken = document.world->settings().text(name); taken != settings.text(name)) {
             document.warnings.push_back(
                 fmt::format("The other settings make {} {}, not {}.", name, taken, excerpt(text)));
         }
         if (const Condition& needs = settings.spec(name).needs; !needs.holdsIn(settings)) {
-            document.warnings.push_back(fmt::format("The setting {} has no effect while {} is {}.", name,
-                                                    needs.setting, settings.text(needs.setting)));
+            document.warnings.push_back(
+                fmt::format("The setting {} has no effect while {} is {}.", name, needs.setting,
+                            needs.choices.empty() ? "empty" : settings.text(needs.setting)));
         }
     }
     return document;

@@ -1,13 +1,14 @@
 #include "io/netcdf_series.hpp"
 
+#include "base/netcdf_mutex.hpp"
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
 #include <cerrno>
+#include <cmath>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <mutex>
 #include <netcdf.h>
 #include <numeric>
 #include <unistd.h>
@@ -15,12 +16,6 @@
 
 namespace cellarium::io {
 namespace {
-
-/// libnetcdf serves one thread at a time, whatever the file.
-std::mutex& netcdfMutex() {
-    static std::mutex mutex;
-    return mutex;
-}
 
 /// HDF5, below libnetcdf, crashes in its exit handler once it has failed to close a file, as on a full
 /// disk. We close every file ourselves, so the handler is switched off before HDF5 starts.
@@ -158,6 +153,7 @@ public:
         }
         defineAxis("y", area_.y, area_.height);
         defineAxis("x", area_.x, area_.width);
+        defineMap();
         for (const std::size_t field : fields_) {
             defineField(kind_.fields[field]);
         }
@@ -173,6 +169,7 @@ public:
     }
 
 private:
+    static constexpr std::int64_t lastDatedStep = 9'000'000'000;
     static constexpr std::int64_t cellsPerChunk = 1 << 20;
     /// A sample cannot be taken out of the file again, so a small one is finished even when it is cancelled.
     static constexpr std::int64_t valuesAlwaysWritten = 1 << 22;
@@ -215,9 +212,46 @@ private:
         const int variable =
             data_.variable(name, fmt::format("{} of the cell", name), NC_DOUBLE, {dimensions_.back()});
         data_.attribute(variable, "units", "1");
+        if (*name == 'y' && kind_.dimensions == 2) {
+            data_.attribute(variable, "positive", "down"); // ParaView then draws the first row at the top.
+        }
         std::vector<double> cells(count);
         std::iota(cells.begin(), cells.end(), static_cast<double>(first));
         data_.call(nc_put_var_double, variable, cells.data());
+    }
+
+    /// Coordinates that have north at the top: the terrain's or, without any, x and -y. GDAL goes by the
+    /// attributes spatial_ref and GeoTransform.
+    void defineMap() {
+        const MapPlace place = extent_.place.value_or(
+            MapPlace{static_cast<double>(area_.x) - 0.5, 0.5 - static_cast<double>(area_.y)});
+        const auto define = [&](const char* name, int dimension, std::int64_t count, auto coordinateOf) {
+            std::vector<double> values(count);
+            for (std::int64_t cell = 0; cell < count; ++cell) {
+                values[cell] = (place.*coordinateOf)(cell);
+            }
+            data_.call(nc_put_var_double, data_.variable(name, name, NC_DOUBLE, {dimension}), values.data());
+        };
+        define("northing", dimensions_.end()[-2], area_.height, &MapPlace::northing);
+        define("easting", dimensions_.back(), area_.width, &MapPlace::easting);
+        const int mapping = data_.variable("crs", "coordinate system", NC_INT, {});
+        const int placeholder = 0;
+        data_.call(nc_put_var_int, mapping, &placeholder);
+        const std::string system =
+            place.system.empty() ? R"(LOCAL_CS["unknown",UNIT["unknown",1]])" : place.system;
+        data_.attribute(mapping, "crs_wkt", system);
+        data_.attribute(mapping, "spatial_ref", system);
+        data_.attribute(
+            mapping, "GeoTransform",
+            fmt::format("{} {} 0 {} 0 {}", place.west, place.cellWidth, place.north, -place.cellHeight));
+    }
+
+    /// Readers fail on dates after the year 2262, so there `time` becomes a plain number.
+    void dropCalendar() {
+        data_.attribute(time_, "units", "1");
+        data_.attribute(time_, "long_name", kind_.stepName);
+        data_.call(nc_del_att, time_, "calendar");
+        hasCalendar_ = false;
     }
 
     void defineField(const FieldSpec& field) {
@@ -232,9 +266,9 @@ private:
                    index(field, 1, 1, bandRows_, area_.width).data());
         // Chunks are written whole and once, so caching them would only take memory.
         data_.call(nc_set_var_chunk_cache, variable, 1U, 1U, 1.0F);
-        if (field.changes) {
-            data_.attribute(variable, "coordinates", "step");
-        }
+        data_.attribute(variable, "coordinates",
+                        field.changes ? "step northing easting" : "northing easting");
+        data_.attribute(variable, "grid_mapping", "crs");
         if (measured) {
             const float missing = NC_FILL_FLOAT;
             data_.call(nc_def_var_fill, variable, NC_FILL, &missing);
@@ -283,6 +317,9 @@ private:
         hasPartialSample_ = true;
         valuesWritten_ = 0;
         const long long step = *world.step().toInt64();
+        if (step > lastDatedStep && hasCalendar_) {
+            dropCalendar();
+        }
         data_.call(nc_put_var1_longlong, time_, &samples_, &step);
         data_.call(nc_put_var1_longlong, step_, &samples_, &step);
         for (std::size_t field = 0; field < fields_.size(); ++field) {
@@ -305,6 +342,9 @@ private:
                 }
                 const std::int64_t rows = std::min(bandRows_, area_.height - top);
                 world.readField(fields_[field], top, z, std::span(band).first(rows * area_.width));
+                std::ranges::replace_if(
+                    band, [](float value) { return std::isnan(value); },
+                    spec.categories.empty() ? NC_FILL_FLOAT : 0);
                 valuesWritten_ += rows * area_.width;
                 const auto rowsDone = static_cast<double>((field * extent_.depth + z) * area_.height + top);
                 progress.report(rowsDone /
@@ -327,6 +367,7 @@ private:
     int step_ = 0;
     std::vector<int> variables_; ///< One for each of fields_.
     std::size_t samples_ = 0;
+    bool hasCalendar_ = true;
     bool hasPartialSample_ = false;  ///< The next sample overwrites it.
     std::int64_t valuesWritten_ = 0; ///< Of the sample under way.
 };

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "image/hexagons.hpp"
 #include "image/squares.hpp"
+#include "io/caption.hpp"
+#include "world/legend.hpp"
 #include "world/names.hpp"
 #include "world/slice_edges.hpp"
 
@@ -147,6 +149,33 @@ void forEachRowOfHexagons(const World& world, const Framing& framing, const Pain
     }
 }
 
+void forEachRowOfSquares(const World& world, const Framing& framing, const PaintStyle& style,
+                         Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
+    constexpr int pixelsPerBand = 1 << 19;
+    const Viewport& whole = framing.viewport;
+    const int bandRows = std::max(pixelsPerBand / std::max(whole.width, 1), 1);
+    Image band;
+    std::vector<Pixel> enlarged(framing.width());
+    for (int top = 0; top < whole.height; top += bandRows) {
+        progress.throwIfCancelled();
+        world.paint(whole.band(top, std::min(bandRows, whole.height - top)), style, band);
+        for (int y = 0; y < band.height(); ++y) {
+            std::span<const Pixel> row(band.row(y), whole.width);
+            if (framing.enlargement > 1) {
+                for (int x = 0; x < whole.width; ++x) {
+                    std::fill_n(&enlarged[x * framing.enlargement], framing.enlargement, row[x]);
+                }
+                row = enlarged;
+            }
+            for (int copy = 0; copy < framing.enlargement; ++copy) {
+                progress.throwIfCancelled();
+                visit(row);
+            }
+            progress.report((top + y + 1.0) / whole.height);
+        }
+    }
+}
+
 } // namespace
 
 int Framing::width() const {
@@ -188,7 +217,9 @@ Framing framingOf(const World& world, const PictureOptions& options, const SizeL
     }
     const ViewSpec& view = world.kind().views.at(options.style.view);
     view.needs.require(world.settings(), "the view " + view.name);
-    return framingOf(world.extent(), world.content(), options, limit);
+    Framing framing = framingOf(world.extent(), world.content(), options, limit);
+    framing.captionRows = options.hasCaption ? captionHeight(world, options.style, framing.width()) : 0;
+    return framing;
 }
 
 Framing framingOf(const World& world, const PictureOptions& options, Warnings& warnings) {
@@ -201,31 +232,15 @@ Framing framingOf(const World& world, const PictureOptions& options, Warnings& w
 
 void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
-    if (framing.hexagonal) {
-        forEachRowOfHexagons(world, framing, style, progress, visit);
-        return;
-    }
-    constexpr int pixelsPerBand = 1 << 19;
-    const Viewport& whole = framing.viewport;
-    const int bandRows = std::max(pixelsPerBand / std::max(whole.width, 1), 1);
-    Image band;
-    std::vector<Pixel> enlarged(framing.width());
-    for (int top = 0; top < whole.height; top += bandRows) {
-        progress.throwIfCancelled();
-        world.paint(whole.band(top, std::min(bandRows, whole.height - top)), style, band);
-        for (int y = 0; y < band.height(); ++y) {
-            std::span<const Pixel> row(band.row(y), whole.width);
-            if (framing.enlargement > 1) {
-                for (int x = 0; x < whole.width; ++x) {
-                    std::fill_n(&enlarged[x * framing.enlargement], framing.enlargement, row[x]);
-                }
-                row = enlarged;
-            }
-            for (int copy = 0; copy < framing.enlargement; ++copy) {
-                progress.throwIfCancelled();
-                visit(row);
-            }
-            progress.report((top + y + 1.0) / whole.height);
+    const PaintStyle fitted = withFittedRange(world, style);
+    (framing.hexagonal ? forEachRowOfHexagons : forEachRowOfSquares)(world, framing, fitted, progress, visit);
+    if (framing.captionRows > 0) {
+        const Booking booking(world.machine().memory,
+                              1.0 * sizeof(Pixel) * framing.width() * framing.captionRows, "This legend");
+        Image caption(framing.width(), framing.captionRows);
+        paintCaption(world, fitted, caption);
+        for (int y = 0; y < caption.height(); ++y) {
+            visit(caption.pixels().subspan(static_cast<std::size_t>(y) * caption.width(), caption.width()));
         }
     }
 }

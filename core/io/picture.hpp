@@ -20,6 +20,7 @@ struct PictureOptions {
     std::optional<Box> area;
     /// In place of `scale`: draw as large as keeps both sides within this many pixels, zoomed out if need be.
     std::optional<int> fit;
+    bool hasCaption = false; ///< A strip below the picture gives the step and the legend.
 
     static constexpr int maximumScale = 64;
     static constexpr int smallestFit = 16;
@@ -42,9 +43,10 @@ struct Framing {
 
     /// Each becomes a hexagon instead, whose rows lie `enlargement` apart.
     bool hexagonal = false;
+    int captionRows = 0; ///< In pixels, at the bottom.
 
     [[nodiscard]] int width() const;
-    [[nodiscard]] int height() const { return viewport.height * enlargement; }
+    [[nodiscard]] int height() const { return viewport.height * enlargement + captionRows; }
 };
 
 /// "top", "front", "side" or "volume". Throws a SettingError that lists them.
@@ -52,7 +54,7 @@ Projection projectionNamed(std::string_view name);
 
 /// What would pass the limit gets a smaller scale, or is zoomed out. Throws a SettingError for bad options.
 Framing framingOf(const World& world, const PictureOptions& options, const SizeLimit& limit);
-/// The same from World::extent() and World::content().
+/// The same from World::extent() and World::content(), without a caption.
 Framing framingOf(const Extent& extent, const std::optional<Box>& content, const PictureOptions& options,
                   const SizeLimit& limit);
 

@@ -91,6 +91,10 @@ Notes readSavedNotes(StateReader& reader) {
             notes.name = std::move(value);
         } else if (key == "author") {
             notes.author = std::move(value);
+        } else if (key == "until") {
+            notes.until = std::move(value);
+        } else if (key == "plot") {
+            notes.plot = std::move(value);
         } else if (key == "comment") {
             notes.comments.push_back(std::move(value));
         }
@@ -160,6 +164,11 @@ bool looksLikeSavedWorld(std::string_view head) {
 
 void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress) {
     Assignments remarks{{"name", notes.name}, {"author", notes.author}};
+    for (const auto& remark : Assignments{{"until", notes.until}, {"plot", notes.plot}}) {
+        if (!remark.second.empty()) {
+            remarks.push_back(remark);
+        }
+    }
     for (const std::string& comment : notes.comments) {
         remarks.emplace_back("comment", comment);
     }

@@ -14,7 +14,8 @@
 namespace cellarium::io {
 namespace {
 
-const std::array<std::string, 5> scenarioKeys{"world", "name", "author", "description", "settings"};
+const std::array<std::string, 7> scenarioKeys{"world", "name", "author",  "description",
+                                              "until", "plot", "settings"};
 
 bool isScenarioKey(std::string_view key) {
     return std::ranges::find(scenarioKeys, key) != scenarioKeys.end();
@@ -74,6 +75,7 @@ std::string asTomlValue(const SettingSpec& spec, const SettingValue& value,
         break;
     case SettingType::Choice:
     case SettingType::Text:
+    case SettingType::Table:
         break;
     }
     return tomlString(text);
@@ -174,10 +176,13 @@ private:
             try {
                 const SettingSpec& spec = settings.spec(key.str());
                 std::string typed = asFlagText(value, spec);
-                static_cast<void>(spec.parse(typed)); // So that a bad value is reported with its line.
-                if ((spec.type == SettingType::File || spec.type == SettingType::Folder) && !typed.empty()) {
+                const bool namesFile =
+                    spec.type == SettingType::File || spec.type == SettingType::Folder ||
+                    (spec.type == SettingType::Table && typed.find('\n') == std::string::npos);
+                if (namesFile && !typed.empty()) {
                     typed = (folder / typed).string();
                 }
+                static_cast<void>(spec.parse(typed)); // So that a bad value is reported with its line.
                 assignments.emplace_back(spec.name, typed);
             } catch (const SettingError& error) {
                 fail(line, error.what());
@@ -188,7 +193,7 @@ private:
     }
 
     [[nodiscard]] Notes notes() const {
-        Notes notes{text("name"), text("author")};
+        Notes notes{text("name"), text("author"), {}, text("until"), text("plot")};
         const std::string description = text("description");
         if (!trimmed(description).empty()) {
             for (const std::string_view line : split(trimmed(description), '\n')) {
@@ -226,10 +231,10 @@ void writeScenario(std::ostream& output, const Scenario& scenario, const std::fi
     for (const std::string& line : scenario.notes.comments) {
         description += line + '\n';
     }
-    const Assignments heading{{"world", scenario.kind->name},
-                              {"name", scenario.notes.name},
-                              {"author", scenario.notes.author},
-                              {"description", std::string(trimmed(description))}};
+    const Assignments heading{
+        {"world", scenario.kind->name},    {"name", scenario.notes.name},
+        {"author", scenario.notes.author}, {"description", std::string(trimmed(description))},
+        {"until", scenario.notes.until},   {"plot", scenario.notes.plot}};
     for (const auto& [key, text] : heading) {
         if (!text.empty()) {
             output << key << " = " << tomlString(text) << '\n';

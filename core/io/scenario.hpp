@@ -15,7 +15,7 @@ struct Scenario {
     Notes notes;
 };
 
-inline constexpr std::size_t maximumScenarioBytes = 1 << 20;
+inline constexpr std::size_t maximumScenarioBytes = 8 << 20;
 
 /// Whether a line names the world or opens the settings, as no line of a pattern does.
 bool looksLikeScenario(std::string_view text);

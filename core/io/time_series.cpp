@@ -16,11 +16,11 @@ void TimeSeries::append(const World& world, Progress& progress) {
 }
 
 std::unique_ptr<TimeSeries> openTimeSeries(const std::filesystem::path& path, const World& world,
-                                           const Notes& notes) {
+                                           const Notes& notes, const std::optional<Position>& probe) {
     requireWritable(path, world);
     switch (formatToSave(path, world.kind()).content) {
     case FileContent::Statistics:
-        return openCsvSeries(path, world);
+        return openCsvSeries(path, world, probe);
     case FileContent::Fields:
         return openNetcdfSeries(path, world, notes);
     default:

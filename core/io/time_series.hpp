@@ -30,8 +30,9 @@ private:
     std::optional<BigInt> lastStep_;
 };
 
-/// An empty series of statistics or fields for this world, by the name's ending.
+/// An empty series of statistics or fields for this world, by the name's ending. Statistics also get
+/// the readings of the probed cell.
 std::unique_ptr<TimeSeries> openTimeSeries(const std::filesystem::path& path, const World& world,
-                                           const Notes& notes);
+                                           const Notes& notes, const std::optional<Position>& probe = {});
 
 } // namespace cellarium::io

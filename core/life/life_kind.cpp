@@ -1,7 +1,9 @@
 #include "life/analysis/identify.hpp"
+#include "life/analysis/settling.hpp"
 #include "life/formats/life_formats.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
+#include "world/schedule.hpp"
 
 namespace cellarium::life {
 namespace {
@@ -27,17 +29,21 @@ const WorldKind& kind() {
         .summary = "Conway's Game of Life, and other cellular automata.",
         .stepName = "generation",
         .doublesSpeed = true,
-        .settings = settingsTable(),
+        .settings = withExperimentSettings(
+            settingsTable(),
+            [](std::string_view text) { return Schedule::standardText(text, kind().settings); }),
         .views = {{.name = "cells", .label = "Cells"}},
         .layers = {{.name = "dark", .label = "Dark canvas", .shownByDefault = false}},
         .brushes = {{.name = "draw", .label = "Draw", .help = "Makes cells live.", .opposite = "erase"},
                     {.name = "erase", .label = "Erase", .help = "Kills cells.", .opposite = "draw"}},
-        .fields = {{.name = "state", .label = "State", .categories = {"dead", "alive"}}},
+        .fields =
+            {{.name = "state", .label = "State", .categories = {"dead", "alive"}, .range = ValueRange{0, 1}}},
         .patternReader = patternReader(),
         .formats = patternFormats(),
         .commands = {identifyCommand()},
         .memoryNeeded = memoryForFill,
         .create = createLife,
+        .watchForSteadiness = watchForSettling,
         .load = LifeWorld::load,
     };
     return life;

@@ -126,7 +126,7 @@ std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
     return advice;
 }
 
-void LifeWorld::apply(const Settings& settings, Progress& progress) {
+void LifeWorld::takeSettings(const Settings& settings, Progress& progress) {
     reconfigure(engine_, settings[keys::engine],
                 lawsOf(settings, {machine().memory, progress}, engine_->laws().rule), progress);
     settings_ = settings;
@@ -196,7 +196,7 @@ Readings LifeWorld::probe(const Position& cell) const {
     return probeCell(*engine_, cell);
 }
 
-Readings LifeWorld::statistics() const {
+Readings LifeWorld::measure() const {
     return statisticsOf(*engine_);
 }
 
@@ -213,6 +213,20 @@ void LifeWorld::readField(std::size_t /*field*/, std::int64_t y, std::int64_t /*
                     static_cast<float>(block.stateAt(column, row));
             });
         });
+}
+
+void LifeWorld::writeField(std::size_t /*field*/, std::int64_t y, std::int64_t /*z*/,
+                           std::span<const float> rows) {
+    const Rect area = engine_->laws().grid.area();
+    BlockMap cells(machine().memory);
+    for (std::int64_t cell = 0; cell < std::ssize(rows); ++cell) {
+        if (rows[cell] > 0) {
+            cells.addRun({area.x + cell % area.width, area.y + y + cell / area.width}, 1,
+                         static_cast<int>(rows[cell]));
+        }
+    }
+    const Box replaced{area.x, area.y + y, area.width, std::ssize(rows) / area.width};
+    engine_->replace({&replaced, 1}, Shape(std::move(cells)), ink(), Progress());
 }
 
 std::unique_ptr<World> LifeWorld::copyOnto(const Machine& machine, Progress& progress) const {

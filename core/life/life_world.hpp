@@ -36,9 +36,7 @@ public:
     [[nodiscard]] const Machine& machine() const override { return engine_->machine(); }
     [[nodiscard]] const Settings& settings() const override { return settings_; }
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
-    void apply(const Settings& settings, Progress& progress) override;
     [[nodiscard]] BigInt step() const override { return engine_->generation(); }
-    void advance(const BigInt& steps, Progress& progress) override { engine_->advance(steps, progress); }
     [[nodiscard]] std::vector<Advice> reviewJump(const BigInt& steps) const override;
     void brush(const Stroke& stroke) override;
     void clear(Progress& /*progress*/) override { engine_->clear(); }
@@ -47,15 +45,19 @@ public:
     [[nodiscard]] std::optional<Box> content() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
-    [[nodiscard]] Readings statistics() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return engine_->checksum(); }
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
+    void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) override;
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
     void dropCaches() override { engine_->dropCaches(); }
     [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }
     void save(StateWriter& writer, Progress& progress) const override { engine_->save(writer, progress); }
 
 private:
+    void takeSettings(const Settings& settings, Progress& progress) override;
+    void takeSteps(const BigInt& steps, Progress& progress) override { engine_->advance(steps, progress); }
+    [[nodiscard]] Readings measure() const override;
+
     LifeWorld(Settings settings, std::unique_ptr<Engine> engine);
 
     /// Notes in the settings what the engine has made of them, so that they need no file any more.

@@ -25,7 +25,8 @@ Edit settingsEdit(std::string label, const SettingsTable& table, Assignments cha
     const Settings defaults(table);
     const bool readsFile = std::ranges::any_of(changes, [&](const auto& change) {
         const SettingSpec& spec = defaults.spec(change.first);
-        return spec.type == SettingType::File || (spec.namesFile != nullptr && spec.namesFile(change.second));
+        return spec.type == SettingType::File || spec.type == SettingType::Table ||
+               (spec.namesFile != nullptr && spec.namesFile(change.second));
     });
     return {.label = std::move(label),
             .apply =

@@ -30,6 +30,10 @@ struct Frame {
 
     FrameRequest request;
     std::vector<std::shared_ptr<const Image>> pictures; ///< One for each of the request's viewports.
+    /// For each slice, the picture in WorldKind::outlinedView. Null where there is none to outline.
+    std::vector<std::shared_ptr<const Image>> regions;
+    PaintStyle style; ///< The request's, with the range that it has led to.
+    std::vector<Advice> cautions;
     Series statistics{statisticsSamples, Series::WhenFull::Thin};
     Series probe{probeSamples, Series::WhenFull::DropOldest}; ///< Since the probe came to its cell.
 

@@ -1,5 +1,7 @@
 #include "runner/job.hpp"
 
+#include "world/stop_condition.hpp"
+
 namespace cellarium::runner {
 namespace {
 
@@ -55,6 +57,24 @@ Job recordJob(const std::string& label, const BigInt& steps, const BigInt& every
                     sample(job.timeline.world(), sampling);
                     done = next;
                 }
+            }};
+}
+
+Job untilJob(const std::string& label, std::string condition, const BigInt& mostSteps,
+             std::function<void(std::string outcome)> ended) {
+    return {label, Access::MovesInTime,
+            [=, text = std::move(condition), ended = std::move(ended)](JobContext& job) {
+                const Timeline& timeline = job.timeline; // Its world may be replaced on the way.
+                StopCondition stop(text, timeline.world().kind(), timeline.world().statistics());
+                const BigInt last = timeline.world().step() + mostSteps;
+                job.timeline.openRun(label);
+                Progress quiet = job.progress.quietPart();
+                while (!stop.reached(timeline.world(), quiet) && timeline.world().step() < last) {
+                    job.advanceTo(std::min(stop.nextLook(), last), quiet);
+                    job.progress.throwIfCancelled();
+                    job.progress.report(1 - ratio(last - timeline.world().step(), mostSteps));
+                }
+                ended(stop.outcome(timeline.world()));
             }};
 }
 

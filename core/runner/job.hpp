@@ -47,6 +47,10 @@ Job goToJob(const std::string& label, const BigInt& step);
 /// A run that hands the world to `sample` at its start, at even intervals and at its end.
 Job recordJob(const std::string& label, const BigInt& steps, const BigInt& every,
               std::function<void(const World&, Progress&)> sample);
+/// A run that ends when the StopCondition of this text is reached, or after the most steps. `ended` is told
+/// how, unless it is cancelled.
+Job untilJob(const std::string& label, std::string condition, const BigInt& mostSteps,
+             std::function<void(std::string outcome)> ended);
 Job resetJob(const std::string& label);
 Job undoJob(std::string label);
 Job redoJob(std::string label);

@@ -1,8 +1,21 @@
 #include "runner/observer.hpp"
 
+#include "world/legend.hpp"
+
 #include <utility>
 
 namespace cellarium::runner {
+namespace {
+
+std::shared_ptr<const Image> painted(const World& world, const Viewport& viewport, const PaintStyle& style) {
+    auto picture = std::make_shared<Image>();
+    if (viewport.width > 0 && viewport.height > 0) {
+        world.paint(viewport, style, *picture);
+    }
+    return picture;
+}
+
+} // namespace
 
 void Observer::sample() {
     if (!timeline_.hasWorld()) {
@@ -27,6 +40,7 @@ void Observer::sample() {
     known_.states = world.states();
     known_.content = world.content();
     known_.statistics.add(known_.step, world.statistics());
+    known_.cautions = world.cautions();
     sampleProbe();
 }
 
@@ -47,15 +61,21 @@ Frame Observer::frame(const FrameRequest& request) {
     }
     const bool stale = std::exchange(picturesAreStale_, true) || request.style != before.style ||
                        request.viewports.size() != before.viewports.size();
+    const World& world = timeline_.world();
+    if (stale) {
+        known_.style = withFittedRange(world, request.style);
+    }
+    const std::optional<std::size_t> outlined = world.kind().outlinedView;
     known_.pictures.resize(request.viewports.size());
+    known_.regions.resize(request.viewports.size());
     for (std::size_t i = 0; i < request.viewports.size(); ++i) {
         const Viewport& viewport = request.viewports[i];
         if (stale || viewport != before.viewports[i]) {
-            auto picture = std::make_shared<Image>();
-            if (viewport.width > 0 && viewport.height > 0) {
-                timeline_.world().paint(viewport, request.style, *picture);
-            }
-            known_.pictures[i] = std::move(picture);
+            known_.pictures[i] = painted(world, viewport, known_.style);
+            const bool hasRegions =
+                outlined && outlined != request.style.view && viewport.projection != Projection::Volume;
+            known_.regions[i] =
+                hasRegions ? painted(world, viewport, {*outlined, request.style.layers}) : nullptr;
         }
     }
     picturesAreStale_ = false;

@@ -10,6 +10,8 @@ struct Notes {
     std::string name;
     std::string author;
     std::vector<std::string> comments; ///< One line each.
+    std::string until;                 ///< Where a scenario's run should stop: see StopCondition.
+    std::string plot; ///< What the window plots first: "life_cover", or "life_cover against rain".
     bool operator==(const Notes&) const = default;
 };
 

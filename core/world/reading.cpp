@@ -38,6 +38,17 @@ const ReadingValue& valueOf(const Readings& readings, std::string_view key) {
     return reading->value;
 }
 
+std::optional<double> numberOf(const ReadingValue& value) {
+    if (const auto* whole = std::get_if<BigInt>(&value)) {
+        return whole->toDouble();
+    }
+    if (const auto* flag = std::get_if<bool>(&value)) {
+        return *flag ? 1 : 0;
+    }
+    const auto* real = std::get_if<double>(&value);
+    return real != nullptr ? std::optional(*real) : std::nullopt;
+}
+
 std::string toText(const ReadingValue& value) {
     return std::visit(ReadingText{}, value);
 }

@@ -25,6 +25,7 @@ struct Reading {
     bool headline = false;     ///< Shown in the status bar.
     std::optional<Rgb> colour; ///< Of its line in a plot, if it has one of its own.
     bool stacked = false;      ///< A share of a whole, plotted as an area on top of those before it.
+    bool scheduled = false;    ///< It is a setting that a schedule sets, so others can be plotted against it.
 };
 
 using Readings = std::vector<Reading>;
@@ -34,6 +35,9 @@ Readings forPrograms(Readings readings);
 
 /// Throws std::out_of_range for a key that is not there.
 const ReadingValue& valueOf(const Readings& readings, std::string_view key);
+
+/// Empty for what is no number. Yes is 1.
+std::optional<double> numberOf(const ReadingValue& value);
 
 /// For people to read: 1,234, 0.3723, "yes", "255, 0, 0", "36 × 9 at (-18, -4)", "none".
 std::string toText(const ReadingValue& value);

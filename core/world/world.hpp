@@ -23,17 +23,38 @@ struct Side {
     std::int64_t shift = 0;
 };
 
+/// Where a world lies on a map, with north at the top. Lengths are in the map's units.
+struct MapPlace {
+    double west = 0; ///< Of the world's left edge.
+    double north = 0;
+    double cellWidth = 1;
+    double cellHeight = 1;
+    std::string system; ///< The coordinate system, as WKT; empty if it is not known.
+
+    /// Of the middle of a cell.
+    [[nodiscard]] double easting(std::int64_t x) const {
+        return west + (static_cast<double>(x) + 0.5) * cellWidth;
+    }
+    [[nodiscard]] double northing(std::int64_t y) const {
+        return north - (static_cast<double>(y) + 0.5) * cellHeight;
+    }
+};
+
 struct Extent {
     std::optional<Box> edges; ///< Empty where the world goes on without end in any direction.
     std::int64_t depth = 1;
-    std::vector<Side> sides; ///< For a world that shows how its edges join. A tube or a strip has two.
-    bool hexagonal = false;  ///< Cells are hexagons, with each row half a cell left of the row above.
+    std::vector<Side> sides;       ///< For a world that shows how its edges join. A tube or a strip has two.
+    bool hexagonal = false;        ///< Cells are hexagons, with each row half a cell left of the row above.
+    std::optional<MapPlace> place; ///< For a world that is made from a map.
 };
 
 struct PaintStyle {
     std::size_t view = 0;                            ///< An index into WorldKind::views.
     std::map<std::string, bool, std::less<>> layers; ///< By name; those left out keep their default.
     std::optional<std::uint32_t> highlight; ///< A sort of cell that stands out: in the desert, a genome.
+    /// For a view that shows a field: the values at the two ends of its colours, in place of its usual scale.
+    std::optional<ValueRange> range;
+    bool fitsRange = false; ///< The range is to follow the field: see withFittedRange().
     bool operator==(const PaintStyle&) const = default;
 
     [[nodiscard]] bool shows(const LayerSpec& layer) const {
@@ -43,6 +64,7 @@ struct PaintStyle {
 };
 
 /// One straight piece of a brush stroke. It covers the cells within size/2 of the line, without gaps.
+/// In three dimensions it may also be a box, and have a depth.
 struct Stroke {
     std::string brush; ///< A name from WorldKind::brushes.
     Position from;
@@ -52,11 +74,13 @@ struct Stroke {
     Projection slice = Projection::Top; ///< The plane that the brush lies in.
     int state = 1;                      ///< What it draws, in a world that has World::states().
     std::optional<Position> sample;     ///< The cell that a copying brush copies, if not that at `from`.
+    bool isBox = false; ///< It covers the rectangle with the corners `from` and `to`, whatever the size.
+    int depth = 1;      ///< In slices, of which that of `from` is the middle one, or the lower of two.
 
     static constexpr int maximumSize = 256;
 };
 
-/// What the user should know before new settings apply.
+/// What the user should know before new settings apply, or about a run.
 struct Advice {
     std::string message;
     /// An optional way out, for a button: "Fit to pattern".
@@ -64,6 +88,8 @@ struct Advice {
     Assignments offeredSettings; ///< Taking the offer makes these changes to the new settings,
     std::function<void(World&, Progress&)> offeredAction; ///< or does this to the world once they apply.
 };
+
+class Schedule;
 
 /// A running world. The runner, the window, the command line and the exporters know no more than this.
 ///
@@ -82,14 +108,18 @@ public:
 
     /// What apply() would drop or rebuild. Changes nothing.
     [[nodiscard]] virtual std::vector<Advice> review(const Settings& proposed) const = 0;
-    /// Takes new settings and keeps the step. After Error or Cancelled, nothing has changed.
-    virtual void apply(const Settings& settings, Progress& progress) = 0;
+    /// Takes new settings and keeps the step. A new schedule at once sets all that it would have set by now.
+    void apply(const Settings& settings, Progress& progress);
+    /// The same for the schedule that a new world was made with.
+    void catchUpWithSchedule(Progress& progress);
+    /// That of the settings.
+    [[nodiscard]] const Schedule& schedule() const;
 
     /// The number of steps taken.
     [[nodiscard]] virtual BigInt step() const = 0;
-    /// Returns early, at a whole step, when cancelled or asked to yield. A LimitError also leaves a whole
-    /// step.
-    virtual void advance(const BigInt& steps, Progress& progress) = 0;
+    /// Follows the schedule. Returns early, at a whole step, when cancelled or asked to yield. A LimitError
+    /// also leaves a whole step.
+    void advance(const BigInt& steps, Progress& progress);
     /// What a jump of this many steps should be preceded by, such as why it will be slow.
     [[nodiscard]] virtual std::vector<Advice> reviewJump(const BigInt& /*steps*/) const { return {}; }
 
@@ -107,13 +137,20 @@ public:
     virtual void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const = 0;
     /// No readings outside the edges.
     [[nodiscard]] virtual Readings probe(const Position& cell) const = 0;
-    [[nodiscard]] virtual Readings statistics() const = 0;
+    /// The world's own, and then the settings that its schedule sets.
+    [[nodiscard]] Readings statistics() const;
+    /// What makes the results doubtful. One with an offer is a mere suggestion, for the window only.
+    [[nodiscard]] virtual std::vector<Advice> cautions() const { return {}; }
     /// Covers the whole state of the cells, whatever their layout in memory.
     [[nodiscard]] virtual std::uint64_t checksum() const = 0;
     /// Whole rows of WorldKind::fields[field], as many as fill `rows`, from row y of the layer z on. Both
     /// count from the first cell within the edges.
     virtual void readField(std::size_t field, std::int64_t y, std::int64_t z,
                            std::span<float> rows) const = 0;
+    /// The reverse, for a field with a FieldSpec::range, and values within it. Both have NaN for cells that
+    /// are no part of the world. At step 0, a ledger counts the values as what the world started with.
+    virtual void writeField(std::size_t field, std::int64_t y, std::int64_t z,
+                            std::span<const float> rows) = 0;
 
     /// An independent copy that runs on to the same bits, on a machine that may be another.
     [[nodiscard]] virtual std::unique_ptr<World> copyOnto(const Machine& machine,
@@ -129,6 +166,17 @@ public:
     /// Writes all that WorldKind::load needs, beside the settings and the step, to run on to the same bits.
     /// It makes no copy of the cells, so it works at the memory budget.
     virtual void save(StateWriter& writer, Progress& progress) const = 0;
+
+private:
+    // These three are apply(), advance() and statistics() as they would be without any schedule.
+    virtual void takeSettings(const Settings& settings, Progress& progress) = 0;
+    virtual void takeSteps(const BigInt& steps, Progress& progress) = 0;
+    [[nodiscard]] virtual Readings measure() const = 0;
+
+    /// Makes the schedule's changes for the present step. False if that was cancelled.
+    bool takeScheduledChanges(const Schedule& schedule, const Progress& progress);
+
+    mutable std::shared_ptr<const Schedule> schedule_; ///< Read from the settings when it is first needed.
 };
 
 } // namespace cellarium

@@ -20,6 +20,12 @@ class StateReader;
 class StateWriter;
 class World;
 
+struct ValueRange {
+    double low = 0;
+    double high = 0;
+    bool operator==(const ValueRange&) const = default;
+};
+
 /// A colour bar in a legend.
 struct LegendScale {
     std::string title;
@@ -42,6 +48,7 @@ struct ViewSpec {
     std::vector<LegendScale> scales;
     std::vector<LegendSwatch> swatches;
     Condition needs;
+    std::string field; ///< The field that its first scale shows, if the scale's range can be chosen.
 };
 
 /// A part of the picture that can be switched, such as clouds.
@@ -60,6 +67,9 @@ struct BrushSpec {
     int defaultSize = 1;  ///< In cells across.
     bool hasStrength = false;
     Condition needs;
+    Rgb colour;         ///< Of its icon in a palette,
+    std::string symbol; ///< and the letter or sign on that.
+    double defaultStrength = 0.5;
 };
 
 /// A number that every cell has, for export.
@@ -69,7 +79,12 @@ struct FieldSpec {
     bool changes = true;                 ///< False where stepping leaves it alone.
     std::vector<std::string> categories; ///< If not empty, the values are indices into these names.
     Condition needs;
+    std::optional<ValueRange> range; ///< The values that it can be given; empty if it follows from others.
 };
+
+/// Is shown a running world, and answers how many steps to take before it is shown the world again: 0 if what
+/// it waits for has come. Throws Error or Cancelled.
+using Watch = std::function<BigInt(const World&, Progress&)>;
 
 /// All that the front ends need to know about a kind of world before one exists. Constant data.
 struct WorldKind {
@@ -86,6 +101,8 @@ struct WorldKind {
     SettingsTable settings;
     Assignments firstSight;      ///< What the window opens on, until the user has settings of their own.
     std::vector<ViewSpec> views; ///< The first is the default.
+    /// A view whose borders between colours the window draws over the slices of the others.
+    std::optional<std::size_t> outlinedView;
     std::vector<LayerSpec> layers;
     std::vector<BrushSpec> brushes; ///< The first is the default.
     std::vector<FieldSpec> fields;
@@ -101,6 +118,8 @@ struct WorldKind {
     double (&memoryNeeded)(const Settings&);
     /// A new world at step 0, from the seed in the settings. Throws Error or Cancelled.
     std::unique_ptr<World> (&create)(const Settings&, const Machine&, Progress&);
+    /// Waits for a world to become steady, in the sense that this kind gives the word.
+    Watch (&watchForSteadiness)();
     /// The world whose World::save wrote what follows. It books memory before it takes it, and checks every
     /// value before it uses it. Throws Error or Cancelled.
     std::unique_ptr<World> (&load)(StateReader&, const Settings&, const BigInt& step, const Machine&,

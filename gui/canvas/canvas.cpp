@@ -239,6 +239,9 @@ void Canvas::drawWorld(QPainter& painter) const {
         if (close && gridShown_) {
             drawGrid(painter, camera_, box);
         }
+        if (const auto& regions = frame.regions[viewportIndex_]) {
+            drawBorders(painter, camera_, *regions, painted);
+        }
     }
     const std::vector<Side>& sides = frame.extent.sides;
     if (camera_.isHexagonal() || std::ranges::any_of(sides, &Side::join)) {

@@ -12,6 +12,11 @@ namespace cellarium::gui {
 /// The box around the live cells, for a world whose statistics have one.
 std::optional<Box> liveCells(const runner::Frame& frame);
 
+/// The coordinate that is the same all over a slice.
+inline BigInt Position::* axisAcross(Projection slice) {
+    return slice == Projection::Top ? &Position::z : slice == Projection::Front ? &Position::y : &Position::x;
+}
+
 /// Shows a flat world, or one slice of a deep one, and hands the mouse to a tool.
 class Canvas : public QWidget {
     Q_OBJECT

@@ -134,6 +134,25 @@ void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>&
     }
 }
 
+void drawBorders(QPainter& painter, const Camera& camera, const Image& regions, const Viewport& painted) {
+    const QRectF first = camera.toWidget(cellsOfSquares({painted.left, painted.top, 1, 1}, painted.level));
+    const auto corner = [&](int x, int y) { return first.topLeft() + QPointF(x, y) * first.width(); };
+    const auto differ = [](Pixel a, Pixel b) { return a != b && a != transparent && b != transparent; };
+    QList<QLineF> lines;
+    for (int y = 0; y < regions.height(); ++y) {
+        for (int x = 0; x < regions.width(); ++x) {
+            if (x > 0 && differ(regions.row(y)[x - 1], regions.row(y)[x])) {
+                lines.emplace_back(corner(x, y), corner(x, y + 1));
+            }
+            if (y > 0 && differ(regions.row(y - 1)[x], regions.row(y)[x])) {
+                lines.emplace_back(corner(x, y), corner(x + 1, y));
+            }
+        }
+    }
+    painter.setPen(QPen(QColor(215, 222, 232), 1));
+    painter.drawLines(lines);
+}
+
 void drawEdges(QPainter& painter, const QRectF& world, const QColor& colour) {
     const QRectF near = wholeWidget(painter).adjusted(-4, -4, 4, 4);
     const QRectF outer = world.adjusted(-1, -1, 1, 1) & near;

@@ -30,6 +30,9 @@ void drawAsHexagons(QPainter& painter, const Camera& camera, const Image& pictur
 /// Lines of one screen pixel between the cells; every tenth is stronger.
 void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges);
 
+/// Lines between the picture's pixels of different colours, where its cells are now.
+void drawBorders(QPainter& painter, const Camera& camera, const Image& regions, const Viewport& painted);
+
 /// The sides of a world. Those that join have the same colour and the same arrowheads, at places that meet.
 void drawSides(QPainter& painter, const Camera& camera, std::span<const Side> sides,
                const QColor& wallColour);

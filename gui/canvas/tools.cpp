@@ -8,6 +8,25 @@ namespace {
 /// Further out, one move of the mouse would cross too many cells to paint at once.
 constexpr int furthestPaintingLevel = 6;
 
+const BrushSpec& brushFor(const BrushState& state, const WorldKind& kind, const Pointer& pointer) {
+    const auto opposite = std::ranges::find(kind.brushes, state.brush->opposite, &BrushSpec::name);
+    return opposite != kind.brushes.end() && pointer.modifiers.testFlag(Qt::ShiftModifier) ? *opposite
+                                                                                           : *state.brush;
+}
+
+Stroke strokeAt(const Canvas& canvas, const Pointer& pointer, const BrushSpec& brush,
+                const BrushState& state) {
+    return {.brush = brush.name,
+            .from = pointer.cell,
+            .to = pointer.cell,
+            .size = state.size,
+            .strength = brush.hasStrength ? state.strength : 1,
+            .slice = canvas.projection(),
+            .state = canvas.session().drawingState(),
+            .sample = canvas.session().pinned(),
+            .depth = state.depth};
+}
+
 } // namespace
 
 void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
@@ -16,19 +35,8 @@ void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
         session.notify(Notice::Passing, tr("Zoom in to paint cells."));
         return;
     }
-    auto [brush, size, strength] = state_();
-    const auto& brushes = session.kind().brushes;
-    if (const auto opposite = std::ranges::find(brushes, brush->opposite, &BrushSpec::name);
-        opposite != brushes.end() && pointer.modifiers.testFlag(Qt::ShiftModifier)) {
-        brush = &*opposite;
-    }
-    stroke_.emplace(session.kind(), *brush,
-                    Stroke{.from = pointer.cell,
-                           .size = size,
-                           .strength = brush->hasStrength ? strength : 1,
-                           .slice = canvas.projection(),
-                           .state = session.drawingState(),
-                           .sample = session.pinned()});
+    const BrushSpec& brush = brushFor(state_(), session.kind(), pointer);
+    stroke_.emplace(session.kind(), brush, strokeAt(canvas, pointer, brush, state_()));
     lastCell_ = pointer.cell;
     session.edit(stroke_->lineTo(pointer.cell));
 }
@@ -54,6 +62,46 @@ void BrushTool::paint(const Canvas& canvas, QPainter& painter) const {
             painter.drawEllipse(square.center(), radius, radius);
         }
     });
+}
+
+void FigureTool::press(Canvas& canvas, const Pointer& pointer) {
+    stroke_ = strokeAt(canvas, pointer, brushFor(state_(), canvas.session().kind(), pointer), state_());
+    stroke_->isBox = figure_ == Figure::Box;
+    repaint_();
+}
+
+void FigureTool::drag(Canvas& /*canvas*/, const Pointer& pointer) {
+    if (stroke_) {
+        stroke_->to = pointer.cell;
+        repaint_();
+    }
+}
+
+void FigureTool::release(Canvas& canvas, const Pointer& /*pointer*/) {
+    if (const std::optional<Stroke> stroke = std::exchange(stroke_, std::nullopt)) {
+        canvas.session().edit(
+            {std::ranges::find(canvas.session().kind().brushes, stroke->brush, &BrushSpec::name)->label,
+             [stroke](World& world, Progress&) { world.brush(*stroke); }});
+        repaint_();
+    }
+}
+
+void FigureTool::paint(const Canvas& canvas, QPainter& painter) const {
+    if (!stroke_) {
+        return;
+    }
+    Position near = stroke_->from;
+    Position far = stroke_->to;
+    near.*axisAcross(stroke_->slice) -= (stroke_->depth - 1) / 2;
+    far.*axisAcross(stroke_->slice) += stroke_->depth / 2;
+    if (stroke_->isBox || canvas.projection() != stroke_->slice) {
+        drawContrasting(painter, [&] { painter.drawRect(canvas.squareOf(near) | canvas.squareOf(far)); });
+        return;
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(QColor(255, 255, 255, 120), stroke_->size * canvas.camera().cellSize(), Qt::SolidLine,
+                        Qt::RoundCap));
+    painter.drawLine(canvas.squareOf(near).center(), canvas.squareOf(far).center());
 }
 
 QCursor PanTool::cursor(const Canvas& /*canvas*/) const {

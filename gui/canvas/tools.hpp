@@ -10,6 +10,7 @@ struct BrushState {
     const BrushSpec* brush = nullptr;
     int size = 1;
     double strength = 0.5;
+    int depth = 1;
 };
 
 /// Paints strokes, and shows the brush's outline. With Shift it uses the opposite brush.
@@ -30,6 +31,29 @@ private:
     std::function<BrushState()> state_;
     std::optional<runner::StrokeEdits> stroke_;
     Position lastCell_;
+};
+
+/// Paints one straight line or one box, from where the button goes down to where it comes up. Meanwhile every
+/// slice shows how far it will reach.
+class FigureTool final : public Tool {
+public:
+    enum class Figure { Line, Box };
+
+    /// `repaint` is to repaint all canvases.
+    FigureTool(Figure figure, std::function<BrushState()> state, std::function<void()> repaint)
+        : figure_(figure), state_(std::move(state)), repaint_(std::move(repaint)) {}
+
+    void press(Canvas& canvas, const Pointer& pointer) override;
+    void drag(Canvas& canvas, const Pointer& pointer) override;
+    void release(Canvas& canvas, const Pointer& pointer) override;
+    void putDown() override { stroke_.reset(); }
+    void paint(const Canvas& canvas, QPainter& painter) const override;
+
+private:
+    Figure figure_;
+    std::function<BrushState()> state_;
+    std::function<void()> repaint_;
+    std::optional<Stroke> stroke_;
 };
 
 class PanTool final : public Tool {

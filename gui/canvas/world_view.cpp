@@ -14,11 +14,6 @@
 namespace cellarium::gui {
 namespace {
 
-/// The coordinate that is the same all over a slice.
-BigInt Position::* axisAcross(Projection slice) {
-    return slice == Projection::Top ? &Position::z : slice == Projection::Front ? &Position::y : &Position::x;
-}
-
 /// Shows where the other two slices cut this one.
 void drawSliceLines(const Canvas& canvas, QPainter& painter) {
     const std::optional<Box>& edges = canvas.session().frame().extent.edges;
@@ -29,7 +24,7 @@ void drawSliceLines(const Canvas& canvas, QPainter& painter) {
     const QRectF world = canvas.squareOf({edges->x, edges->y, 0}) |
                          canvas.squareOf({edges->right() - 1, edges->bottom() - 1, depth - 1});
     const QPointF point = canvas.squareOf(canvas.session().focus()).center().toPoint() + QPointF(0.5, 0.5);
-    constexpr double gap = 6;
+    const double gap = std::max(6.0, canvas.camera().cellSize() / 2 + 5); // The chosen cell stays clear.
     painter.setClipRect(world);
     painter.setOpacity(0.55);
     drawContrasting(painter, [&] {

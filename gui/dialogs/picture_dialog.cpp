@@ -5,6 +5,7 @@
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -39,6 +40,9 @@ protected:
         form_->addRow(tr("S&how"), subject_);
         form_->addRow(tr("Sca&le"), scale_);
         form_->addRow(tr("Size"), size_);
+        caption_->setObjectName("picture-legend");
+        caption_->setToolTip(tr("Adds a strip below the picture"));
+        form_->addRow(QString(), caption_);
         addSubjects(view);
         listScales();
 
@@ -74,6 +78,7 @@ protected:
 
     [[nodiscard]] io::PictureOptions options() const {
         io::PictureOptions chosen = subjects_[subject_->currentIndex()];
+        chosen.hasCaption = caption_->isChecked();
         const int number = scale_->currentData().toInt();
         if (scale_->currentIndex() < std::ssize(fits)) {
             chosen.fit = number;
@@ -178,6 +183,7 @@ private:
     QFormLayout* form_ = new QFormLayout(this);
     QComboBox* subject_ = new QComboBox;
     QComboBox* scale_ = new QComboBox;
+    QCheckBox* caption_ = new QCheckBox(tr("With the le&gend and the step"));
     QLabel* size_ = plainLabel();
     QLabel* note_ = noteLabel();
     QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Cancel);

@@ -4,6 +4,7 @@
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
+#include "world/legend.hpp"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -47,34 +48,22 @@ Legend::Legend(Session& session) : session_(session) {
     QObject::connect(&session, &Session::styleChanged, this, describe);
     describe();
     QObject::connect(&session, &Session::settingsChanged, this, [this] { fitHeight(); });
+    QObject::connect(&session, &Session::frameArrived, this, [this] {
+        if (std::exchange(shownRange_, session_.frame().style.range) != session_.frame().style.range) {
+            update();
+        }
+    });
     fitHeight();
 }
 
 std::vector<ViewSpec> Legend::views() const {
-    const std::vector<LegendSwatch>& states = session_.frame().states;
-    if (states.empty()) {
-        std::vector<ViewSpec> views = session_.kind().views;
-        const auto isAbsent = [this](const auto& part) {
-            return !part.needs.holdsIn(session_.frame().settings);
-        };
-        for (ViewSpec& view : views) {
-            std::erase_if(view.scales, isAbsent);
-            std::erase_if(view.swatches, isAbsent);
-        }
-        return views;
+    const runner::Frame& frame = session_.frame();
+    std::vector<ViewSpec> views;
+    for (PaintStyle style{.range = frame.style.range}; style.view < session_.kind().views.size();
+         ++style.view) {
+        views.push_back(legendOf(session_.kind(), frame.settings, frame.states, style));
     }
-    ViewSpec view;
-    if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {
-        view.swatches = states;
-    } else {
-        std::vector<Rgb> colours;
-        std::ranges::transform(std::span(states).subspan(1), std::back_inserter(colours),
-                               &LegendSwatch::colour);
-        view.scales = {{QCoreApplication::translate("Legend", "State").toStdString(),
-                        Ramp(colours),
-                        {"1", std::to_string(colours.size())}}};
-    }
-    return std::vector(session_.kind().views.size(), view);
+    return views;
 }
 
 void Legend::fitHeight() {

@@ -24,6 +24,7 @@ private:
     void fitHeight();
 
     Session& session_;
+    std::optional<ValueRange> shownRange_;
 };
 
 } // namespace cellarium::gui

@@ -4,6 +4,7 @@
 #include "gui/support/widgets.hpp"
 
 #include <QGridLayout>
+#include <QLineEdit>
 #include <QSlider>
 #include <QWheelEvent>
 #include <cmath>
@@ -19,7 +20,7 @@ double numberIn(const SettingValue& value) {
 /// Its scale is bent so that the default lies near the middle: most rates are small parts of their range.
 class ParameterSlider : public QSlider {
 public:
-    ParameterSlider(Session& session, const SettingSpec& spec, QLabel* readout)
+    ParameterSlider(Session& session, const SettingSpec& spec, QLineEdit* readout)
         : QSlider(Qt::Horizontal),
           session_(session),
           spec_(spec),
@@ -31,7 +32,8 @@ public:
         setPageStep(notches / 20);
         setFocusPolicy(Qt::TabFocus);
         connect(this, &QSlider::sliderPressed, this, [this] { gesture_ = runner::newGesture(); });
-        connect(this, &QSlider::valueChanged, this, [this](int notch) { apply(notch); });
+        connect(this, &QSlider::valueChanged, this, [this](int notch) { apply(textAt(notch)); });
+        connect(readout, &QLineEdit::editingFinished, this, [this] { takeTypedValue(); });
         QObject::connect(&session, &Session::settingsChanged, this, [this] { follow(); });
         follow();
     }
@@ -62,16 +64,33 @@ private:
                                                        : SettingValue(rounded));
     }
 
-    void apply(int notch) {
-        runner::Edit edit =
-            runner::settingsEdit(spec_.label, session_.kind().settings, {{spec_.name, textAt(notch)}});
+    void takeTypedValue() {
+        if (!readout_->isModified()) {
+            return;
+        }
+        readout_->setModified(false);
+        try {
+            gesture_ = runner::newGesture();
+            apply(toText(spec_.parse(readout_->text().toStdString())));
+        } catch (const SettingError&) {
+            session_.notify(Notice::Passing,
+                            QObject::tr("%1 must be %2.").arg(qt(spec_.label), qt(spec_.allowed())));
+            follow();
+        }
+    }
+
+    void apply(const std::string& text) {
+        runner::Edit edit = runner::settingsEdit(spec_.label, session_.kind().settings, {{spec_.name, text}});
         edit.gesture = gesture_;
         session_.edit(std::move(edit));
     }
 
     void follow() {
         const Settings& settings = session_.frame().settings;
-        readout_->setText(qt(settings.text(spec_.name)));
+        if (!readout_->isModified()) {
+            readout_->setText(qt(settings.text(spec_.name)));
+            readout_->setCursorPosition(0);
+        }
         if (!isSliderDown() && textAt(value()) != settings.text(spec_.name)) {
             const QSignalBlocker quiet(this);
             setValue(notchOf(numberIn(settings.value(spec_.name))));
@@ -80,7 +99,7 @@ private:
 
     Session& session_;
     const SettingSpec& spec_;
-    QLabel* readout_;
+    QLineEdit* readout_;
     double bend_;
     runner::Gesture gesture_ = runner::newGesture();
 };
@@ -88,7 +107,7 @@ private:
 } // namespace
 
 bool ParameterPanel::suits(const SettingSpec& spec) {
-    return spec.effect == SettingEffect::Live && !spec.isSize &&
+    return spec.effect == SettingEffect::Live && !spec.isSize && spec.name != "ramp" &&
            (spec.type == SettingType::Real || spec.type == SettingType::Whole);
 }
 
@@ -119,10 +138,12 @@ ParameterPanel::ParameterPanel(Session& session) {
                     }));
             });
         }
-        QLabel* readout = noteLabel();
-        readout->setWordWrap(false);
+        auto* readout = new QLineEdit;
+        readout->setObjectName("value-" + qt(spec.name));
+        readout->setAccessibleName(qt(spec.label));
+        readout->setProperty("compact", true);
         readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("0.000888"));
+        readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("0.000888") + 14);
         QLabel* label = plainLabel(qt(spec.label));
         label->setWordWrap(true);
         label->setFixedWidth(label->fontMetrics().horizontalAdvance('0') * 13);

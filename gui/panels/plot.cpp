@@ -160,7 +160,9 @@ void Plot::setLines(const std::vector<Line>& lines, Shape shape) {
     if (up.low > up.high || filled) {
         up.include(0);
     }
-    across.include(across.low + 10);
+    if (shape != Shape::Paths) {
+        across.include(across.low + 10);
+    }
     fitAxis(*parts_->x, across, std::max(3, width() / 80), false);
     fitAxis(*parts_->y, up, std::clamp(height() / 32, 2, 6), true);
     for (std::size_t i = 0; i < lines.size(); ++i) {

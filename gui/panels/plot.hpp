@@ -10,12 +10,13 @@ class Plot : public QWidget {
 public:
     struct Line {
         QColor colour;
-        QList<QPointF> points; ///< In order of x.
+        QList<QPointF> points; ///< In order of time.
     };
 
     enum class Shape {
         Lines,
-        Areas ///< Each line is filled down to 0, in front of those after it.
+        Paths, ///< Lines whose x is no time, so that they may turn back.
+        Areas  ///< Each line is filled down to 0, in front of those after it.
     };
 
     Plot();

@@ -18,15 +18,8 @@ namespace {
 /// Empty for what a plot cannot show.
 std::optional<double> plottable(const ReadingValue& value) {
     constexpr double largest = 1e300;
-    double number = NAN;
-    if (const auto* whole = std::get_if<BigInt>(&value)) {
-        number = whole->toDouble();
-    } else if (const auto* real = std::get_if<double>(&value)) {
-        number = *real;
-    } else if (const auto* flag = std::get_if<bool>(&value)) {
-        number = *flag ? 1 : 0;
-    }
-    return std::abs(number) < largest ? std::optional(number) : std::nullopt;
+    const std::optional<double> number = numberOf(value);
+    return number && std::abs(*number) < largest ? number : std::nullopt;
 }
 
 /// Keeps the lowest and highest point of each run of `stride`, which draws the same outline for far less.
@@ -94,6 +87,7 @@ SeriesView::SeriesView(Emphasis emphasis)
       history_(new QWidget),
       header_(new QHBoxLayout),
       charts_(new QComboBox),
+      against_(new QComboBox),
       plot_(new Plot) {
     table_->setObjectName("readings");
     table_->setAccessibleName(tr("Readings"));
@@ -113,7 +107,15 @@ SeriesView::SeriesView(Emphasis emphasis)
     charts_->setAccessibleName(tr("Chart"));
     charts_->setToolTip(tr("What to plot"));
     charts_->setFocusPolicy(Qt::TabFocus);
+    charts_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    against_->setObjectName("against");
+    against_->setAccessibleName(tr("Plot against"));
+    against_->setToolTip(tr("What runs along the plot: the step, or a setting of the schedule"));
+    against_->setFocusPolicy(Qt::TabFocus);
+    against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    against_->addItem(tr("by step"));
     header_->addWidget(charts_, 1);
+    header_->addWidget(against_);
     auto* historyColumn = new QVBoxLayout(history_);
     historyColumn->setContentsMargins({});
     historyColumn->addLayout(header_);
@@ -129,6 +131,7 @@ SeriesView::SeriesView(Emphasis emphasis)
         column->addWidget(history_, 1);
         column->addWidget(table_, 1);
     }
+    connect(against_, &QComboBox::activated, this, [this] { fillPlot(); });
     connect(charts_, &QComboBox::activated, this, [this] {
         fillTable();
         fillPlot();
@@ -137,12 +140,47 @@ SeriesView::SeriesView(Emphasis emphasis)
 
 void SeriesView::addButton(QWidget* button) {
     header_->addWidget(button);
-    setTabOrder(charts_, button);
+    setTabOrder(against_, button);
+}
+
+void SeriesView::choosePlot(std::string_view plot) {
+    constexpr std::string_view joint = " against ";
+    const std::size_t split = std::min(plot.find(joint), plot.size());
+    const auto reading = std::ranges::find(series_.latest(), plot.substr(0, split), &Reading::key);
+    if (!plot.empty() && reading != series_.latest().end() && !reading->chart.empty()) {
+        charts_->setCurrentText(qt(reading->chart));
+        against_->setCurrentIndex(
+            std::max(against_->findData(qt(plot).mid(static_cast<qsizetype>(split + joint.size()))), 0));
+        fillTable();
+        fillPlot();
+    }
+}
+
+void SeriesView::setMeanOver(int steps) {
+    meanOver_ = steps;
+    fillTable();
+}
+
+void SeriesView::listScheduledSettings() {
+    int row = 1;
+    for (const Reading& reading : series_.latest()) {
+        if (reading.scheduled && numberOf(reading.value)) {
+            if (against_->itemData(row) != qt(reading.key)) {
+                against_->insertItem(row, tr("by %1").arg(qt(reading.label).toLower()), qt(reading.key));
+            }
+            ++row;
+        }
+    }
+    while (against_->count() > row) {
+        against_->removeItem(row);
+    }
+    against_->setVisible(row > 1);
 }
 
 void SeriesView::setSeries(const runner::Series& series, bool plotted) {
     series_ = series;
     listCharts();
+    listScheduledSettings();
     plotted_ = plotted && charts_->count() > 0;
     history_->setVisible(plotted_);
     fillTable();
@@ -179,7 +217,8 @@ int SeriesView::rowsFor(std::size_t readings) {
 
 void SeriesView::fillTable() {
     std::vector<const Reading*> listed;
-    for (const Reading& reading : series_.latest()) {
+    const Readings readings = series_.meansOver(meanOver_);
+    for (const Reading& reading : readings) {
         if (!reading.label.empty() &&
             (emphasis_ == Emphasis::Values || reading.chart.empty() || isPlotted(reading))) {
             listed.push_back(&reading);
@@ -216,6 +255,9 @@ void SeriesView::fillPlot() {
     std::vector<Plot::Line> lines;
     QList<QPointF> stack; // The top of the areas so far.
     const Readings& readings = series_.latest();
+    const std::string key = against_->currentData().toString().toStdString();
+    const auto along = key.empty() ? readings.end() : std::ranges::find(readings, key, &Reading::key);
+    const bool byStep = along == readings.end();
     constexpr std::size_t mostLines = 32; // More would take long to draw, and could not be told apart.
     for (std::size_t i = 0; i < readings.size() && lines.size() < mostLines; ++i) {
         if (!isPlotted(readings[i])) {
@@ -223,12 +265,16 @@ void SeriesView::fillPlot() {
         }
         QList<QPointF> points;
         for (const auto& sample : series_.samples()) {
-            if (const auto x = plottable(sample->step), y = plottable(sample->values[i]); x && y) {
+            if (const auto x = plottable(byStep ? sample->step : sample->values[along - readings.begin()]),
+                y = plottable(sample->values[i]);
+                x && y) {
                 points.emplace_back(*x, *y);
             }
         }
         const qsizetype stride = 2 * points.size() / std::max(plot_->width(), 100); // For two pixels.
-        if (readings[i].stacked) {
+        if (!byStep) {
+            points = everyNthOf(points, stride / 4);
+        } else if (readings[i].stacked) {
             points = everyNthOf(points, stride / 2);
             for (qsizetype at = 0; at < std::min(stack.size(), points.size()); ++at) {
                 points[at].ry() = std::min(points[at].y() + stack[at].y(), 1.0);
@@ -239,7 +285,9 @@ void SeriesView::fillPlot() {
         }
         lines.push_back({colourOfLine(readings[i], lines.size(), palette()), points});
     }
-    plot_->setLines(lines, stack.empty() ? Plot::Shape::Lines : Plot::Shape::Areas);
+    plot_->setLines(lines, !byStep         ? Plot::Shape::Paths
+                           : stack.empty() ? Plot::Shape::Lines
+                                           : Plot::Shape::Areas);
 }
 
 } // namespace cellarium::gui

@@ -28,6 +28,10 @@ public:
     explicit SeriesView(Emphasis emphasis);
 
     void setSeries(const runner::Series& series, bool plotted);
+    /// By keys, as in Notes::plot. What the series lacks is ignored.
+    void choosePlot(std::string_view plot);
+    /// The table then shows means over so many of the last steps; 0 is the present values.
+    void setMeanOver(int steps);
     /// Beside the list of charts.
     void addButton(QWidget* button);
 
@@ -36,6 +40,7 @@ public:
 
 private:
     void listCharts();
+    void listScheduledSettings();
     void fillTable();
     void fillPlot();
     [[nodiscard]] bool isPlotted(const Reading& reading) const;
@@ -47,6 +52,8 @@ private:
     QWidget* history_;
     QHBoxLayout* header_;
     QComboBox* charts_;
+    QComboBox* against_;
+    int meanOver_ = 0;
     Plot* plot_;
     Throttle replot_{std::chrono::milliseconds(300), [this] { fillPlot(); }};
 };

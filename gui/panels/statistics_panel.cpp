@@ -2,10 +2,12 @@
 
 #include "gui/dialogs/file_dialogs.hpp"
 #include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
 #include "io/csv_series.hpp"
 #include "io/output_file.hpp"
 
 #include <QFileInfo>
+#include <QSpinBox>
 #include <QToolButton>
 
 namespace cellarium::gui {
@@ -16,7 +18,25 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* exportAction)
     button->setDefaultAction(exportAction);
     button->setIconSize({20, 20});
     view_->addButton(button);
-    column().addWidget(view_);
+    auto* mean = new QSpinBox;
+    mean->setObjectName("mean-over");
+    mean->setAccessibleName(tr("Mean over"));
+    mean->setToolTip(tr("Show each value's mean over so many of the last %1s. 0 shows the present values.")
+                         .arg(qt(session.kind().stepName)));
+    mean->setRange(0, 1'000'000'000);
+    mean->setSingleStep(100);
+    mean->setGroupSeparatorShown(true);
+    connect(mean, &QSpinBox::valueChanged, view_, &SeriesView::setMeanOver);
+    auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel(tr("Mean over the last")));
+    row->addWidget(mean, 1);
+    row->addWidget(plainLabel(qt(session.kind().stepName + 's')));
+    column().addWidget(view_, 1);
+    column().addLayout(row);
+    connect(&session, &Session::worldReplaced, this, [this, &session] {
+        refresh();
+        view_->choosePlot(session.frame().origin->notes.plot);
+    });
 }
 
 void StatisticsPanel::refresh() {

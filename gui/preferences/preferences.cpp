@@ -77,7 +77,7 @@ Settings Preferences::worldSettings(const WorldKind& kind) const {
     Assignments remembered;
     for (const SettingSpec& spec : kind.settings) {
         const QVariant value = store_.value(keyOfSetting(kind, spec));
-        if (value.isValid() && spec.type != SettingType::File) {
+        if (value.isValid() && spec.type != SettingType::File && spec.type != SettingType::Table) {
             try {
                 remembered.emplace_back(spec.name, toText(spec.parse(value.toString().toStdString())));
             } catch (const SettingError&) {

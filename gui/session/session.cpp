@@ -1,6 +1,7 @@
 #include "gui/session/session.hpp"
 
 #include "gui/support/text.hpp"
+#include "io/document.hpp"
 
 #include <QCoreApplication>
 #include <QRandomGenerator>
@@ -17,12 +18,12 @@ Settings withNewSeed(Settings settings) {
 
 /// The user has agreed to drop the present world. Where there is no room for both, it goes before the new one
 /// is made, and a tiny world stands in for it meanwhile.
-void beginFromSettings(runner::JobContext& job, const std::string& label, const WorldKind& kind,
-                       const Settings& settings, const Machine& machine) {
+Warnings beginFromSettings(runner::JobContext& job, const std::string& label, const WorldKind& kind,
+                           const Settings& settings, const runner::Origin& origin, const Machine& machine) {
     runner::Timeline& timeline = job.timeline;
-    std::unique_ptr<World> world;
+    Document document;
     try {
-        world = kind.create(settings, machine, job.progress);
+        document = io::createDocument(kind, settings, {}, machine, job.progress);
     } catch (const BudgetError& error) {
         const double held =
             timeline.hasWorld()
@@ -41,9 +42,10 @@ void beginFromSettings(runner::JobContext& job, const std::string& label, const 
         }
         timeline.begin(label, kind.create(smallest, machine, job.progress),
                        {.backing = runner::Backing::Sample}, job.progress);
-        world = kind.create(settings, machine, job.progress);
+        document = io::createDocument(kind, settings, {}, machine, job.progress);
     }
-    timeline.begin(label, std::move(world), {}, job.progress);
+    timeline.begin(label, std::move(document.world), origin, job.progress);
+    return document.warnings;
 }
 
 } // namespace
@@ -88,18 +90,45 @@ void Session::standStill() {
     setRunning(false);
 }
 
-void Session::createWorld(const QString& label, const Settings& settings, Completion done) {
-    consent_([this, label, settings, done = std::move(done)](bool given) {
+void Session::createWorld(const QString& label, const Settings& settings, const runner::Origin& origin,
+                          const Completion& done) {
+    consent_([=, this](bool given) {
         if (given) {
-            auto begin = [&kind = kind_, machine = machine_, settings,
+            const auto warnings = std::make_shared<Warnings>();
+            auto begin = [=, &kind = kind_, machine = machine_,
                           name = label.toStdString()](runner::JobContext& job) {
-                beginFromSettings(job, name, kind, settings, machine);
+                *warnings = beginFromSettings(job, name, kind, settings, origin, machine);
             };
-            post({label.toStdString(), runner::Access::Begins, std::move(begin)}, done);
+            post({label.toStdString(), runner::Access::Begins, std::move(begin)}, [=, this](bool succeeded) {
+                warn(*warnings);
+                if (done) {
+                    done(succeeded);
+                }
+            });
         } else if (done) {
             done(false);
         }
     });
+}
+
+void Session::restart(const QString& label) {
+    // A slider's last move may not be in the frame yet.
+    ask(
+        label, this, [](const World& world, Progress&) { return world.settings(); },
+        [=, this](const Settings& settings) {
+            createWorld(label, settings, {.title = frame_.origin->title, .notes = frame_.origin->notes});
+        });
+}
+
+void Session::runUntil(const std::string& condition, const BigInt& mostSteps) {
+    const auto outcome = std::make_shared<std::string>();
+    post(runner::untilJob(tr("Run until %1").arg(qt(condition)).toStdString(), condition, mostSteps,
+                          [outcome](std::string text) { *outcome = std::move(text); }),
+         [this, outcome](bool succeeded) {
+             if (succeeded) {
+                 notify(Notice::Result, qt(*outcome));
+             }
+         });
 }
 
 void Session::createRandomWorld() {
@@ -237,7 +266,13 @@ void Session::takeFrame() {
             runner_.request(request_);
         }
         presets_ = {};
+        cautionsGiven_.clear();
         worldReplaced();
+    }
+    for (const Advice& caution : frame_.cautions) {
+        if (cautionsGiven_.insert(caution.message).second) {
+            cautioned(caution);
+        }
     }
     if (shownAsRunning_ != running()) {
         shownAsRunning_ = running();

@@ -7,11 +7,13 @@
 #include <QObject>
 #include <QPointer>
 #include <QString>
+#include <set>
 
 namespace cellarium::gui {
 
 enum class Notice {
     Passing, ///< Goes away by itself.
+    Result,  ///< Stays until it is dismissed, or the world is replaced.
     Problem  ///< Stays until it is dismissed.
 };
 
@@ -56,9 +58,15 @@ public:
     void setRunning(bool running);
     /// Pauses, and stops a jump or a recording where it has got to.
     void standStill();
+    /// Runs as fast as possible to a StopCondition, and says how it ended.
+    void runUntil(const std::string& condition, const BigInt& mostSteps);
+    static constexpr std::int64_t usualMostSteps = 1'000'000;
 
     /// Replaces the world, as an undo step, by one made from these settings, if the consent is given.
-    void createWorld(const QString& label, const Settings& settings, Completion done = {});
+    void createWorld(const QString& label, const Settings& settings, const runner::Origin& origin = {},
+                     const Completion& done = {});
+    /// The same, from the present settings and with the present name.
+    void restart(const QString& label);
     /// The same, from the present settings and a new seed.
     void createRandomWorld();
     /// A first world, with a new seed. If these settings make none, the defaults do.
@@ -143,6 +151,8 @@ public:
 Q_SIGNALS:
     /// Tells the user something, as plain text over the canvas. An empty text takes the last one away.
     void notify(Notice notice, const QString& text) const;
+    /// One of World::cautions(), the first time that this world has it.
+    void cautioned(const Advice& caution);
 
     void frameArrived();
     /// These three come just before the frameArrived of the frame that brings the change.
@@ -181,6 +191,7 @@ private:
     std::optional<Position> pinned_;
     SaveState saveState_;
     PresetMemory presets_;
+    std::set<std::string> cautionsGiven_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
     EditConsent editConsent_ = [](const QString&, const Completion& answer) { answer(true); };
     int drawingState_ = 1;

@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QSpinBox>
@@ -31,6 +32,8 @@ SettingField::SettingField(const SettingSpec& spec) : spec_(spec), note_(noteLab
         buildList(*row);
     } else if (spec.type == SettingType::Colour) {
         buildColour(*row);
+    } else if (spec.type == SettingType::Table) {
+        buildTable(*row);
     } else {
         buildLine(*row);
     }
@@ -65,6 +68,9 @@ QString SettingField::help() const {
     }
     if (spec_.effect == SettingEffect::NextWorld) {
         parts << tr("It takes effect with New world.");
+    }
+    if (spec_.startsRun) {
+        parts << tr("Changing it starts a new run.");
     }
     parts << idleReason_;
     parts.removeAll(QString());
@@ -112,6 +118,32 @@ void SettingField::buildLine(QBoxLayout& row) {
                                      [line, &choice] { line->setText(qt(choice.name)); });
         }
     }
+}
+
+void SettingField::buildTable(QBoxLayout& row) {
+    auto* lines = new QPlainTextEdit;
+    lines->setTabChangesFocus(true);
+    lines->setLineWrapMode(QPlainTextEdit::NoWrap);
+    lines->setFixedHeight(8 * lines->fontMetrics().lineSpacing());
+    lines->setPlaceholderText(tr("None. Type it, or paste it from a spreadsheet."));
+    auto* browse = new QPushButton(tr("Load…"));
+    browse->setAutoDefault(false);
+    row.addWidget(lines);
+    row.addWidget(browse, 0, Qt::AlignTop);
+    setFocusProxy(lines);
+    // With the line break, a table's first line is never taken for the name of a file.
+    read_ = [lines] { return lines->toPlainText().isEmpty() ? QString() : lines->toPlainText() + '\n'; };
+    write_ = [lines](const QString& text) { lines->setPlainText(text.trimmed()); };
+    connect(lines, &QPlainTextEdit::textChanged, this, [this] { changed(); });
+    connect(browse, &QPushButton::clicked, this, [this] {
+        askFileToOpen(this, qt(spec_.label), {}, [this](const QString& fileName) {
+            try {
+                write_(qt(toText(spec_.parse(toPath(fileName).string()))));
+            } catch (const Error& error) {
+                setProblem(qt(error.what()));
+            }
+        });
+    });
 }
 
 void SettingField::buildList(QBoxLayout& row) {

@@ -32,6 +32,7 @@ Q_SIGNALS:
 
 private:
     void buildLine(QBoxLayout& row);
+    void buildTable(QBoxLayout& row);
     void buildList(QBoxLayout& row);
     void buildColour(QBoxLayout& row);
     void changed();

@@ -155,21 +155,21 @@ void SettingsDialog::check() {
     QStringList refused;
     for (SettingField* field : fields_) {
         const SettingSpec& spec = field->spec();
-        const bool acts =
-            spec.needs.setting.empty() ||
-            std::ranges::count(spec.needs.choices, fieldOf(opened_.spec(spec.needs.setting)).text()) != 0;
+        const bool acts = spec.needs.setting.empty() ||
+                          spec.needs.holdsFor(fieldOf(opened_.spec(spec.needs.setting)).text());
         field->setIdle(acts ? QString() : onlyWhile(spec.needs, opened_));
         try {
             assignments.emplace_back(spec.name, toText(spec.parse(field->text())));
             field->setProblem({});
-        } catch (const SettingError& error) {
+        } catch (const Error& error) {
+            const bool isText = spec.type == SettingType::Text || spec.type == SettingType::Table;
             const QString mustBe = tr("Must be %1.").arg(qt(spec.allowed()));
             if (spec.isSize) {
                 assignments.emplace_back(spec.name, toText(spec.defaultValue));
                 field->setProblem(mustBe + ' ' +
                                   tr("The default, %1, will be used.").arg(qt(toText(spec.defaultValue))));
             } else {
-                field->setProblem(spec.type == SettingType::Text ? capitalised(qt(error.what())) : mustBe);
+                field->setProblem(isText ? capitalised(qt(error.what())) : mustBe);
                 refused << qt(spec.group + " ▸ " + spec.label);
             }
         }
@@ -212,7 +212,11 @@ void SettingsDialog::fitSizesToMemory(Settings& settings) const {
 
 void SettingsDialog::submit(bool asNewWorld) {
     const Assignments changes = runner::changesBetween(opened_, typed_);
-    if (asNewWorld || !session_.hasWorld()) {
+    const bool startsRun = std::ranges::any_of(changes, [this](const auto& change) {
+        const SettingSpec& spec = typed_.spec(change.first);
+        return spec.startsRun && spec.needs.holdsIn(typed_);
+    });
+    if (asNewWorld || startsRun || !session_.hasWorld()) {
         session_.createWorld(tr("New world"), typed_);
         accept();
     } else if (changes.empty()) {

@@ -82,10 +82,14 @@ QIcon icon(const QString& name) {
     return svg.isEmpty() ? QIcon() : QIcon(new ThemedIcon(svg));
 }
 
-QIcon swatchIcon(const QColor& colour) {
+QIcon swatchIcon(const QColor& colour, const QString& symbol) {
     const QString svg = R"(<svg viewBox="0 0 24 24"><rect x="3" y="3" width="18" height="18" rx="5" fill="%1"
-                           stroke="currentColor" stroke-opacity="0.3" stroke-width="1.5"/></svg>)";
-    return QIcon(new ThemedIcon(svg.arg(colour.name()).toUtf8()));
+                           stroke="currentColor" stroke-opacity="0.3" stroke-width="1.5"/>
+                           <text x="12" y="16.5" font-size="13" font-weight="bold" text-anchor="middle"
+                           font-family="%2" fill="%3">%4</text></svg>)";
+    const QString ink = qGray(colour.rgb()) > 150 ? "black" : "white";
+    return QIcon(new ThemedIcon(
+        svg.arg(colour.name(), QFont().family().toHtmlEscaped(), ink, symbol.toHtmlEscaped()).toUtf8()));
 }
 
 } // namespace cellarium::gui

@@ -10,8 +10,8 @@ namespace cellarium::gui {
 /// A null icon if there is none of that name.
 QIcon icon(const QString& name);
 
-/// A rounded square of one colour.
-QIcon swatchIcon(const QColor& colour);
+/// A rounded square of one colour, perhaps with a letter or a sign on it.
+QIcon swatchIcon(const QColor& colour, const QString& symbol = {});
 
 /// Fusion, with our icons in place of its stock ones, so that Qt's own dialogs belong to the family.
 QStyle* newStyleWithIcons();

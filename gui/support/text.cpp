@@ -66,6 +66,9 @@ QString shortText(const Position& cell, int dimensions) {
 
 QString onlyWhile(const Condition& condition, const Settings& settings) {
     const SettingSpec& spec = settings.spec(condition.setting);
+    if (condition.choices.empty()) {
+        return QObject::tr("Only with a %1.").arg(qt(spec.label).toLower());
+    }
     QStringList labels;
     for (const std::string& name : condition.choices) {
         labels << qt(std::ranges::find(spec.choices, name, &Choice::name)->label);

@@ -1,3 +1,4 @@
+#include "gui/settings/applying.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
@@ -5,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QPushButton>
 #include <QStyle>
 #include <QTimer>
 #include <QToolButton>
@@ -32,6 +34,7 @@ public:
         auto* row = new QHBoxLayout(this);
         row->setContentsMargins(14, 7, 7, 7);
         row->addWidget(text_, 1);
+        row->addWidget(offer_);
         row->addWidget(dismiss, 0, Qt::AlignTop);
         hide();
 
@@ -42,6 +45,7 @@ public:
         parent()->installEventFilter(this);
         QObject::connect(&workspace.session(), &Session::notify, this,
                          [this](Notice notice, const QString& text) { say(notice, text); });
+        followCautions(workspace);
         workspace.onEscape([this] {
             const bool wasInTheWay = !isHidden() && !expiry_.isActive();
             hide();
@@ -58,7 +62,27 @@ protected:
     }
 
 private:
-    void say(Notice notice, const QString& text) {
+    void followCautions(Workspace& workspace) {
+        Session& session = workspace.session();
+        offer_->setObjectName("banner-offer");
+        offer_->setFocusPolicy(Qt::TabFocus);
+        connect(&session, &Session::cautioned, this, [this](const Advice& caution) {
+            offered_ = caution.offeredSettings;
+            say(Notice::Problem, qt(caution.message), literalLabel(caution.offer));
+            isAboutWorld_ = true;
+        });
+        connect(&session, &Session::worldReplaced, this,
+                [this] { setVisible(!isHidden() && !isAboutWorld_); });
+        connect(offer_, &QPushButton::clicked, this, [this, &workspace, &session] {
+            hide();
+            applySettings(session, &workspace, offer_->text(), offered_);
+        });
+    }
+
+    void say(Notice notice, const QString& text, const QString& offer = {}) {
+        isAboutWorld_ = notice == Notice::Result;
+        offer_->setText(offer);
+        offer_->setVisible(!offer.isEmpty());
         constexpr qsizetype longestText = 1500;
         text_->setText(text.size() > longestText ? text.left(longestText) + u'…' : text);
         setProperty("problem", notice == Notice::Problem);
@@ -75,12 +99,16 @@ private:
 
     void place() {
         const int room = parentWidget()->width();
-        const int natural = fontMetrics().size(0, text_->text()).width() + 64;
+        const int natural = fontMetrics().size(0, text_->text()).width() + 64 +
+                            (offer_->isHidden() ? 0 : offer_->sizeHint().width() + 8);
         const int width = std::min({natural, 680, room - 32});
         setGeometry((room - width) / 2, 14, width, std::max(heightForWidth(width), 38));
     }
 
     QLabel* text_ = plainLabel();
+    QPushButton* offer_ = new QPushButton;
+    Assignments offered_;
+    bool isAboutWorld_ = false; ///< Then it goes with the world.
     QTimer expiry_;
 };
 

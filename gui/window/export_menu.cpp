@@ -126,9 +126,10 @@ private:
 
     [[nodiscard]] SeriesOpener seriesOpener(const QString& fileName, FileContent content) const {
         const Notes notes = session_.hasWorld() ? session_.frame().origin->notes : Notes{};
-        return [path = toPath(fileName), notes, content](const World& world, Warnings&, Progress&) {
+        return [path = toPath(fileName), notes, content, probe = session_.pinned()](const World& world,
+                                                                                    Warnings&, Progress&) {
             requireEnding(path, world.kind(), content);
-            return io::openTimeSeries(path, world, notes);
+            return io::openTimeSeries(path, world, notes, probe);
         };
     }
 

@@ -12,6 +12,7 @@
 #include <QClipboard>
 #include <QFileInfo>
 #include <QMenu>
+#include <QToolBar>
 
 namespace cellarium::gui {
 namespace {
@@ -65,17 +66,26 @@ private:
                 *examples, {.name = "example-" + QFileInfo(path).baseName(), .text = title},
                 [this, path, shown = title] { openText(workspace_, resource(path), shown); });
         }
-        workspace_.addAction(
+        QAction* gallery = workspace_.addAction(
             menu_, {"gallery", tr("Scenario &gallery…"), "gallery", {Qt::CTRL | Qt::SHIFT | Qt::Key_G}},
             [this] { showGallery(workspace_); });
+        workspace_.bar(Bar::Main).addAction(gallery);
+        workspace_.bar(Bar::Main).addSeparator();
     }
 
     void addFileSettings() {
         for (const SettingSpec& spec : session_.kind().settings) {
-            if (spec.type == SettingType::File) {
+            if (spec.type == SettingType::File || spec.type == SettingType::Table) {
                 const QString title = tr("Load %1").arg(qt(spec.label).toLower());
                 const auto apply = [this, &spec, title](const QString& fileName) {
-                    applySettings(session_, &workspace_, title, {{spec.name, toPath(fileName).string()}});
+                    const Assignments change{{spec.name, toPath(fileName).string()}};
+                    if (Settings settings = session_.frame().settings;
+                        spec.effect == SettingEffect::NextWorld) {
+                        settings.assign(change);
+                        session_.createWorld(title, settings);
+                    } else {
+                        applySettings(session_, &workspace_, title, change);
+                    }
                 };
                 workspace_.addAction(
                     menu_, {.name = "load-" + qt(spec.name), .text = title + u'…', .help = qt(spec.help)},

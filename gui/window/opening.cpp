@@ -60,7 +60,11 @@ void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& 
         return runner::Beginning{std::move(opened->document.world), origin};
     };
     session.post(runner::beginJob(Workspace::tr("Open").toStdString(), std::move(make)));
-    session.setRunning(opened->runs);
+    const std::string& until = opened->document.notes.until;
+    session.setRunning(opened->runs && until.empty());
+    if (opened->runs && !until.empty()) {
+        session.runUntil(until, Session::usualMostSteps);
+    }
     if (!opened->fileName.isEmpty()) {
         Preferences().addRecentFile(opened->fileName);
     }

@@ -29,7 +29,8 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         }
         if (!workspace.docksHaveSizes()) {
             workspace.setDocksHaveSizes(true);
-            setHeight(panel.wantedHeight(readings));
+            setHeight(std::max(panel.wantedHeight(readings),
+                               workspace.tabifiedDockWidgets(probe).empty() ? 0 : 230));
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
         } else if (session.pinned() && !freeHeight->has_value()) {
             *freeHeight = probe->height();
@@ -54,7 +55,7 @@ void addPanels(Workspace& workspace) {
     QDockWidget* statistics = workspace.addDock("statistics", Workspace::tr("Statistics"),
                                                 new StatisticsPanel(session, exportPlot), Lower);
     if (std::ranges::any_of(session.kind().settings, ParameterPanel::suits)) {
-        workspace.addDock("parameters", Workspace::tr("Parameters"), new ParameterPanel(session), Lower);
+        workspace.addDock("parameters", Workspace::tr("Parameters"), new ParameterPanel(session), Upper);
     }
     workspace.addDock("comments", Workspace::tr("Comments"), new CommentsPanel(session), Lower);
 
@@ -74,6 +75,7 @@ void addPanels(Workspace& workspace) {
                         [&session, probe] {
                             togglePin(session);
                             probe->setVisible(probe->isVisible() || session.pinned());
+                            probe->raise();
                         });
 }
 

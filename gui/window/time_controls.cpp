@@ -1,5 +1,6 @@
 #include "gui/dialogs/advice.hpp"
 #include "gui/dialogs/count_dialog.hpp"
+#include "gui/dialogs/until_dialog.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/window/features.hpp"
@@ -66,9 +67,20 @@ private:
                                   "reset",
                                   {Qt::CTRL | Qt::Key_R},
                                   Reach::Window,
-                                  tr("Back to the start of the run.")},
+                                  tr("Back to the start of the run, with the settings that it had there.")},
                                  [this] { session_.post(runner::resetJob(tr("Reset").toStdString())); });
-        bar_.addActions({run_, back_, step, reset, goTo});
+        QAction* restart = workspace_.addAction(Menu::Run,
+                                                {"restart",
+                                                 tr("Restart &with these settings"),
+                                                 "restart",
+                                                 {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
+                                                 Reach::Window,
+                                                 tr("A new run from the settings as they are now.")},
+                                                [this] { session_.restart(tr("Restart")); });
+        QAction* until =
+            workspace_.addAction(Menu::Run, {"run-until", tr("Run &until…"), "until", {Qt::CTRL | Qt::Key_U}},
+                                 [this] { askStopCondition(&workspace_, session_); });
+        bar_.addActions({run_, back_, step, reset, restart, goTo, until});
 
         auto* button = static_cast<QToolButton*>(bar_.widgetForAction(run_));
         button->setObjectName("run");

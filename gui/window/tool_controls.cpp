@@ -1,14 +1,16 @@
 #include "gui/canvas/tools.hpp"
+#include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 #include "gui/window/features.hpp"
 
 #include <QActionGroup>
-#include <QComboBox>
+#include <QGridLayout>
 #include <QMenu>
 #include <QSlider>
 #include <QSpinBox>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace cellarium::gui {
 namespace {
@@ -25,6 +27,7 @@ public:
           bar_(workspace.bar(Bar::Options)) {
         for (const BrushSpec& brush : brushes_) {
             sizes_.push_back(brush.defaultSize);
+            strengths_.push_back(qRound(100 * brush.defaultStrength));
         }
         if (workspace.session().kind().dimensions == 3) {
             workspace.addTool({"focus-tool",
@@ -37,7 +40,7 @@ public:
         }
         constexpr std::size_t mostButtons = 2;
         if (brushes_.size() > mostButtons) {
-            addBrushList();
+            addBrushTools();
         } else {
             addBrushButtons();
         }
@@ -52,12 +55,17 @@ public:
             addSizeAndStrength();
             choose(0);
         }
+        if (brushes_.size() > mostButtons) {
+            addPalette();
+        }
     }
 
 private:
-    [[nodiscard]] BrushTool* newBrushTool() const {
-        return new BrushTool(
-            [this] { return BrushState{&brushes_[chosen_], sizes_[chosen_], strength_->value() / 100.0}; });
+    [[nodiscard]] std::function<BrushState()> state() const {
+        return [this] {
+            return BrushState{&brushes_[chosen_], sizes_[chosen_], strength_->value() / 100.0,
+                              depth_ != nullptr ? depth_->value() : 1};
+        };
     }
 
     /// A brush or two are tools of their own.
@@ -70,63 +78,104 @@ private:
                                                   {i == 0 ? Qt::Key_F2 : Qt::Key_F3},
                                                   Reach::Canvas,
                                                   qt(brush.help)},
-                                                 newBrushTool());
+                                                 new BrushTool(state()));
             connect(action, &QAction::triggered, this, [this, i] { choose(i); });
         }
     }
 
-    void addBrushList() {
-        QAction* tool = workspace_.addTool({"brush-tool",
-                                            tr("&Brush"),
-                                            "brush",
-                                            {Qt::Key_F2},
-                                            Reach::Canvas,
-                                            tr("Hold Shift for the opposite: remove in place of add.")},
-                                           newBrushTool());
-        auto* list = new QComboBox;
-        list->setObjectName("brush");
-        list->setAccessibleName(tr("Brush"));
-        list->setToolTip(plainTooltip(qt(brushes_.front().help)));
-        list->setFocusPolicy(Qt::TabFocus);
-        list->setMaxVisibleItems(40);
-        bar_.addWidget(plainLabel(tr("Brush")));
-        bar_.addWidget(list);
+    void addBrushTools() {
+        painting_ << workspace_.addTool({"brush-tool",
+                                         tr("&Brush"),
+                                         "brush",
+                                         {Qt::Key_F2},
+                                         Reach::Canvas,
+                                         tr("Hold Shift for the opposite: remove in place of add.")},
+                                        new BrushTool(state()));
+        const auto repaint = [this] { workspace_.repaintCanvases(); };
+        painting_ << workspace_.addTool({"line-tool",
+                                         tr("L&ine"),
+                                         "line",
+                                         {Qt::Key_I},
+                                         Reach::Canvas,
+                                         tr("Drag to paint a straight line with the brush.")},
+                                        new FigureTool(FigureTool::Figure::Line, state(), repaint));
+        if (workspace_.session().kind().dimensions == 3) {
+            painting_ << workspace_.addTool(
+                {"box-tool",
+                 tr("Bo&x"),
+                 "box",
+                 {Qt::Key_B},
+                 Reach::Canvas,
+                 tr("Drag a rectangle on a slice. Depth says how thick the box is.")},
+                new FigureTool(FigureTool::Figure::Box, state(), repaint));
+        }
+        name_ = plainLabel();
+        name_->setObjectName("brush-name");
+        for (const BrushSpec& brush : brushes_) {
+            name_->setMinimumWidth(std::max(name_->minimumWidth(),
+                                            name_->fontMetrics().horizontalAdvance(qt(brush.label)) + 20));
+        }
+        bar_.addWidget(name_);
+    }
 
+    /// Two columns, so that a brush stands beside its opposite.
+    void addPalette() {
+        auto* palette = new QWidget;
+        palette->setObjectName("palette");
+        auto* grid = new QGridLayout(palette);
+        grid->setContentsMargins({});
+        grid->setSpacing(0);
         QMenu* menu = workspace_.menu(Menu::Tools).addMenu(tr("Brush&es"));
         auto* group = new QActionGroup(menu);
-        for (std::size_t i = 0; i < brushes_.size(); ++i) {
+        int place = 0;
+        for (std::size_t i = 0; i < brushes_.size(); ++i, ++place) {
             const BrushSpec& brush = brushes_[i];
             if (i > 0 && brush.group != brushes_[i - 1].group) {
                 menu->addSeparator();
-                list->insertSeparator(list->count());
+                place += place % 2;
             }
-            const int row = list->count();
-            list->addItem(qt(brush.label), static_cast<int>(i));
-            list->setItemData(row, plainTooltip(qt(brush.help)), Qt::ToolTipRole);
-            group->addAction(workspace_.addToggle(*menu,
-                                                  {"brush-" + qt(brush.name), literalLabel(brush.label)},
-                                                  i == 0, [this, i, list, row, tool](bool) {
-                                                      list->setCurrentIndex(row);
-                                                      list->setToolTip(plainTooltip(qt(brushes_[i].help)));
-                                                      choose(i);
-                                                      tool->trigger();
-                                                  }));
-            workspace_.session().watch(brush.needs, this, [this, i, list, row, group](bool holds) {
-                const BrushSpec& spec = brushes_[i];
-                const QString help =
-                    holds ? qt(spec.help) : onlyWhile(spec.needs, workspace_.session().frame().settings);
-                group->actions().at(static_cast<qsizetype>(i))->setEnabled(holds);
-                enableRow(*list, row, holds);
-                list->setItemData(row, plainTooltip(help), Qt::ToolTipRole);
+            QAction* action = group->addAction(
+                workspace_.addToggle(*menu,
+                                     {.name = "brush-" + qt(brush.name),
+                                      .text = literalLabel(brush.label),
+                                      .help = qt(brush.help)},
+                                     i == 0, [this, i](bool) {
+                                         choose(i);
+                                         if (std::ranges::none_of(painting_, &QAction::isChecked)) {
+                                             painting_.front()->trigger();
+                                         }
+                                     }));
+            action->setIcon(swatchIcon(qt(brush.colour), qt(brush.symbol)));
+            auto* button = new QToolButton;
+            button->setDefaultAction(action);
+            button->setAccessibleName(qt(brush.label));
+            button->setIconSize({24, 24});
+            button->setFixedSize(26, 26);
+            button->setFocusPolicy(Qt::TabFocus);
+            grid->addWidget(button, place / 2, place % 2);
+            workspace_.session().watch(brush.needs, this, [this, i, action, button, group](bool holds) {
+                action->setEnabled(holds);
+                button->setVisible(holds);
                 if (!holds && chosen_ == i) {
                     group->actions().front()->setChecked(true);
-                    list->setCurrentIndex(0);
                     choose(0);
                 }
             });
         }
-        connect(list, &QComboBox::activated, group,
-                [list, group] { group->actions().at(list->currentData().toInt())->trigger(); });
+        QToolBar& tools = workspace_.bar(Bar::Tools);
+        tools.addWidget(palette);
+        tools.addSeparator();
+    }
+
+    void addDepth() {
+        constexpr int deepestWorld = 1024;
+        depth_ = new QSpinBox;
+        depth_->setObjectName("brush-depth");
+        depth_->setAccessibleName(tr("Brush depth"));
+        depth_->setToolTip(tr("How many slices to paint, half on each side of this one"));
+        depth_->setRange(1, deepestWorld);
+        bar_.addWidget(plainLabel(tr("Depth")));
+        bar_.addWidget(depth_);
     }
 
     void addSizeAndStrength() {
@@ -153,14 +202,18 @@ private:
                              {"smaller-brush", tr("Sm&aller brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() - 1 - size_->value() / 5); });
 
+        if (workspace_.session().kind().dimensions == 3) {
+            addDepth();
+        }
         strength_ = new QSlider(Qt::Horizontal, &workspace_);
         strength_->setObjectName("brush-strength");
         strength_->setAccessibleName(tr("Brush strength"));
         strength_->setToolTip(tr("How much one touch of the brush does"));
         strength_->setFocusPolicy(Qt::TabFocus);
         strength_->setRange(1, 100);
-        strength_->setValue(50);
         strength_->setFixedWidth(70);
+        connect(strength_, &QSlider::valueChanged, this,
+                [this](int percent) { strengths_[chosen_] = percent; });
         if (std::ranges::any_of(brushes_, &BrushSpec::hasStrength)) {
             bar_.addWidget(plainLabel(tr("Strength")));
             bar_.addWidget(strength_);
@@ -177,6 +230,10 @@ private:
     void choose(std::size_t index) {
         chosen_ = index;
         size_->setValue(sizes_[index]);
+        strength_->setValue(strengths_[index]);
+        if (name_ != nullptr) {
+            name_->setText(qt(brushes_[index].label));
+        }
         strength_->setEnabled(brushes_[index].hasStrength);
     }
 
@@ -184,7 +241,11 @@ private:
     const std::vector<BrushSpec>& brushes_;
     QToolBar& bar_;
     std::size_t chosen_ = 0;
-    std::vector<int> sizes_; ///< Each brush keeps its own.
+    std::vector<int> sizes_;     ///< Each brush keeps its own,
+    std::vector<int> strengths_; ///< and its own strength, in per cent.
+    QList<QAction*> painting_;   ///< The tools that use a brush of the palette.
+    QLabel* name_ = nullptr;
+    QSpinBox* depth_ = nullptr;
     QSpinBox* size_ = nullptr;
     QSlider* strength_ = nullptr;
 };

@@ -1,11 +1,13 @@
 #include "gui/canvas/volume_view.hpp"
 #include "gui/panels/legend.hpp"
+#include "gui/panels/range_box.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 #include "gui/window/features.hpp"
 
 #include <QActionGroup>
+#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QMenu>
@@ -33,7 +35,7 @@ public:
         if (session_.kind().views.size() > 1) {
             addViews();
         }
-        workspace.addFooter(new Legend(session_));
+        addLegend();
         menu_.addSeparator();
         addZooming();
         addPanning();
@@ -47,6 +49,18 @@ public:
     }
 
 private:
+    void addLegend() {
+        auto* footer = new QWidget;
+        auto* row = new QHBoxLayout(footer);
+        row->setContentsMargins({});
+        row->addWidget(new Legend(session_), 1);
+        if (std::ranges::any_of(session_.kind().views,
+                                [](const ViewSpec& view) { return !view.field.empty(); })) {
+            row->addWidget(newRangeBox(session_), 0, Qt::AlignTop);
+        }
+        workspace_.addFooter(footer);
+    }
+
     void addViews() {
         auto* list = new QComboBox;
         list->setObjectName("view");

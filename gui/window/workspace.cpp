@@ -28,7 +28,8 @@ QToolBar* newBar(const QString& name, const QString& title) {
 /// The bar, dock, row of tabs or view that a widget lies in.
 const QWidget* regionOf(const QWidget* widget) {
     while (widget != nullptr && !widget->inherits("QToolBar") && !widget->inherits("QDockWidget") &&
-           !widget->inherits("QTabBar") && dynamic_cast<const WorldView*>(widget) == nullptr) {
+           !widget->inherits("QTabBar") && widget->objectName() != "footer" &&
+           dynamic_cast<const WorldView*>(widget) == nullptr) {
         widget = widget->parentWidget();
     }
     return widget;
@@ -155,11 +156,9 @@ QDockWidget* Workspace::addDock(const QString& name, const QString& title, QWidg
     titleFont.setBold(false);
     panel->setFont(titleFont);
     addDockWidget(place == DockPlace::Left ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
-    if (place == DockPlace::Lower && firstLowerDock_ != nullptr) {
-        tabifyDockWidget(firstLowerDock_, dock);
-        firstLowerDock_->raise();
-    } else if (place == DockPlace::Lower) {
-        firstLowerDock_ = dock;
+    if (QDockWidget* first = firstDocks_.emplace(place, dock).first->second; first != dock) {
+        tabifyDockWidget(first, dock);
+        first->raise();
     }
     if (panelsMenu_ == nullptr) {
         panelsMenu_ = menu(Menu::View).addMenu(tr("&Panels"));
@@ -170,6 +169,7 @@ QDockWidget* Workspace::addDock(const QString& name, const QString& title, QWidg
 }
 
 void Workspace::addFooter(QWidget* widget) {
+    widget->setObjectName("footer");
     centralWidget()->layout()->addWidget(widget);
 }
 
@@ -180,6 +180,7 @@ void Workspace::escape() {
 
 void Workspace::focusNextRegion() {
     QList<QWidget*> regions{view_, &bar(Bar::Main), &bar(Bar::Options), &bar(Bar::Tools)};
+    regions << findChildren<QWidget*>("footer");
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
         regions << dock;
     }

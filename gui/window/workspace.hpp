@@ -90,9 +90,10 @@ public:
     void addOverlay(const Canvas::Overlay& overlay);
     void repaintCanvases() const;
 
+    /// Docks in one place are tabs.
     enum class DockPlace {
         Upper, ///< At the right, on top.
-        Lower, ///< At the right, as one of the tabs below.
+        Lower, ///< At the right, below.
         Left
     };
     /// The dock gets a switch in the View menu. To bring it to the front, show() and raise() it.
@@ -153,7 +154,7 @@ private:
     QAction* endOfToolsBar_;
     QPointer<Tool> chosenTool_;
     QPointer<Tool> activeTool_;
-    QDockWidget* firstLowerDock_ = nullptr;
+    std::map<DockPlace, QDockWidget*> firstDocks_;
     std::vector<QDockWidget*> hiddenFloatingDocks_;
     std::vector<std::function<bool()>> escapeHandlers_;
     std::vector<DropHandler> dropHandlers_;

@@ -40,10 +40,10 @@ void addQuickChoice(Workspace& workspace, const SettingSpec& spec) {
                     show();
                 }
             };
-            if (spec.effect == SettingEffect::NextWorld) {
+            if (spec.effect == SettingEffect::NextWorld || spec.startsRun) {
                 Settings settings = session.frame().settings;
                 settings.set(spec.name, choice.name);
-                session.createWorld(qt(spec.label), settings, done);
+                session.createWorld(qt(spec.label), settings, {}, done);
             } else {
                 Assignments changes =
                     session.presets().impliedBy(spec, choice.name, session.frame().settings);

@@ -54,11 +54,16 @@ void readAnyPattern(const std::string& bytes) {
 
 void readEsriGrid(const std::string& bytes) {
     std::istringstream input(bytes);
-    const auto checkSize = [](int width, int height) {
-        MemoryAccount(budget).requireRoom(8.0 * width * height, "It");
+    const auto choose = [](std::int64_t width, std::int64_t height, bool) {
+        if (std::min(width, height) < 1) {
+            throw Error("It has no cells");
+        }
+        MemoryAccount(budget).requireRoom(8.0 * static_cast<double>(width) * static_cast<double>(height),
+                                          "It");
+        return Rect{0, 0, width, height};
     };
     Progress progress;
-    const desert::Raster raster = desert::readAsciiGrid(input, checkSize, progress);
+    const desert::Raster raster = desert::readAsciiGrid(input, choose, progress);
     require("a grid has a value for each cell",
             [&] { return std::ssize(raster.values) == std::int64_t{raster.width} * raster.height; });
 }
@@ -94,7 +99,7 @@ void readAnyScenario(const std::string& bytes) {
         const io::Scenario back = io::readScenario(output.str(), "output", {});
         return back.notes == scenario.notes &&
                std::ranges::all_of(scenario.kind->settings, [&](const SettingSpec& spec) {
-                   return spec.type == SettingType::File ||
+                   return spec.type == SettingType::File || spec.type == SettingType::Table ||
                           spec.type == SettingType::Folder || // Its path is tidied.
                           back.settings.value(spec.name) == scenario.settings.value(spec.name);
                });

@@ -68,7 +68,7 @@ TEST_F(LaboratoryTest, ViewsBrushesAndSlidersOfGenesNeedTheEvolvingPreset) {
     trigger("undo");
     settle();
     EXPECT_EQ(find<QComboBox>("view").currentText(), "Landscape");
-    EXPECT_EQ(find<QComboBox>("brush").currentIndex(), 0);
+    EXPECT_EQ(find<QLabel>("brush-name").text(), "Add water");
 }
 
 TEST_F(LaboratoryTest, PlantedSpeciesAreListedLitUpCopiedAndUndone) {

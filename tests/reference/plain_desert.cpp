@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cellarium::reference {
 namespace {
@@ -26,13 +27,20 @@ public:
     void run() {
         const std::vector<std::uint32_t> heirs = evolves_ ? inherit() : desert_.genomes;
         for (int cell = 0; cell < width_ * height_; ++cell) {
-            const float fallen = rounded(rain_ * weather_.stormAt(cell % width_, cell / width_));
+            const float fallen =
+                isOutside(cell) ? 0 : rounded(rain_ * weather_.stormAt(cell % width_, cell / width_));
             desert_.water[cell] += fallen;
             desert_.waterIn += inQuanta(fallen);
         }
         transport();
         desert_.genomes = heirs;
         for (int cell = 0; cell < width_ * height_; ++cell) {
+            if (isOutside(cell)) {
+                desert_.waterOut += inQuanta(std::exchange(desert_.water[cell], 0));
+                for (auto* pool : {&desert_.dissolved, &desert_.organics, &desert_.life}) {
+                    desert_.matterOut += inQuanta(std::exchange((*pool)[cell], 0));
+                }
+            }
             react(cell % width_, cell / width_);
             drain(cell % width_, cell / width_);
         }
@@ -51,6 +59,8 @@ private:
     [[nodiscard]] float rate(std::string_view name) const {
         return static_cast<float>(std::get<double>(desert_.settings.value(name)));
     }
+
+    [[nodiscard]] bool isOutside(int cell) const { return land_.ground[cell] == 4; }
 
     [[nodiscard]] int at(int x, int y) const {
         if (wrap_) {
@@ -208,7 +218,7 @@ private:
             }
             move(arisen, o, l);
         }
-        const float renewed = rounded(bedrock_ * (1 - m));
+        const float renewed = isOutside(cell) ? 0 : rounded(bedrock_ * (1 - m));
         m += renewed;
         (renewed > 0 ? desert_.matterIn : desert_.matterOut) += inQuanta(std::abs(renewed));
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "runner/edit.hpp"
+#include "world/schedule.hpp"
 
 #include <atomic>
 #include <thread>
@@ -27,15 +28,17 @@ public:
         static const WorldKind kind{
             .name = "toy",
             .stepName = "step",
-            .settings =
+            .settings = withExperimentSettings(
                 {{.name = "salt", .type = SettingType::Whole, .defaultValue = std::int64_t{0}, .maximum = 99},
                  {.name = "preset",
                   .type = SettingType::Choice,
                   .defaultValue = "plain",
                   .choices = {{.name = "plain", .implies = {{"salt", "0"}}},
                               {.name = "salty", .implies = {{"salt", "9"}}}}}},
+                [](std::string_view text) { return Schedule::standardText(text, toyKind().settings); }),
             .memoryNeeded = needsNothing,
             .create = neverCreated,
+            .watchForSteadiness = neverWatched,
             .load = neverLoaded};
         return kind;
     }
@@ -48,7 +51,7 @@ public:
 
     void stir(std::uint64_t value) { state_ = scramble(state_ ^ value); }
 
-    void advance(const BigInt& steps, Progress& progress) override {
+    void takeSteps(const BigInt& steps, Progress& progress) override {
         for (BigInt left = steps; left > 0 && !progress.shouldYield(); left -= 1) {
             if (step_ == behaviour_->lastStep) {
                 throw LimitError("the toy is full");
@@ -72,7 +75,7 @@ public:
     [[nodiscard]] const Machine& machine() const override { return machine_; }
     [[nodiscard]] const Settings& settings() const override { return settings_; }
     [[nodiscard]] std::vector<Advice> review(const Settings& /*proposed*/) const override { return {}; }
-    void apply(const Settings& settings, Progress& /*progress*/) override { settings_ = settings; }
+    void takeSettings(const Settings& settings, Progress& /*progress*/) override { settings_ = settings; }
     [[nodiscard]] BigInt step() const override { return step_; }
     void brush(const Stroke& stroke) override { stir(*stroke.to.x.toInt64()); }
     void clear(Progress& /*progress*/) override { state_ = 0; }
@@ -83,12 +86,12 @@ public:
     [[nodiscard]] Readings probe(const Position& cell) const override {
         return {{"sum", "Sum", cell.x + step_}};
     }
-    [[nodiscard]] Readings statistics() const override {
-        return {{"state", "State", std::to_string(state_)}};
-    }
+    [[nodiscard]] Readings measure() const override { return {{"state", "State", std::to_string(state_)}}; }
     [[nodiscard]] std::uint64_t checksum() const override { return state_; }
     void readField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
                    std::span<float> /*row*/) const override {}
+    void writeField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
+                    std::span<const float> /*rows*/) override {}
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& /*machine*/,
                                                   Progress& progress) const override {
         progress.throwIfCancelled();
@@ -105,6 +108,7 @@ public:
     void save(StateWriter& /*writer*/, Progress& /*progress*/) const override {}
 
 private:
+    static Watch neverWatched() { return {}; }
     static double needsNothing(const Settings& /*settings*/) { return 0; }
     static std::unique_ptr<World> neverCreated(const Settings& /*settings*/, const Machine& /*machine*/,
                                                Progress& /*progress*/) {

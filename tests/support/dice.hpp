@@ -53,6 +53,7 @@ public:
         case SettingType::Choice:
         case SettingType::Text:
             return spec.choices.empty() ? "" : oneOf(spec.choices).name;
+        case SettingType::Table:
         case SettingType::File:
         case SettingType::Folder:
             break;

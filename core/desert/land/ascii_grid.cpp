@@ -75,10 +75,7 @@ private:
     static constexpr std::size_t longestWord = 1000;
     static constexpr int dosEndOfFile = 0x1a;
 
-    [[noreturn]] void failAsNotText() const {
-        fail("this is not text; terrain must be a PNG or an ESRI ASCII grid, which "
-             "\"gdal_translate -of AAIGrid\" makes from other formats");
-    }
+    [[noreturn]] void failAsNotText() const { fail("this is not text, as an ESRI ASCII grid must be"); }
 
     std::streambuf& input_;
     std::string word_;
@@ -117,7 +114,6 @@ private:
 
 using GridHeader = std::map<std::string, double>;
 
-/// Only the size and the no-data value matter: a desert has no place on Earth and no physical scale.
 GridHeader readGridHeader(WordReader& words) {
     const std::vector<std::string> keys{"ncols",     "nrows",     "xllcorner", "yllcorner",
                                         "xllcenter", "yllcenter", "xllcentre", "yllcentre",
@@ -128,8 +124,8 @@ GridHeader readGridHeader(WordReader& words) {
         if (std::ranges::find(keys, key) == keys.end()) {
             words.fail(
                 header.empty()
-                    ? fmt::format("terrain must be a PNG, or an ESRI ASCII grid that starts with ncols and "
-                                  "nrows, not with {}",
+                    ? fmt::format("terrain that is text must be an ESRI ASCII grid, which starts with ncols "
+                                  "and nrows, not with {}",
                                   excerpt(words.word()))
                     : fmt::format("{} is neither a number nor a key of the header; the nearest key is \"{}\"",
                                   excerpt(words.word()), nearestWord(key, keys)));
@@ -152,19 +148,37 @@ GridHeader readGridHeader(WordReader& words) {
     for (const char* key : {"ncols", "nrows"}) {
         if (!header.contains(key)) {
             words.fail(fmt::format(
-                "terrain must be a PNG or an ESRI ASCII grid, and this has no {} in its header", key));
+                "terrain that is text must be an ESRI ASCII grid, and this has no {} in its header", key));
         }
     }
     return header;
 }
 
+std::optional<MapPlace> placeIn(const GridHeader& header) {
+    const auto number = [&](const std::string& key) { return header.contains(key) ? header.at(key) : NAN; };
+    const double width = header.contains("dx") ? number("dx") : number("cellsize");
+    const double height = header.contains("dy") ? number("dy") : number("cellsize");
+    const auto corner = [&](const std::string& axis,
+                            double cell) { // Of NaN and a number, fmax takes the number.
+        return std::fmax(number(axis + "llcorner"),
+                         std::fmax(number(axis + "llcenter"), number(axis + "llcentre")) - cell / 2);
+    };
+    const MapPlace place{corner("x", width), corner("y", height) + number("nrows") * height, width, height};
+    const bool known =
+        width > 0 && height > 0 && std::abs(place.west) + std::abs(place.north) + width < 1e100;
+    return known ? std::optional(place) : std::nullopt;
+}
+
 } // namespace
 
-Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progress) {
+Raster readAsciiGrid(std::istream& input, WindowChoice choose, Progress& progress) {
     WordReader words(input);
     GridHeader header = readGridHeader(words);
-    Raster raster = startRaster(static_cast<std::int64_t>(header["ncols"]),
-                                static_cast<std::int64_t>(header["nrows"]), checkSize);
+    const auto width = static_cast<std::int64_t>(header["ncols"]);
+    const auto height = static_cast<std::int64_t>(header["nrows"]);
+    const Rect part = choose(width, height, true);
+    Raster raster = emptyRaster(width, height);
+    raster.place = placeIn(header);
     const double noData = header.emplace("nodata_value", -9999).first->second;
     // The cells are often float32 and the header is not, so the same marker has other digits there.
     const auto isNoData = [noData](double value) {
@@ -198,7 +212,7 @@ Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progres
         words.fail(fmt::format("the file ends after {} elevations, but the header promises {} × {}",
                                grouped(std::ssize(raster.values)), raster.width, raster.height));
     }
-    return raster;
+    return cropped(std::move(raster), part, progress);
 }
 
 } // namespace cellarium::desert

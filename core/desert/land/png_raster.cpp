@@ -113,7 +113,7 @@ bool isTerrainRgb(const Pages& pixels, std::int64_t count, CancelChecker& checke
 
 } // namespace
 
-Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progress) {
+Raster readPngRaster(std::istream& input, WindowChoice choose, Progress& progress) {
     PngDecoder decoder(input);
     std::int64_t width = 0;
     std::int64_t height = 0;
@@ -122,7 +122,8 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progres
         width = png_get_image_width(png, info);
         height = png_get_image_height(png, info);
     });
-    Raster raster = startRaster(width, height, checkSize);
+    const Rect part = choose(width, height, true);
+    Raster raster = emptyRaster(width, height);
 
     const Pages pixels(width * height * bytesPerPixel);
     decoder.call([&](png_structp png, png_infop info) {
@@ -139,13 +140,14 @@ Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progres
         png_read_end(png, nullptr);
     });
     CancelChecker checker(progress, 1 << 14);
-    const auto heightOf = isTerrainRgb(pixels, width * height, checker) ? terrainRgbHeightOf : brightnessOf;
+    raster.hasRealHeights = isTerrainRgb(pixels, width * height, checker);
+    const auto heightOf = raster.hasRealHeights ? terrainRgbHeightOf : brightnessOf;
     for (std::int64_t cell = 0; cell < width * height; ++cell) {
         checker.turn();
         const MapPixel pixel = pixelAt(pixels, cell);
         raster.values.push_back(pixel.alpha == 0 ? NAN : heightOf(pixel));
     }
-    return raster;
+    return cropped(std::move(raster), part, progress);
 }
 
 } // namespace cellarium::desert

@@ -2,7 +2,7 @@
 
 #include "desert/land/height_map.hpp"
 
-#include <cstdint>
+#include <filesystem>
 #include <iosfwd>
 
 /// The formats behind readHeightMap. Their errors do not name the file.
@@ -13,15 +13,30 @@ struct Raster {
     int width = 0;
     int height = 0;
     std::vector<double> values;
+    bool hasRealHeights = true; ///< False for the brightness of a picture.
+    std::optional<MapPlace> place;
 };
 
-/// A raster with no values yet. Throws an Error for a size that a desert cannot have.
-Raster startRaster(std::int64_t width, std::int64_t height, SizeCheck checkSize);
+/// Is told a file's size before any value is read, and answers which cells are wanted. It throws for a size
+/// that will not do. `readsAll` says that the reader holds all cells for a while.
+using WindowChoice = FunctionRef<Rect(std::int64_t width, std::int64_t height, bool readsAll)>;
+
+/// A raster with room for its values, and none yet.
+Raster emptyRaster(std::int64_t width, std::int64_t height);
+/// The place of a part of a raster.
+std::optional<MapPlace> placeOfPart(std::optional<MapPlace> whole, const Rect& part);
+Raster cropped(Raster raster, const Rect& part, const Progress& progress);
+/// Each new cell is a mean of the old ones around it, weighted by nearness. It has no data if most of the
+/// weight has none.
+Raster resampled(Raster raster, int width, int height, const Progress& progress);
 
 /// The part of the progress that reading reports. Making the land reports the rest.
 inline constexpr double rasterShare = 0.8;
 
-Raster readPngRaster(std::istream& input, SizeCheck checkSize, Progress& progress);
-Raster readAsciiGrid(std::istream& input, SizeCheck checkSize, Progress& progress);
+Raster readPngRaster(std::istream& input, WindowChoice choose, Progress& progress);
+Raster readAsciiGrid(std::istream& input, WindowChoice choose, Progress& progress);
+/// Any other format. `head` is the file's first bytes.
+Raster readThroughGdal(const std::filesystem::path& path, std::string_view head, WindowChoice choose,
+                       Progress& progress);
 
 } // namespace cellarium::desert

@@ -19,8 +19,8 @@ void SoilMixer::fill(Land& land, int y, int left, int right) const {
         float* cells = land.row(y, property);
         for (int x = left; x < right; ++x) {
             const double noise = 0.03 * signedUnit(mix(stems_[x][index] + y));
-            cells[x] =
-                static_cast<float>(std::clamp(soils_[static_cast<int>(types[x])].*usual + noise, 0.0, 1.0));
+            cells[x] = static_cast<float>(
+                std::clamp(soils_[static_cast<int>(types[x]) % groundCount].*usual + noise, 0.0, 1.0));
         }
     };
     fillPlane(Property::Retention, &Soil::retention);

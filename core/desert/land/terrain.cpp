@@ -89,6 +89,7 @@ public:
     }
 
     void takeHeights(const HeightMap& map) {
+        outside_ = map.outside;
         forEachRow([&](int y) {
             std::copy_n(&map.heights[static_cast<std::size_t>(y) * map.width], map.width, height_.row(y));
             height_.finishRow(y);
@@ -128,7 +129,8 @@ public:
             float* types = land.row(y, Property::Ground);
             for (int x = 0; x < grid_.width; ++x) {
                 elevations[x] = static_cast<float>(parameters_.relief * heights[x]);
-                types[x] = static_cast<float>(groundOf(scores[x], heights[x]));
+                types[x] =
+                    static_cast<float>(isOutside(x, y) ? Ground::Outside : groundOf(scores[x], heights[x]));
             }
             mixer.fill(land, y, 0, grid_.width);
         });
@@ -137,6 +139,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isOutside(int x, int y) const {
+        return !outside_.empty() && outside_[static_cast<std::size_t>(y) * grid_.width + x];
+    }
+
     void forEachRow(FunctionRef<void(int)> job) const {
         forEachBand(workers_, grid_.height, [&](int top, int bottom, int) {
             progress_.throwIfCancelled();
@@ -209,7 +215,11 @@ private:
         values.reserve(grid_.cells());
         for (int y = 0; y < grid_.height; ++y) {
             progress_.throwIfCancelled();
-            values.insert(values.end(), surface.row(y), surface.row(y) + grid_.width);
+            for (int x = 0; x < grid_.width; ++x) {
+                if (!isOutside(x, y)) {
+                    values.push_back(surface.row(y)[x]);
+                }
+            }
         }
         return values;
     }
@@ -225,6 +235,7 @@ private:
     Booking booking_;
     Surface height_;
     Surface spare_;
+    std::vector<bool> outside_; ///< As HeightMap::outside.
 };
 
 Land plainLand(const Parameters& parameters, const Machine& machine, const Progress& progress) {

@@ -2,7 +2,7 @@
 
 #include "desert/step/rows.hpp"
 
-/// Stage 5 of a step, for one row: what open edges and deep lakes do with water. Part of step.kernel.cpp.
+/// Stage 5 of a step, for one row: what open edges, the outside and deep lakes do. Part of step.kernel.cpp.
 namespace cellarium::desert {
 namespace {
 
@@ -31,6 +31,26 @@ Flows drainEdges(Row& row, const Columns& columns, int worldWidth, bool wholeRow
         matterOut += columns.booked(carried, x);
     }
     return {.waterOut = sumOfLanes(waterOut), .matterOut = sumOfLanes(matterOut)};
+}
+
+/// Empties the cells that are outside the world. Returns what the owned ones held, as flows out.
+[[gnu::noinline]] Flows emptyOutside(Row& row, const Columns columns) {
+    Flows held;
+    for (int x = 0; x < columns.count; x += lanes) {
+        const auto isOutside = load(row.outside + x) > Floats(0);
+        if (!xsimd::any(isOutside)) {
+            continue;
+        }
+        const auto take = [&](Line& pool) {
+            const Floats amount = load(pool + x);
+            store(pool + x, xsimd::select(isOutside, Floats(0), amount));
+            return columns.booked(xsimd::select(isOutside, amount, Floats(0)), x);
+        };
+        held.waterOut += sumOfLanes(take(row.water));
+        held.matterOut +=
+            sumOfLanes(take(row.minerals) + take(row.dissolved) + take(row.organics) + take(row.life));
+    }
+    return held;
 }
 
 /// Moves whole layers between each cell's pool and its lake, so that a pool above a lake stays near

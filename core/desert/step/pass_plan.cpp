@@ -15,6 +15,7 @@ PassPlan::PassPlan(const State& state, Cells& after, const Parameters& parameter
             .width = parameters.grid.width,
             .height = parameters.grid.height,
             .boundary = parameters.grid.boundary,
+            .hasOutside = parameters.hasOutside,
             .rates = parameters.rates,
             .founder = parameters.founder,
             .steps = steps} {

@@ -32,6 +32,7 @@ struct alignas(64) Row {
     GenomeLine genome;
     Line seeding;   ///< The model's k: spread·wet, from before the rain.
     Line bed, lake; ///< With deep lakes, the two parts of the elevation.
+    Line outside;   ///< Where any cell is outside the world: 1 for those, and 0 for the rest.
 };
 
 /// The water that the ground alone keeps from running off.

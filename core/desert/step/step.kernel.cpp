@@ -156,6 +156,9 @@ private:
             noteSeeding(rowAt(y), columns_.count, pass_.rates.spread);
         }
         book(y, {.waterIn = rainOn(rowAt(y), storms, columns_, sky, worldY, pass_.rates.rain)});
+        if (pass_.hasOutside) { // What falls there was never the world's.
+            book(y, {.waterIn = -emptyOutside(rowAt(y), columns_).waterOut});
+        }
     }
 
     template <bool ClosedBelow>
@@ -174,8 +177,14 @@ private:
         const Upcoming share{upcoming_ + upcomingLines * step / pass_.steps,
                              upcoming_ + upcomingLines * (step + 1) / pass_.steps};
         const float waterLimit = (hasLakes() ? 16 : poolLimit) * unit; // No pool reaches 16.
+        if (pass_.hasOutside) {
+            book(y, emptyOutside(rowAt(y), columns_));
+        }
         book(y, reactRow<Evolves>(rowAt(y), columns_, pass_.rates, inputs.sky, originsIn(y, inputs), share,
                                   waterLimit));
+        if (pass_.hasOutside) { // Nor was what the bedrock gave there.
+            book(y, {.matterIn = -emptyOutside(rowAt(y), columns_).matterOut});
+        }
         if (pass_.boundary == Boundary::Open) {
             book(y, drainEdges(rowAt(y), columns_, pass_.width, y == 0 || y == pass_.height - 1,
                                pass_.rates.advection));
@@ -272,6 +281,12 @@ private:
                 load(pass_.genomes.before + offsetOf(y, 1) + worldX).store_unaligned(row.genome + x);
             }
         });
+        if (pass_.hasOutside) {
+            const float* grounds = land + static_cast<int>(Property::Ground) * stride;
+            forEachVector([&](int x, int worldX) {
+                store(row.outside + x, positivePart(load(grounds + worldX) - (outsideGround - 1)));
+            });
+        }
         columns_.extend(row.elevation);
         Floats earlier = row.elevation[columns_.beforeFirst()];
         for (int x = 0; x < columns_.count; x += lanes) {

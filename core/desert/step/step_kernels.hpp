@@ -38,6 +38,7 @@ struct Pass {
     int width;
     int height;
     Boundary boundary;
+    bool hasOutside;
     Rates rates;
     Genome founder;
     int steps;

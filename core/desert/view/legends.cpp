@@ -1,3 +1,4 @@
+#include "desert/exported_fields.hpp"
 #include "desert/view/painter.hpp"
 #include "desert/view/view_kernels.hpp"
 
@@ -26,6 +27,8 @@ std::vector<ViewSpec> viewSpecs() {
     }
     swatches.push_back({"Salt crust", Rgb::fromHex(crustColour)});
     swatches.push_back({"Storm cloud", Rgb::fromHex(cloudColour), {"weather", {"storms", "round"}}});
+
+    swatches.push_back({"Outside", Rgb::fromHex(outsideColour), {"no-data", {"outside"}}});
 
     const std::vector<std::string> rootTicks{"0", "0.25", "1", "2.25", "4"};
     std::vector<ViewSpec> views{
@@ -79,8 +82,12 @@ std::vector<ViewSpec> viewSpecs() {
     }
     views.push_back({"elevation",
                      "Elevation",
-                     "The height of the land, with a contour at each sixteenth of the relief.",
+                     "The height of the land, with a contour at each sixteenth of the scale.",
                      {{"Share of the relief", rampOf(ramps::elevation), {"0", "0.25", "0.5", "0.75", "1"}}}});
+    for (ViewSpec& view : views) {
+        const auto field = std::ranges::find(fieldSpecs(), view.name, &FieldSpec::name);
+        view.field = field != fieldSpecs().end() && view.needs.setting.empty() ? view.name : "";
+    }
     return views;
 }
 

@@ -22,13 +22,17 @@ LayerSpec cloudLayer() {
 
 Scenery sceneryFor(const Sky& sky, const Parameters& parameters, const PaintStyle& style) {
     constexpr float fixedEast = -0.7F; // Maps are lit from the top left.
+    const bool showsElevation = static_cast<View>(style.view) == View::Elevation;
+    const ValueRange range =
+        style.range.value_or(ValueRange{0, showsElevation ? std::max(parameters.relief, 1.0) : 0});
     const bool daylight = style.shows(daylightLayer());
     return {.east = daylight ? sky.east : fixedEast,
             .night = daylight ? std::clamp(1 - 2 * sky.sun, 0.0F, 1.0F) : 0,
             .clouds =
                 style.shows(cloudLayer()) && parameters.climate.rainfall != Rainfall::Steady ? 0.45F : 0,
             .stormThreshold = sky.threshold,
-            .relief = static_cast<float>(std::max(parameters.relief, 1.0)),
+            .low = static_cast<float>(range.low),
+            .perUnit = range.high > range.low ? static_cast<float>(1 / (range.high - range.low)) : 0,
             .groundColours = {grounds[0].colour, grounds[1].colour, grounds[2].colour, grounds[3].colour},
             .highlights = parameters.evolves && style.highlight,
             .highlighted = style.highlight.value_or(0)};

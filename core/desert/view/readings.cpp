@@ -10,10 +10,6 @@
 namespace cellarium::desert {
 namespace {
 
-/// Of each field's line in any plot, in the order of Field.
-constexpr std::uint32_t fieldColours[planeCount] = {0x2b8fdd, 0x8d939e, 0xb765d1,
-                                                    0xd99a1c, 0xe2573f, 0x36a852};
-
 Rgb colourOf(Field field) {
     return Rgb::fromHex(fieldColours[static_cast<int>(field)]);
 }
@@ -63,12 +59,22 @@ void addCommunity(Readings& readings, const Community& community) {
 
 } // namespace
 
-Readings cellReadings(const State& state, const Parameters& parameters, simd::Isa isa, int x, int y) {
+Readings cellReadings(const State& state, const Parameters& parameters, const Georeference& georeference,
+                      simd::Isa isa, int x, int y) {
     const CellRun cell = runAt(state, x, y, 1);
     const auto ground = static_cast<std::size_t>(*cell.land[static_cast<int>(Property::Ground)]);
     Readings readings{{"ground", "Ground", std::string(grounds[ground].name)}};
     if (parameters.evolves) {
         addGenes(readings, state.genomes.row(y)[x], state.fields.row(y, Field::Life)[x] > 0);
+    }
+    if (const auto& place = georeference.place) {
+        readings.push_back({"easting", "Easting", place->easting(x)});
+        readings.push_back({"northing", "Northing", place->northing(y)});
+    }
+    if (georeference.heights) {
+        readings.push_back(
+            {"height", "Real height",
+             realHeightOf(state.land().row(y, Property::Elevation)[x], parameters, *georeference.heights)});
     }
     for (int property = 0; property < static_cast<int>(Property::Ground); ++property) {
         const FieldSpec& spec = fieldSpecs()[planeCount + property];
@@ -82,15 +88,17 @@ Readings cellReadings(const State& state, const Parameters& parameters, simd::Is
     }
     const float storm = Weather(parameters, state.step, isa).stormAt(x, y);
     readings.push_back({"storm", "Storm strength", double{storm}, "Conditions"});
-    readings.push_back({"rain", "Rain", inUnits(std::llrint(parameters.rates.rain * storm * quantaPerUnit))});
-    readings.push_back({"suitability", "Suitability",
-                        double{simd::kernelsFor<ViewKernels>(isa).suitability(cell)}, "Conditions"});
+    readings.push_back({"rain", "Rain", double{rainOf(storm, parameters)}});
+    float suitability = 0;
+    simd::kernelsFor<ViewKernels>(isa).suitability(cell, &suitability);
+    readings.push_back({"suitability", "Suitability", double{suitability}, "Conditions"});
     return readings;
 }
 
 Readings worldReadings(const State& state, const Parameters& parameters, const Machine& machine) {
     const Totals totals = survey(state, machine);
-    const double cells = static_cast<double>(state.fields.width()) * state.fields.height();
+    const double cells = static_cast<double>(state.fields.width()) * state.fields.height() -
+                         static_cast<double>(totals.outsideCells);
     Readings readings{
         {.label = "Day", .value = calendarText(parameters.climate, state.step), .headline = true}};
     if (parameters.evolves) {

@@ -25,10 +25,24 @@ Totals survey(const State& state, const Machine& machine) {
             totals.quanta[field] += band.quanta[field];
         }
         totals.lakeLayers += band.lakeLayers;
+        totals.outsideCells += band.outsideCells;
         totals.livingCells += band.livingCells;
         totals.suitableCells += band.suitableCells;
     });
     return totals;
+}
+
+bool hasFullPool(const State& state, const Machine& machine) {
+    std::atomic<bool> found = false;
+    forEachBand(machine.workers, state.fields.height(), [&](int top, int bottom, int) {
+        for (int y = top; y < bottom && !found; ++y) {
+            const float* water = state.fields.row(y, Field::Water);
+            if (std::count(water, water + state.fields.width(), poolLimit) > 0) {
+                found = true;
+            }
+        }
+    });
+    return found;
 }
 
 CellRun runAt(const State& state, int x, int y, int count) {

@@ -22,6 +22,9 @@ struct Totals : Sums {
 /// Counts every cell afresh, so that it can hold the ledger to account.
 Totals survey(const State& state, const Machine& machine);
 
+/// Whether any cell holds as much water as a pool can.
+bool hasFullPool(const State& state, const Machine& machine);
+
 /// The fields and land of `count` cells from (x, y) rightwards.
 CellRun runAt(const State& state, int x, int y, int count);
 

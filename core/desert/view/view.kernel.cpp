@@ -164,16 +164,21 @@ Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
                    scenery.clouds * stormOver(cells, scenery.stormThreshold));
 }
 
+/// Where a value lies on its view's ramp: at `usual`, unless a range has been chosen.
+Floats placeOnRamp(const Scenery& scenery, Floats value, Floats usual) {
+    return scenery.perUnit == 0 ? usual : (value - scenery.low) * scenery.perUnit;
+}
+
 /// A contour runs through each cell that lies in a higher band than one of its neighbours.
-Colours contourMapOf(const Patch& cells, float relief) {
+Colours contourMapOf(const Patch& cells, const Scenery& scenery) {
     const Neighbours<float>& around = cells.run.elevationAround;
-    const auto bandOf = [relief](Floats elevation) {
-        return xsimd::floor(contoursPerRelief / relief * elevation);
+    const auto bandOf = [&](Floats elevation) {
+        return xsimd::floor(contoursPerRelief * scenery.perUnit * (elevation - scenery.low));
     };
     const Floats lowest = xsimd::min(xsimd::min(load(around.left + cells.x), load(around.right + cells.x)),
                                      xsimd::min(load(around.above + cells.x), load(around.below + cells.x)));
     const Floats elevation = cells[Property::Elevation];
-    return scaled(onRamp(ramps::elevation, quotient(elevation, relief)),
+    return scaled(onRamp(ramps::elevation, placeOnRamp(scenery, elevation, elevation)),
                   xsimd::select(bandOf(elevation) > bandOf(lowest), Floats(0.68F), Floats(1)));
 }
 
@@ -193,6 +198,10 @@ struct RunPainter {
             if (scenery.highlights) {
                 colours = highlighted(colours, {run, x});
             }
+            const Floats outside = positivePart(Patch{run, x}[Property::Ground] - (outsideGround - 1));
+            if (xsimd::any(outside > Floats(0))) {
+                colours = blended(colours, coloursOf(outsideColour), outside);
+            }
             toPixels(colours).store_unaligned(x + lanes <= run.count ? out + x : tail);
         }
         const int left = run.count % lanes;
@@ -210,8 +219,9 @@ struct RunPainter {
 void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t* pixels) {
     const RunPainter paintWith{run, scenery, pixels};
     const auto byRoot = [&](const auto& ramp, Field field) {
-        paintWith(
-            [&ramp, field](const Patch& cells) { return onRamp(ramp, squareRoot(0.25F * cells[field])); });
+        paintWith([&ramp, field, scenery](const Patch& cells) {
+            return onRamp(ramp, placeOnRamp(scenery, cells[field], squareRoot(0.25F * cells[field])));
+        });
     };
     switch (view) {
     case View::Landscape:
@@ -219,21 +229,26 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
     case View::Water:
         return byRoot(ramps::water, Field::Water);
     case View::Heat:
-        return paintWith([](const Patch& cells) { return onRamp(ramps::heat, cells[Field::Heat] - 0.1F); });
+        return paintWith([scenery](const Patch& cells) {
+            return onRamp(ramps::heat, placeOnRamp(scenery, cells[Field::Heat], cells[Field::Heat] - 0.1F));
+        });
     case View::Minerals:
         return byRoot(ramps::minerals, Field::Minerals);
     case View::Dissolved:
         return byRoot(ramps::dissolved, Field::Dissolved);
     case View::Organics:
-        return paintWith([](const Patch& cells) {
-            return blended(onRamp(ramps::organics, quotient(cells[Field::Organics], 1.7F)),
+        return paintWith([scenery](const Patch& cells) {
+            const Floats organics = cells[Field::Organics];
+            return blended(onRamp(ramps::organics, placeOnRamp(scenery, organics, quotient(organics, 1.7F))),
                            onRamp(ramps::life, 2.0F * cells[Field::Life]), coverOf(cells));
         });
     case View::Suitability:
-        return paintWith([](const Patch& cells) { return onRamp(ramps::suitability, suitabilityOf(cells)); });
+        return paintWith([scenery](const Patch& cells) {
+            const Floats score = suitabilityOf(cells);
+            return onRamp(ramps::suitability, placeOnRamp(scenery, score, score));
+        });
     case View::Elevation:
-        return paintWith(
-            [relief = scenery.relief](const Patch& cells) { return contourMapOf(cells, relief); });
+        return paintWith([scenery](const Patch& cells) { return contourMapOf(cells, scenery); });
     case View::Species:
     case View::Leaves:
     case View::Roots:
@@ -257,26 +272,34 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
         Ints quanta[planeCount] = {0, 0, 0, 0, 0, 0};
         Floats living = 0;
         Floats suitable = 0;
+        Floats outsiders = 0;
         for (int x = start; x < start + batch && x < run.count; x += lanes) {
             const Patch cells{run, x};
+            const Floats outside = positivePart(cells[Property::Ground] - (outsideGround - 1));
             for (int field = 0; field < planeCount; ++field) {
-                quanta[field] += xsimd::to_int(quantaPerUnit * cells[Field{field}]);
+                const Floats value = cells[Field{field}];
+                quanta[field] += xsimd::to_int(
+                    quantaPerUnit * (Field{field} == Field::Heat ? value * (1.0F - outside) : value));
             }
+            outsiders += outside;
             living += xsimd::select(cells[Field::Life] > Floats(0.02F), Floats(1), Floats(0));
             suitable += xsimd::select(suitabilityOf(cells) > Floats(0.5F), Floats(1), Floats(0));
         }
         for (int field = 0; field < planeCount; ++field) {
             sums.quanta[field] += sumOfLanes(quanta[field]);
         }
+        sums.outsideCells += sumOfLanes(xsimd::to_int(outsiders));
         sums.livingCells += sumOfLanes(xsimd::to_int(living));
         sums.suitableCells += sumOfLanes(xsimd::to_int(suitable));
     }
 }
 
-float firstSuitability(const CellRun& run) {
-    float scores[lanes];
-    store(scores, suitabilityOf({run, 0}));
-    return scores[0];
+void scoreSuitability(const CellRun& run, float* scores) {
+    for (int x = 0; x < run.count; x += lanes) {
+        float vector[lanes];
+        store(vector, suitabilityOf({run, x}));
+        __builtin_memcpy(scores + x, vector, (run.count - x < lanes ? run.count - x : lanes) * sizeof(float));
+    }
 }
 
 } // namespace
@@ -284,4 +307,4 @@ float firstSuitability(const CellRun& run) {
 
 CELLARIUM_DEFINE_KERNELS(cellarium::desert::ViewKernels, {.paint = cellarium::desert::paint,
                                                           .sum = cellarium::desert::sum,
-                                                          .suitability = cellarium::desert::firstSuitability})
+                                                          .suitability = cellarium::desert::scoreSuitability})

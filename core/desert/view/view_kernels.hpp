@@ -45,9 +45,10 @@ inline constexpr std::uint32_t hues[] = {0xf0524f, 0xf5b83d, 0x7fd348, 0x2fd0b5,
 inline constexpr std::uint32_t crustColour = 0xfffaf6;
 inline constexpr std::uint32_t dampColour = 0x7a4a2a;
 inline constexpr std::uint32_t cloudColour = 0x76839c;
+inline constexpr std::uint32_t outsideColour = 0x8a8f98;
 inline constexpr std::uint32_t bareColour = 0x26242a; ///< In the views of genes.
 
-/// Contour lines from elevation 0 to the relief.
+/// Contour lines from one end of the elevation's scale to the other.
 inline constexpr int contoursPerRelief = 16;
 
 /// The values of the four neighbours of each cell in a run.
@@ -79,7 +80,10 @@ struct Scenery {
     float night;  ///< From 0 by day to 1.
     float clouds; ///< How far the heart of a storm hides the ground.
     float stormThreshold;
-    float relief; ///< Above 0.
+    /// A value v has the place (v - low) · perUnit on its view's ramp. Where perUnit is 0, the view has its
+    /// usual scale. That of elevation has none.
+    float low;
+    float perUnit;
     std::uint32_t groundColours[groundCount];
     bool highlights; ///< In any view, all is dimmed but the life that has this genome:
     Genome highlighted;
@@ -90,14 +94,15 @@ struct Sums {
     std::int64_t quanta[planeCount]{}; ///< By Field.
     std::int64_t livingCells = 0;
     std::int64_t suitableCells = 0;
+    std::int64_t outsideCells = 0; ///< They count towards nothing else.
 };
 
 struct ViewKernels {
     void (*paint)(View view, const CellRun& cells, const Scenery& scenery, std::uint32_t* pixels);
     /// Adds to the sums. The cells past `count` must be zero.
     void (*sum)(const CellRun& cells, Sums& sums);
-    /// Of the first cell.
-    float (*suitability)(const CellRun& cells);
+    /// A score for each cell.
+    void (*suitability)(const CellRun& cells, float* scores);
 };
 
 } // namespace cellarium::desert

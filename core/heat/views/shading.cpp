@@ -50,7 +50,10 @@ std::vector<ViewSpec> viewSpecs() {
     return {{"temperature",
              "Temperature",
              "Temperatures have no physical unit, and can reach 2.",
-             {{"Temperature", glow, {"0", "0.25", "0.5", "0.75", "≥ 1"}}}},
+             {{"Temperature", glow, {"0", "0.25", "0.5", "0.75", "≥ 1"}}},
+             {},
+             {},
+             "temperature"},
             {"material",
              "Material",
              "What each cell is made of, unless it is fixed or holds a source.",
@@ -58,8 +61,11 @@ std::vector<ViewSpec> viewSpecs() {
              swatches},
             {"flux",
              "Heat flux",
-             "The energy that crosses a cell in one step, on a logarithmic scale.",
-             {{"Heat flux", current, {"≤ 1e-5", "1e-4", "0.001", "0.01", "≥ 0.1"}}}}};
+             "The energy that crosses a cell in one step. The usual scale is logarithmic.",
+             {{"Heat flux", current, {"≤ 1e-5", "1e-4", "0.001", "0.01", "≥ 0.1"}}},
+             {},
+             {},
+             "flux"}};
 }
 
 LayerSpec cutAwayLayer() {
@@ -74,9 +80,14 @@ Shading::Shading(const Body& body, const PaintStyle& style)
     : body_(body),
       view_(static_cast<View>(style.view)),
       showsMarks_(view_ == View::Material && style.shows(marksLayer())),
-      palette_(paletteFor(style.view)) {}
+      palette_(paletteFor(style.view)),
+      range_(style.range) {}
 
 int Shading::shade(Triple cell) const {
+    if (range_ && view_ != View::Material) {
+        const float value = view_ == View::Flux ? body_.flux(cell) : body_.temperature(cell);
+        return shadeAt(static_cast<float>((value - range_->low) / (range_->high - range_->low)));
+    }
     switch (view_) {
     case View::Temperature:
         return shadeAt(body_.temperature(cell));

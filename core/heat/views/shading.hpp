@@ -28,7 +28,8 @@ public:
 
     /// Cells with one finish look like one solid, across which shades may blend. That of plain air is 0.
     [[nodiscard]] std::uint8_t finish(const Makeup& cell) const {
-        if (showsMarks_ && (cell.fixed || cell.source != 0)) {
+        const bool isBlown = cell.material == Material::Air && body_.boundaries().blownAir;
+        if (showsMarks_ && !isBlown && (cell.fixed || cell.source != 0)) {
             return static_cast<std::uint8_t>(materials.size() + (cell.fixed ? 0 : cell.source > 0 ? 1 : 2));
         }
         return static_cast<std::uint8_t>(cell.material);
@@ -41,6 +42,7 @@ private:
     View view_;
     bool showsMarks_;
     const Palette& palette_;
+    std::optional<ValueRange> range_;
 };
 
 } // namespace cellarium::heat

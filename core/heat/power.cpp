@@ -1,0 +1,119 @@
+#include "heat/power.hpp"
+
+#include "world/world.hpp"
+
+#include <cmath>
+
+namespace cellarium::heat {
+namespace {
+
+/// What all cells of a row have in common. Most rows are plain, and pairs of those carry no power.
+enum class RowSort : std::uint8_t { PlainFree, Fixed, Mixed };
+
+RowSort sortOf(std::span<const Makeup> row) {
+    if (std::ranges::all_of(row, &Makeup::fixed)) {
+        return RowSort::Fixed;
+    }
+    const auto isPlain = [](const Makeup& cell) { return !cell.fixed && cell.source == 0; };
+    return std::ranges::all_of(row, isPlain) ? RowSort::PlainFree : RowSort::Mixed;
+}
+
+class PowerSum {
+public:
+    PowerSum(const Body& body, std::span<const RowSort> sorts) : body_(body), sorts_(sorts) {}
+
+    [[nodiscard]] const Power& power() const { return power_; }
+
+    void addRow(int y, int z) {
+        if (sortAt(y, z) == RowSort::Fixed) {
+            return;
+        }
+        const std::span<const Makeup> row = body_.structure().row(y, z);
+        const int width = body_.size()[0];
+        for (int x = 0; x < width && sortAt(y, z) == RowSort::Mixed; ++x) {
+            power_.add(row[x].fixed ? 0 : row[x].source);
+            if (x + 1 < width && row[x].fixed != row[x + 1].fixed) {
+                addFace({row[x].fixed ? x + 1 : x, y, z}, 0, row[x].fixed ? -1 : 1);
+            }
+        }
+        for (const int step : {-1, 1}) {
+            addFace({step < 0 ? 0 : width - 1, y, z}, 0, step);
+            addFacesOfRow(y, z, 1, step);
+            addFacesOfRow(y, z, 2, step);
+        }
+    }
+
+private:
+    [[nodiscard]] RowSort sortAt(int y, int z) const { return sorts_[body_.structure().rowId(y, z)]; }
+
+    void addFacesOfRow(int y, int z, int axis, int step) {
+        const std::optional<Triple> other = body_.neighbour({0, y, z}, axis, step);
+        if (other ? sortAt((*other)[1], (*other)[2]) == RowSort::PlainFree
+                  : body_.boundaries().kinds[axis] != Boundary::Fixed) {
+            return;
+        }
+        const Makeup* own = body_.structure().row(y, z).data();
+        const Makeup* beyond = other ? body_.structure().row((*other)[1], (*other)[2]).data() : nullptr;
+        for (int x = 0; x < body_.size()[0]; ++x) {
+            if (!own[x].fixed && (beyond == nullptr || beyond[x].fixed)) {
+                addFace({x, y, z}, axis, step);
+            }
+        }
+    }
+
+    /// Counts only if the cell is free, and what lies beyond the face is not.
+    void addFace(Triple cell, int axis, int step) {
+        const std::optional<Triple> other = body_.neighbour(cell, axis, step);
+        if (!body_.makeup(cell).fixed && (!other || body_.makeup(*other).fixed)) {
+            const float beyond = other ? body_.temperature(*other) : body_.boundaries().outsideTemperature;
+            power_.add(
+                quantised(body_.faceConductance(cell, axis, step) * (beyond - body_.temperature(cell))));
+        }
+    }
+
+    const Body& body_;
+    std::span<const RowSort> sorts_; ///< By RowId.
+    Power power_;
+};
+
+} // namespace
+
+Power powerOf(const Body& body, const Workers& workers) {
+    std::vector<RowSort> sorts(body.structure().rowCount());
+    for (Structure::RowId id = 0; id < sorts.size(); ++id) {
+        sorts[id] = sortOf(body.structure().row(id));
+    }
+    std::vector<Power> planes(body.size()[2]);
+    workers.forEach(planes.size(), [&](std::size_t z, int) {
+        PowerSum sum(body, sorts);
+        for (int y = 0; y < body.size()[1]; ++y) {
+            sum.addRow(y, static_cast<int>(z));
+        }
+        planes[z] = sum.power();
+    });
+    Power total;
+    for (const Power& plane : planes) {
+        total.in += plane.in;
+        total.out += plane.out;
+    }
+    return total;
+}
+
+Watch watchForBalance() {
+    return [before = Readings()](const World& world, Progress&) mutable -> BigInt {
+        constexpr int interval = 100;
+        const Readings now = world.statistics();
+        const Readings earlier = std::exchange(before, now);
+        const auto change = [&](const char* key) {
+            return std::abs(std::get<double>(valueOf(now, key)) - std::get<double>(valueOf(earlier, key)));
+        };
+        // With no power in, only the mean tells that the world is still cooling.
+        const bool steady =
+            !earlier.empty() && change("minima.temperature") < 1e-5 && change("maxima.temperature") < 1e-5 &&
+            (change("energy_budget.stored") / interval < 1e-3 * std::get<double>(valueOf(now, "power.in")) ||
+             change("means.temperature") < 1e-7);
+        return steady ? 0 : interval;
+    };
+}
+
+} // namespace cellarium::heat

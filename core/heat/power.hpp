@@ -1,0 +1,27 @@
+#pragma once
+
+#include "heat/body.hpp"
+#include "world/world_kind.hpp"
+
+#include <cmath>
+
+namespace cellarium::heat {
+
+/// The energy that the coming step brings to the free cells and takes from them, through sources, fixed cells
+/// and fixed boundaries. Both are in quanta, and neither is negative.
+struct Power {
+    std::int64_t in = 0;
+    std::int64_t out = 0;
+
+    void add(float inflow) {
+        (inflow > 0 ? in : out) += static_cast<std::int64_t>(std::abs(inflow) / quantum);
+    }
+};
+
+Power powerOf(const Body& body, const Workers& workers);
+
+/// Looks every 100 steps. A world is steady when its lowest and highest temperatures have moved by less than
+/// 10^-5 since the last look, and the energy that it keeps is less than 0.1% of what comes in.
+Watch watchForBalance();
+
+} // namespace cellarium::heat

@@ -1,0 +1,98 @@
+#include "world/legend.hpp"
+
+#include "base/text.hpp"
+#include "world/names.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+
+namespace cellarium {
+namespace {
+
+ValueRange sampledRange(const World& world, std::size_t field) {
+    constexpr std::int64_t mostCells = 1 << 18;
+    const Extent extent = world.extent();
+    const Rect area = clipped(extent.edges.value());
+    const std::int64_t rows = area.height * extent.depth;
+    const std::int64_t stride =
+        ((rows * area.width - 1) / mostCells) | 1; // Odd, to meet other rows in each layer.
+    std::vector<float> values(area.width);
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (std::int64_t row = 0; row < rows; row += stride) {
+        world.readField(field, row % area.height, row / area.height, values);
+        for (const float value : values) { // NaN changes neither.
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    return low <= high ? ValueRange{low, high} : ValueRange();
+}
+
+/// Outwards, to whole tenths of the span's power of ten.
+ValueRange roundedRange(ValueRange range) {
+    const double span = std::max(range.high - range.low, 1e-4 * std::max(std::abs(range.high), 0.1));
+    const double unit = std::pow(10, std::floor(std::log10(span / 4)));
+    const double low = std::floor(range.low / unit + 1e-3);
+    return {low * unit, std::max(std::ceil(range.high / unit - 1e-3), low + 1) * unit};
+}
+
+ViewSpec legendOfStates(const std::vector<LegendSwatch>& states) {
+    if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {
+        return {.swatches = states};
+    }
+    std::vector<Rgb> colours(states.size() - 1);
+    std::ranges::transform(std::span(states).subspan(1), colours.begin(), &LegendSwatch::colour);
+    return {.scales = {{"State", Ramp(colours), {"1", std::to_string(colours.size())}}}};
+}
+
+} // namespace
+
+PaintStyle withFittedRange(const World& world, PaintStyle style) {
+    const WorldKind& kind = world.kind();
+    if (style.fitsRange && !kind.views.at(style.view).field.empty()) {
+        style.range = roundedRange(
+            sampledRange(world, indexByName("field", kind.fields, kind.views[style.view].field)));
+    }
+    return style;
+}
+
+void setRangeFromText(PaintStyle& style, std::string_view text) {
+    std::string plain = lowerCase(trimmed(text));
+    if (const std::size_t to = plain.find(" to "); to != std::string::npos) {
+        plain.replace(to, sizeof("to "), ",");
+    }
+    const auto ends = split(plain, ',');
+    const auto low = ends.size() == 2 ? parseReal(ends[0]) : std::nullopt;
+    const auto high = ends.size() == 2 ? parseReal(ends[1]) : std::nullopt;
+    const bool typed = low && high && *high - *low >= 1e-9 && std::max(-*low, *high) <= 1e9;
+    if (!typed && !plain.empty() && plain != "auto") {
+        throw SettingError(fmt::format(
+            "a range must be auto, or a number and a greater one as in 0.1,0.6, not {}", excerpt(text)));
+    }
+    style.fitsRange = plain == "auto";
+    style.range = typed ? std::optional(ValueRange{*low, *high}) : std::nullopt;
+}
+
+ViewSpec legendOf(const WorldKind& kind, const Settings& settings, const std::vector<LegendSwatch>& states,
+                  const PaintStyle& style) {
+    if (!states.empty()) {
+        return legendOfStates(states);
+    }
+    ViewSpec view = kind.views.at(style.view);
+    if (style.range && !view.field.empty()) {
+        LegendScale& scale = view.scales.front();
+        scale.title = kind.fields[indexByName("field", kind.fields, view.field)].label;
+        scale.ticks.clear();
+        for (const double share : {0.0, 0.5, 1.0}) {
+            scale.ticks.push_back(
+                fmt::format("{:.6g}", std::lerp(style.range->low, style.range->high, share)));
+        }
+    }
+    const auto isAbsent = [&](const auto& part) { return !part.needs.holdsIn(settings); };
+    std::erase_if(view.scales, isAbsent);
+    std::erase_if(view.swatches, isAbsent);
+    return view;
+}
+
+} // namespace cellarium

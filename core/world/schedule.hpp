@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/settings.hpp"
+
+#include <cellarium/big_int.hpp>
+
+#include <map>
+
+namespace cellarium {
+
+/// Settings that change at given steps. It is the setting `schedule`, a table in which each row gives a step
+/// and the values that hold from there on:
+///
+///     step,rain,wind
+///     0,0.001,0.2
+///     5000,0.0002,
+///
+/// With `ramp` = N above 0, numbers also change at each multiple of N steps, along a straight line from one
+/// row to the next.
+class Schedule {
+public:
+    static constexpr std::size_t maximumBytes = 4 << 20;
+
+    explicit Schedule(const Settings& settings);
+
+    /// The setting's value for a table, or for the name of its file. Throws an Error that names the line.
+    static std::string standardText(std::string_view tableOrFile, const SettingsTable& table);
+
+    /// Whether the settings have this very schedule.
+    [[nodiscard]] bool isThatOf(const Settings& settings) const;
+    /// The settings that it sets.
+    [[nodiscard]] std::vector<std::string> names() const;
+
+    /// The first later step at which it may change something; empty after its last row.
+    [[nodiscard]] std::optional<BigInt> nextChangeAfter(const BigInt& step) const;
+    /// What it sets at this very step.
+    [[nodiscard]] Assignments changesAt(const BigInt& step) const;
+    /// With all that it has set up to this step.
+    [[nodiscard]] Settings caughtUp(Settings settings, const BigInt& step) const;
+
+    struct Column {
+        const SettingSpec* spec;
+        std::map<BigInt, std::string> values; ///< By step, without the empty cells.
+    };
+
+private:
+    /// The latest step, up to this one, at which the column sets a value, and that value.
+    [[nodiscard]] std::optional<std::pair<BigInt, std::string>> latest(const Column& column,
+                                                                       const BigInt& step) const;
+    [[nodiscard]] bool ramps(const Column& column) const;
+
+    std::string text_;
+    std::int64_t ramp_;
+    std::vector<Column> columns_;
+};
+
+/// Adds the rows that every world has: `schedule`, `ramp` and `initial`. `readSchedule` is
+/// Schedule::standardText for the finished table.
+SettingsTable withExperimentSettings(SettingsTable table, std::string (*readSchedule)(std::string_view));
+
+} // namespace cellarium

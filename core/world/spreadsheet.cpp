@@ -1,0 +1,40 @@
+#include "world/spreadsheet.hpp"
+
+#include "base/text.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/tokenizer.hpp>
+
+namespace cellarium {
+
+Spreadsheet::Spreadsheet(std::string_view text) {
+    std::string plain(text);
+    boost::replace_all(plain, "\xef\xbb\xbf", ""); // A byte order mark.
+    boost::replace_all(plain, "\xc2\xa0", " ");    // A no-break space.
+    boost::replace_all(plain, "\r\n", "\n");
+    boost::replace_all(plain, "\r", "\n");
+    std::int64_t number = 0;
+    for (const std::string_view line : split(plain, '\n')) {
+        ++number;
+        if (trimmed(line).starts_with('#') || line.starts_with("sep=")) {
+            continue;
+        }
+        if (const std::size_t first = line.find_first_of(",;\t"); rows.empty() && first != line.npos) {
+            separator = line[first];
+        }
+        using Separator = boost::escaped_list_separator<char>;
+        Row row{number};
+        for (const std::string& cell : boost::tokenizer<Separator, std::string_view::iterator>(
+                 line, Separator("", std::string(1, separator), "\""))) {
+            row.cells.emplace_back(trimmed(cell));
+        }
+        while (!row.cells.empty() && row.cells.back().empty()) {
+            row.cells.pop_back();
+        }
+        if (!row.cells.empty()) {
+            rows.push_back(std::move(row));
+        }
+    }
+}
+
+} // namespace cellarium

@@ -1,0 +1,82 @@
+#include "world/stop_condition.hpp"
+
+#include "base/text.hpp"
+#include "world/schedule.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium {
+namespace {
+
+constexpr std::string_view steadyWord = "steady";
+
+/// No world counts as steady while its schedule still has changes to make.
+Watch steadinessAfterSchedule(const WorldKind& kind) {
+    return [watch = kind.watchForSteadiness()](const World& world, Progress& progress) {
+        const std::optional<BigInt> change = world.schedule().nextChangeAfter(world.step());
+        return change ? *change - world.step() : watch(world, progress);
+    };
+}
+
+void requireNumericStatistic(const std::string& key, const Readings& statistics) {
+    std::vector<std::string> keys;
+    for (const Reading& reading : forPrograms(statistics)) {
+        if (numberOf(reading.value)) {
+            keys.push_back(reading.key);
+        }
+    }
+    if (std::ranges::count(keys, key) == 0) {
+        throw SettingError(fmt::format("no statistic that is a number is called {}; the nearest is \"{}\"",
+                                       excerpt(key), nearestWord(key, keys)));
+    }
+}
+
+Watch comparisonIn(std::string_view text, const Readings& statistics) {
+    const std::size_t every = std::min(text.find(" every "), text.size());
+    const std::string_view comparison = text.substr(0, every);
+    const std::size_t sign = std::min(comparison.find_first_of("<>="), comparison.size());
+    const std::size_t number = std::min(comparison.find_first_not_of("<>=", sign), comparison.size());
+    const std::string signs(comparison.substr(sign, number - sign));
+    const auto whole = parseWhole(comparison.substr(number));
+    const auto bound = whole ? static_cast<double>(*whole) : parseReal(comparison.substr(number));
+    const BigInt interval = every == text.size() ? 1 : parseCount(text.substr(every + sizeof("every ")));
+    constexpr std::array allowed{"<", "<=", ">", ">=", "=", "=="};
+    if (!bound || interval == 0 || std::ranges::count(allowed, signs) == 0) {
+        throw SettingError(fmt::format("{} must be steady, or a comparison such as life_cover<0.01 or "
+                                       "population>=1000 every 100",
+                                       excerpt(text)));
+    }
+    const std::string key(trimmed(comparison.substr(0, sign)));
+    requireNumericStatistic(key, statistics);
+    return [=](const World& world, Progress&) {
+        const Readings readings = world.statistics();
+        const auto reading = std::ranges::find(readings, key, &Reading::key); // A schedule may take it away.
+        const auto value = reading == readings.end() ? std::nullopt : numberOf(reading->value);
+        const bool holds = value && signs.find(value < bound ? '<' : value > bound ? '>' : '=') != signs.npos;
+        return holds ? BigInt() : interval;
+    };
+}
+
+} // namespace
+
+StopCondition::StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics)
+    : text_(lowerCase(trimmed(text))),
+      watch_(text_ == steadyWord ? steadinessAfterSchedule(kind) : comparisonIn(text_, statistics)) {}
+
+bool StopCondition::reached(const World& world, Progress& progress) {
+    if (!reached_ && world.step() >= nextLook_) {
+        nextLook_ = world.step() + watch_(world, progress);
+        reached_ = nextLook_ == world.step();
+    }
+    return reached_;
+}
+
+std::string StopCondition::outcome(const World& world) const {
+    const std::string when = fmt::format("{} {}", world.kind().stepName, grouped(world.step()));
+    if (text_ == steadyWord) {
+        return fmt::format("{} {}.", reached_ ? "Steady at" : "Not yet steady at", when);
+    }
+    return fmt::format("{} {} {}.", text_, reached_ ? "holds at" : "has not held by", when);
+}
+
+} // namespace cellarium

@@ -1,0 +1,91 @@
+#include "world/world.hpp"
+
+#include "base/text.hpp"
+#include "world/schedule.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium {
+namespace {
+
+struct SettingAsReading {
+    ReadingValue operator()(std::int64_t number) const { return BigInt(number); }
+    ReadingValue operator()(const auto& same) const { return same; }
+};
+
+} // namespace
+
+const Schedule& World::schedule() const {
+    if (!schedule_ || !schedule_->isThatOf(settings())) {
+        schedule_ = std::make_shared<const Schedule>(settings());
+    }
+    return *schedule_;
+}
+
+void World::apply(const Settings& settings, Progress& progress) {
+    takeSettings(schedule().isThatOf(settings) ? settings : Schedule(settings).caughtUp(settings, step()),
+                 progress);
+}
+
+void World::catchUpWithSchedule(Progress& progress) {
+    if (const Settings due = schedule().caughtUp(settings(), step()); due != settings()) {
+        takeSettings(due, progress);
+    }
+}
+
+bool World::takeScheduledChanges(const Schedule& schedule, const Progress& progress) {
+    const Assignments changes = schedule.changesAt(step());
+    if (changes.empty()) {
+        return true;
+    }
+    try {
+        Settings changed = settings();
+        changed.assign(changes);
+        if (Progress changing = progress.quietPart(); changed != settings()) {
+            takeSettings(changed, changing);
+        }
+        return true;
+    } catch (const Cancelled&) {
+        return false;
+    } catch (const LimitError&) {
+        throw;
+    } catch (const Error& error) {
+        throw LimitError(
+            fmt::format("the schedule fails at {} {}: {}", kind().stepName, grouped(step()), error.what()));
+    }
+}
+
+void World::advance(const BigInt& steps, Progress& progress) {
+    const Schedule& plan = schedule();
+    if (steps <= 0) {
+        return;
+    }
+    const BigInt first = step();
+    const BigInt last = first + steps;
+    // A step's changes are made on arriving, so that they show, and again on leaving, in case the first time
+    // was cancelled.
+    while (takeScheduledChanges(plan, progress) && step() < last && !progress.shouldYield()) {
+        const BigInt stop = std::min(plan.nextChangeAfter(step()).value_or(last), last);
+        Progress stretch = progress.part(ratio(step() - first, steps), ratio(stop - first, steps));
+        takeSteps(stop - step(), stretch);
+        if (step() != stop) {
+            return;
+        }
+    }
+}
+
+Readings World::statistics() const {
+    Readings readings = measure();
+    for (const std::string& name : schedule().names()) {
+        if (std::ranges::count(readings, name, &Reading::key) == 0) {
+            readings.push_back({.key = name,
+                                .label = settings().spec(name).label,
+                                .value = std::visit(SettingAsReading(), settings().value(name)),
+                                .chart = "Schedule",
+                                .scheduled = true});
+        }
+    }
+    return readings;
+}
+
+} // namespace cellarium
