@@ -7,3 +7,4 @@ target_link_libraries(cellarium_base PRIVATE TBB::tbb $<BUILD_INTERFACE:Boost::h
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   target_compile_definitions(cellarium_base PRIVATE CELLARIUM_PLAIN_THREADS)
 endif()
+target_link_libraries(cellarium_base PRIVATE ${CMAKE_DL_LIBS})

@@ -10,4 +10,4 @@ set(CELLARIUM_GDAL_PACKAGE "libgdal${gdal_interface}" CACHE INTERNAL "Debian's p
 cellarium_module(desert cellarium_world)
 target_include_directories(cellarium_desert SYSTEM PRIVATE "${GDAL_INCLUDE_DIR}")
 target_compile_definitions(cellarium_desert PRIVATE CELLARIUM_GDAL_LIBRARY="${gdal_file}")
-target_link_libraries(cellarium_desert PRIVATE PNG::PNG ${CMAKE_DL_LIBS})
+target_link_libraries(cellarium_desert PRIVATE PNG::PNG)

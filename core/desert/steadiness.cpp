@@ -11,23 +11,17 @@ namespace {
 class AverageWatch {
 public:
     BigInt operator()(const World& world, Progress& /*progress*/) {
-        constexpr int samplesPerDay = 24;
         const Parameters parameters(world.settings());
-        const bool stormy = parameters.climate.rainfall != Rainfall::Steady && parameters.rates.rain > 0;
-        const int samplesPerPeriod = (stormy ? 7 : 1) * samplesPerDay;
         const Readings readings = world.statistics();
         for (std::size_t i = 0; i < keys.size(); ++i) {
-            averages_[i] += std::get<double>(valueOf(readings, keys[i])) / samplesPerPeriod;
+            today_[i] += std::get<double>(valueOf(readings, keys[i])) / samplesPerDay;
         }
-        if (++samples_ == samplesPerPeriod) {
-            const auto isClose = [share = stormy ? 0.02 : 0.005](double now, double before) {
-                return std::abs(now - before) <= share * before + 1e-5;
-            };
-            if (previous_ && std::ranges::equal(averages_, *previous_, isClose)) {
+        if (++samples_ == samplesPerDay) {
+            days_.push_back(std::exchange(today_, {}));
+            samples_ = 0;
+            if (isSteady(parameters.climate.rainfall != Rainfall::Steady)) {
                 return 0;
             }
-            previous_ = std::exchange(averages_, {});
-            samples_ = 0;
         }
         const auto stepOfSample = [&](int sample) {
             return std::llround(parameters.climate.day * sample / samplesPerDay);
@@ -38,11 +32,31 @@ public:
 private:
     static constexpr std::array keys{"means.water", "means.minerals", "means.dissolved", "means.organics",
                                      "means.heat",  "means.life",     "life_cover"};
-    using Averages = std::array<double, keys.size()>;
+    static constexpr int samplesPerDay = 24;
+    using Means = std::array<double, keys.size()>;
 
-    Averages averages_{}; ///< Of the period under way, so far.
-    int samples_ = 0;
-    std::optional<Averages> previous_;
+    [[nodiscard]] bool isSteady(bool stormy) const {
+        const std::size_t period = stormy ? days_.size() / 3 : 1;
+        bool steady = days_.size() >= (stormy ? 21 : 2);
+        for (std::size_t i = 0; steady && i < keys.size(); ++i) {
+            std::array<double, 2> means{}; // Of the earlier period and the later.
+            double meanSquare = 0;
+            for (std::size_t day = 0; day < 2 * period; ++day) {
+                const double value = days_[days_.size() - 2 * period + day][i];
+                means[day / period] += value / static_cast<double>(period);
+                meanSquare += value * value / static_cast<double>(2 * period);
+            }
+            const double mean = (means[0] + means[1]) / 2;
+            const double deviation = std::sqrt(std::max(meanSquare - mean * mean, 0.0));
+            steady = std::abs(means[1] - means[0]) <=
+                     std::max({deviation / 2, 0.005 * mean, stormy ? 1e-3 : 1e-4});
+        }
+        return steady;
+    }
+
+    std::vector<Means> days_;
+    Means today_{};   ///< So far.
+    int samples_ = 0; ///< Of the day under way.
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "heat/power.hpp"
 
-#include "world/world.hpp"
+#include "heat/heat_world.hpp"
 
 #include <cmath>
 
@@ -76,6 +76,21 @@ private:
     Power power_;
 };
 
+bool isWithin(float tolerance, const Temperatures& before, const Body& body, const Progress& progress) {
+    const auto [width, height, depth] = body.size();
+    const auto isClose = [=](float then, float now) { return std::abs(now - then) < tolerance; };
+    for (int z = 0; z < depth; ++z) {
+        progress.throwIfCancelled();
+        for (int y = 0; y < height; ++y) {
+            if (!std::equal(before.row(y, z), before.row(y, z) + width, body.temperatures().row(y, z),
+                            isClose)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 Power powerOf(const Body& body, const Workers& workers) {
@@ -100,19 +115,22 @@ Power powerOf(const Body& body, const Workers& workers) {
 }
 
 Watch watchForBalance() {
-    return [before = Readings()](const World& world, Progress&) mutable -> BigInt {
+    return [before = std::shared_ptr<const Temperatures>(),
+            stored = std::int64_t{0}](const World& world, Progress& progress) mutable -> BigInt {
         constexpr int interval = 100;
-        const Readings now = world.statistics();
-        const Readings earlier = std::exchange(before, now);
-        const auto change = [&](const char* key) {
-            return std::abs(std::get<double>(valueOf(now, key)) - std::get<double>(valueOf(earlier, key)));
-        };
-        // With no power in, only the mean tells that the world is still cooling.
-        const bool steady =
-            !earlier.empty() && change("minima.temperature") < 1e-5 && change("maxima.temperature") < 1e-5 &&
-            (change("energy_budget.stored") / interval < 1e-3 * std::get<double>(valueOf(now, "power.in")) ||
-             change("means.temperature") < 1e-7);
-        return steady ? 0 : interval;
+        const Body& body = dynamic_cast<const HeatWorld&>(world).body();
+        const Workers& workers = world.machine().workers;
+        const std::int64_t now = body.totals(workers, progress).quanta;
+        const std::int64_t kept = std::abs(now - std::exchange(stored, now)) / interval;
+        if (before && isWithin(1e-5F, *before, body, progress)) {
+            if (const std::int64_t in = powerOf(body, workers).in; in == 0 || kept <= in / 1000) {
+                return 0;
+            }
+        }
+        before.reset();
+        before =
+            std::make_shared<const Temperatures>(body.temperatures().copy(world.machine().memory, progress));
+        return interval;
     };
 }
 

@@ -20,8 +20,8 @@ struct Power {
 
 Power powerOf(const Body& body, const Workers& workers);
 
-/// Looks every 100 steps. A world is steady when its lowest and highest temperatures have moved by less than
-/// 10^-5 since the last look, and the energy that it keeps is less than 0.1% of what comes in.
+/// Looks every 100 steps. A world is steady when no cell has changed by 10^-5 since the last look, and it has
+/// kept at most 0.1% of any power that comes in.
 Watch watchForBalance();
 
 } // namespace cellarium::heat

@@ -5,10 +5,9 @@ find_package(tomlplusplus REQUIRED)
 find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
-find_library(CAIRO_LIBRARY cairo REQUIRED)
 
 cellarium_module(io cellarium_life cellarium_desert cellarium_heat)
 target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}" "${CAIRO_INCLUDE_DIR}")
 target_link_libraries(cellarium_io PRIVATE zstd::libzstd_shared PNG::PNG tomlplusplus::tomlplusplus
-  "${NETCDF_LIBRARY}" "${CAIRO_LIBRARY}" ${CMAKE_DL_LIBS})
+  "${NETCDF_LIBRARY}" ${CMAKE_DL_LIBS})
 target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

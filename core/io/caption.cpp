@@ -1,5 +1,6 @@
 #include "io/caption.hpp"
 
+#include "base/lazy_library.hpp"
 #include "base/text.hpp"
 #include "world/legend.hpp"
 
@@ -7,28 +8,31 @@
 #include <cairo.h>
 #include <cmath>
 
+#define CELLARIUM_CAIRO(function) CELLARIUM_LAZY("libcairo.so.2", cairo_##function)
+
 namespace cellarium::io {
 namespace {
 
 /// Cairo takes sides of up to 32,767 pixels, and a caption needs far fewer.
 constexpr int widestCaption = 4096;
-constexpr Rgb captionGround = Rgb::fromHex(0xffffff);
+constexpr Rgb captionGround = Rgb::fromHex(0xe6e9ee);
 constexpr Rgb captionInk = Rgb::fromHex(0x1d2127);
 
 /// Lays its items out from left to right, in rows, and draws as much of them as its image holds.
 class Caption {
 public:
     Caption(int width, Image& image)
-        : surface_(cairo_image_surface_create_for_data(
+        : surface_(CELLARIUM_CAIRO(image_surface_create_for_data)(
                        reinterpret_cast<unsigned char*>(image.pixels().data()), CAIRO_FORMAT_RGB24,
                        std::min(image.width(), widestCaption), image.height(),
                        image.width() * static_cast<int>(sizeof(Pixel))),
-                   cairo_surface_destroy),
-          cairo_(cairo_create(surface_.get()), cairo_destroy),
+                   CELLARIUM_CAIRO(surface_destroy)),
+          cairo_(CELLARIUM_CAIRO(create)(surface_.get()), CELLARIUM_CAIRO(destroy)),
           width_(std::min(width, widestCaption)),
           em_(std::clamp(width / 48, 10, 48)) {
-        cairo_select_font_face(cairo_.get(), "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-        cairo_set_font_size(cairo_.get(), em_);
+        CELLARIUM_CAIRO(select_font_face)(cairo_.get(), "sans-serif", CAIRO_FONT_SLANT_NORMAL,
+                                          CAIRO_FONT_WEIGHT_NORMAL);
+        CELLARIUM_CAIRO(set_font_size)(cairo_.get(), em_);
     }
 
     /// Returns the height that it all takes.
@@ -46,7 +50,7 @@ public:
             fill(swatch.colour, left_, 0, em_);
             write(swatch.label, left_ + 1.3 * em_, 0);
         }
-        cairo_surface_flush(surface_.get());
+        CELLARIUM_CAIRO(surface_flush)(surface_.get());
         return static_cast<int>(bottom_ + em_ / 2);
     }
 
@@ -80,7 +84,7 @@ private:
 
     [[nodiscard]] double widthOf(const std::string& text) const {
         cairo_text_extents_t extents{};
-        cairo_text_extents(cairo_.get(), drawable(text).c_str(), &extents);
+        CELLARIUM_CAIRO(text_extents)(cairo_.get(), drawable(text).c_str(), &extents);
         return extents.x_advance;
     }
 
@@ -90,19 +94,21 @@ private:
     }
 
     void use(Rgb colour) {
-        cairo_set_source_rgb(cairo_.get(), colour.red / 255.0, colour.green / 255.0, colour.blue / 255.0);
+        CELLARIUM_CAIRO(set_source_rgb)(cairo_.get(), colour.red / 255.0, colour.green / 255.0,
+                                        colour.blue / 255.0);
     }
 
     void write(const std::string& text, double x, int line) {
         use(captionInk);
-        cairo_move_to(cairo_.get(), x, topOf(line) + em_);
-        cairo_show_text(cairo_.get(), drawable(text).c_str());
+        CELLARIUM_CAIRO(move_to)(cairo_.get(), x, topOf(line) + em_);
+        CELLARIUM_CAIRO(show_text)(cairo_.get(), drawable(text).c_str());
     }
 
     void fill(Rgb colour, double x, int line, double width) {
         use(colour);
-        cairo_rectangle(cairo_.get(), std::round(x), topOf(line) + std::round(em_ / 6), width, em_);
-        cairo_fill(cairo_.get());
+        CELLARIUM_CAIRO(rectangle)(cairo_.get(), std::round(x), topOf(line) + std::round(em_ / 6), width,
+                                   em_);
+        CELLARIUM_CAIRO(fill)(cairo_.get());
     }
 
     std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface_;

@@ -153,10 +153,12 @@ public:
         }
         defineAxis("y", area_.y, area_.height);
         defineAxis("x", area_.x, area_.width);
-        defineMap();
         for (const std::size_t field : fields_) {
             defineField(kind_.fields[field]);
         }
+        step_ = data_.variable("step", kind_.stepName, NC_INT64, {dimensions_.front()});
+        data_.attribute(step_, "units", "1");
+        defineMap();
     }
 
     Warnings finish(Progress& /*progress*/) override {
@@ -179,12 +181,15 @@ private:
         for (const std::string& line : notes.comments) {
             comment += line + '\n';
         }
-        const Assignments attributes{{"Conventions", "CF-1.9"},
-                                     {"title", notes.name.empty() ? kind_.label : notes.name},
+        const Assignments attributes{{"title", notes.name.empty() ? kind_.label : notes.name},
                                      {"source", "Cellarium " CELLARIUM_VERSION},
                                      {"history", "Recorded from a run of Cellarium"},
                                      {"comment", std::string(trimmed(comment))},
                                      {"world", kind_.name}};
+        // As characters, this would have GDAL warn that x and y are no map coordinates. CF allows a string
+        // too.
+        const char* conventions = "CF-1.9";
+        data_.call(nc_put_att_string, NC_GLOBAL, "Conventions", 1U, &conventions);
         for (const auto& [name, text] : attributes) {
             data_.attribute(NC_GLOBAL, name, text);
         }
@@ -202,8 +207,6 @@ private:
         data_.attribute(time_, "units", "seconds since 1970-01-01 00:00:00");
         data_.attribute(time_, "calendar", "proleptic_gregorian");
         data_.attribute(time_, "axis", "T");
-        step_ = data_.variable("step", kind_.stepName, NC_INT64, dimensions_);
-        data_.attribute(step_, "units", "1");
     }
 
     /// There is no "axis" attribute, because ParaView takes X and Y for longitude and latitude.

@@ -30,9 +30,10 @@ public:
         if (text.find('\0') != std::string_view::npos) {
             throw Error("this is not UTF-8 text; save the sheet as \"CSV UTF-8\"");
         }
-        const Spreadsheet sheet(text);
+        const Spreadsheet sheet(text, {"step", "generation"});
         if (sheet.rows.size() < 2) {
-            throw Error("a schedule needs a heading, such as step,rain, and at least one row below it");
+            throw Error(
+                "a schedule needs a heading with a column \"step\", such as step,rain, and a row below it");
         }
         separator_ = sheet.separator;
         line_ = sheet.rows.front().line;
@@ -53,7 +54,7 @@ private:
             std::ranges::replace_if(name, [](char letter) { return letter == '_' || letter == ' '; }, '-');
             if (name == "step" || name == "generation") {
                 stepCell = cell;
-            } else if (!name.empty()) { // As pandas heads its index.
+            } else if (!isForPeople(name)) {
                 heading_.push_back(cell);
                 columns_.push_back({});
                 names_.push_back(name);
@@ -70,6 +71,12 @@ private:
         }
         stepCell_ = *stepCell;
         width_ = cells.size();
+    }
+
+    /// A column without a heading is usually an index.
+    static bool isForPeople(std::string_view name) {
+        return name.empty() || name.starts_with("note") || name.starts_with("comment") ||
+               name.starts_with("remark");
     }
 
     [[nodiscard]] const SettingSpec& schedulable(const std::string& name) const {

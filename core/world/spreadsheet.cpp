@@ -2,12 +2,13 @@
 
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 
 namespace cellarium {
 
-Spreadsheet::Spreadsheet(std::string_view text) {
+Spreadsheet::Spreadsheet(std::string_view text, std::initializer_list<std::string_view> headingCells) {
     std::string plain(text);
     boost::replace_all(plain, "\xef\xbb\xbf", ""); // A byte order mark.
     boost::replace_all(plain, "\xc2\xa0", " ");    // A no-break space.
@@ -16,7 +17,7 @@ Spreadsheet::Spreadsheet(std::string_view text) {
     std::int64_t number = 0;
     for (const std::string_view line : split(plain, '\n')) {
         ++number;
-        if (trimmed(line).starts_with('#') || line.starts_with("sep=")) {
+        if (trimmed(line).starts_with('#')) {
             continue;
         }
         if (const std::size_t first = line.find_first_of(",;\t"); rows.empty() && first != line.npos) {
@@ -31,7 +32,10 @@ Spreadsheet::Spreadsheet(std::string_view text) {
         while (!row.cells.empty() && row.cells.back().empty()) {
             row.cells.pop_back();
         }
-        if (!row.cells.empty()) {
+        const auto marksHeading = [&](const std::string& cell) {
+            return std::ranges::count(headingCells, lowerCase(cell)) > 0;
+        };
+        if (rows.empty() ? std::ranges::any_of(row.cells, marksHeading) : !row.cells.empty()) {
             rows.push_back(std::move(row));
         }
     }

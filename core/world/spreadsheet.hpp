@@ -14,9 +14,10 @@ struct Spreadsheet {
         std::vector<std::string> cells; ///< Trimmed, and without the empty ones at the end. Never none.
     };
 
-    /// Cells are parted by commas, semicolons or tabs: by whichever the first row has. Empty rows, and lines
-    /// that start with #, are left out.
-    explicit Spreadsheet(std::string_view text);
+    /// The first row is the heading: the first that has one of these cells, in any case. Cells are parted by
+    /// commas, semicolons or tabs, by whichever that row has. Empty rows, and lines that start with #, are
+    /// left out.
+    Spreadsheet(std::string_view text, std::initializer_list<std::string_view> headingCells);
 
     char separator = ',';
     std::vector<Row> rows;

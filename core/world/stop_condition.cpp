@@ -12,9 +12,12 @@ constexpr std::string_view steadyWord = "steady";
 
 /// No world counts as steady while its schedule still has changes to make.
 Watch steadinessAfterSchedule(const WorldKind& kind) {
-    return [watch = kind.watchForSteadiness()](const World& world, Progress& progress) {
-        const std::optional<BigInt> change = world.schedule().nextChangeAfter(world.step());
-        return change ? *change - world.step() : watch(world, progress);
+    return [&kind, watch = kind.watchForSteadiness()](const World& world, Progress& progress) mutable {
+        if (const std::optional<BigInt> change = world.schedule().nextChangeAfter(world.step())) {
+            watch = kind.watchForSteadiness(); // So a watch sees the same settings at every look.
+            return *change - world.step();
+        }
+        return watch(world, progress);
     };
 }
 

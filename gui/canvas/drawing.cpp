@@ -135,8 +135,11 @@ void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>&
 }
 
 void drawBorders(QPainter& painter, const Camera& camera, const Image& regions, const Viewport& painted) {
-    const QRectF first = camera.toWidget(cellsOfSquares({painted.left, painted.top, 1, 1}, painted.level));
-    const auto corner = [&](int x, int y) { return first.topLeft() + QPointF(x, y) * first.width(); };
+    const QRectF whole = camera.toWidget(painted.cells());
+    const auto corner = [&](int x, int y) {
+        return whole.topLeft() +
+               QPointF(whole.width() * x / regions.width(), whole.height() * y / regions.height());
+    };
     const auto differ = [](Pixel a, Pixel b) { return a != b && a != transparent && b != transparent; };
     QList<QLineF> lines;
     for (int y = 0; y < regions.height(); ++y) {

@@ -85,7 +85,7 @@ private:
 
     /// The scenarios of the world that is being shown come first.
     void fill(const WorldKind& shown) {
-        int ownCount = 0;
+        std::map<std::pair<bool, std::string>, QList<QListWidgetItem*>> byKind;
         for (const QFileInfo& file : QDir(":/scenarios").entryInfoList({"*.toml"})) {
             const QByteArray text = resource(file.filePath());
             const io::Scenario scenario =
@@ -99,7 +99,10 @@ private:
                 scenario.notes.name.empty() ? file.baseName() : qt(scenario.notes.name));
             item->setData(scenarioRole, text);
             item->setData(descriptionRole, description.join(' '));
-            list_->insertItem(scenario.kind == &shown ? ownCount++ : list_->count(), item);
+            byKind[{scenario.kind != &shown, scenario.kind->name}] << item;
+        }
+        for (const auto& [kind, items] : byKind) {
+            std::ranges::for_each(items, [this](QListWidgetItem* item) { list_->addItem(item); });
         }
         list_->setCurrentRow(0);
     }

@@ -85,7 +85,6 @@ void Legend::resizeEvent(QResizeEvent* /*event*/) {
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(0, 0, width(), 1, palette().color(role::border));
     painter.setRenderHint(QPainter::Antialiasing);
     arrange(views()[session_.style().view], width(), &painter);
 }

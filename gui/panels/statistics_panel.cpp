@@ -24,11 +24,12 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* exportAction)
     mean->setToolTip(tr("Show each value's mean over so many of the last %1s. 0 shows the present values.")
                          .arg(qt(session.kind().stepName)));
     mean->setRange(0, 1'000'000'000);
+    mean->setMinimumWidth(60);
     mean->setSingleStep(100);
     mean->setGroupSeparatorShown(true);
     connect(mean, &QSpinBox::valueChanged, view_, &SeriesView::setMeanOver);
     auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel(tr("Mean over the last")));
+    row->addWidget(plainLabel(tr("Mean of last")));
     row->addWidget(mean, 1);
     row->addWidget(plainLabel(qt(session.kind().stepName + 's')));
     column().addWidget(view_, 1);

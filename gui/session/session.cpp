@@ -112,11 +112,27 @@ void Session::createWorld(const QString& label, const Settings& settings, const 
 }
 
 void Session::restart(const QString& label) {
+    // A pattern that was opened or drawn does not follow from the settings, so it is kept.
+    if (kind_.patternReader && hasWorld() &&
+        (!frame_.origin->title.empty() || frame_.latestEdits.ofCells != 0)) {
+        post({label.toStdString(), runner::Access::MovesInTime,
+              [name = label.toStdString()](runner::JobContext& job) {
+                  const Settings settings = job.timeline.world().settings();
+                  job.timeline.reset(name, job.progress);
+                  if (const Assignments changes =
+                          runner::changesBetween(job.timeline.world().settings(), settings);
+                      !changes.empty()) {
+                      job.timeline.edit(runner::settingsEdit(name, settings.table(), changes), job.progress);
+                  }
+              }});
+        return;
+    }
     // A slider's last move may not be in the frame yet.
     ask(
         label, this, [](const World& world, Progress&) { return world.settings(); },
         [=, this](const Settings& settings) {
-            createWorld(label, settings, {.title = frame_.origin->title, .notes = frame_.origin->notes});
+            const runner::Origin origin = hasWorld() ? *frame_.origin : runner::Origin();
+            createWorld(label, settings, {origin.title, origin.notes});
         });
 }
 

@@ -65,7 +65,8 @@ public:
     /// Replaces the world, as an undo step, by one made from these settings, if the consent is given.
     void createWorld(const QString& label, const Settings& settings, const runner::Origin& origin = {},
                      const Completion& done = {});
-    /// The same, from the present settings and with the present name.
+    /// The same, from the present settings and with the present name. A pattern goes back to its start
+    /// instead.
     void restart(const QString& label);
     /// The same, from the present settings and a new seed.
     void createRandomWorld();

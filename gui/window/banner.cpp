@@ -65,6 +65,8 @@ private:
     void followCautions(Workspace& workspace) {
         Session& session = workspace.session();
         offer_->setObjectName("banner-offer");
+        offer_->setAccessibleName(tr("Take the offer"));
+        offer_->setToolTip(tr("Changes the settings. Undo changes them back."));
         offer_->setFocusPolicy(Qt::TabFocus);
         connect(&session, &Session::cautioned, this, [this](const Advice& caution) {
             offered_ = caution.offeredSettings;

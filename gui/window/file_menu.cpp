@@ -69,8 +69,9 @@ private:
         QAction* gallery = workspace_.addAction(
             menu_, {"gallery", tr("Scenario &gallery…"), "gallery", {Qt::CTRL | Qt::SHIFT | Qt::Key_G}},
             [this] { showGallery(workspace_); });
-        workspace_.bar(Bar::Main).addAction(gallery);
-        workspace_.bar(Bar::Main).addSeparator();
+        if (!session_.kind().patternReader) { // Life has its library instead.
+            workspace_.bar(Bar::Main).addAction(gallery);
+        }
     }
 
     void addFileSettings() {

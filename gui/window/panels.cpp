@@ -27,14 +27,14 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         if (readings.empty()) {
             return;
         }
+        const int tabs = workspace.tabifiedDockWidgets(probe).empty() ? 0 : 2 * probe->fontMetrics().height();
         if (!workspace.docksHaveSizes()) {
             workspace.setDocksHaveSizes(true);
-            setHeight(std::max(panel.wantedHeight(readings),
-                               workspace.tabifiedDockWidgets(probe).empty() ? 0 : 230));
+            setHeight(panel.wantedHeight(readings) + tabs);
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
         } else if (session.pinned() && !freeHeight->has_value()) {
             *freeHeight = probe->height();
-            setHeight(std::max(probe->height(), panel.wantedHeight(readings)));
+            setHeight(std::max(probe->height(), panel.wantedHeight(readings) + tabs));
         }
     };
     QObject::connect(&session, &Session::frameArrived, probe, fit);

@@ -77,10 +77,10 @@ private:
                                                  Reach::Window,
                                                  tr("A new run from the settings as they are now.")},
                                                 [this] { session_.restart(tr("Restart")); });
-        QAction* until =
-            workspace_.addAction(Menu::Run, {"run-until", tr("Run &until…"), "until", {Qt::CTRL | Qt::Key_U}},
-                                 [this] { askStopCondition(&workspace_, session_); });
-        bar_.addActions({run_, back_, step, reset, restart, goTo, until});
+
+        workspace_.addAction(Menu::Run, {"run-until", tr("Run &until…"), "until", {Qt::CTRL | Qt::Key_U}},
+                             [this] { askStopCondition(&workspace_, session_); });
+        bar_.addActions({run_, back_, step, reset, restart, goTo});
 
         auto* button = static_cast<QToolButton*>(bar_.widgetForAction(run_));
         button->setObjectName("run");

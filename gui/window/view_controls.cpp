@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFormLayout>
 #include <QMenu>
 #include <QPushButton>
 #include <QToolBar>
@@ -32,10 +33,7 @@ public:
         options_.addWidget(stretch());
         addLayers();
         addGrid();
-        if (session_.kind().views.size() > 1) {
-            addViews();
-        }
-        addLegend();
+        addFooter();
         menu_.addSeparator();
         addZooming();
         addPanning();
@@ -49,27 +47,30 @@ public:
     }
 
 private:
-    void addLegend() {
-        auto* footer = new QWidget;
+    /// The legend, and beside it what it shows.
+    void addFooter() {
+        auto* footer = new QFrame;
         auto* row = new QHBoxLayout(footer);
         row->setContentsMargins({});
-        row->addWidget(new Legend(session_), 1);
-        if (std::ranges::any_of(session_.kind().views,
-                                [](const ViewSpec& view) { return !view.field.empty(); })) {
-            row->addWidget(newRangeBox(session_), 0, Qt::AlignTop);
+        row->addWidget(new Legend(session_), 1, Qt::AlignTop);
+        if (session_.kind().views.size() > 1) {
+            auto* form = new QFormLayout;
+            form->setContentsMargins(0, 6, 10, 6);
+            form->setVerticalSpacing(4);
+            form->addRow(tr("View"), newViewList());
+            form->addRow(tr("Range"), newRangeBox(session_));
+            row->addLayout(form);
         }
         workspace_.addFooter(footer);
     }
 
-    void addViews() {
+    QComboBox* newViewList() {
         auto* list = new QComboBox;
         list->setObjectName("view");
         list->setAccessibleName(tr("View"));
         list->setToolTip(tr("What the colours show  (number keys)"));
         list->setFocusPolicy(Qt::TabFocus);
         list->setMaxVisibleItems(30);
-        options_.addWidget(plainLabel(tr("View")));
-        options_.addWidget(list);
 
         menu_.addSeparator();
         auto* group = new QActionGroup(this);
@@ -99,6 +100,7 @@ private:
             style.view = index;
             session_.setStyle(style);
         });
+        return list;
     }
 
     void addLayers() {

@@ -131,7 +131,7 @@ TEST_F(CommandLine, HelpListsEverySetting) {
     for (const std::string& world : everyWorld) {
         const std::string help = outputOf("cellarium-cli " + world + " --help");
         for (const auto& [name, value] : Simulation::create(world, {{"width", "16"}}).settings()) {
-            if (name != "rule-text") { // Only files set it.
+            if (name != "rule-text" && name != "georeference") { // Only files set these.
                 EXPECT_TRUE(mentions(help, "\n  --" + name + " "));
             }
         }

@@ -136,20 +136,16 @@ TEST(DesertScenarios, TigerBushHasBandsThatCreepUphillAndStandFurtherApartWithLe
     }
 }
 
-TEST(DesertScenarios, PastTheTippingPointOnlyReplantingBringsTheShrubsBack) {
-    const auto world = openScenario("tipping-point", {{"width", "96"}, {"height", "96"}});
-    const std::string usualRain = world->settings().text("rain");
+TEST(DesertScenarios, PastTheTippingPointTheSameRainGivesAnotherLand) {
+    const auto world = openScenario("tipping-point", {{"width", "64"}, {"height", "64"}});
     run(*world, 20'000);
-    EXPECT_GT(statistic(*world, "life_cover"), 0.4);
-    change(*world, {{"rain", "0.0002"}});
-    run(*world, 9000);
-    EXPECT_LT(statistic(*world, "life_cover"), 0.005);
-    change(*world, {{"rain", usualRain}});
-    run(*world, 15'000);
-    EXPECT_LT(statistic(*world, "life_cover"), 0.005);
-    world->brush({"plant-shrub", {48, 48}, {48, 48}, 24, 0.5});
-    run(*world, 8000);
-    EXPECT_GT(statistic(*world, "life_cover"), 0.1);
+    const double rain = statistic(*world, "rain");
+    EXPECT_GT(statistic(*world, "life_cover"), 0.5);
+    run(*world, 40'300);
+    EXPECT_NEAR(statistic(*world, "rain"), rain, 2e-6);
+    EXPECT_LT(statistic(*world, "life_cover"), 0.02);
+    run(*world, 30'000);
+    EXPECT_GT(statistic(*world, "life_cover"), 0.9);
 }
 
 TEST(DesertScenarios, InTheArmsRaceGrazersThornsAndPlantsRiseInTurnAndAllStay) {

@@ -90,10 +90,11 @@ protected:
         return folder_ / name;
     }
 
-    std::unique_ptr<DesertWorld> open(std::string_view bytes) {
+    std::unique_ptr<DesertWorld> open(std::string_view bytes, const Assignments& more = {}) {
         Machine machine = oneThread();
         machine.memory.setBudget(100 << 20);
-        return makeDesert(settingsWith({{"terrain", saved(bytes)}, {"relief", "108"}}), machine);
+        return makeDesert(settingsWith(more, settingsWith({{"terrain", saved(bytes)}, {"relief", "108"}})),
+                          machine);
     }
 
     void expectHillside(std::string_view bytes, const char* form) {
@@ -114,6 +115,86 @@ private:
     test::ScratchFolder folder_;
     int files_ = 0;
 };
+
+TEST_F(DesertTerrainFile, CroppingAndResamplingKeepRealHeightsAndPlaces) {
+    for (const auto& [side, cell] : {std::pair{"0", 30.0}, {"16", 37.5}, {"40", 15.0}}) {
+        const auto world = open(gridText(hillside), {{"crop", "5,1,20,20"}, {"resample", side}});
+        EXPECT_EQ(world->extent().edges->width.toDouble(), 600 / cell);
+        const Readings probe = world->probe({7, 9});
+        EXPECT_EQ(numberIn(probe, "easting"), 5 * 30 + 7.5 * cell);
+        EXPECT_EQ(numberIn(probe, "northing"), 20 * 30 - 9.5 * cell);
+        const double column = numberIn(probe, "easting") / 30 - 0.5;
+        const double row = 20.5 - numberIn(probe, "northing") / 30;
+        EXPECT_NEAR(numberIn(probe, "height"), 10 + column + 9 * row, 0.7) << side;
+    }
+    EXPECT_TRUE(
+        test::refuses([&] { open(gridText(hillside), {{"crop", "20,0,20,20"}}); }, "reaches to column 39"));
+}
+
+/// A slope with a round hole, and without its first columns and its last.
+int clippedHillside(int x, int y) {
+    return x < 3 || x == mapWidth - 1 || std::hypot(x - 20, y - 9) < 4 ? -9999 : hillside(x, y);
+}
+
+TEST_F(DesertTerrainFile, CellsOutsideTheWorldStepAsTheReferenceDoes) {
+    for (const char* preset : {"living", "evolving"}) {
+        const auto world = open(gridText(clippedHillside), {{"no-data", "outside"},
+                                                            {"preset", preset},
+                                                            {"sowing", "0.5"},
+                                                            {"weather", "steady"},
+                                                            {"rain", "0.01"}});
+        PlainDesert plain = PlainDesert::of(*world);
+        for (int cell = 0; cell < mapWidth * mapHeight;
+             ++cell) { // An export has NaN where cells are outside.
+            const auto at = [&](const auto& planes, auto plane) {
+                return planes.row(cell / mapWidth, plane)[cell % mapWidth];
+            };
+            const std::array fields{&plain.water,    &plain.minerals, &plain.dissolved,
+                                    &plain.organics, &plain.heat,     &plain.life};
+            const std::array land{&plain.land.elevation, &plain.land.retention, &plain.land.permeability,
+                                  &plain.land.catalysis, &plain.land.albedo,    &plain.land.ground};
+            for (int plane = 0; plane < planeCount; ++plane) {
+                (*fields[plane])[cell] = at(world->state().fields, Field{plane});
+                (*land[plane])[cell] = at(world->state().land(), Property{plane});
+            }
+        }
+        run(*world, 150);
+        plain.advance(150);
+        for (int cell = 0; cell < mapWidth * mapHeight; ++cell) {
+            ASSERT_EQ(world->state().waterAt(cell % mapWidth, cell / mapWidth),
+                      plain.water[cell] + plain.lake[cell])
+                << cell;
+            ASSERT_EQ(world->state().fields.row(cell / mapWidth, Field::Life)[cell % mapWidth],
+                      plain.life[cell])
+                << cell;
+        }
+        EXPECT_EQ(world->state().ledger.water,
+                  (Account{world->state().ledger.water.initial, plain.waterIn, plain.waterOut}));
+        EXPECT_EQ(world->state().ledger.matter,
+                  (Account{world->state().ledger.matter.initial, plain.matterIn, plain.matterOut}));
+        EXPECT_TRUE(ledgersClose(*world));
+    }
+}
+
+TEST_F(DesertTerrainFile, CellsOutsideTheWorldDoNotCountAndTakeItsWater) {
+    const auto world = open(gridText(clippedHillside), {{"no-data", "outside"},
+                                                        {"sowing", "1"},
+                                                        {"weather", "steady"},
+                                                        {"evaporation", "0"},
+                                                        {"seepage", "0"}});
+    EXPECT_EQ(statistic(*world, "life_cover"), 1);
+    EXPECT_EQ(statistic(*world, "means.heat"), 0.5);
+    EXPECT_TRUE(world->probe({20, 9}).empty());
+    run(*world, 6000);
+    EXPECT_LT(numberIn(world->probe({3, 0}), "water"), 2); // The lowest cell, where a lake would stand.
+    EXPECT_TRUE(world->cautions().empty());
+
+    change(*world, {{"no-data", "fill"}});
+    run(*world, 6000);
+    ASSERT_EQ(world->cautions().size(), 1U);
+    change(*world, world->cautions().front().offeredSettings);
+    EXPECT_TRUE(world->cautions().empty());
+}
 
 TEST_F(DesertTerrainFile, BritishKeysAndADosEndMarkAreRead) {
     expectHillside("ncols 37\r\nnrows 21\r\nxllcentre 0\r\nyllcentre 0\r\n" + gridRows(hillside, "", "\r\n") +
@@ -229,7 +310,9 @@ TEST_F(DesertTerrainFile, ARunningWorldTakesTheFilesSizeAndKeepsIt) {
                   .message.find("size of the file"),
               std::string::npos);
     change(*world, {{"terrain", path}});
-    const Settings fitted = sized(mapWidth, mapHeight, {{"terrain", path}, {"boundary", "closed"}});
+    const Settings fitted =
+        sized(mapWidth, mapHeight,
+              {{"terrain", path}, {"boundary", "closed"}, {"georeference", "10 226;0 630 30 30;"}});
     EXPECT_TRUE(world->settings() == fitted);
     EXPECT_EQ(world->step(), 20);
 
@@ -263,9 +346,8 @@ TEST_F(DesertTerrainFile, ANewFileLeavesNoPatchOfTheOldFields) {
 
 TEST_F(DesertTerrainFile, BadGridsAreRefusedWithThePlace) {
     const std::string good = gridText(hillside);
-    EXPECT_TRUE(refused("", "line 1: terrain must be a PNG or an ESRI ASCII grid"));
-    EXPECT_TRUE(refused("II*\x08 GeoTIFF", "line 1: this is not text"));
-    EXPECT_TRUE(refused(std::string(5000, '\0'), "line 1: this is not text"));
+    EXPECT_TRUE(refused("", "line 1: terrain that is text must be an ESRI ASCII grid"));
+    EXPECT_TRUE(refused(good + '\0', "line 28: this is not text"));
     EXPECT_TRUE(refused(
         "ncols 37\nnrow 21\n",
         "line 2: \"nrow\" is neither a number nor a key of the header; the nearest key is \"nrows\""));

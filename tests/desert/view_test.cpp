@@ -289,7 +289,7 @@ TEST(DesertReadings, TheProbeShowsACell) {
             if (!spec.needs.holdsIn(world->settings())) {
                 continue;
             }
-            const float value = cells.field(spec.name)[i];
+            const float value = wholeField(*world, spec.name)[i];
             const ReadingValue wanted = spec.categories.empty() ? ReadingValue(double{value})
                                                                 : spec.categories[static_cast<int>(value)];
             EXPECT_TRUE(valueOf(readings, spec.name) == wanted) << spec.name;

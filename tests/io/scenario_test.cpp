@@ -81,7 +81,7 @@ TEST(Scenario, EveryMistakeNamesItsLineAndTheWayOut) {
 
 TEST(Scenario, RefusesWhatIsVastOrDeep) {
     EXPECT_TRUE(test::refuses([] { openText("world = 'life'\n#" + std::string(maximumScenarioBytes, 'x')); },
-                              "at most 1 MB"));
+                              "at most 8 MB"));
     EXPECT_TRUE(
         test::refuses([] { openText("world = 'life'\na = " + std::string(100'000, '[')); }, "text:2: "));
     std::string key;

@@ -1,3 +1,4 @@
+#include "base/lazy_library.hpp"
 #include "base/netcdf_mutex.hpp"
 #include "base/text.hpp"
 #include "desert/land/raster.hpp"
@@ -5,12 +6,10 @@
 #include <cmath>
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <gdal.h>
 
-/// A function of GDAL. The library brings a hundred others with it, so it is loaded only when it is needed.
-#define CELLARIUM_GDAL(function) reinterpret_cast<decltype(&(function))>(gdalSymbol(#function))
+#define CELLARIUM_GDAL(function) CELLARIUM_LAZY(CELLARIUM_GDAL_LIBRARY, function)
 
 namespace cellarium::desert {
 namespace {
@@ -19,21 +18,13 @@ namespace {
 constexpr std::array<const char*, 11> gdalDrivers{"GTiff", "SRTMHGT", "netCDF", "AAIGrid", "EHdr", "ENVI",
                                                   "DTED",  "HFA",     "GSBG",   "GS7BG",   nullptr};
 
-void* gdalSymbol(const std::string& name) {
-    void* library = dlopen(CELLARIUM_GDAL_LIBRARY, RTLD_LAZY | RTLD_NODELETE);
-    void* symbol = library != nullptr ? dlsym(library, name.c_str()) : nullptr;
-    if (symbol == nullptr) {
-        throw Error(fmt::format("this format needs GDAL, which cannot be loaded: {}", dlerror()));
-    }
-    return symbol;
-}
-
 /// While it lives, this thread may call GDAL, which prints nothing and writes no file beside the user's.
 class GdalUse {
 public:
     GdalUse() {
         for (const char* driver : std::span(gdalDrivers).first(gdalDrivers.size() - 1)) {
-            reinterpret_cast<void (*)()>(gdalSymbol(std::string("GDALRegister_") + driver))();
+            reinterpret_cast<void (*)()>(
+                lazySymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver))();
         }
         CELLARIUM_GDAL(CPLSetThreadLocalConfigOption)("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
         CELLARIUM_GDAL(CPLPushErrorHandler)(CELLARIUM_GDAL(CPLQuietErrorHandler));
@@ -72,13 +63,13 @@ std::vector<std::string> stringsOf(const char* const* list) {
 }
 
 GdalDataset openInArchive(const std::string& path) {
-    const std::string archive = fmt::format("/vsizip/{{{}}}/", path);
+    const std::string archive = fmt::format("/vsizip/{{{}}}", path);
     const std::unique_ptr<char*, decltype(&CSLDestroy)> list(
         CELLARIUM_GDAL(VSIReadDirRecursive)(archive.c_str()), CELLARIUM_GDAL(CSLDestroy));
     std::string found;
     for (const std::string& member : stringsOf(list.get())) {
         const bool isCompanion = member.ends_with(".ovr") || member.ends_with(".msk");
-        if (!isCompanion && member.find("..") == std::string::npos && tryOpening(archive + member)) {
+        if (!isCompanion && member.find("..") == std::string::npos && tryOpening(archive + '/' + member)) {
             if (!found.empty()) {
                 throw Error(
                     fmt::format("the archive holds several grids, such as {} and {}; unpack the one you want",
@@ -87,7 +78,10 @@ GdalDataset openInArchive(const std::string& path) {
             found = member;
         }
     }
-    return tryOpening(archive + found);
+    if (found.empty()) {
+        throw Error("the archive is damaged, or holds no GeoTIFF, SRTM tile or ESRI grid");
+    }
+    return tryOpening(archive + '/' + found);
 }
 
 /// Of a NetCDF file with several variables, the one whose name says that it is the elevation.
