@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 
 file(GLOB modules CONFIGURE_DEPENDS */CMakeLists.txt)
 if(NOT PROJECT_IS_TOP_LEVEL) # Another project wants only the library.
-  list(FILTER modules EXCLUDE REGEX "/(benchmark|cli|runner)/CMakeLists.txt$")
+  list(FILTER modules EXCLUDE REGEX "/(benchmark|cli|runner|soups)/CMakeLists.txt$")
 endif()
 foreach(module IN LISTS modules)
   get_filename_component(folder "${module}" DIRECTORY)

@@ -24,7 +24,7 @@ cellarium_compile_options(cellarium_gui)
 target_include_directories(cellarium_gui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(cellarium_gui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(cellarium_gui
-  PUBLIC cellarium_benchmark cellarium_io cellarium_runner Qt6::Widgets
+  PUBLIC cellarium_benchmark cellarium_io cellarium_runner cellarium_soups Qt6::Widgets
   PRIVATE Qt6::Svg Qt6::Charts
   INTERFACE $<TARGET_OBJECTS:cellarium_generated>)
 add_dependencies(cellarium_gui cellarium_generated)

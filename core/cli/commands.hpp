@@ -9,6 +9,9 @@ namespace cellarium::cli {
 
 void perform(const RunRequest& request);
 void perform(const CommandRequest& request);
+inline void perform(const SoupRequest& request) {
+    request.perform(request);
+}
 void perform(const InfoRequest& request);
 void perform(const TextRequest& request);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/run_flags.hpp"
+#include "cli/soup_commands.hpp"
 #include "io/document.hpp"
 #include "io/world_kinds.hpp"
 
@@ -45,29 +46,34 @@ public:
     }
 };
 
+/// What is typed after them goes into `typed`, unchecked.
+void addFlags(CLI::App& command, const std::vector<Flag>& flags, Assignments& typed) {
+    for (const Flag& flag : flags) {
+        if (flag.valueName.empty()) {
+            const auto note = [&typed, name = flag.name] { typed.emplace_back(name, ""); };
+            command.add_flag_callback("--" + flag.name, note, wrapped(flag.help))->group(flag.group);
+            continue;
+        }
+        const auto keep = [&typed, name = flag.name](const CLI::results_t& values) {
+            for (const std::string& value : values) {
+                typed.emplace_back(name, value);
+            }
+            return true;
+        };
+        command.add_option("--" + flag.name, CLI::callback_t(keep), wrapped(flag.help))
+            ->type_name(flag.valueName)
+            ->group(flag.group)
+            ->take_all();
+    }
+}
+
 /// The command of one kind of world, and what was typed after it.
 class RunCommand {
 public:
     RunCommand(CLI::App& program, const WorldKind& kind)
         : kind_(kind), command_(program.add_subcommand(kind.name, wrapped(kind.summary))) {
         command_->add_option("FILE", file_, wrapped(fileHelp(kind)));
-        for (const Flag& flag : runFlags(kind)) {
-            if (flag.valueName.empty()) {
-                const auto note = [this, name = flag.name] { typed_.emplace_back(name, ""); };
-                command_->add_flag_callback("--" + flag.name, note, wrapped(flag.help))->group(flag.group);
-                continue;
-            }
-            const auto keep = [this, name = flag.name](const CLI::results_t& values) {
-                for (const std::string& value : values) {
-                    typed_.emplace_back(name, value);
-                }
-                return true;
-            };
-            command_->add_option("--" + flag.name, CLI::callback_t(keep), wrapped(flag.help))
-                ->type_name(flag.valueName)
-                ->group(flag.group)
-                ->take_all();
-        }
+        addFlags(*command_, runFlags(kind), typed_);
     }
 
     [[nodiscard]] CLI::App& command() const { return *command_; }
@@ -153,6 +159,18 @@ Request parseArguments(int count, const char* const* arguments) {
             ownCommands[added] = {kind, &command};
         }
     }
+    SoupRequest soupRequest;
+    for (const SoupCommand& command : soupCommands()) {
+        CLI::App* added = program.add_subcommand(command.name, wrapped(command.summary));
+        if (command.mostFiles > 0) {
+            added->add_option("FILE", soupRequest.files, command.fileHelp)
+                ->required()
+                ->expected(1, command.mostFiles)
+                ->allow_extra_args(command.mostFiles > 1);
+        }
+        addFlags(*added, command.flags, soupRequest.flags);
+        added->callback([&] { soupRequest.perform = command.perform; });
+    }
     CLI::App* info = program.add_subcommand("info", "Shows the version and what this machine offers.");
 
     bool json = false;
@@ -166,6 +184,7 @@ Request parseArguments(int count, const char* const* arguments) {
                      "  cellarium-cli life acorn.rle --steps 5206 --out after.rle\n"
                      "  cellarium-cli desert --seed 7 --steps 3000 --every 100 --out means.csv --json\n"
                      "  cellarium-cli run.cellarium --steps 1e6 --checkpoint 60 --out run.cellarium\n"
+                     "  cellarium-cli search --seed mine --soups 1e5 --out mine.json\n"
                      "  cellarium-cli desert --help";
     });
 
@@ -191,6 +210,10 @@ Request parseArguments(int count, const char* const* arguments) {
         if (world.command().parsed()) {
             return world.request(json);
         }
+    }
+    if (soupRequest.perform != nullptr) {
+        soupRequest.json = json;
+        return soupRequest;
     }
     if (info->parsed()) {
         return InfoRequest{json};

@@ -33,6 +33,14 @@ struct CommandRequest {
     bool json = false;
 };
 
+/// search, census or merge, which checks its flags itself.
+struct SoupRequest {
+    void (*perform)(const SoupRequest&) = nullptr;
+    Assignments flags;
+    std::vector<std::string> files;
+    bool json = false;
+};
+
 struct InfoRequest {
     bool json = false;
 };
@@ -42,7 +50,7 @@ struct TextRequest {
     std::string text;
 };
 
-using Request = std::variant<RunRequest, CommandRequest, InfoRequest, TextRequest>;
+using Request = std::variant<RunRequest, CommandRequest, SoupRequest, InfoRequest, TextRequest>;
 
 /// Throws a SettingError for a wrong call, or an Error for a file in place of the command that cannot be
 /// read.

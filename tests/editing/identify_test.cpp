@@ -59,7 +59,7 @@ TEST(Identify, CodesLongGaps) {
             columns.addRun({0, y}, 1);
             columns.addRun({gap + 1, y}, 1);
         }
-        EXPECT_EQ(apgcodeBody(Shape(columns), test::unbounded()), body);
+        EXPECT_EQ(apgcodeBody(listOf(Shape(columns), test::unwatched()), test::unwatched()), body);
     }
 }
 

@@ -87,23 +87,15 @@ Shape decodeApgcode(std::string_view code, const MemoryAccount& memory) {
     return Shape(std::move(cells));
 }
 
-std::string apgcodeBody(const Shape& cells, WorkContext context) {
-    Rect box = clipped(cells.bounds().value_or(Box{}));
-    CountedVector<Point> points(context.memory);
-    cells.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block& block) {
-        block.forEachCell([&](int x, int y) { points.push_back(corner + Point{x - box.x, y - box.y}); });
-    });
-    // Swapping the axes and mirroring, in turn, goes through all eight orientations.
-    std::string best = bodyAsOriented(points, context.progress);
-    for (int move = 1; move < 8; ++move) {
-        const bool swapsAxes = move % 2 == 1;
-        for (Point& point : points) {
-            point = swapsAxes ? Point{point.y, point.x} : Point{box.width - 1 - point.x, point.y};
+std::string apgcodeBody(CellList cells, const Progress& progress, unsigned orientations) {
+    std::string best;
+    for (int orientation = 0; orientation < 8; turnOn(cells, orientation++)) {
+        if ((orientations >> orientation & 1) != 0) {
+            const Rect box = boundsOf(cells);
+            CellList placed = shifted(cells, {-box.x, -box.y});
+            const std::string body = bodyAsOriented(placed, progress);
+            best = best.empty() ? body : std::min(best, body, isPreferredBody);
         }
-        if (swapsAxes) {
-            std::swap(box.width, box.height);
-        }
-        best = std::min(best, bodyAsOriented(points, context.progress), isPreferredBody);
     }
     return best;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/cells/shape.hpp"
+#include "life/analysis/cell_list.hpp"
 
 #include <string>
 #include <string_view>
@@ -12,9 +12,9 @@ namespace cellarium::life {
 /// The cells of a whole code, with its first column and row at (0, 0). Throws an Error that gives the cause.
 Shape decodeApgcode(std::string_view code, const MemoryAccount& memory);
 
-/// The part after the underscore, for the one of the eight orientations that is preferred.
-/// The cells lie within rectRange; time and length grow with the sides of their bounds.
-std::string apgcodeBody(const Shape& cells, WorkContext context);
+/// The part after the underscore, for the preferred one of some orientations: see ListRule::symmetries().
+/// Time and length grow with the sides of the cells' bounds.
+std::string apgcodeBody(CellList cells, const Progress& progress, unsigned orientations = 0xff);
 
 /// Of two bodies for one object, the canonical one is the shorter, or else the earlier in ASCII.
 inline bool isPreferredBody(std::string_view body, std::string_view other) {

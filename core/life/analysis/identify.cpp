@@ -1,160 +1,15 @@
 #include "life/analysis/identify.hpp"
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
-#include "life/analysis/apgcode.hpp"
-#include "life/analysis/torus.hpp"
-#include "life/rules/history.hpp"
-#include "life/tiles/tile_engine.hpp"
+#include "life/analysis/growth.hpp"
+#include "life/analysis/object_names.hpp"
+#include "life/analysis/repeat_search.hpp"
 
 #include <fmt/core.h>
 #include <numeric>
 
 namespace cellarium::life {
 namespace {
-
-bool isPlainTorus(const Grid& grid) {
-    return grid.topology == Topology::Wrap && grid.isFinite() && !grid.isTwisted();
-}
-
-/// One generation of the pattern under study. Copies run on independently.
-class Specimen {
-public:
-    /// The Progress must outlive it and its copies. Any member may throw Cancelled or a BudgetError.
-    Specimen(const Shape& cells, const Laws& laws, int phase, const Machine& machine,
-             const Progress& progress)
-        : engine_(std::make_unique<TileEngine>(laws, phase, machine)),
-          firstPhase_(phase),
-          progress_(&progress) {
-        engine_->paste(cells, {}, progress);
-    }
-    Specimen(const Specimen& other)
-        : engine_(other.engine_->copyOnto(other.engine_->machine(), *other.progress_)),
-          firstPhase_(other.firstPhase_),
-          progress_(other.progress_) {}
-    Specimen(Specimen&&) = default;
-    Specimen& operator=(const Specimen&) = delete;
-    Specimen& operator=(Specimen&&) = default;
-    ~Specimen() = default;
-
-    void advance(std::int64_t generations) {
-        Progress stepping = progress_->quietPart();
-        engine_->advance(generations, stepping);
-        if (stepping.shouldYield()) { // Half a search is of no use.
-            throw Cancelled();
-        }
-    }
-
-    [[nodiscard]] const Grid& grid() const { return engine_->laws().grid; }
-    [[nodiscard]] WorkContext context() const { return {engine_->machine().memory, *progress_}; }
-
-    [[nodiscard]] std::int64_t generation() const { return *engine_->generation().toInt64() - firstPhase_; }
-    [[nodiscard]] int rulePhase() const { return engine_->laws().rule.phaseAt(engine_->generation()); }
-    [[nodiscard]] std::int64_t population() const { return *engine_->population(std::nullopt).toInt64(); }
-
-    /// Cheap, and the same wherever the cells stand.
-    [[nodiscard]] std::array<std::int64_t, 3> outline() const {
-        const Rect box =
-            grid().topology == Topology::Wrap ? Rect{} : clipped(engine_->bounds().value_or(Box{}));
-        return {population(), box.width, box.height};
-    }
-
-    /// In one piece, even across the seams of a torus. It may be a view.
-    [[nodiscard]] Shape cells() const {
-        const Shape all = engine_->view(std::nullopt, *progress_);
-        return wraps() ? unwrapped(all, engine_->laws().grid.area(), context()) : all;
-    }
-
-private:
-    [[nodiscard]] bool wraps() const { return isPlainTorus(engine_->laws().grid); }
-
-    std::unique_ptr<Engine> engine_;
-    int firstPhase_; ///< Of the rule. The engine's count of generations starts there.
-    const Progress* progress_;
-};
-
-/// A set of cells, as where it stands and a hash of the rest.
-struct Fingerprint {
-    Point corner;
-    std::uint64_t
-        form; ///< It includes the rule's phase, since the same cells have another future in the other.
-
-    explicit Fingerprint(const Specimen& specimen) : form(specimen.rulePhase()) {
-        const Shape cells = specimen.cells();
-        const WorkContext context = specimen.context();
-        const Rect box = clipped(cells.bounds().value_or(Box{}));
-        corner = {box.x, box.y};
-        if (specimen.grid().isTwisted()) { // The same cells in another place meet the seams differently.
-            form += scramble(scramble(box.x) + box.y);
-        }
-        cells.translated(-box.x, -box.y, context)
-            .forEachBlock(BlockOrder::Any, context.progress, [this](Point start, const Block& block) {
-                const std::uint64_t key = scramble(scramble(start.x) + start.y);
-                for (int y = 0; y < Block::side; ++y) {
-                    form += block.rows[y] == 0 ? 0 : scramble(scramble(key + y) ^ block.rows[y]);
-                    for (std::uint64_t plane = key + y; const Block::Rows& digit : block.digits) {
-                        plane = scramble(plane + 1);
-                        form += digit[y] == 0 ? 0 : scramble(plane ^ digit[y]);
-                    }
-                }
-            });
-    }
-};
-
-struct Repeat {
-    std::int64_t since; ///< A generation within the cycle.
-    std::int64_t period;
-    Point displacement;
-};
-
-/// Remembers generations 0, 1, 2 and so on, ever further apart, and notices when one comes again.
-class RepeatWatch {
-public:
-    std::optional<Repeat> see(const Specimen& specimen) {
-        const auto outline = specimen.outline();
-        const std::int64_t now = specimen.generation();
-        std::optional<Fingerprint> print;
-        const auto fingerprint = [&]() -> const Fingerprint& {
-            return print ? *print : print.emplace(specimen);
-        };
-        for (const Landmark& landmark : landmarks_) {
-            if (landmark.outline == outline && landmark.print.form == fingerprint().form) {
-                return Repeat{landmark.generation, now - landmark.generation,
-                              print->corner - landmark.print.corner};
-            }
-        }
-        if (now >= nextLandmark_) {
-            landmarks_.push_back({now, outline, fingerprint()});
-            nextLandmark_ = now + 1 + now / 4;
-        }
-        return std::nullopt;
-    }
-
-private:
-    struct Landmark {
-        std::int64_t generation;
-        std::array<std::int64_t, 3> outline;
-        Fingerprint print;
-    };
-    std::vector<Landmark> landmarks_;
-    std::int64_t nextLandmark_ = 0;
-};
-
-/// Moves the specimen, from generation 0, to the first generation of the cycle, by bisection.
-void advanceToCycle(Specimen& specimen, const Repeat& repeat) {
-    for (std::int64_t known = repeat.since; specimen.generation() < known;) {
-        Specimen middle = specimen;
-        middle.advance((known - specimen.generation()) / 2);
-        Specimen later = middle;
-        later.advance(repeat.period);
-        if (Fingerprint(middle).form == Fingerprint(later).form) {
-            known = middle.generation();
-        } else {
-            middle.advance(1);
-            specimen = std::move(middle);
-        }
-    }
-}
 
 std::string speedOf(Point displacement, std::int64_t period) {
     const auto [minor, major] = std::minmax({std::abs(displacement.x), std::abs(displacement.y)});
@@ -167,67 +22,86 @@ std::string speedOf(Point displacement, std::int64_t period) {
                        minor == 0 ? "orthogonal" : "diagonal");
 }
 
-/// `phase` is in an Open grid, where a cycle that needs edges or seams fails to close and gets no code.
-std::string apgcodeOf(Specimen phase, const Identity& identity) {
-    const Fingerprint first(phase);
-    const auto place = phase.cells().bounds();
-    std::string best;
-    std::int64_t cellsCoded = 0;
-    for (std::int64_t i = 0; i < identity.period; ++i, phase.advance(1)) {
-        const auto [population, width, height] = phase.outline();
-        cellsCoded += population;
-        if (cellsCoded > IdentifyLimits::apgcodeCells ||
-            std::max(width, height) > IdentifyLimits::apgcodeSide) {
-            return {};
-        }
-        const std::string body = apgcodeBody(phase.cells(), phase.context());
-        best = i == 0 || isPreferredBody(body, best) ? body : best;
-    }
-    const bool moved = phase.cells().bounds() != place;
-    if (Fingerprint(phase).form != first.form || moved != (identity.kind == ObjectKind::Spaceship)) {
-        return {};
-    }
-    if (identity.kind == ObjectKind::StillLife) {
-        return fmt::format("xs{}_{}", phase.population(), best);
-    }
-    return fmt::format("x{}{}_{}", identity.kind == ObjectKind::Spaceship ? 'q' : 'p', identity.period, best);
-}
-
-/// On a torus, the shortest way round.
-Point shortestWay(Point displacement, const Grid& grid) {
-    const auto shortest = [](std::int64_t way, std::int64_t side) {
-        const std::int64_t forwards = (way % side + side) % side;
-        return forwards > side / 2 ? forwards - side : forwards;
-    };
-    if (!isPlainTorus(grid)) {
-        return displacement;
-    }
-    return {shortest(displacement.x, grid.width), shortest(displacement.y, grid.height)};
-}
-
-/// Without colours and, in an Open grid, near the origin, where tiles can hold them.
-Shape cellsToIdentify(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress) {
-    const WorkContext context{world.machine().memory, progress};
-    const Shape cells = world.engine().view(selection, progress).withoutColours(context);
-    const Box box = cells.bounds().value_or(Box{});
-    if (cells.blockCount(progress) > IdentifyLimits::blocks ||
-        std::max(box.width, box.height) > rectRange.width / 4) {
-        throw LimitError(
-            fmt::format("The pattern is too large to identify: the limit is {} squares of 64 × 64 "
-                        "with live cells, within 2^60 cells of each other. Select a part of it.",
-                        grouped(IdentifyLimits::blocks)));
-    }
-    return world.engine().laws().grid.edges() ? cells : cells.translated(-box.x, -box.y, context);
-}
-
 std::string generationsText(std::int64_t count) {
     return count == 1 ? "1 generation" : grouped(count) + " generations";
+}
+
+std::string objectsText(const Census& census) {
+    const std::int64_t count = objectCount(census);
+    return count == 1 ? "1 object" : grouped(count) + " objects";
+}
+
+std::string outputText(const Census& output) {
+    return output.empty() ? "" : " that makes " + objectsText(output) + " in each";
+}
+
+Identity identityOfGrowth(const Fate& fate, Separator& separator, Progress& progress) {
+    const Producer producer = producerOf(fate, separator, progress);
+    const auto isShip = [](const auto& entry) { return entry.first.starts_with("xq"); };
+    const bool stays = producer.displacement
+                           ? producer.displacement == Point()
+                           : !producer.output.empty() && std::ranges::all_of(producer.output, isShip);
+    Identity identity{.kind = stays ? ObjectKind::Gun : ObjectKind::Puffer,
+                      .settlesAfter = fate.after,
+                      .period = producer.period,
+                      .displacement = producer.displacement.value_or(Point()),
+                      .searched = *fate.example->step().toInt64(),
+                      .census = producer.output};
+    const auto linear = fate.census.lower_bound("yl"); // Only codes of growth come after it.
+    if (linear != fate.census.end() && std::next(linear) == fate.census.end() && linear->second == 1) {
+        identity.apgcode = linear->first;
+    }
+    return identity;
+}
+
+Identity identityOf(const Pattern& pattern, const Machine& machine, Progress& progress,
+                    const IdentifyLimits& limits) {
+    constexpr std::int64_t quickSearch = 256;
+    if (!ListRule::canRun(pattern.rule) || limits.generations <= quickSearch ||
+        pattern.cells.population() > FateLimits::largestPattern) {
+        return searchForRepeat(pattern, machine, progress, limits);
+    }
+    Progress quiet = progress.quietPart();
+    Identity identity =
+        searchForRepeat(pattern, machine, quiet, {quickSearch, limits.cells, limits.leastGenerations});
+    if (identity.kind == ObjectKind::Extinct) {
+        return identity;
+    }
+    Separator separator(pattern.rule);
+    Progress firstHalf = progress.part(0, 0.5);
+    const Fate fate = fateOf(pattern, separator, machine, firstHalf,
+                             {.generations = limits.generations, .cells = static_cast<double>(limits.cells)});
+    if (fate.outcome == Fate::Outcome::Grows) {
+        return identityOfGrowth(fate, separator, progress);
+    }
+    const bool settles = fate.outcome == Fate::Outcome::Settles;
+    if (identity.kind == ObjectKind::Unknown) {
+        // Ships that leave other objects behind keep the whole from ever repeating.
+        const auto isShip = [](const auto& entry) { return entry.first.starts_with("xq"); };
+        const bool parts = settles && !pattern.grid.edges() && std::ranges::any_of(fate.census, isShip);
+        Progress secondHalf = progress.part(0.5, 1);
+        identity = searchForRepeat(
+            pattern, machine, secondHalf,
+            {parts ? std::min(limits.generations, 2 * fate.after + 16 * fate.period + quickSearch)
+                   : limits.generations,
+             limits.cells, limits.leastGenerations});
+    }
+    if (settles && identity.kind == ObjectKind::Unknown) {
+        identity = {.kind = ObjectKind::Ash,
+                    .settlesAfter = fate.after,
+                    .period = fate.period,
+                    .searched = identity.searched,
+                    .populations = {{fate.leastPopulation, fate.greatestPopulation}}};
+    }
+    identity.census = settles ? fate.census : Census();
+    return identity;
 }
 
 } // namespace
 
 std::string_view nameOf(ObjectKind kind) {
-    constexpr std::array names{"extinct", "still life", "oscillator", "spaceship", "unknown"};
+    constexpr std::array names{"extinct", "still life", "oscillator", "spaceship",
+                               "gun",     "puffer",     "ash",        "unknown"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -246,6 +120,17 @@ std::string Identity::summary() const {
         object = fmt::format("spaceship of period {} that moves by ({}, {}), at {}", grouped(period),
                              displacement.x, displacement.y, speed);
         break;
+    case ObjectKind::Gun:
+        object = fmt::format("gun of period {}{}", grouped(period), outputText(census));
+        break;
+    case ObjectKind::Puffer:
+        object = fmt::format("puffer of period {}{}{}", grouped(period),
+                             speed.empty() ? "" : ", at " + speed + ",", outputText(census));
+        break;
+    case ObjectKind::Ash:
+        return fmt::format("{}, ash of {}.",
+                           settlesAfter == 0 ? "From the start" : "After " + generationsText(settlesAfter),
+                           objectsText(census));
     case ObjectKind::StillLife:
         break;
     }
@@ -255,51 +140,12 @@ std::string Identity::summary() const {
 
 Identity identify(const LifeWorld& world, const std::optional<Box>& selection, Progress& progress,
                   const IdentifyLimits& limits) {
-    Laws laws{world.engine().laws().rule, world.engine().laws().grid};
-    Shape cells = cellsToIdentify(world, selection, progress);
-    // A trail would keep a spaceship from ever repeating. Only walls make a difference to life.
-    if (laws.rule.keepsHistory() && world.engine().tally().counts[wallState] == 0) {
-        cells = cells.mapped(laws.rule.base().statesFrom(laws.rule), {world.machine().memory, progress});
-        laws.rule = laws.rule.base();
-    }
-    const int phase = laws.rule.phaseAt(world.step());
-    Specimen specimen(cells, laws, phase, world.machine(), progress);
-    RepeatWatch watch;
-    std::optional<Repeat> repeat;
-    for (std::int64_t cellsSeen = 0; !(repeat = watch.see(specimen)); specimen.advance(1)) {
-        const std::int64_t now = specimen.generation();
-        if (specimen.population() == 0) {
-            return {.kind = ObjectKind::Extinct, .settlesAfter = now, .searched = now};
-        }
-        cellsSeen += specimen.population();
-        const auto share = [](std::int64_t part, std::int64_t whole) {
-            return static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1));
-        };
-        const double done =
-            std::max(share(now, limits.generations),
-                     std::min(share(cellsSeen, limits.cells), share(now, limits.leastGenerations)));
-        if (done >= 1) {
-            return {.searched = now};
-        }
-        progress.report(done);
-    }
-
-    Identity identity{.period = repeat->period,
-                      .displacement = shortestWay(repeat->displacement, laws.grid),
-                      .searched = specimen.generation()};
-    if (identity.displacement != Point{}) {
-        identity.kind = ObjectKind::Spaceship;
+    const Pattern pattern = patternToStudy(world, selection, progress);
+    Identity identity = identityOf(pattern, world.machine(), progress, limits);
+    if (identity.displacement != Point()) {
         identity.speed = speedOf(identity.displacement, identity.period);
-    } else {
-        identity.kind = identity.period == 1 ? ObjectKind::StillLife : ObjectKind::Oscillator;
     }
-    specimen = Specimen(cells, laws, phase, world.machine(), progress);
-    advanceToCycle(specimen, *repeat);
-    identity.settlesAfter = specimen.generation();
-    if (laws.rule.isIsotropic() && !laws.rule.alternates()) { // A code names no orientation and no phase.
-        identity.apgcode =
-            apgcodeOf(Specimen(specimen.cells(), {laws.rule}, 0, world.machine(), progress), identity);
-    }
+    identity.name = nameOfObject(identity.apgcode, pattern.rule);
     return identity;
 }
 

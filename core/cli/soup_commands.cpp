@@ -1,0 +1,236 @@
+#include "cli/soup_commands.hpp"
+
+#include "base/naming_source.hpp"
+#include "base/text.hpp"
+#include "benchmark/timing.hpp"
+#include "cli/commands.hpp"
+#include "cli/interruption.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/report.hpp"
+#include "io/output_file.hpp"
+#include "soups/result_file.hpp"
+#include "soups/search.hpp"
+#include "soups/soup_maker.hpp"
+
+#include <fmt/ranges.h>
+
+namespace cellarium::cli {
+namespace {
+
+using soups::SearchResult;
+using soups::SoupRange;
+
+/// The flags that were typed. Of repeats the last wins, except for --out.
+class SoupOptions {
+public:
+    explicit SoupOptions(const SoupRequest& request) : request_(request) {
+        Assignments shared;
+        for (const auto& [name, text] : request.flags) {
+            if (name == "out") {
+                soups::textForFile({{.rule = "B3/S23"}}, outputs_.emplace_back(text));
+                const io::OutputFile trial(text); // Fails now, not after the search.
+            } else if (name == "threads" || name == "isa" || name == "memory") {
+                shared.emplace_back(name, text);
+            } else {
+                values_[name] = text;
+            }
+        }
+        machine_ = readRunFlags(life::kind(), shared).machine;
+    }
+
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& outputs() const { return outputs_; }
+    [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+
+    /// Without a usual value, the flag is required.
+    [[nodiscard]] std::string text(const std::string& name, const char* usual = nullptr) const {
+        if (!has(name) && usual == nullptr) {
+            throw SettingError(fmt::format("--{} is required", name));
+        }
+        return has(name) ? values_.at(name) : usual;
+    }
+
+    [[nodiscard]] BigInt count(const std::string& name, const char* usual = nullptr) const {
+        const std::string typed = text(name, usual);
+        try {
+            return parseCount(typed);
+        } catch (const SettingError& error) {
+            throw SettingError(fmt::format("--{}: {}", name, error.what()));
+        }
+    }
+
+    void write(const SearchResult& result) const {
+        for (const std::filesystem::path& path : outputs_) {
+            io::OutputFile file(path);
+            file.stream() << soups::textForFile(result, path);
+            file.commit();
+        }
+    }
+
+    /// It is printed even if a file fails, so that it is not lost.
+    void deliver(const SearchResult& result) const {
+        const auto print = [&] {
+            printText(request_.json ? soups::toJson(result) : soups::summaryOf(result));
+        };
+        try {
+            write(result);
+        } catch (const Error&) {
+            print();
+            throw;
+        }
+        print();
+    }
+
+private:
+    const SoupRequest& request_;
+    Machine machine_;
+    std::map<std::string, std::string> values_;
+    std::vector<std::filesystem::path> outputs_;
+};
+
+/// What an earlier run of the same search has left in an output file, or an empty result. Any other file is
+/// simply replaced, as by every --out.
+SearchResult resumed(const SoupOptions& options, const soups::SoupFamily& family, SoupRange range) {
+    for (const std::filesystem::path& path : options.outputs()) {
+        try {
+            SearchResult earlier = soups::readResult(path);
+            if (earlier.family == family && !earlier.ranges.empty() &&
+                earlier.ranges.front().first >= range.first && earlier.ranges.back().end <= range.end) {
+                return earlier;
+            }
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    return {family};
+}
+
+void performSearch(const SoupRequest& request) {
+    const SoupOptions options(request);
+    const auto family =
+        soups::familyOf(options.text("seed"), options.text("rule", "B3/S23"), options.text("symmetry", "C1"));
+    const BigInt first = options.count("first", "0");
+    const BigInt end = first + options.count("soups");
+    if (end > SoupRange::limit) {
+        throw SettingError("--first and --soups must not add up to more than 2^53");
+    }
+    const SettingSpec interval{.name = "--checkpoint", .minimum = 0.1, .maximum = 1e6};
+    const double checkpointSeconds = std::get<double>(interval.parse(options.text("checkpoint", "60")));
+    const SoupRange range{*first.toInt64(), *end.toInt64()};
+    SearchResult result = resumed(options, family, range);
+
+    holdSignals();
+    double savedAt = result.seconds;
+    const auto checkpoint = [&] {
+        try {
+            if (result.seconds - savedAt >= checkpointSeconds) {
+                savedAt = result.seconds;
+                options.write(result);
+            }
+        } catch (const Error& error) {
+            warn({fmt::format("The search goes on without this checkpoint: {}.", error.what())});
+        }
+    };
+    try {
+        Progress progress;
+        const Interruption interruption(progress, Interruption::At::FirstSignal);
+        const ProgressBar bar("Searching", progress);
+        soups::search(result, range, options.machine(), progress, checkpoint);
+    } catch (const Error&) {
+        if (result.soups() > 0) {
+            options.deliver(result);
+        }
+        throw;
+    }
+    options.deliver(result);
+    if (result.soups() < range.end - range.first) {
+        warn({fmt::format(
+            "Interrupted after {} soups. With --out to a .json file, the same command goes on from there.",
+            grouped(result.soups()))});
+    }
+}
+
+void performCensus(const SoupRequest& request) {
+    const SoupOptions options(request);
+    const Document document = openArgument(request.files.front(), {options.machine(), &life::kind()});
+    SearchResult result{.ranges = {{0, 1}}};
+    result.seconds = secondsFor([&] {
+        Progress progress;
+        const ProgressBar bar("Running", progress);
+        const life::Pattern pattern =
+            life::patternToStudy(life::asLife(*document.world), std::nullopt, progress);
+        result.family.rule = pattern.rule.toString();
+        life::Separator separator =
+            namingSource(request.files.front(), [&] { return life::Separator(pattern.rule); });
+        if (options.has("steps")) {
+            result.census =
+                life::censusAfter(pattern, options.count("steps"), separator, options.machine(), progress);
+            return;
+        }
+        const life::Fate fate = life::fateOf(pattern, separator, options.machine(), progress);
+        result.census = fate.census;
+        if (fate.outcome == life::Fate::Outcome::Settles) {
+            SearchResult::offer(result.longest, {0, fate.after});
+            SearchResult::offer(result.largest, {0, fate.leastPopulation});
+        }
+    });
+    for (const auto& [code, count] : result.census) {
+        result.samples[code] = {0};
+    }
+    options.deliver(result);
+}
+
+void performMerge(const SoupRequest& request) {
+    const SoupOptions options(request);
+    SearchResult all = soups::readResult(request.files.front());
+    for (const std::string& file : std::span(request.files).subspan(1)) {
+        const SearchResult part = soups::readResult(file);
+        namingSource(file, [&] { all.add(part); });
+    }
+    options.deliver(all);
+    for (std::size_t i = 1; i < all.ranges.size(); ++i) {
+        const SoupRange gap{all.ranges[i - 1].end, all.ranges[i].first};
+        warn({fmt::format("There is a gap, {}. Fill it with --first {} --soups {}.", gap.toString(),
+                          gap.first, gap.end - gap.first)});
+    }
+}
+
+std::vector<Flag> withSharedFlags(std::vector<Flag> flags) {
+    flags.push_back({"out", "FILE", "Options",
+                     "Write the result as .json, or its counts as .csv in the layout of Catagolue's census; "
+                     "may be repeated."});
+    std::ranges::copy_if(runFlags(life::kind()), std::back_inserter(flags), [](const Flag& flag) {
+        return flag.name == "threads" || flag.name == "isa" || flag.name == "memory";
+    });
+    return flags;
+}
+
+} // namespace
+
+const std::vector<SoupCommand>& soupCommands() {
+    static const std::vector<SoupCommand> commands{
+        {"search", "Runs random soups, the same as apgsearch's, and counts the objects that they leave.", "",
+         0,
+         withSharedFlags(
+             {{"seed", "TEXT", "Options", "Any text. Soup n comes from the SHA-256 of the seed and n."},
+              {"soups", "N", "Options", "How many to run, as in 1000 or 1e9."},
+              {"first", "K", "Options", "The number of the first. Default: 0."},
+              {"rule", "RULE", "Options", "Any rule of two states and range 1. Default: B3/S23."},
+              {"symmetry", "NAME", "Options",
+               fmt::format("One of {}. Each i before it doubles the cells. Default: C1.",
+                           fmt::join(soups::SoupMaker::symmetries(), ", "))},
+              {"checkpoint", "SECONDS", "Options",
+               "How often --out is also written during the search. A .json file of the same search is "
+               "resumed. Default: 60."}}),
+         performSearch},
+        {"census", "Runs a Life pattern until it settles, and counts its objects.",
+         "A pattern or a saved world; - is standard input.", 1,
+         withSharedFlags(
+             {{"steps", "N", "Options", "Count what is there after so many generations, settled or not."}}),
+         performCensus},
+        {"merge", "Adds up the results of searches over different ranges of soups.",
+         "The .json files that search or merge has written.", 1 << 24, withSharedFlags({}), performMerge}};
+    return commands;
+}
+
+} // namespace cellarium::cli

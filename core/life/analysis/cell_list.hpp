@@ -1,0 +1,63 @@
+#pragma once
+
+#include "life/cells/shape.hpp"
+#include "life/rules/rule.hpp"
+#include "life/rules/rule_table.hpp"
+
+/// Small two-state patterns as plain lists, for the analysis of single objects.
+namespace cellarium::life {
+
+/// Live cells, in reading order and without repeats.
+using CellList = std::vector<Point>;
+
+struct ReadingOrder {
+    bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
+};
+
+/// Makes any points a CellList.
+void sortCells(CellList& cells);
+/// The cells lie within rectRange.
+CellList listOf(const Shape& cells, const Progress& progress);
+Shape shapeOf(const CellList& cells, const MemoryAccount& memory);
+Rect boundsOf(const CellList& cells);
+CellList shifted(CellList cells, Point by);
+/// How far `from` must move to become `to`; empty if no move will do.
+std::optional<Point> shiftBetween(const CellList& from, const CellList& to);
+/// The place of a cell that the list has.
+std::size_t indexOf(const CellList& cells, Point cell);
+
+/// The next of the eight orientations: from an even one the axes are swapped, and from an odd one y is
+/// mirrored.
+void turnOn(CellList& cells, int orientation);
+
+/// Calls visit(place, live) in reading order, for each place that has a live cell among its nine.
+void forEachNeighbourhood(const CellList& cells, FunctionRef<void(Point, NineCells)> visit);
+
+/// A rule of two states and range 1, for lists.
+class ListRule {
+public:
+    static bool canRun(const Rule& rule) { return rule.states() == 2 && rule.range() == 1; }
+    /// Throws a SettingError unless it can run it.
+    explicit ListRule(const Rule& rule);
+
+    /// Lists are always of an even generation, so a period is a multiple of this: 2 under B0, and
+    /// otherwise 1.
+    [[nodiscard]] int phases() const { return phases_; }
+    /// The nine cells that matter.
+    [[nodiscard]] NineCells seen() const { return seen_; }
+    /// Bit i is set if the rule is the same in orientation i, as turnOn() counts them.
+    [[nodiscard]] unsigned symmetries() const { return symmetries_; }
+
+    [[nodiscard]] bool lives(NineCells live, std::int64_t generation) const {
+        return tables_[generation % phases_][live];
+    }
+    [[nodiscard]] CellList next(const CellList& cells, std::int64_t generation) const;
+
+private:
+    int phases_;
+    NineCells seen_;
+    unsigned symmetries_ = 0;
+    std::array<RuleTable, 2> tables_;
+};
+
+} // namespace cellarium::life

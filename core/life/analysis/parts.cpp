@@ -1,0 +1,267 @@
+#include "life/analysis/parts.hpp"
+
+#include "life/analysis/apgcode.hpp"
+#include "life/analysis/disjoint_sets.hpp"
+
+#include <fmt/core.h>
+#include <map>
+#include <set>
+
+namespace cellarium::life {
+namespace {
+
+/// In all phases together. A larger cycle is not followed.
+constexpr std::size_t mostCellsOfCycle = 1 << 21;
+
+using Islands = std::vector<std::size_t>;
+
+/// A dead cell that stays dead, with the neighbours that each island gives it.
+struct Contact {
+    std::int64_t phase;
+    std::map<std::size_t, NineCells> neighbours;
+
+    bool operator<(const Contact& other) const {
+        return std::tie(phase, neighbours) < std::tie(other.phase, other.neighbours);
+    }
+};
+
+class PartFinder {
+public:
+    PartFinder(const Cycle& whole, const ListRule& rule, const Progress& progress)
+        : whole_(whole), rule_(rule), checker_(progress), starts_(startsOf(whole)), islands_(starts_.back()) {
+        for (std::int64_t time = 0; time < period(); ++time) {
+            joinTouchingCells(time);
+        }
+        for (std::int64_t time = 0; time < period(); ++time) {
+            findContacts(time);
+        }
+    }
+
+    std::vector<Cycle> parts() {
+        Islands all;
+        for (std::size_t cell = 0; cell < starts_.back(); ++cell) {
+            if (islands_.find(cell) == cell) {
+                all.push_back(cell);
+            }
+        }
+        split(all);
+        std::vector<Cycle> cycles(partCount_, Cycle(whole_.size()));
+        for (std::int64_t time = 0; time <= period(); ++time) {
+            for (std::size_t i = 0; i < whole_[time].size(); ++i) {
+                cycles[partOf_.at(islands_.find(starts_[time % period()] + i))][time].push_back(
+                    whole_[time][i]);
+            }
+        }
+        for (Cycle& cycle : cycles) {
+            std::size_t own = rule_.phases();
+            while (!shiftBetween(cycle.front(), cycle[own])) {
+                own += rule_.phases();
+            }
+            cycle.resize(own + 1);
+        }
+        return cycles;
+    }
+
+private:
+    /// The cells of all phases are numbered in one run. These are each phase's first number, and their count.
+    static std::vector<std::size_t> startsOf(const Cycle& whole) {
+        std::vector<std::size_t> starts{0};
+        for (std::size_t time = 0; time + 1 < whole.size(); ++time) {
+            starts.push_back(starts.back() + whole[time].size());
+        }
+        return starts;
+    }
+
+    [[nodiscard]] std::int64_t period() const { return std::ssize(whole_) - 1; }
+    [[nodiscard]] std::size_t numberOf(std::int64_t time, Point cell) const {
+        return starts_[time % period()] + indexOf(whole_[time], cell);
+    }
+
+    /// Calls visit(number, bit) for the live ones among the nine cells that the rule sees.
+    void forEachLive(std::int64_t time, Point place, NineCells live,
+                     FunctionRef<void(std::size_t, NineCells)> visit) {
+        checker_.turn();
+        for (live &= rule_.seen(); live != 0; live &= live - 1) {
+            const int bit = std::countr_zero(live);
+            visit(numberOf(time, place + Point{bit % 3 - 1, bit / 3 - 1}), 1U << bit);
+        }
+    }
+
+    void joinTouchingCells(std::int64_t time) {
+        forEachNeighbourhood(whole_[time], [&](Point place, NineCells live) {
+            const bool livesOn = rule_.lives(live, time);
+            if (livesOn || (live & nine::centre) != 0) {
+                const std::size_t own = numberOf(livesOn ? time + 1 : time, place);
+                forEachLive(time, place, live,
+                            [&](std::size_t cell, NineCells) { islands_.join(own, cell); });
+            }
+        });
+    }
+
+    void findContacts(std::int64_t time) {
+        forEachNeighbourhood(whole_[time], [&](Point place, NineCells live) {
+            if ((live & nine::centre) == 0 && !rule_.lives(live, time) && !std::has_single_bit(live)) {
+                Contact contact{time % rule_.phases()};
+                forEachLive(time, place, live, [&](std::size_t cell, NineCells bit) {
+                    contact.neighbours[islands_.find(cell)] |= bit;
+                });
+                if (contact.neighbours.size() > 1) {
+                    contacts_.insert(std::move(contact));
+                }
+            }
+        });
+    }
+
+    /// A Contact among the members of a group, who are numbered from 0.
+    struct Link {
+        std::int64_t phase;
+        std::vector<std::pair<std::size_t, NineCells>> neighbours; ///< By rising number.
+    };
+
+    /// Only those at which some of the members, without the others, would give a birth.
+    [[nodiscard]] std::vector<Link> linksAmong(const Islands& members) {
+        std::vector<Link> links;
+        for (const Contact& contact : contacts_) {
+            checker_.turn();
+            Link link{contact.phase};
+            std::vector<NineCells> unions{0};
+            for (const auto& [island, cells] : contact.neighbours) {
+                if (const auto member = std::ranges::lower_bound(members, island);
+                    member != members.end() && *member == island) {
+                    link.neighbours.emplace_back(member - members.begin(), cells);
+                    for (std::size_t i = unions.size(); i-- > 0;) {
+                        unions.push_back(unions[i] | cells);
+                    }
+                }
+            }
+            if (std::ranges::any_of(unions, [&](NineCells live) { return rule_.lives(live, link.phase); })) {
+                links.push_back(std::move(link));
+            }
+        }
+        return links;
+    }
+
+    /// Gives groups to the members that have none yet, so that no group alone gives a birth and at least two
+    /// are used.
+    bool assignGroups(std::vector<std::size_t>& groups, std::size_t members, std::size_t mostGroups,
+                      const std::vector<Link>& links) {
+        checker_.turn();
+        const std::size_t used = groups.empty() ? 0 : std::ranges::max(groups) + 1;
+        const auto givesBirth = [&](const Link& link) {
+            if (link.neighbours.back().first + 1 != groups.size()) {
+                return false; // It is looked at when its last member gets a group.
+            }
+            std::array<NineCells, 4> live{};
+            for (const auto& [member, cells] : link.neighbours) {
+                live[groups[member]] |= cells;
+            }
+            return std::ranges::any_of(live, [&](NineCells cells) { return rule_.lives(cells, link.phase); });
+        };
+        if (++tries_ > 1 << 20 || std::ranges::any_of(links, givesBirth)) {
+            return false;
+        }
+        if (groups.size() == members) {
+            return used > 1;
+        }
+        for (std::size_t group = 0; group < std::min(used + 1, mostGroups); ++group) {
+            groups.push_back(group);
+            if (assignGroups(groups, members, mostGroups, links)) {
+                return true;
+            }
+            groups.pop_back();
+        }
+        return false;
+    }
+
+    /// For each member, a number that those of its group share. All are 0 if the members cannot be parted.
+    std::vector<std::size_t> groupsOf(const Islands& members) {
+        const std::vector<Link> links = members.size() > 1 ? linksAmong(members) : std::vector<Link>();
+        DisjointSets linked(members.size());
+        for (const Link& link : links) {
+            for (const auto& [member, cells] : link.neighbours) {
+                linked.join(link.neighbours.front().first, member);
+            }
+        }
+        std::vector<std::size_t> groups(members.size());
+        for (std::size_t member = 0; member < members.size(); ++member) {
+            groups[member] = linked.find(member);
+        }
+        tries_ = 0;
+        for (std::size_t most = 2; most <= std::min<std::size_t>(members.size(), 4) && members.size() <= 16 &&
+                                   std::ranges::max(groups) == 0;
+             ++most) {
+            if (std::vector<std::size_t> found; assignGroups(found, members.size(), most, links)) {
+                groups = found;
+            }
+        }
+        return groups;
+    }
+
+    void split(const Islands& members) {
+        const std::vector<std::size_t> groups = groupsOf(members);
+        std::map<std::size_t, Islands> byGroup;
+        for (std::size_t member = 0; member < members.size(); ++member) {
+            byGroup[groups[member]].push_back(members[member]);
+        }
+        if (byGroup.size() > 1) {
+            for (const auto& [group, islands] : byGroup) {
+                split(islands);
+            }
+            return;
+        }
+        for (const std::size_t island : members) {
+            partOf_[island] = partCount_;
+        }
+        ++partCount_;
+    }
+
+    const Cycle& whole_;
+    const ListRule& rule_;
+    CancelChecker checker_;
+    std::vector<std::size_t> starts_;
+    DisjointSets islands_; ///< Of the cells' numbers. An island is known by its least.
+    std::set<Contact> contacts_;
+    int tries_ = 0;
+    std::map<std::size_t, std::size_t> partOf_; ///< By island.
+    std::size_t partCount_ = 0;
+};
+
+} // namespace
+
+Cycle cycleOf(const CellList& cells, const ListRule& rule, std::int64_t mostGenerations,
+              const Progress& progress) {
+    Cycle cycle{cells};
+    for (std::size_t held = 0;
+         std::ssize(cycle) <= mostGenerations && held < mostCellsOfCycle && !cycle.back().empty();
+         held += cycle.back().size()) {
+        progress.throwIfCancelled();
+        cycle.push_back(rule.next(cycle.back(), std::ssize(cycle) - 1));
+        if ((cycle.size() - 1) % rule.phases() == 0 && shiftBetween(cells, cycle.back())) {
+            return cycle;
+        }
+    }
+    return {};
+}
+
+std::vector<Cycle> partsOf(const Cycle& whole, const ListRule& rule, const Progress& progress) {
+    return PartFinder(whole, rule, progress).parts();
+}
+
+std::string codeOf(const Cycle& object, const ListRule& rule, const Progress& progress) {
+    constexpr std::int64_t largestArea = 5000; // These two limits are Catagolue's.
+    constexpr std::size_t longestBody = 1280;
+    const std::size_t period = object.size() - 1;
+    std::string best;
+    for (std::size_t time = 0; time < period; time += rule.phases()) {
+        if (const Rect box = boundsOf(object[time]); (box.width + 2) * (box.height + 2) <= largestArea) {
+            const std::string body = apgcodeBody(object[time], progress, rule.symmetries());
+            best = best.empty() ? body : std::min(best, body, isPreferredBody);
+        }
+    }
+    const std::string sort = object.front() != object.back() ? fmt::format("q{}", period)
+                             : period > 1                    ? fmt::format("p{}", period)
+                                                             : fmt::format("s{}", object.front().size());
+    return best.empty() || best.size() > longestBody ? "ov_" + sort : fmt::format("x{}_{}", sort, best);
+}
+
+} // namespace cellarium::life

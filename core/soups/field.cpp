@@ -1,0 +1,181 @@
+#include "soups/field.hpp"
+
+#include "base/assert.hpp"
+#include "base/hash.hpp"
+
+namespace cellarium::soups {
+namespace {
+
+/// The bits from `first` to `last`, both included.
+constexpr std::uint64_t bitsBetween(std::int64_t first, std::int64_t last) {
+    return (~std::uint64_t{0} >> (63 - last)) & (~std::uint64_t{0} << first);
+}
+
+constexpr std::uint64_t unitsOfRoom =
+    bitsBetween(Field::room.y / unitRows, (Field::room.y + Field::room.height) / unitRows - 1);
+constexpr std::uint64_t stripsOfRoom =
+    bitsBetween(Field::room.x / stripWidth, (Field::room.x + Field::room.width) / stripWidth - 1);
+
+template <class Visit>
+void forEachBit(std::uint64_t bits, const Visit& visit) {
+    for (; bits != 0; bits &= bits - 1) {
+        visit(std::countr_zero(bits));
+    }
+}
+
+} // namespace
+
+CellList cellsOfBits(std::uint64_t bits, Point corner) {
+    CellList cells;
+    forEachBit(bits, [&](int bit) { cells.push_back(corner + Point{bit % 8, bit / 8}); });
+    return cells;
+}
+
+Field::Field(const life::Rule& rule, simd::Isa isa)
+    : kernels_(simd::kernelsFor<FieldKernels>(isa)), stencils_(rule.stencilsFrom(0)) {}
+
+void Field::clear() {
+    FieldPlanes& planes = *planes_;
+    for (int strip = 0; strip < stripCount; ++strip) {
+        if (const std::uint64_t units = planes.touched[strip] | planes.awake[strip]; units != 0) {
+            const int top = unitRows * std::countr_zero(units);
+            const int bottom = fieldRows - unitRows * std::countl_zero(units);
+            std::fill(&planes.even[strip][0] + top, &planes.even[strip][0] + bottom, 0);
+            std::fill(&planes.odd[strip][0] + top, &planes.odd[strip][0] + bottom, 0);
+            planes.touched[strip] = planes.awake[strip] = 0;
+        }
+    }
+    planes.awakeStrips = 0;
+}
+
+void Field::add(std::span<const Point> points, Point offset, const Rect& bounds) {
+    CELLARIUM_ASSERT(room.contains(bounds));
+    for (const Point point : points) {
+        const auto x = static_cast<unsigned>(point.x + offset.x);
+        planes_->even[x / stripWidth][point.y + offset.y] |= 4U << x % stripWidth;
+    }
+    wake(bounds);
+}
+
+void Field::toggle(const Patch& patch) {
+    const int strip = patch.x / stripWidth;
+    for (int row = 0; row < 8; ++row) {
+        const std::uint64_t cells = (patch.even >> 8 * row & 0xff) << patch.x % stripWidth;
+        planes_->even[strip][patch.y + row] ^= static_cast<std::uint32_t>(cells << 2) & ownBits;
+        planes_->even[strip + 1][patch.y + row] ^= static_cast<std::uint32_t>(cells >> stripWidth << 2);
+    }
+}
+
+void Field::wake(const Rect& changed) {
+    for (auto strip = (changed.x - 2) / stripWidth; strip <= (changed.right() + 1) / stripWidth; ++strip) {
+        planes_->awake[strip] |= bitsBetween((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
+        planes_->awakeStrips |= 1U << strip;
+    }
+}
+
+bool Field::hasCellsOutsideRoom() const {
+    bool found = false;
+    forEachBit(
+        planes_->awakeStrips,
+        [&](int strip) { // A cell that has just got there is in a unit that has been awake.
+            const std::uint64_t active = planes_->awake[strip] | planes_->touched[strip];
+            forEachBit((stripsOfRoom >> strip & 1) != 0 ? active & ~unitsOfRoom : active, [&](int unit) {
+                found = found || !isEmpty({stripWidth * strip, unitRows * unit, stripWidth, unitRows});
+            });
+        });
+    return found;
+}
+
+std::uint64_t Field::hashOfActivity() const {
+    std::uint64_t hash = 0;
+    forEachBit(planes_->awakeStrips, [&](int strip) { hash += scramble(planes_->awake[strip] + strip); });
+    return hash;
+}
+
+Rect Field::boundsOfActivity() const {
+    std::uint64_t units = 0;
+    std::uint32_t strips = 0;
+    for (int strip = 0; strip < stripCount; ++strip) {
+        const std::uint64_t own = planes_->touched[strip] | planes_->awake[strip];
+        units |= own;
+        strips |= own != 0 ? 1U << strip : 0;
+    }
+    return units == 0
+               ? Rect()
+               : Rect::between(stripWidth * std::countr_zero(strips), unitRows * std::countr_zero(units),
+                               stripWidth * (32 - std::countl_zero(strips)),
+                               unitRows * (64 - std::countl_zero(units)));
+}
+
+bool Field::isEmpty(const Rect& area) const {
+    const Rect part = area.intersected({0, 0, stripCount * stripWidth, fieldRows});
+    for (auto strip = part.x / stripWidth; !part.empty() && strip * stripWidth < part.right(); ++strip) {
+        std::uint32_t live = 0;
+        for (auto y = part.y; y < part.bottom(); ++y) {
+            live |= planes_->even[strip][y];
+        }
+        const std::int64_t left = strip * stripWidth;
+        if ((live >> 2 & bitsBetween(std::max(part.x, left) - left,
+                                     std::min(part.right(), left + stripWidth) - left - 1)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+CellList Field::cells() const {
+    CellList cells;
+    for (int strip = 0; strip < stripCount; ++strip) {
+        forEachBit(planes_->touched[strip] | planes_->awake[strip], [&](int unit) {
+            for (int y = unitRows * unit; y < unitRows * (unit + 1); ++y) {
+                forEachBit(planes_->even[strip][y] & ownBits,
+                           [&](int bit) { cells.push_back({stripWidth * strip + bit - 2, y}); });
+            }
+        });
+    }
+    life::sortCells(cells);
+    return cells;
+}
+
+void Field::forEachSmallClusterIn(int strip, int top, int bottom, Where where,
+                                  FunctionRef<void(const Patch&)> visit) {
+    for (int y = top; y < bottom; ++y) {
+        const std::uint32_t& row = planes_->even[strip][y];
+        for (std::uint32_t left = row & ownBits; left != 0; left &= (left - 1) & row) {
+            if (Patch patch{};
+                kernels_.clusterAt(*planes_, stripWidth * strip + std::countr_zero(left) - 2, y, patch)) {
+                visit(patch);
+            }
+            if (where == Where::LoneActivity) {
+                return;
+            }
+        }
+    }
+}
+
+void Field::forEachSmallCluster(Where where, FunctionRef<void(const Patch&)> visit) {
+    const std::uint64_t* awake = planes_->awake;
+    forEachBit(planes_->awakeStrips & bitsBetween(1, stripCount - 2), [&](int strip) {
+        const std::uint64_t near = awake[strip - 1] | awake[strip] | awake[strip + 1];
+        const std::uint64_t amid = near & near << 1 & near >> 1; // With one awake both above and below.
+        std::uint64_t units = awake[strip] & bitsBetween(1, 62);
+        units &= where == Where::LoneActivity ? ~(amid | amid << 1 | amid >> 1) : units;
+        while (units != 0) {
+            const int first = std::countr_zero(units);
+            const int count = std::countr_one(units >> first);
+            units &= ~bitsBetween(first, first + count - 1);
+            forEachSmallClusterIn(strip, unitRows * first, unitRows * (first + count), where, visit);
+        }
+    });
+}
+
+bool Field::takeIslands(std::vector<Patch>& islands) {
+    constexpr int mostIslands = 1024;
+    std::array<Patch, mostIslands> taken; // NOLINT(*-member-init): it is large, and only written to.
+    bool complete = false;
+    islands.assign(taken.begin(),
+                   taken.begin() + kernels_.takeIslands(*planes_, taken.data(), mostIslands, complete));
+    return complete;
+}
+
+} // namespace cellarium::soups

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "life/analysis/cell_list.hpp"
+#include "soups/field_kernels.hpp"
+
+namespace cellarium::soups {
+
+using life::CellList;
+
+/// The cells of Patch::even or Patch::odd, with bit 0 at `corner`.
+CellList cellsOfBits(std::uint64_t bits, Point corner);
+
+/// A field of 672 × 512 cells, which steps only where something changes: see field_kernels.hpp. Its cells
+/// count from (0, 0) at the top left.
+class Field {
+public:
+    /// Where cells may be put, and the field may still be stepped.
+    static constexpr Rect room{2 * stripWidth, 3 * unitRows, (stripCount - 4) * stripWidth,
+                               fieldRows - 6 * unitRows};
+
+    /// The rule must outlive it.
+    Field(const life::Rule& rule, simd::Isa isa);
+
+    void clear();
+    /// Makes the points live, moved by `offset`. They must then lie in `bounds`, and that in the room.
+    void add(std::span<const Point> points, Point offset, const Rect& bounds);
+    /// Turns the cells of Patch::even on or off. Call wake() before the next step.
+    void toggle(const Patch& patch);
+    void wake(const Rect& changed);
+
+    /// Takes generationsPerStep generations. There must be no cell outside the room.
+    void step() { kernels_.step(*planes_, stencils_); }
+    /// Whether the field has period 1 or 2.
+    [[nodiscard]] bool sleeps() const { return planes_->awakeStrips == 0; }
+    [[nodiscard]] bool hasCellsOutsideRoom() const;
+    /// The same for a field that goes through the same states.
+    [[nodiscard]] std::uint64_t hashOfActivity() const;
+
+    /// No cell has been outside them since clear().
+    [[nodiscard]] Rect boundsOfActivity() const;
+    /// The area may reach past the field.
+    [[nodiscard]] bool isEmpty(const Rect& area) const;
+    [[nodiscard]] CellList cells() const;
+
+    enum class Where {
+        LoneActivity, ///< One cell of each small group of units that is awake.
+        AllActivity   ///< Every cell of the units that are awake.
+    };
+    /// Visits the small clusters that have such a cell. The visitor may take them out.
+    void forEachSmallCluster(Where where, FunctionRef<void(const Patch&)> visit);
+    /// See FieldKernels::takeIslands. False if some are left.
+    bool takeIslands(std::vector<Patch>& islands);
+
+private:
+    void forEachSmallClusterIn(int strip, int top, int bottom, Where where,
+                               FunctionRef<void(const Patch&)> visit);
+
+    const FieldKernels& kernels_;
+    life::Stencils stencils_;
+    std::unique_ptr<FieldPlanes> planes_ = std::make_unique<FieldPlanes>();
+};
+
+} // namespace cellarium::soups

@@ -1,0 +1,293 @@
+#include "life/rules/circuits.hpp"
+#include "soups/field_kernels.hpp"
+
+namespace cellarium::soups {
+namespace {
+
+// A unit has the same size on every instruction set, so these are the compiler's vectors and not xsimd's.
+using Unit = std::uint32_t __attribute__((vector_size(32)));
+using HalfWindow = std::uint16_t __attribute__((vector_size(16)));
+using Window = std::uint16_t __attribute__((vector_size(32))); ///< 16 × 16 cells.
+
+// No vector crosses a call that is not inlined.
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+template <class Vector>
+[[gnu::always_inline]] inline Vector loadFrom(const void* memory) {
+    Vector vector;
+    __builtin_memcpy(&vector, memory, sizeof(vector));
+    return vector;
+}
+
+[[gnu::always_inline]] inline Unit rowsAt(const std::uint32_t* row) {
+    return loadFrom<Unit>(row);
+}
+
+[[gnu::always_inline]] inline void storeRows(std::uint32_t* row, Unit rows) {
+    __builtin_memcpy(row, &rows, sizeof(rows));
+}
+
+/// Bit i tells whether row i is zero.
+[[gnu::always_inline]] inline unsigned emptyRowsOf(Unit rows) {
+#ifdef __AVX2__
+    return _mm256_movemask_ps(__m256(rows == 0));
+#else
+    using Half = std::int32_t __attribute__((vector_size(16)));
+    Half halves[2];
+    __builtin_memcpy(halves, &rows, sizeof(rows));
+    return static_cast<unsigned>(simd::largerLanes(Half{}, Half(halves[0] == 0)) |
+                                 simd::largerLanes(Half{}, Half(halves[1] == 0)) << 4);
+#endif
+}
+
+/// B3/S23. Each column's three cells are added up first, which leaves only four shifts.
+struct ConwayRule {
+    [[gnu::always_inline]] Unit operator()(Unit above, Unit own, Unit below) const {
+        Unit pairOnes = above ^ below;
+        Unit pairTwos = above & below;
+        Unit ones = pairOnes ^ own;
+        Unit twos = pairTwos | (pairOnes & own);
+        Unit leftOnes = ones + ones;
+        Unit rightOnes = ones >> 1;
+        Unit leftTwos = twos + twos;
+        Unit rightTwos = twos >> 1;
+        Unit sides = leftOnes ^ rightOnes;
+        Unit carry = (leftOnes & rightOnes) | (sides & pairOnes);
+        // With two or three neighbours, exactly one of the four twos is set.
+        Unit oddTwos = (leftTwos ^ rightTwos) ^ (carry ^ pairTwos);
+        return oddTwos & ((leftTwos | rightTwos) ^ (carry | pairTwos)) & ((sides ^ pairOnes) | own);
+    }
+};
+
+/// Any other rule, by the tile engine's circuit. A unit fills its vectors as often as it takes, or in part.
+template <class Circuit>
+struct CircuitRule {
+    const Circuit& circuit;
+
+    [[gnu::always_inline]] Unit operator()(Unit above, Unit own, Unit below) const {
+        using simd::Words;
+        constexpr std::size_t bytes = sizeof(Words) < sizeof(Unit) ? sizeof(Words) : sizeof(Unit);
+        Unit next;
+#pragma GCC unroll 2
+        for (std::size_t start = 0; start < sizeof(Unit); start += bytes) {
+            const auto part = [start](Unit rows) __attribute__((always_inline)) {
+                Words words(0);
+                __builtin_memcpy(&words.data, reinterpret_cast<const char*>(&rows) + start, bytes);
+                return words;
+            };
+            const auto rowOf = [&](Unit rows) __attribute__((always_inline)) {
+                return Circuit::row(part(rows + rows), part(rows), part(rows >> 1));
+            };
+            Words result = circuit(rowOf(above), rowOf(own), rowOf(below), rowOf(below)).upper;
+            __builtin_memcpy(reinterpret_cast<char*>(&next) + start, &result.data, bytes);
+        }
+        return next;
+    }
+};
+
+/// By a unit's unchanged rows: whether the unit above must wake (bit 0), the unit itself and the one below.
+struct WakeTable {
+    std::uint8_t units[256];
+
+    constexpr WakeTable() : units() {
+        for (unsigned changed = 1; changed < 256; ++changed) {
+            units[255 - changed] = ((changed & 0x03) != 0 ? 1 : 0) | 2 | ((changed & 0xc0) != 0 ? 4 : 0);
+        }
+    }
+};
+constexpr WakeTable wakeTable;
+
+/// Lists the units that are awake, each as 64·strip + unit, and puts them to sleep.
+[[gnu::always_inline]] inline int takeAwake(FieldPlanes& field, std::uint32_t* list) {
+    int count = 0;
+    for (std::uint32_t strips = field.awakeStrips; strips != 0; strips &= strips - 1) {
+        const int strip = __builtin_ctz(strips);
+        std::uint64_t units = field.awake[strip];
+        field.awake[strip] = 0;
+        field.touched[strip] |= units;
+        std::uint32_t* entry = list + count;
+        count += __builtin_popcountll(units);
+        do { // Writing too many entries costs less than a branch that cannot be foreseen.
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; ++i) {
+                *entry++ = 64 * strip + __builtin_ctzll(units | 1ULL << 63);
+                units &= units - 1;
+            }
+        } while (units != 0);
+    }
+    return count;
+}
+
+/// Each loop's loads come long after the stores that they overlap, which would otherwise stall them.
+template <class Rule>
+[[gnu::always_inline]] inline void takeTwoGenerations(FieldPlanes& field, const Rule& first,
+                                                      const Rule& second) {
+    std::uint32_t list[64 * stripCount + 8];
+    const int count = takeAwake(field, list);
+    std::uint32_t* even = &field.even[0][0];
+    std::uint32_t* odd = &field.odd[0][0];
+    for (int i = 0; i < count; ++i) {
+        std::uint32_t* rows = even + unitRows * list[i];
+        storeRows(rows, (rowsAt(rows) & ownBits) | (rowsAt(rows - fieldRows) >> stripWidth & 3) |
+                            (rowsAt(rows + fieldRows) << stripWidth & 0xc0000000));
+    }
+    for (int i = 0; i < count; ++i) {
+        const std::uint32_t* rows = even + unitRows * list[i];
+        storeRows(odd + unitRows * list[i], first(rowsAt(rows - 1), rowsAt(rows), rowsAt(rows + 1)));
+    }
+    std::uint32_t strips = 0;
+    for (int i = 0; i < count; ++i) {
+        const std::uint32_t* rows = odd + unitRows * list[i];
+        Unit before = rowsAt(even + unitRows * list[i]);
+        Unit changed = (second(rowsAt(rows - 1), rowsAt(rows), rowsAt(rows + 1)) ^ before) & ownBits;
+        storeRows(even + unitRows * list[i], before ^ changed);
+        const std::uint64_t left = wakeTable.units[emptyRowsOf(changed << stripWidth)];
+        const std::uint64_t own = wakeTable.units[emptyRowsOf(changed)];
+        const std::uint64_t right = wakeTable.units[emptyRowsOf(changed >> stripWidth)];
+        const std::uint32_t strip = list[i] / 64;
+        const std::uint32_t above = (list[i] - 1) % 64;
+        field.awake[strip - 1] |= left << above;
+        field.awake[strip] |= own << above;
+        field.awake[strip + 1] |= right << above;
+        strips |= static_cast<std::uint32_t>((left & 2) + 2 * (own & 2) + 4 * (right & 2)) << strip;
+    }
+    field.awakeStrips = strips >> 2;
+}
+
+template <class Rule>
+[[gnu::noinline]] void stepWith(FieldPlanes& field, const Rule first, const Rule second) {
+    for (int done = 0; done < generationsPerStep && field.awakeStrips != 0; done += 2) {
+        takeTwoGenerations(field, first, second);
+    }
+}
+
+void step(FieldPlanes& field, life::Stencils stencils) {
+    if (stencils.first->form == life::Stencil::Form::Conway) {
+        stepWith(field, ConwayRule(), ConwayRule());
+        return;
+    }
+    life::withCircuits<simd::Words>(
+        stencils, [&]<class Circuit>(const Circuit& first, const Circuit& second) {
+            stepWith(field, CircuitRule<Circuit>{first}, CircuitRule<Circuit>{second});
+        });
+}
+
+/// The 16 × 16 cells around one, which lies in column 7 and row 7.
+class WindowPlace {
+public:
+    WindowPlace(int x, int y) : x_(x - 7), y_(y - 7), strip_(x_ / stripWidth), skipped_(x_ % stripWidth) {}
+
+    [[nodiscard, gnu::always_inline]] Window read(const std::uint32_t (*plane)[fieldRows]) const {
+        const auto half = [&](int y) __attribute__((always_inline)) {
+            Unit rows = (rowsAt(&plane[strip_][y]) & ownBits) >> (skipped_ + 2) |
+                        (rowsAt(&plane[strip_ + 1][y]) >> 2) << (stripWidth - skipped_);
+            return __builtin_convertvector(rows, HalfWindow);
+        };
+        return __builtin_shufflevector(half(y_), half(y_ + 8), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
+                                       14, 15);
+    }
+
+    /// False if the cells do not fit one, or come so near the window's edge that they may go on beyond it.
+    [[gnu::always_inline]] bool toPatch(Window even, Window odd, int reach, Patch& patch) const {
+        std::uint16_t rows[2][24] = {};
+        __builtin_memcpy(rows[0], &even, sizeof(even));
+        __builtin_memcpy(rows[1], &odd, sizeof(odd));
+        unsigned usedColumns = 0;
+        unsigned usedRows = 0;
+#pragma GCC unroll 16
+        for (int row = 0; row < 16; ++row) {
+            usedColumns |= rows[0][row] | rows[1][row];
+            usedRows |= (rows[0][row] | rows[1][row]) != 0 ? 1U << row : 0;
+        }
+        const int left = __builtin_ctz(usedColumns);
+        const int top = __builtin_ctz(usedRows);
+        const unsigned edges = reach == 1 ? 0x8001 : 0xc003;
+        if (((usedColumns | usedRows) & edges) != 0 || (usedColumns >> left | usedRows >> top) > 0xff) {
+            return false;
+        }
+        using Bytes = std::uint8_t __attribute__((vector_size(8)));
+        const auto packed = [&](const std::uint16_t* all) __attribute__((always_inline)) {
+            Bytes bytes = __builtin_convertvector(loadFrom<HalfWindow>(all + top) >> left, Bytes);
+            return loadFrom<std::uint64_t>(&bytes);
+        };
+        patch = {x_ + left, y_ + top, packed(rows[0]), packed(rows[1])};
+        return true;
+    }
+
+    [[gnu::always_inline]] void erase(Window cells, std::uint32_t (*plane)[fieldRows]) const {
+        HalfWindow halves[2];
+        __builtin_memcpy(halves, &cells, sizeof(cells));
+        for (int half = 0; half < 2; ++half) {
+            Unit rows = __builtin_convertvector(halves[half], Unit);
+            std::uint32_t* first = &plane[strip_][y_ + 8 * half];
+            storeRows(first, rowsAt(first) & ~(rows << (skipped_ + 2)));
+            storeRows(first + fieldRows, rowsAt(first + fieldRows) & ~(rows >> (stripWidth - skipped_) << 2));
+        }
+    }
+
+private:
+    int x_;
+    int y_;
+    int strip_;
+    int skipped_; ///< The columns of the first strip that lie to the left.
+};
+
+[[gnu::always_inline]] inline Window widened(Window cells) {
+    Window row = cells | cells << 1 | cells >> 1;
+    return row |
+           __builtin_shufflevector(row, Window{}, 16, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14) |
+           __builtin_shufflevector(row, Window{}, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+}
+
+/// The cells that are joined to the middle one, by hops of up to `reach` cells.
+template <int reach>
+[[gnu::always_inline]] inline Window joinedToMiddle(Window cells) {
+    Window part = {0, 0, 0, 0, 0, 0, 0, 1 << 7};
+    const auto grown = [&](Window from) __attribute__((always_inline)) {
+        return (reach == 1 ? widened(from) : widened(widened(from))) & cells;
+    };
+    for (part = grown(grown(part));;) {
+        Window more = grown(part);
+        if (emptyRowsOf(Unit(more ^ part)) == 0xff) {
+            return part;
+        }
+        part = grown(more);
+    }
+}
+
+bool clusterAt(const FieldPlanes& field, int x, int y, Patch& patch) {
+    const WindowPlace place(x, y);
+    return place.toPatch(joinedToMiddle<2>(place.read(field.even)), Window{}, 2, patch);
+}
+
+int takeIslands(FieldPlanes& field, Patch* patches, int most, bool& complete) {
+    int count = 0;
+    complete = false;
+    for (int strip = 0; strip < stripCount; ++strip) {
+        for (std::uint64_t units = field.touched[strip]; units != 0; units &= units - 1) {
+            const int top = unitRows * __builtin_ctzll(units);
+            const std::uint32_t* rows = &field.even[strip][top];
+            for (unsigned empty = 0; (empty = emptyRowsOf(rowsAt(rows) & ownBits)) != 0xff; ++count) {
+                const int row = __builtin_ctz(~empty);
+                const WindowPlace place(stripWidth * strip + __builtin_ctz(rows[row] & ownBits) - 2,
+                                        top + row);
+                Window even = place.read(field.even);
+                Window odd = place.read(field.odd);
+                Window island = joinedToMiddle<1>(even | odd);
+                if (count == most || !place.toPatch(even & island, odd & island, 1, patches[count])) {
+                    return count;
+                }
+                place.erase(island, field.even);
+            }
+        }
+    }
+    complete = true;
+    return count;
+}
+
+} // namespace
+} // namespace cellarium::soups
+
+CELLARIUM_DEFINE_KERNELS(cellarium::soups::FieldKernels, {.step = cellarium::soups::step,
+                                                          .clusterAt = cellarium::soups::clusterAt,
+                                                          .takeIslands = cellarium::soups::takeIslands})

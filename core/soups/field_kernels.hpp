@@ -1,0 +1,62 @@
+#pragma once
+
+#include "life/rules/stencil.hpp"
+#include "simd/dispatch.hpp"
+
+/// The small field in which a soup runs, as plain data.
+///
+/// It is cut into upright *strips* of 28 columns. A row of a strip is one word, which also has copies of the
+/// two columns on either side:
+///
+///     bit    0 1 | 2 3 … 28 29 | 30 31
+///           left |  the strip  | right
+///
+/// So a strip can take two generations without a look at its neighbours. Eight rows are a *unit*, which is
+/// one AVX2 vector. A unit sleeps while nothing within two cells of it differs from two generations before.
+namespace cellarium::soups {
+
+inline constexpr int stripWidth = 28;
+inline constexpr int stripCount = 24;
+inline constexpr int unitRows = 8;
+inline constexpr int fieldRows = 64 * unitRows;
+inline constexpr std::uint32_t ownBits = 0x3ffffffc;
+
+/// Of a step of the field.
+inline constexpr int generationsPerStep = 8;
+
+struct alignas(64) FieldPlanes {
+    std::uint32_t even[stripCount][fieldRows]; ///< The present generation.
+    std::uint32_t apart[256];                  ///< So that the two planes' rows fall into other cache sets.
+    std::uint32_t odd[stripCount][fieldRows];  ///< The one before it.
+
+    // For each strip, a bit for each unit.
+    std::uint64_t awake[stripCount];
+    std::uint64_t touched[stripCount]; ///< Those that have been awake. All others are zero.
+    std::uint32_t awakeStrips;         ///< A bit for each strip that has a unit awake.
+};
+
+/// Up to 8 × 8 cells, with a byte for each row. Bit 0 is the cell (x, y).
+struct Patch {
+    int x;
+    int y;
+    std::uint64_t even;
+    std::uint64_t odd;
+};
+
+struct FieldKernels {
+    /// No unit within two of the field's edge, and no strip on it, may be awake or hold a cell.
+    void (*step)(FieldPlanes& field, life::Stencils stencils);
+
+    /// Finds the present cells that a live one is joined to, across gaps of up to one cell. False if they do
+    /// not fit a Patch. It leaves `odd` zero.
+    bool (*clusterAt)(const FieldPlanes& field, int x, int y, Patch& patch);
+
+    /// In a field that sleeps, moves the groups of cells that touch in either generation into Patches, and
+    /// returns their count. It stops at `most`, or at a group that is too large, and then sets `complete` to
+    /// false.
+    int (*takeIslands)(FieldPlanes& field, Patch* patches, int most, bool& complete);
+};
+
+} // namespace cellarium::soups
+
+CELLARIUM_DECLARE_KERNELS(cellarium::soups::FieldKernels)

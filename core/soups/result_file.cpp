@@ -1,0 +1,203 @@
+#include "soups/result_file.hpp"
+
+#include "base/naming_source.hpp"
+#include "base/text.hpp"
+#include "life/analysis/object_names.hpp"
+#include "soups/search.hpp"
+
+#include <fmt/core.h>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace cellarium::soups {
+namespace {
+
+using Json = nlohmann::json;
+using Records = std::vector<SearchResult::Record>;
+
+/// The key of a list of records, and that of their values.
+struct RecordKeys {
+    Records SearchResult::* records;
+    const char* list;
+    const char* value;
+};
+constexpr std::array<RecordKeys, 2> recordKeys{
+    {{&SearchResult::longest, "longest", "generations"}, {&SearchResult::largest, "largest", "population"}}};
+
+bool isSearch(const SearchResult& result) {
+    return !result.family.symmetry.empty();
+}
+
+/// Empty for a rule from a file, which has no names.
+std::optional<life::Rule> ruleOf(const SearchResult& result) {
+    return life::Rule::namesFile(result.family.rule) ? std::nullopt
+                                                     : std::optional(life::Rule::parse(result.family.rule));
+}
+
+const Json& memberOf(const Json& object, const char* key, Json::value_t type) {
+    const auto member = object.find(key);
+    if (member == object.end() || member->type() != type) {
+        throw Error(
+            fmt::format("this is no result of a search: its \"{}\" is missing or of the wrong type", key));
+    }
+    return *member;
+}
+
+std::int64_t countIn(const Json& value, std::string_view what) {
+    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > SoupRange::limit) {
+        throw Error(fmt::format("{} must be a whole number from 0 to 2^53", what));
+    }
+    return value.get<std::int64_t>();
+}
+
+void readRanges(const Json& file, SearchResult& result) {
+    for (const Json& entry : memberOf(file, "ranges", Json::value_t::array)) {
+        const auto number = [&](const char* key) {
+            return countIn(memberOf(entry, key, Json::value_t::number_unsigned), key);
+        };
+        const SoupRange range{number("first"), number("first") + number("soups")};
+        if (range.first == range.end || range.end > SoupRange::limit ||
+            (!result.ranges.empty() && range.first <= result.ranges.back().end)) {
+            throw Error("its ranges are out of order");
+        }
+        result.ranges.push_back(range);
+    }
+}
+
+SearchResult resultIn(const Json& file) {
+    const auto text = [&](const char* key) {
+        return memberOf(file, key, Json::value_t::string).get<std::string>();
+    };
+    const auto number = [](const Json& object, const char* key) {
+        return countIn(memberOf(object, key, Json::value_t::number_unsigned), key);
+    };
+    SearchResult result{familyOf(text("seed"), text("rule"), text("symmetry"))};
+    readRanges(file, result);
+    std::int64_t objectsLeft = number(file, "objects");
+    for (const auto& [code, count] : memberOf(file, "census", Json::value_t::object).items()) {
+        if (code.find_first_not_of("0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") !=
+            std::string::npos) {
+            throw Error(excerpt(code) + " is no apgcode");
+        }
+        result.census[code] = countIn(count, "the count of " + code);
+        objectsLeft = std::max<std::int64_t>(objectsLeft - result.census[code], -1);
+        for (const Json& soup :
+             memberOf(memberOf(file, "samples", Json::value_t::object), code.c_str(), Json::value_t::array)) {
+            result.samples[code].push_back(countIn(soup, "a sample of " + code));
+        }
+    }
+    if (objectsLeft != 0 || result.soups() != number(file, "soups")) {
+        throw Error("its counts do not add up to its totals, so it has been changed");
+    }
+    for (const auto& [records, list, value] : recordKeys) {
+        for (const Json& entry : memberOf(file, list, Json::value_t::array)) {
+            SearchResult::offer(result.*records, {number(entry, "soup"), number(entry, value)});
+        }
+    }
+    result.seconds =
+        file.contains("seconds") && file["seconds"].is_number() ? file["seconds"].get<double>() : 0;
+    return result;
+}
+
+} // namespace
+
+std::string toJson(const SearchResult& result) {
+    nlohmann::ordered_json file{{"rule", result.family.rule},
+                                {"soups", result.soups()},
+                                {"objects", result.objects()},
+                                {"seconds", result.seconds}};
+    if (isSearch(result)) {
+        file["seed"] = result.family.seed;
+        file["symmetry"] = result.family.symmetry;
+        file["ranges"] = Json::array();
+        for (const SoupRange range : result.ranges) {
+            file["ranges"].push_back({{"first", range.first}, {"soups", range.end - range.first}});
+        }
+    }
+    for (const auto& [records, list, value] : recordKeys) {
+        file[list] = Json::array();
+        for (const SearchResult::Record record : result.*records) {
+            file[list].push_back({{"soup", record.soup}, {value, record.value}});
+        }
+    }
+    // An ordered object finds its keys one by one, so the long lists are added to their vectors directly.
+    nlohmann::ordered_json::object_t census;
+    nlohmann::ordered_json::object_t samples;
+    nlohmann::ordered_json::object_t names;
+    const std::optional<life::Rule> rule = ruleOf(result);
+    for (const auto& [code, count] : life::byFallingCount(result.census)) {
+        census.emplace_back(code, count);
+        samples.emplace_back(code, result.samples.contains(code) ? result.samples.at(code)
+                                                                 : std::vector<std::int64_t>());
+        if (const std::string name = rule ? life::nameOfObject(code, *rule) : ""; !name.empty()) {
+            names.emplace_back(code, name);
+        }
+    }
+    file["census"] = std::move(census);
+    file["samples"] = std::move(samples);
+    file["names"] = std::move(names);
+    return file.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string toCsv(const SearchResult& result) {
+    std::string text = "\"apgcode\",\"occurrences\"\n";
+    for (const auto& [code, count] : life::byFallingCount(result.census)) {
+        text += fmt::format("\"{}\",\"{}\"\n", code, count);
+    }
+    return text;
+}
+
+std::string textForFile(const SearchResult& result, const std::filesystem::path& path) {
+    const std::string ending = lowerCase(path.extension().string());
+    if (ending != ".json" && ending != ".csv") {
+        throw SettingError(fmt::format("cannot write {}: the name must end in .json or .csv", path.string()));
+    }
+    return ending == ".json" ? toJson(result) : toCsv(result);
+}
+
+std::string summaryOf(const SearchResult& result) {
+    const std::optional<life::Rule> rule = ruleOf(result);
+    std::string text;
+    for (const auto& [code, count] : life::byFallingCount(result.census)) {
+        text += life::censusLine(code, count, rule ? life::nameOfObject(code, *rule) : "");
+        if (constexpr std::int64_t rare = 3;
+            isSearch(result) && count <= rare && result.samples.contains(code)) {
+            text.insert(text.size() - 1, fmt::format("  (soup {})", result.samples.at(code).front()));
+        }
+    }
+    text += fmt::format("{:>15}  in all", grouped(result.objects()));
+    if (!isSearch(result)) {
+        return text + (result.longest.empty()
+                           ? "\n"
+                           : fmt::format(", from generation {} on\n", grouped(result.longest.front().value)));
+    }
+    text += fmt::format(", from {} soups of {} in {}, in {:.1f} s\n", grouped(result.soups()),
+                        result.family.rule, result.family.symmetry, result.seconds);
+    if (!result.longest.empty() && !result.largest.empty()) {
+        text +=
+            fmt::format("Soup {} ran longest, for about {} generations. Soup {} left the most cells, {}.\n",
+                        result.longest.front().soup, grouped(result.longest.front().value),
+                        result.largest.front().soup, grouped(result.largest.front().value));
+    }
+    return text;
+}
+
+SearchResult readResult(const std::filesystem::path& path) {
+    return namingSource(path.string(), [&] {
+        std::ifstream input(path, std::ios::binary);
+        if (!input || is_directory(path)) {
+            throw Error("cannot open it: " + std::generic_category().message(input ? EISDIR : errno));
+        }
+        try {
+            return resultIn(Json::parse(input));
+        } catch (const Json::parse_error& error) {
+            throw Error(fmt::format(
+                "it is not whole JSON, at byte {}; only the .json results of searches can be read",
+                error.byte));
+        } catch (const Json::exception&) {
+            throw Error("it holds a number that is out of range");
+        }
+    });
+}
+
+} // namespace cellarium::soups

@@ -1,0 +1,183 @@
+#include "soups/search.hpp"
+
+#include "soups/soup_maker.hpp"
+#include "soups/soup_runner.hpp"
+
+#include <boost/locale/encoding_utf.hpp>
+#include <chrono>
+#include <fmt/core.h>
+#include <mutex>
+
+namespace cellarium::soups {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// One thread's part of a search.
+class Searcher {
+public:
+    Searcher(const SoupFamily& family, const Machine& machine)
+        : family_(family),
+          maker_(family.seed, family.symmetry),
+          runner_(life::Rule::parse(family.rule), machine) {}
+
+    /// Ends early after Cancel, or once it has taken long, with the soups that it has finished.
+    SearchResult run(SoupRange range, const Progress& progress) {
+        SearchResult result{family_};
+        tallies_.clear();
+        const Clock::time_point patience = Clock::now() + std::chrono::milliseconds(500);
+        std::int64_t soup = range.first;
+        try {
+            for (; soup < range.end && (soup == range.first || Clock::now() < patience); ++soup) {
+                progress.throwIfCancelled();
+                count(soup, runner_.run(maker_.pointsOf(soup), progress), result);
+            }
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the soups before it still count.
+        }
+        for (std::size_t id = 0; id < tallies_.size(); ++id) {
+            if (tallies_[id].count > 0) {
+                result.census[runner_.codes()[id]] = tallies_[id].count;
+                result.samples[runner_.codes()[id]] = std::move(tallies_[id].samples);
+            }
+        }
+        result.ranges.resize(soup > range.first ? 1 : 0, {range.first, soup});
+        return result;
+    }
+
+private:
+    struct Tally {
+        std::int64_t count = 0;
+        std::vector<std::int64_t> samples;
+    };
+
+    void count(std::int64_t soup, const SoupRunner::Ash& ash, SearchResult& result) {
+        tallies_.resize(runner_.codes().size());
+        for (const SoupRunner::ObjectId id : ash.objects) {
+            Tally& tally = tallies_[id];
+            if (tally.samples.size() < SearchResult::mostKept &&
+                (tally.count == 0 || tally.samples.back() != soup)) {
+                tally.samples.push_back(soup);
+            }
+            ++tally.count;
+        }
+        SearchResult::offer(result.longest, {soup, ash.lifespan});
+        SearchResult::offer(result.largest, {soup, ash.population});
+    }
+
+    const SoupFamily& family_;
+    SoupMaker maker_;
+    SoupRunner runner_;
+    std::vector<Tally> tallies_; ///< By ObjectId.
+};
+
+/// It tries the same soups for every seed and range, so that all parts of a search get the same verdict.
+void refuseExplosiveRule(const SoupFamily& family, const Machine& machine, const Progress& progress) {
+    constexpr int soupsTried = 8;
+    constexpr int explosionsRefused = 3;
+    SoupMaker maker("trial", family.symmetry);
+    SoupRunner runner(life::Rule::parse(family.rule), machine);
+    int explosions = 0;
+    for (int soup = 0; soup < soupsTried; ++soup) {
+        const auto& objects = runner.run(maker.pointsOf(soup), progress).objects;
+        explosions += !objects.empty() && runner.codes()[objects.front()].starts_with("zz_") ? 1 : 0;
+        if (explosions == explosionsRefused) {
+            throw LimitError(fmt::format(
+                "the rule {} is explosive: {} of {} trial soups grew without end, so it cannot be searched",
+                family.rule, explosions, soup + 1));
+        }
+    }
+}
+
+/// Hands out the soups that are still to do, and takes in the results.
+class SharedSearch {
+public:
+    SharedSearch(SearchResult& result, SoupRange range, int threads, Progress& progress,
+                 FunctionRef<void()> grown)
+        : result_(result),
+          todo_(result.missingFrom(range)),
+          total_(range.end - range.first),
+          left_(SearchResult{.ranges = todo_}.soups()),
+          threads_(threads),
+          progress_(progress),
+          grown_(grown) {}
+
+    /// Empty when there are none. They get fewer towards the end, so that all threads finish together.
+    SoupRange take() {
+        const std::scoped_lock lock(mutex_);
+        if (todo_.empty()) {
+            return {};
+        }
+        SoupRange& first = todo_.front();
+        const std::int64_t count = std::clamp<std::int64_t>(left_ / (4 * threads_), 1, 256);
+        const SoupRange taken{first.first, std::min(first.first + count, first.end)};
+        first.first = taken.end;
+        if (first.first == first.end) {
+            todo_.erase(todo_.begin());
+        }
+        return taken;
+    }
+
+    void finish(const SearchResult& part) {
+        const std::scoped_lock lock(mutex_);
+        result_.add(part);
+        const Clock::time_point now = Clock::now();
+        result_.seconds += std::chrono::duration<double>(now - std::exchange(counted_, now)).count();
+        left_ -= part.soups();
+        progress_.report(1 - static_cast<double>(left_) / static_cast<double>(total_));
+        grown_();
+    }
+
+private:
+    std::mutex mutex_; ///< Guards all below.
+    SearchResult& result_;
+    std::vector<SoupRange> todo_;
+    std::int64_t total_;
+    std::int64_t left_; ///< Not yet finished.
+    std::int64_t threads_;
+    Clock::time_point counted_ = Clock::now(); ///< The result's seconds reach up to here.
+    Progress& progress_;
+    FunctionRef<void()> grown_;
+};
+
+} // namespace
+
+SoupFamily familyOf(const std::string& seed, std::string_view rule, std::string_view symmetry) {
+    if (boost::locale::conv::utf_to_utf<char>(seed) != seed) {
+        throw SettingError("the seed must be UTF-8 text");
+    }
+    try {
+        const life::Rule parsed = life::Rule::parse(rule);
+        const life::ListRule trial(parsed);
+        return {seed, parsed.toString(), SoupMaker(seed, symmetry).symmetry()};
+    } catch (const Error& error) {
+        throw SettingError(error.what());
+    }
+}
+
+void search(SearchResult& result, SoupRange range, const Machine& machine, Progress& progress,
+            FunctionRef<void()> grown) {
+    const SoupFamily family = result.family;
+    SharedSearch shared(result, range, machine.workers.count(), progress, grown);
+    Progress running = progress.quietPart(); // A thread that fails stops the others through this.
+    try {
+        refuseExplosiveRule(family, machine, running);
+    } catch (const Cancelled&) {
+        return;
+    }
+    machine.workers.forEach(machine.workers.count(), [&](std::size_t, int) {
+        try {
+            Searcher searcher(family, machine);
+            for (SoupRange own = shared.take(); own.first < own.end && !running.cancelled();) {
+                const SearchResult part = searcher.run(own, running);
+                shared.finish(part);
+                own.first += part.soups();
+                own = own.first < own.end ? own : shared.take();
+            }
+        } catch (...) {
+            running.cancel();
+            throw;
+        }
+    });
+}
+
+} // namespace cellarium::soups

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "soups/search_result.hpp"
+
+namespace cellarium::soups {
+
+/// In its usual spelling. Throws a SettingError for a wrong symmetry, a seed that is not text, or a rule
+/// without a census.
+SoupFamily familyOf(const std::string& seed, std::string_view rule, std::string_view symmetry);
+
+/// Adds the soups of the range that the result lacks, on all of the machine's threads.
+///
+/// The result grows by a few hundred soups at a time, and `grown` is called after each, on any thread but
+/// never twice at once. After Cancel it returns, and after an Error it throws, with a result that is whole. A
+/// rule in which soups explode is a LimitError, before any is added.
+void search(SearchResult& result, SoupRange range, const Machine& machine, Progress& progress,
+            FunctionRef<void()> grown);
+
+} // namespace cellarium::soups

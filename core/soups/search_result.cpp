@@ -1,0 +1,99 @@
+#include "soups/search_result.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace cellarium::soups {
+namespace {
+
+void requireSameFamily(const SoupFamily& own, const SoupFamily& other) {
+    for (const auto& [name, part] : {std::pair{"seed", &SoupFamily::seed},
+                                     {"rule", &SoupFamily::rule},
+                                     {"symmetry", &SoupFamily::symmetry}}) {
+        if (own.*part != other.*part) {
+            throw Error(fmt::format("its {} is {}, but that of the results before it is {}", name,
+                                    excerpt(other.*part), excerpt(own.*part)));
+        }
+    }
+}
+
+std::vector<SoupRange> joined(const std::vector<SoupRange>& a, const std::vector<SoupRange>& b) {
+    std::vector<SoupRange> sorted;
+    std::ranges::merge(a, b, std::back_inserter(sorted), {}, &SoupRange::first, &SoupRange::first);
+    std::vector<SoupRange> all;
+    for (const SoupRange range : sorted) {
+        if (all.empty() || range.first > all.back().end) {
+            all.push_back(range);
+        } else if (range.first == all.back().end) {
+            all.back().end = range.end;
+        } else {
+            throw Error(fmt::format("it overlaps the results before it: {} would count twice",
+                                    SoupRange{range.first, std::min(range.end, all.back().end)}.toString()));
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+std::string SoupRange::toString() const {
+    return end == first + 1 ? "soup " + grouped(first)
+                            : fmt::format("soups {} to {}", grouped(first), grouped(end - 1));
+}
+
+void SearchResult::offer(std::vector<Record>& records, Record record) {
+    const auto rank = [](const Record& each) { return std::pair(-each.value, each.soup); };
+    if (record.value > 0 && (records.size() < mostKept || rank(record) < rank(records.back()))) {
+        records.insert(std::ranges::upper_bound(records, rank(record), {}, rank), record);
+        records.resize(std::min(records.size(), mostKept));
+    }
+}
+
+std::int64_t SearchResult::soups() const {
+    std::int64_t count = 0;
+    for (const SoupRange range : ranges) {
+        count += range.end - range.first;
+    }
+    return count;
+}
+
+std::int64_t SearchResult::objects() const {
+    return life::objectCount(census);
+}
+
+std::vector<SoupRange> SearchResult::missingFrom(SoupRange range) const {
+    std::vector<SoupRange> missing;
+    for (const SoupRange done : ranges) {
+        if (std::min(done.first, range.end) > range.first) {
+            missing.push_back({range.first, std::min(done.first, range.end)});
+        }
+        range.first = std::max(range.first, done.end);
+    }
+    if (range.first < range.end) {
+        missing.push_back(range);
+    }
+    return missing;
+}
+
+void SearchResult::add(const SearchResult& other) {
+    requireSameFamily(family, other.family);
+    ranges = joined(ranges, other.ranges);
+    for (const auto& [code, count] : other.census) {
+        census[code] += count;
+    }
+    for (const auto& [code, more] : other.samples) {
+        std::vector<std::int64_t>& kept = samples[code];
+        kept.insert(kept.end(), more.begin(), more.end());
+        std::ranges::sort(kept);
+        kept.resize(std::min(kept.size(), mostKept));
+    }
+    for (const auto records : {&SearchResult::longest, &SearchResult::largest}) {
+        for (const Record record : other.*records) {
+            offer(this->*records, record);
+        }
+    }
+    seconds += other.seconds;
+}
+
+} // namespace cellarium::soups

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "life/analysis/fate.hpp"
+
+namespace cellarium::soups {
+
+/// Which soups a search runs. Each part is in its usual spelling.
+struct SoupFamily {
+    std::string seed;
+    std::string rule;
+    std::string symmetry;
+    bool operator==(const SoupFamily&) const = default;
+};
+
+/// The soups from `first` up to, but not including, `end`.
+struct SoupRange {
+    /// Soup numbers lie below this, so that every reader of JSON gets them right.
+    static constexpr std::int64_t limit = std::int64_t{1} << 53;
+
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+    bool operator==(const SoupRange&) const = default;
+
+    /// "soups 100 to 199"
+    [[nodiscard]] std::string toString() const;
+};
+
+/// What some soups of one family have left. Apart from the seconds, it does not depend on how they were split
+/// up, or on the order in which the parts were added.
+struct SearchResult {
+    /// Of the samples of each object, and of each kind of record.
+    static constexpr std::size_t mostKept = 10;
+
+    struct Record {
+        std::int64_t soup;
+        std::int64_t value;
+        bool operator==(const Record&) const = default;
+    };
+    /// Keeps the greatest values, and of equal ones the first soups. It drops a value of 0.
+    static void offer(std::vector<Record>& records, Record record);
+
+    SoupFamily family;
+    std::vector<SoupRange> ranges; ///< In order. No two touch.
+    life::Census census;
+    std::map<std::string, std::vector<std::int64_t>> samples; ///< For each object, its first soups.
+    std::vector<Record> longest;                              ///< In generations.
+    std::vector<Record> largest;                              ///< In cells of ash.
+    double seconds = 0;
+
+    [[nodiscard]] std::int64_t soups() const;
+    [[nodiscard]] std::int64_t objects() const;
+    /// The parts of a range that it lacks.
+    [[nodiscard]] std::vector<SoupRange> missingFrom(SoupRange range) const;
+
+    /// Throws an Error, and changes nothing, if the other is of another family or has one of the same soups.
+    void add(const SearchResult& other);
+};
+
+} // namespace cellarium::soups

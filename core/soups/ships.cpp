@@ -1,0 +1,179 @@
+#include "soups/ships.hpp"
+
+#include "base/hash.hpp"
+
+namespace cellarium::soups {
+namespace {
+
+/// Cells with this many empty ones between them share no neighbour.
+constexpr int independentGap = 2;
+/// Cells that are this far away cannot come nearer than that within a step.
+constexpr int clearance = generationsPerStep + independentGap;
+
+/// The columns or rows between two rectangles, whichever are more. It is negative if they overlap.
+std::int64_t gapBetween(const Rect& a, const Rect& b) {
+    return std::max({a.x - b.right(), b.x - a.right(), a.y - b.bottom(), b.y - a.bottom()});
+}
+
+std::int64_t speedOf(Point move) {
+    return std::max(std::abs(move.x), std::abs(move.y));
+}
+
+/// Whether `a`, which moves by `move` as seen from `b`, is clear of it on an axis along which it never comes
+/// closer.
+bool staysClear(const Rect& a, Point move, const Rect& b) {
+    return (move.x >= 0 && a.x - b.right() >= independentGap) ||
+           (move.x <= 0 && b.x - a.right() >= independentGap) ||
+           (move.y >= 0 && a.y - b.bottom() >= independentGap) ||
+           (move.y <= 0 && b.y - a.bottom() >= independentGap);
+}
+
+Patch patchOf(const Ships::Ship& ship, std::int64_t step) {
+    const Point corner = ship.cornerAt(step);
+    return {static_cast<int>(corner.x), static_cast<int>(corner.y), ship.kind->bits};
+}
+
+} // namespace
+
+Rect Ships::Ship::reachAt(std::int64_t step) const {
+    const Point corner = cornerAt(step);
+    return {corner.x + kind->reach.x, corner.y + kind->reach.y, kind->reach.width, kind->reach.height};
+}
+
+void Ships::clear() {
+    ships_.clear();
+    nextCheck_ = INT64_MAX;
+}
+
+CellList Ships::cellsAt(std::int64_t step) const {
+    CellList cells;
+    for (const Ship& ship : ships_) {
+        std::ranges::copy(cellsOfBits(ship.kind->bits, ship.cornerAt(step)), std::back_inserter(cells));
+    }
+    life::sortCells(cells);
+    return cells;
+}
+
+const Ships::Kind* Ships::kindOf(std::uint64_t bits) {
+    std::uint64_t& other = others_[scramble(bits) % others_.size()];
+    if (other == bits) {
+        return nullptr;
+    }
+    if (const auto known = kinds_.find(bits); known != kinds_.end()) {
+        return &known->second;
+    }
+    const CellList first = cellsOfBits(bits, {});
+    CellList cells = first;
+    Rect reach = life::boundsOf(first);
+    for (int time = 0; time < generationsPerStep; ++time) {
+        cells = separator_.rule().next(cells, time);
+        reach = reach.united(life::boundsOf(cells));
+    }
+    const std::optional<Point> move = life::shiftBetween(first, cells);
+    if (!move || move == Point()) {
+        other = bits;
+        return nullptr;
+    }
+    Kind kind{bits, *move, reach};
+    // The long span keeps the parts of a flotilla together, for the separator to judge.
+    for (const life::FoundObject& object :
+         separator_.objectsIn(first, 2 * generationsPerStep, generationsPerStep, Progress())) {
+        kind.codes.push_back(object.code);
+    }
+    return &kinds_.emplace(bits, std::move(kind)).first->second;
+}
+
+void Ships::takeOut(Field::Where where, std::int64_t step) {
+    field_.forEachSmallCluster(where, [&](const Patch& patch) {
+        if (const Kind* kind = kindOf(patch.even)) {
+            field_.toggle(patch);
+            ships_.push_back({kind, {patch.x - step * kind->move.x, patch.y - step * kind->move.y}, step});
+            nextCheck_ = step;
+        }
+    });
+}
+
+bool Ships::convoyFliesFreely(Point move, std::int64_t step) const {
+    CellList first;
+    for (const Ship& ship : ships_) {
+        if (ship.kind->move == move) {
+            std::ranges::copy(cellsOfBits(ship.kind->bits, ship.cornerAt(step)), std::back_inserter(first));
+        }
+    }
+    life::sortCells(first);
+    CellList cells = first;
+    for (int time = 0; time < generationsPerStep; ++time) {
+        cells = separator_.rule().next(cells, time);
+    }
+    return life::shiftBetween(first, cells) == move;
+}
+
+std::int64_t Ships::safeStepsOf(const Ship& ship, std::int64_t step, const Rect& activity) const {
+    const Rect reach = ship.reachAt(step);
+    const Point move = ship.kind->move;
+    std::int64_t steps = 1;
+    if (const std::int64_t gap = gapBetween(reach, activity); gap >= clearance) {
+        steps += (gap - clearance) / (generationsPerStep + speedOf(move));
+    } else if (!field_.isEmpty({reach.x - clearance, reach.y - clearance, reach.width + 2 * clearance,
+                                reach.height + 2 * clearance})) {
+        return 0;
+    }
+    for (const Ship& other : ships_) {
+        const Point closing = move - other.kind->move;
+        if (&other == &ship || staysClear(reach, closing, other.reachAt(step))) {
+            continue;
+        }
+        const std::int64_t gap = gapBetween(reach, other.reachAt(step));
+        if (closing == Point() ? ship.hasJustLeft && !convoyFliesFreely(move, step) : gap < independentGap) {
+            return 0;
+        }
+        steps = closing == Point() ? steps : std::min(steps, 1 + (gap - independentGap) / speedOf(closing));
+    }
+    return steps;
+}
+
+bool Ships::check(std::int64_t step) {
+    Rect activity = field_.boundsOfActivity();
+    for (std::size_t i = 0; i < ships_.size();) {
+        Ship& ship = ships_[i++];
+        if (ship.safeUntil > step || (ship.safeUntil = step + safeStepsOf(ship, step, activity)) > step) {
+            continue;
+        }
+        if (!ship.hasJustLeft && !Field::room.contains(ship.reachAt(step))) {
+            return false;
+        }
+        field_.toggle(patchOf(ship, step));
+        if (!ship.hasJustLeft) {
+            field_.wake(ship.reachAt(step));
+            activity = field_.boundsOfActivity();
+        }
+        ships_.erase(ships_.begin() + static_cast<std::ptrdiff_t>(i - 1));
+        for (Ship& other : ships_) { // The field has cells where they have not reckoned with any.
+            other.safeUntil = step;
+        }
+        i = 0;
+    }
+    nextCheck_ = INT64_MAX;
+    for (Ship& ship : ships_) {
+        if (std::exchange(ship.hasJustLeft, false)) {
+            const Point corner = ship.cornerAt(step);
+            field_.wake(Rect{corner.x, corner.y, 8, 8}.intersected(ship.reachAt(step)));
+        }
+        nextCheck_ = std::min(nextCheck_, ship.safeUntil);
+    }
+    return true;
+}
+
+bool Ships::haveEscaped(std::int64_t step) const {
+    const Rect activity = ships_.empty() ? Rect() : field_.boundsOfActivity();
+    return std::ranges::all_of(ships_, [&](const Ship& ship) {
+        const Rect reach = ship.reachAt(step);
+        return staysClear(reach, ship.kind->move, activity) &&
+               std::ranges::all_of(ships_, [&](const Ship& other) {
+                   return other.kind->move == ship.kind->move ||
+                          staysClear(reach, ship.kind->move - other.kind->move, other.reachAt(step));
+               });
+    });
+}
+
+} // namespace cellarium::soups

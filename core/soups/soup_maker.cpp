@@ -1,0 +1,132 @@
+#include "soups/soup_maker.hpp"
+
+#include "base/text.hpp"
+#include "life/analysis/digests.hpp"
+
+#include <fmt/ranges.h>
+
+namespace cellarium::soups {
+
+struct Symmetry {
+    enum class Group { None, HalfTurn, Mirror, Diagonal, QuarterTurn, TwoMirrors, TwoDiagonals, Full };
+
+    const char* name;
+    Group group;
+    Point centre;   ///< The mirror images of x and y are -centre.x - x and -centre.y - y.
+    int width = 16; ///< Of the digest's rows.
+};
+
+namespace {
+
+using enum Symmetry::Group;
+
+constexpr Symmetry symmetryTable[] = {
+    {"C1", None},
+    {"8x32", None, {}, 32},
+    {"4x64", None, {}, 64},
+    {"2x128", None, {}, 128},
+    {"1x256", None, {}, 256},
+    {"C2_1", HalfTurn},
+    {"C2_2", HalfTurn, {1, 0}},
+    {"C2_4", HalfTurn, {1, 1}},
+    {"C4_1", QuarterTurn},
+    {"C4_4", QuarterTurn, {1, 1}},
+    {"D2_+1", Mirror},
+    {"D2_+2", Mirror, {0, 1}},
+    {"D2_x", Diagonal},
+    {"D4_+1", TwoMirrors},
+    {"D4_+2", TwoMirrors, {1, 0}},
+    {"D4_+4", TwoMirrors, {1, 1}},
+    {"D4_x1", TwoDiagonals},
+    {"D4_x4", TwoDiagonals, {1, 1}},
+    {"D8_1", Full},
+    {"D8_4", Full, {1, 1}},
+};
+
+} // namespace
+
+std::vector<std::string> SoupMaker::symmetries() {
+    std::vector<std::string> names(std::size(symmetryTable));
+    std::ranges::transform(symmetryTable, names.begin(), &Symmetry::name);
+    return names;
+}
+
+SoupMaker::SoupMaker(std::string seed, std::string_view symmetry) : seed_(std::move(seed)) {
+    const std::string typed = lowerCase(trimmed(symmetry));
+    doublings_ = static_cast<int>(
+        std::min<std::size_t>(typed.find_first_not_of('i'), std::min<std::size_t>(typed.size(), 3)));
+    symmetry_ = std::ranges::find(symmetryTable, typed.substr(doublings_),
+                                  [](const Symmetry& each) { return lowerCase(each.name); });
+    if (symmetry_ == std::end(symmetryTable)) {
+        throw SettingError(fmt::format("the symmetry must be one of {}, perhaps after up to three i, not {}",
+                                       fmt::join(symmetries(), ", "), excerpt(symmetry)));
+    }
+}
+
+std::string SoupMaker::symmetry() const {
+    return std::string(doublings_, 'i') + symmetry_->name;
+}
+
+void SoupMaker::add(Point cell) {
+    const Point centre = symmetry_->centre;
+    const auto mirrorX = [centre](Point p) { return Point{-centre.x - p.x, p.y}; };
+    const auto mirrorY = [centre](Point p) { return Point{p.x, -centre.y - p.y}; };
+    const auto halfTurns = [&](Point p) { points_.insert(points_.end(), {p, mirrorX(mirrorY(p))}); };
+    const Point swapped{cell.y, cell.x};
+    const Symmetry::Group group = symmetry_->group;
+    if (group == None) {
+        points_.push_back(cell);
+    } else if (group == HalfTurn) { // apgsearch 5 has changed C2_2, except for seeds that begin with l_.
+        halfTurns(centre.x != centre.y && !seed_.starts_with("l_") ? swapped : cell);
+    } else if (group == Mirror) {
+        points_.insert(points_.end(), {cell, mirrorY(cell)});
+    } else if (group == QuarterTurn || group == TwoMirrors) {
+        halfTurns(cell);
+        halfTurns(mirrorX(group == QuarterTurn ? swapped : cell));
+    } else {
+        // The half with x >= y is mirrored in the diagonal. TwoDiagonals takes the other half too, for the
+        // other two quarters.
+        for (const Point p : {cell, swapped}) {
+            if (cell.x >= cell.y && group == Diagonal) {
+                points_.push_back(p);
+            } else if (cell.x >= cell.y) {
+                halfTurns(p);
+            }
+            if (group == Full ? cell.x >= cell.y : group == TwoDiagonals && cell.x <= cell.y) {
+                halfTurns(mirrorX(p));
+            }
+        }
+    }
+}
+
+const std::vector<Point>& SoupMaker::pointsOf(std::int64_t soup) {
+    points_.clear();
+    const auto digest = life::sha256Of(seed_ + std::to_string(soup));
+    const int widthBits = std::countr_zero(static_cast<unsigned>(symmetry_->width));
+    for (int word = 0; word < 4; ++word) {
+        std::uint64_t bits = 0; // The first cell is the top bit.
+        for (int byte = 0; byte < 8; ++byte) {
+            bits = bits << 8 | digest[8 * word + byte];
+        }
+        for (; bits != 0; bits &= bits - 1) {
+            const int cell = 64 * word + 63 - std::countr_zero(bits);
+            add({cell & (symmetry_->width - 1), cell >> widthBits});
+        }
+    }
+    for (int doubling = 0; doubling < doublings_; ++doubling) {
+        for (const Point cell : std::exchange(points_, {})) {
+            const Point corner = cell + cell;
+            points_.insert(points_.end(),
+                           {corner, corner + Point{1, 0}, corner + Point{0, 1}, corner + Point{1, 1}});
+        }
+    }
+    return points_;
+}
+
+CellList SoupMaker::cellsOf(std::int64_t soup) {
+    CellList cells = pointsOf(soup);
+    life::sortCells(cells);
+    return cells;
+}
+
+} // namespace cellarium::soups

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "life/analysis/fate.hpp"
+#include "soups/ships.hpp"
+
+namespace cellarium::soups {
+
+/// Runs one soup after another, on one thread, and says what each leaves.
+///
+/// Nearly all soups settle in the Field into objects of period 1 or 2, whose codes are looked up by their
+/// bits. Other ash goes to the Separator. A soup that outgrows the field, or never repeats in it, is handed
+/// to life::fateOf.
+class SoupRunner {
+public:
+    /// An index into codes().
+    using ObjectId = std::uint32_t;
+
+    struct Ash {
+        std::vector<ObjectId> objects; ///< One entry for each.
+        std::int64_t lifespan = 0;     ///< By then it had settled, and its ships were clear of the rest.
+        std::int64_t population = 0;
+    };
+
+    /// Throws a SettingError for a rule that has no census.
+    SoupRunner(life::Rule rule, const Machine& machine);
+
+    /// Valid until the next call. Throws a LimitError or Cancelled.
+    const Ash& run(std::span<const Point> soup, const Progress& progress);
+    /// Of all objects that it has met.
+    [[nodiscard]] const std::vector<std::string>& codes() const { return codes_; }
+
+private:
+    enum class Ending { Sleeps, Repeats, Escapes };
+    struct KnownIsland {
+        std::uint64_t even = 0;
+        std::uint64_t odd = 0;
+        std::optional<ObjectId> object; ///< Empty if it does not keep its two phases alone.
+    };
+
+    /// Leaves step_ and the lifespan at where it has ended.
+    Ending stepUntilSettled(const Progress& progress);
+    /// False if the soup has outgrown the field.
+    bool lookAfterShips();
+    void countSleepingField(const Progress& progress);
+    /// False if some cells do not repeat.
+    bool countCells(const CellList& cells, std::int64_t period, const Progress& progress);
+    void countByFate(const CellList& cells, const Progress& progress);
+    std::optional<ObjectId> objectOf(const Patch& island);
+    ObjectId idOf(const std::string& code);
+
+    life::Rule rule_;
+    Machine machine_;
+    Booking booking_;
+    life::Separator separator_;
+    Field field_;
+    Ships ships_;
+    std::int64_t step_ = 0; ///< Of the field.
+    Ash ash_;
+    std::vector<Patch> islands_;
+    std::vector<KnownIsland> known_ =
+        std::vector<KnownIsland>(1 << 12); ///< Each in the place that its hash picks.
+    std::vector<std::string> codes_;
+    std::unordered_map<std::string, ObjectId> ids_;
+};
+
+} // namespace cellarium::soups
