@@ -31,28 +31,32 @@ CellList cellsOfBits(std::uint64_t bits, Point corner) {
     return cells;
 }
 
-Field::Field(const life::Rule& rule, simd::Isa isa)
-    : kernels_(simd::kernelsFor<FieldKernels>(isa)), stencils_(rule.stencilsFrom(0)) {}
+Field::Field(Fields& fields, int index)
+    : kernels_(fields.kernels_),
+      planes_(*fields.planes_),
+      firstStrip_(index / 3 * 64 + index % 3 * stripCount),
+      even_(planes_.even + firstStrip_),
+      awake_(planes_.awake + firstStrip_),
+      touched_(planes_.touched + firstStrip_) {}
 
 void Field::clear() {
-    FieldPlanes& planes = *planes_;
-    for (int strip = 0; strip < stripCount; ++strip) {
-        if (const std::uint64_t units = planes.touched[strip] | planes.awake[strip]; units != 0) {
+    for (int strip = firstStrip_; strip < firstStrip_ + stripCount; ++strip) {
+        if (const std::uint64_t units = planes_.touched[strip] | planes_.awake[strip]; units != 0) {
             const int top = unitRows * std::countr_zero(units);
             const int bottom = fieldRows - unitRows * std::countl_zero(units);
-            std::fill(&planes.even[strip][0] + top, &planes.even[strip][0] + bottom, 0);
-            std::fill(&planes.odd[strip][0] + top, &planes.odd[strip][0] + bottom, 0);
-            planes.touched[strip] = planes.awake[strip] = 0;
+            std::fill(&planes_.even[strip][top], &planes_.even[strip][bottom], 0);
+            std::fill(&planes_.odd[strip][top], &planes_.odd[strip][bottom], 0);
+            planes_.touched[strip] = planes_.awake[strip] = 0;
         }
     }
-    planes.awakeStrips = 0;
+    planes_.awakeStrips[firstStrip_ / 64] ^= awakeStrips() << firstStrip_ % 64;
 }
 
 void Field::add(std::span<const Point> points, Point offset, const Rect& bounds) {
     CELLARIUM_ASSERT(room.contains(bounds));
     for (const Point point : points) {
         const auto x = static_cast<unsigned>(point.x + offset.x);
-        planes_->even[x / stripWidth][point.y + offset.y] |= 4U << x % stripWidth;
+        even_[x / stripWidth][point.y + offset.y] |= 4U << x % stripWidth;
     }
     wake(bounds);
 }
@@ -61,24 +65,24 @@ void Field::toggle(const Patch& patch) {
     const int strip = patch.x / stripWidth;
     for (int row = 0; row < 8; ++row) {
         const std::uint64_t cells = (patch.even >> 8 * row & 0xff) << patch.x % stripWidth;
-        planes_->even[strip][patch.y + row] ^= static_cast<std::uint32_t>(cells << 2) & ownBits;
-        planes_->even[strip + 1][patch.y + row] ^= static_cast<std::uint32_t>(cells >> stripWidth << 2);
+        even_[strip][patch.y + row] ^= static_cast<std::uint32_t>(cells << 2) & ownBits;
+        even_[strip + 1][patch.y + row] ^= static_cast<std::uint32_t>(cells >> stripWidth << 2);
     }
 }
 
 void Field::wake(const Rect& changed) {
     for (auto strip = (changed.x - 2) / stripWidth; strip <= (changed.right() + 1) / stripWidth; ++strip) {
-        planes_->awake[strip] |= bitsBetween((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
-        planes_->awakeStrips |= 1U << strip;
+        awake_[strip] |= bitsBetween((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
+        planes_.awakeStrips[firstStrip_ / 64] |= std::uint64_t{1} << (firstStrip_ % 64 + strip);
     }
 }
 
 bool Field::hasCellsOutsideRoom() const {
     bool found = false;
     forEachBit(
-        planes_->awakeStrips,
+        awakeStrips(),
         [&](int strip) { // A cell that has just got there is in a unit that has been awake.
-            const std::uint64_t active = planes_->awake[strip] | planes_->touched[strip];
+            const std::uint64_t active = awake_[strip] | touched_[strip];
             forEachBit((stripsOfRoom >> strip & 1) != 0 ? active & ~unitsOfRoom : active, [&](int unit) {
                 found = found || !isEmpty({stripWidth * strip, unitRows * unit, stripWidth, unitRows});
             });
@@ -88,7 +92,7 @@ bool Field::hasCellsOutsideRoom() const {
 
 std::uint64_t Field::hashOfActivity() const {
     std::uint64_t hash = 0;
-    forEachBit(planes_->awakeStrips, [&](int strip) { hash += scramble(planes_->awake[strip] + strip); });
+    forEachBit(awakeStrips(), [&](int strip) { hash += scramble(awake_[strip] + strip); });
     return hash;
 }
 
@@ -96,7 +100,7 @@ Rect Field::boundsOfActivity() const {
     std::uint64_t units = 0;
     std::uint32_t strips = 0;
     for (int strip = 0; strip < stripCount; ++strip) {
-        const std::uint64_t own = planes_->touched[strip] | planes_->awake[strip];
+        const std::uint64_t own = touched_[strip] | awake_[strip];
         units |= own;
         strips |= own != 0 ? 1U << strip : 0;
     }
@@ -112,7 +116,7 @@ bool Field::isEmpty(const Rect& area) const {
     for (auto strip = part.x / stripWidth; !part.empty() && strip * stripWidth < part.right(); ++strip) {
         std::uint32_t live = 0;
         for (auto y = part.y; y < part.bottom(); ++y) {
-            live |= planes_->even[strip][y];
+            live |= even_[strip][y];
         }
         const std::int64_t left = strip * stripWidth;
         if ((live >> 2 & bitsBetween(std::max(part.x, left) - left,
@@ -126,9 +130,9 @@ bool Field::isEmpty(const Rect& area) const {
 CellList Field::cells() const {
     CellList cells;
     for (int strip = 0; strip < stripCount; ++strip) {
-        forEachBit(planes_->touched[strip] | planes_->awake[strip], [&](int unit) {
+        forEachBit(touched_[strip] | awake_[strip], [&](int unit) {
             for (int y = unitRows * unit; y < unitRows * (unit + 1); ++y) {
-                forEachBit(planes_->even[strip][y] & ownBits,
+                forEachBit(even_[strip][y] & ownBits,
                            [&](int bit) { cells.push_back({stripWidth * strip + bit - 2, y}); });
             }
         });
@@ -140,10 +144,11 @@ CellList Field::cells() const {
 void Field::forEachSmallClusterIn(int strip, int top, int bottom, Where where,
                                   FunctionRef<void(const Patch&)> visit) {
     for (int y = top; y < bottom; ++y) {
-        const std::uint32_t& row = planes_->even[strip][y];
+        const std::uint32_t& row = even_[strip][y];
         for (std::uint32_t left = row & ownBits; left != 0; left &= (left - 1) & row) {
-            if (Patch patch{};
-                kernels_.clusterAt(*planes_, stripWidth * strip + std::countr_zero(left) - 2, y, patch)) {
+            if (Patch patch{}; kernels_.clusterAt(
+                    planes_, stripWidth * (firstStrip_ + strip) + std::countr_zero(left) - 2, y, patch)) {
+                patch.x -= stripWidth * firstStrip_;
                 visit(patch);
             }
             if (where == Where::LoneActivity) {
@@ -154,11 +159,10 @@ void Field::forEachSmallClusterIn(int strip, int top, int bottom, Where where,
 }
 
 void Field::forEachSmallCluster(Where where, FunctionRef<void(const Patch&)> visit) {
-    const std::uint64_t* awake = planes_->awake;
-    forEachBit(planes_->awakeStrips & bitsBetween(1, stripCount - 2), [&](int strip) {
-        const std::uint64_t near = awake[strip - 1] | awake[strip] | awake[strip + 1];
+    forEachBit(awakeStrips() & bitsBetween(1, stripCount - 2), [&](int strip) {
+        const std::uint64_t near = awake_[strip - 1] | awake_[strip] | awake_[strip + 1];
         const std::uint64_t amid = near & near << 1 & near >> 1; // With one awake both above and below.
-        std::uint64_t units = awake[strip] & bitsBetween(1, 62);
+        std::uint64_t units = awake_[strip] & bitsBetween(1, 62);
         units &= where == Where::LoneActivity ? ~(amid | amid << 1 | amid >> 1) : units;
         while (units != 0) {
             const int first = std::countr_zero(units);
@@ -173,8 +177,11 @@ bool Field::takeIslands(std::vector<Patch>& islands) {
     constexpr int mostIslands = 1024;
     std::array<Patch, mostIslands> taken; // NOLINT(*-member-init): it is large, and only written to.
     bool complete = false;
-    islands.assign(taken.begin(),
-                   taken.begin() + kernels_.takeIslands(*planes_, taken.data(), mostIslands, complete));
+    islands.assign(taken.begin(), taken.begin() + kernels_.takeIslands(planes_, firstStrip_, taken.data(),
+                                                                       mostIslands, complete));
+    for (Patch& island : islands) {
+        island.x -= stripWidth * firstStrip_;
+    }
     return complete;
 }
 

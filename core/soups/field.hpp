@@ -10,7 +10,25 @@ using life::CellList;
 /// The cells of Patch::even or Patch::odd, with bit 0 at `corner`.
 CellList cellsOfBits(std::uint64_t bits, Point corner);
 
-/// A field of 672 × 512 cells, which steps only where something changes: see field_kernels.hpp. Its cells
+/// The memory of all fields, and their step.
+class Fields {
+public:
+    /// The rule must outlive it.
+    Fields(const life::Rule& rule, simd::Isa isa)
+        : kernels_(simd::kernelsFor<FieldKernels>(isa)), stencils_(rule.stencilsFrom(0)) {}
+
+    /// Takes generationsPerStep generations. No field may have a cell outside its room.
+    void step() { kernels_.step(*planes_, stencils_); }
+
+private:
+    friend class Field;
+
+    const FieldKernels& kernels_;
+    life::Stencils stencils_;
+    std::unique_ptr<FieldPlanes> planes_ = std::make_unique<FieldPlanes>();
+};
+
+/// A field of 588 × 512 cells, which steps only where something changes: see field_kernels.hpp. Its cells
 /// count from (0, 0) at the top left.
 class Field {
 public:
@@ -18,8 +36,8 @@ public:
     static constexpr Rect room{2 * stripWidth, 3 * unitRows, (stripCount - 4) * stripWidth,
                                fieldRows - 6 * unitRows};
 
-    /// The rule must outlive it.
-    Field(const life::Rule& rule, simd::Isa isa);
+    /// One of the fieldCount fields.
+    Field(Fields& fields, int index);
 
     void clear();
     /// Makes the points live, moved by `offset`. They must then lie in `bounds`, and that in the room.
@@ -28,10 +46,8 @@ public:
     void toggle(const Patch& patch);
     void wake(const Rect& changed);
 
-    /// Takes generationsPerStep generations. There must be no cell outside the room.
-    void step() { kernels_.step(*planes_, stencils_); }
     /// Whether the field has period 1 or 2.
-    [[nodiscard]] bool sleeps() const { return planes_->awakeStrips == 0; }
+    [[nodiscard]] bool sleeps() const { return awakeStrips() == 0; }
     [[nodiscard]] bool hasCellsOutsideRoom() const;
     /// The same for a field that goes through the same states.
     [[nodiscard]] std::uint64_t hashOfActivity() const;
@@ -52,12 +68,21 @@ public:
     bool takeIslands(std::vector<Patch>& islands);
 
 private:
+    static_assert(3 * stripCount <= 64, "Three fields share a word of FieldPlanes::awakeStrips.");
+
+    [[nodiscard]] std::uint64_t awakeStrips() const {
+        return planes_.awakeStrips[firstStrip_ / 64] >> firstStrip_ % 64 & ((1U << stripCount) - 1);
+    }
     void forEachSmallClusterIn(int strip, int top, int bottom, Where where,
                                FunctionRef<void(const Patch&)> visit);
 
     const FieldKernels& kernels_;
-    life::Stencils stencils_;
-    std::unique_ptr<FieldPlanes> planes_ = std::make_unique<FieldPlanes>();
+    FieldPlanes& planes_;
+    int firstStrip_;
+    // The field's own part of the planes.
+    std::uint32_t (*even_)[stripStride];
+    std::uint64_t* awake_;
+    std::uint64_t* touched_;
 };
 
 } // namespace cellarium::soups

@@ -97,66 +97,84 @@ struct WakeTable {
 };
 constexpr WakeTable wakeTable;
 
-/// Lists the units that are awake, each as 64·strip + unit, and puts them to sleep.
-[[gnu::always_inline]] inline int takeAwake(FieldPlanes& field, std::uint32_t* list) {
+/// A unit is known by 64·strip + unit.
+using UnitList = std::uint16_t[64 * allStrips + 8];
+
+[[gnu::always_inline]] inline std::size_t firstRowOf(std::size_t unit) {
+    return unitRows * unit + (stripStride - fieldRows) * (unit / 64);
+}
+
+/// Lists the units that are awake, and puts them to sleep.
+[[gnu::always_inline]] inline int takeAwake(FieldPlanes& field, std::uint16_t* list) {
     int count = 0;
-    for (std::uint32_t strips = field.awakeStrips; strips != 0; strips &= strips - 1) {
-        const int strip = __builtin_ctz(strips);
-        std::uint64_t units = field.awake[strip];
-        field.awake[strip] = 0;
-        field.touched[strip] |= units;
-        std::uint32_t* entry = list + count;
-        count += __builtin_popcountll(units);
-        do { // Writing too many entries costs less than a branch that cannot be foreseen.
+    for (int word = 0; word < allStrips / 64; ++word) {
+        for (std::uint64_t strips = field.awakeStrips[word]; strips != 0; strips &= strips - 1) {
+            const int strip = 64 * word + __builtin_ctzll(strips);
+            std::uint64_t units = field.awake[strip];
+            field.awake[strip] = 0;
+            field.touched[strip] |= units;
+            std::uint16_t* entry = list + count;
+            count += __builtin_popcountll(units);
+            do { // Writing too many entries costs less than a branch that cannot be foreseen.
 #pragma GCC unroll 8
-            for (int i = 0; i < 8; ++i) {
-                *entry++ = 64 * strip + __builtin_ctzll(units | 1ULL << 63);
-                units &= units - 1;
-            }
-        } while (units != 0);
+                for (int i = 0; i < 8; ++i) {
+                    *entry++ = static_cast<std::uint16_t>(64 * strip + __builtin_ctzll(units | 1ULL << 63));
+                    units &= units - 1;
+                }
+            } while (units != 0);
+        }
     }
     return count;
+}
+
+[[gnu::always_inline]] inline void findAwakeStrips(FieldPlanes& field) {
+    for (int word = 0; word < allStrips / 64; ++word) {
+        std::uint64_t strips = 0;
+#pragma GCC unroll 16
+        for (int strip = 0; strip < 64; strip += simd::wordLanes) {
+            strips |= std::uint64_t{simd::nonZeroLanes(simd::load(field.awake + 64 * word + strip))} << strip;
+        }
+        field.awakeStrips[word] = strips;
+    }
 }
 
 /// Each loop's loads come long after the stores that they overlap, which would otherwise stall them.
 template <class Rule>
 [[gnu::always_inline]] inline void takeTwoGenerations(FieldPlanes& field, const Rule& first,
                                                       const Rule& second) {
-    std::uint32_t list[64 * stripCount + 8];
+    UnitList list;
     const int count = takeAwake(field, list);
     std::uint32_t* even = &field.even[0][0];
     std::uint32_t* odd = &field.odd[0][0];
     for (int i = 0; i < count; ++i) {
-        std::uint32_t* rows = even + unitRows * list[i];
-        storeRows(rows, (rowsAt(rows) & ownBits) | (rowsAt(rows - fieldRows) >> stripWidth & 3) |
-                            (rowsAt(rows + fieldRows) << stripWidth & 0xc0000000));
+        std::uint32_t* rows = even + firstRowOf(list[i]);
+        storeRows(rows, (rowsAt(rows) & ownBits) | (rowsAt(rows - stripStride) >> stripWidth & 3) |
+                            (rowsAt(rows + stripStride) << stripWidth & 0xc0000000));
     }
     for (int i = 0; i < count; ++i) {
-        const std::uint32_t* rows = even + unitRows * list[i];
-        storeRows(odd + unitRows * list[i], first(rowsAt(rows - 1), rowsAt(rows), rowsAt(rows + 1)));
+        const std::size_t row = firstRowOf(list[i]);
+        storeRows(odd + row, first(rowsAt(even + row - 1), rowsAt(even + row), rowsAt(even + row + 1)));
     }
-    std::uint32_t strips = 0;
     for (int i = 0; i < count; ++i) {
-        const std::uint32_t* rows = odd + unitRows * list[i];
-        Unit before = rowsAt(even + unitRows * list[i]);
-        Unit changed = (second(rowsAt(rows - 1), rowsAt(rows), rowsAt(rows + 1)) ^ before) & ownBits;
-        storeRows(even + unitRows * list[i], before ^ changed);
-        const std::uint64_t left = wakeTable.units[emptyRowsOf(changed << stripWidth)];
-        const std::uint64_t own = wakeTable.units[emptyRowsOf(changed)];
-        const std::uint64_t right = wakeTable.units[emptyRowsOf(changed >> stripWidth)];
-        const std::uint32_t strip = list[i] / 64;
-        const std::uint32_t above = (list[i] - 1) % 64;
-        field.awake[strip - 1] |= left << above;
-        field.awake[strip] |= own << above;
-        field.awake[strip + 1] |= right << above;
-        strips |= static_cast<std::uint32_t>((left & 2) + 2 * (own & 2) + 4 * (right & 2)) << strip;
+        const std::size_t unit = list[i];
+        const std::size_t row = firstRowOf(unit);
+        Unit before = rowsAt(even + row);
+        Unit changed =
+            (second(rowsAt(odd + row - 1), rowsAt(odd + row), rowsAt(odd + row + 1)) ^ before) & ownBits;
+        storeRows(even + row, before ^ changed);
+        const auto woken = [unit](Unit cells) __attribute__((always_inline)) {
+            return std::uint64_t{wakeTable.units[emptyRowsOf(cells)]} << (unit - 1) % 64;
+        };
+        field.awake[unit / 64 - 1] |= woken(changed << stripWidth);
+        field.awake[unit / 64] |= woken(changed);
+        field.awake[unit / 64 + 1] |= woken(changed >> stripWidth);
     }
-    field.awakeStrips = strips >> 2;
+    findAwakeStrips(field);
 }
 
 template <class Rule>
 [[gnu::noinline]] void stepWith(FieldPlanes& field, const Rule first, const Rule second) {
-    for (int done = 0; done < generationsPerStep && field.awakeStrips != 0; done += 2) {
+    for (int done = 0; done < generationsPerStep; done += 2) {
         takeTwoGenerations(field, first, second);
     }
 }
@@ -177,7 +195,7 @@ class WindowPlace {
 public:
     WindowPlace(int x, int y) : x_(x - 7), y_(y - 7), strip_(x_ / stripWidth), skipped_(x_ % stripWidth) {}
 
-    [[nodiscard, gnu::always_inline]] Window read(const std::uint32_t (*plane)[fieldRows]) const {
+    [[nodiscard, gnu::always_inline]] Window read(const std::uint32_t (*plane)[stripStride]) const {
         const auto half = [&](int y) __attribute__((always_inline)) {
             Unit rows = (rowsAt(&plane[strip_][y]) & ownBits) >> (skipped_ + 2) |
                         (rowsAt(&plane[strip_ + 1][y]) >> 2) << (stripWidth - skipped_);
@@ -214,14 +232,15 @@ public:
         return true;
     }
 
-    [[gnu::always_inline]] void erase(Window cells, std::uint32_t (*plane)[fieldRows]) const {
+    [[gnu::always_inline]] void erase(Window cells, std::uint32_t (*plane)[stripStride]) const {
         HalfWindow halves[2];
         __builtin_memcpy(halves, &cells, sizeof(cells));
         for (int half = 0; half < 2; ++half) {
             Unit rows = __builtin_convertvector(halves[half], Unit);
             std::uint32_t* first = &plane[strip_][y_ + 8 * half];
             storeRows(first, rowsAt(first) & ~(rows << (skipped_ + 2)));
-            storeRows(first + fieldRows, rowsAt(first + fieldRows) & ~(rows >> (stripWidth - skipped_) << 2));
+            storeRows(first + stripStride,
+                      rowsAt(first + stripStride) & ~(rows >> (stripWidth - skipped_) << 2));
         }
     }
 
@@ -260,10 +279,10 @@ bool clusterAt(const FieldPlanes& field, int x, int y, Patch& patch) {
     return place.toPatch(joinedToMiddle<2>(place.read(field.even)), Window{}, 2, patch);
 }
 
-int takeIslands(FieldPlanes& field, Patch* patches, int most, bool& complete) {
+int takeIslands(FieldPlanes& field, int firstStrip, Patch* patches, int most, bool& complete) {
     int count = 0;
     complete = false;
-    for (int strip = 0; strip < stripCount; ++strip) {
+    for (int strip = firstStrip; strip < firstStrip + stripCount; ++strip) {
         for (std::uint64_t units = field.touched[strip]; units != 0; units &= units - 1) {
             const int top = unitRows * __builtin_ctzll(units);
             const std::uint32_t* rows = &field.even[strip][top];

@@ -3,10 +3,12 @@
 #include "life/rules/stencil.hpp"
 #include "simd/dispatch.hpp"
 
-/// The small field in which a soup runs, as plain data.
+/// The small fields in which soups run, as plain data. Several lie side by side and are stepped together,
+/// since one alone has too little work to hide the processor's waits for memory and for mispredicted
+/// branches.
 ///
-/// It is cut into upright *strips* of 28 columns. A row of a strip is one word, which also has copies of the
-/// two columns on either side:
+/// A field is cut into upright *strips* of 28 columns. A row of a strip is one word, which also has copies of
+/// the two columns on either side:
 ///
 ///     bit    0 1 | 2 3 … 28 29 | 30 31
 ///           left |  the strip  | right
@@ -16,7 +18,9 @@
 namespace cellarium::soups {
 
 inline constexpr int stripWidth = 28;
-inline constexpr int stripCount = 24;
+inline constexpr int stripCount = 21; ///< Of one field.
+inline constexpr int fieldCount = 6;
+inline constexpr int allStrips = fieldCount / 3 * 64; ///< Three fields to 64 strips.
 inline constexpr int unitRows = 8;
 inline constexpr int fieldRows = 64 * unitRows;
 inline constexpr std::uint32_t ownBits = 0x3ffffffc;
@@ -24,15 +28,18 @@ inline constexpr std::uint32_t ownBits = 0x3ffffffc;
 /// Of a step of the field.
 inline constexpr int generationsPerStep = 8;
 
+/// From one strip to the next, in words. The extra rows keep equal rows out of one set of the cache.
+inline constexpr int stripStride = fieldRows + 48;
+
 struct alignas(64) FieldPlanes {
-    std::uint32_t even[stripCount][fieldRows]; ///< The present generation.
-    std::uint32_t apart[256];                  ///< So that the two planes' rows fall into other cache sets.
-    std::uint32_t odd[stripCount][fieldRows];  ///< The one before it.
+    std::uint32_t even[allStrips][stripStride]; ///< The present generation.
+    std::uint32_t odd[allStrips][stripStride];  ///< The one before it.
 
     // For each strip, a bit for each unit.
-    std::uint64_t awake[stripCount];
-    std::uint64_t touched[stripCount]; ///< Those that have been awake. All others are zero.
-    std::uint32_t awakeStrips;         ///< A bit for each strip that has a unit awake.
+    std::uint64_t awake[allStrips];
+    std::uint64_t touched[allStrips]; ///< Those that have been awake. All others are zero.
+    /// A bit for each strip that has a unit awake.
+    std::uint64_t awakeStrips[allStrips / 64];
 };
 
 /// Up to 8 × 8 cells, with a byte for each row. Bit 0 is the cell (x, y).
@@ -44,8 +51,10 @@ struct Patch {
 };
 
 struct FieldKernels {
-    /// No unit within two of the field's edge, and no strip on it, may be awake or hold a cell.
+    /// Of all fields. No cell may lie within three units or two strips of its field's edge.
     void (*step)(FieldPlanes& field, life::Stencils stencils);
+
+    // In these two, x counts from the first field's left edge.
 
     /// Finds the present cells that a live one is joined to, across gaps of up to one cell. False if they do
     /// not fit a Patch. It leaves `odd` zero.
@@ -54,7 +63,7 @@ struct FieldKernels {
     /// In a field that sleeps, moves the groups of cells that touch in either generation into Patches, and
     /// returns their count. It stops at `most`, or at a group that is too large, and then sets `complete` to
     /// false.
-    int (*takeIslands)(FieldPlanes& field, Patch* patches, int most, bool& complete);
+    int (*takeIslands)(FieldPlanes& field, int firstStrip, Patch* patches, int most, bool& complete);
 };
 
 } // namespace cellarium::soups

@@ -21,26 +21,28 @@ public:
           maker_(family.seed, family.symmetry),
           runner_(life::Rule::parse(family.rule), machine) {}
 
-    /// Ends early after Cancel, or once it has taken long, with the soups that it has finished.
+    /// Takes only the first soups of the range if they take long. Throws a LimitError or Cancelled.
     SearchResult run(SoupRange range, const Progress& progress) {
         SearchResult result{family_};
         tallies_.clear();
         const Clock::time_point patience = Clock::now() + std::chrono::milliseconds(500);
         std::int64_t soup = range.first;
-        try {
-            for (; soup < range.end && (soup == range.first || Clock::now() < patience); ++soup) {
-                progress.throwIfCancelled();
-                count(soup, runner_.run(maker_.pointsOf(soup), progress), result);
+        const auto next = [&]() -> std::optional<SoupRunner::Soup> {
+            if (soup == range.end || (soup > range.first && Clock::now() > patience)) {
+                return std::nullopt;
             }
-        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the soups before it still count.
-        }
+            return SoupRunner::Soup{soup, maker_.pointsOf(soup++)};
+        };
+        runner_.run(
+            next, [&](std::int64_t number, const SoupRunner::Ash& ash) { count(number, ash, result); },
+            progress);
         for (std::size_t id = 0; id < tallies_.size(); ++id) {
             if (tallies_[id].count > 0) {
                 result.census[runner_.codes()[id]] = tallies_[id].count;
                 result.samples[runner_.codes()[id]] = std::move(tallies_[id].samples);
             }
         }
-        result.ranges.resize(soup > range.first ? 1 : 0, {range.first, soup});
+        result.ranges = {{range.first, soup}};
         return result;
     }
 
@@ -54,9 +56,11 @@ private:
         tallies_.resize(runner_.codes().size());
         for (const SoupRunner::ObjectId id : ash.objects) {
             Tally& tally = tallies_[id];
-            if (tally.samples.size() < SearchResult::mostKept &&
-                (tally.count == 0 || tally.samples.back() != soup)) {
-                tally.samples.push_back(soup);
+            auto& samples = tally.samples;
+            if ((samples.size() < SearchResult::mostKept || soup < samples.back()) &&
+                !std::ranges::binary_search(samples, soup)) {
+                samples.insert(std::ranges::upper_bound(samples, soup), soup);
+                samples.resize(std::min(samples.size(), SearchResult::mostKept));
             }
             ++tally.count;
         }
@@ -74,12 +78,12 @@ private:
 void refuseExplosiveRule(const SoupFamily& family, const Machine& machine, const Progress& progress) {
     constexpr int soupsTried = 8;
     constexpr int explosionsRefused = 3;
-    SoupMaker maker("trial", family.symmetry);
-    SoupRunner runner(life::Rule::parse(family.rule), machine);
+    const SoupFamily trial{"trial", family.rule, family.symmetry};
+    Searcher searcher(trial, machine);
     int explosions = 0;
     for (int soup = 0; soup < soupsTried; ++soup) {
-        const auto& objects = runner.run(maker.pointsOf(soup), progress).objects;
-        explosions += !objects.empty() && runner.codes()[objects.front()].starts_with("zz_") ? 1 : 0;
+        const life::Census census = searcher.run({soup, soup + 1}, progress).census;
+        explosions += !census.empty() && census.begin()->first.starts_with("zz_") ? 1 : 0;
         if (explosions == explosionsRefused) {
             throw LimitError(fmt::format(
                 "the rule {} is explosive: {} of {} trial soups grew without end, so it cannot be searched",
@@ -108,7 +112,7 @@ public:
             return {};
         }
         SoupRange& first = todo_.front();
-        const std::int64_t count = std::clamp<std::int64_t>(left_ / (4 * threads_), 1, 256);
+        const std::int64_t count = std::clamp<std::int64_t>(left_ / (4 * threads_), 1, 2048);
         const SoupRange taken{first.first, std::min(first.first + count, first.end)};
         first.first = taken.end;
         if (first.first == first.end) {
@@ -173,6 +177,7 @@ void search(SearchResult& result, SoupRange range, const Machine& machine, Progr
                 own.first += part.soups();
                 own = own.first < own.end ? own : shared.take();
             }
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): only the part under way is lost.
         } catch (...) {
             running.cancel();
             throw;

@@ -1,7 +1,5 @@
 #include "soups/ships.hpp"
 
-#include "base/hash.hpp"
-
 namespace cellarium::soups {
 namespace {
 
@@ -54,38 +52,16 @@ CellList Ships::cellsAt(std::int64_t step) const {
     return cells;
 }
 
-const Ships::Kind* Ships::kindOf(std::uint64_t bits) {
-    std::uint64_t& other = others_[scramble(bits) % others_.size()];
-    if (other == bits) {
-        return nullptr;
+void Ships::moveAll(Point by, std::int64_t step) {
+    for (Ship& ship : ships_) {
+        ship.origin = ship.origin + by;
+        ship.safeUntil = nextCheck_ = step;
     }
-    if (const auto known = kinds_.find(bits); known != kinds_.end()) {
-        return &known->second;
-    }
-    const CellList first = cellsOfBits(bits, {});
-    CellList cells = first;
-    Rect reach = life::boundsOf(first);
-    for (int time = 0; time < generationsPerStep; ++time) {
-        cells = separator_.rule().next(cells, time);
-        reach = reach.united(life::boundsOf(cells));
-    }
-    const std::optional<Point> move = life::shiftBetween(first, cells);
-    if (!move || move == Point()) {
-        other = bits;
-        return nullptr;
-    }
-    Kind kind{bits, *move, reach};
-    // The long span keeps the parts of a flotilla together, for the separator to judge.
-    for (const life::FoundObject& object :
-         separator_.objectsIn(first, 2 * generationsPerStep, generationsPerStep, Progress())) {
-        kind.codes.push_back(object.code);
-    }
-    return &kinds_.emplace(bits, std::move(kind)).first->second;
 }
 
 void Ships::takeOut(Field::Where where, std::int64_t step) {
     field_.forEachSmallCluster(where, [&](const Patch& patch) {
-        if (const Kind* kind = kindOf(patch.even)) {
+        if (const ShipKinds::Kind* kind = kinds_.kindOf(patch.even)) {
             field_.toggle(patch);
             ships_.push_back({kind, {patch.x - step * kind->move.x, patch.y - step * kind->move.y}, step});
             nextCheck_ = step;
@@ -101,14 +77,10 @@ bool Ships::convoyFliesFreely(Point move, std::int64_t step) const {
         }
     }
     life::sortCells(first);
-    CellList cells = first;
-    for (int time = 0; time < generationsPerStep; ++time) {
-        cells = separator_.rule().next(cells, time);
-    }
-    return life::shiftBetween(first, cells) == move;
+    return life::shiftBetween(first, kinds_.stepped(first)) == move;
 }
 
-std::int64_t Ships::safeStepsOf(const Ship& ship, std::int64_t step, const Rect& activity) const {
+std::int64_t Ships::safeStepsOf(Ship& ship, std::int64_t step, const Rect& activity) const {
     const Rect reach = ship.reachAt(step);
     const Point move = ship.kind->move;
     std::int64_t steps = 1;
@@ -118,13 +90,18 @@ std::int64_t Ships::safeStepsOf(const Ship& ship, std::int64_t step, const Rect&
                                 reach.height + 2 * clearance})) {
         return 0;
     }
-    for (const Ship& other : ships_) {
+    // Of two ships, the newer one looks out. When it is put back, the older one finds its cells.
+    const std::span<const Ship> older(ships_.data(), ship.passesOlderShips ? ships_.data() : &ship);
+    ship.passesOlderShips = true;
+    for (const Ship& other : older) {
         const Point closing = move - other.kind->move;
-        if (&other == &ship || staysClear(reach, closing, other.reachAt(step))) {
+        if (staysClear(reach, closing, other.reachAt(step))) {
             continue;
         }
+        ship.passesOlderShips = ship.passesOlderShips && closing == Point();
         const std::int64_t gap = gapBetween(reach, other.reachAt(step));
         if (closing == Point() ? ship.hasJustLeft && !convoyFliesFreely(move, step) : gap < independentGap) {
+            ship.passesOlderShips = false;
             return 0;
         }
         steps = closing == Point() ? steps : std::min(steps, 1 + (gap - independentGap) / speedOf(closing));
@@ -132,15 +109,17 @@ std::int64_t Ships::safeStepsOf(const Ship& ship, std::int64_t step, const Rect&
     return steps;
 }
 
-bool Ships::check(std::int64_t step) {
+std::optional<Rect> Ships::check(std::int64_t step) {
     Rect activity = field_.boundsOfActivity();
+    std::optional<Rect> blocked;
     for (std::size_t i = 0; i < ships_.size();) {
         Ship& ship = ships_[i++];
         if (ship.safeUntil > step || (ship.safeUntil = step + safeStepsOf(ship, step, activity)) > step) {
             continue;
         }
         if (!ship.hasJustLeft && !Field::room.contains(ship.reachAt(step))) {
-            return false;
+            blocked = ship.reachAt(step);
+            break;
         }
         field_.toggle(patchOf(ship, step));
         if (!ship.hasJustLeft) {
@@ -161,18 +140,13 @@ bool Ships::check(std::int64_t step) {
         }
         nextCheck_ = std::min(nextCheck_, ship.safeUntil);
     }
-    return true;
+    return blocked;
 }
 
 bool Ships::haveEscaped(std::int64_t step) const {
     const Rect activity = ships_.empty() ? Rect() : field_.boundsOfActivity();
     return std::ranges::all_of(ships_, [&](const Ship& ship) {
-        const Rect reach = ship.reachAt(step);
-        return staysClear(reach, ship.kind->move, activity) &&
-               std::ranges::all_of(ships_, [&](const Ship& other) {
-                   return other.kind->move == ship.kind->move ||
-                          staysClear(reach, ship.kind->move - other.kind->move, other.reachAt(step));
-               });
+        return ship.passesOlderShips && staysClear(ship.reachAt(step), ship.kind->move, activity);
     });
 }
 

@@ -74,9 +74,7 @@ void SoupMaker::add(Point cell) {
     const auto halfTurns = [&](Point p) { points_.insert(points_.end(), {p, mirrorX(mirrorY(p))}); };
     const Point swapped{cell.y, cell.x};
     const Symmetry::Group group = symmetry_->group;
-    if (group == None) {
-        points_.push_back(cell);
-    } else if (group == HalfTurn) { // apgsearch 5 has changed C2_2, except for seeds that begin with l_.
+    if (group == HalfTurn) { // apgsearch 5 has changed C2_2, except for seeds that begin with l_.
         halfTurns(centre.x != centre.y && !seed_.starts_with("l_") ? swapped : cell);
     } else if (group == Mirror) {
         points_.insert(points_.end(), {cell, mirrorY(cell)});
@@ -110,8 +108,11 @@ const std::vector<Point>& SoupMaker::pointsOf(std::int64_t soup) {
         }
         for (; bits != 0; bits &= bits - 1) {
             const int cell = 64 * word + 63 - std::countr_zero(bits);
-            add({cell & (symmetry_->width - 1), cell >> widthBits});
+            points_.push_back({cell & (symmetry_->width - 1), cell >> widthBits});
         }
+    }
+    if (symmetry_->group != None) {
+        std::ranges::for_each(std::exchange(points_, {}), [this](Point cell) { add(cell); });
     }
     for (int doubling = 0; doubling < doublings_; ++doubling) {
         for (const Point cell : std::exchange(points_, {})) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "life/analysis/fate.hpp"
-#include "soups/ships.hpp"
+#include "soups/running_soup.hpp"
+
+#include <deque>
 
 namespace cellarium::soups {
 
-/// Runs one soup after another, on one thread, and says what each leaves.
+/// Runs soups on one thread, a few at a time, and says what each leaves.
 ///
 /// Nearly all soups settle in the Field into objects of period 1 or 2, whose codes are looked up by their
 /// bits. Other ash goes to the Separator. A soup that outgrows the field, or never repeats in it, is handed
@@ -24,27 +26,31 @@ public:
     /// Throws a SettingError for a rule that has no census.
     SoupRunner(life::Rule rule, const Machine& machine);
 
-    /// Valid until the next call. Throws a LimitError or Cancelled.
-    const Ash& run(std::span<const Point> soup, const Progress& progress);
+    struct Soup {
+        std::int64_t number;
+        std::span<const Point> points; ///< Needed only until the next is asked for.
+    };
+
+    /// Asks for soups until it is given none, and reports each, in any order. Throws a LimitError or
+    /// Cancelled.
+    void run(FunctionRef<std::optional<Soup>()> next, FunctionRef<void(std::int64_t soup, const Ash&)> report,
+             const Progress& progress);
     /// Of all objects that it has met.
     [[nodiscard]] const std::vector<std::string>& codes() const { return codes_; }
 
 private:
-    enum class Ending { Sleeps, Repeats, Escapes };
     struct KnownIsland {
         std::uint64_t even = 0;
         std::uint64_t odd = 0;
         std::optional<ObjectId> object; ///< Empty if it does not keep its two phases alone.
     };
 
-    /// Leaves step_ and the lifespan at where it has ended.
-    Ending stepUntilSettled(const Progress& progress);
-    /// False if the soup has outgrown the field.
-    bool lookAfterShips();
-    void countSleepingField(const Progress& progress);
+    // These fill ash_.
+    void count(RunningSoup& soup, RunningSoup::State state, const Progress& progress);
+    void countSleepingField(Field& field, const Progress& progress);
     /// False if some cells do not repeat.
     bool countCells(const CellList& cells, std::int64_t period, const Progress& progress);
-    void countByFate(const CellList& cells, const Progress& progress);
+    void countByFate(const CellList& cells, std::int64_t generation, const Progress& progress);
     std::optional<ObjectId> objectOf(const Patch& island);
     ObjectId idOf(const std::string& code);
 
@@ -52,9 +58,9 @@ private:
     Machine machine_;
     Booking booking_;
     life::Separator separator_;
-    Field field_;
-    Ships ships_;
-    std::int64_t step_ = 0; ///< Of the field.
+    ShipKinds shipKinds_;
+    Fields fields_;
+    std::deque<RunningSoup> running_; ///< One for each field.
     Ash ash_;
     std::vector<Patch> islands_;
     std::vector<KnownIsland> known_ =

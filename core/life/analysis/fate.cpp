@@ -15,7 +15,9 @@ namespace {
 using Regularity = SettlingSearch::Regularity;
 
 LifeWorld worldToStudy(const Pattern& pattern, const Machine& machine, const Progress& progress) {
-    return {pattern, settingsFor(pattern), machine, progress};
+    Settings settings = settingsFor(pattern);
+    settings.set("engine", "tiles"); // Nearly all steps are single ones.
+    return {pattern, settings, machine, progress};
 }
 
 void advanceToEvenGeneration(World& world, const Progress& progress) {
@@ -257,7 +259,7 @@ Fate fateOf(const Pattern& pattern, Separator& separator, const Machine& machine
 
 Census censusAfter(const Pattern& pattern, const BigInt& generations, Separator& separator,
                    const Machine& machine, Progress& progress) {
-    LifeWorld world = worldToStudy(pattern, machine, progress);
+    LifeWorld world(pattern, settingsFor(pattern), machine, progress);
     world.advance(generations, progress);
     progress.throwIfCancelled();
     advanceWhole(world, pattern.rule.phaseAt(world.step()), progress);

@@ -1,0 +1,110 @@
+#include "soups/running_soup.hpp"
+
+namespace cellarium::soups {
+namespace {
+
+// These are in steps of the field.
+constexpr std::int64_t shipSearchInterval = 4;
+constexpr std::int64_t repeatInterval = RunningSoup::repeatGenerations / generationsPerStep;
+constexpr std::int64_t mostSteps = 8000;
+
+} // namespace
+
+void RunningSoup::clear() {
+    field_.clear();
+    ships_.clear();
+    step_ = lastActive_ = 0;
+    hasStepped_ = false;
+    activity_ = 0;
+    cells_.clear();
+}
+
+bool RunningSoup::start(std::span<const Point> points) {
+    clear();
+    return points.empty() || place(points, {}).has_value();
+}
+
+std::optional<Point> RunningSoup::place(std::span<const Point> points, const Rect& area) {
+    Point least{INT64_MAX, INT64_MAX};
+    Point greatest{INT64_MIN, INT64_MIN};
+    for (const Point point : points) {
+        least = {std::min(least.x, point.x), std::min(least.y, point.y)};
+        greatest = {std::max(greatest.x, point.x), std::max(greatest.y, point.y)};
+    }
+    const Rect cells =
+        points.empty() ? area : Rect::between(least.x, least.y, greatest.x + 1, greatest.y + 1);
+    const Rect all = cells.united(area);
+    constexpr int margin = 16; // Or it would be moved again at once.
+    if (all.width + margin > Field::room.width || all.height + margin > Field::room.height) {
+        return std::nullopt;
+    }
+    // The middle of the field is that of a strip, so a small soup wakes only that one.
+    const Point offset{(stripWidth * stripCount - all.width) / 2 - all.x,
+                       (fieldRows - all.height) / 2 - all.y};
+    field_.clear();
+    field_.add(points, offset, {cells.x + offset.x, cells.y + offset.y, cells.width, cells.height});
+    return offset;
+}
+
+bool RunningSoup::makeRoom(const Rect& area) {
+    const std::optional<Point> offset = place(field_.cells(), area);
+    if (offset) {
+        ships_.moveAll(*offset, step_);
+    }
+    return offset.has_value();
+}
+
+bool RunningSoup::checkShips() {
+    while (step_ >= ships_.nextCheck()) {
+        if (const std::optional<Rect> blocked = ships_.check(step_); blocked && !makeRoom(*blocked)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool RunningSoup::lookAfterShips() {
+    if (!checkShips()) {
+        return false;
+    }
+    if (field_.hasCellsOutsideRoom()) {
+        ships_.takeOut(Field::Where::AllActivity, step_);
+        return checkShips() && (!field_.hasCellsOutsideRoom() || (makeRoom({}) && checkShips()));
+    }
+    if (step_ % shipSearchInterval == 0 && step_ > 0) {
+        ships_.takeOut(Field::Where::LoneActivity, step_);
+    }
+    return checkShips();
+}
+
+bool RunningSoup::repeats() {
+    const std::uint64_t activity = field_.hashOfActivity();
+    const bool looksAlike = std::exchange(activity_, activity) == activity;
+    const CellList before = std::exchange(cells_, looksAlike ? field_.cells() : CellList());
+    lastActive_ = looksAlike ? lastActive_ : step_;
+    return looksAlike && cells_ == before && ships_.haveEscaped(step_);
+}
+
+RunningSoup::State RunningSoup::prepareStep() {
+    if (std::exchange(hasStepped_, true)) {
+        ++step_;
+        lastActive_ = field_.sleeps() ? step_ : lastActive_;
+    }
+    for (; step_ < mostSteps && lookAfterShips(); step_ = ships_.nextCheck()) {
+        if (!field_.sleeps()) {
+            return step_ % repeatInterval == 0 && repeats() ? State::Repeats : State::Runs;
+        }
+        if (ships_.haveEscaped(step_)) {
+            return State::Sleeps;
+        }
+    }
+    return State::TooWild;
+}
+
+CellList RunningSoup::cells() const {
+    CellList all = field_.cells();
+    std::ranges::copy(ships_.cellsAt(step_), std::back_inserter(all));
+    return all;
+}
+
+} // namespace cellarium::soups

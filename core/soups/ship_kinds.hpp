@@ -1,0 +1,36 @@
+#pragma once
+
+#include "life/analysis/separator.hpp"
+#include "soups/field.hpp"
+
+#include <unordered_map>
+
+namespace cellarium::soups {
+
+/// Finds out which small patterns are ships, in any rule, and remembers.
+class ShipKinds {
+public:
+    /// A small pattern that comes again, moved, after each step of the field.
+    struct Kind {
+        std::uint64_t bits; ///< As Patch::even.
+        Point move;
+        Rect reach; ///< All that it covers during a step, from the patch's corner.
+        std::vector<std::string> codes;
+    };
+
+    /// It must outlive this.
+    explicit ShipKinds(life::Separator& separator) : separator_(separator) {}
+
+    /// Null for what is no ship. A kind lasts as long as this does.
+    const Kind* kindOf(std::uint64_t bits);
+    /// After one step of the field.
+    [[nodiscard]] CellList stepped(CellList cells) const;
+
+private:
+    life::Separator& separator_;
+    std::unordered_map<std::uint64_t, Kind> kinds_;
+    /// Patches that are no ships, each in the place that its hash picks. Most patches are seen over and over.
+    std::vector<std::uint64_t> others_ = std::vector<std::uint64_t>(1 << 15);
+};
+
+} // namespace cellarium::soups
