@@ -37,19 +37,24 @@ Field::Field(Fields& fields, int index)
       firstStrip_(index / 3 * 64 + index % 3 * stripCount),
       even_(planes_.even + firstStrip_),
       awake_(planes_.awake + firstStrip_),
-      touched_(planes_.touched + firstStrip_) {}
+      touched_(planes_.touched + firstStrip_),
+      touchedUnits_(planes_.touchedUnits[index]) {}
 
 void Field::clear() {
     for (int strip = firstStrip_; strip < firstStrip_ + stripCount; ++strip) {
         if (const std::uint64_t units = planes_.touched[strip] | planes_.awake[strip]; units != 0) {
             const int top = unitRows * std::countr_zero(units);
             const int bottom = fieldRows - unitRows * std::countl_zero(units);
-            std::fill(&planes_.even[strip][top], &planes_.even[strip][bottom], 0);
-            std::fill(&planes_.odd[strip][top], &planes_.odd[strip][bottom], 0);
+            for (std::uint32_t* rows : {planes_.even[strip], planes_.odd[strip], planes_.wide[strip]}) {
+                std::fill(rows + top, rows + bottom, 0);
+            }
             planes_.touched[strip] = planes_.awake[strip] = 0;
         }
     }
-    planes_.awakeStrips[firstStrip_ / 64] ^= awakeStrips() << firstStrip_ % 64;
+    touchedUnits_ = 0;
+    for (std::uint64_t* strips : {planes_.awakeStrips, planes_.touchedStrips}) {
+        strips[firstStrip_ / 64] ^= ownPartOf(strips) << firstStrip_ % 64;
+    }
 }
 
 void Field::add(std::span<const Point> points, Point offset, const Rect& bounds) {
@@ -73,16 +78,23 @@ void Field::toggle(const Patch& patch) {
 void Field::wake(const Rect& changed) {
     for (auto strip = (changed.x - 2) / stripWidth; strip <= (changed.right() + 1) / stripWidth; ++strip) {
         awake_[strip] |= bitsBetween((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
-        planes_.awakeStrips[firstStrip_ / 64] |= std::uint64_t{1} << (firstStrip_ % 64 + strip);
+        touched_[strip] |= awake_[strip];
+        touchedUnits_ |= awake_[strip];
+        for (std::uint64_t* strips : {planes_.awakeStrips, planes_.touchedStrips}) {
+            strips[firstStrip_ / 64] |= std::uint64_t{1} << (firstStrip_ % 64 + strip);
+        }
     }
 }
 
 bool Field::hasCellsOutsideRoom() const {
+    if (room.contains(boundsOfActivity())) {
+        return false;
+    }
     bool found = false;
     forEachBit(
         awakeStrips(),
         [&](int strip) { // A cell that has just got there is in a unit that has been awake.
-            const std::uint64_t active = awake_[strip] | touched_[strip];
+            const std::uint64_t active = touched_[strip];
             forEachBit((stripsOfRoom >> strip & 1) != 0 ? active & ~unitsOfRoom : active, [&](int unit) {
                 found = found || !isEmpty({stripWidth * strip, unitRows * unit, stripWidth, unitRows});
             });
@@ -97,13 +109,8 @@ std::uint64_t Field::hashOfActivity() const {
 }
 
 Rect Field::boundsOfActivity() const {
-    std::uint64_t units = 0;
-    std::uint32_t strips = 0;
-    for (int strip = 0; strip < stripCount; ++strip) {
-        const std::uint64_t own = touched_[strip] | awake_[strip];
-        units |= own;
-        strips |= own != 0 ? 1U << strip : 0;
-    }
+    const std::uint64_t units = touchedUnits_;
+    const auto strips = static_cast<std::uint32_t>(ownPartOf(planes_.touchedStrips));
     return units == 0
                ? Rect()
                : Rect::between(stripWidth * std::countr_zero(strips), unitRows * std::countr_zero(units),
@@ -115,7 +122,9 @@ bool Field::isEmpty(const Rect& area) const {
     const Rect part = area.intersected({0, 0, stripCount * stripWidth, fieldRows});
     for (auto strip = part.x / stripWidth; !part.empty() && strip * stripWidth < part.right(); ++strip) {
         std::uint32_t live = 0;
-        for (auto y = part.y; y < part.bottom(); ++y) {
+        const bool mayHaveCells =
+            (touched_[strip] & bitsBetween(part.y / unitRows, (part.bottom() - 1) / unitRows)) != 0;
+        for (auto y = part.y; mayHaveCells && y < part.bottom(); ++y) {
             live |= even_[strip][y];
         }
         const std::int64_t left = strip * stripWidth;
@@ -130,7 +139,7 @@ bool Field::isEmpty(const Rect& area) const {
 CellList Field::cells() const {
     CellList cells;
     for (int strip = 0; strip < stripCount; ++strip) {
-        forEachBit(touched_[strip] | awake_[strip], [&](int unit) {
+        forEachBit(touched_[strip], [&](int unit) {
             for (int y = unitRows * unit; y < unitRows * (unit + 1); ++y) {
                 forEachBit(even_[strip][y] & ownBits,
                            [&](int bit) { cells.push_back({stripWidth * strip + bit - 2, y}); });

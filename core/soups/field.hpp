@@ -70,9 +70,10 @@ public:
 private:
     static_assert(3 * stripCount <= 64, "Three fields share a word of FieldPlanes::awakeStrips.");
 
-    [[nodiscard]] std::uint64_t awakeStrips() const {
-        return planes_.awakeStrips[firstStrip_ / 64] >> firstStrip_ % 64 & ((1U << stripCount) - 1);
+    [[nodiscard]] std::uint64_t ownPartOf(const std::uint64_t* strips) const {
+        return strips[firstStrip_ / 64] >> firstStrip_ % 64 & ((1U << stripCount) - 1);
     }
+    [[nodiscard]] std::uint64_t awakeStrips() const { return ownPartOf(planes_.awakeStrips); }
     void forEachSmallClusterIn(int strip, int top, int bottom, Where where,
                                FunctionRef<void(const Patch&)> visit);
 
@@ -83,6 +84,7 @@ private:
     std::uint32_t (*even_)[stripStride];
     std::uint64_t* awake_;
     std::uint64_t* touched_;
+    std::uint64_t& touchedUnits_;
 };
 
 } // namespace cellarium::soups

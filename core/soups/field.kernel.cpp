@@ -97,30 +97,54 @@ struct WakeTable {
 };
 constexpr WakeTable wakeTable;
 
-/// A unit is known by 64·strip + unit.
-using UnitList = std::uint16_t[64 * allStrips + 8];
+/// For each byte, the places of its set bits.
+struct BitTable {
+    std::uint16_t places[256][8];
 
-[[gnu::always_inline]] inline std::size_t firstRowOf(std::size_t unit) {
-    return unitRows * unit + (stripStride - fieldRows) * (unit / 64);
-}
+    constexpr BitTable() : places() {
+        for (unsigned byte = 0; byte < 256; ++byte) {
+            int count = 0;
+            for (unsigned bits = byte; bits != 0; bits &= bits - 1) {
+                places[byte][count++] = static_cast<std::uint16_t>(__builtin_ctz(bits));
+            }
+        }
+    }
+};
+constexpr BitTable bitTable;
+
+/// The units of one round. Eight entries are written at a time, so there is room for too many.
+struct UnitList {
+    std::uint16_t places[64 * allStrips + 16];   ///< 64·strip + unit
+    std::uint16_t rowPairs[64 * allStrips + 16]; ///< Half the index of its first word in a plane.
+};
 
 /// Lists the units that are awake, and puts them to sleep.
-[[gnu::always_inline]] inline int takeAwake(FieldPlanes& field, std::uint16_t* list) {
-    int count = 0;
+[[gnu::always_inline]] inline std::size_t takeAwake(FieldPlanes& field, UnitList& list) {
+    std::size_t count = 0;
     for (int word = 0; word < allStrips / 64; ++word) {
+        field.touchedStrips[word] |= field.awakeStrips[word];
         for (std::uint64_t strips = field.awakeStrips[word]; strips != 0; strips &= strips - 1) {
             const int strip = 64 * word + __builtin_ctzll(strips);
             std::uint64_t units = field.awake[strip];
             field.awake[strip] = 0;
             field.touched[strip] |= units;
-            std::uint16_t* entry = list + count;
-            count += __builtin_popcountll(units);
-            do { // Writing too many entries costs less than a branch that cannot be foreseen.
-#pragma GCC unroll 8
-                for (int i = 0; i < 8; ++i) {
-                    *entry++ = static_cast<std::uint16_t>(64 * strip + __builtin_ctzll(units | 1ULL << 63));
-                    units &= units - 1;
+            field.touchedUnits[3 * strip / 64] |= units; // Its field, since an outermost strip never wakes.
+            do { // Sixteen units nearly always hold all, so the processor foresees this branch.
+                const int first = __builtin_ctzll(units);
+#pragma GCC unroll 2
+                for (int skipped = 0; skipped < 16; skipped += 8) {
+                    const unsigned byte = units >> first >> skipped & 0xff;
+                    HalfWindow own =
+                        loadFrom<HalfWindow>(bitTable.places[byte]) + static_cast<std::uint16_t>(skipped);
+                    HalfWindow places = own + static_cast<std::uint16_t>(64 * strip + first);
+                    HalfWindow rowPairs =
+                        own * (unitRows / 2) +
+                        static_cast<std::uint16_t>((stripStride * strip + unitRows * first) / 2);
+                    __builtin_memcpy(list.places + count, &places, sizeof(places));
+                    __builtin_memcpy(list.rowPairs + count, &rowPairs, sizeof(rowPairs));
+                    count += __builtin_popcount(byte);
                 }
+                units &= ~std::uint64_t{0xffff} << first;
             } while (units != 0);
         }
     }
@@ -143,25 +167,29 @@ template <class Rule>
 [[gnu::always_inline]] inline void takeTwoGenerations(FieldPlanes& field, const Rule& first,
                                                       const Rule& second) {
     UnitList list;
-    const int count = takeAwake(field, list);
+    const std::size_t count = takeAwake(field, list);
     std::uint32_t* even = &field.even[0][0];
+    std::uint32_t* wide = &field.wide[0][0];
     std::uint32_t* odd = &field.odd[0][0];
-    for (int i = 0; i < count; ++i) {
-        std::uint32_t* rows = even + firstRowOf(list[i]);
-        storeRows(rows, (rowsAt(rows) & ownBits) | (rowsAt(rows - stripStride) >> stripWidth & 3) |
-                            (rowsAt(rows + stripStride) << stripWidth & 0xc0000000));
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
+        storeRows(wide + row, rowsAt(even + row) | rowsAt(even + row - stripStride) >> stripWidth |
+                                  rowsAt(even + row + stripStride) << stripWidth);
     }
-    for (int i = 0; i < count; ++i) {
-        const std::size_t row = firstRowOf(list[i]);
-        storeRows(odd + row, first(rowsAt(even + row - 1), rowsAt(even + row), rowsAt(even + row + 1)));
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
+        storeRows(odd + row, first(rowsAt(wide + row - 1), rowsAt(wide + row), rowsAt(wide + row + 1)));
     }
-    for (int i = 0; i < count; ++i) {
-        const std::size_t unit = list[i];
-        const std::size_t row = firstRowOf(unit);
-        Unit before = rowsAt(even + row);
-        Unit changed =
-            (second(rowsAt(odd + row - 1), rowsAt(odd + row), rowsAt(odd + row + 1)) ^ before) & ownBits;
-        storeRows(even + row, before ^ changed);
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
+        storeRows(even + row,
+                  second(rowsAt(odd + row - 1), rowsAt(odd + row), rowsAt(odd + row + 1)) & ownBits);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t unit = list.places[i];
+        const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
+        Unit changed = (rowsAt(wide + row) & ownBits) ^ rowsAt(even + row);
         const auto woken = [unit](Unit cells) __attribute__((always_inline)) {
             return std::uint64_t{wakeTable.units[emptyRowsOf(cells)]} << (unit - 1) % 64;
         };

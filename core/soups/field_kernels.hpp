@@ -32,14 +32,19 @@ inline constexpr int generationsPerStep = 8;
 inline constexpr int stripStride = fieldRows + 48;
 
 struct alignas(64) FieldPlanes {
-    std::uint32_t even[allStrips][stripStride]; ///< The present generation.
-    std::uint32_t odd[allStrips][stripStride];  ///< The one before it.
+    using Plane =
+        std::uint32_t[allStrips + 1][stripStride]; ///< The spare strip does the same for the planes.
+    Plane even;                                    ///< The present generation, without the copied columns.
+    Plane odd;                                     ///< The one before it.
+    Plane wide;                                    ///< The one before that, with the copied columns.
 
     // For each strip, a bit for each unit.
     std::uint64_t awake[allStrips];
     std::uint64_t touched[allStrips]; ///< Those that have been awake. All others are zero.
-    /// A bit for each strip that has a unit awake.
+    // A bit for each strip that has such a unit.
     std::uint64_t awakeStrips[allStrips / 64];
+    std::uint64_t touchedStrips[allStrips / 64];
+    std::uint64_t touchedUnits[fieldCount]; ///< Of all strips of a field together.
 };
 
 /// Up to 8 × 8 cells, with a byte for each row. Bit 0 is the cell (x, y).

@@ -139,27 +139,34 @@ std::optional<Regularity> searchWithin(const FateLimits& limits, SettlingSearch&
     return std::nullopt;
 }
 
-/// The part that grows is a cluster that does not repeat. It is run alone for its code.
+/// Clusters that do not repeat are run alone. One is the part that grows, and others may be its exhaust,
+/// which has yet to settle.
 Census censusOfGrowth(const World& world, std::int64_t period, Separator& separator, const FateLimits& limits,
                       Progress& progress) {
-    const std::int64_t span = std::clamp<std::int64_t>(4 * period, 256, 2400);
-    const Laws& laws = asLife(world).engine().laws();
-    std::vector<FoundObject> objects = objectsOf(world, separator, span, span, progress);
+    const std::int64_t span = std::clamp<std::int64_t>(2 * period, 256, 2400);
+    const Rule& rule = asLife(world).engine().laws().rule;
+    Census census;
     int runsLeft = 64;
-    for (FoundObject& object : objects) {
-        if (object.code.empty() && runsLeft-- > 0) {
-            Progress quiet = progress.quietPart();
-            SettlingSearch search(worldToStudy({shapeOf(object.cells, world.machine().memory), laws.rule},
-                                               world.machine(), progress),
-                                  quiet);
-            if (const auto found = searchWithin({limits.generations / 8, limits.population, limits.cells / 8},
-                                                search, quiet);
-                found && found->grows) {
-                object.code = linearCodeOf(search.counts(), found->period);
-            }
+    for (const FoundObject& object : objectsOf(world, separator, span, span, progress)) {
+        if (!object.code.empty() || runsLeft-- <= 0) {
+            ++census[object.code.empty() ? pathological : object.code];
+            continue;
+        }
+        Progress quiet = progress.quietPart();
+        SettlingSearch search(
+            worldToStudy({shapeOf(object.cells, world.machine().memory), rule}, world.machine(), progress),
+            quiet);
+        const auto found =
+            searchWithin({limits.generations / 8, limits.population, limits.cells / 8}, search, quiet);
+        if (!found || found->grows) {
+            ++census[found ? linearCodeOf(search.counts(), found->period) : pathological];
+            continue;
+        }
+        for (const auto& [code, count] : censusOfAsh(*found->farOn, found->period, separator, progress)) {
+            census[code] += count;
         }
     }
-    return censusOf(objects);
+    return census;
 }
 
 void requireCountable(const BigInt& population) {

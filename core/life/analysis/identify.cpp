@@ -69,8 +69,10 @@ Identity identityOf(const Pattern& pattern, const Machine& machine, Progress& pr
     }
     Separator separator(pattern.rule);
     Progress firstHalf = progress.part(0, 0.5);
-    const Fate fate = fateOf(pattern, separator, machine, firstHalf,
-                             {.generations = limits.generations, .cells = static_cast<double>(limits.cells)});
+    // Counting cells costs far less than comparing them, so it may go on for longer.
+    const Fate fate =
+        fateOf(pattern, separator, machine, firstHalf,
+               {.generations = limits.generations, .cells = 20.0 * static_cast<double>(limits.cells)});
     if (fate.outcome == Fate::Outcome::Grows) {
         return identityOfGrowth(fate, separator, progress);
     }
