@@ -190,4 +190,20 @@ void drawMarker(QPainter& painter, const QRectF& square, const QColor& colour) {
     }
 }
 
+void drawMarks(QPainter& painter, const Camera& camera, std::span<const Box> boxes) {
+    QColor colour(255, 176, 32); // It stands out from the selection, and on dark and light ground.
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(colour, 1.5));
+    colour.setAlphaF(0.22F);
+    painter.setBrush(colour);
+    const Box nearby = camera.cellsNearby();
+    for (const Box& box : boxes) {
+        if (!box.intersected(nearby).empty()) {
+            painter.drawRoundedRect(camera.toWidget(box).adjusted(-4, -4, 4, 4), 4, 4);
+        }
+    }
+    painter.restore();
+}
+
 } // namespace cellarium::gui

@@ -47,4 +47,7 @@ void drawContrasting(QPainter& painter, const std::function<void()>& draw);
 QRectF markerAround(const QRectF& square);
 void drawMarker(QPainter& painter, const QRectF& square, const QColor& colour);
 
+/// A halo around each box, which can be seen at any zoom.
+void drawMarks(QPainter& painter, const Camera& camera, std::span<const Box> boxes);
+
 } // namespace cellarium::gui

@@ -1,8 +1,8 @@
 #include "gui/life/library.hpp"
 
 #include "base/text.hpp"
+#include "gui/life/thumbnail.hpp"
 #include "gui/support/text.hpp"
-#include "image/squares.hpp"
 #include "io/file_formats.hpp"
 #include "life/life_world.hpp"
 
@@ -19,26 +19,6 @@ struct LibraryText {
 // Larger patterns are listed unread, so that a folder of them costs little time and memory.
 constexpr qint64 largestPreviewedFile = 2 << 20;
 constexpr std::size_t previewBudget = 64 << 20;
-
-QImage thumbnailOf(const life::Shape& cells, const Box& bounds) {
-    constexpr int longestSide = 84; // Twice what is shown, for sharp screens.
-    int level = 0;
-    Box pixels = bounds;
-    while (std::max(pixels.width, pixels.height) > longestSide) {
-        pixels = squaresAround(bounds, ++level);
-    }
-    Image image;
-    cells.paint({pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
-                 static_cast<int>(*pixels.height.toInt64())},
-                {}, {}, image);
-    QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
-    for (int y = 0; y < image.height(); ++y) {
-        std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y), [](Pixel pixel) {
-            return static_cast<uchar>(pixel == transparent ? 0 : 255 - qGray(pixel));
-        });
-    }
-    return thumbnail;
-}
 
 /// A built-in pattern's last comment states what it is: "Oscillator: period 3."
 QString statedFact(const Notes& notes) {
@@ -65,7 +45,7 @@ void describe(LibraryEntry& entry, const life::Pattern& pattern) {
         entry.fact = LibraryText::tr("No live cells");
         return;
     }
-    entry.thumbnail = thumbnailOf(pattern.cells, *bounds);
+    entry.thumbnail = thumbnailOf(pattern.cells);
     entry.fact = entry.source.isBuiltIn() ? statedFact(notes)
                                           : LibraryText::tr("%1 × %2, %3")
                                                 .arg(shortText(bounds->width), shortText(bounds->height),

@@ -1,5 +1,6 @@
 #include "gui/life/library_list.hpp"
 
+#include "gui/life/thumbnail.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
@@ -48,8 +49,8 @@ public:
         painter->save();
         if (const LibraryEntry* entry = entryOf(list_.item(index.row()))) {
             drawHighlight(*painter, option);
-            drawTile(*painter, {inner.left(), inner.center().y() - tileSide / 2 + 1, tileSide, tileSide},
-                     entry->thumbnail, palette);
+            drawThumbnail(*painter, {inner.left(), inner.center().y() - tileSide / 2 + 1, tileSide, tileSide},
+                          entry->thumbnail, palette);
             const QRect upper = inner.adjusted(tileSide + 2 * gap, 0, 0, -inner.height() / 2);
             write(upper, Qt::AlignBottom, entry->name, option.font, QPalette::Text);
             write(upper.translated(0, upper.height() + 1), Qt::AlignTop, entry->fact, smaller(option.font),
@@ -78,41 +79,6 @@ private:
         painter.setPen(Qt::NoPen);
         painter.setBrush(colour);
         painter.drawRoundedRect(option.rect, 7, 7);
-    }
-
-    static void drawTile(QPainter& painter, const QRect& tile, const QImage& thumbnail,
-                         const QPalette& palette) {
-        painter.setPen(palette.color(role::border));
-        painter.setBrush(palette.base());
-        painter.drawRoundedRect(QRectF(tile).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
-        if (thumbnail.isNull()) {
-            return;
-        }
-        // Where they fit, cells are a whole number of screen pixels, and so sharp.
-        constexpr double largestCell = 6;
-        const double ratio = painter.device()->devicePixelRatio();
-        const double fitting = (tileSide - 6) * ratio / std::max(thumbnail.width(), thumbnail.height());
-        const double scale = fitting < 1 ? fitting : std::floor(std::min(fitting, largestCell * ratio));
-        QImage cells = thumbnail.convertToFormat(QImage::Format_ARGB32_Premultiplied)
-                           .scaled((thumbnail.size() * scale).expandedTo({1, 1}), Qt::IgnoreAspectRatio,
-                                   fitting < 1 ? Qt::SmoothTransformation : Qt::FastTransformation);
-        QPainter tint(&cells);
-        if (constexpr int smallestPartedCell = 4; scale >= smallestPartedCell) {
-            tint.setCompositionMode(QPainter::CompositionMode_Clear);
-            for (int line = 0; line < std::max(cells.width(), cells.height());
-                 line += static_cast<int>(scale)) {
-                tint.fillRect(line, 0, 1, cells.height(), Qt::black);
-                tint.fillRect(0, line, cells.width(), 1, Qt::black);
-            }
-        }
-        tint.setCompositionMode(QPainter::CompositionMode_SourceIn);
-        tint.fillRect(cells.rect(), palette.text());
-        tint.end();
-        cells.setDevicePixelRatio(ratio);
-        const QSize margins = tile.size() - cells.size() / ratio;
-        for (int coats = fitting < 1 ? 2 : 1; coats > 0; --coats) { // Shrinking leaves lone cells faint.
-            painter.drawImage(tile.topLeft() + QPoint(margins.width() / 2, margins.height() / 2), cells);
-        }
     }
 
     QListWidget& list_;

@@ -1,10 +1,11 @@
 #include "gui/life/workbench.hpp"
 
 #include "gui/life/edit_menu.hpp"
-#include "gui/life/identify_dialog.hpp"
+#include "gui/life/identify_panel.hpp"
 #include "gui/life/kept_colours.hpp"
 #include "gui/life/library_panel.hpp"
 #include "gui/life/select_tool.hpp"
+#include "gui/life/soup_panel.hpp"
 #include "gui/life/state_controls.hpp"
 
 #include <QDockWidget>
@@ -63,19 +64,12 @@ void addLifeWorkbench(Workspace& workspace) {
     auto* selection = new Selection(workspace.session(), &workspace);
     addSelectTool(workspace, *selection);
     auto* paste = new PasteTool(workspace);
-    QAction* identify = workspace.addAction(
-        Menu::Tools,
-        {"identify",
-         Workspace::tr("&Identify"),
-         "identify",
-         {Qt::CTRL | Qt::Key_I},
-         Reach::Window,
-         Workspace::tr("Finds the period, speed and apgcode of the selection, or of the whole pattern.")},
-        [&workspace, selection] { identifyAndShow(workspace, selection->box()); });
+    QAction* identify = addIdentifyPanel(workspace, *selection);
     workspace.bar(Bar::Tools).addSeparator();
     workspace.bar(Bar::Tools).addAction(identify);
     addEditMenu(workspace, *selection, *paste, identify);
     addLibrary(workspace, *paste);
+    addSoupPanel(workspace);
     addStateControls(workspace);
     workspace.setInheritance(keepColours);
 }

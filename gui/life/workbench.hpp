@@ -4,7 +4,7 @@
 
 namespace cellarium::gui {
 
-/// What only Life has: the selection, the clipboard, Identify and the pattern library.
+/// What only Life has: the selection, the clipboard, Identify, soup search and the pattern library.
 void addLifeWorkbench(Workspace& workspace);
 
 } // namespace cellarium::gui

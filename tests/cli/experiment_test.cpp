@@ -56,6 +56,7 @@ TEST_F(Experiments, SchedulesAreReadAsSpreadsheetsSaveThem) {
           "\xef\xbb\xbfStep;Rain;Storm size;;\r\n0;0,002;;;\r\n1000;0,0005;64;;\r\n;;;;\r\n",
           "\"rain\",\"step\",\"storm_size\"\r\"5.00E-04\",\"1,000\",\"64\"\r\"2.00E-03\",\"0\"",
           "sep=\t\nstep\train\tstorm-size\n0\t0.002\n1.00E+03\t0.0005\t64.0\n",
+          "Plan B, dry\n\nstep;rain;storm-size;Notes\n0;0.002;;\"wet; warm\"\n1000;0.0005;64\n",
           ",step,rain,storm-size\n0,0.0,0.002,\n1,1000.0,0.0005,64.0\n"}) {
         folder.write("plan.csv", text);
         static_cast<void>(

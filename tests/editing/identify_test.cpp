@@ -135,8 +135,8 @@ TEST(Identify, TakesASelectionAloneAndIgnoresColours) {
 
 TEST(Identify, StatesItsLimitsAndCanBeCancelled) {
     const Assignments open{{"topology", "open"}};
-    EXPECT_EQ(identified(rPentomino(), open, {.generations = 2000}).summary(),
-              "No repeat was found within the limit of 2,000 generations.");
+    EXPECT_EQ(identified(rPentomino(), open, {.generations = 1000}).summary(),
+              "No repeat was found within the limit of 1,000 generations.");
     EXPECT_EQ(identified(rPentomino(), open, {.cells = 10, .leastGenerations = 50}).searched, 50);
     Progress progress;
     progress.cancel();

@@ -114,8 +114,8 @@ TEST_P(AccessibilityTest, EveryControlOfTheWindowAndItsDialogsIsNamedAndExplaine
     delete bare;
     EXPECT_EQ(unexplainedControls(workspace()), "");
     for (QAction* action : actions()) {
-        const bool opensDialog = action->text().endsWith(u'…') ||
-                                 QStringList{"identify", "help-keys", "about"}.contains(action->objectName());
+        const bool opensDialog =
+            action->text().endsWith(u'…') || QStringList{"help-keys", "about"}.contains(action->objectName());
         if (!opensDialog || !action->isEnabled()) {
             continue;
         }

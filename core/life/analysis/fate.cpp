@@ -184,6 +184,12 @@ std::int64_t objectCount(const Census& census) {
                            [](std::int64_t sum, const auto& entry) { return sum + entry.second; });
 }
 
+std::string Fate::onlyGrowthCode() const {
+    const auto linear = census.lower_bound("yl"); // Only codes of growth come after it.
+    return linear != census.end() && std::next(linear) == census.end() && linear->second == 1 ? linear->first
+                                                                                              : "";
+}
+
 Pattern patternToStudy(const LifeWorld& world, const std::optional<Box>& selection,
                        const Progress& progress) {
     constexpr std::int64_t mostBlocks = 1 << 20;
@@ -236,6 +242,25 @@ std::vector<FoundObject> objectsOf(const World& world, Separator& separator, std
                                                  : !isOwn(object.cells.front());
                   });
     return objects;
+}
+
+std::vector<Box> placesOf(const std::string& code, const LifeWorld& world, const Progress& progress) {
+    Pattern pattern = patternToStudy(world, std::nullopt, progress);
+    const Box origin = pattern.grid.edges() ? Box() : world.content().value_or(Box());
+    LifeWorld copy = worldToStudy(pattern, world.machine(), progress);
+    advanceToEvenGeneration(copy, progress);
+    Separator separator(pattern.rule);
+    const std::int64_t period =
+        code.starts_with("xp") || code.starts_with("xq") ? std::stoll(code.substr(2)) : 1;
+    std::vector<Box> boxes;
+    for (const FoundObject& object : objectsOf(copy, separator, std::max<std::int64_t>(period, 4),
+                                               std::max<std::int64_t>(period, 32), progress)) {
+        if (object.code == code) {
+            const Box box = toBox(boundsOf(object.cells));
+            boxes.push_back({origin.x + box.x, origin.y + box.y, box.width, box.height});
+        }
+    }
+    return boxes;
 }
 
 Fate fateOf(const Pattern& pattern, Separator& separator, const Machine& machine, Progress& progress,

@@ -38,6 +38,9 @@ struct Fate {
     std::int64_t greatestPopulation = 0;
     Census census;
     std::shared_ptr<const World> example; ///< For growth: a copy at an even generation of it.
+
+    /// The yl code of the part that grows. Empty unless there is just one.
+    [[nodiscard]] std::string onlyGrowthCode() const;
 };
 
 /// The cells of a world or of a part of it, to be studied alone: without colours or the marks of History, at
@@ -57,5 +60,8 @@ Census censusAfter(const Pattern& pattern, const BigInt& generations, Separator&
 /// objects whole across the seams of a grid. The two counts are as for Separator::objectsIn.
 std::vector<FoundObject> objectsOf(const World& world, Separator& separator, std::int64_t span,
                                    std::int64_t longestPeriod, const Progress& progress);
+
+/// The boxes around the objects of one code that a world has now. Throws an Error or Cancelled.
+std::vector<Box> placesOf(const std::string& code, const LifeWorld& world, const Progress& progress);
 
 } // namespace cellarium::life

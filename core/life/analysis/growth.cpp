@@ -38,7 +38,10 @@ Census gainBetween(const Census& before, Census after) {
 Producer producerOf(const Fate& fate, Separator& separator, Progress& progress) {
     const std::unique_ptr<World> world = fate.example->snapshot(progress);
     const Sorted first = sortedObjectsOf(*world, separator, progress);
-    const std::int64_t stride = std::lcm(fate.period, separator.rule().phases());
+    // Oscillators in the ash lengthen the period of the whole. That of the part alone stands in its code.
+    const std::string code = fate.onlyGrowthCode();
+    const std::int64_t stride =
+        std::lcm(code.empty() ? fate.period : std::stoll(code.substr(2)), separator.rule().phases());
     Producer fallback{stride};
     // A part that turns or flips has a period that is a multiple of its population's.
     for (std::int64_t period = stride; period <= 8 * stride; period += stride) {

@@ -41,17 +41,13 @@ Identity identityOfGrowth(const Fate& fate, Separator& separator, Progress& prog
     const bool stays = producer.displacement
                            ? producer.displacement == Point()
                            : !producer.output.empty() && std::ranges::all_of(producer.output, isShip);
-    Identity identity{.kind = stays ? ObjectKind::Gun : ObjectKind::Puffer,
-                      .settlesAfter = fate.after,
-                      .period = producer.period,
-                      .displacement = producer.displacement.value_or(Point()),
-                      .searched = *fate.example->step().toInt64(),
-                      .census = producer.output};
-    const auto linear = fate.census.lower_bound("yl"); // Only codes of growth come after it.
-    if (linear != fate.census.end() && std::next(linear) == fate.census.end() && linear->second == 1) {
-        identity.apgcode = linear->first;
-    }
-    return identity;
+    return {.kind = stays ? ObjectKind::Gun : ObjectKind::Puffer,
+            .settlesAfter = fate.after,
+            .period = producer.period,
+            .displacement = producer.displacement.value_or(Point()),
+            .apgcode = fate.onlyGrowthCode(),
+            .searched = *fate.example->step().toInt64(),
+            .census = producer.output};
 }
 
 Identity identityOf(const Pattern& pattern, const Machine& machine, Progress& progress,

@@ -1,0 +1,202 @@
+#include "gui/life/identify_panel.hpp"
+
+#include "gui/life/census_table.hpp"
+#include "gui/life/object_marks.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "life/analysis/identify.hpp"
+#include "life/analysis/object_names.hpp"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace cellarium::gui {
+namespace {
+
+class IdentifyPanel : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(IdentifyPanel)
+
+public:
+    struct Answer {
+        life::Identity identity;
+        life::Rule rule;
+        BigInt generation; ///< At which it was asked.
+        bool ofSelection = false;
+    };
+
+    explicit IdentifyPanel(Workspace& workspace)
+        : session_(workspace.session()), marks_(new ObjectMarks(workspace)) {
+        summary_->setObjectName("identity-summary");
+        summary_->setWordWrap(true);
+        summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        figures_->setObjectName("identity-figures");
+        code_->setObjectName("identity-code");
+        code_->setMaxLength(std::numeric_limits<int>::max());
+        code_->setAccessibleName(tr("apgcode"));
+        code_->setToolTip(
+            tr("The apgcode: the object's name in Catagolue, the same in any phase or orientation"));
+        code_->setReadOnly(true);
+        census_->setObjectName("identity-census");
+        census_->setAccessibleName(tr("Census"));
+        found_->setObjectName("identity-found");
+        copy_->setObjectName("copy-identity");
+        goTo_->setObjectName("go-to-settled");
+
+        auto* buttons = new QHBoxLayout;
+        buttons->addWidget(goTo_);
+        buttons->addStretch();
+        buttons->addWidget(copy_);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(10, 4, 10, 8);
+        for (QWidget* line : std::initializer_list<QWidget*>{name_, summary_, figures_, code_}) {
+            column->addWidget(line);
+        }
+        column->addWidget(census_, 1);
+        column->addWidget(found_);
+        column->addLayout(buttons);
+        column->addStretch();
+
+        connect(census_, &QTreeWidget::itemSelectionChanged, this, [this] {
+            marks_->mark(census_->chosenCode());
+            showFound(std::nullopt);
+        });
+        connect(marks_, &ObjectMarks::counted, this,
+                [this](std::optional<std::size_t> count) { showFound(count); });
+        connect(copy_, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(report()); });
+        connect(goTo_, &QPushButton::clicked, this, [this] {
+            session_.post(runner::goToJob(tr("Go to generation").toStdString(), settledAt()));
+        });
+        connect(&session_, &Session::worldReplaced, this, [this] { showAnswer(std::nullopt); });
+        showAnswer(std::nullopt);
+    }
+
+    void showAnswer(std::optional<Answer> answer) {
+        answer_ = std::move(answer);
+        const life::Identity identity = answer_ ? answer_->identity : life::Identity();
+        const bool isOneObject = identity.kind != life::ObjectKind::Gun &&
+                                 identity.kind != life::ObjectKind::Puffer &&
+                                 identity.census == life::Census{{identity.apgcode, 1}};
+        name_->setText(capitalised(qt(identity.name)));
+        name_->setVisible(!identity.name.empty());
+        summary_->setText(answer_ ? qt(identity.summary()) : QString());
+        summary_->setVisible(answer_.has_value());
+        figures_->setText(
+            answer_
+                ? figures()
+                : tr("Press Ctrl+I to find out what the selection, or the whole pattern, is or turns into."));
+        code_->setText(qt(identity.apgcode));
+        code_->setCursorPosition(0);
+        code_->setVisible(!identity.apgcode.empty());
+        census_->showCensus({}, {});
+        census_->showCensus(identity.census, answer_ ? answer_->rule : life::Rule());
+        census_->setVisible(!identity.census.empty() && !isOneObject);
+        copy_->setVisible(answer_.has_value());
+        goTo_->setText(tr("Go to generation %1").arg(answer_ ? shortText(settledAt()) : QString()));
+        goTo_->setVisible(identity.settlesAfter > 0);
+        marks_->mark({});
+        showFound(std::nullopt);
+    }
+
+    /// False if there were none.
+    bool dropMarks() {
+        const bool hadSome = !census_->chosenCode().empty();
+        census_->clearSelection();
+        return hadSome;
+    }
+
+private:
+    [[nodiscard]] BigInt settledAt() const { return answer_->generation + answer_->identity.settlesAfter; }
+
+    /// What the summary leaves out.
+    [[nodiscard]] QString figures() const {
+        const life::Identity& identity = answer_->identity;
+        QStringList parts;
+        if (const auto& range = identity.populations) {
+            const QString least = shortText(BigInt(range->first));
+            parts << (range->first == range->second
+                          ? tr("Population %1.").arg(least)
+                          : tr("Population %1 to %2.").arg(least, shortText(BigInt(range->second))));
+        }
+        if (identity.heat && identity.mod && identity.period > 1) {
+            parts << tr("Heat %1.").arg(*identity.heat, 0, 'g', 4) << tr("Mod %1.").arg(*identity.mod);
+        }
+        parts << (answer_->ofSelection ? tr("From the selection at generation %1.")
+                                       : tr("From generation %1."))
+                     .arg(shortText(answer_->generation));
+        return parts.join(' ');
+    }
+
+    [[nodiscard]] QString report() const {
+        const life::Identity& identity = answer_->identity;
+        QString text = qt(identity.summary() + (identity.apgcode.empty() ? "" : '\n' + identity.apgcode));
+        if (!census_->isHidden()) {
+            text += '\n';
+            for (const auto& [code, count] : life::byFallingCount(identity.census)) {
+                text += qt(life::censusLine(code, count, life::nameOfObject(code, answer_->rule)));
+            }
+        }
+        return text;
+    }
+
+    void showFound(std::optional<std::size_t> count) {
+        found_->setVisible(!census_->isHidden());
+        found_->setText(census_->chosenCode().empty() ? tr("Choose a row to see where they are.")
+                        : !count                      ? tr("They are marked while the world stands still.")
+                        : count == 0                  ? tr("There are none at this generation.")
+                                     : tr("Marked at this generation: %1.").arg(shortText(BigInt(*count))));
+    }
+
+    Session& session_;
+    ObjectMarks* marks_;
+    std::optional<Answer> answer_;
+    QLabel* name_ = headingLabel();
+    QLabel* summary_ = plainLabel();
+    QLabel* figures_ = noteLabel();
+    QLineEdit* code_ = new QLineEdit; ///< It may be far too long for a label.
+    CensusTable* census_ = new CensusTable(Qt::DescendingOrder);
+    QLabel* found_ = noteLabel();
+    QPushButton* goTo_ = new QPushButton;
+    QPushButton* copy_ = new QPushButton(tr("Copy"));
+};
+
+} // namespace
+
+QAction* addIdentifyPanel(Workspace& workspace, const Selection& selection) {
+    auto* panel = new IdentifyPanel(workspace);
+    QDockWidget* dock =
+        workspace.addDock("identity", IdentifyPanel::tr("Identify"), panel, Workspace::DockPlace::Lower);
+    QObject::connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool visible) {
+        if (!visible) {
+            panel->dropMarks();
+        }
+    });
+    workspace.onEscape([panel] { return panel->dropMarks(); });
+    return workspace.addAction(
+        Menu::Tools,
+        {"identify",
+         IdentifyPanel::tr("&Identify"),
+         "identify",
+         {Qt::CTRL | Qt::Key_I},
+         Reach::Window,
+         IdentifyPanel::tr("Says what the selection, or the whole pattern, is or turns into.")},
+        [&workspace, &selection, panel, dock] {
+            workspace.session().ask(
+                IdentifyPanel::tr("Identifying"), panel,
+                [box = selection.box()](const World& world, Progress& progress) {
+                    return IdentifyPanel::Answer{life::identify(asLife(world), box, progress),
+                                                 asLife(world).engine().laws().rule, world.step(),
+                                                 box.has_value()};
+                },
+                [panel, dock](IdentifyPanel::Answer answer) {
+                    panel->showAnswer(std::move(answer));
+                    dock->show();
+                    dock->raise();
+                });
+        });
+}
+
+} // namespace cellarium::gui

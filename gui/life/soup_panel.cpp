@@ -1,0 +1,254 @@
+#include "gui/life/soup_panel.hpp"
+
+#include "gui/dialogs/file_dialogs.hpp"
+#include "gui/life/background_search.hpp"
+#include "gui/life/census_table.hpp"
+#include "gui/support/text.hpp"
+#include "gui/support/widgets.hpp"
+#include "gui/window/opening.hpp"
+#include "io/output_file.hpp"
+#include "life/formats/pattern_file.hpp"
+#include "soups/result_file.hpp"
+#include "soups/search.hpp"
+#include "soups/soup_maker.hpp"
+
+#include <QComboBox>
+#include <QDockWidget>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QRandomGenerator>
+#include <QTimer>
+#include <sstream>
+
+namespace cellarium::gui {
+namespace {
+
+class SoupPanel : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(SoupPanel)
+
+public:
+    explicit SoupPanel(Workspace& workspace) : workspace_(workspace), timer_(new QTimer(this)) {
+        seed_->setObjectName("soup-seed");
+        seed_->setText(QString::number(QRandomGenerator::global()->generate64(), 36));
+        seed_->setToolTip(tr("Any text. The same seed gives the same soups, here and in apgsearch."));
+        rule_->setObjectName("soup-rule");
+        rule_->setToolTip(tr("Any rule of two states and range 1"));
+        symmetry_->setObjectName("soup-symmetry");
+        symmetry_->setAccessibleName(tr("Symmetry"));
+        symmetry_->setToolTip(tr("C1 has none. Symmetric soups make rare objects far more often."));
+        for (const std::string& name : soups::SoupMaker::symmetries()) {
+            symmetry_->addItem(qt(name));
+        }
+        start_->setObjectName("soup-start");
+        status_->setObjectName("soup-status");
+        census_->setObjectName("soup-census");
+        census_->setAccessibleName(tr("Objects found"));
+        more_->setMenu(moreMenu());
+
+        auto* form = new QFormLayout;
+        form->addRow(tr("Seed"), seed_);
+        form->addRow(tr("Rule"), rule_);
+        form->addRow(tr("Symmetry"), symmetry_);
+        seed_->setAccessibleName(tr("Seed"));
+        rule_->setAccessibleName(tr("Rule"));
+        auto* buttons = new QHBoxLayout;
+        buttons->addWidget(start_);
+        buttons->addWidget(more_);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(10, 4, 8, 8);
+        column->addLayout(form);
+        column->addLayout(buttons);
+        column->addWidget(status_);
+        column->addWidget(census_, 1);
+        column->addWidget(noteLabel(tr("Double-click an object to open a soup that made it.")));
+
+        connect(start_, &QPushButton::clicked, this, [this] { search_ ? pause() : start(); });
+        for (QLineEdit* field : {seed_, rule_}) {
+            connect(field, &QLineEdit::returnPressed, this, [this] { start(); });
+            connect(field, &QLineEdit::textChanged, this, [this] { showState(); });
+        }
+        connect(symmetry_, &QComboBox::currentIndexChanged, this, [this] { showState(); });
+        connect(census_, &QTreeWidget::itemActivated, this, [this] { openSample(); });
+        connect(timer_, &QTimer::timeout, this, [this] { takeResult(); });
+        timer_->setInterval(std::chrono::milliseconds(500));
+        showState();
+    }
+
+    /// Offers the world's rule, unless there is a search to go on with.
+    void prepare() {
+        if (!search_ && result_.soups() == 0) {
+            rule_->setText(qt(workspace_.session().frame().settings.text("rule")));
+        }
+        start_->setFocus();
+    }
+
+    void pause() {
+        takeResult();
+        search_.reset();
+        timer_->stop();
+        showState();
+    }
+
+private:
+    QMenu* moreMenu() {
+        auto* menu = new QMenu(this);
+        const auto addRecord = [&](const QString& text, auto records) {
+            menu->addAction(text, this, [this, records] {
+                if (!(result_.*records).empty()) {
+                    openSoup((result_.*records).front().soup);
+                }
+            });
+        };
+        addRecord(tr("Open the &longest-lived soup"), &soups::SearchResult::longest);
+        addRecord(tr("Open the soup with the most &ash"), &soups::SearchResult::largest);
+        menu->addAction(tr("&Save the result…"), this, [this] { save(); });
+        return menu;
+    }
+
+    /// Throws a SettingError.
+    [[nodiscard]] soups::SoupFamily typedFamily() const {
+        return soups::familyOf(seed_->text().toStdString(), rule_->text().toStdString(),
+                               symmetry_->currentText().toStdString());
+    }
+
+    void start() {
+        try {
+            if (const soups::SoupFamily family = typedFamily(); family != result_.family) {
+                result_ = {family};
+                census_->showCensus({}, {});
+            }
+            search_.emplace(result_, workspace_.session().machine());
+            timer_->start();
+            showState();
+        } catch (const SettingError& error) {
+            showProblem(error.what());
+        }
+    }
+
+    void takeResult() {
+        if (!search_) {
+            return;
+        }
+        BackgroundSearch::State state = search_->state();
+        result_ = std::move(state.result);
+        census_->showCensus(result_.census, life::Rule::parse(result_.family.rule));
+        if (!state.failure.empty()) {
+            search_.reset();
+        }
+        showState();
+        if (!state.failure.empty()) {
+            showProblem(state.failure);
+        }
+    }
+
+    void showProblem(std::string_view problem) {
+        status_->setText(capitalised(qt(problem)) + '.');
+        showAsProblem(*status_, true);
+    }
+
+    void showState() {
+        bool goesOn = false;
+        try {
+            goesOn = typedFamily() == result_.family;
+        } catch (const SettingError&) { // NOLINT(bugprone-empty-catch): Start says what is wrong.
+        }
+        const bool hasSoups = result_.soups() > 0;
+        start_->setText(search_     ? tr("Pause")
+                        : !hasSoups ? tr("Start")
+                        : goesOn    ? tr("Go on")
+                                    : tr("Start afresh"));
+        more_->setEnabled(hasSoups);
+        for (QWidget* field : std::initializer_list<QWidget*>{seed_, rule_, symmetry_}) {
+            field->setEnabled(!search_);
+        }
+        showAsProblem(*status_, false);
+        status_->setText(
+            !hasSoups
+                ? (search_ ? tr("Starting…") : tr("Runs random soups, and counts what they leave."))
+                : tr("%1 soups, %2 a second\n%3 objects of %4 kinds")
+                      .arg(
+                          shortText(BigInt(result_.soups())),
+                          shortText(BigInt(qRound64(static_cast<double>(result_.soups()) / result_.seconds))),
+                          shortText(BigInt(result_.objects())), shortText(BigInt(result_.census.size()))));
+    }
+
+    /// Each time, the next of the object's samples.
+    void openSample() {
+        if (const auto samples = result_.samples.find(census_->chosenCode());
+            samples != result_.samples.end()) {
+            const auto next = std::ranges::upper_bound(samples->second, openedSoup_);
+            const bool isSame = std::exchange(openedCode_, samples->first) == samples->first;
+            openSoup(isSame && next != samples->second.end() ? *next : samples->second.front());
+        }
+    }
+
+    void openSoup(std::int64_t soup) {
+        openedSoup_ = soup;
+        const soups::SoupFamily& family = result_.family;
+        const MemoryAccount memory;
+        Progress progress;
+        std::ostringstream text;
+        life::writePattern(
+            text,
+            {life::shapeOf(soups::SoupMaker(family.seed, family.symmetry).cellsOf(soup), memory),
+             life::Rule::parse(family.rule)},
+            {life::PatternFormat::Rle}, memory, progress);
+        openText(workspace_, QByteArray::fromStdString(text.str()),
+                 tr("Soup %1 of %2").arg(soup).arg(qt(family.seed)));
+    }
+
+    void save() {
+        const std::vector<FileFormat> formats{{.label = "Search result", .endings = {".json"}},
+                                              {.label = "Census table", .endings = {".csv"}}};
+        askFileToSave(&workspace_, tr("Save the result"), "census", formats, [this](const QString& name) {
+            workspace_.session().perform(
+                tr("Saving"), this,
+                [result = result_, path = toPath(name)](Progress&) {
+                    io::OutputFile file(path);
+                    file.stream() << soups::textForFile(result, path);
+                    file.commit();
+                    return true;
+                },
+                [this, name](bool) {
+                    workspace_.session().notify(Notice::Passing, tr("Saved %1.").arg(name));
+                });
+        });
+    }
+
+    Workspace& workspace_;
+    QTimer* timer_;
+    QLineEdit* seed_ = new QLineEdit;
+    QLineEdit* rule_ = new QLineEdit("B3/S23");
+    QComboBox* symmetry_ = new QComboBox;
+    QPushButton* start_ = new QPushButton;
+    QPushButton* more_ = new QPushButton(tr("Result"));
+    QLabel* status_ = noteLabel();
+    CensusTable* census_ = new CensusTable(Qt::AscendingOrder);
+    soups::SearchResult result_;
+    std::optional<BackgroundSearch> search_;
+    std::string openedCode_;
+    std::int64_t openedSoup_ = 0;
+};
+
+} // namespace
+
+void addSoupPanel(Workspace& workspace) {
+    auto* panel = new SoupPanel(workspace);
+    QDockWidget* dock = workspace.addDock("soups", SoupPanel::tr("Soups"), panel, Workspace::DockPlace::Left);
+    dock->hide();
+    QObject::connect(dock->toggleViewAction(), &QAction::toggled, panel, [panel, dock] {
+        if (dock->isHidden()) { // A closed panel does not keep the processor busy.
+            panel->pause();
+        }
+    });
+    workspace.addAction(Menu::Tools, {"search-soups", SoupPanel::tr("Search s&oups"), "search"},
+                        [panel, dock] {
+                            dock->show();
+                            dock->raise();
+                            panel->prepare();
+                        });
+}
+
+} // namespace cellarium::gui

@@ -1,0 +1,68 @@
+#include "gui/life/thumbnail.hpp"
+
+#include "gui/support/theme.hpp"
+#include "image/squares.hpp"
+
+#include <QPainter>
+
+namespace cellarium::gui {
+
+QImage thumbnailOf(const life::Shape& cells) {
+    const Box bounds = cells.bounds().value_or(Box());
+    if (bounds.empty()) {
+        return {};
+    }
+    constexpr int longestSide = 84; // Twice what is shown, for sharp screens.
+    int level = 0;
+    Box pixels = bounds;
+    while (std::max(pixels.width, pixels.height) > longestSide) {
+        pixels = squaresAround(bounds, ++level);
+    }
+    Image image;
+    cells.paint({pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
+                 static_cast<int>(*pixels.height.toInt64())},
+                {}, {}, image);
+    QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
+    for (int y = 0; y < image.height(); ++y) {
+        std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y), [](Pixel pixel) {
+            return static_cast<uchar>(pixel == transparent ? 0 : 255 - qGray(pixel));
+        });
+    }
+    return thumbnail;
+}
+
+void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail, const QPalette& palette) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(palette.color(role::border));
+    painter.setBrush(palette.base());
+    painter.drawRoundedRect(QRectF(tile).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+    if (thumbnail.isNull()) {
+        return;
+    }
+    // Where they fit, cells are a whole number of screen pixels, and so sharp.
+    constexpr double largestCell = 6;
+    const double ratio = painter.device()->devicePixelRatio();
+    const double fitting = (tile.width() - 6) * ratio / std::max(thumbnail.width(), thumbnail.height());
+    const double scale = fitting < 1 ? fitting : std::floor(std::min(fitting, largestCell * ratio));
+    QImage cells = thumbnail.convertToFormat(QImage::Format_ARGB32_Premultiplied)
+                       .scaled((thumbnail.size() * scale).expandedTo({1, 1}), Qt::IgnoreAspectRatio,
+                               fitting < 1 ? Qt::SmoothTransformation : Qt::FastTransformation);
+    QPainter tint(&cells);
+    if (constexpr int smallestPartedCell = 4; scale >= smallestPartedCell) {
+        tint.setCompositionMode(QPainter::CompositionMode_Clear);
+        for (int line = 0; line < std::max(cells.width(), cells.height()); line += static_cast<int>(scale)) {
+            tint.fillRect(line, 0, 1, cells.height(), Qt::black);
+            tint.fillRect(0, line, cells.width(), 1, Qt::black);
+        }
+    }
+    tint.setCompositionMode(QPainter::CompositionMode_SourceIn);
+    tint.fillRect(cells.rect(), palette.text());
+    tint.end();
+    cells.setDevicePixelRatio(ratio);
+    const QSize margins = tile.size() - cells.size() / ratio;
+    for (int coats = fitting < 1 ? 2 : 1; coats > 0; --coats) { // Shrinking leaves lone cells faint.
+        painter.drawImage(tile.topLeft() + QPoint(margins.width() / 2, margins.height() / 2), cells);
+    }
+}
+
+} // namespace cellarium::gui

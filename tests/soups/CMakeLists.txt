@@ -1,0 +1,1 @@
+cellarium_test(soups cellarium_soups)
