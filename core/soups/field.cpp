@@ -87,7 +87,7 @@ void Field::wake(const Rect& changed) {
 }
 
 bool Field::hasCellsOutsideRoom() const {
-    if (room.contains(boundsOfActivity())) {
+    if (((touchedUnits_ & ~unitsOfRoom) | (ownPartOf(planes_.touchedStrips) & ~stripsOfRoom)) == 0) {
         return false;
     }
     bool found = false;
@@ -134,6 +134,18 @@ bool Field::isEmpty(const Rect& area) const {
         }
     }
     return true;
+}
+
+int Field::population() const {
+    int count = 0;
+    for (int strip = 0; strip < stripCount; ++strip) {
+        forEachBit(touched_[strip], [&](int unit) {
+            for (int y = unitRows * unit; y < unitRows * (unit + 1); y += 2) {
+                count += std::popcount(even_[strip][y] | std::uint64_t{even_[strip][y + 1]} << 32);
+            }
+        });
+    }
+    return count;
 }
 
 CellList Field::cells() const {

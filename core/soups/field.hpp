@@ -19,6 +19,10 @@ public:
 
     /// Takes generationsPerStep generations. No field may have a cell outside its room.
     void step() { kernels_.step(*planes_, stencils_); }
+    /// See FieldKernels.
+    [[nodiscard]] bool keepsPopulation(std::uint64_t bits) const {
+        return kernels_.keepsPopulation(bits, stencils_);
+    }
 
 private:
     friend class Field;
@@ -56,6 +60,7 @@ public:
     [[nodiscard]] Rect boundsOfActivity() const;
     /// The area may reach past the field.
     [[nodiscard]] bool isEmpty(const Rect& area) const;
+    [[nodiscard]] int population() const;
     [[nodiscard]] CellList cells() const;
 
     enum class Where {

@@ -177,15 +177,18 @@ template <class Rule>
         storeRows(wide + row, rowsAt(even + row) | rowsAt(even + row - stripStride) >> stripWidth |
                                   rowsAt(even + row + stripStride) << stripWidth);
     }
+#pragma GCC unroll 2
     for (std::size_t i = 0; i < count; ++i) {
         const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
         storeRows(odd + row, first(rowsAt(wide + row - 1), rowsAt(wide + row), rowsAt(wide + row + 1)));
     }
+#pragma GCC unroll 2
     for (std::size_t i = 0; i < count; ++i) {
         const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
         storeRows(even + row,
                   second(rowsAt(odd + row - 1), rowsAt(odd + row), rowsAt(odd + row + 1)) & ownBits);
     }
+#pragma GCC unroll 2
     for (std::size_t i = 0; i < count; ++i) {
         const std::size_t unit = list.places[i];
         const std::size_t row = 2 * std::size_t{list.rowPairs[i]};
@@ -207,15 +210,45 @@ template <class Rule>
     }
 }
 
-void step(FieldPlanes& field, life::Stencils stencils) {
+/// Calls use(first, second) with the rules of an even and an odd generation.
+template <class Use>
+[[gnu::always_inline]] inline void withRules(life::Stencils stencils, const Use& use) {
     if (stencils.first->form == life::Stencil::Form::Conway) {
-        stepWith(field, ConwayRule(), ConwayRule());
+        use(ConwayRule(), ConwayRule());
         return;
     }
-    life::withCircuits<simd::Words>(
-        stencils, [&]<class Circuit>(const Circuit& first, const Circuit& second) {
-            stepWith(field, CircuitRule<Circuit>{first}, CircuitRule<Circuit>{second});
-        });
+    life::withCircuits<simd::Words>(stencils,
+                                    [&]<class Circuit>(const Circuit& first, const Circuit& second) {
+                                        use(CircuitRule<Circuit>{first}, CircuitRule<Circuit>{second});
+                                    });
+}
+
+void step(FieldPlanes& field, life::Stencils stencils) {
+    withRules(stencils, [&](const auto& first, const auto& second) { stepWith(field, first, second); });
+}
+
+bool keepsPopulation(std::uint64_t bits, life::Stencils stencils) {
+    constexpr int rows = 8 + 2 * generationsPerStep;
+    std::uint32_t planes[2][rows + 2] = {};
+    for (int row = 0; row < 8; ++row) {
+        planes[0][1 + generationsPerStep + row] = static_cast<std::uint32_t>(bits >> 8 * row & 0xff) << 12;
+    }
+    withRules(stencils, [&](const auto& first, const auto& second) {
+#pragma GCC unroll 1
+        for (int time = 0; time < generationsPerStep; ++time) {
+#pragma GCC unroll 1
+            for (int row = 1; row <= rows; row += unitRows) {
+                const std::uint32_t* from = planes[time % 2] + row;
+                storeRows(planes[1 - time % 2] + row,
+                          (time % 2 == 0 ? first : second)(rowsAt(from - 1), rowsAt(from), rowsAt(from + 1)));
+            }
+        }
+    });
+    int gain = -__builtin_popcountll(bits);
+    for (const std::uint32_t row : planes[0]) {
+        gain += __builtin_popcount(row);
+    }
+    return gain == 0;
 }
 
 /// The 16 × 16 cells around one, which lies in column 7 and row 7.
@@ -335,6 +368,8 @@ int takeIslands(FieldPlanes& field, int firstStrip, Patch* patches, int most, bo
 } // namespace
 } // namespace cellarium::soups
 
-CELLARIUM_DEFINE_KERNELS(cellarium::soups::FieldKernels, {.step = cellarium::soups::step,
-                                                          .clusterAt = cellarium::soups::clusterAt,
-                                                          .takeIslands = cellarium::soups::takeIslands})
+CELLARIUM_DEFINE_KERNELS(cellarium::soups::FieldKernels,
+                         {.step = cellarium::soups::step,
+                          .keepsPopulation = cellarium::soups::keepsPopulation,
+                          .clusterAt = cellarium::soups::clusterAt,
+                          .takeIslands = cellarium::soups::takeIslands})

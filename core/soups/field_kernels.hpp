@@ -13,8 +13,9 @@
 ///     bit    0 1 | 2 3 … 28 29 | 30 31
 ///           left |  the strip  | right
 ///
-/// So a strip can take two generations without a look at its neighbours. Eight rows are a *unit*, which is
-/// one AVX2 vector. A unit sleeps while nothing within two cells of it differs from two generations before.
+/// These are brought up to date before every second generation, so a strip can take two generations without a
+/// look at its neighbours. Eight rows are a *unit*, which is one AVX2 vector. A unit sleeps while nothing
+/// within two cells of it differs from two generations before.
 namespace cellarium::soups {
 
 inline constexpr int stripWidth = 28;
@@ -58,6 +59,9 @@ struct Patch {
 struct FieldKernels {
     /// Of all fields. No cell may lie within three units or two strips of its field's edge.
     void (*step)(FieldPlanes& field, life::Stencils stencils);
+    /// Whether the cells of a Patch::even, alone, are as many after a step. That rules out most that are no
+    /// ships.
+    bool (*keepsPopulation)(std::uint64_t bits, life::Stencils stencils);
 
     // In these two, x counts from the first field's left edge.
 

@@ -171,8 +171,9 @@ std::string summaryOf(const SearchResult& result) {
                            ? "\n"
                            : fmt::format(", from generation {} on\n", grouped(result.longest.front().value)));
     }
-    text += fmt::format(", from {} soups of {} in {}, in {:.1f} s\n", grouped(result.soups()),
-                        result.family.rule, result.family.symmetry, result.seconds);
+    text += fmt::format(", from {} soup{} of {} in {}, in {:.1f} s\n", grouped(result.soups()),
+                        result.soups() == 1 ? "" : "s", result.family.rule, result.family.symmetry,
+                        result.seconds);
     if (!result.longest.empty() && !result.largest.empty()) {
         text +=
             fmt::format("Soup {} ran longest, for about {} generations. Soup {} left the most cells, {}.\n",

@@ -17,6 +17,7 @@ void RunningSoup::clear() {
     hasStepped_ = false;
     activity_ = 0;
     cells_.clear();
+    populations_.clear();
 }
 
 bool RunningSoup::start(std::span<const Point> points) {
@@ -85,6 +86,23 @@ bool RunningSoup::repeats() {
     return looksAlike && cells_ == before && ships_.haveEscaped(step_);
 }
 
+bool RunningSoup::seemsRegular() {
+    constexpr std::int64_t firstLook = 16 * repeatInterval; // 99% of Life's soups are over by then.
+    constexpr std::int64_t longestLag = 8;
+    if (step_ < firstLook) {
+        return false;
+    }
+    populations_.push_back(field_.population());
+    const auto before = [&](std::int64_t looks) { return populations_.rbegin()[looks]; };
+    for (std::int64_t lag = 1; lag <= longestLag && 3 * lag < std::ssize(populations_); ++lag) {
+        if (before(0) == before(lag) && before(0) == before(2 * lag) && before(0) == before(3 * lag)) {
+            lastActive_ = step_ - 3 * lag * repeatInterval;
+            return true;
+        }
+    }
+    return false;
+}
+
 RunningSoup::State RunningSoup::prepareStep() {
     if (std::exchange(hasStepped_, true)) {
         ++step_;
@@ -92,7 +110,10 @@ RunningSoup::State RunningSoup::prepareStep() {
     }
     for (; step_ < mostSteps && lookAfterShips(); step_ = ships_.nextCheck()) {
         if (!field_.sleeps()) {
-            return step_ % repeatInterval == 0 && repeats() ? State::Repeats : State::Runs;
+            if (step_ % repeatInterval != 0) {
+                return State::Runs;
+            }
+            return repeats() ? State::Repeats : seemsRegular() ? State::TooWild : State::Runs;
         }
         if (ships_.haveEscaped(step_)) {
             return State::Sleeps;

@@ -11,7 +11,7 @@ public:
         Runs,
         Sleeps,  ///< The field has period 1 or 2, and the ships have escaped.
         Repeats, ///< The same, with a period that divides repeatGenerations.
-        TooWild  ///< It does not fit the field, or has not settled in it.
+        TooWild  ///< It does not fit the field, or will not be seen to settle in it.
     };
     /// A multiple of all the usual periods.
     static constexpr std::int64_t repeatGenerations = 240;
@@ -46,6 +46,8 @@ private:
     /// False if the soup has outgrown the field.
     bool lookAfterShips();
     bool repeats();
+    /// Whether the population keeps coming back, as with a period or a ship that the field does not know.
+    bool seemsRegular();
 
     Field field_;
     Ships ships_;
@@ -56,6 +58,7 @@ private:
     // twice.
     std::uint64_t activity_ = 0;
     CellList cells_;
+    std::vector<int> populations_; ///< At those looks.
 };
 
 } // namespace cellarium::soups

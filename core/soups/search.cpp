@@ -13,13 +13,17 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// Enough for the longest-lived soups known, which take about 53,000 generations.
+constexpr life::FateLimits searchLimits{.generations = 131'072, .population = 30'000, .cells = 4e8};
+constexpr life::FateLimits trialLimits{.generations = 32'768, .population = 8'000, .cells = 3e7};
+
 /// One thread's part of a search.
 class Searcher {
 public:
-    Searcher(const SoupFamily& family, const Machine& machine)
+    Searcher(const SoupFamily& family, const Machine& machine, const life::FateLimits& limits)
         : family_(family),
           maker_(family.seed, family.symmetry),
-          runner_(life::Rule::parse(family.rule), machine) {}
+          runner_(life::Rule::parse(family.rule), machine, limits) {}
 
     /// Takes only the first soups of the range if they take long. Throws a LimitError or Cancelled.
     SearchResult run(SoupRange range, const Progress& progress) {
@@ -79,7 +83,7 @@ void refuseExplosiveRule(const SoupFamily& family, const Machine& machine, const
     constexpr int soupsTried = 8;
     constexpr int explosionsRefused = 3;
     const SoupFamily trial{"trial", family.rule, family.symmetry};
-    Searcher searcher(trial, machine);
+    Searcher searcher(trial, machine, trialLimits);
     int explosions = 0;
     for (int soup = 0; soup < soupsTried; ++soup) {
         const life::Census census = searcher.run({soup, soup + 1}, progress).census;
@@ -170,7 +174,7 @@ void search(SearchResult& result, SoupRange range, const Machine& machine, Progr
     }
     machine.workers.forEach(machine.workers.count(), [&](std::size_t, int) {
         try {
-            Searcher searcher(family, machine);
+            Searcher searcher(family, machine, searchLimits);
             for (SoupRange own = shared.take(); own.first < own.end && !running.cancelled();) {
                 const SearchResult part = searcher.run(own, running);
                 shared.finish(part);

@@ -12,6 +12,10 @@ const ShipKinds::Kind* ShipKinds::kindOf(std::uint64_t bits) {
     if (const auto known = kinds_.find(bits); known != kinds_.end()) {
         return &known->second;
     }
+    if (!fields_.keepsPopulation(bits)) {
+        other = bits;
+        return nullptr;
+    }
     const CellList first = cellsOfBits(bits, {});
     CellList cells = first;
     Rect reach = life::boundsOf(first);

@@ -18,8 +18,8 @@ public:
         std::vector<std::string> codes;
     };
 
-    /// It must outlive this.
-    explicit ShipKinds(life::Separator& separator) : separator_(separator) {}
+    /// Both must outlive this.
+    ShipKinds(const Fields& fields, life::Separator& separator) : fields_(fields), separator_(separator) {}
 
     /// Null for what is no ship. A kind lasts as long as this does.
     const Kind* kindOf(std::uint64_t bits);
@@ -27,6 +27,7 @@ public:
     [[nodiscard]] CellList stepped(CellList cells) const;
 
 private:
+    const Fields& fields_;
     life::Separator& separator_;
     std::unordered_map<std::uint64_t, Kind> kinds_;
     /// Patches that are no ships, each in the place that its hash picks. Most patches are seen over and over.

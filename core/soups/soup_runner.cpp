@@ -10,13 +10,14 @@ constexpr double bytesOfRunner = 12 << 20;
 
 } // namespace
 
-SoupRunner::SoupRunner(life::Rule rule, const Machine& machine)
+SoupRunner::SoupRunner(life::Rule rule, const Machine& machine, const life::FateLimits& limits)
     : rule_(std::move(rule)),
       machine_{machine.isa, Workers(1), machine.memory},
+      limits_(limits),
       booking_(machine.memory, bytesOfRunner, "A thread of this search"),
       separator_(rule_),
-      shipKinds_(separator_),
-      fields_(rule_, machine.isa) {
+      fields_(rule_, machine.isa),
+      shipKinds_(fields_, separator_) {
     for (int field = 0; field < fieldCount; ++field) {
         running_.emplace_back(fields_, field, shipKinds_);
     }
@@ -29,6 +30,7 @@ void SoupRunner::run(FunctionRef<std::optional<Soup>()> next,
         running_[field].clear();
         std::optional<Soup> soup;
         while ((soup = next()) && !running_[field].start(soup->points)) {
+            ash_.lifespan = 0;
             countByFate({soup->points.begin(), soup->points.end()}, 0, progress);
             report(soup->number, ash_);
         }
@@ -121,9 +123,9 @@ bool SoupRunner::countCells(const CellList& cells, std::int64_t period, const Pr
 void SoupRunner::countByFate(const CellList& cells, std::int64_t generation, const Progress& progress) {
     Progress quiet = progress.quietPart();
     const life::Fate fate =
-        life::fateOf({life::shapeOf(cells, machine_.memory), rule_}, separator_, machine_, quiet);
+        life::fateOf({life::shapeOf(cells, machine_.memory), rule_}, separator_, machine_, quiet, limits_);
     const bool settles = fate.outcome == life::Fate::Outcome::Settles; // What grows sets no records.
-    ash_.lifespan = settles ? generation + fate.after : 0;
+    ash_.lifespan = !settles ? 0 : fate.after > 0 ? generation + fate.after : ash_.lifespan;
     ash_.population = settles ? fate.leastPopulation : 0;
     ash_.objects.clear();
     for (const auto& [code, count] : fate.census) {

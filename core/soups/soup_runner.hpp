@@ -24,7 +24,7 @@ public:
     };
 
     /// Throws a SettingError for a rule that has no census.
-    SoupRunner(life::Rule rule, const Machine& machine);
+    SoupRunner(life::Rule rule, const Machine& machine, const life::FateLimits& limits);
 
     struct Soup {
         std::int64_t number;
@@ -56,10 +56,11 @@ private:
 
     life::Rule rule_;
     Machine machine_;
+    life::FateLimits limits_;
     Booking booking_;
     life::Separator separator_;
-    ShipKinds shipKinds_;
     Fields fields_;
+    ShipKinds shipKinds_;
     std::deque<RunningSoup> running_; ///< One for each field.
     Ash ash_;
     std::vector<Patch> islands_;

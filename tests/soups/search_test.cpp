@@ -87,25 +87,35 @@ TEST(Search, IsTheSameOnAnyMachineAndForAnySplit) {
 TEST(Search, AgreesWithTheCensusOfEachSoupInOtherRulesAndSymmetries) {
     const std::int64_t soups = test::runsLongTests() ? 400 : 6;
     const std::pair<const char*, const char*> families[] = {
-        {"B3/S23", "D8_4"}, {"B3/S23", "C2_2"},       {"B3/S23", "1x256"},  {"B3/S23", "iC1"},
-        {"B36/S125", "C1"}, {"B3678/S34678", "C4_1"}, {"B368/S245", "C1"},  {"B3/S2-i34q", "C1"},
-        {"B2/S34H", "C1"},  {"B3/S23V", "C1"},        {"B013568/S01", "C1"}};
+        {"B3/S23", "D8_4"}, {"B3/S23", "C2_2"},       {"B3/S23", "1x256"},   {"B3/S23", "iC1"},
+        {"B36/S125", "C1"}, {"B3678/S34678", "C4_1"}, {"B368/S245", "C1"},   {"B3/S2-i34q", "C1"},
+        {"B2/S34H", "C1"},  {"B3/S23V", "C1"},        {"B01245/S0125", "C1"}};
     for (const auto& [ruleText, symmetry] : families) {
         SCOPED_TRACE(std::string(ruleText) + ' ' + symmetry);
         const life::Rule rule = life::Rule::parse(ruleText);
         life::Separator separator(rule);
         SoupMaker maker("benchseed", symmetry);
+        std::int64_t first = 0;
         Census expected;
-        for (std::int64_t soup = 0; soup < soups; ++soup) {
+        for (std::int64_t soup = 0; soup <= soups; ++soup) {
             Progress progress;
-            for (const auto& [code, count] :
-                 life::fateOf({life::shapeOf(maker.cellsOf(soup), {}), rule}, separator, {}, progress)
-                     .census) {
-                expected[code] += count;
+            const life::Fate fate =
+                soup == soups
+                    ? life::Fate()
+                    : life::fateOf({life::shapeOf(maker.cellsOf(soup), {}), rule}, separator, {}, progress);
+            if (fate.outcome == life::Fate::Outcome::Settles) {
+                for (const auto& [code, count] : fate.census) {
+                    expected[code] += count;
+                }
+                continue;
             }
-        }
-        for (const simd::Isa isa : simd::usableIsas()) {
-            EXPECT_EQ(searched({0, soups}, ruleText, symmetry, {isa}).census, expected) << nameOf(isa);
+            // What a puffer has left depends on when it is counted, so the ranges between such soups are
+            // compared.
+            for (const simd::Isa isa : simd::usableIsas()) {
+                EXPECT_EQ(searched({first, soup}, ruleText, symmetry, {isa}).census, expected) << nameOf(isa);
+            }
+            first = soup + 1;
+            expected.clear();
         }
     }
 }

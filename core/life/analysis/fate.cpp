@@ -108,11 +108,14 @@ std::string linearCodeOf(std::span<const std::uint64_t> populations, std::int64_
 
 /// Catagolue's name for other growth, by the power of time at which the sum of the populations rises.
 std::string irregularCodeOf(std::span<const std::uint64_t> populations) {
+    // A long run is judged over more of its length, since a replicator's population swings widely.
+    const int halvings = populations.size() > 50'000 ? 6 : 1;
     const auto sumOfFirst = [&](std::size_t count) {
         return std::accumulate(populations.begin(), populations.begin() + static_cast<std::ptrdiff_t>(count),
                                1.0);
     };
-    const double power = std::log2(sumOfFirst(populations.size()) / sumOfFirst(populations.size() / 2));
+    const double power =
+        std::log2(sumOfFirst(populations.size()) / sumOfFirst(populations.size() >> halvings)) / halvings;
     constexpr std::array<std::pair<double, const char*>, 4> names{
         {{1.15, pathological}, {1.65, "zz_REPLICATOR"}, {2.1, "zz_LINEAR"}, {2.9, "zz_EXPLOSIVE"}}};
     const auto* name = std::ranges::find_if(names, [&](const auto& each) { return power < each.first; });
