@@ -1,4 +1,4 @@
-find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg Charts)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
 
 # What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons, :/patterns and
 # :/scenarios. It has a target of its own, which lint can leave out.
@@ -25,7 +25,7 @@ target_include_directories(cellarium_gui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(cellarium_gui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(cellarium_gui
   PUBLIC cellarium_benchmark cellarium_io cellarium_runner cellarium_soups Qt6::Widgets
-  PRIVATE Qt6::Svg Qt6::Charts
+  PRIVATE Qt6::Svg
   INTERFACE $<TARGET_OBJECTS:cellarium_generated>)
 add_dependencies(cellarium_gui cellarium_generated)
 target_precompile_headers(cellarium_gui PRIVATE support/precompiled.hpp)

@@ -39,7 +39,7 @@ std::optional<SettingValue> withinRange(const SettingSpec& spec, std::optional<N
 std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_view text) {
     switch (spec.type) {
     case SettingType::Whole:
-        return withinRange(spec, parseWhole(text));
+        return withinRange(spec, parseWholeOrCount(text));
     case SettingType::Real:
         return withinRange(spec, parseReal(text));
     case SettingType::Choice: {

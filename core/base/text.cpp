@@ -133,6 +133,14 @@ BigInt parseCount(std::string_view text) {
     return *count;
 }
 
+std::optional<std::int64_t> parseWholeOrCount(std::string_view text) {
+    if (const auto whole = parseWhole(text)) {
+        return whole;
+    }
+    const auto count = parseCountForms(lowerCase(trimmed(text)));
+    return count ? count->toInt64() : std::nullopt;
+}
+
 std::string grouped(const BigInt& number) {
     std::string text = number.toString();
     const std::size_t firstDigit = number < 0 ? 1 : 0;

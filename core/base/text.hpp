@@ -24,6 +24,8 @@ std::optional<double> parseReal(std::string_view text);
 inline constexpr int maximumCountBits = 4096;
 /// A count of steps: 1000000, 1,000,000, 1e12, 2.5e6 or 2^100. Throws a SettingError that shows the forms.
 BigInt parseCount(std::string_view text);
+/// Takes the forms of both parseWhole() and parseCount().
+std::optional<std::int64_t> parseWholeOrCount(std::string_view text);
 
 /// 1,234,567
 std::string grouped(const BigInt& number);

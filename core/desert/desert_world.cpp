@@ -77,12 +77,12 @@ std::string rebuildingMessage(const Settings& current, const Settings& next) {
     if (loadsTerrainFile(current, next)) {
         return message +
                "The world takes the size of the file, and its edges do not wrap. Water, matter, heat and "
-               "life start afresh, and the ledger books the difference.";
+               "life start afresh.";
     }
     if (before.width == after.width && before.height == after.height) {
         return message + "Water, matter, heat and life stay where they are.";
     }
-    return message + "Water, matter, heat and life stay where they fit, and the ledger books the difference.";
+    return message + "Water, matter, heat and life stay where they fit, and the rest is lost.";
 }
 
 } // namespace
@@ -137,7 +137,7 @@ std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
         advice.push_back({"Only the Evolving preset has genes, so all life will lose its genes."});
     }
     if (losesLakes && totals.waterInLakes() > 0) {
-        advice.push_back({"The deep water of the lakes will drain away, and the ledger books it."});
+        advice.push_back({"The deep water of the lakes will drain away."});
     }
     return advice;
 }

@@ -25,7 +25,8 @@ std::optional<Box> rehearsedArea(const World& world, const FilmPlan& plan, Warni
         for (int frame = 0; frame < frames && !progress.cancelled(); ++frame) {
             Progress stepping = progress.part(frame / frames, (frame + 1) / frames);
             copy->advance(std::min(plan.every, steps - plan.every * frame), stepping);
-            area = area.united(copy->content().value_or(Box()));
+            area =
+                area.united(plan.followedFor(world.step() - copy->step(), copy->content().value_or(Box())));
             stepping.report(1);
         }
     } catch (const BudgetError&) {
@@ -62,13 +63,13 @@ FfmpegArguments joinedArguments(std::initializer_list<FfmpegArguments> parts) {
 /// What all frames of a film share.
 struct Shot {
     Framing framing;
-    PaintStyle style;
-    int framesPerSecond;
+    FilmPlan plan;
+    BigInt firstStep;
 
     /// Transparent pixels come out black, as the alpha byte is ignored.
     [[nodiscard]] std::string inputOptions() const {
         return fmt::format("-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i pipe:0",
-                           framing.width(), framing.height(), framesPerSecond);
+                           framing.width(), framing.height(), plan.framesPerSecond);
     }
 };
 
@@ -84,10 +85,18 @@ public:
 
     void send(const World& world, Ffmpeg& encoder, Progress& progress) {
         encoder.write(unsent_, progress);
+        const BigInt done = world.step() - shot_.firstStep;
+        if (shot_.plan.loops && done == shot_.plan.steps) {
+            return;
+        }
+        Framing framing = shot_.framing;
+        const Box moved = shot_.plan.followedFor(done, {});
+        framing.viewport.left += moved.x >> framing.viewport.level;
+        framing.viewport.top += moved.y >> framing.viewport.level;
         pixels_.clear();
-        forEachRowOfPicture(world, shot_.framing, shot_.style, progress, [&](std::span<const Pixel> row) {
-            pixels_.insert(pixels_.end(), row.begin(), row.end());
-        });
+        forEachRowOfPicture(
+            world, framing, shot_.plan.picture.style, progress,
+            [&](std::span<const Pixel> row) { pixels_.insert(pixels_.end(), row.begin(), row.end()); });
         unsent_ = std::as_bytes(std::span(pixels_));
         try {
             encoder.write(unsent_, progress);
@@ -183,7 +192,7 @@ std::unique_ptr<TimeSeries> openFilm(const std::filesystem::path& path, const Wo
         Ffmpeg(trial, {"-version"}).finish(Progress()); // Fails now, not after the rehearsal.
         plan.picture.area = rehearsedArea(world, plan, warnings, progress);
     }
-    Shot shot{framingOf(world, plan.picture, filmLimit), plan.picture.style, plan.framesPerSecond};
+    Shot shot{framingOf(world, plan.picture, filmLimit), plan, world.step()};
     if (!shot.framing.warning.empty()) {
         warnings.push_back(shot.framing.warning);
     }

@@ -117,7 +117,8 @@ Framing frameSlice(const Box& cells, bool hexagonal, const PictureOptions& optio
                          .height = static_cast<int>(*squares.height.toInt64())},
             .enlargement = zoom.scale,
             .warning = shrinkageWarning(wanted, zoom),
-            .hexagonal = hexagonal};
+            .hexagonal = hexagonal,
+            .hasGrid = options.hasGrid && !hexagonal && zoom.scale >= PictureOptions::smallestGridScale};
 }
 
 void forEachRowOfHexagons(const World& world, const Framing& framing, const PaintStyle& style,
@@ -149,6 +150,13 @@ void forEachRowOfHexagons(const World& world, const Framing& framing, const Pain
     }
 }
 
+/// Greys the last pixel of each `stride` in a row of enlarged cells.
+void drawGridOn(std::span<Pixel> row, int stride, const Pixel* cells, int enlargement) {
+    for (int x = stride - 1; x < std::ssize(row); x += stride) {
+        row[x] = (cells[x / enlargement] >> 1 & 0x7f7f7f) + toPixel({84, 84, 88});
+    }
+}
+
 void forEachRowOfSquares(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     constexpr int pixelsPerBand = 1 << 19;
@@ -169,6 +177,10 @@ void forEachRowOfSquares(const World& world, const Framing& framing, const Paint
             }
             for (int copy = 0; copy < framing.enlargement; ++copy) {
                 progress.throwIfCancelled();
+                if (framing.hasGrid && (copy == 0 || copy == framing.enlargement - 1)) {
+                    drawGridOn(enlarged, copy == 0 ? framing.enlargement : 1, band.row(y),
+                               framing.enlargement);
+                }
                 visit(row);
             }
             progress.report((top + y + 1.0) / whole.height);

@@ -20,9 +20,11 @@ struct PictureOptions {
     std::optional<Box> area;
     /// In place of `scale`: draw as large as keeps both sides within this many pixels, zoomed out if need be.
     std::optional<int> fit;
+    bool hasGrid = false;    ///< Lines between square cells of at least smallestGridScale pixels.
     bool hasCaption = false; ///< A strip below the picture gives the step and the legend.
 
     static constexpr int maximumScale = 64;
+    static constexpr int smallestGridScale = 4;
     static constexpr int smallestFit = 16;
 };
 
@@ -43,6 +45,7 @@ struct Framing {
 
     /// Each becomes a hexagon instead, whose rows lie `enlargement` apart.
     bool hexagonal = false;
+    bool hasGrid = false;
     int captionRows = 0; ///< In pixels, at the bottom.
 
     [[nodiscard]] int width() const;

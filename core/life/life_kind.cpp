@@ -1,4 +1,5 @@
 #include "life/analysis/identify.hpp"
+#include "life/analysis/motion.hpp"
 #include "life/analysis/settling.hpp"
 #include "life/formats/life_formats.hpp"
 #include "life/life_settings.hpp"
@@ -41,6 +42,7 @@ const WorldKind& kind() {
         .patternReader = patternReader(),
         .formats = patternFormats(),
         .commands = {identifyCommand()},
+        .findMotion = motionOf,
         .memoryNeeded = memoryForFill,
         .create = createLife,
         .watchForSteadiness = watchForSettling,

@@ -159,7 +159,7 @@ SettingsTable settingsTable() {
          .help = "How a random fill is coloured.",
          .type = SettingType::Choice,
          .defaultValue = "scheme",
-         .choices = {choiceFor(FillColours::Scheme, "scheme", "Scheme", "The scheme's colour."),
+         .choices = {choiceFor(FillColours::Scheme, "scheme", "As new cells", "The colour scheme decides."),
                      choiceFor(FillColours::Random, "random", "Random", "A random colour for each cell."),
                      choiceFor(FillColours::Quadrants, "quadrants", "Quadrants",
                                "One colour for each quarter.")},

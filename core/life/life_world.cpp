@@ -196,6 +196,10 @@ Readings LifeWorld::probe(const Position& cell) const {
     return probeCell(*engine_, cell);
 }
 
+Explanation LifeWorld::explain(const Position& cell, const PaintStyle& style) const {
+    return explainCell(*engine_, cell, Palette::of(engine_->laws().rule, style.shows(kind().layers.front())));
+}
+
 Readings LifeWorld::measure() const {
     return statisticsOf(*engine_);
 }

@@ -45,6 +45,7 @@ public:
     [[nodiscard]] std::optional<Box> content() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
+    [[nodiscard]] Explanation explain(const Position& cell, const PaintStyle& style) const override;
     [[nodiscard]] std::uint64_t checksum() const override { return engine_->checksum(); }
     void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
     void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) override;

@@ -7,6 +7,12 @@
 
 namespace cellarium::life {
 
+/// From reading a pattern whose rule is unknown, or cannot be run.
+class RuleError : public Error {
+public:
+    using Error::Error;
+};
+
 /// What a pattern file holds.
 struct Pattern {
     Shape cells;

@@ -1,29 +1,52 @@
 #include "life/readings.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/format.h>
 
 namespace cellarium::life {
 
 namespace {
 
-/// The states around a cell, out to the rule's range, in reading order.
-std::vector<std::uint8_t> statesAround(const Engine& engine, const Position& cell) {
+/// Visits the cells around one, out to the rule's range and in reading order, with their places in the grid.
+/// Those beyond a wall have none.
+void forEachCellAround(const Engine& engine, const Position& cell,
+                       FunctionRef<void(int x, int y, const std::optional<Position>&)> visit) {
     const Grid& grid = engine.laws().grid;
     const int range = engine.laws().rule.range();
     const Point middle{cell.x.toInt64().value_or(0), cell.y.toInt64().value_or(0)};
-    std::vector<std::uint8_t> states;
     for (int y = -range; y <= range; ++y) {
         for (int x = -range; x <= range; ++x) {
-            int state = 0;
             if (grid.topology == Topology::Open) { // HashLife goes beyond 64 bits.
-                state = engine.stateAt(cell.x + x, cell.y + y);
-            } else if (const auto seen = grid.cellAt(middle + Point{x, y})) {
-                state = engine.stateAt(seen->x, seen->y);
+                visit(x, y, Position{cell.x + x, cell.y + y});
+            } else {
+                const auto seen = grid.cellAt(middle + Point{x, y});
+                visit(x, y, seen ? std::optional(Position{seen->x, seen->y}) : std::nullopt);
             }
-            states.push_back(static_cast<std::uint8_t>(state));
         }
     }
-    return states;
+}
+
+std::string reasonFrom(const Readings& readings, const Rule& rule) {
+    const auto text = [&](const char* key) { return toText(valueOf(readings, key)); };
+    const std::int64_t count = *std::get<BigInt>(valueOf(readings, "neighbors")).toInt64();
+    const std::string neighbours = count == 1 ? "1 live neighbour" : grouped(count) + " live neighbours";
+    if (rule.states() > 2) {
+        return text("state_name") == text("next_name")
+                   ? fmt::format("With {}, it stays as it is.", neighbours)
+                   : fmt::format("With {}, {} becomes {}.", neighbours, text("state_name"),
+                                 text("next_name"));
+    }
+    const bool isAlive = text("state") == "alive";
+    const bool willLive = text("next") == "alive";
+    const std::string fate =
+        isAlive ? (willLive ? "survives" : "dies") : (willLive ? "is born" : "stays dead");
+    if (rule != Rule()) {
+        return fmt::format("It {}, as the rule has it for {}.", fate,
+                           count == 0 ? "no live neighbour" : (count == 1 ? "this " : "these ") + neighbours);
+    }
+    return fmt::format("It {}: it has {}, and {}.", fate, neighbours,
+                       isAlive ? "a cell lives on with 2 or 3" : "a birth takes exactly 3");
 }
 
 } // namespace
@@ -35,7 +58,10 @@ Readings probeCell(const Engine& engine, const Position& cell) {
         return {};
     }
     const int range = rule.range();
-    const std::vector<std::uint8_t> states = statesAround(engine, cell);
+    std::vector<std::uint8_t> states;
+    forEachCellAround(engine, cell, [&](int, int, const std::optional<Position>& place) {
+        states.push_back(static_cast<std::uint8_t>(place ? engine.stateAt(place->x, place->y) : 0));
+    });
     const auto stateAt = [&](int x, int y) -> int {
         return states[(y + range) * (2 * range + 1) + x + range];
     };
@@ -55,7 +81,7 @@ Readings probeCell(const Engine& engine, const Position& cell) {
     Readings readings{
         {"state", "State", life(own)},
         {"color", "Colour", colour && rule.isAlive(own) ? ReadingValue(*colour) : ReadingValue()},
-        {"neighbors", "Live neighbours", BigInt(neighbours), "Live neighbours"},
+        {"neighbors", "Live neighbours", BigInt(neighbours)},
         {"next", "Next state", life(next)}};
     if (rule.states() > 2) {
         // The first four keep their meaning for programs. People are shown the names.
@@ -66,7 +92,29 @@ Readings probeCell(const Engine& engine, const Position& cell) {
         readings.push_back({"next_name", "Next state", rule.names()[next]});
         readings.push_back({"next_number", "", BigInt(next)});
     }
+    readings.push_back({"", "", rule.isAlive(own), "Alive"});
     return readings;
+}
+
+Explanation explainCell(const Engine& engine, const Position& cell, const Palette& palette) {
+    const Rule& rule = engine.laws().rule;
+    const Readings readings = probeCell(engine, cell);
+    if (readings.empty()) {
+        return {};
+    }
+    Explanation explanation{.reason = reasonFrom(readings, rule)};
+    if (const int range = rule.range(); range <= 10) {
+        explanation.surroundings = Image(2 * range + 1, 2 * range + 1);
+        Image one;
+        forEachCellAround(engine, cell, [&](int x, int y, const std::optional<Position>& place) {
+            const bool counts = place && ((x == 0 && y == 0) || rule.sees(x, y));
+            if (counts) {
+                engine.paint({place->x, place->y, 0, 1, 1}, palette, one);
+            }
+            explanation.surroundings.row(range + y)[range + x] = counts ? one.row(0)[0] : transparent;
+        });
+    }
+    return explanation;
 }
 
 Readings statisticsOf(const Engine& engine) {

@@ -20,6 +20,7 @@ struct Origin {
     Notes notes;
     std::filesystem::path file; ///< Where to save it without asking, if anywhere.
     Backing backing = Backing::Source;
+    std::filesystem::path recoveredFrom; ///< The autosaved copy, if it is one.
 };
 
 /// The latest edits on the way to a state, by numbers that a timeline gives only once. 0 stands for none.
@@ -34,6 +35,13 @@ struct Version {
     LatestEdits edits;
     BigInt step;
     bool operator==(const Version&) const = default;
+};
+
+/// An edit, as a timeline shows it.
+struct EditMark {
+    BigInt step;
+    std::string label;
+    bool liesAhead = false;
 };
 
 /// What all events of a timeline take.

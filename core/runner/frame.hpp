@@ -23,7 +23,9 @@ struct Frame {
     BigInt step;
     BigInt earliestStep;
     LatestEdits latestEdits; ///< With those that lie ahead, which are the user's work too.
-    bool canReturn = false;  ///< See Timeline::canReturn().
+    BigInt furthestStep;     ///< That has been reached since the last edit.
+    std::shared_ptr<const std::vector<EditMark>> editMarks = std::make_shared<std::vector<EditMark>>();
+    bool canReturn = false; ///< See Timeline::canReturn().
     Extent extent;
     std::vector<LegendSwatch> states; ///< See World::states().
     std::optional<Box> content;
@@ -36,6 +38,7 @@ struct Frame {
     std::vector<Advice> cautions;
     Series statistics{statisticsSamples, Series::WhenFull::Thin};
     Series probe{probeSamples, Series::WhenFull::DropOldest}; ///< Since the probe came to its cell.
+    Explanation explanation;                                  ///< Of that cell.
 
     double rate = 0;       ///< In steps per second; 0 when paused or not yet known.
     std::string undoLabel; ///< Empty where there is nothing to undo.

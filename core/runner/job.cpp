@@ -37,9 +37,8 @@ Job stepJob(const std::string& label, const BigInt& steps, Gesture gesture) {
             }};
 }
 
-Job goToJob(const std::string& label, const BigInt& step) {
-    return {label, Access::MovesInTime,
-            [=](JobContext& job) { moveInTime(job, step, label, Gesture::None); }};
+Job goToJob(const std::string& label, const BigInt& step, Gesture gesture) {
+    return {label, Access::MovesInTime, [=](JobContext& job) { moveInTime(job, step, label, gesture); }};
 }
 
 Job recordJob(const std::string& label, const BigInt& steps, const BigInt& every,

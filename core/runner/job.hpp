@@ -43,7 +43,7 @@ Job editJob(Edit edit);
 
 /// Backwards if negative, but not past the beginning. Moves with one gesture are one undo step.
 Job stepJob(const std::string& label, const BigInt& steps, Gesture gesture);
-Job goToJob(const std::string& label, const BigInt& step);
+Job goToJob(const std::string& label, const BigInt& step, Gesture gesture = Gesture::None);
 /// A run that hands the world to `sample` at its start, at even intervals and at its end.
 Job recordJob(const std::string& label, const BigInt& steps, const BigInt& every,
               std::function<void(const World&, Progress&)> sample);

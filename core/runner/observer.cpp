@@ -22,6 +22,14 @@ void Observer::sample() {
         return;
     }
     const World& world = timeline_.world();
+    const Version furthest = timeline_.furthestVersion();
+    const bool isEdited = known_.origin != timeline_.origin() || known_.latestEdits != furthest.edits;
+    known_.furthestStep =
+        std::max({isEdited ? furthest.step : known_.furthestStep, furthest.step, world.step()});
+    if (std::exchange(markedEdits_, timeline_.version().edits) != timeline_.version().edits || isEdited ||
+        known_.earliestStep != timeline_.earliestStep()) {
+        known_.editMarks = std::make_shared<std::vector<EditMark>>(timeline_.editMarks());
+    }
     if (known_.origin != timeline_.origin()) {
         known_.origin = timeline_.origin();
         known_.statistics.clear();
@@ -31,7 +39,7 @@ void Observer::sample() {
     known_.settings = world.settings();
     known_.step = world.step();
     known_.earliestStep = timeline_.earliestStep();
-    known_.latestEdits = timeline_.furthestVersion().edits;
+    known_.latestEdits = furthest.edits;
     known_.canReturn = timeline_.canReturn();
     known_.undoLabel = timeline_.undoLabel();
     known_.redoLabel = timeline_.redoLabel();
@@ -64,6 +72,9 @@ Frame Observer::frame(const FrameRequest& request) {
     const World& world = timeline_.world();
     if (stale) {
         known_.style = withFittedRange(world, request.style);
+    }
+    if (request.probe && (stale || request.probe != before.probe)) {
+        known_.explanation = world.explain(*request.probe, request.style);
     }
     const std::optional<std::size_t> outlined = world.kind().outlinedView;
     known_.pictures.resize(request.viewports.size());

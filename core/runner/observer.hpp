@@ -21,6 +21,7 @@ private:
 
     const Timeline& timeline_;
     Frame known_;
+    LatestEdits markedEdits_; ///< Those that had been made when the frame got its marks.
     bool picturesAreStale_ = true;
 };
 

@@ -12,7 +12,7 @@ std::vector<Speed> speedsFor(const WorldKind& kind) {
     for (const int frames : {60, 30, 12, 6, 4, 2}) {
         speeds.push_back({.frames = frames});
     }
-    const BigInt fastest = kind.doublesSpeed ? BigInt(1) << fastestPower : BigInt(mostStepsPerFrame);
+    const BigInt fastest = kind.doublesSpeed ? 1024 : mostStepsPerFrame;
     for (BigInt steps = 1; steps <= fastest; steps += kind.doublesSpeed ? steps : BigInt(1)) {
         speeds.push_back({.steps = steps});
     }

@@ -20,7 +20,7 @@ struct Speed {
 /// Doubling speeds end at 2 to this power steps a frame.
 inline constexpr int fastestPower = 64;
 
-/// From one step a second up to as fast as possible.
+/// The usual ones, from one step a second up to as fast as possible.
 std::vector<Speed> speedsFor(const WorldKind& kind);
 
 /// Decides when to step and how far. It reads no clock itself.

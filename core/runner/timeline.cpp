@@ -52,6 +52,30 @@ std::unique_ptr<World> Timeline::furthestWorld(Progress& progress) {
     return rebuild({furthest, furthest->step}, progress);
 }
 
+std::vector<EditMark> Timeline::editMarks() const {
+    constexpr std::size_t mostMarks = 1000;
+    std::vector<EditMark> marks;
+    bool liesAhead = !ahead_.empty();
+    for (const Event* event = present().furthest.get(); event->previous && marks.size() < mostMarks;
+         event = event->previous.get()) {
+        liesAhead = liesAhead && event != last_.get();
+        const Event& before = *event->previous;
+        if (event->edit.gesture == Gesture::None || event->edit.gesture != before.edit.gesture ||
+            (liesAhead && &before == last_.get())) {
+            marks.push_back({event->step, event->edit.label, liesAhead});
+        }
+    }
+    std::ranges::reverse(marks);
+    return marks;
+}
+
+void Timeline::dropEditsAhead(std::string label) {
+    if (!ahead_.empty()) {
+        remember({{std::move(label), Gesture::None, present()}});
+        ahead_.clear();
+    }
+}
+
 void Timeline::fitToBudget(const Progress& progress) {
     if (!last_->canBeReplayed) {
         forgetThePast();

@@ -36,6 +36,9 @@ public:
     [[nodiscard]] Version furthestVersion() const;
     /// A world in that state or later, which holds all of the user's work. Throws Error or Cancelled.
     [[nodiscard]] std::unique_ptr<World> furthestWorld(Progress& progress);
+    /// The latest edits that have been made and those that lie ahead, in order. The pieces of a stroke are
+    /// one.
+    [[nodiscard]] std::vector<EditMark> editMarks() const;
     [[nodiscard]] Gesture lastGesture() const { return last_->lastGesture; }
     [[nodiscard]] std::size_t memoryUsed() const { return checkpoints_.bytes() + eventBytes_.all(); }
 
@@ -55,6 +58,8 @@ public:
     void advance(const BigInt& steps, Progress& progress);
     /// To an earlier step, with the edits made at it. Throws an Error if that is before earliestStep().
     void goBack(const BigInt& step, std::string label, Gesture gesture, Progress& progress);
+    /// Leaves the edits that lie ahead behind, as an undo step.
+    void dropEditsAhead(std::string label);
     /// To where the world was made, opened or last cleared, with the edits made there.
     void reset(std::string label, Progress& progress);
 

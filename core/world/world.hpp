@@ -89,6 +89,13 @@ struct Advice {
     std::function<void(World&, Progress&)> offeredAction; ///< or does this to the world once they apply.
 };
 
+/// Why a cell will do what it does next.
+struct Explanation {
+    /// A pixel for each cell, with this one in the middle. Those that play no part are transparent.
+    Image surroundings;
+    std::string reason; ///< A sentence; empty if there is no explanation.
+};
+
 class Schedule;
 
 /// A running world. The runner, the window, the command line and the exporters know no more than this.
@@ -137,6 +144,9 @@ public:
     virtual void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const = 0;
     /// No readings outside the edges.
     [[nodiscard]] virtual Readings probe(const Position& cell) const = 0;
+    [[nodiscard]] virtual Explanation explain(const Position& /*cell*/, const PaintStyle& /*style*/) const {
+        return {};
+    }
     /// The world's own, and then the settings that its schedule sets.
     [[nodiscard]] Readings statistics() const;
     /// What makes the results doubtful. One with an offer is a mere suggestion, for the window only.

@@ -16,6 +16,12 @@
 
 namespace cellarium {
 
+/// How something repeats: after so many steps it comes again, moved by so many cells.
+struct Motion {
+    std::int64_t period = 1;
+    Point shift;
+};
+
 class StateReader;
 class StateWriter;
 class World;
@@ -111,6 +117,9 @@ struct WorldKind {
     std::optional<PatternReader> patternReader;
     std::vector<FileFormat> formats;
     std::vector<WorldCommand> commands;
+    /// Of a world or of a part of it alone; empty if it does not soon come again. Throws Error or Cancelled.
+    std::optional<Motion> (*findMotion)(const World&, const std::optional<Box>& part,
+                                        const Progress&) = nullptr;
 
     // These are references, so that a kind which leaves one out does not compile.
 

@@ -155,7 +155,7 @@ void Camera::setZoom(int level, double magnification, QPointF fixed) {
     pan(offset);
 }
 
-void Camera::fit(const Box& cells, double share, double largestCell) {
+void Camera::fit(const Box& cells, double share, double largestCell, bool sharp) {
     const auto magnificationAt = [&](int level) {
         const auto room = [&](double side, const BigInt& length) {
             return std::max(1.0, side * share * pixelRatio_) / (((length - 1) >> level) + 1).toDouble();
@@ -171,7 +171,7 @@ void Camera::fit(const Box& cells, double share, double largestCell) {
         ++level_;
     }
     magnification_ = std::min({magnificationAt(level_), largestCell * pixelRatio_, zoomNotches.back()});
-    if (!smooth_) {
+    if (!smooth_ && (sharp || magnification_ >= 5)) {
         magnification_ = std::floor(magnification_);
     }
     centreOn(cells);

@@ -59,7 +59,10 @@ public:
     void zoomIn(QPointF fixed);
     void zoomOut(QPointF fixed);
     /// Centres the cells, as large as fits in `share` of the widget, but no cell larger than `largestCell`.
-    void fit(const Box& cells, double share, double largestCell);
+    /// Unless `sharp`, cells of a few pixels may differ in size by one.
+    void fit(const Box& cells, double share, double largestCell, bool sharp = true);
+    /// A screen pixel to a cell.
+    void setActualSize() { setZoom(0, 1, QRectF({}, size_).center()); }
     void centreOn(const Box& cells);
 
 private:

@@ -11,7 +11,8 @@ namespace cellarium::gui {
 namespace {
 
 constexpr double worldShare = 0.96;  ///< Of the canvas, for a fitted world with edges.
-constexpr double patternShare = 0.7; ///< For a pattern, which needs room to grow.
+constexpr double patternShare = 0.7; ///< For a pattern that is followed, which needs room to grow.
+constexpr double fittedShare = 0.9;
 constexpr double largestFittedCell = 16;
 
 } // namespace
@@ -123,10 +124,26 @@ void Canvas::fit() {
     if (const auto box = edges()) {
         camera_.fit(*box, worldShare, height());
     } else {
-        camera_.fit(session_.frame().content.value_or(Box{0, 0, 1, 1}), patternShare, largestFittedCell);
+        camera_.fit(session_.frame().content.value_or(Box{0, 0, 1, 1}), fittedShare, largestFittedCell,
+                    false);
     }
     staysFitted_ = true;
     applyCamera();
+}
+
+void Canvas::fit(const Box& cells) {
+    camera_.fit(cells, fittedShare, 3 * largestFittedCell, false);
+    takeOver();
+}
+
+void Canvas::centreOn(const Position& cell) {
+    camera_.centreOn(onSlice(cell));
+    takeOver();
+}
+
+void Canvas::showActualSize() {
+    camera_.setActualSize();
+    takeOver();
 }
 
 void Canvas::follow() {
@@ -162,8 +179,7 @@ void Canvas::follow() {
 
 void Canvas::reveal(const Position& cell) {
     if (!QRectF(rect()).contains(squareOf(cell).center())) {
-        camera_.centreOn(onSlice(cell));
-        takeOver();
+        centreOn(cell);
     }
 }
 
@@ -236,6 +252,9 @@ void Canvas::drawWorld(QPainter& painter) const {
                        close && gridShown_);
     } else {
         drawPicture(painter, camera_, picture, painted, box, continuous && !close && !categories);
+        if (ground_ && camera_.pixelSize() * pixelRatio_ >= 8) {
+            drawGrid(painter, camera_, box, ground_());
+        }
         if (close && gridShown_) {
             drawGrid(painter, camera_, box);
         }

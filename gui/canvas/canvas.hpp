@@ -39,12 +39,17 @@ public:
     void setTool(Tool* tool);
     void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
     void setGridShown(bool shown);
+    /// Tells the colour of empty space, in which large cells are then parted from each other.
+    void setGround(std::function<QColor()> ground) { ground_ = std::move(ground); }
 
     void pan(QPointF shift);
     /// Positive notches go closer.
     void zoom(int notches, QPointF fixed);
     /// Shows all of the world's content. Until the user pans or zooms, it does so again when resized.
     void fit();
+    void fit(const Box& cells);
+    void centreOn(const Position& cell);
+    void showActualSize();
     /// Moves the camera as little as keeps a moving pattern in view.
     void follow();
     /// Centres a cell that is out of sight.
@@ -91,6 +96,7 @@ private:
     std::optional<Pointer> pointer_;
     int wheelRest_ = 0;
     std::vector<Overlay> overlays_;
+    std::function<QColor()> ground_;
 };
 
 } // namespace cellarium::gui

@@ -111,7 +111,8 @@ void drawSides(QPainter& painter, const Camera& camera, std::span<const Side> si
     painter.restore();
 }
 
-void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges) {
+void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges,
+              const QColor& colour) {
     const Box visible = camera.viewport().cells();
     const Box cells = edges ? visible.intersected(*edges) : visible;
     if (cells.empty()) {
@@ -119,7 +120,9 @@ void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>&
     }
     const QRectF area = camera.toWidget(cells);
     const double ratio = painter.device()->devicePixelRatio();
-    const auto colourOf = [](const BigInt& line) { return QColor(128, 134, 144, line % 10 == 0 ? 96 : 44); };
+    const auto colourOf = [&](const BigInt& line) {
+        return colour.isValid() ? colour : QColor(128, 134, 144, line % 10 == 0 ? 96 : 44);
+    };
     // One stretched row makes all the upright lines. Qt would hand each to its thread pool, at ten times the
     // cost.
     QImage uprights(qRound(area.width() * ratio), 1, QImage::Format_ARGB32_Premultiplied);

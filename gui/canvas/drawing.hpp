@@ -27,8 +27,9 @@ void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, 
 void drawAsHexagons(QPainter& painter, const Camera& camera, const Image& picture, const BigInt& left,
                     const BigInt& top, int level, bool outlined);
 
-/// Lines of one screen pixel between the cells; every tenth is stronger.
-void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges);
+/// Lines of one screen pixel between the cells; every tenth is stronger, unless they are given a colour.
+void drawGrid(QPainter& painter, const Camera& camera, const std::optional<Box>& edges,
+              const QColor& colour = {});
 
 /// Lines between the picture's pixels of different colours, where its cells are now.
 void drawBorders(QPainter& painter, const Camera& camera, const Image& regions, const Viewport& painted);

@@ -35,6 +35,10 @@ void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
         session.notify(Notice::Passing, tr("Zoom in to paint cells."));
         return;
     }
+    if (pointer.modifiers.testFlag(Qt::ControlModifier)) {
+        line_.press(canvas, pointer);
+        return;
+    }
     const BrushSpec& brush = brushFor(state_(), session.kind(), pointer);
     stroke_.emplace(session.kind(), brush, strokeAt(canvas, pointer, brush, state_()));
     lastCell_ = pointer.cell;
@@ -42,13 +46,25 @@ void BrushTool::press(Canvas& canvas, const Pointer& pointer) {
 }
 
 void BrushTool::drag(Canvas& canvas, const Pointer& pointer) {
+    line_.drag(canvas, pointer);
     if (stroke_ && pointer.cell != lastCell_ && canvas.camera().level() <= furthestPaintingLevel) {
         lastCell_ = pointer.cell;
         canvas.session().edit(stroke_->lineTo(pointer.cell));
     }
 }
 
+void BrushTool::release(Canvas& canvas, const Pointer& pointer) {
+    line_.release(canvas, pointer);
+    putDown();
+}
+
+void BrushTool::putDown() {
+    stroke_.reset();
+    line_.putDown();
+}
+
 void BrushTool::paint(const Canvas& canvas, QPainter& painter) const {
+    line_.paint(canvas, painter);
     const int size = state_().size;
     const double radius = size * canvas.camera().cellSize() / 2;
     if (!canvas.pointer() || radius < 2) {
@@ -99,8 +115,8 @@ void FigureTool::paint(const Canvas& canvas, QPainter& painter) const {
         return;
     }
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(QColor(255, 255, 255, 120), stroke_->size * canvas.camera().cellSize(), Qt::SolidLine,
-                        Qt::RoundCap));
+    painter.setPen(QPen(QColor(120, 220, 205, 150), std::max(2.0, stroke_->size * canvas.camera().cellSize()),
+                        Qt::SolidLine, Qt::RoundCap));
     painter.drawLine(canvas.squareOf(near).center(), canvas.squareOf(far).center());
 }
 

@@ -13,26 +13,6 @@ struct BrushState {
     int depth = 1;
 };
 
-/// Paints strokes, and shows the brush's outline. With Shift it uses the opposite brush.
-class BrushTool final : public Tool {
-    Q_DECLARE_TR_FUNCTIONS(BrushTool)
-
-public:
-    /// The state is read anew for each stroke.
-    explicit BrushTool(std::function<BrushState()> state) : state_(std::move(state)) {}
-
-    void press(Canvas& canvas, const Pointer& pointer) override;
-    void drag(Canvas& canvas, const Pointer& pointer) override;
-    void release(Canvas& /*canvas*/, const Pointer& /*pointer*/) override { putDown(); }
-    void putDown() override { stroke_.reset(); }
-    void paint(const Canvas& canvas, QPainter& painter) const override;
-
-private:
-    std::function<BrushState()> state_;
-    std::optional<runner::StrokeEdits> stroke_;
-    Position lastCell_;
-};
-
 /// Paints one straight line or one box, from where the button goes down to where it comes up. Meanwhile every
 /// slice shows how far it will reach.
 class FigureTool final : public Tool {
@@ -54,6 +34,28 @@ private:
     std::function<BrushState()> state_;
     std::function<void()> repaint_;
     std::optional<Stroke> stroke_;
+};
+
+/// Paints strokes, and shows the brush's outline. With Shift it uses the opposite brush, and with Ctrl it
+/// paints a straight line.
+class BrushTool final : public Tool {
+    Q_DECLARE_TR_FUNCTIONS(BrushTool)
+
+public:
+    /// The state is read anew for each stroke.
+    explicit BrushTool(std::function<BrushState()> state) : state_(std::move(state)) {}
+
+    void press(Canvas& canvas, const Pointer& pointer) override;
+    void drag(Canvas& canvas, const Pointer& pointer) override;
+    void release(Canvas& canvas, const Pointer& pointer) override;
+    void putDown() override;
+    void paint(const Canvas& canvas, QPainter& painter) const override;
+
+private:
+    std::function<BrushState()> state_;
+    std::optional<runner::StrokeEdits> stroke_;
+    Position lastCell_;
+    FigureTool line_{FigureTool::Figure::Line, state_, [] {}};
 };
 
 class PanTool final : public Tool {

@@ -19,7 +19,10 @@ namespace {
 std::vector<BigInt> readCounts(const std::vector<CountField>& fields, const QList<QLineEdit*>& editors) {
     std::vector<BigInt> counts;
     for (const CountField& field : fields) {
-        counts.push_back(parseCount(editors[std::ssize(counts)]->text().toStdString()));
+        const QString text = editors[std::ssize(counts)]->text().trimmed().replace(u'−', u'-');
+        const int sign = !field.present ? 0 : text.startsWith('+') ? 1 : text.startsWith('-') ? -1 : 0;
+        const BigInt count = parseCount(text.mid(std::abs(sign)).toStdString());
+        counts.push_back(sign == 0 ? count : *field.present + count * sign);
         if (counts.back() < field.minimum) {
             const QString problem = QCoreApplication::translate("CountDialog", "%1 must be at least %2");
             throw SettingError(problem.arg(field.label, shortText(field.minimum)).toStdString());

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 #include <functional>
+#include <optional>
 
 namespace cellarium::gui {
 
@@ -11,6 +12,7 @@ struct CountField {
     QString label;
     QString text; ///< What it shows at first.
     BigInt minimum;
+    std::optional<BigInt> present; ///< If set, a number with a sign counts from here.
 };
 
 /// Asks for numbers of steps, in any form that parseCount() reads. `accepted` is not called after Cancel.

@@ -43,6 +43,10 @@ protected:
         caption_->setObjectName("picture-legend");
         caption_->setToolTip(tr("Adds a strip below the picture"));
         form_->addRow(QString(), caption_);
+        grid_->setObjectName("picture-grid");
+        grid_->setToolTip(
+            tr("Between square cells of %1 pixels or more").arg(io::PictureOptions::smallestGridScale));
+        form_->addRow(QString(), grid_);
         addSubjects(view);
         listScales();
 
@@ -79,6 +83,7 @@ protected:
     [[nodiscard]] io::PictureOptions options() const {
         io::PictureOptions chosen = subjects_[subject_->currentIndex()];
         chosen.hasCaption = caption_->isChecked();
+        chosen.hasGrid = grid_->isChecked();
         const int number = scale_->currentData().toInt();
         if (scale_->currentIndex() < std::ssize(fits)) {
             chosen.fit = number;
@@ -156,6 +161,10 @@ private:
         add(view.volume() != nullptr ? tr("What is in view of the current slice") : tr("What is in view"),
             canvas.projection())
             .area = Box::between(first.column, first.row, last.column + 1, last.row + 1);
+        if (session_.selection()) {
+            add(tr("The selection"), Projection::Top).area = session_.selection();
+            subject_->setCurrentIndex(subject_->count() - 1);
+        }
     }
 
     /// The volume has no cells to count pixels by.
@@ -184,6 +193,7 @@ private:
     QComboBox* subject_ = new QComboBox;
     QComboBox* scale_ = new QComboBox;
     QCheckBox* caption_ = new QCheckBox(tr("With the le&gend and the step"));
+    QCheckBox* grid_ = new QCheckBox(tr("With gri&d lines"));
     QLabel* size_ = plainLabel();
     QLabel* note_ = noteLabel();
     QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -211,7 +221,7 @@ private:
         save_->setEnabled(showNote([&] {
             showSize(io::pictureLimit);
             canCopy = framing(clipboardLimit).warning.empty();
-            return canCopy ? tr("It has the colours and layers of the canvas, without the grid.")
+            return canCopy ? tr("It has the colours and layers of the canvas.")
                            : tr("This size can be saved, but is too large for the clipboard.");
         }));
         copy_->setEnabled(canCopy);
@@ -244,15 +254,54 @@ public:
         addField(tr("&Run for (%1)").arg(units), steps_);
         addField(tr("One frame &every"), every_);
         addField(tr("Frames &per second"), rate_);
+        loops_->setObjectName("film-loops");
+        loops_->setToolTip(tr("For a run of whole periods, which ends on its first frame"));
+        addField({}, loops_);
+        offerOnePeriod(session);
         endForm();
 
         connect(steps_, &QLineEdit::textChanged, this, [this] { refresh(); });
         connect(every_, &QLineEdit::textChanged, this, [this] { refresh(); });
+        connect(loops_, &QCheckBox::toggled, this, [this] { refresh(); });
         connect(rate_, &QSpinBox::valueChanged, this, [this] { refresh(); });
         refresh();
     }
 
 private:
+    /// If the selection, or else the world, repeats.
+    void offerOnePeriod(Session& session) {
+        if (session.kind().findMotion == nullptr) {
+            return;
+        }
+        follows_ = new QCheckBox(tr("Follow the spa&ceship"));
+        follows_->setObjectName("film-follows");
+        follows_->setToolTip(tr("For a selection, or a whole pattern, that is a spaceship in an Open world"));
+        follows_->setEnabled(false);
+        addField({}, follows_);
+        auto* period = new QPushButton(tr("&One period"));
+        period->setObjectName("film-period");
+        period->setToolTip(tr("Makes a loop of a selection, or a whole pattern, that repeats by itself"));
+        period->setAutoDefault(false);
+        period->setEnabled(false);
+        addField({}, period);
+        connect(period, &QPushButton::clicked, this, [this] {
+            steps_->setText(QString::number(motion_.period));
+            every_->setText("1");
+            loops_->setChecked(true);
+            follows_->setChecked(follows_->isEnabled());
+        });
+        session.ask(
+            tr("Finding the period"), this,
+            [part = session.selection()](const World& world, Progress& progress) {
+                return world.kind().findMotion(world, part, progress);
+            },
+            [this, period, &session](const std::optional<Motion>& motion) {
+                motion_ = motion.value_or(Motion());
+                period->setEnabled(motion_.period > 1);
+                follows_->setEnabled(motion_.shift != Point() && !session.frame().extent.edges);
+            });
+    }
+
     static BigInt countIn(const QLineEdit& field) {
         BigInt count;
         try {
@@ -267,14 +316,16 @@ private:
     }
 
     [[nodiscard]] io::FilmPlan plan() const {
-        return {options(), countIn(*steps_), countIn(*every_), rate_->value()};
+        return {options(),           countIn(*steps_),
+                countIn(*every_),    rate_->value(),
+                loops_->isChecked(), follows_ != nullptr && follows_->isChecked() ? motion_ : Motion()};
     }
 
     void refresh() override {
         record_->setEnabled(showNote([this] {
             showSize(io::filmLimit);
             const io::FilmPlan film = plan();
-            const BigInt frames = (film.steps + film.every - 1) / film.every + 1;
+            const BigInt frames = film.frames();
             const BigInt seconds =
                 std::max<BigInt>(1, (frames + film.framesPerSecond / 2) / film.framesPerSecond);
             const QString length = tr("%1 frames, about %2 s.").arg(shortText(frames), shortText(seconds));
@@ -288,6 +339,9 @@ private:
     QLineEdit* steps_ = new QLineEdit;
     QLineEdit* every_ = new QLineEdit;
     QSpinBox* rate_ = new QSpinBox;
+    QCheckBox* loops_ = new QCheckBox(tr("Loop: leave out the l&ast frame"));
+    QCheckBox* follows_ = nullptr;
+    Motion motion_;
     QPushButton* record_;
 };
 

@@ -58,6 +58,7 @@ QString mouseList() {
         KeyList::tr("Mouse"),
         keyRow({KeyList::tr("Left button")}, KeyList::tr("Use the tool")) +
             keyRow({KeyList::tr("Shift+Left button")}, KeyList::tr("Paint with the opposite brush")) +
+            keyRow({KeyList::tr("Ctrl+Left button")}, KeyList::tr("Paint a straight line")) +
             keyRow({KeyList::tr("Middle button")}, KeyList::tr("Pan")) +
             keyRow({KeyList::tr("Right button")}, KeyList::tr("Pin the probe to a cell, or free it")) +
             keyRow({KeyList::tr("Wheel")}, KeyList::tr("Zoom about the cursor")));

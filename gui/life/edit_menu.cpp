@@ -1,10 +1,11 @@
 #include "gui/life/edit_menu.hpp"
 
 #include "gui/life/clipboard.hpp"
+#include "gui/life/fill_dialog.hpp"
 #include "gui/life/selection_bar.hpp"
 #include "gui/support/text.hpp"
 
-#include <QInputDialog>
+#include <QActionGroup>
 #include <QMenu>
 
 namespace cellarium::gui {
@@ -25,6 +26,7 @@ public:
         menu_.addSeparator();
         addTurning();
         addMoving();
+        addAdvancing();
         menu_.addSeparator();
         addFilling();
         menu_.addSeparator();
@@ -57,9 +59,39 @@ private:
         add(menu_,
             {"place", tr("Place th&e paste"), {}, {Qt::CTRL | Qt::Key_Enter, Qt::CTRL | Qt::Key_Return}},
             Needs::Paste, [this] { paste_.place(); });
-        workspace_.addToggle(
-            menu_, {"paste-replaces", tr("Paste replaces what lies &beneath")}, false,
-            [this](bool on) { paste_.setMode(on ? life::PasteMode::Replace : life::PasteMode::Add); });
+        QMenu* modes = menu_.addMenu(tr("Paste mo&de"));
+        modes->setToolTipsVisible(true);
+        modes_ = new QActionGroup(modes);
+        const auto addMode = [&](const QString& name, const QString& text, const QString& help,
+                                 life::PasteMode mode) {
+            modes_->addAction(workspace_.addToggle(*modes, {.name = name, .text = text, .help = help},
+                                                   mode == paste_.mode(), [this, mode](bool) {
+                                                       paste_.setMode(mode);
+                                                       refresh();
+                                                   }));
+        };
+        addMode("paste-adds", tr("&OR"), tr("Adds its live cells."), life::PasteMode::Add);
+        addMode("paste-replaces", tr("&Replace"), tr("Clears what lies beneath."), life::PasteMode::Replace);
+        addMode("paste-xor", tr("&XOR"), tr("Flips the cells under its live ones."), life::PasteMode::Xor);
+        addMode("paste-and", tr("&AND"), tr("Kills the cells under its dead ones."), life::PasteMode::And);
+        workspace_.addAction(
+            *modes, {"next-paste-mode", tr("The &next of these"), {}, {Qt::SHIFT | Qt::Key_M}, Reach::Canvas},
+            [this] {
+                const QList<QAction*> all = modes_->actions();
+                all[(all.indexOf(modes_->checkedAction()) + 1) % all.size()]->trigger();
+            });
+    }
+
+    void addAdvancing() {
+        buttons_ << add(menu_,
+                        {"retreat", tr("Take the paste &back"), "retreat", {Qt::CTRL | Qt::Key_Backspace}},
+                        Needs::Paste, [this] { paste_.advance(false); });
+        buttons_ << add(
+            menu_, {"advance", tr("Advance the selection or paste"), "advance", {Qt::CTRL | Qt::Key_Space}},
+            Needs::SelectionOrPaste,
+            [this] { paste_.box() ? paste_.advance(true) : selection_.advanceInside(); });
+        add(menu_, {"advance-outside", tr("Advance the o&utside"), {}, {Qt::SHIFT | Qt::Key_Space}},
+            Needs::Selection, [this] { selection_.advanceOutside(); });
     }
 
     void addTurning() {
@@ -92,7 +124,12 @@ private:
             menu_, {"clear-outside", tr("Clear &outside"), "clear-outside", {Qt::SHIFT | Qt::Key_Delete}},
             Needs::Selection, [this] { selection_.clearOutside(); });
         buttons_ << add(menu_, {"fill", tr("Random &fill…"), "random", {Qt::CTRL | Qt::Key_5}},
-                        Needs::Selection, [this] { askForDensity(); });
+                        Needs::Selection, [this] {
+                            askForFill(&workspace_, fill_, [this](const FillChoice& fill) {
+                                fill_ = fill;
+                                selection_.fill(fill.percentage / 100.0, fill.symmetry);
+                            });
+                        });
     }
 
     void addSelecting() {
@@ -105,21 +142,6 @@ private:
                         Needs::Selection, [this] { selection_.set(std::nullopt); });
     }
 
-    void askForDensity() {
-        auto* dialog = new QInputDialog(&workspace_);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setWindowTitle(tr("Random fill"));
-        dialog->setLabelText(tr("Live cells, from 1 to 100 per cent:"));
-        dialog->setOkButtonText(tr("Fill"));
-        dialog->setIntRange(1, 100);
-        dialog->setIntValue(fillPercentage_);
-        connect(dialog, &QInputDialog::intValueSelected, this, [this](int percentage) {
-            fillPercentage_ = percentage;
-            selection_.fill(percentage / 100.0);
-        });
-        dialog->open();
-    }
-
     void refresh() {
         const bool floats = paste_.box().has_value();
         const std::optional<Box> box = floats ? paste_.box() : selection_.box();
@@ -127,9 +149,20 @@ private:
             action->setEnabled(floats ? needs == Needs::Paste || needs == Needs::SelectionOrPaste
                                       : needs == Needs::NoPaste || (box && needs != Needs::Paste));
         }
-        const QString size =
-            box ? tr("%1 × %2").arg(shortText(box->width), shortText(box->height)) : QString();
-        bar_->showText(floats ? tr("%1  ·  Click to place, Shift to repeat, Esc to cancel").arg(size) : size);
+        QStringList parts;
+        if (box) {
+            parts << tr("%1 × %2").arg(shortText(box->width), shortText(box->height));
+        }
+        if (floats && paste_.generations() != 0) {
+            parts << QString::asprintf("%+lld", static_cast<long long>(paste_.generations()));
+        }
+        if (floats && paste_.mode() != life::PasteMode::Add) {
+            parts << modes_->checkedAction()->iconText();
+        }
+        if (floats) {
+            parts << tr("Click to place, Shift to repeat");
+        }
+        bar_->showText(parts.join("  ·  "));
     }
 
     Workspace& workspace_;
@@ -140,7 +173,8 @@ private:
     std::vector<std::pair<QAction*, Needs>> needs_;
     QList<QAction*> buttons_;
     SelectionBar* bar_ = nullptr;
-    int fillPercentage_ = 50;
+    QActionGroup* modes_ = nullptr;
+    FillChoice fill_;
 };
 
 } // namespace

@@ -36,6 +36,37 @@ void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::Pe
     }
 }
 
+void drawLane(QPainter& painter, const Canvas& canvas, const life::Lane& lane, const Position& origin) {
+    constexpr double farthest = 1e5; // In pixels.
+    const Camera& camera = canvas.camera();
+    const auto pointOf = [&](const Position& corner, const BigInt& periods) {
+        return camera.toWidget(origin.x + corner.x + periods * lane.direction.x,
+                               origin.y + corner.y + periods * lane.direction.y);
+    };
+    const QPointF start = pointOf(lane.sides[0], 0);
+    if (start.manhattanLength() > farthest) {
+        return;
+    }
+    const BigInt periods =
+        BigInt(
+            qRound64((start.manhattanLength() + 2 * (canvas.width() + canvas.height())) / camera.pixelSize()))
+        << camera.level();
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    QColor colour(markingColour.hex());
+    colour.setAlphaF(0.7F);
+    painter.setPen(QPen(colour, 1));
+    for (const Position& side : lane.sides) {
+        painter.drawLine(pointOf(side, periods * -1), pointOf(side, periods));
+    }
+    colour.setAlphaF(0.1F);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawPolygon(QPolygonF({start, pointOf(lane.sides[1], 0), pointOf(lane.sides[1], periods),
+                                   pointOf(lane.sides[0], periods)}));
+    painter.restore();
+}
+
 void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& place) const {
     const Viewport view = canvas.camera().viewport();
     const int level = view.level;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/canvas/canvas.hpp"
+#include "life/analysis/motion.hpp"
 #include "life/cells/shape.hpp"
 
 namespace cellarium::gui {
@@ -10,6 +11,9 @@ Rgb canvasBackground(const Session& session);
 
 /// A tinted box with an outline, which can be seen however small or large it is on the screen.
 void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::PenStyle outline);
+
+/// From one side of the canvas to the other, and tinted ahead of the ship. The lane counts from `origin`.
+void drawLane(QPainter& painter, const Canvas& canvas, const life::Lane& lane, const Position& origin = {});
 
 /// Cells that are shown above the world while they are moved or pasted.
 class FloatingCells {

@@ -29,7 +29,7 @@ public:
     };
 
     explicit IdentifyPanel(Workspace& workspace)
-        : session_(workspace.session()), marks_(new ObjectMarks(workspace)) {
+        : session_(workspace.session()), marks_(new ObjectMarks(workspace, [this] { showFound(); })) {
         summary_->setObjectName("identity-summary");
         summary_->setWordWrap(true);
         summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -61,11 +61,10 @@ public:
         column->addStretch();
 
         connect(census_, &QTreeWidget::itemSelectionChanged, this, [this] {
-            marks_->mark(census_->chosenCode());
-            showFound(std::nullopt);
+            const std::string code = census_->chosenCode();
+            marks_->set(code.empty() ? ObjectMarks::Question() : std::bind_front(life::placesOf, code));
+            showFound();
         });
-        connect(marks_, &ObjectMarks::counted, this,
-                [this](std::optional<std::size_t> count) { showFound(count); });
         connect(copy_, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(report()); });
         connect(goTo_, &QPushButton::clicked, this, [this] {
             session_.post(runner::goToJob(tr("Go to generation").toStdString(), settledAt()));
@@ -97,8 +96,8 @@ public:
         copy_->setVisible(answer_.has_value());
         goTo_->setText(tr("Go to generation %1").arg(answer_ ? shortText(settledAt()) : QString()));
         goTo_->setVisible(identity.settlesAfter > 0);
-        marks_->mark({});
-        showFound(std::nullopt);
+        marks_->set({});
+        showFound();
     }
 
     /// False if there were none.
@@ -142,12 +141,14 @@ private:
         return text;
     }
 
-    void showFound(std::optional<std::size_t> count) {
+    void showFound() {
+        const auto& boxes = marks_->answer();
         found_->setVisible(!census_->isHidden());
         found_->setText(census_->chosenCode().empty() ? tr("Choose a row to see where they are.")
-                        : !count                      ? tr("They are marked while the world stands still.")
-                        : count == 0                  ? tr("There are none at this generation.")
-                                     : tr("Marked at this generation: %1.").arg(shortText(BigInt(*count))));
+                        : !boxes                      ? tr("They are marked while the world stands still.")
+                        : boxes->empty()
+                            ? tr("There are none at this generation.")
+                            : tr("Marked at this generation: %1.").arg(shortText(BigInt(boxes->size()))));
     }
 
     Session& session_;

@@ -67,8 +67,10 @@ LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& pr
     } catch (const Error& error) {
         progress.throwIfCancelled();
         entry.unreadable = true;
-        entry.fact = LibraryText::tr("Cannot be read");
-        entry.description = qt(error.what());
+        entry.fact = dynamic_cast<const life::RuleError*>(&error) != nullptr
+                         ? LibraryText::tr("Rule not supported")
+                         : LibraryText::tr("Cannot be read");
+        entry.description = asSentence(qt(error.what()));
     }
     return entry;
 }
@@ -88,12 +90,39 @@ QStringList patternFileFilters() {
 
 } // namespace
 
-bool LibraryEntry::matches(const QStringList& words) const {
-    return std::ranges::all_of(words, [this](const QString& word) {
-        return std::ranges::any_of(
-            std::array{&name, &group, &fact, &description, &source.title},
-            [&](const QString* text) { return text->contains(word, Qt::CaseInsensitive); });
-    });
+LibraryQuery::LibraryQuery(const QString& text) : whole_(text.simplified().remove('"')) {
+    static const QRegularExpression term(R"re("([^"]+)"?|([^\s"]+(?: \d+\b)*))re");
+    for (const QRegularExpressionMatch& found :
+         term.globalMatch(QString(text).replace('-', ' ').simplified())) {
+        const QString words = (found.captured(1) + found.captured(2)).trimmed();
+        QStringList parts;
+        for (const QString& word : words.split(' ', Qt::SkipEmptyParts)) {
+            parts << QRegularExpression::escape(word);
+        }
+        if (!words.isEmpty()) {
+            terms_ << QRegularExpression(
+                (words.front().isDigit() ? R"((?<!\d))" : "") + parts.join(R"([\s-]+)") +
+                    (words.back().isDigit() ? R"((?!\d))" : ""),
+                QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
+        }
+    }
+}
+
+std::optional<int> LibraryQuery::rankOf(const LibraryEntry& entry) const {
+    const auto allOccurIn = [this](const QString& text) {
+        return std::ranges::all_of(terms_,
+                                   [&](const QRegularExpression& term) { return text.contains(term); });
+    };
+    if (empty() || allOccurIn(entry.name)) {
+        return entry.name.compare(whole_, Qt::CaseInsensitive) == 0 ? 0
+               : entry.name.startsWith(whole_, Qt::CaseInsensitive) ? 1
+                                                                    : 2;
+    }
+    const QString heading = QStringList{entry.name, entry.source.title, entry.group, entry.fact}.join('|');
+    if (allOccurIn(heading)) {
+        return 3;
+    }
+    return allOccurIn(heading + '|' + entry.description) ? std::optional(4) : std::nullopt;
 }
 
 std::vector<LibraryEntry> builtInPatterns() {
@@ -101,6 +130,9 @@ std::vector<LibraryEntry> builtInPatterns() {
                                                   {"oscillators", LibraryText::tr("Oscillators")},
                                                   {"spaceships", LibraryText::tr("Spaceships")},
                                                   {"guns", LibraryText::tr("Guns")},
+                                                  {"eaters", LibraryText::tr("Eaters")},
+                                                  {"reflectors", LibraryText::tr("Reflectors")},
+                                                  {"conduits", LibraryText::tr("Conduits")},
                                                   {"puffers", LibraryText::tr("Puffers")},
                                                   {"methuselahs", LibraryText::tr("Methuselahs")},
                                                   {"isotropic", LibraryText::tr("Isotropic rules")},

@@ -7,32 +7,27 @@
 #include <QMimeData>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <numeric>
 
 namespace cellarium::gui {
 namespace {
 
 constexpr auto libraryMimeType = "application/x-cellarium-pattern-file";
 
-/// Any other item is a heading.
-struct EntryItem : QListWidgetItem {
-    explicit EntryItem(LibraryEntry shown) : QListWidgetItem(shown.name), entry(std::move(shown)) {}
-    LibraryEntry entry;
-};
-
-const LibraryEntry* entryOf(const QListWidgetItem* item) {
-    const auto* entryItem = dynamic_cast<const EntryItem*>(item);
-    return entryItem != nullptr ? &entryItem->entry : nullptr;
+/// Null for a heading.
+const LibraryEntry* entryOf(const QModelIndex& index) {
+    return static_cast<const LibraryEntry*>(index.data(Qt::UserRole).value<void*>());
 }
 
 class EntryDelegate : public QStyledItemDelegate {
 public:
-    explicit EntryDelegate(QListWidget* list) : QStyledItemDelegate(list), list_(*list) {}
+    using QStyledItemDelegate::QStyledItemDelegate;
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& index) const override {
         const int line = option.fontMetrics.height();
-        return {tileSide, entryOf(list_.item(index.row())) != nullptr ? std::max(tileSide, 2 * line) + 2 * gap
-                                                                      : line + 3 * gap};
+        return {tileSide,
+                entryOf(index) != nullptr ? std::max(tileSide, 2 * line) + 2 * gap : line + 3 * gap};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -47,7 +42,7 @@ public:
         };
         const QRect inner = option.rect.adjusted(gap, gap, -gap, -gap);
         painter->save();
-        if (const LibraryEntry* entry = entryOf(list_.item(index.row()))) {
+        if (const LibraryEntry* entry = entryOf(index)) {
             drawHighlight(*painter, option);
             drawThumbnail(*painter, {inner.left(), inner.center().y() - tileSide / 2 + 1, tileSide, tileSide},
                           entry->thumbnail, palette);
@@ -58,7 +53,7 @@ public:
         } else {
             QFont bold = smaller(option.font);
             bold.setBold(true);
-            write(inner, Qt::AlignBottom, index.data().toString(), bold, role::muted);
+            write(inner, Qt::AlignVCenter, index.data().toString(), bold, role::muted);
         }
         painter->restore();
     }
@@ -80,8 +75,6 @@ private:
         painter.setBrush(colour);
         painter.drawRoundedRect(option.rect, 7, 7);
     }
-
-    QListWidget& list_;
 };
 
 } // namespace
@@ -94,65 +87,84 @@ LibraryList::LibraryList() {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     setDragDropMode(DragOnly);
+    setHeaderHidden(true);
+    setIndentation(10);
+    setExpandsOnDoubleClick(false);
+    connect(this, &QTreeWidget::itemClicked, this,
+            [](QTreeWidgetItem* item) { item->setExpanded(!item->isExpanded()); });
 }
 
 void LibraryList::add(LibraryEntry entry) {
-    const bool builtIn = entry.source.isBuiltIn();
-    const bool shown = entry.matches(words_);
-    const auto append = [&](QListWidgetItem* item) {
-        insertItem(builtIn ? count() : usersRows_++, item);
-        item->setHidden(!shown);
-    };
-    if (lastHeading_ == nullptr || lastHeading_->text() != entry.group) {
-        lastHeading_ = new QListWidgetItem(entry.group);
-        lastHeading_->setFlags(Qt::NoItemFlags);
-        append(lastHeading_);
-    } else if (shown) {
-        lastHeading_->setHidden(false);
+    std::deque<LibraryEntry>& entries = entry.source.isBuiltIn() ? builtIn_ : users_;
+    show(entries.emplace_back(std::move(entry)));
+}
+
+QTreeWidgetItem* LibraryList::headingOf(const QString& group, bool builtIn) {
+    if (const auto known = headings_.find({group, builtIn}); known != headings_.end()) {
+        return known->second;
     }
-    append(new EntryItem(std::move(entry)));
+    auto* heading = headings_[{group, builtIn}] = new QTreeWidgetItem({group.section('/', -1)});
+    heading->setFlags(Qt::ItemIsEnabled);
+    if (const QString above = group.section('/', 0, -2); above.isEmpty()) {
+        insertTopLevelItem(builtIn ? topLevelItemCount() : 0, heading);
+        heading->setExpanded(true);
+    } else { // Folders stand above the files beside them.
+        QTreeWidgetItem* parent = headingOf(above, builtIn);
+        int place = 0;
+        while (place < parent->childCount() && parent->child(place)->data(0, Qt::UserRole).isNull()) {
+            ++place;
+        }
+        parent->insertChild(place, heading);
+    }
+    return heading;
+}
+
+void LibraryList::show(const LibraryEntry& entry) {
+    const std::optional<int> rank = query_.rankOf(entry);
+    if (!rank) {
+        return;
+    }
+    auto* item = new QTreeWidgetItem({entry.name});
+    item->setData(0, Qt::UserRole, QVariant::fromValue<void*>(const_cast<LibraryEntry*>(&entry)));
+    if (query_.empty()) {
+        headingOf(entry.group, entry.source.isBuiltIn())->addChild(item);
+    } else {
+        insertTopLevelItem(std::accumulate(matchCounts_.begin(), matchCounts_.begin() + *rank + 1, 0), item);
+        ++matchCounts_[*rank];
+    }
+}
+
+void LibraryList::refill() {
+    setCurrentItem(nullptr);
+    clear();
+    headings_.clear();
+    matchCounts_ = {};
+    setRootIsDecorated(query_.empty());
+    for (const auto* entries : {&builtIn_, &users_}) {
+        for (const LibraryEntry& entry : *entries) {
+            show(entry);
+        }
+    }
+    setCurrentItem(query_.empty() ? nullptr : topLevelItem(0));
+    scrollToTop();
 }
 
 void LibraryList::removeUsersEntries() {
-    lastHeading_ = nullptr;
-    setCurrentRow(-1);
-    model()->removeRows(0, std::exchange(usersRows_, 0));
+    const std::deque<LibraryEntry> removed = std::exchange(users_, {}); // Their items still point to them.
+    refill();
 }
 
 void LibraryList::search(const QString& text) {
-    const QString phrase = text.simplified();
-    words_ = phrase.split(' ', Qt::SkipEmptyParts);
-    QListWidgetItem* heading = nullptr;
-    QListWidgetItem* best = nullptr;
-    int bestRank = -1;
-    for (int row = 0; row < count(); ++row) {
-        const LibraryEntry* entry = entryOf(item(row));
-        const bool shown = entry != nullptr && entry->matches(words_);
-        setRowHidden(row, !shown);
-        if (entry == nullptr) {
-            heading = item(row);
-        } else if (shown) {
-            heading->setHidden(false);
-            const int rank = int{entry->name.contains(phrase, Qt::CaseInsensitive)} +
-                             int{entry->name.compare(phrase, Qt::CaseInsensitive) == 0};
-            if (rank > bestRank) {
-                best = item(row);
-                bestRank = rank;
-            }
-        }
-    }
-    if (!phrase.isEmpty()) {
-        setCurrentItem(best);
-    }
-    scrollToItem(currentItem());
+    query_ = LibraryQuery(text);
+    refill();
 }
 
 const LibraryEntry* LibraryList::currentEntry() const {
-    return entryOf(currentItem());
+    return entryOf(currentIndex());
 }
 
-QMimeData* LibraryList::mimeData(const QList<QListWidgetItem*>& items) const {
-    const PatternSource& source = entryOf(items.front())->source;
+QMimeData* LibraryList::mimeData(const QList<QTreeWidgetItem*>& items) const {
+    const PatternSource& source = entryOf(indexFromItem(items.front()))->source;
     auto* mime = new QMimeData;
     mime->setText(source.title);
     mime->setData(libraryMimeType, source.fileName.toUtf8());

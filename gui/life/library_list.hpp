@@ -2,19 +2,21 @@
 
 #include "gui/life/library.hpp"
 
-#include <QListWidget>
+#include <QTreeWidget>
+#include <deque>
 
 namespace cellarium::gui {
 
-/// The library's entries under their headings, with thumbnails. They can be dragged out.
-class LibraryList : public QListWidget {
+/// The library's entries, with thumbnails: in a tree of their groups or, during a search, best first. They
+/// can be dragged out.
+class LibraryList : public QTreeWidget {
 public:
     LibraryList();
 
     /// A user's entries stand above the built-in ones.
     void add(LibraryEntry entry);
     void removeUsersEntries();
-    /// Shows only the entries that hold all of these words, and makes the best match the current one.
+    /// Shows only the entries that match, and makes the best the current one.
     void search(const QString& text);
 
     /// Null if there is none.
@@ -23,12 +25,19 @@ public:
     static std::optional<PatternSource> dragged(const QMimeData& data);
 
 protected:
-    [[nodiscard]] QMimeData* mimeData(const QList<QListWidgetItem*>& items) const override;
+    [[nodiscard]] QMimeData* mimeData(const QList<QTreeWidgetItem*>& items) const override;
 
 private:
-    QStringList words_;
-    int usersRows_ = 0;
-    QListWidgetItem* lastHeading_ = nullptr;
+    void refill();
+    void show(const LibraryEntry& entry);
+    /// A slash parts a folder from the one within it.
+    QTreeWidgetItem* headingOf(const QString& group, bool builtIn);
+
+    std::deque<LibraryEntry> builtIn_; ///< The items point into these two.
+    std::deque<LibraryEntry> users_;
+    LibraryQuery query_{{}};
+    std::map<std::pair<QString, bool>, QTreeWidgetItem*> headings_;
+    std::array<int, LibraryQuery::ranks> matchCounts_{};
 };
 
 } // namespace cellarium::gui

@@ -45,8 +45,8 @@ LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
         list_->search(text);
         showCurrent();
     });
-    connect(list_, &QListWidget::currentRowChanged, this, [this] { showCurrent(); });
-    connect(list_, &QListWidget::itemDoubleClicked, open_, &QAction::trigger);
+    connect(list_, &QTreeWidget::currentItemChanged, this, [this] { showCurrent(); });
+    connect(list_, &QTreeWidget::itemDoubleClicked, open_, &QAction::trigger);
     search_->installEventFilter(this);
     list_->installEventFilter(this);
     workspace.onDrop([this](const QMimeData& mime, const std::optional<Position>& cell) {
@@ -67,7 +67,7 @@ LibraryPanel::~LibraryPanel() {
 }
 
 QSize LibraryPanel::sizeHint() const {
-    return {fontMetrics().horizontalAdvance('0') * 32, 500};
+    return {fontMetrics().horizontalAdvance('0') * 28, 500};
 }
 
 QMenu* LibraryPanel::addMenu() {
@@ -175,6 +175,7 @@ void LibraryPanel::showCurrent() {
                                      : search_->text().trimmed().isEmpty()
                                          ? tr("Drag a pattern onto the canvas, or double-click to open it.")
                                          : tr("No pattern has all of these words."));
+    description_->viewport()->update(); // Qt repaints only the first line of a new hint.
 }
 
 void LibraryPanel::openCurrent() {

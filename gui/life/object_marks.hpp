@@ -1,32 +1,26 @@
 #pragma once
 
+#include "gui/canvas/drawing.hpp"
+#include "gui/life/standing_question.hpp"
 #include "gui/window/workspace.hpp"
 
 namespace cellarium::gui {
 
-/// Lights up all objects of one kind on the canvas, and finds them again whenever the world has changed and
-/// stands still.
-class ObjectMarks : public QObject {
-    Q_OBJECT
-
+/// Lights up the boxes that answer a question on the canvas.
+class ObjectMarks : public StandingQuestion<std::vector<Box>> {
 public:
-    explicit ObjectMarks(Workspace& workspace);
-
-    /// By its apgcode. An empty one takes the marks away.
-    void mark(std::string code);
-
-Q_SIGNALS:
-    /// Empty while they are not known.
-    void counted(std::optional<std::size_t> count);
-
-private:
-    void update();
-    void show(std::optional<std::vector<Box>> boxes);
-
-    Workspace& workspace_;
-    std::string code_;
-    std::optional<runner::Version> searched_; ///< The state that was last asked about.
-    std::vector<Box> boxes_;
+    ObjectMarks(Workspace& workspace, const std::function<void()>& changed)
+        : StandingQuestion(workspace.session(), Workspace::tr("Finding the objects"), [&workspace, changed] {
+              workspace.repaintCanvases();
+              changed();
+          }) {
+        setParent(&workspace);
+        workspace.addOverlay([this](const Canvas& canvas, QPainter& painter) {
+            if (answer()) {
+                drawMarks(painter, canvas.camera(), *answer());
+            }
+        });
+    }
 };
 
 } // namespace cellarium::gui

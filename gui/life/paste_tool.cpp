@@ -21,7 +21,7 @@ PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(wor
     QObject::connect(&session_, &Session::probeMoved, this,
                      [this] { middle_ = session_.hovered().value_or(middle_); });
     const auto drop = [this] {
-        const bool floated = cells_ != nullptr;
+        const bool floated = floating_ != nullptr;
         if (floated) {
             workspace_.returnMouse();
         }
@@ -31,6 +31,15 @@ PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(wor
     QObject::connect(&session_, &Session::worldReplaced, this, drop);
 }
 
+PasteTool::Look PasteTool::lookOf(const life::FloatingPattern& floating, const Machine& machine,
+                                  const Progress& progress) {
+    const life::Shape& cells = floating.pattern().cells;
+    return {{cells, cells.bounds().value()},
+            life::laneOf(floating.pattern(), machine, progress),
+            floating.generations(),
+            bytesOf(cells, progress)};
+}
+
 void PasteTool::paste(const PatternSource& source, const std::optional<Position>& cell) {
     const auto read = [source](const World& world, Progress& progress) {
         const MemoryAccount& memory = world.machine().memory;
@@ -38,38 +47,42 @@ void PasteTool::paste(const PatternSource& source, const std::optional<Position>
         life::PatternRead result = source.read(memory, progress, life::ruleSourcesOf(world.settings()));
         life::Shape& cells = result.pattern.cells;
         cells = cells.mapped(rule.statesFrom(result.pattern.rule), {memory, progress});
-        return std::tuple(cells.bounds(), bytesOf(cells, progress), result, rule);
+        const auto floating =
+            cells.empty() ? nullptr
+                          : std::make_shared<life::FloatingPattern>(cells, life::asLife(world), progress);
+        cells = {};
+        return std::tuple(
+            floating, floating ? std::optional(lookOf(*floating, world.machine(), progress)) : std::nullopt,
+            result, rule);
     };
-    session_.ask(
-        tr("Reading %1").arg(source.title), this, read,
-        [this, cell, title = source.title](const auto& found) {
-            const auto& [bounds, bytes, result, rule] = found;
-            if (!bounds) {
-                session_.notify(Notice::Passing, tr("%1: there are no live cells to paste.").arg(title));
-                return;
-            }
+    session_.ask(tr("Reading %1").arg(source.title), this, read,
+                 [this, cell, title = source.title](const auto& found) {
+                     const auto& [floating, look, result, rule] = found;
+                     if (!floating) {
+                         session_.notify(Notice::Passing, tr("%1 holds no live cells to paste.").arg(title));
+                         return;
+                     }
 
-            session_.notify(Notice::Passing,
-                            result.pattern.rule.base() == rule.base()
-                                ? QString()
-                                : tr("This pattern is meant for the rule %1, but the world follows %2.")
-                                      .arg(qt(result.pattern.rule.toString()), qt(rule.toString())));
-            session_.warn(result.warnings);
-            pickUp(result.pattern.cells, *bounds);
-            bytes_ = bytes;
-            if (cell) {
-                middle_ = *cell;
-                place();
-            }
-        });
+                     session_.notify(
+                         Notice::Passing,
+                         result.pattern.rule.base() == rule.base()
+                             ? QString()
+                             : tr("This pattern is meant for the rule %1, but the world follows %2.")
+                                   .arg(qt(result.pattern.rule.toString()), qt(rule.toString())));
+                     session_.warn(result.warnings);
+                     pickUp(floating, *look);
+                     if (cell) {
+                         middle_ = *cell;
+                         place();
+                     }
+                 });
 }
 
-void PasteTool::pickUp(const life::Shape& cells, const Box& bounds) {
+void PasteTool::pickUp(std::shared_ptr<life::FloatingPattern> floating, Look look) {
     Canvas& canvas = workspace_.view().currentCanvas();
     workspace_.lendMouse(this);
-    cells_ = std::make_shared<life::Shape>(cells);
-    bounds_ = bounds;
-    preview_.emplace(cells, bounds);
+    floating_ = std::move(floating);
+    look_ = std::move(look);
     middle_ = session_.hovered().value_or(canvas.cellAt(canvas.rect().center()));
     canvas.activateWindow(); // The library may be a window of its own.
     canvas.setFocus();
@@ -77,41 +90,44 @@ void PasteTool::pickUp(const life::Shape& cells, const Box& bounds) {
     changed();
 }
 
-Box PasteTool::centred(const Box& box) const {
-    return {middle_.x - box.width / 2, middle_.y - box.height / 2, box.width, box.height};
+std::optional<Box> PasteTool::box() const {
+    if (!look_) {
+        return std::nullopt;
+    }
+    const Box& own = look_->cells.box();
+    return Box{middle_.x + own.x, middle_.y + own.y, own.width, own.height};
 }
 
-std::optional<Box> PasteTool::box() const {
-    return cells_ ? std::optional(centred(bounds_)) : std::nullopt;
+void PasteTool::change(const QString& label,
+                       std::function<void(life::FloatingPattern&, const Progress&)> work) {
+    session_.perform(
+        label, this,
+        [floating = floating_, work = std::move(work), machine = session_.machine()](Progress& progress) {
+            life::FloatingPattern changed = *floating;
+            work(changed, progress);
+            Look look = lookOf(changed, machine, progress);
+            *floating = std::move(changed);
+            return look;
+        },
+        [this, floating = floating_](Look look) {
+            if (floating == floating_) {
+                look_ = std::move(look);
+                workspace_.repaintCanvases();
+                changed();
+            }
+        });
 }
 
 void PasteTool::turn(life::Turn turn) {
-    const auto turned = std::make_shared<life::Shape>();
-    const auto arrived = std::make_shared<bool>();
-    const Box bounds = life::turnedBox(bounds_, turn);
-    session_.perform(
-        tr("Turning"), this,
-        [from = cells_, fromBounds = bounds_, turned, bounds, turn,
-         memory = session_.machine().memory](Progress& progress) {
-            *turned = from->turned(fromBounds, turn, {memory, progress});
-            return FloatingCells(*turned, bounds);
-        },
-        [this, turned, arrived](FloatingCells preview) {
-            *arrived = true;
-            if (cells_ == turned) {
-                preview_ = std::move(preview);
-                workspace_.repaintCanvases();
-            }
-        });
-    // If the turn is cancelled or refused, there is nothing left to place.
-    session_.afterPostedWork(this, [this, arrived] {
-        if (!*arrived && cells_) {
-            workspace_.returnMouse();
-        }
+    change(tr("Turning"), [turn](life::FloatingPattern& floating, const Progress& progress) {
+        floating.turn(turn, progress);
     });
-    cells_ = turned;
-    bounds_ = bounds;
-    changed();
+}
+
+void PasteTool::advance(bool forwards) {
+    change(tr("Advancing"), [forwards](life::FloatingPattern& floating, const Progress& progress) {
+        floating.advance(forwards, progress);
+    });
 }
 
 void PasteTool::move(const BigInt& right, const BigInt& down) {
@@ -120,7 +136,7 @@ void PasteTool::move(const BigInt& right, const BigInt& down) {
 }
 
 void PasteTool::place(bool floatsOn) {
-    const Box target = centred(bounds_);
+    const Box target = *box();
     const Box edges = session_.frame().extent.edges.value_or(target);
     if (edges.intersected(target).empty()) {
         session_.notify(Notice::Passing, tr("That is beyond the world's edges."));
@@ -131,16 +147,20 @@ void PasteTool::place(bool floatsOn) {
             Notice::Passing,
             tr("The cells beyond the world's edges were left out. An Open world has room for all."));
     }
+    // The cells are taken when the turns before are done, and replays keep to those.
+    auto paste = [floating = floating_, cells = std::make_shared<std::optional<life::Shape>>(),
+                  middle = middle_, mode = mode_](World& world, Progress& progress) {
+        if (!*cells) {
+            *cells = floating->pattern().cells;
+        }
+        life::paste(asLife(world),
+                    (*cells)->translated(middle.x, middle.y, {world.machine().memory, progress}), mode,
+                    progress);
+    };
     session_.edit({.label = tr("Paste").toStdString(),
-                   .apply =
-                       [cells = cells_, right = target.x - bounds_.x, down = target.y - bounds_.y,
-                        mode = mode_](World& world, Progress& progress) {
-                           life::paste(asLife(world),
-                                       cells->translated(right, down, {world.machine().memory, progress}),
-                                       mode, progress);
-                       },
-                   .bytes = bytes_,
-                   .removesCells = mode_ == life::PasteMode::Replace});
+                   .apply = std::move(paste),
+                   .bytes = look_->bytes,
+                   .removesCells = mode_ != life::PasteMode::Add});
     if (!floatsOn) {
         workspace_.returnMouse();
     }
@@ -151,16 +171,18 @@ void PasteTool::press(Canvas& /*canvas*/, const Pointer& pointer) {
 }
 
 void PasteTool::putDown() {
-    cells_.reset();
-    preview_.reset();
+    floating_.reset();
+    look_.reset();
     changed();
 }
 
 void PasteTool::paint(const Canvas& canvas, QPainter& painter) const {
-    if (preview_) {
-        const Box place = centred(preview_->box());
-        drawCellBox(painter, canvas, place, Qt::DashLine);
-        preview_->draw(painter, canvas, place);
+    if (const std::optional<Box> place = box()) {
+        if (look_->lane) {
+            drawLane(painter, canvas, *look_->lane, middle_);
+        }
+        drawCellBox(painter, canvas, *place, Qt::DashLine);
+        look_->cells.draw(painter, canvas, *place);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "gui/life/floating_cells.hpp"
 #include "gui/life/pattern_source.hpp"
 #include "gui/window/workspace.hpp"
+#include "life/editing/floating_pattern.hpp"
 #include "life/editing/selection.hpp"
 
 namespace cellarium::gui {
@@ -20,10 +21,14 @@ public:
 
     /// Where the cells would land; empty while none float.
     [[nodiscard]] std::optional<Box> box() const;
+    /// How far they have been advanced.
+    [[nodiscard]] std::int64_t generations() const { return look_ ? look_->generations : 0; }
+    [[nodiscard]] life::PasteMode mode() const { return mode_; }
     void setMode(life::PasteMode mode) { mode_ = mode; }
 
     // These are for while cells float.
     void turn(life::Turn turn);
+    void advance(bool forwards);
     void move(const BigInt& right, const BigInt& down);
     void place(bool floatsOn = false);
 
@@ -32,23 +37,31 @@ public:
     void paint(const Canvas& canvas, QPainter& painter) const override;
 
 Q_SIGNALS:
-    /// Cells began or ceased to float, or turned.
+    /// Cells began or ceased to float, or have changed.
     void changed();
 
 private:
-    void pickUp(const life::Shape& cells, const Box& bounds);
-    [[nodiscard]] Box centred(const Box& box) const;
+    /// What the window's thread knows of the cells. All of it counts from the cell that they are carried by.
+    struct Look {
+        FloatingCells cells;
+        std::optional<life::Lane> lane;
+        std::int64_t generations;
+        std::size_t bytes;
+    };
+    static Look lookOf(const life::FloatingPattern& floating, const Machine& machine,
+                       const Progress& progress);
+
+    void pickUp(std::shared_ptr<life::FloatingPattern> floating, Look look);
+    void change(const QString& label, std::function<void(life::FloatingPattern&, const Progress&)> work);
 
     Workspace& workspace_;
     Session& session_;
     life::PasteMode mode_ = life::PasteMode::Add;
     Position middle_;
-    /// Large patterns take time to turn, so only the simulation thread writes and reads the shape behind this
-    /// pointer, in the order of the commands. The preview may lag behind it.
-    std::shared_ptr<life::Shape> cells_;
-    Box bounds_;
-    std::size_t bytes_ = 0;
-    std::optional<FloatingCells> preview_;
+    /// Large patterns take time to turn, so only the simulation thread writes and reads what is behind this
+    /// pointer, in the order of the commands. The look may lag behind it.
+    std::shared_ptr<life::FloatingPattern> floating_;
+    std::optional<Look> look_;
 };
 
 } // namespace cellarium::gui

@@ -1,7 +1,6 @@
 #include "gui/life/selection.hpp"
 
 #include "gui/canvas/canvas.hpp"
-#include "life/editing/selection.hpp"
 
 #include <QRandomGenerator>
 
@@ -12,13 +11,14 @@ Selection::Selection(Session& session, QObject* parent) : QObject(parent), sessi
         shownGesture_ = session_.frame().lastGesture;
         show(std::nullopt);
     });
-    QObject::connect(&session, &Session::edgesChanged, this, [this] { set(box_); });
+    QObject::connect(&session, &Session::edgesChanged, this, [this] { set(box()); });
     QObject::connect(&session, &Session::frameArrived, this, [this] { followHistory(); });
 }
 
 void Selection::show(const std::optional<Box>& box) {
-    if (box != box_) {
-        box_ = box;
+    growing_.reset();
+    if (box != session_.selection()) {
+        session_.setSelection(box);
         changed();
     }
 }
@@ -30,7 +30,7 @@ void Selection::set(const std::optional<Box>& box) {
 
 void Selection::selectAll() {
     set(liveCells(session_.frame()));
-    if (!box_) {
+    if (!box()) {
         session_.notify(Notice::Passing, tr("There are no live cells to select."));
     }
 }
@@ -38,7 +38,7 @@ void Selection::selectAll() {
 void Selection::shrink() {
     session_.ask(
         tr("Shrinking the selection"), this,
-        [box = box_](const World& world, Progress& progress) {
+        [box = this->box()](const World& world, Progress& progress) {
             return asLife(world).engine().view(box, progress).bounds();
         },
         [this](const std::optional<Box>& bounds) {
@@ -51,20 +51,20 @@ void Selection::shrink() {
 }
 
 Box Selection::shifted(const BigInt& right, const BigInt& down) const {
-    Box box{box_->x + right, box_->y + down, box_->width, box_->height};
+    Box moved{box()->x + right, box()->y + down, box()->width, box()->height};
     if (const auto& edges = session_.frame().extent.edges) {
-        const Box room = edges->united(*box_); // A turn can leave empty corners of the box outside.
-        box.x = std::clamp(box.x, room.x, room.right() - box.width);
-        box.y = std::clamp(box.y, room.y, room.bottom() - box.height);
+        const Box room = edges->united(*box()); // A turn can leave empty corners of the box outside.
+        moved.x = std::clamp(moved.x, room.x, room.right() - moved.width);
+        moved.y = std::clamp(moved.y, room.y, room.bottom() - moved.height);
     }
-    return box;
+    return moved;
 }
 
 void Selection::move(const BigInt& right, const BigInt& down) {
-    if (!box_) {
+    if (!box()) {
         return;
     }
-    if (const Box to = shifted(right, down); to != *box_) {
+    if (const Box to = shifted(right, down); to != *box()) {
         relocate(tr("Move"), to, [to](life::LifeWorld& world, const Box& box, Progress& progress) {
             life::moveSelection(world, box, to.x - box.x, to.y - box.y, progress);
         });
@@ -72,9 +72,9 @@ void Selection::move(const BigInt& right, const BigInt& down) {
 }
 
 void Selection::turn(life::Turn turn) {
-    if (box_) {
+    if (box()) {
         const bool rotates = turn == life::Turn::Clockwise || turn == life::Turn::Anticlockwise;
-        relocate(rotates ? tr("Rotate") : tr("Flip"), life::turnedBox(*box_, turn),
+        relocate(rotates ? tr("Rotate") : tr("Flip"), life::turnedBox(*box(), turn),
                  [turn](life::LifeWorld& world, const Box& box, Progress& progress) {
                      life::turnSelection(world, box, turn, progress);
                  });
@@ -89,21 +89,53 @@ void Selection::clearOutside() {
     overwrite(tr("Clear outside"), life::clearOutside);
 }
 
-void Selection::fill(double density) {
+void Selection::fill(double density, life::FillSymmetry symmetry) {
     const std::uint64_t seed = QRandomGenerator::global()->generate64();
-    overwrite(tr("Random fill"), [density, seed](life::LifeWorld& world, const Box& box, Progress& progress) {
-        life::fillSelection(world, box, density, seed, progress);
+    overwrite(tr("Random fill"), [=](life::LifeWorld& world, const Box& box, Progress& progress) {
+        life::fillSelection(world, box, density, seed, progress, symmetry);
     });
 }
 
+void Selection::advanceInside() {
+    if (!box()) {
+        return;
+    }
+    // A key that is pressed again before this is done must act on the grown box.
+    const auto from = growing_ ? growing_ : std::make_shared<Box>(*box());
+    const auto to = growing_ = std::make_shared<Box>(*box());
+    const runner::Gesture gesture = runner::newGesture();
+    auto advance = [from, to, isReplay = std::make_shared<bool>()](World& world, Progress& progress) {
+        const Box grown = life::advanceInside(asLife(world), *from, progress);
+        if (!std::exchange(*isReplay, true)) {
+            *to = grown;
+        }
+    };
+    session_.edit({tr("Advance the selection").toStdString(), std::move(advance), gesture},
+                  [this, alive = QPointer(this), from, to, gesture](bool succeeded) {
+                      if (alive && succeeded) {
+                          relocations_[gesture] = {*from, *to};
+                      }
+                      if (alive && growing_ == to) {
+                          show(*to);
+                      }
+                  });
+}
+
+void Selection::advanceOutside() {
+    if (box()) {
+        session_.edit(editOf(tr("Advance the outside"), life::advanceOutside));
+    }
+}
+
 runner::Edit Selection::editOf(const QString& label, Change change) const {
-    return {label.toStdString(), [box = *box_, change = std::move(change)](World& world, Progress& progress) {
+    return {label.toStdString(),
+            [box = *this->box(), change = std::move(change)](World& world, Progress& progress) {
                 change(asLife(world), box, progress);
             }};
 }
 
 void Selection::overwrite(const QString& label, Change change) {
-    if (box_) {
+    if (box()) {
         runner::Edit edit = editOf(label, std::move(change));
         edit.removesCells = true;
         session_.edit(std::move(edit));
@@ -113,9 +145,9 @@ void Selection::overwrite(const QString& label, Change change) {
 void Selection::relocate(const QString& label, const Box& to, Change change) {
     runner::Edit edit = editOf(label, std::move(change));
     edit.gesture = runner::newGesture();
-    relocations_[edit.gesture] = {*box_, to};
-    session_.edit(std::move(edit), [this, alive = QPointer(this), from = *box_, to](bool succeeded) {
-        if (!succeeded && alive && box_ == to) {
+    relocations_[edit.gesture] = {*box(), to};
+    session_.edit(std::move(edit), [this, alive = QPointer(this), from = *box(), to](bool succeeded) {
+        if (!succeeded && alive && box() == to) {
             show(from);
         }
     });

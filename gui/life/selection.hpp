@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/session/session.hpp"
-#include "life/life_world.hpp"
+#include "life/editing/selection.hpp"
 
 #include <QCoreApplication>
 #include <map>
@@ -18,7 +18,7 @@ class Selection : public QObject {
 public:
     Selection(Session& session, QObject* parent);
 
-    [[nodiscard]] const std::optional<Box>& box() const { return box_; }
+    [[nodiscard]] const std::optional<Box>& box() const { return session_.selection(); }
     /// Keeps the part within the world's edges.
     void set(const std::optional<Box>& box);
     /// The box around the live cells.
@@ -34,7 +34,10 @@ public:
     void clearInside();
     void clearOutside();
     /// `density` is from 0 to 1.
-    void fill(double density);
+    void fill(double density, life::FillSymmetry symmetry);
+    /// By one generation. The box grows to keep its cells.
+    void advanceInside();
+    void advanceOutside();
 
 Q_SIGNALS:
     void changed();
@@ -55,7 +58,9 @@ private:
     void followHistory();
 
     Session& session_;
-    std::optional<Box> box_;
+    /// While advances are under way: the box after the last, which only the simulation thread may read until
+    /// then.
+    std::shared_ptr<Box> growing_;
     std::map<runner::Gesture, Relocation> relocations_;
     runner::Gesture shownGesture_{};
     runner::Gesture newestShownGesture_{};

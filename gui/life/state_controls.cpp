@@ -6,12 +6,70 @@
 #include "gui/support/widgets.hpp"
 #include "life/life_settings.hpp"
 
+#include <QColorDialog>
 #include <QComboBox>
 #include <QMenu>
+#include <QPushButton>
 #include <QToolBar>
 
 namespace cellarium::gui {
 namespace {
+
+QAction* addAfterBrushSize(Workspace& workspace, QWidget* widget) {
+    QToolBar& bar = workspace.bar(Bar::Options);
+    const QList<QAction*> items = bar.actions();
+    const auto brushSize = std::ranges::find(items, workspace.findChild<QWidget*>("brush-size"),
+                                             [&](QAction* item) { return bar.widgetForAction(item); });
+    return bar.insertWidget(items.value(brushSize - items.begin() + 1), widget);
+}
+
+void addColourSwatch(Workspace& workspace) {
+    Session& session = workspace.session();
+    const QString title = Workspace::tr("Drawing colour");
+    const auto choose = [&workspace, title](const QColor& colour) {
+        applySettings(workspace.session(), &workspace, title,
+                      {{life::keys::chosenColour.name, colour.name().toStdString()}});
+    };
+    QMenu* menu = workspace.menu(Menu::Tools).addMenu(title);
+    for (const auto& [name, hex] : {std::pair{Workspace::tr("Red"), 0xff0000},
+                                    {Workspace::tr("Orange"), 0xff8800},
+                                    {Workspace::tr("Yellow"), 0xe6c800},
+                                    {Workspace::tr("Green"), 0x00aa00},
+                                    {Workspace::tr("Cyan"), 0x00b4c8},
+                                    {Workspace::tr("Blue"), 0x0000ff},
+                                    {Workspace::tr("Magenta"), 0xc800c8},
+                                    {Workspace::tr("Black"), 0}}) {
+        const QColor colour = QColor::fromRgb(hex);
+        workspace
+            .addAction(*menu, {"colour-" + colour.name().mid(1), name}, [choose, colour] { choose(colour); })
+            ->setIcon(swatchIcon(colour));
+    }
+    workspace.addAction(*menu, {"colour-other", Workspace::tr("Another…")}, [&workspace, choose, title] {
+        auto* picker =
+            new QColorDialog(qt(life::colouringOf(workspace.session().frame().settings).chosen), &workspace);
+        picker->setWindowTitle(title);
+        picker->setAttribute(Qt::WA_DeleteOnClose);
+        QObject::connect(picker, &QColorDialog::colorSelected, &workspace, choose);
+        picker->open();
+    });
+    auto* button = new QPushButton;
+    button->setObjectName("drawing-colour");
+    button->setAccessibleName(title);
+    button->setToolTip(Workspace::tr("The colour of the cells that you draw or paste"));
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMenu(menu);
+    QAction* place = addAfterBrushSize(workspace, button);
+    const auto refresh = [&session, button, menu, place] {
+        const life::Colouring colouring = life::colouringOf(session.frame().settings);
+        const bool applies = session.frame().states.empty() && (colouring.scheme == life::Scheme::Rgb ||
+                                                                colouring.scheme == life::Scheme::Hybrid);
+        button->setIcon(swatchIcon(qt(colouring.chosen)));
+        place->setVisible(applies);
+        menu->setEnabled(applies);
+    };
+    QObject::connect(&session, &Session::settingsChanged, button, refresh);
+    refresh();
+}
 
 void addStatePicker(Workspace& workspace) {
     Session& session = workspace.session();
@@ -23,11 +81,7 @@ void addStatePicker(Workspace& workspace) {
     list->setMaxVisibleItems(26);
     list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     list->setMaximumWidth(list->fontMetrics().horizontalAdvance('0') * 26);
-    QToolBar& bar = workspace.bar(Bar::Options);
-    const QList<QAction*> items = bar.actions();
-    const auto brushSize = std::ranges::find(items, workspace.findChild<QWidget*>("brush-size"),
-                                             [&](QAction* item) { return bar.widgetForAction(item); });
-    QAction* place = bar.insertWidget(items.value(brushSize - items.begin() + 1), list);
+    QAction* place = addAfterBrushSize(workspace, list);
 
     const auto turn = [&session](int by) {
         const auto count = static_cast<int>(session.frame().states.size());
@@ -106,6 +160,7 @@ void addHistorySwitch(Workspace& workspace) {
 
 void addStateControls(Workspace& workspace) {
     addStatePicker(workspace);
+    addColourSwatch(workspace);
     addHistorySwitch(workspace);
 }
 

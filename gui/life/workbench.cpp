@@ -1,5 +1,6 @@
 #include "gui/life/workbench.hpp"
 
+#include "gui/life/building_aids.hpp"
 #include "gui/life/edit_menu.hpp"
 #include "gui/life/identify_panel.hpp"
 #include "gui/life/kept_colours.hpp"
@@ -68,6 +69,7 @@ void addLifeWorkbench(Workspace& workspace) {
     workspace.bar(Bar::Tools).addSeparator();
     workspace.bar(Bar::Tools).addAction(identify);
     addEditMenu(workspace, *selection, *paste, identify);
+    addBuildingAids(workspace, *selection);
     addLibrary(workspace, *paste);
     addSoupPanel(workspace);
     addStateControls(workspace);

@@ -16,7 +16,10 @@ public:
         QObject::connect(&session, &Session::frameArrived, this, [this] { refreshSoon(); });
     }
 
-    [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 44, 340}; }
+    [[nodiscard]] QSize sizeHint() const override {
+        // The fields of a continuous world stand in two columns.
+        return {fontMetrics().horizontalAdvance('0') * (session_.kind().continuous ? 44 : 33), 340};
+    }
 
 protected:
     virtual void refresh() = 0;

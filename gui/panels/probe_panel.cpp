@@ -65,6 +65,7 @@ ProbePanel::ProbePanel(Session& session)
     row->addWidget(coordinates_, 1);
     row->addWidget(pin_);
     column().addLayout(row);
+    column().addWidget(explanation_);
     column().addWidget(view_, 1);
     column().addWidget(note_);
 
@@ -87,8 +88,10 @@ void ProbePanel::pinTypedCell() {
 
 int ProbePanel::wantedHeight(const Readings& readings) const {
     const bool charted = !std::ranges::all_of(readings, &std::string::empty, &Reading::chart);
-    const int lines = SeriesView::rowsFor(readings.size()) + (charted && session().pinned() ? 14 : 6);
-    return lines * (fontMetrics().height() + 3) + 12;
+    const auto listed = readings.size() - std::ranges::count(readings, "", &Reading::label);
+    const int lines = SeriesView::rowsFor(listed) + (charted && session().pinned() ? 14 : 6);
+    const bool explains = !session().frame().explanation.reason.empty();
+    return lines * (fontMetrics().height() + 3) + (explains ? ExplanationView::pictureSide : 12);
 }
 
 void ProbePanel::refresh() {
@@ -101,10 +104,19 @@ void ProbePanel::refresh() {
     }
     view_->setSeries(frame.probe, pinned && !frame.probe.latest().empty());
 
-    const bool outside = cell && frame.probe.latest().empty();
-    const QString hint = pinned ? QString() : tr("Right-click a cell to pin it and plot its history.") + '\n';
-    note_->setText(
-        hint + (outside ? tr("This cell is outside the world.") : tr("The values have no physical units.")));
+    explanation_->setExplanation(frame.explanation);
+
+    QStringList notes;
+    if (!pinned) {
+        notes << (session().kind().continuous ? tr("Right-click a cell to pin it and plot its history.")
+                                              : tr("Right-click a cell to pin it."));
+    }
+    if (cell && frame.probe.latest().empty()) {
+        notes << tr("This cell is outside the world.");
+    } else if (session().kind().continuous) {
+        notes << tr("The values have no physical units.");
+    }
+    note_->setText(notes.join('\n'));
 }
 
 } // namespace cellarium::gui

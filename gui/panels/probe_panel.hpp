@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/panels/explanation_view.hpp"
 #include "gui/panels/live_panel.hpp"
 #include "gui/panels/series_view.hpp"
 
@@ -28,6 +29,7 @@ private:
 
     QLineEdit* coordinates_;
     QToolButton* pin_;
+    ExplanationView* explanation_ = new ExplanationView;
     SeriesView* view_;
     QLabel* note_;
 };

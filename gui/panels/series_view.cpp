@@ -4,6 +4,7 @@
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
+#include "gui/support/widgets.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -20,20 +21,6 @@ std::optional<double> plottable(const ReadingValue& value) {
     constexpr double largest = 1e300;
     const std::optional<double> number = numberOf(value);
     return number && std::abs(*number) < largest ? number : std::nullopt;
-}
-
-/// Keeps the lowest and highest point of each run of `stride`, which draws the same outline for far less.
-QList<QPointF> outlineOf(const QList<QPointF>& points, qsizetype stride) {
-    if (stride < 3) {
-        return points;
-    }
-    QList<QPointF> outline;
-    for (qsizetype first = 0; first < points.size(); first += stride) {
-        const auto run = std::span(points).subspan(first, std::min(stride, points.size() - first));
-        const auto [low, high] = std::ranges::minmax_element(run, {}, &QPointF::y);
-        outline << *std::min(low, high) << *std::max(low, high);
-    }
-    return outline;
 }
 
 /// Keeps the same points of every line, so that areas which lie on each other leave no gaps.
@@ -86,6 +73,7 @@ SeriesView::SeriesView(Emphasis emphasis)
       table_(new QTreeWidget),
       history_(new QWidget),
       header_(new QHBoxLayout),
+      title_(plainLabel()),
       charts_(new QComboBox),
       against_(new QComboBox),
       plot_(new Plot) {
@@ -114,6 +102,7 @@ SeriesView::SeriesView(Emphasis emphasis)
     against_->setFocusPolicy(Qt::TabFocus);
     against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     against_->addItem(tr("by step"));
+    header_->addWidget(title_, 1);
     header_->addWidget(charts_, 1);
     header_->addWidget(against_);
     auto* historyColumn = new QVBoxLayout(history_);
@@ -154,6 +143,12 @@ void SeriesView::choosePlot(std::string_view plot) {
         fillTable();
         fillPlot();
     }
+}
+
+void SeriesView::setLogarithmic(Qt::Orientation axis, bool on) {
+    logarithmicSteps_ = axis == Qt::Horizontal ? on : logarithmicSteps_;
+    plot_->setLogarithmic(axis, on);
+    fillPlot();
 }
 
 void SeriesView::setMeanOver(int steps) {
@@ -203,7 +198,9 @@ void SeriesView::listCharts() {
         }
         listed = std::max(listed, row + 1);
     }
-    charts_->setVisible(charts_->count() > 1 || emphasis_ == Emphasis::History);
+    charts_->setVisible(charts_->count() > 1);
+    title_->setVisible(charts_->count() == 1);
+    title_->setText(charts_->currentText());
 }
 
 bool SeriesView::isPlotted(const Reading& reading) const {
@@ -258,6 +255,7 @@ void SeriesView::fillPlot() {
     const std::string key = against_->currentData().toString().toStdString();
     const auto along = key.empty() ? readings.end() : std::ranges::find(readings, key, &Reading::key);
     const bool byStep = along == readings.end();
+    bool isSwitch = false;
     constexpr std::size_t mostLines = 32; // More would take long to draw, and could not be told apart.
     for (std::size_t i = 0; i < readings.size() && lines.size() < mostLines; ++i) {
         if (!isPlotted(readings[i])) {
@@ -271,23 +269,19 @@ void SeriesView::fillPlot() {
                 points.emplace_back(*x, *y);
             }
         }
-        const qsizetype stride = 2 * points.size() / std::max(plot_->width(), 100); // For two pixels.
-        if (!byStep) {
-            points = everyNthOf(points, stride / 4);
-        } else if (readings[i].stacked) {
-            points = everyNthOf(points, stride / 2);
+        if (byStep && readings[i].stacked) {
+            points =
+                everyNthOf(points, logarithmicSteps_ ? 1 : points.size() / std::max(plot_->width(), 100));
             for (qsizetype at = 0; at < std::min(stack.size(), points.size()); ++at) {
                 points[at].ry() = std::min(points[at].y() + stack[at].y(), 1.0);
             }
             stack = points;
-        } else {
-            points = outlineOf(points, stride);
         }
+        isSwitch = std::holds_alternative<bool>(readings[i].value);
         lines.push_back({colourOfLine(readings[i], lines.size(), palette()), points});
     }
-    plot_->setLines(lines, !byStep         ? Plot::Shape::Paths
-                           : stack.empty() ? Plot::Shape::Lines
-                                           : Plot::Shape::Areas);
+    using enum Plot::Shape;
+    plot_->setLines(std::move(lines), !byStep ? Paths : !stack.empty() ? Areas : isSwitch ? Switch : Lines);
 }
 
 } // namespace cellarium::gui

@@ -8,6 +8,7 @@
 
 class QComboBox;
 class QHBoxLayout;
+class QLabel;
 class QTreeWidget;
 
 namespace cellarium::gui {
@@ -32,6 +33,7 @@ public:
     void choosePlot(std::string_view plot);
     /// The table then shows means over so many of the last steps; 0 is the present values.
     void setMeanOver(int steps);
+    void setLogarithmic(Qt::Orientation axis, bool on);
     /// Beside the list of charts.
     void addButton(QWidget* button);
 
@@ -51,9 +53,11 @@ private:
     QTreeWidget* table_;
     QWidget* history_;
     QHBoxLayout* header_;
+    QLabel* title_; ///< In place of a list of one chart.
     QComboBox* charts_;
     QComboBox* against_;
     int meanOver_ = 0;
+    bool logarithmicSteps_ = false;
     Plot* plot_;
     Throttle replot_{std::chrono::milliseconds(300), [this] { fillPlot(); }};
 };

@@ -7,6 +7,7 @@
 #include "io/output_file.hpp"
 
 #include <QFileInfo>
+#include <QMenu>
 #include <QSpinBox>
 #include <QToolButton>
 
@@ -17,6 +18,22 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* exportAction)
     auto* button = new QToolButton;
     button->setDefaultAction(exportAction);
     button->setIconSize({20, 20});
+    auto* axes = new QToolButton;
+    axes->setObjectName("axes");
+    axes->setText(tr("log"));
+    axes->setAccessibleName(tr("Logarithmic axes"));
+    axes->setToolTip(axes->accessibleName());
+    auto* menu = new QMenu(axes);
+    for (const auto& [text, axis] :
+         {std::pair{tr("Logarithmic &values"), Qt::Vertical}, {tr("Logarithmic &time"), Qt::Horizontal}}) {
+        QAction* action = menu->addAction(text);
+        action->setCheckable(true);
+        connect(action, &QAction::toggled, view_,
+                [this, which = axis](bool on) { view_->setLogarithmic(which, on); });
+    }
+    connect(axes, &QToolButton::clicked, menu,
+            [axes, menu] { menu->popup(axes->mapToGlobal(axes->rect().bottomLeft())); });
+    view_->addButton(axes);
     view_->addButton(button);
     auto* mean = new QSpinBox;
     mean->setObjectName("mean-over");

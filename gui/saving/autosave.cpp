@@ -9,6 +9,7 @@ namespace cellarium::gui {
 /// Passes from the simulation thread to the writer's and back to the window's.
 struct Autosave::Job {
     std::shared_ptr<const RecoveryFolder> folder;
+    QString name;
     std::shared_ptr<Progress> progress;
     QString title;
 
@@ -43,7 +44,7 @@ struct Autosave::Job {
     void write(const World& world) {
         const runner::Instant start = runner::now();
         try {
-            folder->store(world, origin->notes, title, *progress);
+            folder->store(name, world, origin->notes, title, *progress);
         } catch (const std::exception& error) {
             problem = qt(error.what());
         }
@@ -51,9 +52,9 @@ struct Autosave::Job {
     }
 };
 
-Autosave::Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folder,
+Autosave::Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folder, QString name,
                    std::chrono::milliseconds interval)
-    : session_(session), folder_(std::move(folder)), runInterval_(12 * interval) {
+    : session_(session), folder_(std::move(folder)), name_(std::move(name)), runInterval_(12 * interval) {
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, [this] { storeIfDue(); });
     timer->start(interval);
@@ -78,7 +79,7 @@ void Autosave::storeIfDue() {
 
 void Autosave::store() {
     busy_ = true;
-    const auto job = std::make_shared<Job>(Job{folder_, progress_, session_.saveState().title()});
+    const auto job = std::make_shared<Job>(Job{folder_, name_, progress_, session_.saveState().title()});
     const auto captured = [this, job, alive = QPointer(this)](bool succeeded) {
         if (!succeeded) {
             job->problem = tr("there is not enough memory");
@@ -112,7 +113,7 @@ void Autosave::finish(const Job& job) {
 void Autosave::removeIfNeedless() {
     if (!busy_ && storedOrigin_ && !session_.saveState().worthRecovering()) {
         storedOrigin_.reset();
-        inBackground([folder = folder_, &kind = session_.kind()] { folder->remove(kind); }, [] {});
+        inBackground([folder = folder_, name = name_] { folder->remove(name); }, [] {});
     }
 }
 

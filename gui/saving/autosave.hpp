@@ -18,7 +18,7 @@ class Autosave : public QObject {
 
 public:
     /// An edit is kept within `interval`, and a run within twelve of them, unless writing is slow.
-    Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folder,
+    Autosave(Session& session, std::shared_ptr<const RecoveryFolder> folder, QString name,
              std::chrono::milliseconds interval);
     /// Cancels the writing, and leaves the last copy.
     ~Autosave() override;
@@ -37,6 +37,7 @@ private:
 
     Session& session_;
     std::shared_ptr<const RecoveryFolder> folder_;
+    QString name_; ///< In the folder.
     runner::Seconds runInterval_;
     std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
 

@@ -18,28 +18,40 @@ Recovery::Recovery(MainWindow& window, const QString& root, std::chrono::millise
     : window_(window), root_(root), own_(std::make_shared<RecoveryFolder>(root)) {
     QObject::connect(&window, &MainWindow::sessionAdded, this,
                      [this, interval](Session* session) { watch(*session, interval); });
+    QObject::connect(&window, &MainWindow::sessionEnding, this, [this](const Session* session) {
+        autosaves_.erase(session);
+        removeOldCopiesOf(session);
+    });
 }
 
 Recovery::~Recovery() {
     autosaves_.clear();
     own_->removeAll();
-    for (const WorldKind* kind : recovered_) {
-        abandoned_->remove(*kind);
+    for (const auto& [session, name] : recovered_) {
+        abandoned_->remove(name);
+    }
+}
+
+void Recovery::removeOldCopiesOf(const Session* session) {
+    while (const auto entry = recovered_.extract(session)) {
+        abandoned_->remove(entry.mapped());
     }
 }
 
 void Recovery::watch(Session& session, std::chrono::milliseconds interval) {
     QObject::connect(&session, &Session::worldReplaced, this, [this, &session] {
-        if (abandoned_ && session.frame().origin->backing == runner::Backing::None) {
-            recovered_.insert(&session.kind());
+        if (const std::filesystem::path& copy = session.frame().origin->recoveredFrom;
+            abandoned_ && !copy.empty()) {
+            recovered_.emplace(&session, qt(copy.stem().string()));
         }
     });
-    autosaves_.push_back(std::make_unique<Autosave>(session, own_, interval));
-    QObject::connect(autosaves_.back().get(), &Autosave::stored, this, [this, &kind = session.kind()] {
-        if (recovered_.erase(&kind) != 0) {
-            abandoned_->remove(kind);
-        }
-    });
+    const int number = ++sessionCounts_[&session.kind()];
+    const QString name = qt(session.kind().name) + (number == 1 ? "" : QString("-%1").arg(number));
+    const auto& autosave = autosaves_[&session] = std::make_unique<Autosave>(session, own_, name, interval);
+    QObject::connect(autosave.get(), &Autosave::stored, this,
+                     [this, &session] { removeOldCopiesOf(&session); });
+    // Only then can its thread write no more.
+    QObject::connect(&session, &QObject::destroyed, this, [this, name] { own_->remove(name); });
 }
 
 void Recovery::offer() {
@@ -62,8 +74,10 @@ void Recovery::offer() {
     box->setDefaultButton(recover);
     connect(box, &QDialog::finished, this, [this, box, recover, discard] {
         if (box->clickedButton() == recover) {
+            const WorldKind* before = nullptr;
             for (const RecoveryFolder::Copy& copy : abandoned_->copies()) {
-                openRecovered(*window_.current(), copy.fileName, copy.title);
+                openRecovered(*window_.current(), copy.fileName, copy.title,
+                              std::exchange(before, copy.kind) == copy.kind);
             }
         } else if (box->clickedButton() == discard) {
             abandoned_->removeAll();

@@ -3,7 +3,7 @@
 #include "gui/saving/autosave.hpp"
 #include "gui/window/main_window.hpp"
 
-#include <set>
+#include <map>
 
 namespace cellarium::gui {
 
@@ -25,13 +25,16 @@ public:
 
 private:
     void watch(Session& session, std::chrono::milliseconds interval);
+    void removeOldCopiesOf(const Session* session);
 
     MainWindow& window_;
     QString root_;
     std::shared_ptr<RecoveryFolder> own_;
-    std::vector<std::unique_ptr<Autosave>> autosaves_;
+    std::map<const Session*, std::unique_ptr<Autosave>> autosaves_;
+    std::map<const WorldKind*, int> sessionCounts_;
     std::unique_ptr<RecoveryFolder> abandoned_;
-    std::set<const WorldKind*> recovered_; ///< Their old copies stay until this window has its own.
+    /// The names of their old copies, which stay until this window has its own.
+    std::multimap<const Session*, QString> recovered_;
 };
 
 } // namespace cellarium::gui

@@ -46,10 +46,11 @@ std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
     constexpr qint64 longestTitle = 1024;
     std::vector<Copy> found;
     for (const WorldKind* kind : io::worldKinds()) {
-        if (const QFileInfo file(fileOf(*kind, ".cellarium")); file.isFile()) {
-            QFile title(fileOf(*kind, ".title"));
+        for (const QFileInfo& file :
+             QDir(path_).entryInfoList({qt(kind->name) + "*.cellarium"}, QDir::Files)) {
+            QFile title(fileOf(file.baseName(), ".title"));
             found.push_back(
-                {kind, file.filePath(),
+                {kind, file.baseName(), file.filePath(),
                  title.open(QIODevice::ReadOnly) ? QString::fromUtf8(title.read(longestTitle)) : QString(),
                  file.lastModified()});
         }
@@ -57,30 +58,30 @@ std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
     return found;
 }
 
-void RecoveryFolder::store(const World& world, const Notes& notes, const QString& title,
+void RecoveryFolder::store(const QString& name, const World& world, const Notes& notes, const QString& title,
                            Progress& progress) const {
     if (!lock_.isLocked()) { // Another window would take the folder for abandoned.
         throw Error("cannot write " + path_.toStdString() + ".lock");
     }
     QDir().mkpath(path_);
-    io::saveFile(toPath(fileOf(world.kind(), ".cellarium")), world, notes, {}, progress);
-    io::OutputFile titleFile(toPath(fileOf(world.kind(), ".title")));
+    io::saveFile(toPath(fileOf(name, ".cellarium")), world, notes, {}, progress);
+    io::OutputFile titleFile(toPath(fileOf(name, ".title")));
     titleFile.stream() << title.toStdString();
     titleFile.commit();
 }
 
-void RecoveryFolder::remove(const WorldKind& kind) const {
-    QFile::remove(fileOf(kind, ".cellarium"));
+void RecoveryFolder::remove(const QString& name) const {
+    QFile::remove(fileOf(name, ".cellarium"));
 }
 
 void RecoveryFolder::removeAll() const {
-    for (const WorldKind* kind : io::worldKinds()) {
-        remove(*kind);
+    for (const Copy& copy : copies()) {
+        remove(copy.name);
     }
 }
 
-QString RecoveryFolder::fileOf(const WorldKind& kind, const char* ending) const {
-    return path_ + '/' + qt(kind.name) + ending;
+QString RecoveryFolder::fileOf(const QString& name, const char* ending) const {
+    return path_ + '/' + name + ending;
 }
 
 } // namespace cellarium::gui

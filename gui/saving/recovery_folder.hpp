@@ -8,15 +8,16 @@
 
 namespace cellarium::gui {
 
-/// One window's copies of its unsaved worlds: `ID/KIND.cellarium` and `ID/KIND.title` under a root that all
-/// windows share. Whoever holds `ID.lock` owns the folder, and the lock is free only when its process is
-/// gone.
+/// One window's copies of its unsaved worlds: `ID/NAME.cellarium` and `ID/NAME.title` under a root that all
+/// windows share. A name is that of a kind of world, perhaps with a dash and a number. Whoever holds
+/// `ID.lock` owns the folder, and the lock is free only when its process is gone.
 ///
-/// Any thread may call the members, but one at a time for each kind of world.
+/// Any thread may call the members, but one at a time for each name.
 class RecoveryFolder {
 public:
     struct Copy {
         const WorldKind* kind;
+        QString name;
         QString fileName;
         QString title;
         QDateTime written;
@@ -31,13 +32,14 @@ public:
 
     [[nodiscard]] std::vector<Copy> copies() const;
     /// Throws Error or Cancelled, and then the copy before it stays.
-    void store(const World& world, const Notes& notes, const QString& title, Progress& progress) const;
-    void remove(const WorldKind& kind) const;
+    void store(const QString& name, const World& world, const Notes& notes, const QString& title,
+               Progress& progress) const;
+    void remove(const QString& name) const;
     void removeAll() const;
 
 private:
     RecoveryFolder(const QString& root, const QString& id);
-    [[nodiscard]] QString fileOf(const WorldKind& kind, const char* ending) const;
+    [[nodiscard]] QString fileOf(const QString& name, const char* ending) const;
 
     QString path_;
     QLockFile lock_;

@@ -33,7 +33,7 @@ bool SaveState::unsaved() const {
 
 bool SaveState::unsavedBeyondSettings() const {
     if (!present_->file.empty()) {
-        return shown_ != present_->kept;
+        return shown_ != present_->kept || present_->backing == runner::Backing::None;
     }
     return present_->backing == runner::Backing::None ||
            shown_.edits.ofCells != present_->kept.edits.ofCells ||

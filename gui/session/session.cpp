@@ -66,12 +66,11 @@ void Session::reportFailure(const std::exception_ptr& failure) const {
     try {
         std::rethrow_exception(failure);
     } catch (const BudgetError& error) {
-        const QString text = qt(error.what());
         notify(Notice::Problem,
-               text + (text.endsWith('.') ? "\n" : ".\n") +
+               asSentence(qt(error.what())) + '\n' +
                    tr("The world is paused and whole. World ▸ Memory budget can give it more room."));
     } catch (const std::exception& error) {
-        notify(Notice::Problem, qt(error.what()));
+        notify(Notice::Problem, asSentence(qt(error.what())));
     }
 }
 
@@ -253,7 +252,7 @@ void Session::moveProbe() {
 void Session::warn(const std::vector<std::string>& warnings) const {
     QStringList lines;
     for (const std::string& warning : warnings) {
-        lines << qt(warning);
+        lines << asSentence(qt(warning));
     }
     if (!lines.empty()) {
         notify(Notice::Problem, lines.join('\n'));

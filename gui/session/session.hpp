@@ -52,7 +52,9 @@ public:
     [[nodiscard]] std::optional<runner::Activity> activity() const { return runner_.activity(); }
     void cancel() { runner_.cancel(); }
     void hold(bool held) { runner_.hold(held); }
-    void setSpeed(const runner::Speed& speed) { runner_.setSpeed(speed); }
+
+    [[nodiscard]] const runner::Speed& speed() const { return speed_; }
+    void setSpeed(const runner::Speed& speed) { runner_.setSpeed(speed_ = speed); }
 
     [[nodiscard]] bool running() const { return runner_.running(); }
     void setRunning(bool running);
@@ -141,6 +143,10 @@ public:
         drawingStateChanged();
     }
 
+    /// The selected cells, in a world that has a tool for that. Pictures and films can show them alone.
+    [[nodiscard]] const std::optional<Box>& selection() const { return selection_; }
+    void setSelection(const std::optional<Box>& box) { selection_ = box; }
+
     /// The probe reads the pinned cell, or else the one under the mouse.
     [[nodiscard]] const std::optional<Position>& hovered() const { return hovered_; }
     [[nodiscard]] const std::optional<Position>& pinned() const { return pinned_; }
@@ -190,11 +196,13 @@ private:
     Position focus_;
     std::optional<Position> hovered_;
     std::optional<Position> pinned_;
+    std::optional<Box> selection_;
     SaveState saveState_;
     PresetMemory presets_;
     std::set<std::string> cautionsGiven_;
     Consent consent_ = [](const Completion& answer) { answer(true); };
     EditConsent editConsent_ = [](const QString&, const Completion& answer) { answer(true); };
+    runner::Speed speed_{.steps = kind_.defaultStepsPerFrame};
     int drawingState_ = 1;
     int recordings_ = 0;
     std::uint64_t workRevision_ = 0;

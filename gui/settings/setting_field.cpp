@@ -19,13 +19,11 @@
 namespace cellarium::gui {
 
 SettingField::SettingField(const SettingSpec& spec) : spec_(spec), note_(noteLabel()) {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(3);
-    auto* row = new QHBoxLayout;
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
     row->setSpacing(6);
-    column->addLayout(row);
-    column->addWidget(note_);
+    note_->setAlignment(Qt::AlignTop);
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     note_->setObjectName(qt(spec.name) + "-note");
 
     if (spec.type == SettingType::Choice) {
@@ -53,7 +51,8 @@ void SettingField::setText(const std::string& text) {
 void SettingField::setProblem(const QString& problem) {
     note_->setText(problem.isEmpty() ? help() : problem);
     focusProxy()->setAccessibleDescription(note_->text());
-    showAsProblem(*note_, !problem.isEmpty());
+    hasProblem_ = !problem.isEmpty();
+    showAsProblem(*note_, hasProblem_);
 }
 
 QString SettingField::help() const {
@@ -61,7 +60,7 @@ QString SettingField::help() const {
     if (const auto chosen = std::ranges::find(spec_.choices, text(), &Choice::name);
         chosen != spec_.choices.end()) {
         if (!chosen->help.empty()) {
-            parts << qt(chosen->label + ": " + chosen->help);
+            parts << qt(chosen->help);
         } else if (spec_.type == SettingType::Text) {
             parts << tr("This one is called %1.").arg(qt(chosen->label));
         }
@@ -74,7 +73,7 @@ QString SettingField::help() const {
     }
     parts << idleReason_;
     parts.removeAll(QString());
-    return parts.join('\n');
+    return parts.join(' ');
 }
 
 void SettingField::changed() {
@@ -171,7 +170,9 @@ void SettingField::buildColour(QBoxLayout& row) {
         channels[i]->setAccessibleName(names[i]);
         row.addWidget(channels[i]);
     }
-    auto* pick = new QPushButton(tr("Pick…"));
+    auto* pick = new QPushButton;
+    pick->setAccessibleName(tr("Pick a colour"));
+    pick->setToolTip(pick->accessibleName());
     pick->setAutoDefault(false);
     row.addWidget(pick);
     row.addStretch();

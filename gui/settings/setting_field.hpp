@@ -10,7 +10,7 @@ class QLabel;
 
 namespace cellarium::gui {
 
-/// The editor for one row of a settings table, with its help beneath. It holds text and judges none of it.
+/// The editor for one row of a settings table. It holds text and judges none of it.
 /// The editor's object name is the setting's name.
 class SettingField : public QWidget {
     Q_OBJECT
@@ -22,6 +22,9 @@ public:
     [[nodiscard]] std::string text() const { return read_().toStdString(); }
     /// Sends no `edited`.
     void setText(const std::string& text);
+    /// Its help, or its problem. The dialog gives it a place.
+    [[nodiscard]] QLabel& note() const { return *note_; }
+    [[nodiscard]] bool hasProblem() const { return hasProblem_; }
     /// Shown in place of the help; empty for none.
     void setProblem(const QString& problem);
     /// Says after the help why the setting has no effect now; empty where it has one. Call setProblem() next.
@@ -43,6 +46,7 @@ private:
     std::function<QString()> read_;
     std::function<void(const QString&)> write_;
     QString idleReason_;
+    bool hasProblem_ = false;
     bool writing_ = false;
 };
 

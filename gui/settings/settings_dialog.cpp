@@ -3,8 +3,10 @@
 #include "base/text.hpp"
 #include "gui/settings/applying.hpp"
 #include "gui/support/text.hpp"
+#include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -18,75 +20,138 @@
 namespace cellarium::gui {
 
 SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
-    : QDialog(parent), session_(session), opened_(session.frame().settings), typed_(opened_) {
+    : QDialog(parent),
+      session_(session),
+      opened_(session.frame().settings),
+      typed_(opened_),
+      notes_(new QStackedWidget) {
     setObjectName("settings-dialog");
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("%1 settings").arg(qt(session.kind().label)));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 14, 12, 12);
+    if (!session.kind().continuous) {
+        column->addWidget(preview_ = new SettingsPreview(session));
+    }
     column->addWidget(buildPages(), 1);
     column->addWidget(buildFooter());
-    apply_->setDefault(true); // Only now, when it has a dialog to be the default of.
+    buttons_.front()->setDefault(true); // Only now, when it has a dialog to be the default of.
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focused) {
+        for (SettingField* field : fields_) {
+            if (field->isAncestorOf(focused)) {
+                notes_->setCurrentWidget(&field->note());
+            }
+        }
+    });
     fill(opened_);
     turnTo(opened_.table().front());
-    resize(QSize(740, std::clamp(sizeHint().height() + 40, 380, 560))
-               .boundedTo(screen()->availableSize() * 0.9));
+    placeBeside(*parent->window());
 
     // When a question closes together with this dialog, a window manager may leave the keyboard with neither.
     connect(this, &QDialog::finished, parent, &QWidget::activateWindow, Qt::QueuedConnection);
     // The banner that shows an error may lie behind this dialog.
-    QObject::connect(&session, &Session::notify, this,
-                     [this](Notice, const QString& text) { summary_->setText(text); });
+    QObject::connect(&session, &Session::notify, this, [this](Notice, const QString& text) {
+        if (!text.isEmpty()) {
+            auto& note = *static_cast<QLabel*>(notes_->currentWidget());
+            note.setText(text);
+            showAsProblem(note, true);
+        }
+    });
+}
+
+bool SettingsDialog::hasOnePage() const {
+    constexpr std::size_t mostOnOnePage = 20;
+    return session_.kind().settings.size() <= mostOnOnePage;
+}
+
+void SettingsDialog::placeBeside(const QWidget& window) {
+    const QRect room = window.geometry().intersected(screen()->availableGeometry());
+    const QSize wanted =
+        hasOnePage() ? QSize(fontMetrics().horizontalAdvance('0') * 50, 780) : QSize(700, 560);
+    resize(wanted.expandedTo(minimumSizeHint()).boundedTo(room.size() - QSize(0, 50)));
+    if (hasOnePage()) { // Over the panels, so that Apply can be seen to act.
+        move(room.right() - width() - 8, room.top() + 10);
+    }
 }
 
 void SettingsDialog::turnTo(const SettingSpec& spec) {
-    groups_->setCurrentItem(groups_->findItems(qt(spec.group), Qt::MatchExactly).front());
+    if (!hasOnePage()) {
+        groups_->setCurrentItem(groups_->findItems(qt(spec.group), Qt::MatchExactly).front());
+    }
     fieldOf(spec).setFocus(Qt::TabFocusReason);
+    notes_->setCurrentWidget(&fieldOf(spec).note());
+}
+
+bool SettingsDialog::eventFilter(QObject* field, QEvent* event) {
+    // A problem that is being typed stays in sight.
+    const auto isTypedWrongly = [](const SettingField* each) {
+        return each->hasProblem() && each->hasFocus();
+    };
+    if (event->type() == QEvent::Enter && std::ranges::none_of(fields_, isTypedWrongly)) {
+        notes_->setCurrentWidget(&static_cast<SettingField*>(field)->note());
+    }
+    return false;
 }
 
 SettingField& SettingsDialog::fieldOf(const SettingSpec& spec) const {
     return **std::ranges::find(fields_, &spec, [](const SettingField* field) { return &field->spec(); });
 }
 
+void SettingsDialog::addField(const SettingSpec& spec, QFormLayout& form) {
+    SettingField* field = fields_.emplace_back(new SettingField(spec));
+    QObject::connect(field, &SettingField::edited, this, [this, field] {
+        followPreset(*field);
+        check();
+    });
+    field->installEventFilter(this);
+    notes_->addWidget(&field->note());
+    QLabel* label = plainLabel(literalLabel(spec.label));
+    label->setBuddy(field);
+    label->setMinimumWidth(96);
+    form.addRow(label, field);
+    labels_[field] = label;
+}
+
 QWidget* SettingsDialog::buildPages() {
-    groups_ = new QListWidget;
-    groups_->setObjectName("pages");
-    groups_->setAccessibleName(tr("Groups of settings"));
-    groups_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* stack = new QStackedWidget;
-    std::map<std::string, QFormLayout*> forms;
+    QStringList groups;
     for (const SettingSpec& spec : session_.kind().settings) {
-        if (spec.hidden) {
-            continue;
-        }
-        QFormLayout*& form = forms[spec.group];
-        if (form == nullptr) {
+        groups << qt(spec.group);
+    }
+    groups.removeDuplicates();
+    auto* stack = new QStackedWidget;
+    QFormLayout* form = nullptr;
+    for (const QString& group : groups) {
+        if (form == nullptr || !hasOnePage()) {
             auto* page = new QScrollArea;
             page->setFrameShape(QFrame::NoFrame);
             page->setFocusPolicy(Qt::NoFocus);
             page->setWidgetResizable(true);
-            page->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
-            auto* content = new QWidget;
-            form = new QFormLayout(content);
-            form->setContentsMargins(14, 2, 8, 2);
-            form->setHorizontalSpacing(16);
-            form->setVerticalSpacing(12);
-            page->setWidget(content);
+            page->setWidget(new QWidget);
+            form = new QFormLayout(page->widget());
+            form->setContentsMargins(hasOnePage() ? 2 : 14, 2, 8, 2);
+            form->setHorizontalSpacing(12);
+            form->setVerticalSpacing(hasOnePage() ? 4 : 8);
             stack->addWidget(page);
-            groups_->addItem(qt(spec.group));
         }
-        SettingField* field = fields_.emplace_back(new SettingField(spec));
-        QObject::connect(field, &SettingField::edited, this, [this, field] {
-            followPreset(*field);
-            check();
-        });
-        QLabel* label = plainLabel(literalLabel(spec.label));
-        label->setBuddy(field);
-        label->setContentsMargins(0, 5, 0, 0);
-        label->setAlignment(Qt::AlignTop);
-        label->setMinimumWidth(96);
-        form->addRow(label, field);
+        if (hasOnePage()) {
+            QLabel* heading = headingLabel(group);
+            heading->setContentsMargins(0, 4, 0, 0);
+            form->addRow(heading);
+        }
+        for (const SettingSpec& spec : session_.kind().settings) {
+            if (!spec.hidden && qt(spec.group) == group) {
+                addField(spec, *form);
+            }
+        }
     }
+    if (hasOnePage()) {
+        return stack;
+    }
+    groups_ = new QListWidget;
+    groups_->setObjectName("pages");
+    groups_->setAccessibleName(tr("Groups of settings"));
+    groups_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    groups_->addItems(groups);
     connect(groups_, &QListWidget::currentRowChanged, stack, &QStackedWidget::setCurrentIndex);
     for (const auto& [key, by] : {std::pair{Qt::Key_PageDown, 1}, {Qt::Key_PageUp, -1}}) {
         connect(new QShortcut(Qt::CTRL | key, this), &QShortcut::activated, this, [this, turn = by] {
@@ -109,17 +174,25 @@ QWidget* SettingsDialog::buildFooter() {
     summary_->setObjectName("summary");
     showAsProblem(*summary_, true);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel | QDialogButtonBox::RestoreDefaults);
-    buttons->button(QDialogButtonBox::RestoreDefaults)->setText(tr("Restore &defaults"));
-    create_ = buttons->addButton(tr("&New world"), QDialogButtonBox::ActionRole);
-    create_->setObjectName("create");
-    create_->setToolTip(tr("Start afresh from these settings. Undo brings the present world back."));
-    apply_ = buttons->addButton(tr("&Apply"), QDialogButtonBox::AcceptRole);
-    apply_->setObjectName("apply");
-    apply_->setToolTip(tr("Change the present world, and keep what is in it."));
+    summary_->setAlignment(Qt::AlignTop);
+    summary_->setFixedHeight(summary_->fontMetrics().lineSpacing());
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    notes_->setFixedHeight(3 * summary_->fontMetrics().lineSpacing() + 2);
 
-    connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
-    connect(create_, &QPushButton::clicked, this, [this] { submit(true); });
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel | QDialogButtonBox::RestoreDefaults);
+    buttons->button(QDialogButtonBox::RestoreDefaults)->setText(tr("&Defaults"));
+    const auto add = [&](const char* name, const QString& text, QDialogButtonBox::ButtonRole role,
+                         Button which, const QString& help) {
+        QPushButton* button = buttons_.emplace_back(buttons->addButton(text, role));
+        button->setObjectName(name);
+        button->setToolTip(help);
+        connect(button, &QPushButton::clicked, this, [this, which] { submit(which); });
+    };
+    add("ok", tr("OK"), QDialogButtonBox::AcceptRole, Button::Ok, tr("Apply, and close this dialog."));
+    add("apply", tr("&Apply"), QDialogButtonBox::ApplyRole, Button::Apply,
+        tr("Change the present world, and keep what is in it."));
+    add("create", tr("&New world"), QDialogButtonBox::ResetRole, Button::NewWorld,
+        tr("Start afresh from these settings. Undo brings the present world back."));
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons->button(QDialogButtonBox::RestoreDefaults), &QPushButton::clicked, this,
             [this] { fill(Settings(session_.kind().settings)); });
@@ -127,6 +200,8 @@ QWidget* SettingsDialog::buildFooter() {
     auto* footer = new QWidget;
     auto* column = new QVBoxLayout(footer);
     column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addWidget(notes_);
     column->addWidget(summary_);
     column->addWidget(buttons);
     return footer;
@@ -177,9 +252,23 @@ void SettingsDialog::check() {
     typed_ = opened_;
     typed_.assign(assignments);
     fitSizesToMemory(typed_);
-    summary_->setText(refused.empty() ? QString() : tr("Put right first: %1").arg(refused.join(", ")));
-    apply_->setEnabled(refused.empty());
-    create_->setEnabled(refused.empty());
+    QStringList defaulted;
+    for (const auto& [field, label] : labels_) {
+        label->setForegroundRole(field->hasProblem() ? role::problem : QPalette::WindowText);
+        if (field->hasProblem()) {
+            defaulted
+                << tr("%1 will be %2.").arg(qt(field->spec().label), qt(typed_.text(field->spec().name)));
+        }
+    }
+    defaulted.sort();
+    summary_->setText(refused.empty() ? defaulted.join(' ')
+                                      : tr("Put right first: %1").arg(refused.join(", ")));
+    for (QPushButton* button : buttons_) {
+        button->setEnabled(refused.empty());
+    }
+    if (preview_ != nullptr) {
+        preview_->showSettings(typed_);
+    }
 }
 
 void SettingsDialog::fitSizesToMemory(Settings& settings) const {
@@ -210,25 +299,36 @@ void SettingsDialog::fitSizesToMemory(Settings& settings) const {
     }
 }
 
-void SettingsDialog::submit(bool asNewWorld) {
+void SettingsDialog::submit(Button button) {
     const Assignments changes = runner::changesBetween(opened_, typed_);
     const bool startsRun = std::ranges::any_of(changes, [this](const auto& change) {
         const SettingSpec& spec = typed_.spec(change.first);
         return spec.startsRun && spec.needs.holdsIn(typed_);
     });
-    if (asNewWorld || startsRun || !session_.hasWorld()) {
+    if (button == Button::NewWorld || startsRun || !session_.hasWorld()) {
         session_.createWorld(tr("New world"), typed_);
-        accept();
+        accept(); // There may be a question about unsaved work.
     } else if (changes.empty()) {
-        accept();
+        finish(button, true);
     } else {
-        apply_->setEnabled(false);
-        applySettings(session_, this, tr("Settings"), changes, [this](bool succeeded) {
-            apply_->setEnabled(true);
-            if (succeeded) {
-                accept();
-            }
-        });
+        for (QPushButton* each : buttons_) {
+            each->setEnabled(false);
+        }
+        applySettings(session_, this, tr("Settings"), changes,
+                      [this, button](bool succeeded) { finish(button, succeeded); });
+    }
+}
+
+void SettingsDialog::finish(Button button, bool succeeded) {
+    for (QPushButton* each : buttons_) {
+        each->setEnabled(true);
+    }
+    if (succeeded && button != Button::Apply) {
+        accept();
+    } else if (succeeded) { // The world may have taken other values than were typed.
+        session_.ask(
+            tr("Settings"), this, [](const World& world, Progress&) { return world.settings(); },
+            [this](const Settings& settings) { fill(opened_ = settings); });
     }
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/text.hpp"
 
+#include <QCoreApplication>
 #include <QFile>
+#include <QRegularExpression>
 #include <cmath>
 
 namespace cellarium::gui {
@@ -22,6 +24,19 @@ std::filesystem::path toPath(const QString& fileName) {
 
 QString capitalised(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
+}
+
+QString asSentence(const QString& message) {
+    static const QRegularExpression place(R"(^([^\n]+?):(\d+): )");
+    static const QRegularExpression plainWord(R"(^\p{Ll}+ )"); // A file's name keeps its spelling.
+    QString text = message;
+    if (const auto found = place.match(text); found.hasMatch()) {
+        text = QCoreApplication::translate("Text", "In %1 at line %2, %3")
+                   .arg(found.captured(1), found.captured(2), text.mid(found.capturedLength()));
+    } else if (plainWord.match(text).hasMatch()) {
+        text = capitalised(text);
+    }
+    return text.isEmpty() || QString(".?!").contains(text.back()) ? text : text + '.';
 }
 
 QString literalLabel(std::string_view text) {

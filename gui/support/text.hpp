@@ -22,6 +22,8 @@ std::filesystem::path toPath(const QString& fileName);
 
 /// With its first letter in upper case.
 QString capitalised(QString text);
+/// One of the core's messages, such as "a.rle:3: a cause", as people would write it.
+QString asSentence(const QString& message);
 /// For a menu or a button, where & would mark a key.
 QString literalLabel(std::string_view text);
 /// For a tooltip, which would otherwise take text with < in it for HTML.

@@ -24,8 +24,9 @@ const std::vector<Extension>& extensions() {
 
 void installFeatures(Workspace& workspace) {
     for (const auto add :
-         {addWorldSwitcher, addFileMenu, addExportMenu, addTimeControls, addWorldControls, addMemoryBudget,
-          addToolControls, addViewControls, addPanels, addStatusBar, addBanner, addHelpMenu}) {
+         {addWorldSwitcher, addTabs, addFileMenu, addExportMenu, addTimeControls, addSpeedControls,
+          addUndoControls, addTimeline, addWorldControls, addMemoryBudget, addToolControls, addViewControls,
+          addPanels, addStatusBar, addBanner, addHelpMenu}) {
         add(workspace);
     }
     for (const auto& [kind, add] : extensions()) {

@@ -9,9 +9,13 @@ namespace cellarium::gui {
 void installFeatures(Workspace& workspace);
 
 void addWorldSwitcher(Workspace& workspace);
+void addTabs(Workspace& workspace);
 void addFileMenu(Workspace& workspace);
 void addExportMenu(Workspace& workspace);
 void addTimeControls(Workspace& workspace);
+void addSpeedControls(Workspace& workspace);
+void addUndoControls(Workspace& workspace);
+void addTimeline(Workspace& workspace);
 void addWorldControls(Workspace& workspace);
 void addToolControls(Workspace& workspace);
 void addViewControls(Workspace& workspace);

@@ -37,14 +37,29 @@ public:
 
 private:
     void addOpening() {
-        workspace_.addAction(menu_, {"open", tr("&Open…"), "open", {QKeySequence::Open}}, [this] {
+        if (!session_.kind().patternReader) { // Life has its empty pattern instead.
+            workspace_.addAction(menu_,
+                                 {"new-tab",
+                                  tr("New &tab"),
+                                  "file",
+                                  {Qt::CTRL | Qt::Key_T},
+                                  Reach::Window,
+                                  tr("Another world from the same settings.")},
+                                 [this] { openNewWorld(workspace_, session_.frame().settings); });
+        }
+        const auto open = [this](bool inNewTab) {
             std::vector<FileFormat> formats;
             for (const WorldKind* kind : io::worldKinds()) {
                 std::ranges::copy(io::formatsToOpen(*kind), std::back_inserter(formats));
             }
             askFileToOpen(&workspace_, tr("Open"), formats,
-                          [this](const QString& name) { openFile(workspace_, name); });
-        });
+                          [this, inNewTab](const QString& name) { openFile(workspace_, name, inNewTab); });
+        };
+        workspace_.addAction(menu_, {"open", tr("&Open…"), "open", {QKeySequence::Open}},
+                             [open] { open(false); });
+        workspace_.addAction(
+            menu_, {"open-in-tab", tr("Open in a ne&w tab…"), {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_T}},
+            [open] { open(true); });
         QMenu* recent = menu_.addMenu(tr("Open &recent"));
         recent->setObjectName("recent-files");
         recent->setToolTipsVisible(true);

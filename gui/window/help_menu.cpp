@@ -25,7 +25,7 @@ void addHelpMenu(Workspace& workspace) {
             &workspace, Workspace::tr("About Cellarium"),
             Workspace::tr("<h2>Cellarium %1</h2><p>A workbench for worlds that run on local rules.</p>"
                           "<p>Instruction set: %2<br>Threads: %3</p>"
-                          "<p>Built with Qt %4, and with Qt Charts under the GNU GPL 3.</p>")
+                          "<p>Built with Qt %4.</p>")
                 .arg(CELLARIUM_VERSION, qt(nameOf(machine.isa)), QString::number(machine.workers.count()),
                      qVersion()));
         box->setTextFormat(Qt::RichText);

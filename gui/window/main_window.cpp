@@ -9,6 +9,7 @@
 #include <QCloseEvent>
 #include <QScreen>
 #include <QStackedLayout>
+#include <QTimer>
 
 namespace cellarium::gui {
 
@@ -27,14 +28,14 @@ void MainWindow::start(const QString& fileName) {
         showWorld(first);
         return;
     }
-    Workspace& workspace = *turnTo(first).workspace;
+    Workspace& workspace = *turnTo(pageOf(first)).workspace;
     openFile(workspace, fileName);
     // Work is done in order, so this comes when the file has been opened or refused.
     workspace.session().afterPostedWork(this, [this] { showWorld(current()->session().kind()); });
 }
 
 void MainWindow::showWorld(const WorldKind& kind) {
-    Page& page = turnTo(kind);
+    Page& page = turnTo(pageOf(kind));
     if (!std::exchange(page.hasBegun, true)) {
         page.session->createSampleWorld(Preferences().worldSettings(kind));
         page.session->setRunning(true);
@@ -45,63 +46,101 @@ Workspace* MainWindow::current() const {
     return static_cast<Workspace*>(stack_->currentWidget());
 }
 
-void MainWindow::addPage(const WorldKind& kind) {
-    Page& page = pages_[&kind];
+MainWindow::Page& MainWindow::addPage(const WorldKind& kind) {
+    Page& page = pages_.emplace_back();
     page.session = std::make_unique<Session>(kind, machine_);
     page.workspace = std::make_unique<Workspace>(*page.session);
-    page.workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
-    installFeatures(*page.workspace);
-    QObject::connect(page.session.get(), &Session::frameArrived, this, [this] { showSaveState(); });
-    QObject::connect(page.workspace.get(), &Workspace::kindChosen, this,
-                     [this](const WorldKind* chosen) { showWorld(*chosen); });
-    QObject::connect(page.workspace.get(), &Workspace::documentRead, this,
-                     [this](const auto& opened) { adopt(opened); });
-    QObject::connect(page.workspace.get(), &Workspace::memoryBudgetChosen, this,
-                     [this](std::size_t bytes) { setMemoryBudget(bytes); });
-    for (const auto& [other, otherPage] : pages_) {
-        page.workspace->unsavedChanged(other, otherPage.isMarkedUnsaved);
-    }
-    stack_->addWidget(page.workspace.get());
+    Workspace* workspace = page.workspace.get();
+    workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
+    installFeatures(*workspace);
+    connect(page.session.get(), &Session::frameArrived, this, [this] { showOpenWorlds(); });
+    connect(workspace, &Workspace::kindChosen, this, [this](const WorldKind* chosen) { showWorld(*chosen); });
+    connect(workspace, &Workspace::worldChosen, this,
+            [this](const Session* session) { turnTo(pageOf(session)); });
+    connect(workspace, &Workspace::closingAsked, this,
+            [this](const Session* session) { closePage(pageOf(session)); });
+    connect(workspace, &Workspace::documentRead, this, [this](const auto& opened) { adopt(opened); });
+    connect(workspace, &Workspace::memoryBudgetChosen, this,
+            [this](std::size_t bytes) { setMemoryBudget(bytes); });
+    stack_->addWidget(workspace);
     sessionAdded(page.session.get());
+    return page;
 }
 
-MainWindow::Page& MainWindow::turnTo(const WorldKind& kind) {
-    if (!pages_.contains(&kind)) {
-        addPage(kind);
+MainWindow::Page& MainWindow::pageOf(const WorldKind& kind) {
+    return lastShown_.contains(&kind) ? *lastShown_.at(&kind) : addPage(kind);
+}
+
+MainWindow::Page& MainWindow::pageOf(const Session* session) {
+    return *std::ranges::find(pages_, session, [](const Page& page) { return page.session.get(); });
+}
+
+MainWindow::Page& MainWindow::turnTo(Page& page) {
+    const Page* sibling = std::exchange(lastShown_[&page.session->kind()], &page);
+    if (sibling != nullptr && sibling != &page) { // The tabs of one kind share the places of their panels.
+        page.workspace->restoreState(sibling->workspace->saveState());
+        page.workspace->setDocksHaveSizes(sibling->workspace->docksHaveSizes());
     }
-    Page& page = pages_.at(&kind);
     if (current() != page.workspace.get()) {
         current()->session().standStill();
         stack_->setCurrentWidget(page.workspace.get());
     }
     page.workspace->setFocus();
-    showSaveState();
+    showOpenWorlds();
     return page;
 }
 
+void MainWindow::closePage(Page& page) {
+    Session& session = *turnTo(page).session;
+    if (session.isRecording()) {
+        session.standStill();
+        session.afterPostedWork(&session, [this, &page] { closePage(page); });
+        return;
+    }
+    const auto remove = [this, &page] {
+        const auto isSibling = [&](const Page& other) {
+            return &other != &page && &other.session->kind() == &page.session->kind();
+        };
+        const auto place = std::ranges::find(pages_, &page, [](const Page& each) { return &each; });
+        const auto later = std::find_if(place, pages_.end(), isSibling);
+        const auto last = std::find_if(pages_.rbegin(), pages_.rend(), isSibling);
+        if (last != pages_.rend()) {
+            turnTo(later != pages_.end() ? *later : *last);
+            sessionEnding(page.session.get());
+            pages_.erase(place);
+            showOpenWorlds();
+        }
+    };
+    askAboutUnsavedWork(*page.workspace, Dropping::Everything,
+                        [this, remove, alive = QPointer(&session)](bool goesAhead) {
+                            if (goesAhead) { // Later, since this is called from within the workspace.
+                                QTimer::singleShot(0, this, [remove, alive] { alive ? remove() : void(); });
+                            }
+                        });
+}
+
 void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
-    Page& page = turnTo(opened->document.world->kind());
+    const WorldKind& kind = opened->document.world->kind();
+    Page& usual = pageOf(kind);
+    Page& page = turnTo(opened->inNewTab && usual.hasBegun ? addPage(kind) : usual);
     page.hasBegun = true;
-    showDocument(*page.workspace, opened);
+    showDocument(*page.workspace, opened, usual.session->frame().settings);
 }
 
 void MainWindow::setMemoryBudget(std::size_t bytes) {
     machine_.memory.setBudget(bytes);
-    for (const auto& [kind, page] : pages_) {
+    for (const Page& page : pages_) {
         page.session->post({tr("Changing the memory budget").toStdString(), runner::Access::Changes,
                             [](runner::JobContext& job) { job.timeline.fitToBudget(job.progress); }});
     }
 }
 
-void MainWindow::showSaveState() {
-    for (auto& [kind, page] : pages_) {
-        const bool unsaved = page.session->saveState().unsaved();
-        if (std::exchange(page.isMarkedUnsaved, unsaved) != unsaved) {
-            for (const auto& [other, otherPage] : pages_) {
-                otherPage.workspace->unsavedChanged(kind, unsaved);
-            }
-        }
+void MainWindow::showOpenWorlds() {
+    std::vector<const Session*> sessions;
+    for (const Page& page : pages_) {
+        sessions.push_back(page.session.get());
     }
+    current()->openWorldsChanged(sessions);
     const Session& session = current()->session();
     QString title = session.saveState().title();
     title.replace("[*]", "[*][*]"); // A single one is where Qt puts the mark.
@@ -111,15 +150,17 @@ void MainWindow::showSaveState() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     // What has been recorded is work too, so its file is finished first, in sight and with a Cancel button.
-    for (const auto& [kind, page] : pages_) {
+    for (Page& page : pages_) {
         if (page.session->isRecording()) {
             event->ignore();
-            turnTo(*kind).session->standStill();
+            turnTo(page).session->standStill();
             page.session->afterPostedWork(this, [this] { close(); });
             return;
         }
     }
-    if (!std::exchange(mayClose_, false) && nextToAskAbout({}) != nullptr) {
+    if (!std::exchange(mayClose_, false) && std::ranges::any_of(pages_, [](const Page& page) {
+            return wouldLoseWork(*page.session, Dropping::Everything);
+        })) {
         event->ignore();
         closeWithConsent({});
         return;
@@ -130,28 +171,23 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     preferences.setShownKind(current()->session().kind());
 }
 
-const WorldKind* MainWindow::nextToAskAbout(const QList<const WorldKind*>& answered) const {
-    const WorldKind* next = nullptr;
-    for (const auto& [kind, page] : pages_) {
-        if (!answered.contains(kind) && wouldLoseWork(*page.session, Dropping::Everything) &&
+void MainWindow::closeWithConsent(const QList<const Session*>& answered) {
+    Page* next = nullptr; // The shown one comes first.
+    for (Page& page : pages_) {
+        if (!answered.contains(page.session.get()) && wouldLoseWork(*page.session, Dropping::Everything) &&
             (next == nullptr || page.workspace.get() == current())) {
-            next = kind;
+            next = &page;
         }
     }
-    return next;
-}
-
-void MainWindow::closeWithConsent(const QList<const WorldKind*>& answered) {
-    const WorldKind* kind = nextToAskAbout(answered);
-    if (kind == nullptr) {
+    if (next == nullptr) {
         mayClose_ = true;
         close();
         return;
     }
-    askAboutUnsavedWork(*turnTo(*kind).workspace, Dropping::Everything,
-                        [this, answered, kind](bool goesAhead) {
+    askAboutUnsavedWork(*turnTo(*next).workspace, Dropping::Everything,
+                        [this, now = answered + QList<const Session*>{next->session.get()}](bool goesAhead) {
                             if (goesAhead) {
-                                closeWithConsent(answered + QList{kind});
+                                closeWithConsent(now);
                             }
                         });
 }

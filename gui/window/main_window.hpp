@@ -2,12 +2,14 @@
 
 #include "gui/window/workspace.hpp"
 
+#include <list>
+
 class QStackedLayout;
 
 namespace cellarium::gui {
 
-/// Shows one Workspace at a time. The worlds left behind stay paused and intact, and it closes only when
-/// the user has answered for the unsaved work of each.
+/// Shows one Workspace at a time: each open world has one. The worlds left behind stay paused and intact, and
+/// none is closed until the user has answered for its unsaved work.
 class MainWindow : public QWidget {
     Q_OBJECT
 
@@ -18,14 +20,15 @@ public:
     /// Opens the file, if one is named. Otherwise, or if that fails, it runs a new world of the kind shown
     /// last.
     void start(const QString& fileName = {});
-    /// On its first showing, a kind gets a new world, which runs.
+    /// The one of that kind that was shown last. On its first showing, a kind gets a new world, which runs.
     void showWorld(const WorldKind& kind);
     /// Null before start().
     [[nodiscard]] Workspace* current() const;
 
 Q_SIGNALS:
-    /// For each kind, when it is first turned to. It has no world yet.
+    /// It has no world yet.
     void sessionAdded(Session* session);
+    void sessionEnding(Session* session);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -35,21 +38,22 @@ private:
         std::unique_ptr<Session> session;
         std::unique_ptr<Workspace> workspace; ///< After the session, so that it dies first.
         bool hasBegun = false;
-        bool isMarkedUnsaved = false;
     };
 
-    void addPage(const WorldKind& kind);
-    Page& turnTo(const WorldKind& kind);
+    Page& addPage(const WorldKind& kind);
+    Page& pageOf(const WorldKind& kind);
+    Page& turnTo(Page& page);
+    [[nodiscard]] Page& pageOf(const Session* session);
+    void closePage(Page& page);
     void adopt(const std::shared_ptr<OpenedDocument>& opened);
     void setMemoryBudget(std::size_t bytes);
-    void showSaveState();
-    /// One with unsaved work, the shown one first; null if there is none.
-    [[nodiscard]] const WorldKind* nextToAskAbout(const QList<const WorldKind*>& answered) const;
-    void closeWithConsent(const QList<const WorldKind*>& answered);
+    void showOpenWorlds();
+    void closeWithConsent(const QList<const Session*>& answered);
 
     Machine machine_;
     QStackedLayout* stack_;
-    std::map<const WorldKind*, Page> pages_;
+    std::list<Page> pages_;
+    std::map<const WorldKind*, Page*> lastShown_;
     bool mayClose_ = false;
 };
 

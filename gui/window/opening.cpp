@@ -44,16 +44,19 @@ runner::Origin originOf(const OpenedDocument& opened) {
     const bool savesInPlace = opened.document.content == FileContent::World &&
                               opened.fileName.endsWith(".cellarium", Qt::CaseInsensitive);
     return {opened.title.toStdString(), opened.document.notes,
-            toPath(savesInPlace ? opened.fileName : QString()), opened.backing};
+            toPath(savesInPlace ? opened.fileName : QString()),
+            opened.recoveredFrom.isEmpty() ? runner::Backing::Source : runner::Backing::None,
+            toPath(opened.recoveredFrom)};
 }
 
-void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened) {
+void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened,
+                   const Settings& before) {
     Session& session = workspace.session();
     session.standStill();
     session.notify(Notice::Passing, {});
     session.warn(opened->document.warnings);
     auto make = [opened, origin = originOf(*opened), inherit = workspace.inheritance(),
-                 before = session.frame().settings](Progress& progress) {
+                 before](Progress& progress) {
         if (inherit && opened->document.content == FileContent::Pattern) {
             inherit(*opened->document.world, before, progress);
         }
@@ -72,15 +75,27 @@ void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& 
 
 } // namespace
 
-void openFile(Workspace& workspace, const QString& fileName) {
+void openFile(Workspace& workspace, const QString& fileName, bool inNewTab) {
     const QFileInfo file(fileName);
     openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), file.fileName(),
-             {.title = file.fileName(), .fileName = file.absoluteFilePath()});
+             {.title = file.fileName(), .fileName = file.absoluteFilePath(), .inNewTab = inNewTab});
 }
 
-void openRecovered(Workspace& workspace, const QString& fileName, const QString& title) {
+void openNewWorld(Workspace& workspace, const Settings& settings, bool empty) {
+    const auto create = [&kind = workspace.session().kind(), settings, empty](const io::OpenOptions& options,
+                                                                              Progress& progress) {
+        Document document = io::createDocument(kind, settings, {}, options.machine, progress);
+        if (empty) {
+            document.world->clear(progress);
+        }
+        return document;
+    };
+    openWith(workspace, create, Workspace::tr("a new world"), {.inNewTab = true});
+}
+
+void openRecovered(Workspace& workspace, const QString& fileName, const QString& title, bool inNewTab) {
     openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), Workspace::tr("the recovered world"),
-             {.title = title, .backing = runner::Backing::None});
+             {.title = title, .inNewTab = inNewTab, .recoveredFrom = fileName});
 }
 
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs) {
@@ -91,10 +106,11 @@ void openText(Workspace& workspace, const QByteArray& text, const QString& title
     openWith(workspace, std::move(read), title, {.title = title, .runs = runs});
 }
 
-void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened) {
-    askAboutUnsavedWork(workspace, Dropping::Everything, [&workspace, opened](bool goesAhead) {
+void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened,
+                  const Settings& before) {
+    askAboutUnsavedWork(workspace, Dropping::Everything, [&workspace, opened, before](bool goesAhead) {
         if (goesAhead) {
-            beginDocument(workspace, opened);
+            beginDocument(workspace, opened, before);
         }
     });
 }

@@ -8,10 +8,13 @@
 /// the user is told why and the open world stays as it was.
 namespace cellarium::gui {
 
-void openFile(Workspace& workspace, const QString& fileName);
+void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = false);
+
+/// A new world of the workspace's kind, in a new tab.
+void openNewWorld(Workspace& workspace, const Settings& settings, bool empty = false);
 
 /// An autosaved copy, which begins as unsaved work.
-void openRecovered(Workspace& workspace, const QString& fileName, const QString& title);
+void openRecovered(Workspace& workspace, const QString& fileName, const QString& title, bool inNewTab);
 
 /// `title` names the text in messages and in the title bar.
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs = false);
@@ -19,7 +22,9 @@ void openText(Workspace& workspace, const QByteArray& text, const QString& title
 /// From a drop or the clipboard: the first local file, or else the text. False if there is neither.
 bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title);
 
-/// The last step of each of these, in the workspace of the document's kind.
-void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened);
+/// The last step of each of these, in the workspace of the document's kind. A pattern inherits from the
+/// settings.
+void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened,
+                  const Settings& before);
 
 } // namespace cellarium::gui

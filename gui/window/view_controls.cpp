@@ -156,8 +156,12 @@ private:
             menu_, {"zoom-out", tr("Zoom &out"), "zoom-out", {Qt::Key_BracketLeft}, Reach::Canvas},
             [=] { zoom(-1); }));
         bar.addAction(
-            workspace_.addAction(menu_, {"fit", tr("&Fit"), "fit", {Qt::Key_F}, Reach::Canvas},
-                                 [this] { std::ranges::for_each(view_.canvases(), &Canvas::fit); }));
+            workspace_.addAction(menu_, {"fit", tr("&Fit"), "fit", {Qt::Key_F}, Reach::Canvas}, [this] {
+                std::ranges::for_each(view_.canvases(), [](Canvas* canvas) { canvas->fit(); });
+            }));
+        workspace_.addAction(menu_,
+                             {"actual-size", tr("A pi&xel to a cell (1:1)"), {}, {Qt::Key_0}, Reach::Canvas},
+                             [this] { std::ranges::for_each(view_.canvases(), &Canvas::showActualSize); });
 
         Canvas* canvas = view_.canvases().front();
         QAction* autoFit = workspace_.addToggle(menu_,

@@ -168,6 +168,10 @@ QDockWidget* Workspace::addDock(const QString& name, const QString& title, QWidg
     return dock;
 }
 
+void Workspace::addHeader(QWidget* widget) {
+    static_cast<QBoxLayout*>(centralWidget()->layout())->insertWidget(0, widget);
+}
+
 void Workspace::addFooter(QWidget* widget) {
     widget->setObjectName("footer");
     centralWidget()->layout()->addWidget(widget);
@@ -202,9 +206,21 @@ void Workspace::focusNextRegion() {
     view_->setFocus(Qt::TabFocusReason);
 }
 
+bool Workspace::isOwn(const QObject* object) const {
+    const auto* widget = qobject_cast<const QWidget*>(object);
+    return widget != nullptr ? isAncestorOf(widget) : object->parent() == this && object->inherits("QAction");
+}
+
 bool Workspace::eventFilter(QObject* receiver, QEvent* event) {
     if (event->type() == QEvent::ShortcutOverride) {
         activateFocusedDialog();
+    }
+    // Some window managers give the keyboard to the window behind a question when it is clicked.
+    if (QWidget* question = QApplication::activeModalWidget();
+        question != nullptr && (event->type() == QEvent::Shortcut || event->type() == QEvent::KeyPress) &&
+        isOwn(receiver)) {
+        question->activateWindow();
+        return true;
     }
     if (receiver == this && event->type() == QEvent::KeyPress &&
         static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) { // No bar or panel had a use for it.

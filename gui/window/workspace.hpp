@@ -41,10 +41,11 @@ struct OpenedDocument {
     QString title;
     QString fileName;  ///< Empty unless it is a file of the user's.
     bool runs = false; ///< Whether to start it at once.
-    runner::Backing backing = runner::Backing::Source;
+    bool inNewTab = false;
+    QString recoveredFrom; ///< The autosaved copy, if it is one. It then begins as unsaved work.
 };
 
-/// All that the window shows for one kind of world: menus, bars, canvas and docks around one Session, which
+/// All that the window shows for one open world: menus, bars, canvas and docks around one Session, which
 /// it keeps for life. It starts empty, and knows none of its features; each adds itself through these
 /// members.
 ///
@@ -103,6 +104,8 @@ public:
     /// False until they have been fitted to their content, or restored as the user left them.
     [[nodiscard]] bool docksHaveSizes() const { return docksHaveSizes_; }
     void setDocksHaveSizes(bool sized) { docksHaveSizes_ = sized; }
+    /// Above the canvas and its options.
+    void addHeader(QWidget* widget);
     /// Below the canvas, across its width.
     void addFooter(QWidget* widget);
 
@@ -129,8 +132,10 @@ Q_SIGNALS:
     void kindChosen(const WorldKind* kind);
     void documentRead(const std::shared_ptr<OpenedDocument>& opened);
     void memoryBudgetChosen(std::size_t bytes);
-    /// From the MainWindow: whether the world of that kind has unsaved work.
-    void unsavedChanged(const WorldKind* kind, bool unsaved);
+    void worldChosen(const Session* session);
+    void closingAsked(const Session* session);
+    /// From the MainWindow, while this workspace is shown: all of them, whenever one may have changed.
+    void openWorldsChanged(const std::vector<const Session*>& sessions);
     /// While the floating docks are still shown.
     void aboutToHide();
 
@@ -143,6 +148,8 @@ protected:
 
 private:
     void activate(Tool* tool);
+    /// One of its actions, or a widget in it that belongs to no dialog.
+    [[nodiscard]] bool isOwn(const QObject* object) const;
 
     Session& session_;
     WorldView* view_;

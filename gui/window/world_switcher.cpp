@@ -27,16 +27,20 @@ void addWorldSwitcher(Workspace& workspace) {
         if (own) { // Whatever is chosen, this workspace goes on showing its own kind.
             QObject::connect(group, &QActionGroup::triggered, action, [action] { action->setChecked(true); });
         }
-        QObject::connect(&workspace, &Workspace::unsavedChanged, action,
-                         [action, kind](const WorldKind* changed, bool unsaved) {
-                             if (changed == kind) {
-                                 action->setText(literalLabel(kind->label) + (unsaved ? "*" : ""));
-                             }
-                         });
+        QObject::connect(
+            &workspace, &Workspace::openWorldsChanged, action, [action, kind](const auto& sessions) {
+                const bool unsaved = std::ranges::any_of(sessions, [kind](const Session* session) {
+                    return &session->kind() == kind && session->saveState().unsaved();
+                });
+                action->setText(literalLabel(kind->label) + (unsaved ? "*" : ""));
+            });
         bar.addAction(action);
         auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
         button->setObjectName("world");
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->ensurePolished();
+        button->setFixedWidth(button->sizeHint().width() +
+                              button->fontMetrics().horizontalAdvance('*')); // So that nothing jumps.
     }
     bar.addSeparator();
     workspace.menu(Menu::World).addSeparator();

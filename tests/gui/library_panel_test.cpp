@@ -21,10 +21,8 @@ protected:
     /// Headings and names.
     [[nodiscard]] QString shownRows() const {
         QStringList rows;
-        for (int row = 0; row < list().count(); ++row) {
-            if (!list().isRowHidden(row)) {
-                rows << list().item(row)->text();
-            }
+        for (QTreeWidgetItemIterator item(&list()); *item != nullptr; ++item) {
+            rows << (*item)->text(0);
         }
         return rows.join('|');
     }
@@ -60,7 +58,7 @@ TEST(Library, DescribesEveryBuiltInPattern) {
 
 TEST_F(LibraryPanelTest, SearchesStampsAndOpens) {
     type("library-words", "GUN  simkin");
-    EXPECT_EQ(shownRows(), "Guns|Simkin glider gun");
+    EXPECT_EQ(shownRows(), "Simkin glider gun");
     type("library-words", "no such thing");
     EXPECT_EQ(shownRows(), "");
     EXPECT_FALSE(find<QAction>("library-stamp").isEnabled());
@@ -77,6 +75,24 @@ TEST_F(LibraryPanelTest, SearchesStampsAndOpens) {
     QTest::mouseClick(&find<QWidget>("library-open-button"), Qt::LeftButton);
     waitFor([this] { return population() == 48; });
     EXPECT_TRUE(window.windowTitle().startsWith("Pulsar"));
+}
+
+TEST_F(LibraryPanelTest, MatchesPhrasesRanksByNameAndNamesAnUnsupportedRule) {
+    write("mine/a.rle", "#N Two\n#C A period 2 oscillator, 3 cells wide, that beats a Snark.\n3o!");
+    write("mine/b.rle", "#N Thirty\n#C Of period 30.\n3o!");
+    write("mine/c.rle", "#N Three\n#C A period-3 oscillator.\n3o!");
+    write("mine/d.rle", "#N Snark loop\n3o!");
+    write("mine/odd.rle", "x = 1, y = 1, rule = CopperMaze\no!");
+    trigger("library-folder");
+    chooseFile(folder.filePath("mine"));
+    waitForNote(window, "5 pattern files");
+    type("library-words", "mine period 3");
+    EXPECT_EQ(shownRows(), "Three");
+    type("library-words", "snark");
+    EXPECT_EQ(shownRows(), "Snark|Snark loop|Two");
+    type("library-words", "odd.rle");
+    EXPECT_EQ(list().currentEntry()->fact, "Rule not supported");
+    trigger("library-forget");
 }
 
 TEST_F(LibraryPanelTest, APatternDroppedOnTheCanvasLandsThere) {
@@ -100,10 +116,10 @@ TEST_F(LibraryPanelTest, TheUsersFolderIsListedRememberedAndForgotten) {
     trigger("library-folder");
     chooseFile(folder.filePath("mine"));
     waitForNote(window, "3 pattern files. 1 cannot be read.");
-    EXPECT_EQ(shownRows(), "mine|broken.rle|<b>Row</b>|mine/älter|dot.cells|" + builtIn);
+    EXPECT_EQ(shownRows(), "mine|älter|dot.cells|broken.rle|<b>Row</b>|" + builtIn);
 
     type("library-words", "broken");
-    EXPECT_TRUE(description().startsWith("broken.rle:1:"));
+    EXPECT_TRUE(description().startsWith("In broken.rle at line 1,"));
     EXPECT_FALSE(find<QAction>("library-open").isEnabled());
     type("library-words", "tuesday");
     trigger("library-stamp");

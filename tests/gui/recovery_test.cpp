@@ -31,7 +31,7 @@ protected:
                                                                   const QString& title) const {
         auto other = std::make_unique<RecoveryFolder>(root);
         Progress progress;
-        other->store(work, {.author = "Ada"}, title, progress);
+        other->store(qt(work.kind().name), work, {.author = "Ada"}, title, progress);
         return other;
     }
 
@@ -68,6 +68,23 @@ TEST_F(RecoveryTest, ACopyLastsAsLongAsTheWorkIsUnsaved) {
     waitForCopyOfTheWorld();
     recovery.reset();
     EXPECT_EQ(QDir(root).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
+}
+
+TEST_F(RecoveryTest, EachTabHasItsCopyAndComesBackAsATab) {
+    auto other = otherWindowWith(*world(), "first");
+    Progress progress;
+    other->store("life-2", *world(), {}, "second", progress);
+    other.reset();
+    recovery->offer();
+    answer("recovery", "Recover");
+    waitFor([&] { return session().saveState().title() == "second"; });
+    waitFor([&] {
+        return QDir(root).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size() == 2 && copies().size() == 2;
+    });
+    const Workspace* second = &workspace();
+    trigger("close-tab");
+    waitFor([&] { return &workspace() != second && copies("life-2.cellarium").empty(); });
+    EXPECT_EQ(session().saveState().title(), "first");
 }
 
 TEST_F(RecoveryTest, OnlyTheWorkOfAWindowThatIsGoneIsOffered) {

@@ -28,7 +28,7 @@ protected:
 
     /// Clicks Apply, and then this button of any question. Returns the question.
     QString apply(const QString& answer = "Apply") const { // NOLINT(modernize-use-nodiscard)
-        find<QPushButton>("apply").click();
+        find<QPushButton>("ok").click();
         waitFor([&] { return isOpen("advice") || !isOpen("settings-dialog"); });
         QString question;
         if (isOpen("advice")) {
@@ -115,7 +115,7 @@ TEST_F(SettingsDialogTest, ARuleIsRefusedByNameOrChosenByName) {
     trigger("settings");
     type("rule", "B3/S2x");
     EXPECT_TRUE(note("rule").contains("character 6"));
-    EXPECT_FALSE(find<QPushButton>("apply").isEnabled());
+    EXPECT_FALSE(find<QPushButton>("ok").isEnabled());
     for (QAction* action : find<QLineEdit>("rule").parent()->findChild<QMenu*>()->actions()) {
         if (action->text().startsWith("Day && Night")) {
             action->trigger();

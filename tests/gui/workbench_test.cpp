@@ -2,9 +2,10 @@
 
 #include "gui/window/opening.hpp"
 
-#include <QInputDialog>
+#include <QDialog>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace cellarium::gui {
 namespace {
@@ -109,8 +110,8 @@ TEST_F(WorkbenchTest, FillAndClearKeepToTheirSideOfTheSelection) {
     drag({2, 0}, {11, 9});
     const auto fill = [&](int percentage) {
         press(Qt::Key_5, Qt::ControlModifier);
-        auto* dialog = workspace().findChildren<QInputDialog*>().last();
-        dialog->setIntValue(percentage);
+        auto* dialog = workspace().findChildren<QDialog*>().last();
+        dialog->findChild<QSpinBox*>()->setValue(percentage);
         dialog->accept();
         settle();
     };

@@ -133,6 +133,23 @@ TEST_F(Filming, AGliderCrossesASteadyFrame) {
     }
 }
 
+TEST_F(Filming, ALoopFollowsAGliderWithoutADoubledFrame) {
+    const Document glider = openText(gliderRle);
+    const Motion motion = glider.world->kind().findMotion(*glider.world, std::nullopt, Progress()).value();
+    record("a.gif", *glider.world,
+           {.picture = {.scale = 4, .hasGrid = true}, .steps = 2 * motion.period, .loops = true, .followed = motion});
+    const std::vector<Image> frames = framesOf("a.gif", 32, 32); // Its four phases cover 4 × 4 cells.
+    ASSERT_EQ(frames.size(), 8);
+    for (int i = 0; i < 4; ++i) {
+        EXPECT_TRUE(frames[i] == frames[i + 4]) << i;
+        EXPECT_FALSE(frames[i] == frames[7 - i]) << i;
+    }
+    const Image& first = frames.front();
+    EXPECT_EQ(first.row(2)[2], 0xffffffff);
+    EXPECT_NE(first.row(2)[3], 0xffffffff);
+    EXPECT_EQ(first.row(3)[2], first.row(2)[3]);
+}
+
 TEST_F(Filming, AVastRunIsZoomedOut) {
     const BigInt leap = BigInt(1) << 80;
     const auto warnings = record("a.gif", *openText(gliderRle).world,

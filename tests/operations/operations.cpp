@@ -86,6 +86,12 @@ void addLifeOperations(const Sort& sort,
     add("copy", Kind::Reads, editing([](LifeWorld& world, const Box& box, Progress& progress) {
             (void)world.engine().copy(box, progress);
         }));
+    add("advance a selection", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
+            life::advanceInside(world, box, progress);
+        }));
+    add("advance the outside", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
+            life::advanceOutside(world, box, progress);
+        }));
     add("move", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
             life::moveSelection(world, box, 5, -9, progress);
         }));

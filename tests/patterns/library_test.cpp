@@ -1,6 +1,8 @@
 // Proves the claim that each pattern of data/patterns makes in its last comment.
 
 #include "life/analysis/identify.hpp"
+#include "life/analysis/motion.hpp"
+#include "life/editing/selection.hpp"
 #include "patterns/pattern_support.hpp"
 #include "support/unbounded.hpp"
 
@@ -108,6 +110,48 @@ std::string findLifespan(const life::Pattern& pattern, int claimed) {
                        past[settled].size());
 }
 
+std::vector<Box> placesOfForm(const LifeWorld& world, const Shape& form) {
+    return ObjectForms(worldFor({form}), *form.bounds(), test::unwatched())
+        .placesIn(world, test::unwatched());
+}
+
+/// A part comes with its input, a glider or a Herschel. It must end as it would have without that.
+std::string findWork(const Pattern& pattern) {
+    const Shape herschel = drawing({"O", "O.O", "OOO", "..O"});
+    const Progress& progress = test::unwatched();
+    LifeWorld world = worldFor(pattern);
+    const std::vector<Box> gliders = placesOfForm(world, glider());
+    const Box input = (gliders.empty() ? placesOfForm(world, herschel) : gliders).at(0);
+    const auto entering = motionOf(world, input, progress);
+    LifeWorld idle = worldFor(pattern);
+    clearInside(idle, input, progress);
+
+    constexpr int generations = 600;
+    std::string claim;
+    for (int generation = 1; generation <= generations; ++generation) {
+        run(world, 1);
+        if (pattern.notes.comments.back().starts_with("Conduit") &&
+            generation == firstNumberIn(pattern.notes.comments.back())) {
+            clearInside(world, placesOfForm(world, herschel).at(0), progress);
+            claim = fmt::format("Conduit: gives a Herschel after {} generations.", generation);
+        }
+    }
+    run(idle, generations);
+    const std::vector<Box> leaving = placesOfForm(world, glider());
+    if (claim.empty() && leaving.size() == 1) {
+        const Point out = motionOf(world, leaving[0], progress).value().shift;
+        claim = fmt::format("Reflector: turns a glider by {} degrees.",
+                            90 - 45 * (out.x * entering->shift.x + out.y * entering->shift.y));
+    } else if (claim.empty() && leaving.empty()) {
+        claim = "Eater: swallows a glider.";
+    }
+    for (const Box& box : leaving) {
+        clearInside(world, box, progress);
+    }
+    EXPECT_EQ(world.checksum(), idle.checksum());
+    return claim;
+}
+
 TEST(PatternLibrary, EveryClaimHolds) {
     int count = 0;
     for (const auto& entry :
@@ -130,6 +174,9 @@ TEST(PatternLibrary, EveryClaimHolds) {
             plain.advance(generations);
             EXPECT_EQ(claim,
                       fmt::format("Growth: {} cells at generation {}.", plain.cells.size(), generations));
+        } else if (claim.starts_with("Eater") || claim.starts_with("Reflector") ||
+                   claim.starts_with("Conduit")) {
+            EXPECT_EQ(claim, findWork(pattern));
         } else if (claim.starts_with("Methuselah")) {
             EXPECT_EQ(claim, findLifespan(pattern, firstNumberIn(claim)));
         } else {

@@ -40,7 +40,7 @@ TEST(Pace, SpeedsRunFromOneStepASecondToAsFastAsPossible) {
     WorldKind doubles = test::ToyWorld::toyKind();
     doubles.doublesSpeed = true;
     const auto doubling = speedsFor(doubles);
-    EXPECT_EQ(doubling[doubling.size() - 2].steps, BigInt(1) << fastestPower);
+    EXPECT_EQ(doubling[doubling.size() - 2].steps, 1024);
     EXPECT_EQ(std::ranges::count(doubling, Speed{3}), 0);
 }
 

@@ -135,6 +135,25 @@ Shape Shape::turned(const Box& box, Turn turn, WorkContext context) const {
     return cells.translated(to.x - from.x, to.y - from.y, context);
 }
 
+Shape Shape::masked(const Shape& other, Mask mask, WorkContext context) const {
+    const Shape blocks = other.tree_ ? other.rebuilt(context, [](Point corner, const Block& block,
+                                                                 BlockMap& all) { all.add(corner, block); })
+                                     : other;
+    return rebuilt(context, [&](Point corner, Block block, BlockMap& kept) {
+        Block::Rows live{};
+        blocks.blocks_->forEachBlock(
+            {corner.x, corner.y, Block::side, Block::side}, BlockOrder::Any,
+            [&](Point place, const Block& theirs) { live = place == corner ? theirs.rows : live; });
+        for (int y = 0; y < Block::side; ++y) {
+            block.rows[y] &= mask == Mask::Keep ? live[y] : ~live[y];
+            for (Block::Rows& digit : block.digits) {
+                digit[y] &= block.rows[y];
+            }
+        }
+        kept.add(corner, block);
+    });
+}
+
 Shape Shape::cropped(const Box& box, WorkContext context) const {
     if (tree_) {
         return Shape(tree_->cropped(box, context));

@@ -53,6 +53,9 @@ public:
     [[nodiscard]] Shape turned(const Box& box, Turn turn, WorkContext context) const;
     /// Only the cells inside the box.
     [[nodiscard]] Shape cropped(const Box& box, WorkContext context) const;
+    enum class Mask { Keep, Remove };
+    /// Keeps only the cells that are also live in the other, or removes those. It expands trees.
+    [[nodiscard]] Shape masked(const Shape& other, Mask mask, WorkContext context) const;
     [[nodiscard]] Shape withoutColours(WorkContext context) const;
     /// With other states. Cells that all have state 1, and keep it, also keep their colours.
     [[nodiscard]] Shape mapped(const StateMap& map, WorkContext context) const;

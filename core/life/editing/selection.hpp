@@ -20,6 +20,8 @@ void clearOutside(LifeWorld& world, const Box& selection, const Progress& progre
 enum class PasteMode {
     Add,     ///< Cells under the shape's dead ones stay.
     Replace, ///< Its bounds are cleared first.
+    Xor,     ///< Where both have a live cell, it dies.
+    And,     ///< Within its bounds, only the world's cells that it has too stay.
 };
 
 /// Inserts the cells where they stand, in the scheme's colour. States that the rule lacks become its highest.
@@ -32,8 +34,23 @@ Box moveSelection(LifeWorld& world, const Box& selection, const BigInt& right, c
                   const Progress& progress);
 Box turnSelection(LifeWorld& world, const Box& selection, Turn turn, const Progress& progress);
 
+/// The last three fill the largest square in the middle of the selection.
+enum class FillSymmetry { None, Mirror, TwoMirrors, HalfTurn, Diagonal, QuarterTurn, Full };
+
 /// Replaces the selection with random cells in the scheme's colour; `density` is from 0 to 1.
 void fillSelection(LifeWorld& world, const Box& selection, double density, std::uint64_t seed,
-                   Progress& progress);
+                   Progress& progress, FillSymmetry symmetry = FillSymmetry::None);
+
+// These two take a part of the world a generation on, as if the rest were empty, and leave the world's
+// generation as it is. Where the background flashes, they take two.
+
+/// Returns the selection, grown to hold its cells. They join any that they meet outside it.
+Box advanceInside(LifeWorld& world, const Box& selection, const Progress& progress);
+/// What grows into the selection is lost.
+void advanceOutside(LifeWorld& world, const Box& selection, const Progress& progress);
+
+/// A copy whose generation has another number. Throws an Error where that would change what the cells mean.
+std::unique_ptr<World> withGeneration(const LifeWorld& world, const BigInt& generation,
+                                      const Progress& progress);
 
 } // namespace cellarium::life

@@ -191,7 +191,15 @@ Rule PatternDraft::findOwnRule() {
     RuleSources sources{std::move(ruleFiles_), rules_.folders};
     sources.texts.insert(sources.texts.end(), rules_.texts.begin(), rules_.texts.end());
     lineOfError_ = ruleLine_;
-    Rule rule = findRule(ruleName_, sources, context_);
+    Rule rule;
+    try {
+        rule = findRule(ruleName_, sources, context_);
+    } catch (const LimitError&) {
+        throw;
+    } catch (const Error& error) {
+        context_.progress.throwIfCancelled();
+        throw RuleError(error.what());
+    }
     if (highestState_ >= rule.states()) {
         lineOfError_ = highestStateLine_;
         throw Error(fmt::format("a cell has the state {}, but the rule {} has only the states 0 to {}",

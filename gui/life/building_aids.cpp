@@ -1,0 +1,161 @@
+#include "gui/life/building_aids.hpp"
+
+#include "gui/dialogs/count_dialog.hpp"
+#include "gui/life/floating_cells.hpp"
+#include "gui/life/object_marks.hpp"
+#include "gui/support/text.hpp"
+#include "gui/window/opening.hpp"
+
+#include <QMenu>
+
+namespace cellarium::gui {
+namespace {
+
+struct BuildingAids {
+    Q_DECLARE_TR_FUNCTIONS(BuildingAids)
+};
+
+QAction* addBefore(Workspace& workspace, Menu which, const char* next, const ActionSpec& spec,
+                   std::function<void()> triggered) {
+    QAction* action = workspace.addAction(which, spec, std::move(triggered));
+    workspace.menu(which).insertAction(workspace.findChild<QAction*>(next), action);
+    return action;
+}
+
+void needSelection(QAction* action, const Selection& selection) {
+    action->setEnabled(false);
+    QObject::connect(&selection, &Selection::changed, action,
+                     [action, &selection] { action->setEnabled(selection.box().has_value()); });
+}
+
+void addEmptyPattern(Workspace& workspace) {
+    const auto create = [&workspace] {
+        const Settings& present = workspace.session().frame().settings;
+        Settings settings(life::kind().settings);
+        for (const char* kept : {"rule", "rule-text", "rules", "colors", "rgb"}) {
+            settings.set(kept, present.text(kept));
+        }
+        settings.set("topology", "open");
+        openNewWorld(workspace, settings, true);
+    };
+    addBefore(workspace, Menu::File, "open",
+              {"new-pattern",
+               BuildingAids::tr("New emp&ty pattern"),
+               "file",
+               {Qt::CTRL | Qt::Key_T},
+               Reach::Window,
+               BuildingAids::tr("In a tab of its own, with this rule and no edges.")},
+              create);
+}
+
+/// The past counts by generations, so the world begins anew. Undo brings the old one back.
+void setGeneration(Session& session, const QString& label, const BigInt& generation) {
+    const runner::Origin origin{session.saveState().title().toStdString(), session.frame().origin->notes,
+                                session.saveState().file(), runner::Backing::None};
+    session.standStill();
+    session.post({label.toStdString(), runner::Access::Changes, [=](runner::JobContext& job) {
+                      job.timeline.begin(
+                          label.toStdString(),
+                          life::withGeneration(asLife(job.timeline.world()), generation, job.progress),
+                          origin, job.progress);
+                  }});
+    session.noteWorkPosted();
+}
+
+void addSetGeneration(Workspace& workspace) {
+    addBefore(workspace, Menu::Run, "reset", {"set-generation", BuildingAids::tr("Set generati&on…")},
+              [&workspace] {
+                  const QString title = BuildingAids::tr("Set generation");
+                  Session& session = workspace.session();
+                  askCounts(&workspace, title,
+                            BuildingAids::tr("The cells stay as they are, and the run begins here."),
+                            {{BuildingAids::tr("Generation"), "0", 0, session.frame().step}},
+                            BuildingAids::tr("Set"), [&session, title](const std::vector<BigInt>& counts) {
+                                setGeneration(session, title, counts.front());
+                            });
+              });
+}
+
+void addLane(Workspace& workspace, const Selection& selection) {
+    using Question = StandingQuestion<std::optional<life::Lane>>;
+    auto* lane = new Question(workspace.session(), BuildingAids::tr("Finding the lane"),
+                              [&workspace] { workspace.repaintCanvases(); });
+    lane->setParent(&workspace);
+    QObject::connect(&selection, &Selection::changed, lane, [lane, &selection] {
+        constexpr int widestShip = 512;
+        const std::optional<Box>& box = selection.box();
+        if (!box || std::max(box->width, box->height) > widestShip) {
+            lane->set({});
+            return;
+        }
+        lane->set([box](const life::LifeWorld& world, const Progress& progress) {
+            life::Pattern pattern = life::viewSelection(world, box, progress);
+            pattern.generation = world.step();
+            return life::laneOf(pattern, world.machine(), progress);
+        });
+    });
+    workspace.addOverlay([lane](const Canvas& canvas, QPainter& painter) {
+        if (const auto found = lane->answer().value_or(std::nullopt)) {
+            drawLane(painter, canvas, *found);
+        }
+    });
+}
+
+void addCopies(Workspace& workspace, const Selection& selection) {
+    auto* marks = new ObjectMarks(workspace, [] {});
+    const auto find = [&workspace, &selection, marks] {
+        Session& session = workspace.session();
+        session.setRunning(false);
+        session.ask(
+            BuildingAids::tr("Finding copies"), marks,
+            [box = *selection.box()](const World& world, Progress& progress) {
+                const life::ObjectForms forms(asLife(world), box, progress);
+                return std::pair(forms, forms.placesIn(asLife(world), progress).size());
+            },
+            [&session, marks](const auto& found) {
+                marks->set(std::bind_front(&life::ObjectForms::placesIn, found.first));
+                session.notify(
+                    Notice::Passing,
+                    found.second == 0
+                        ? BuildingAids::tr("There is no such object. Select a whole one.")
+                        : BuildingAids::tr("Marked %1, in any orientation and phase. Esc removes the marks.")
+                              .arg(shortText(BigInt(found.second))));
+            });
+    };
+    needSelection(addBefore(workspace, Menu::Edit, "select-all",
+                            {"find-copies",
+                             BuildingAids::tr("Find copies of the selection"),
+                             "search",
+                             {Qt::CTRL | Qt::SHIFT | Qt::Key_F}},
+                            find),
+                  selection);
+    workspace.onEscape([marks] {
+        const bool hadSome = marks->answer().has_value();
+        marks->set({});
+        return hadSome;
+    });
+}
+
+} // namespace
+
+void addBuildingAids(Workspace& workspace, const Selection& selection) {
+    addEmptyPattern(workspace);
+    addSetGeneration(workspace);
+    addLane(workspace, selection);
+    addCopies(workspace, selection);
+    Canvas& canvas = workspace.view().currentCanvas();
+    canvas.setGround([&session = workspace.session()] { return qt(canvasBackground(session)); });
+    needSelection(addBefore(workspace, Menu::View, "actual-size",
+                            {"fit-selection",
+                             BuildingAids::tr("Fit the &selection"),
+                             {},
+                             {Qt::SHIFT | Qt::Key_F},
+                             Reach::Canvas},
+                            [&canvas, &selection] { canvas.fit(*selection.box()); }),
+                  selection);
+    addBefore(workspace, Menu::View, "actual-size",
+              {"origin", BuildingAids::tr("Go to the o&rigin"), {}, {Qt::Key_M}, Reach::Canvas},
+              [&canvas] { canvas.centreOn({}); });
+}
+
+} // namespace cellarium::gui

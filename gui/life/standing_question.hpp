@@ -1,0 +1,73 @@
+#pragma once
+
+#include "gui/session/session.hpp"
+#include "life/life_world.hpp"
+
+namespace cellarium::gui {
+
+/// A question about the world that is asked again whenever the world has changed and stands still.
+template <class Answer>
+class StandingQuestion : public QObject {
+public:
+    /// Runs on the simulation thread.
+    using Question = std::function<Answer(const life::LifeWorld&, const Progress&)>;
+
+    /// `changed` is called when the answer comes or goes.
+    StandingQuestion(Session& session, QString label, std::function<void()> changed)
+        : session_(session), label_(std::move(label)), changed_(std::move(changed)) {
+        connect(&session, &Session::frameArrived, this, [this] { update(); });
+        connect(&session, &Session::runningChanged, this, [this] { update(); });
+        connect(&session, &Session::worldReplaced, this, [this] { set({}); });
+    }
+
+    /// An empty one ends the asking.
+    void set(Question question) {
+        question_ = std::move(question);
+        forget();
+        update();
+    }
+    [[nodiscard]] bool isSet() const { return question_ != nullptr; }
+    /// Empty while it is not known.
+    [[nodiscard]] const std::optional<Answer>& answer() const { return answer_; }
+
+private:
+    void forget() {
+        asked_.reset();
+        ++round_;
+        if (std::exchange(answer_, std::nullopt)) {
+            changed_();
+        }
+    }
+
+    void update() {
+        if (!question_ || asked_ == session_.frame().version()) {
+            return;
+        }
+        forget();
+        if (session_.running() || !session_.settled()) {
+            return;
+        }
+        asked_ = session_.frame().version();
+        session_.ask(
+            label_, this,
+            [question = question_](const World& world, Progress& progress) {
+                return question(life::asLife(world), progress);
+            },
+            [this, round = round_](Answer answer) {
+                if (round == round_) {
+                    answer_.emplace(std::move(answer));
+                    changed_();
+                }
+            });
+    }
+
+    Session& session_;
+    QString label_;
+    std::function<void()> changed_;
+    Question question_;
+    std::optional<runner::Version> asked_;
+    std::uint64_t round_ = 0; ///< Tells a late answer from the one that is waited for.
+    std::optional<Answer> answer_;
+};
+
+} // namespace cellarium::gui
