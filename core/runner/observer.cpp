@@ -24,8 +24,10 @@ void Observer::sample() {
     const World& world = timeline_.world();
     const Version furthest = timeline_.furthestVersion();
     const bool isEdited = known_.origin != timeline_.origin() || known_.latestEdits != furthest.edits;
+    const bool branches = known_.origin != timeline_.origin() || furthest.edits.any > newestEdit_;
+    newestEdit_ = std::max(newestEdit_, furthest.edits.any);
     known_.furthestStep =
-        std::max({isEdited ? furthest.step : known_.furthestStep, furthest.step, world.step()});
+        std::max({branches ? furthest.step : known_.furthestStep, furthest.step, world.step()});
     if (std::exchange(markedEdits_, timeline_.version().edits) != timeline_.version().edits || isEdited ||
         known_.earliestStep != timeline_.earliestStep()) {
         known_.editMarks = std::make_shared<std::vector<EditMark>>(timeline_.editMarks());

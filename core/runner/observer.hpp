@@ -21,7 +21,8 @@ private:
 
     const Timeline& timeline_;
     Frame known_;
-    LatestEdits markedEdits_; ///< Those that had been made when the frame got its marks.
+    LatestEdits markedEdits_;      ///< Those that had been made when the frame got its marks.
+    std::uint64_t newestEdit_ = 0; ///< A greater number is that of a new edit, and not of Redo.
     bool picturesAreStale_ = true;
 };
 

@@ -252,7 +252,7 @@ void Canvas::drawWorld(QPainter& painter) const {
                        close && gridShown_);
     } else {
         drawPicture(painter, camera_, picture, painted, box, continuous && !close && !categories);
-        if (ground_ && camera_.pixelSize() * pixelRatio_ >= 8) {
+        if (partsCells()) {
             drawGrid(painter, camera_, box, ground_());
         }
         if (close && gridShown_) {

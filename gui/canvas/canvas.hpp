@@ -41,6 +41,7 @@ public:
     void setGridShown(bool shown);
     /// Tells the colour of empty space, in which large cells are then parted from each other.
     void setGround(std::function<QColor()> ground) { ground_ = std::move(ground); }
+    [[nodiscard]] bool partsCells() const { return ground_ && camera_.pixelSize() * pixelRatio_ >= 8; }
 
     void pan(QPointF shift);
     /// Positive notches go closer.

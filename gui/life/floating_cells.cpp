@@ -105,6 +105,9 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
         painter.drawImage(canvas.camera().toWidget(cellsOfSquares(shown, level)), wrapped(picture_),
                           QRect(static_cast<int>(part.x), static_cast<int>(part.y),
                                 static_cast<int>(part.width), static_cast<int>(part.height)));
+        if (canvas.partsCells()) {
+            drawGrid(painter, canvas.camera(), place, qt(canvasBackground(canvas.session())));
+        }
     }
 }
 

@@ -78,7 +78,7 @@ public:
         const life::Identity identity = answer_ ? answer_->identity : life::Identity();
         const bool isOneObject = identity.kind != life::ObjectKind::Gun &&
                                  identity.kind != life::ObjectKind::Puffer &&
-                                 identity.census == life::Census{{identity.apgcode, 1}};
+                                 life::objectCount(identity.census) == 1;
         name_->setText(capitalised(qt(identity.name)));
         name_->setVisible(!identity.name.empty());
         summary_->setText(answer_ ? qt(identity.summary()) : QString());

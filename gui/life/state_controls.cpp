@@ -28,7 +28,7 @@ void addColourSwatch(Workspace& workspace) {
     const QString title = Workspace::tr("Drawing colour");
     const auto choose = [&workspace, title](const QColor& colour) {
         applySettings(workspace.session(), &workspace, title,
-                      {{life::keys::chosenColour.name, colour.name().toStdString()}});
+                      {{life::keys::chosenColour.name, toText(SettingValue(Rgb::fromHex(colour.rgb())))}});
     };
     QMenu* menu = workspace.menu(Menu::Tools).addMenu(title);
     for (const auto& [name, hex] : {std::pair{Workspace::tr("Red"), 0xff0000},

@@ -244,6 +244,9 @@ void SeriesView::fillTable() {
         showReading(*table_->topLevelItem(i % rows), i / rows * columnsPerReading, reading,
                     isPlotted(reading) ? colourOfLine(reading, lines++, palette()) : QColor());
     }
+    if (constexpr int fewRows = 6; emphasis_ == Emphasis::Values && rows > 0) { // So few never scroll.
+        table_->setMinimumHeight(rows <= fewRows ? rows * table_->sizeHintForRow(0) + 2 : 20);
+    }
     // The table takes what its rows need, and leaves the rest to the plot.
     table_->setMaximumHeight(plotted_ && rows > 0 ? rows * table_->sizeHintForRow(0) + 2 : QWIDGETSIZE_MAX);
 }

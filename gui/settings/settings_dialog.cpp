@@ -67,7 +67,7 @@ bool SettingsDialog::hasOnePage() const {
 void SettingsDialog::placeBeside(const QWidget& window) {
     const QRect room = window.geometry().intersected(screen()->availableGeometry());
     const QSize wanted =
-        hasOnePage() ? QSize(fontMetrics().horizontalAdvance('0') * 50, 780) : QSize(700, 560);
+        hasOnePage() ? QSize(fontMetrics().horizontalAdvance('0') * 56, 780) : QSize(580, 500);
     resize(wanted.expandedTo(minimumSizeHint()).boundedTo(room.size() - QSize(0, 50)));
     if (hasOnePage()) { // Over the panels, so that Apply can be seen to act.
         move(room.right() - width() - 8, room.top() + 10);

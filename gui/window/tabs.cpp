@@ -65,8 +65,8 @@ private:
                 setTabButton(tab, RightSide, closeButton(tab));
             }
             const SaveState& state = sessions_[tab]->saveState();
-            const QString title =
-                state.title().isEmpty() ? tr("Untitled") : state.title().simplified().left(40);
+            const QString title = state.title().isEmpty() ? tr("Untitled %1").arg(tab + 1)
+                                                          : state.title().simplified().left(40);
             if (const QString text = literalLabel(title.toStdString()) + (state.unsaved() ? "*" : "");
                 text != tabText(tab)) {
                 setTabText(tab, text);

@@ -11,7 +11,7 @@ LifeWorld openWorldOf(const Shape& cells, const char* engine = "tiles") {
     return worldOf(cells, {{"topology", "open"}, {"engine", engine}});
 }
 
-Cells cellsIn(const LifeWorld& world, const std::optional<Box>& box = std::nullopt) {
+Cells liveIn(const LifeWorld& world, const std::optional<Box>& box = std::nullopt) {
     return cellsOf(world.engine().copy(box, test::unwatched()));
 }
 
@@ -36,7 +36,7 @@ TEST(Building, XorAndAndPastesFollowTheirTruthTables) {
         for (const auto& [mode, expected] : {std::pair{PasteMode::Xor, either}, {PasteMode::And, both}}) {
             LifeWorld world = openWorldOf(own, engine);
             paste(world, pasted, mode, test::unwatched());
-            EXPECT_EQ(cellsIn(world), expected) << engine;
+            EXPECT_EQ(liveIn(world), expected) << engine;
         }
     }
 }
@@ -52,8 +52,8 @@ TEST(Building, APartAdvancesAsIfItWereAlone) {
     LifeWorld world = openWorldOf(soup);
     EXPECT_EQ(advanceInside(world, box, test::unwatched()), (Box{-1, -1, 22, 22}));
     Cells expected = afterOneGeneration(inside);
-    expected.merge(cellsIn(outside));
-    EXPECT_EQ(cellsIn(world), expected);
+    expected.merge(liveIn(outside));
+    EXPECT_EQ(liveIn(world), expected);
     EXPECT_EQ(world.step(), 0);
 
     LifeWorld other = openWorldOf(soup);
@@ -61,8 +61,8 @@ TEST(Building, APartAdvancesAsIfItWereAlone) {
     expected = afterOneGeneration(outside);
     std::erase_if(expected,
                   [&](const auto& cell) { return box.contains(cell.first.first, cell.first.second); });
-    expected.merge(cellsIn(inside));
-    EXPECT_EQ(cellsIn(other), expected);
+    expected.merge(liveIn(inside));
+    EXPECT_EQ(liveIn(other), expected);
 }
 
 TEST(Building, ASymmetricFillHasItsSymmetryAndItsDensity) {
@@ -116,7 +116,7 @@ TEST(Building, AGlidersLaneHoldsAllItsPhases) {
     LifeWorld world = openWorldOf(glider());
     std::set<std::int64_t> diagonals;
     for (int generation = 0; generation < 12; ++generation, run(world, 1)) {
-        for (const auto& [cell, colour] : cellsIn(world)) {
+        for (const auto& [cell, colour] : liveIn(world)) {
             diagonals.insert(cell.second - cell.first);
         }
     }
@@ -137,7 +137,7 @@ TEST(Building, AnotherGenerationKeepsTheCells) {
     run(world, 3);
     const auto renumbered = withGeneration(world, 1000, test::unwatched());
     EXPECT_EQ(renumbered->step(), 1000);
-    EXPECT_EQ(cellsIn(asLife(*renumbered)), cellsIn(world));
+    EXPECT_EQ(liveIn(asLife(*renumbered)), liveIn(world));
     EXPECT_TRUE(test::refuses(
         [] { withGeneration(worldOf(glider(), {{"rule", "B01/S1"}}), 1, test::unwatched()); }, "even"));
 }

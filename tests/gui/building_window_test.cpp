@@ -40,7 +40,7 @@ TEST_F(BuildingTest, EachTabHasItsOwnWorldAndUndo) {
     trigger("paste");
     click({0, 0});
     EXPECT_EQ(population(), 5);
-    EXPECT_EQ(find<QTabBar>("worlds").tabText(1), "Untitled*");
+    EXPECT_EQ(find<QTabBar>("worlds").tabText(1), "Untitled 2*");
 
     trigger("next-tab");
     ASSERT_EQ(&workspace(), first);
@@ -141,6 +141,7 @@ TEST_F(BuildingTest, TheSwatchIsThereWhereItsColourIsUsed) {
     trigger("colors-rgb");
     waitFor([&] { return find<QPushButton>("drawing-colour").isVisible(); });
     trigger("colour-0000ff");
+    waitFor([&] { return frame().settings.text("rgb") != Settings(session().kind().settings).text("rgb"); });
     click({0, 0});
     EXPECT_EQ(asLife(*world()).engine().colourAt(0, 0), (Rgb{0, 0, 255}));
 }
@@ -156,7 +157,7 @@ TEST_F(BuildingTest, ApplyStaysOpenAndNoKeyActsBehindADialog) {
     waitFor([&] { return find<QLineEdit>("width").text() == "1000"; });
     settle();
     EXPECT_EQ(frame().settings.text("width"), "1000");
-    QShortcutEvent space(Qt::Key_Space, nullptr);
+    QShortcutEvent space(Qt::Key_Space, 0);
     QCoreApplication::sendEvent(&find<QAction>("step"), &space);
     settle();
     EXPECT_EQ(frame().step, 0);

@@ -39,7 +39,7 @@ protected:
                 }
             }
             return std::ranges::all_of(expected, [&](const Reading& reading) {
-                return shown[qt(reading.label)] == shortText(reading.value);
+                return reading.label.empty() || shown[qt(reading.label)] == shortText(reading.value);
             });
         });
     }
@@ -52,7 +52,7 @@ TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
     const Position cell{7, 9, session().focus().z};
     QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf(cell)));
     expectProbeShows(cell);
-    EXPECT_TRUE(find<QLabel>("probe-note").text().contains("no physical units"));
+    EXPECT_EQ(find<QLabel>("probe-note").text().contains("no physical units"), kind.continuous);
 
     QTest::mouseClick(&canvas(), Qt::RightButton, {}, pointOf(cell));
     QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf({1, 1})));

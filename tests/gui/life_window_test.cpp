@@ -230,7 +230,7 @@ TEST_F(LifeWindowTest, AMalformedFileIsNamedAndTheWorldStays) {
     file.close();
     trigger("open");
     chooseFile(file.fileName());
-    EXPECT_TRUE(banner().contains("<b>bad.rle:2:")) << banner().toStdString();
+    EXPECT_TRUE(banner().contains("<b>bad.rle at line 2,")) << banner().toStdString();
     EXPECT_EQ(find<QLabel>("banner-text").textFormat(), Qt::PlainText);
     EXPECT_EQ(world()->checksum(), before);
     press(Qt::Key_Escape);

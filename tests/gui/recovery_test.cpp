@@ -83,6 +83,7 @@ TEST_F(RecoveryTest, EachTabHasItsCopyAndComesBackAsATab) {
     });
     const Workspace* second = &workspace();
     trigger("close-tab");
+    answer("unsaved-work", "Discard");
     waitFor([&] { return &workspace() != second && copies("life-2.cellarium").empty(); });
     EXPECT_EQ(session().saveState().title(), "first");
 }

@@ -185,7 +185,7 @@ TEST_F(WorkbenchTest, APasteIsCancelledRefusedOrPlacedByKeys) {
     EXPECT_FALSE(pasteFloats());
     paste("Dear all, see you on Monday.");
     EXPECT_FALSE(pasteFloats());
-    EXPECT_TRUE(banner().startsWith("Clipboard"));
+    EXPECT_TRUE(banner().startsWith("In Clipboard at line 1"));
     EXPECT_EQ(population(), 0);
 
     QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf({2, 2})));

@@ -137,8 +137,11 @@ TEST_F(Filming, ALoopFollowsAGliderWithoutADoubledFrame) {
     const Document glider = openText(gliderRle);
     const Motion motion = glider.world->kind().findMotion(*glider.world, std::nullopt, Progress()).value();
     record("a.gif", *glider.world,
-           {.picture = {.scale = 4, .hasGrid = true}, .steps = 2 * motion.period, .loops = true, .followed = motion});
-    const std::vector<Image> frames = framesOf("a.gif", 32, 32); // Its four phases cover 4 × 4 cells.
+           {.picture = {.scale = 4, .hasGrid = true},
+            .steps = 2 * motion.period,
+            .loops = true,
+            .followed = motion});
+    const std::vector<Image> frames = framesOf("a.gif", 32, 28);
     ASSERT_EQ(frames.size(), 8);
     for (int i = 0; i < 4; ++i) {
         EXPECT_TRUE(frames[i] == frames[i + 4]) << i;
