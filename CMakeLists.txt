@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(Cellarium VERSION 0.1.0 LANGUAGES C CXX
+project(Cellarium VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A workbench for worlds that run on local rules")
 
 option(CELLARIUM_GUI "Build the window (needs Qt 6)" ${PROJECT_IS_TOP_LEVEL})
+option(CELLARIUM_PYTHON "Build the Python package (needs pybind11)" OFF)
 option(CELLARIUM_TESTS "Build the tests" OFF)
 option(CELLARIUM_BENCH "Build the benchmarks" OFF)
 option(CELLARIUM_WERROR "Treat compiler warnings as errors" OFF)
@@ -35,4 +36,6 @@ endif()
 if(CELLARIUM_BENCH)
   add_subdirectory(bench)
 endif()
-include(core/cmake/Install.cmake)
+if(NOT SKBUILD)
+  include(core/cmake/Install.cmake)
+endif()

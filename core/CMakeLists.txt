@@ -2,8 +2,11 @@
 find_package(fmt REQUIRED)
 
 file(GLOB modules CONFIGURE_DEPENDS */CMakeLists.txt)
-if(NOT PROJECT_IS_TOP_LEVEL) # Another project wants only the library.
-  list(FILTER modules EXCLUDE REGEX "/(benchmark|cli|runner|soups)/CMakeLists.txt$")
+if(NOT PROJECT_IS_TOP_LEVEL OR SKBUILD) # Another project, or pip, wants only the library.
+  list(FILTER modules EXCLUDE REGEX "/(benchmark|cli|runner)/CMakeLists.txt$")
+endif()
+if(NOT CELLARIUM_PYTHON)
+  list(FILTER modules EXCLUDE REGEX "/python/CMakeLists.txt$")
 endif()
 foreach(module IN LISTS modules)
   get_filename_component(folder "${module}" DIRECTORY)

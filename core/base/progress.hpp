@@ -10,12 +10,6 @@
 
 namespace cellarium {
 
-/// Thrown by work that was cancelled and has changed nothing.
-class Cancelled : public Error {
-public:
-    Cancelled() : Error("Cancelled") {}
-};
-
 /// Shared by long work and whoever watches it. Any thread, or a signal handler, may call any member.
 ///
 /// The watcher can make two requests:
@@ -31,8 +25,7 @@ public:
 class Progress {
 public:
     Progress() = default;
-    /// For tests, which count the work between two looks: `onLook` is called, on the thread that looks, each
-    /// time that work asks whether it is cancelled.
+    /// `onLook` is called, on the thread that looks, each time that work asks whether it is cancelled.
     explicit Progress(std::function<void()> onLook) : onLook_(std::move(onLook)) {}
 
     /// A child, whose reports cover the range from `from` to `to` of this one. It hears this one's requests,

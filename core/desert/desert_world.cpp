@@ -223,20 +223,18 @@ Readings DesertWorld::measure() const {
     return worldReadings(state_, parameters_, machine_);
 }
 
-void DesertWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
-    const Grid& grid = parameters_.grid;
-    const std::int64_t count = std::ssize(rows) / grid.width;
-    CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && y + count <= grid.height && z == 0);
-    CELLARIUM_ASSERT(kind().fields[field].needs.holdsIn(settings()));
-    readFieldRows({state_, parameters_, georeference().heights, machine_.isa}, field, static_cast<int>(y),
-                  rows);
+void DesertWorld::readArea(std::size_t field, const Rect& area, std::int64_t z,
+                           std::span<float> values) const {
+    CELLARIUM_ASSERT(kind().fields.at(field).needs.holdsIn(settings()) &&
+                     extent().edges->contains(toBox(area)) && z == 0);
+    readFieldArea({state_, parameters_, georeference().heights, machine_.isa}, field, area, values);
 }
 
-void DesertWorld::writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) {
-    CELLARIUM_ASSERT(kind().fields.at(field).range && kind().fields[field].needs.holdsIn(settings()) &&
-                     z == 0);
-    CELLARIUM_ASSERT(y >= 0 && y + std::ssize(rows) / parameters_.grid.width <= parameters_.grid.height);
-    writeFieldRows(state_, parameters_, field, static_cast<int>(y), rows);
+void DesertWorld::writeArea(std::size_t field, const Rect& area, std::int64_t z,
+                            std::span<const float> values) {
+    CELLARIUM_ASSERT(kind().fields.at(field).range && kind().fields[field].needs.holdsIn(settings()));
+    CELLARIUM_ASSERT(extent().edges->contains(toBox(area)) && z == 0);
+    writeFieldArea(state_, parameters_, field, area, values);
 }
 
 std::unique_ptr<World> DesertWorld::copyOnto(const Machine& machine, Progress& progress) const {

@@ -44,8 +44,10 @@ public:
     [[nodiscard]] Readings probe(const Position& cell) const override;
     [[nodiscard]] std::vector<Advice> cautions() const override;
     [[nodiscard]] std::uint64_t checksum() const override { return state_.checksum(machine_.workers); }
-    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const override;
-    void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) override;
+    void readArea(std::size_t field, const Rect& area, std::int64_t z,
+                  std::span<float> values) const override;
+    void writeArea(std::size_t field, const Rect& area, std::int64_t z,
+                   std::span<const float> values) override;
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
     void dropCaches() override { stepper_ = {}; }
     [[nodiscard]] std::size_t memoryUsed() const override;

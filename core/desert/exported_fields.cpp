@@ -3,6 +3,7 @@
 #include "desert/land/soil.hpp"
 #include "desert/step/weather.hpp"
 #include "desert/view/survey.hpp"
+#include "world/field_access.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -111,31 +112,37 @@ float rainOf(float storm, const Parameters& parameters) {
     return std::rint(parameters.rates.rain * storm * quantaPerUnit) / quantaPerUnit;
 }
 
-void readFieldRows(const FieldSource& source, std::size_t field, int top, std::span<float> rows) {
+void readFieldArea(const FieldSource& source, std::size_t field, const Rect& area, std::span<float> values) {
     const State& state = source.state;
     const Parameters& parameters = source.parameters;
     const auto index = static_cast<int>(field);
-    const int width = state.fields.width();
+    const auto left = static_cast<int>(area.x);
+    const auto top = static_cast<int>(area.y);
+    const auto width = static_cast<int>(area.width);
     const auto fill = [&](const auto& valueAt) {
-        float* value = rows.data();
-        for (int y = top; y < top + std::ssize(rows) / width; ++y) {
-            for (int x = 0; x < width; ++x, ++value) {
+        float* value = values.data();
+        for (int y = top; y < area.bottom(); ++y) {
+            for (int x = left; x < left + width; ++x, ++value) {
                 const bool missing = parameters.hasOutside && index != groundField && state.isOutside(x, y);
                 *value = missing ? NAN : static_cast<float>(valueAt(x, y));
             }
         }
     };
-    if (index < rainField) {
+    if (index < planeCount && !parameters.hasOutside) {
+        for (int row = 0; row < area.height; ++row) {
+            state.readRun(Field{index}, left, top + row, values.subspan(row * area.width, width));
+        }
+    } else if (index < rainField) {
         fill([&](int x, int y) { return storedValue(state, index, x, y); });
     } else if (index == rainField) {
         const Weather weather(parameters, state.step, source.isa);
         fill([&](int x, int y) { return rainOf(weather.stormAt(x, y), parameters); });
     } else if (index == suitabilityField) {
-        for (int row = 0; row < std::ssize(rows) / width; ++row) {
+        for (int row = 0; row < area.height; ++row) {
             simd::kernelsFor<ViewKernels>(source.isa)
-                .suitability(runAt(state, 0, top + row, width), &rows[row * width]);
+                .suitability(runAt(state, left, top + row, width), &values[row * area.width]);
         }
-        fill([&](int x, int y) { return rows[(y - top) * width + x]; });
+        fill([&](int x, int y) { return values[(y - top) * area.width + x - left]; });
     } else {
         fill([&](int x, int y) {
             const float elevation = state.land().row(y, Property::Elevation)[x];
@@ -144,27 +151,37 @@ void readFieldRows(const FieldSource& source, std::size_t field, int top, std::s
     }
 }
 
-void writeFieldRows(State& state, const Parameters& parameters, std::size_t field, int top,
-                    std::span<const float> rows) {
+void writeFieldArea(State& state, const Parameters& parameters, std::size_t field, const Rect& area,
+                    std::span<const float> values) {
     const auto index = static_cast<int>(field);
-    const int width = state.fields.width();
-    const int bottom = top + static_cast<int>(rows.size()) / width;
+    const auto left = static_cast<int>(area.x);
+    const auto right = static_cast<int>(area.right());
+    const auto top = static_cast<int>(area.y);
+    const auto bottom = static_cast<int>(area.bottom());
     const auto forEachCell = [&](const auto& visit) {
         for (int y = top; y < bottom; ++y) {
-            for (int x = 0; x < width; ++x) {
+            for (int x = left; x < right; ++x) {
                 if (!state.isOutside(x, y)) {
-                    visit(state, index, x, y, rows[(y - top) * width + x]);
+                    visit(state, index, x, y, values[(y - top) * area.width + x - left]);
                 }
             }
         }
     };
-    forEachCell(requireStorable);
+    if (index == groundField || (Field{index} == Field::Water && anyOutside(values, 0, poolLimit))) {
+        forEachCell(requireStorable);
+    }
     const Ledger before = state.ledger;
-    forEachCell(store);
+    if (index < planeCount && !parameters.hasOutside) {
+        for (int y = top; y < bottom; ++y) {
+            state.setRun(Field{index}, left, y, values.subspan((y - top) * area.width, area.width));
+        }
+    } else {
+        forEachCell(store);
+    }
     if (index == groundField) {
         const SoilMixer mixer(parameters);
         for (int y = top; y < bottom; ++y) {
-            mixer.fill(state.editLand(), y, 0, width);
+            mixer.fill(state.editLand(), y, left, right);
         }
     }
     for (const auto account : {&Ledger::water, &Ledger::matter}) {

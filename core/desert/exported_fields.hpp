@@ -17,10 +17,10 @@ struct FieldSource {
     simd::Isa isa;
 };
 
-/// As World::readField and World::writeField. The state has the planes that the field needs.
-void readFieldRows(const FieldSource& source, std::size_t field, int top, std::span<float> rows);
-void writeFieldRows(State& state, const Parameters& parameters, std::size_t field, int top,
-                    std::span<const float> rows);
+/// As World::readArea and World::writeArea. The state has the planes that the field needs.
+void readFieldArea(const FieldSource& source, std::size_t field, const Rect& area, std::span<float> values);
+void writeFieldArea(State& state, const Parameters& parameters, std::size_t field, const Rect& area,
+                    std::span<const float> values);
 
 /// In the terrain file's unit. `ends` are the heights of its lowest and highest cell.
 double realHeightOf(float elevation, const Parameters& parameters, const ValueRange& ends);

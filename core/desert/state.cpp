@@ -4,10 +4,12 @@
 #include "base/hash.hpp"
 #include "desert/noise.hpp"
 #include "desert/view/survey.hpp"
+#include "world/field_access.hpp"
 
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace cellarium::desert {
 namespace {
@@ -168,6 +170,43 @@ void State::set(Field field, int x, int y, double value) {
     float& cell = fields.row(y, field)[x];
     ledger.book(field, quanta - static_cast<std::int64_t>(cell * quantaPerUnit));
     cell = static_cast<float>(quanta) / quantaPerUnit;
+}
+
+bool State::hasLakeIn(Field field, int x, int y, std::size_t count) const {
+    return field == Field::Water && !lakes.empty() &&
+           std::reduce(lakes.row(y) + x, lakes.row(y) + x + count, 0, std::bit_or()) != 0;
+}
+
+void State::setRun(Field field, int x, int y, std::span<const float> values) {
+    if (hasLakeIn(field, x, y, values.size()) ||
+        (field == Field::Water && !lakes.empty() && anyOutside(values, 0, lakeSurface))) {
+        for (const float value : values) {
+            set(field, x++, y, value);
+        }
+        return;
+    }
+    constexpr float rounder = 1 << 23; // A float of this size has no fraction.
+    const float limit = std::floor((field == Field::Heat ? heatLimit : poolLimit) * quantaPerUnit);
+    std::int64_t net = 0;
+    std::int64_t moved = 0;
+    float* cell = fields.row(y, field) + x;
+    for (const float value : values) {
+        const float quanta = std::min(value * quantaPerUnit, limit) + rounder - rounder;
+        const auto change = static_cast<std::int32_t>(quanta - *cell * quantaPerUnit);
+        net += change;
+        moved += std::abs(change);
+        *cell++ = quanta * (1 / quantaPerUnit);
+    }
+    ledger.book(field, (moved + net) / 2);
+    ledger.book(field, (net - moved) / 2);
+}
+
+void State::readRun(Field field, int x, int y, std::span<float> values) const {
+    if (hasLakeIn(field, x, y, values.size())) {
+        std::ranges::generate(values, [&] { return static_cast<float>(waterAt(x++, y)); });
+    } else {
+        std::copy_n(fields.row(y, field) + x, values.size(), values.data());
+    }
 }
 
 void State::clear(const Machine& machine, const Progress& progress) {

@@ -6,6 +6,7 @@
 #include "world/machine.hpp"
 
 #include <memory>
+#include <span>
 
 namespace cellarium::desert {
 
@@ -36,6 +37,9 @@ public:
     /// Sets a cell to the nearest whole number of quanta within the field's limits, and books the change.
     /// Water means the pool and the lake together. A cell that is outside the world stays as it is.
     void set(Field field, int x, int y, double value);
+    /// The same, and its reverse, for cells that follow each other in a row, none of them outside.
+    void setRun(Field field, int x, int y, std::span<const float> values);
+    void readRun(Field field, int x, int y, std::span<float> values) const;
     /// Removes water, dissolved matter, organics and life, and books them.
     void clear(const Machine& machine, const Progress& progress);
 
@@ -47,6 +51,7 @@ public:
 private:
     State() = default;
 
+    [[nodiscard]] bool hasLakeIn(Field field, int x, int y, std::size_t count) const;
     /// Books nothing.
     void emptyOutside(const Parameters& parameters, const Progress& progress);
 

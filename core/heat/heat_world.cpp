@@ -246,33 +246,36 @@ std::vector<Advice> HeatWorld::cautions() const {
                    "sinks took. The results are too warm: weaken the sinks."}};
 }
 
-void HeatWorld::readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
+void HeatWorld::readArea(std::size_t field, const Rect& area, std::int64_t z, std::span<float> values) const {
     const auto [width, height, depth] = body_.size();
-    const std::int64_t end = y + std::ssize(rows) / width;
-    CELLARIUM_ASSERT(field < kind().fields.size() && y >= 0 && end <= height && z >= 0 && z < depth);
-    float* value = rows.data();
-    for (auto row = static_cast<int>(y); row < end; ++row) {
-        for (int x = 0; x < width; ++x) {
-            *value++ = fieldAt(body_, static_cast<Field>(field), {x, row, static_cast<int>(z)});
+    CELLARIUM_ASSERT(field < kind().fields.size() && (Rect{0, 0, width, height}.contains(area)) && z >= 0 &&
+                     z < depth);
+    float* value = values.data();
+    for (auto y = static_cast<int>(area.y); y < area.bottom(); ++y) {
+        for (auto x = static_cast<int>(area.x); x < area.right(); ++x) {
+            *value++ = fieldAt(body_, static_cast<Field>(field), {x, y, static_cast<int>(z)});
         }
     }
 }
 
-void HeatWorld::writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) {
+void HeatWorld::writeArea(std::size_t field, const Rect& area, std::int64_t z,
+                          std::span<const float> values) {
     const auto [width, height, depth] = body_.size();
-    const std::int64_t end = y + std::ssize(rows) / width;
-    CELLARIUM_ASSERT(kind().fields.at(field).range && y >= 0 && end <= height && z >= 0 && z < depth);
+    CELLARIUM_ASSERT(kind().fields.at(field).range && (Rect{0, 0, width, height}.contains(area)) && z >= 0 &&
+                     z < depth);
     body_.requireRoom();
     std::int64_t added = 0;
-    const float* value = rows.data();
-    for (auto row = static_cast<int>(y); row < end; ++row) {
-        added += body_.editRow(row, static_cast<int>(z), 0, width, [&](int, Cell& cell) {
-            const Material before = cell.makeup.material;
-            setField(cell, static_cast<Field>(field), *value++);
-            keepAirBlown(body_.boundaries(), before, cell);
-        });
+    const float* value = values.data();
+    for (auto y = static_cast<int>(area.y); y < area.bottom(); ++y) {
+        added += body_.editRow(y, static_cast<int>(z), static_cast<int>(area.x),
+                               static_cast<int>(area.right()), [&](int, Cell& cell) {
+                                   const Material before = cell.makeup.material;
+                                   setField(cell, static_cast<Field>(field), *value++);
+                                   keepAirBlown(body_.boundaries(), before, cell);
+                               });
     }
-    if (end == height && z == depth - 1) { // It looks at every row, so it waits for the field's last.
+    if (area.bottom() == height &&
+        z == depth - 1) { // It looks at every row, so it waits for the field's last.
         body_.tidy();
     }
     ledger_.initial += step_ == 0 ? added : 0;

@@ -3,6 +3,7 @@
 #include "base/naming_source.hpp"
 #include "base/netcdf_mutex.hpp"
 #include "base/text.hpp"
+#include "world/field_access.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -164,7 +165,10 @@ private:
             return false;
         }
         const auto [low, high] = std::minmax(ends[0], ends[1]);
-        const bool countsCells = name == "y" && (low == 0 || low == static_cast<double>(area_.y)) &&
+        std::size_t letters = 0;
+        const bool isOnMap = data_.succeeds(nc_inq_attlen, *coordinate, "standard_name", &letters);
+        const bool countsCells = name == "y" && !isOnMap &&
+                                 (low == 0 || low == static_cast<double>(area_.y)) &&
                                  high - low == static_cast<double>(length - 1);
         return axis == 1 && !countsCells ? ends[0] < ends[1] : ends[0] > ends[1];
     }
@@ -201,27 +205,6 @@ private:
     int axisCount_;
 };
 
-/// `present` is the layer as the world has it, which tells the cells that are no part of the world.
-void requireInRange(const World& world, const FieldSpec& spec, std::int64_t z, std::span<const float> layer,
-                    std::span<const float> present) {
-    const Rect area = clipped(world.extent().edges.value());
-    const auto low = static_cast<float>(spec.range->low);
-    const auto high = static_cast<float>(
-        world.states().empty() ? spec.range->high : static_cast<double>(world.states().size() - 1));
-    for (std::int64_t cell = 0; cell < std::ssize(layer); ++cell) {
-        const float value = layer[cell];
-        const bool fits =
-            value >= low && value <= high && (spec.categories.empty() || value == std::floor(value));
-        if (!fits && !std::isnan(present[cell])) {
-            throw Error(fmt::format(
-                "{} is {} at x = {}, y = {}{}, but its range is the {}numbers from {:g} to {:g}", spec.name,
-                std::isnan(value) ? "missing (NaN)" : fmt::format("{}", value), area.x + cell % area.width,
-                area.y + cell / area.width, world.kind().dimensions == 3 ? fmt::format(", z = {}", z) : "",
-                spec.categories.empty() ? "" : "whole ", low, high));
-        }
-    }
-}
-
 void readField(const InputDataset& data, std::size_t field, World& world, Progress& progress) {
     const FieldSpec& spec = world.kind().fields[field];
     const FieldVariable variable(data, spec.name, world);
@@ -230,11 +213,9 @@ void readField(const InputDataset& data, std::size_t field, World& world, Progre
     const MemoryAccount& memory = world.machine().memory;
     CountedVector<double> stored(area.width * area.height, 0, memory);
     CountedVector<float> layer(stored.size(), 0, memory);
-    CountedVector<float> present(stored.size(), 0, memory);
     for (std::int64_t z = 0; z < extent.depth; ++z) {
         variable.readLayer(z, stored, layer);
-        world.readField(field, 0, z, present);
-        requireInRange(world, spec, z, layer, present);
+        requireInRange(world, field, area, z, layer);
         constexpr std::int64_t bandRows = 64;
         for (std::int64_t y = 0; y < area.height; y += bandRows) {
             progress.throwIfCancelled();

@@ -2,31 +2,20 @@
 
 #include "base/text.hpp"
 #include "io/document.hpp"
+#include "io/saved_world.hpp"
 #include "io/world_kinds.hpp"
+#include "library/inside.hpp"
+#include "life/editing/selection.hpp"
+#include "life/formats/pattern_file.hpp"
+#include "world/field_access.hpp"
 #include "world/names.hpp"
-#include "world/whole_field.hpp"
+#include "world/stop_condition.hpp"
 
 #include <fmt/core.h>
+#include <sstream>
 
 namespace cellarium {
 namespace {
-
-Machine machineFor(const Resources& resources) {
-    return {resources.isa.empty() ? simd::bestIsa() : simd::parseIsa(resources.isa),
-            resources.threads == 0 ? Workers() : Workers(resources.threads),
-            MemoryAccount(resources.memoryBytes == 0 ? defaultMemoryBudget() : resources.memoryBytes)};
-}
-
-/// Every member of Simulation that may allocate goes through this, so that it throws nothing but Errors.
-template <class Work>
-decltype(auto) guarded(const Work& work) {
-    try {
-        Progress progress;
-        return work(progress);
-    } catch (const std::bad_alloc&) {
-        throw outOfMemory();
-    }
-}
 
 Assignments assignmentsFrom(const SettingTexts& settings) {
     return {settings.begin(), settings.end()};
@@ -34,10 +23,6 @@ Assignments assignmentsFrom(const SettingTexts& settings) {
 
 Position positionAt(const Coordinates& cell) {
     return {cell.x, cell.y, cell.z};
-}
-
-Region regionOf(const Box& box, std::int64_t depth) {
-    return {{box.x, box.y}, box.width, box.height, depth};
 }
 
 struct PublicValue {
@@ -61,6 +46,46 @@ io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& o
             .focus = options.focus ? std::optional(positionAt(*options.focus)) : std::nullopt};
 }
 
+Picture pictureWith(const io::PictureOptions& options, Document& document, Progress& progress) {
+    document.warnings.clear();
+    const io::Framing framing = io::framingOf(*document.world, options, document.warnings);
+    Picture picture{framing.width(), framing.height()};
+    picture.pixels.reserve(static_cast<std::size_t>(picture.width) * picture.height);
+    io::forEachRowOfPicture(*document.world, framing, options.style, progress,
+                            [&](std::span<const Pixel> row) {
+                                picture.pixels.insert(picture.pixels.end(), row.begin(), row.end());
+                            });
+    return picture;
+}
+
+life::LifeWorld& lifeIn(const Document& document) {
+    if (&document.world->kind() != &life::kind()) {
+        throw SettingError(
+            fmt::format("that is for Life, and this world is {}", document.world->kind().name));
+    }
+    return life::asLife(*document.world);
+}
+
+/// Calls visit(area, z, values) for each layer of a region.
+template <class Number, class Visit>
+void forEachLayer(const World& world, const Region& region, std::span<Number> values, const Visit& visit) {
+    const Rect area = areaOf(region, values.size());
+    const Extent extent = world.extent();
+    const auto edges =
+        &world.kind() == &life::kind() ? life::asLife(world).engine().laws().grid.edges() : extent.edges;
+    if (values.empty()) {
+        return;
+    }
+    if (!edges.value_or(toBox(area)).contains(toBox(area)) || region.first.z < 0 ||
+        region.first.z + region.depth > extent.depth) {
+        throw SettingError("the region must lie within the world's edges");
+    }
+    const auto cells = static_cast<std::size_t>(area.width * area.height);
+    for (std::int64_t z = *region.first.z.toInt64(); !values.empty(); values = values.subspan(cells)) {
+        visit(area, z++, values.first(cells));
+    }
+}
+
 } // namespace
 
 struct Simulation::State : Document {};
@@ -79,6 +104,51 @@ Simulation Simulation::open(const std::filesystem::path& file, const SettingText
     return guarded([&](Progress& progress) {
         return Simulation(State{
             io::openFile(file, {machineFor(resources), nullptr, assignmentsFrom(overrides)}, progress)});
+    });
+}
+
+Simulation Simulation::fromBytes(std::string_view bytes, const SettingTexts& overrides,
+                                 const Resources& resources) {
+    return guarded([&](Progress& progress) {
+        std::istringstream input{std::string(bytes)};
+        return Simulation(State{io::openStream(
+            input, "the text", {machineFor(resources), nullptr, assignmentsFrom(overrides)}, progress)});
+    });
+}
+
+Simulation Simulation::fromPattern(const Pattern& pattern, const SettingTexts& settings,
+                                   const Resources& resources) {
+    return guarded([&](Progress& progress) {
+        const life::Pattern& own = Inside::of(pattern);
+        Settings all = life::settingsFor(own);
+        all.assign(assignmentsFrom(settings));
+        auto world = std::make_unique<life::LifeWorld>(own, all, machineFor(resources), progress);
+        const BigInt dropped = own.cells.population() - world->engine().population(std::nullopt);
+        world->catchUpWithSchedule(progress);
+        State state{{std::move(world), own.notes}};
+        if (dropped > 0) {
+            state.warnings.push_back(
+                fmt::format("The world has no place for {} of the pattern's cells.", grouped(dropped)));
+        }
+        return Simulation(std::move(state));
+    });
+}
+
+std::vector<SettingInfo> Simulation::settingsOf(std::string_view world) {
+    return guarded([&](Progress&) {
+        using enum SettingInfo::Type;
+        const std::map<SettingType, SettingInfo::Type> types{{SettingType::Whole, Whole},
+                                                             {SettingType::Real, Real},
+                                                             {SettingType::Choice, Choice},
+                                                             {SettingType::Colour, Colour}};
+        std::vector<SettingInfo> infos;
+        for (const SettingSpec& spec : io::worldKindNamed(world).settings) {
+            if (!spec.hidden) {
+                infos.push_back({spec.name, types.contains(spec.type) ? types.at(spec.type) : Text,
+                                 toText(spec.defaultValue), spec.allowed(), spec.help});
+            }
+        }
+        return infos;
     });
 }
 
@@ -133,12 +203,46 @@ BigInt Simulation::step() const {
 }
 
 void Simulation::advance(const BigInt& steps) {
-    guarded([&](Progress& progress) {
-        if (steps < 0 || steps > (BigInt(1) << maximumCountBits)) {
-            throw SettingError(fmt::format("steps must be from 0 to 2^{}", maximumCountBits));
-        }
-        state_->world->advance(steps, progress);
-    });
+    run(steps, {});
+}
+
+void Simulation::run(const BigInt& steps, const Control& control) {
+    guarded(
+        [&](Progress& progress) {
+            requireCount(steps);
+            const BigInt goal = step() + steps;
+            state_->world->advance(steps, progress);
+            if (step() != goal) {
+                throw Cancelled();
+            }
+        },
+        control);
+}
+
+bool Simulation::runUntil(std::string_view condition, const BigInt& mostSteps, const Control& control) {
+    return guarded(
+        [&](Progress& progress) {
+            requireCount(mostSteps);
+            World& world = *state_->world;
+            StopCondition stop(condition, world.kind(), world.statistics());
+            const BigInt last = world.step() + mostSteps;
+            Progress quiet = progress.quietPart();
+            while (!stop.reached(world, quiet)) {
+                if (world.step() == last) {
+                    return false;
+                }
+                world.advance(std::min(stop.nextLook(), last) - world.step(), quiet);
+                progress.report(1 - ratio(last - world.step(), mostSteps));
+                progress.throwIfCancelled();
+            }
+            return true;
+        },
+        control);
+}
+
+MapPosition Simulation::mapPosition() const {
+    const MapPlace place = state_->world->extent().place.value_or(MapPlace{-0.5, 0.5});
+    return {place.west, place.north, place.cellWidth, place.cellHeight, place.system};
 }
 
 std::optional<Region> Simulation::edges() const {
@@ -162,6 +266,73 @@ std::vector<float> Simulation::field(std::string_view name) const {
     return guarded([&](Progress&) { return wholeField(*state_->world, name); });
 }
 
+std::vector<FieldInfo> Simulation::fields() const {
+    return guarded([&](Progress&) {
+        const World& world = *state_->world;
+        std::vector<std::string> states;
+        std::ranges::transform(world.states(), std::back_inserter(states), &LegendSwatch::label);
+        std::vector<FieldInfo> infos;
+        for (const FieldSpec& spec : world.kind().fields) {
+            if (spec.needs.holdsIn(world.settings())) {
+                infos.push_back({spec.name, spec.label, states.empty() ? spec.categories : states,
+                                 spec.range.has_value()});
+            }
+        }
+        return infos;
+    });
+}
+
+void Simulation::read(std::string_view field, const Region& region, std::span<float> values) const {
+    guarded([&](Progress&) {
+        const World& world = *state_->world;
+        forEachLayer(world, region, values,
+                     std::bind_front(&World::readArea, &world, fieldNamed(world, field)));
+    });
+}
+
+void Simulation::write(std::string_view field, const Region& region, std::span<const float> values) {
+    guarded([&](Progress&) {
+        World& world = *state_->world;
+        const std::size_t index = fieldNamed(world, field);
+        forEachLayer(world, region, values, std::bind_front(requireInRange, std::cref(world), index));
+        forEachLayer(world, region, values, std::bind_front(&World::writeArea, &world, index));
+    });
+}
+
+BigInt Simulation::population() const {
+    return guarded([&](Progress&) {
+        const life::LifeWorld& world = lifeIn(*state_);
+        return world.engine().laws().rule.keepsHistory()
+                   ? std::get<BigInt>(valueOf(world.statistics(), "population"))
+                   : world.engine().population(std::nullopt);
+    });
+}
+
+Pattern Simulation::pattern(const std::optional<Region>& region) const {
+    return guarded([&](Progress& progress) {
+        const life::Engine& engine = lifeIn(*state_).engine();
+        const MemoryAccount memory(engine.machine().memory.budget());
+        const WorkContext context{memory, progress};
+        const life::Shape cells =
+            engine.view(region ? std::optional(boxOf(*region)) : std::nullopt, progress);
+        const life::Rule& rule = engine.laws().rule;
+        return Inside::wrap({cells.withoutColours(context).detached(context), rule,
+                             region ? life::Pattern().grid : engine.laws().grid,
+                             rule.phaseAt(engine.generation())},
+                            memory);
+    });
+}
+
+void Simulation::paste(const Pattern& pattern) {
+    guarded([&](Progress& progress) {
+        const BigInt leftOut =
+            life::paste(lifeIn(*state_), Inside::of(pattern).cells, life::PasteMode::Add, progress);
+        state_->warnings.assign(
+            leftOut > 0 ? 1 : 0,
+            fmt::format("The world has no place for {} of the pattern's cells.", grouped(leftOut)));
+    });
+}
+
 void Simulation::brush(std::string_view name, const Coordinates& from, const Coordinates& to,
                        const BrushOptions& options) {
     guarded([&](Progress&) {
@@ -182,16 +353,25 @@ void Simulation::clear() {
 
 Picture Simulation::paint(const ViewOptions& options) const {
     return guarded([&](Progress& progress) {
-        const World& world = *state_->world;
-        const io::PictureOptions wanted = pictureOptionsFor(world.kind(), options);
-        state_->warnings.clear();
-        const io::Framing framing = io::framingOf(world, wanted, state_->warnings);
-        Picture picture{framing.width(), framing.height()};
-        picture.pixels.reserve(static_cast<std::size_t>(picture.width) * picture.height);
-        io::forEachRowOfPicture(world, framing, wanted.style, progress, [&](std::span<const Pixel> row) {
-            picture.pixels.insert(picture.pixels.end(), row.begin(), row.end());
-        });
-        return picture;
+        return pictureWith(pictureOptionsFor(state_->world->kind(), options), *state_, progress);
+    });
+}
+
+Picture Simulation::paintToFit(int pixels, const std::optional<Region>& region,
+                               const ViewOptions& options) const {
+    return guarded([&](Progress& progress) {
+        io::PictureOptions wanted = pictureOptionsFor(state_->world->kind(), options);
+        wanted.fit = pixels;
+        wanted.area = region ? std::optional(boxOf(*region)) : std::nullopt;
+        return pictureWith(wanted, *state_, progress);
+    });
+}
+
+std::string Simulation::toBytes() const {
+    return guarded([&](Progress& progress) {
+        std::ostringstream output;
+        io::writeSavedWorld(output, *state_->world, state_->notes, progress);
+        return std::move(output).str();
     });
 }
 

@@ -1,6 +1,7 @@
 #include "life/life_world.hpp"
 
 #include "base/text.hpp"
+#include "life/cells/state_arrays.hpp"
 #include "life/engines/make_engine.hpp"
 #include "life/grid_sides.hpp"
 #include "life/life_settings.hpp"
@@ -204,33 +205,16 @@ Readings LifeWorld::measure() const {
     return statisticsOf(*engine_);
 }
 
-void LifeWorld::readField(std::size_t /*field*/, std::int64_t y, std::int64_t /*z*/,
-                          std::span<float> rows) const {
-    const Rect area = engine_->laws().grid.area();
-    std::ranges::fill(rows, 0.0F);
-    const Rect wanted{area.x, area.y + y, area.width, std::ssize(rows) / area.width};
+void LifeWorld::readArea(std::size_t /*field*/, const Rect& area, std::int64_t /*z*/,
+                         std::span<float> values) const {
     const Progress brief; // The caller asks for as much at a time as it can wait for.
-    engine_->view(toBox(wanted), brief)
-        .forEachBlock(BlockOrder::Any, brief, [&](Point corner, const Block& block) {
-            block.forEachCell([&](int column, int row) {
-                rows[(corner.y + row - wanted.y) * wanted.width + corner.x + column - wanted.x] =
-                    static_cast<float>(block.stateAt(column, row));
-            });
-        });
+    readStates(engine_->view(toBox(area), brief), area, values);
 }
 
-void LifeWorld::writeField(std::size_t /*field*/, std::int64_t y, std::int64_t /*z*/,
-                           std::span<const float> rows) {
-    const Rect area = engine_->laws().grid.area();
-    BlockMap cells(machine().memory);
-    for (std::int64_t cell = 0; cell < std::ssize(rows); ++cell) {
-        if (rows[cell] > 0) {
-            cells.addRun({area.x + cell % area.width, area.y + y + cell / area.width}, 1,
-                         static_cast<int>(rows[cell]));
-        }
-    }
-    const Box replaced{area.x, area.y + y, area.width, std::ssize(rows) / area.width};
-    engine_->replace({&replaced, 1}, Shape(std::move(cells)), ink(), Progress());
+void LifeWorld::writeArea(std::size_t /*field*/, const Rect& area, std::int64_t /*z*/,
+                          std::span<const float> values) {
+    const Box replaced = toBox(area);
+    engine_->replace({&replaced, 1}, shapeOfStates(area, values, machine().memory), ink(), Progress());
 }
 
 std::unique_ptr<World> LifeWorld::copyOnto(const Machine& machine, Progress& progress) const {

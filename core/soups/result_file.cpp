@@ -99,6 +99,18 @@ SearchResult resultIn(const Json& file) {
     return result;
 }
 
+template <class Input>
+SearchResult resultOfJson(Input& input) {
+    try {
+        return resultIn(Json::parse(input));
+    } catch (const Json::parse_error& error) {
+        throw Error(fmt::format(
+            "it is not whole JSON, at byte {}; only the .json results of searches can be read", error.byte));
+    } catch (const Json::exception&) {
+        throw Error("it holds a number that is out of range");
+    }
+}
+
 } // namespace
 
 std::string toJson(const SearchResult& result) {
@@ -189,16 +201,12 @@ SearchResult readResult(const std::filesystem::path& path) {
         if (!input || is_directory(path)) {
             throw Error("cannot open it: " + std::generic_category().message(input ? EISDIR : errno));
         }
-        try {
-            return resultIn(Json::parse(input));
-        } catch (const Json::parse_error& error) {
-            throw Error(fmt::format(
-                "it is not whole JSON, at byte {}; only the .json results of searches can be read",
-                error.byte));
-        } catch (const Json::exception&) {
-            throw Error("it holds a number that is out of range");
-        }
+        return resultOfJson(input);
     });
+}
+
+SearchResult resultFromJson(std::string_view text, const std::string& source) {
+    return namingSource(source, [&] { return resultOfJson(text); });
 }
 
 } // namespace cellarium::soups

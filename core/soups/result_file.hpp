@@ -17,5 +17,6 @@ std::string summaryOf(const SearchResult& result);
 
 /// Reads what toJson() has written of a search. Throws an Error that names the file and the cause.
 SearchResult readResult(const std::filesystem::path& path);
+SearchResult resultFromJson(std::string_view text, const std::string& source);
 
 } // namespace cellarium::soups

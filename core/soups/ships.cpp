@@ -114,7 +114,10 @@ std::optional<Rect> Ships::check(std::int64_t step) {
     std::optional<Rect> blocked;
     for (std::size_t i = 0; i < ships_.size();) {
         Ship& ship = ships_[i++];
-        if (ship.safeUntil > step || (ship.safeUntil = step + safeStepsOf(ship, step, activity)) > step) {
+        if (ship.safeUntil <= step) {
+            ship.safeUntil = step + safeStepsOf(ship, step, activity);
+        }
+        if (ship.safeUntil > step) {
             continue;
         }
         if (!ship.hasJustLeft && !Field::room.contains(ship.reachAt(step))) {

@@ -153,14 +153,21 @@ public:
     [[nodiscard]] virtual std::vector<Advice> cautions() const { return {}; }
     /// Covers the whole state of the cells, whatever their layout in memory.
     [[nodiscard]] virtual std::uint64_t checksum() const = 0;
-    /// Whole rows of WorldKind::fields[field], as many as fill `rows`, from row y of the layer z on. Both
-    /// count from the first cell within the edges.
-    virtual void readField(std::size_t field, std::int64_t y, std::int64_t z,
-                           std::span<float> rows) const = 0;
+    /// WorldKind::fields[field] in an area of the layer z, row by row. The area lies within any edges, and
+    /// the cost goes by its size.
+    virtual void readArea(std::size_t field, const Rect& area, std::int64_t z,
+                          std::span<float> values) const = 0;
     /// The reverse, for a field with a FieldSpec::range, and values within it. Both have NaN for cells that
     /// are no part of the world. At step 0, a ledger counts the values as what the world started with.
-    virtual void writeField(std::size_t field, std::int64_t y, std::int64_t z,
-                            std::span<const float> rows) = 0;
+    virtual void writeArea(std::size_t field, const Rect& area, std::int64_t z,
+                           std::span<const float> values) = 0;
+    /// The same for as many whole rows as fill `rows`, from row y on, which counts from the top edge.
+    void readField(std::size_t field, std::int64_t y, std::int64_t z, std::span<float> rows) const {
+        readArea(field, areaOfRows(y, rows.size()), z, rows);
+    }
+    void writeField(std::size_t field, std::int64_t y, std::int64_t z, std::span<const float> rows) {
+        writeArea(field, areaOfRows(y, rows.size()), z, rows);
+    }
 
     /// An independent copy that runs on to the same bits, on a machine that may be another.
     [[nodiscard]] virtual std::unique_ptr<World> copyOnto(const Machine& machine,
@@ -183,6 +190,10 @@ private:
     virtual void takeSteps(const BigInt& steps, Progress& progress) = 0;
     [[nodiscard]] virtual Readings measure() const = 0;
 
+    [[nodiscard]] Rect areaOfRows(std::int64_t y, std::size_t cells) const {
+        const Rect all = clipped(extent().edges.value());
+        return {all.x, all.y + y, all.width, static_cast<std::int64_t>(cells) / all.width};
+    }
     /// Makes the schedule's changes for the present step. False if that was cancelled.
     bool takeScheduledChanges(const Schedule& schedule, const Progress& progress);
 

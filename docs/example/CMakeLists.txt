@@ -6,7 +6,7 @@ if(CELLARIUM_URL) # Build it from a git repository,
   FetchContent_Declare(cellarium GIT_REPOSITORY "${CELLARIUM_URL}" GIT_TAG HEAD)
   FetchContent_MakeAvailable(cellarium)
 else() # or use the one that is installed.
-  find_package(cellarium 0.1 REQUIRED)
+  find_package(cellarium 0.2 REQUIRED)
 endif()
 
 add_executable(example example.cpp)

@@ -7,7 +7,7 @@ int main() try {
     life.clear();
     life.brush("draw", {0, 0}, {9, 0}); // Ten cells in a row become a pentadecathlon.
     life.advance(1000);
-    std::cout << std::get<cellarium::BigInt>(life.statistics().at("population")).toString() << '\n';
+    std::cout << life.population().toString() << '\n';
     life.save("row.png", {.scale = 8});
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

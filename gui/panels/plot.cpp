@@ -119,10 +119,10 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().color(role::muted));
     drawAxes(painter, layout);
     painter.setRenderHint(QPainter::Antialiasing);
-    for (auto line = lines_.rbegin(); line != lines_.rend(); ++line) {
-        painter.setBrush(line->colour);
-        for (QPolygonF& piece : piecesOf(*line, layout)) {
-            painter.setPen(QPen(line->colour, shape_ == Shape::Areas ? 0 : 1.5, Qt::SolidLine, Qt::SquareCap,
+    for (const Line& line : std::vector(lines_.rbegin(), lines_.rend())) {
+        painter.setBrush(line.colour);
+        for (QPolygonF& piece : piecesOf(line, layout)) {
+            painter.setPen(QPen(line.colour, shape_ == Shape::Areas ? 0 : 1.5, Qt::SolidLine, Qt::SquareCap,
                                 Qt::BevelJoin));
             if (piece.back().x() - piece.front().x() < 2 &&
                 shape_ != Shape::Paths) { // It would hardly show as a line.

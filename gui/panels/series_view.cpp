@@ -139,7 +139,7 @@ void SeriesView::choosePlot(std::string_view plot) {
     if (!plot.empty() && reading != series_.latest().end() && !reading->chart.empty()) {
         charts_->setCurrentText(qt(reading->chart));
         against_->setCurrentIndex(
-            std::max(against_->findData(qt(plot).mid(static_cast<qsizetype>(split + joint.size()))), 0));
+            std::max(against_->findData(qt(plot.substr(std::min(split + joint.size(), plot.size())))), 0));
         fillTable();
         fillPlot();
     }

@@ -68,7 +68,8 @@ private:
                                                                  : shortText(speed.steps));
     }
 
-    void choose(Speed speed) {
+    void choose(const Speed& chosen) {
+        const Speed speed = chosen; // NOLINT(*-unnecessary-copy-initialization): it may lie in listed_.
         limited_ = speed.unlimited ? limited_ : speed;
         listed_ = runner::speedsFor(session_.kind());
         if (std::ranges::count(listed_, limited_) == 0) {

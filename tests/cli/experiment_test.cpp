@@ -2,6 +2,7 @@
 
 #include "cli/command_line.hpp"
 
+#include <fmt/format.h>
 #include <numeric>
 
 namespace cellarium {
@@ -35,10 +36,10 @@ TEST_F(Experiments, AScheduleGivesTheBitsOfChangesByHandAndSurvivesSaving) {
          {std::array<std::string, 4>{"life", "rule", "B36/S23", "B2/S"},
           {"desert", "rain", "0.009", "0"},
           {"heat", "boundary-z", "fixed", "wrap"}}) {
-        folder.write("plan.csv", "step," + name + "\n13," + first + "\n30," + second + "\n");
+        folder.write("plan.csv", fmt::format("step,{}\n13,{}\n30,{}\n", name, first, second));
         static_cast<void>(json(small(world) + "--steps 13 --out a.cellarium"));
-        static_cast<void>(json("a.cellarium --" + name + ' ' + first + " --steps 17 --out a.cellarium"));
-        const Json byHand = json("a.cellarium --" + name + ' ' + second + " --steps 10");
+        static_cast<void>(json(fmt::format("a.cellarium --{} {} --steps 17 --out a.cellarium", name, first)));
+        const Json byHand = json(fmt::format("a.cellarium --{} {} --steps 10", name, second));
         EXPECT_NE(json(small(world) + "--steps 40")["checksum"], byHand["checksum"]);
         EXPECT_EQ(json(small(world) + "--schedule plan.csv --steps 40")["checksum"], byHand["checksum"]);
 

@@ -4,7 +4,7 @@
 #include "reference/plain_desert.hpp"
 #include "support/driving.hpp"
 #include "support/expect.hpp"
-#include "world/whole_field.hpp"
+#include "world/field_access.hpp"
 
 #include <bit>
 #include <cstdlib>

@@ -7,7 +7,7 @@
 #include "support/driving.hpp"
 #include "support/expect.hpp"
 #include "support/unbounded.hpp"
-#include "world/whole_field.hpp"
+#include "world/field_access.hpp"
 
 namespace cellarium::heat {
 

@@ -14,6 +14,10 @@ done
 
 if [[ $1 == installed ]]; then
     cmake --install "$2" --prefix "$scratch/installed" >/dev/null
+    if nm -DC --defined-only "$scratch"/installed/lib*/libcellarium.so | grep -E ' cellarium::(life|desert|heat|io)::'; then
+        echo "The library exports these private symbols."
+        exit 1
+    fi
     options=(-DCMAKE_PREFIX_PATH="$scratch/installed")
 else
     # Not a unity build, unlike the others, so a source that lacks an #include fails here.

@@ -3,7 +3,7 @@
 #include "io/saved_worlds.hpp"
 #include "support/driving.hpp"
 #include "support/machines.hpp"
-#include "world/whole_field.hpp"
+#include "world/field_access.hpp"
 
 namespace cellarium::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "reference/plain_desert.hpp"
 
-#include "world/whole_field.hpp"
+#include "world/field_access.hpp"
 
 #include <algorithm>
 #include <cmath>

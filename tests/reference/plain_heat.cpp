@@ -1,6 +1,6 @@
 #include "reference/plain_heat.hpp"
 
-#include "world/whole_field.hpp"
+#include "world/field_access.hpp"
 
 namespace cellarium::reference {
 namespace {

@@ -88,10 +88,10 @@ public:
     }
     [[nodiscard]] Readings measure() const override { return {{"state", "State", std::to_string(state_)}}; }
     [[nodiscard]] std::uint64_t checksum() const override { return state_; }
-    void readField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
-                   std::span<float> /*row*/) const override {}
-    void writeField(std::size_t /*field*/, std::int64_t /*y*/, std::int64_t /*z*/,
-                    std::span<const float> /*rows*/) override {}
+    void readArea(std::size_t /*field*/, const Rect& /*area*/, std::int64_t /*z*/,
+                  std::span<float> /*row*/) const override {}
+    void writeArea(std::size_t /*field*/, const Rect& /*area*/, std::int64_t /*z*/,
+                   std::span<const float> /*rows*/) override {}
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& /*machine*/,
                                                   Progress& progress) const override {
         progress.throwIfCancelled();

@@ -69,7 +69,8 @@ GdalDataset openInArchive(const std::string& path) {
     std::string found;
     for (const std::string& member : stringsOf(list.get())) {
         const bool isCompanion = member.ends_with(".ovr") || member.ends_with(".msk");
-        if (!isCompanion && member.find("..") == std::string::npos && tryOpening(archive + '/' + member)) {
+        if (!isCompanion && member.find("..") == std::string::npos &&
+            tryOpening(fmt::format("{}/{}", archive, member))) {
             if (!found.empty()) {
                 throw Error(
                     fmt::format("the archive holds several grids, such as {} and {}; unpack the one you want",

@@ -60,4 +60,10 @@ private:
     std::size_t budget_;
 };
 
+/// Thrown by work that was asked to stop.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("Cancelled") {}
+};
+
 } // namespace cellarium

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cellarium/big_int.hpp>
-#include <cellarium/error.hpp>
+#include <cellarium/pattern.hpp>
 
 #include <filesystem>
 #include <map>
@@ -12,30 +11,6 @@ namespace cellarium {
 
 /// Settings by name, with values written as on the command line: {{"width", "200"}, {"rule", "B36/S23"}}.
 using SettingTexts = std::map<std::string, std::string>;
-
-/// What a simulation may use of the machine. None of it changes a result.
-struct Resources {
-    int threads = 0;             ///< 0 is all cores that the process may use.
-    std::string isa{};           ///< "sse2", "avx2", "avx512" or "neon"; empty is the best there is.
-    std::size_t memoryBytes = 0; ///< 0 is half of the memory that the process may use.
-};
-
-/// x grows rightwards, y downwards and z upwards. In a flat world z is 0.
-struct Coordinates {
-    BigInt x{};
-    BigInt y{};
-    BigInt z{};
-    bool operator==(const Coordinates&) const = default;
-};
-
-/// The cells from `first` on, so many along each axis.
-struct Region {
-    Coordinates first{};
-    BigInt width{};
-    BigInt height{};
-    BigInt depth = 1;
-    bool operator==(const Region&) const = default;
-};
 
 /// std::monostate is "none". A colour is text, "255,0,0".
 using Value = std::variant<std::monostate, bool, BigInt, double, std::string, Region>;
@@ -61,6 +36,34 @@ struct Picture {
     std::vector<std::uint32_t> pixels{}; ///< 0xAARRGGBB, row by row from the top.
 };
 
+/// One of the settings that a kind of world has.
+struct SettingInfo {
+    enum class Type { Whole, Real, Choice, Colour, Text };
+
+    std::string name{};
+    Type type = Type::Text;
+    std::string usual{};   ///< The default.
+    std::string allowed{}; ///< In words.
+    std::string help{};
+};
+
+struct FieldInfo {
+    std::string name{};
+    std::string label{};
+    std::vector<std::string> categories{}; ///< If not empty, the values are indices into these names.
+    bool writable = false;
+};
+
+/// Where a world lies on a map with north at the top, in the map's units. Without a real terrain, the middle
+/// of the cell (x, y) is at (x, -y).
+struct MapPosition {
+    double west = 0;  ///< Of the left edge of the column x = 0.
+    double north = 0; ///< Of the top edge of the row y = 0.
+    double cellWidth = 1;
+    double cellHeight = 1;
+    std::string system{}; ///< As WKT; empty if it is not known.
+};
+
 /// One world: Life, the desert or heat.
 ///
 ///     auto life = cellarium::Simulation::create("life", {{"width", "512"}, {"seed", "7"}});
@@ -80,6 +83,14 @@ public:
     static Simulation open(const std::filesystem::path& file, const SettingTexts& overrides = {},
                            const Resources& resources = {});
 
+    /// The same from the bytes of such a file, which toBytes() gives.
+    static Simulation fromBytes(std::string_view bytes, const SettingTexts& overrides = {},
+                                const Resources& resources = {});
+    /// A Life world of these cells, with their rule and grid unless the settings say otherwise.
+    static Simulation fromPattern(const Pattern& pattern, const SettingTexts& settings = {},
+                                  const Resources& resources = {});
+    static std::vector<SettingInfo> settingsOf(std::string_view world);
+
     Simulation(const Simulation& other);
     Simulation(Simulation&& other) noexcept;
     Simulation& operator=(const Simulation& other);
@@ -96,10 +107,16 @@ public:
     [[nodiscard]] BigInt step() const;
     /// After a LimitError, step() says how far it got.
     void advance(const BigInt& steps = 1);
+    /// The same. After Cancelled, it stands at a whole step.
+    void run(const BigInt& steps, const Control& control);
+    /// Until it is "steady", or a comparison such as "life_cover<0.01" holds. False if the steps ran out
+    /// first.
+    bool runUntil(std::string_view condition, const BigInt& mostSteps, const Control& control = {});
 
     /// Empty for a world without edges.
     [[nodiscard]] std::optional<Region> edges() const;
     [[nodiscard]] Values statistics() const;
+    [[nodiscard]] MapPosition mapPosition() const;
     /// Of the cells' whole state.
     [[nodiscard]] std::uint64_t checksum() const;
 
@@ -107,6 +124,19 @@ public:
     [[nodiscard]] Values probe(const Coordinates& cell) const;
     /// One number for every cell within the edges, by z, then y, then x. The names are those of NetCDF files.
     [[nodiscard]] std::vector<float> field(std::string_view name) const;
+    /// Those that it has with its present settings.
+    [[nodiscard]] std::vector<FieldInfo> fields() const;
+    /// As field(), for a region within any edges. The time goes by the region's size.
+    void read(std::string_view field, const Region& region, std::span<float> values) const;
+    /// The reverse. A value out of range is a SettingError, and then nothing is written.
+    void write(std::string_view field, const Region& region, std::span<const float> values);
+
+    // These three are for Life only.
+    [[nodiscard]] BigInt population() const;
+    [[nodiscard]] Pattern pattern(const std::optional<Region>& region = std::nullopt) const;
+    /// Adds the live cells, where they stand.
+    void paste(const Pattern& pattern);
+
     /// Writes the cells along a line, with one of the world's brushes, in the plane of `from`'s z.
     void brush(std::string_view name, const Coordinates& from, const Coordinates& to,
                const BrushOptions& options = {});
@@ -115,11 +145,16 @@ public:
 
     /// The whole world; without edges, its live cells.
     [[nodiscard]] Picture paint(const ViewOptions& options = {}) const;
+    /// As large as keeps both sides within so many pixels, in place of the options' scale.
+    [[nodiscard]] Picture paintToFit(int pixels, const std::optional<Region>& region = std::nullopt,
+                                     const ViewOptions& options = {}) const;
+    /// Those of a .cellarium file.
+    [[nodiscard]] std::string toBytes() const;
     /// The name's ending picks the format; ".cellarium" keeps everything, for open() to go on from.
     /// After an Error, a file that was there is unchanged.
     void save(const std::filesystem::path& file, const ViewOptions& options = {}) const;
 
-    /// What the last open, change, paint or save had to drop or shrink, in whole sentences.
+    /// What the last open, change, paste, paint or save had to drop or shrink, in whole sentences.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:

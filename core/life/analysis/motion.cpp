@@ -77,15 +77,17 @@ std::optional<Lane> laneOf(const Pattern& pattern, const Machine& machine, const
                 {{{origin.x + left.x, origin.y + left.y}, {origin.x + right.x, origin.y + right.y}}}};
 }
 
-ObjectForms::ObjectForms(const LifeWorld& world, const Box& selection, const Progress& progress) {
+ObjectForms::ObjectForms(const LifeWorld& world, const Box& selection, const Progress& progress,
+                         bool anyForm) {
     const Pattern object = partOf(world, selection, progress);
     if (object.cells.population() > largestObject || !toBox(rectRange).contains(selection)) {
         throw LimitError(fmt::format("Copies can be found of up to {} cells, within 2^61 of the origin.",
                                      grouped(largestObject)));
     }
-    const auto orbit = orbitOf(object, longestQuickPeriod, world.machine(), progress);
+    const auto orbit = orbitOf(object, anyForm ? longestQuickPeriod : 0, world.machine(), progress);
     for (CellList cells : orbit ? orbit->phases : std::vector(1, listOf(object.cells, progress))) {
-        for (int orientation = 0; orientation < 8 && !cells.empty(); turnOn(cells, orientation++)) {
+        for (int orientation = 0; orientation < (anyForm ? 8 : 1) && !cells.empty();
+             turnOn(cells, orientation++)) {
             progress.throwIfCancelled();
             add(cells);
         }

@@ -29,10 +29,10 @@ struct Lane {
 /// Empty for what is no spaceship.
 std::optional<Lane> laneOf(const Pattern& pattern, const Machine& machine, const Progress& progress);
 
-/// An object in all its orientations and, if it repeats, in all its phases.
+/// An object in all its orientations and, if it repeats, in all its phases. Without `anyForm`, only as it is.
 class ObjectForms {
 public:
-    ObjectForms(const LifeWorld& world, const Box& selection, const Progress& progress);
+    ObjectForms(const LifeWorld& world, const Box& selection, const Progress& progress, bool anyForm = true);
 
     /// The boxes of the copies that no other cell touches. States are not told apart.
     [[nodiscard]] std::vector<Box> placesIn(const LifeWorld& world, const Progress& progress) const;

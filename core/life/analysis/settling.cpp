@@ -92,7 +92,7 @@ std::optional<SettlingSearch::Regularity> SettlingSearch::growth(Progress& progr
 
 std::shared_ptr<World> SettlingSearch::confirmedFarOn(std::int64_t period, Progress& progress) const {
     constexpr int generationsPerCell = 64; // Ships that close in on each other at c/64 have met by then.
-    const std::shared_ptr<World> ahead = copy_->snapshot(progress);
+    std::shared_ptr<World> ahead = copy_->snapshot(progress);
     const auto isAsForetold = [&] {
         const BigInt beyond = ahead->step() - copy_->step() + period - 1; // From the last period's start.
         const std::int64_t like = searched() - period + 1 + *(beyond % period).toInt64();

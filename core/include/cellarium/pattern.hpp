@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cellarium/basics.hpp>
+
+#include <map>
+#include <span>
+#include <vector>
+
+namespace cellarium {
+
+namespace life {
+class Rule;
+}
+
+/// A rule of Life's world, of any family. It never changes, and is cheap to copy.
+class Rule {
+public:
+    /// Conway's B3/S23.
+    Rule();
+    /// Such as "B36/S23", "HighLife" or "WireWorld", without a grid. Throws a SettingError.
+    explicit Rule(std::string_view text);
+
+    /// Its standard spelling.
+    [[nodiscard]] std::string toString() const;
+    [[nodiscard]] int states() const;
+    /// How many cells away a cell can see.
+    [[nodiscard]] int range() const;
+    bool operator==(const Rule& other) const;
+
+private:
+    friend struct Inside;
+    std::shared_ptr<const life::Rule> rule_;
+};
+
+struct LiveCell {
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+    int state = 1;
+    bool operator==(const LiveCell&) const = default;
+};
+
+/// How many there are of each object, by apgcode.
+using ObjectCounts = std::map<std::string, std::int64_t>;
+
+/// What a pattern is or turns into. The members are the keys of `cellarium-cli identify`.
+struct Identification {
+    std::string kind{};
+    std::string summary{};
+    std::int64_t settlesAfter = 0;
+    std::int64_t period = 0;
+    std::int64_t right = 0; ///< With `down`, the displacement in one period.
+    std::int64_t down = 0;
+    std::string speed{};
+    std::string apgcode{};
+    std::string name{};
+    std::optional<double> heat{};
+    std::optional<std::int64_t> mod{};
+    std::optional<std::int64_t> minimum{};
+    std::optional<std::int64_t> maximum{};
+    ObjectCounts census{}; ///< Of a gun or a puffer, what it makes in one period.
+};
+
+/// Life's cells and their rule, as a value: it never changes, is cheap to copy, and any thread may read it.
+///
+///     const auto glider = cellarium::Pattern::parse("bo$2bo$3o!");
+///     const auto ash = (glider | glider.flippedLeftRight().shifted(12, 1)).advanced(256);
+///
+/// Failures throw an Error. A pattern, with all that is made from it, draws on one memory budget of the usual
+/// size.
+class Pattern {
+public:
+    /// No cells.
+    explicit Pattern(const Rule& rule = {});
+    /// From the text of any pattern file, or an apgcode. A grid in its rule holds while it is advanced.
+    static Pattern parse(std::string_view text);
+    static Pattern fromCells(std::span<const LiveCell> cells, const Rule& rule = {});
+    /// A state for each cell of the region, row by row.
+    static Pattern fromArray(const Region& region, std::span<const std::uint8_t> states,
+                             const Rule& rule = {});
+
+    /// "rle", "cells", "lif" or "mc". Only the last suits patterns that are too large to list.
+    [[nodiscard]] std::string toText(std::string_view format = "rle") const;
+    /// In reading order.
+    [[nodiscard]] std::vector<LiveCell> cells() const;
+    void read(const Region& region, std::span<std::uint8_t> states) const;
+    /// What parse() had to say of the text, in whole sentences.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
+    [[nodiscard]] Rule rule() const;
+    /// Of the cells in any state but 0.
+    [[nodiscard]] BigInt population() const;
+    [[nodiscard]] std::optional<Region> bounds() const;
+    /// Of the cells, their places and their states.
+    [[nodiscard]] std::uint64_t checksum() const;
+    /// By rule, bounds and checksum.
+    bool operator==(const Pattern& other) const;
+
+    [[nodiscard]] Pattern withRule(const Rule& rule) const;
+    [[nodiscard]] Pattern shifted(const BigInt& right, const BigInt& down) const;
+    // These three keep the cell (0, 0) in its place.
+    [[nodiscard]] Pattern rotated(int quarterTurnsClockwise = 1) const;
+    [[nodiscard]] Pattern flippedLeftRight() const;
+    [[nodiscard]] Pattern flippedTopBottom() const;
+    [[nodiscard]] Pattern cropped(const Region& region) const;
+
+    // Both must have the same rule. Where both have a cell, it takes this one's state.
+    Pattern operator|(const Pattern& other) const;
+    Pattern operator&(const Pattern& other) const;
+    Pattern operator-(const Pattern& other) const;
+    Pattern operator^(const Pattern& other) const;
+
+    [[nodiscard]] Pattern advanced(const BigInt& generations, const Control& control = {}) const;
+    /// The bounds of the object's copies that no other cell touches: as it is, or in any orientation and
+    /// phase.
+    [[nodiscard]] std::vector<Region> find(const Pattern& object, bool anyForm = false,
+                                           const Control& control = {}) const;
+    [[nodiscard]] Identification identify(const Control& control = {}) const;
+    /// What is left when it has settled. The rule must have two states and range 1.
+    [[nodiscard]] ObjectCounts census(const Control& control = {}) const;
+
+private:
+    friend struct Inside;
+    struct State;
+    explicit Pattern(State state);
+    std::shared_ptr<const State> state_;
+};
+
+} // namespace cellarium

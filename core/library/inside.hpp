@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cellarium/pattern.hpp>
+
+#include "life/life_world.hpp"
+
+#include <chrono>
+#include <thread>
+
+/// Between the public interface and what lies behind it.
+namespace cellarium {
+
+struct Pattern::State {
+    life::Pattern pattern;
+    MemoryAccount memory;
+    std::vector<std::string> warnings;
+};
+
+/// Reaches the private parts of Rule and Pattern.
+struct Inside {
+    static const life::Rule& of(const Rule& rule) { return *rule.rule_; }
+    static const life::Pattern& of(const Pattern& pattern) { return pattern.state_->pattern; }
+    static Rule wrap(const life::Rule& rule) {
+        Rule wrapped;
+        wrapped.rule_ = std::make_shared<const life::Rule>(rule);
+        return wrapped;
+    }
+    /// The cells are no view, and may draw on the account.
+    static Pattern wrap(life::Pattern pattern, MemoryAccount memory) {
+        return Pattern({std::move(pattern), std::move(memory)});
+    }
+};
+
+Machine machineFor(const Resources& resources);
+
+inline Region regionOf(const Box& box, std::int64_t depth = 1) {
+    return {{box.x, box.y}, box.width, box.height, depth};
+}
+/// Throws a SettingError for a negative size.
+Box boxOf(const Region& region);
+/// The same, and also unless the region has just so many cells and lies within rectRange.
+Rect areaOf(const Region& region, std::size_t cells);
+
+/// Throws a SettingError unless it is a count of steps.
+void requireCount(const BigInt& steps);
+
+/// Every public member that may allocate goes through this, so that it throws nothing but Errors.
+template <class Work>
+decltype(auto) guarded(const Work& work, const Control& control = {}) {
+    using Clock = std::chrono::steady_clock;
+    struct Watcher {
+        const Control& control;
+        std::thread::id caller = std::this_thread::get_id();
+        std::optional<Clock::time_point> told;
+        Progress progress{[this] { look(); }};
+
+        void look() {
+            if (control.onProgress && std::this_thread::get_id() == caller) {
+                const Clock::time_point now = Clock::now();
+                told = told.value_or(now);
+                if (now - *told >= std::chrono::milliseconds(50)) {
+                    told = now;
+                    control.onProgress(progress.fraction());
+                }
+            }
+            if (control.stop.stop_requested()) {
+                progress.cancel();
+            }
+        }
+    };
+    try {
+        Watcher watcher{control};
+        return work(watcher.progress);
+    } catch (const std::bad_alloc&) {
+        throw outOfMemory();
+    }
+}
+
+} // namespace cellarium

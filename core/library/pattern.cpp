@@ -1,0 +1,334 @@
+#include "base/text.hpp"
+#include "library/inside.hpp"
+#include "life/analysis/identify.hpp"
+#include "life/analysis/motion.hpp"
+#include "life/cells/state_arrays.hpp"
+#include "life/engines/make_engine.hpp"
+#include "life/formats/pattern_file.hpp"
+#include "life/hash/quadtree.hpp"
+#include "world/names.hpp"
+
+#include <fmt/format.h>
+#include <sstream>
+
+namespace cellarium {
+namespace {
+
+using life::Shape;
+
+void requireState(int state, const life::Rule& rule, std::int64_t x, std::int64_t y) {
+    if (state < 0 || state >= rule.states()) {
+        throw SettingError(
+            fmt::format("the cell at x = {}, y = {} has the state {}, but the rule {} has the states 0 to {}",
+                        x, y, state, rule.toString(), rule.states() - 1));
+    }
+}
+
+/// Small, short work is quickest on tiles and one thread, which take no time to set up.
+bool isSmall(const Shape& cells, const BigInt& generations) {
+    return cells.tree() == nullptr && generations <= 2048 && cells.population() <= 2048;
+}
+
+std::unique_ptr<life::Engine> engineFor(const life::Pattern& pattern, bool small, const MemoryAccount& memory,
+                                        const Progress& progress) {
+    auto engine =
+        life::makeEngine(small ? life::EngineChoice::Tiles : life::EngineChoice::Auto,
+                         {pattern.rule, pattern.grid.widenedFor(pattern.rule.range())}, pattern.generation,
+                         {simd::bestIsa(), small ? Workers(1) : Workers(), memory});
+    engine->paste(pattern.cells, {}, progress);
+    return engine;
+}
+
+life::LifeWorld worldFor(const life::Pattern& pattern, const MemoryAccount& memory,
+                         const Progress& progress) {
+    return {pattern,
+            life::settingsFor(pattern),
+            {simd::bestIsa(), isSmall(pattern.cells, 0) ? Workers(1) : Workers(), memory},
+            progress};
+}
+
+/// The cells of the first win where both have one.
+Shape united(const Shape& first, const Shape& second, WorkContext context) {
+    if (first.tree() != nullptr || second.tree() != nullptr) {
+        return Shape(second.toTree(context).united(first.toTree(context), context));
+    }
+    life::BlockMap both(context.memory);
+    for (const Shape* shape : {&second, &first}) {
+        shape->forEachBlock(life::BlockOrder::Any, context.progress,
+                            [&](Point corner, const life::Block& block) { both.add(corner, block); });
+    }
+    return Shape(std::move(both));
+}
+
+Shape turnedAboutOrigin(const Shape& cells, life::Turn turn, WorkContext context) {
+    const Box box = cells.bounds().value_or(Box());
+    const BigInt reach = std::max({-box.x, -box.y, box.right(), box.bottom()});
+    return cells.turned({-reach, -reach, reach * 2 + 1, reach * 2 + 1}, turn, context);
+}
+
+/// A pattern like this one, with the cells that change(cells, context) gives.
+template <class State, class Change>
+Pattern changed(const State& state, const Change& change) {
+    return guarded([&](Progress& progress) {
+        const life::Pattern& own = state.pattern;
+        return Inside::wrap(
+            {change(own.cells, WorkContext{state.memory, progress}), own.rule, own.grid, own.generation},
+            state.memory);
+    });
+}
+
+const Shape& cellsToCombine(const life::Pattern& own, const Pattern& pattern) {
+    const life::Pattern& other = Inside::of(pattern);
+    if (own.rule != other.rule) {
+        throw SettingError(fmt::format("the patterns have different rules, {} and {}", own.rule.toString(),
+                                       other.rule.toString()));
+    }
+    if (own.generation != other.generation) {
+        throw SettingError(
+            "in this rule the background flashes, and only one of the patterns is at an odd generation");
+    }
+    return other.cells;
+}
+
+} // namespace
+
+Pattern::Pattern(State state) : state_(std::make_shared<const State>(std::move(state))) {}
+
+Pattern::Pattern(const Rule& rule)
+    : Pattern(State{{{}, Inside::of(rule)}, MemoryAccount(defaultMemoryBudget())}) {}
+
+Pattern Pattern::parse(std::string_view text) {
+    return guarded([&](Progress& progress) {
+        const MemoryAccount memory(defaultMemoryBudget());
+        std::istringstream input{std::string(text)};
+        life::PatternRead read = life::readPattern(input, "the text", memory, progress);
+        read.pattern.generation = read.pattern.rule.phaseAt(read.pattern.generation);
+        return Pattern(State{std::move(read.pattern), memory, std::move(read.warnings)});
+    });
+}
+
+Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
+    return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
+        life::BlockMap blocks(context.memory);
+        for (const auto [x, y, state] : cells) {
+            requireState(state, Inside::of(rule), x, y);
+            if (!rectRange.contains(x, y)) {
+                throw LimitError("a list of cells reaches only as far as 2^61 from the origin");
+            }
+            blocks.addRun({x, y}, state > 0 ? 1 : 0, std::max(state, 1));
+        }
+        return Shape(std::move(blocks));
+    });
+}
+
+Pattern Pattern::fromArray(const Region& region, std::span<const std::uint8_t> states, const Rule& rule) {
+    return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
+        const Rect area = areaOf({region.first, region.width, region.height}, states.size());
+        if (const auto highest = std::ranges::max_element(states); highest != states.end()) {
+            const std::int64_t cell = highest - states.begin();
+            requireState(*highest, Inside::of(rule), area.x + cell % area.width, area.y + cell / area.width);
+        }
+        return life::shapeOfStates(area, states, context.memory);
+    });
+}
+
+std::string Pattern::toText(std::string_view format) const {
+    return guarded([&](Progress& progress) {
+        using enum life::PatternFormat;
+        const std::vector<Choice> formats{choiceFor(Rle, "rle", ""), choiceFor(Plaintext, "cells", ""),
+                                          choiceFor(Life106, "lif", ""), choiceFor(Macrocell, "mc", "")};
+        std::ostringstream output;
+        life::writePattern(output, state_->pattern,
+                           {life::PatternFormat{*formats[indexByName("format", formats, format)].value}},
+                           state_->memory, progress);
+        return std::move(output).str();
+    });
+}
+
+std::vector<LiveCell> Pattern::cells() const {
+    return guarded([&](Progress& progress) {
+        state_->memory.requireRoom(population().toDouble() * sizeof(LiveCell), "A list of these cells");
+        std::vector<LiveCell> list;
+        state_->pattern.cells.forEachBlock(
+            life::BlockOrder::Rows, progress, [&](Point corner, const life::Block& block) {
+                block.forEachCell(
+                    [&](int x, int y) { list.push_back({corner.x + x, corner.y + y, block.stateAt(x, y)}); });
+            });
+        std::ranges::sort(list, {}, [](const LiveCell& cell) { return std::pair(cell.y, cell.x); });
+        return list;
+    });
+}
+
+void Pattern::read(const Region& region, std::span<std::uint8_t> states) const {
+    guarded([&](Progress& progress) {
+        const Rect area = areaOf({region.first, region.width, region.height}, states.size());
+        life::readStates(state_->pattern.cells.cropped(toBox(area), {state_->memory, progress}), area,
+                         states);
+    });
+}
+
+std::vector<std::string> Pattern::warnings() const {
+    return state_->warnings;
+}
+
+Rule Pattern::rule() const {
+    return Inside::wrap(state_->pattern.rule);
+}
+
+BigInt Pattern::population() const {
+    return state_->pattern.cells.population();
+}
+
+std::optional<Region> Pattern::bounds() const {
+    const std::optional<Box> box = state_->pattern.cells.bounds();
+    return box ? std::optional(regionOf(*box)) : std::nullopt;
+}
+
+std::uint64_t Pattern::checksum() const {
+    return guarded([&](Progress& progress) {
+        const life::Pattern unbounded{state_->pattern.cells, state_->pattern.rule};
+        return engineFor(unbounded, isSmall(unbounded.cells, 0), state_->memory, progress)->checksum();
+    });
+}
+
+bool Pattern::operator==(const Pattern& other) const {
+    return state_->pattern.rule == other.state_->pattern.rule && bounds() == other.bounds() &&
+           checksum() == other.checksum();
+}
+
+Pattern Pattern::withRule(const Rule& rule) const {
+    return guarded([&](Progress& progress) {
+        const life::Pattern& own = state_->pattern;
+        const life::Rule& other = Inside::of(rule);
+        return Inside::wrap(
+            {own.cells.mapped(other.statesFrom(own.rule), {state_->memory, progress}), other, own.grid},
+            state_->memory);
+    });
+}
+
+Pattern Pattern::shifted(const BigInt& right, const BigInt& down) const {
+    if (std::max(right.bitWidth(), down.bitWidth()) > maximumCountBits) {
+        throw LimitError(fmt::format("a pattern can be shifted by less than 2^{}", maximumCountBits));
+    }
+    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+        return cells.translated(right, down, context);
+    });
+}
+
+Pattern Pattern::rotated(int quarterTurnsClockwise) const {
+    return changed(*state_, [&](Shape cells, WorkContext context) {
+        for (int turn = 0; turn < (quarterTurnsClockwise & 3); ++turn) {
+            cells = turnedAboutOrigin(cells, life::Turn::Clockwise, context);
+        }
+        return cells;
+    });
+}
+
+Pattern Pattern::flippedLeftRight() const {
+    return changed(*state_, [](const Shape& cells, WorkContext context) {
+        return turnedAboutOrigin(cells, life::Turn::FlipLeftRight, context);
+    });
+}
+
+Pattern Pattern::flippedTopBottom() const {
+    return changed(*state_, [](const Shape& cells, WorkContext context) {
+        return turnedAboutOrigin(cells, life::Turn::FlipTopBottom, context);
+    });
+}
+
+Pattern Pattern::cropped(const Region& region) const {
+    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+        return cells.cropped(boxOf(region), context);
+    });
+}
+
+Pattern Pattern::operator|(const Pattern& other) const {
+    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+        return united(cells, cellsToCombine(state_->pattern, other), context);
+    });
+}
+
+Pattern Pattern::operator&(const Pattern& other) const {
+    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+        return cells.masked(cellsToCombine(state_->pattern, other), Shape::Mask::Keep, context);
+    });
+}
+
+Pattern Pattern::operator-(const Pattern& other) const {
+    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+        return cells.masked(cellsToCombine(state_->pattern, other), Shape::Mask::Remove, context);
+    });
+}
+
+Pattern Pattern::operator^(const Pattern& other) const {
+    return (*this - other) | (other - *this);
+}
+
+Pattern Pattern::advanced(const BigInt& generations, const Control& control) const {
+    return guarded(
+        [&](Progress& progress) {
+            requireCount(generations);
+            const life::Pattern& own = state_->pattern;
+            const auto engine = engineFor(own, isSmall(own.cells, generations), state_->memory, progress);
+            engine->advance(generations, progress);
+            progress.throwIfCancelled();
+            return Inside::wrap({engine->copy(std::nullopt, progress), own.rule, own.grid,
+                                 own.rule.phaseAt(engine->generation())},
+                                state_->memory);
+        },
+        control);
+}
+
+std::vector<Region> Pattern::find(const Pattern& object, bool anyForm, const Control& control) const {
+    return guarded(
+        [&](Progress& progress) {
+            const life::Pattern& wanted = Inside::of(object);
+            const life::ObjectForms forms(
+                worldFor({wanted.cells, state_->pattern.rule}, state_->memory, progress),
+                wanted.cells.bounds().value_or(Box{0, 0, 1, 1}), progress, anyForm);
+            std::vector<Region> regions;
+            for (const Box& box :
+                 forms.placesIn(worldFor(state_->pattern, state_->memory, progress), progress)) {
+                regions.push_back(regionOf(box));
+            }
+            return regions;
+        },
+        control);
+}
+
+Identification Pattern::identify(const Control& control) const {
+    return guarded(
+        [&](Progress& progress) {
+            const life::Identity found =
+                life::identify(worldFor(state_->pattern, state_->memory, progress), std::nullopt, progress);
+            const auto& range = found.populations;
+            return Identification{std::string(nameOf(found.kind)),
+                                  found.summary(),
+                                  found.settlesAfter,
+                                  found.period,
+                                  found.displacement.x,
+                                  found.displacement.y,
+                                  found.speed,
+                                  found.apgcode,
+                                  found.name,
+                                  found.heat,
+                                  found.mod,
+                                  range ? std::optional(range->first) : std::nullopt,
+                                  range ? std::optional(range->second) : std::nullopt,
+                                  found.census};
+        },
+        control);
+}
+
+ObjectCounts Pattern::census(const Control& control) const {
+    return guarded(
+        [&](Progress& progress) {
+            const life::LifeWorld world = worldFor(state_->pattern, state_->memory, progress);
+            const life::Pattern pattern = life::patternToStudy(world, std::nullopt, progress);
+            life::Separator separator(pattern.rule);
+            return life::fateOf(pattern, separator, world.machine(), progress).census;
+        },
+        control);
+}
+
+} // namespace cellarium

@@ -1,0 +1,76 @@
+#include <cellarium/search.hpp>
+
+#include "library/inside.hpp"
+#include "soups/result_file.hpp"
+#include "soups/search.hpp"
+#include "soups/soup_maker.hpp"
+
+namespace cellarium {
+namespace {
+
+void requireSoups(std::int64_t first, std::int64_t count) {
+    if (first < 0 || count < 0 || count > soups::SoupRange::limit - first) {
+        throw SettingError("the numbers of soups must be from 0 to below 2^53");
+    }
+}
+
+} // namespace
+
+SoupCensus::SoupCensus(cellarium::soups::SearchResult result)
+    : result_(std::make_shared<const cellarium::soups::SearchResult>(std::move(result))) {}
+
+SoupCensus SoupCensus::search(const SoupSearch& search, const Resources& resources, const Control& control) {
+    return guarded(
+        [&](Progress& progress) {
+            requireSoups(search.first, search.soups);
+            cellarium::soups::SearchResult result{
+                cellarium::soups::familyOf(search.seed, search.rule, search.symmetry)};
+            cellarium::soups::search(result, {search.first, search.first + search.soups},
+                                     machineFor(resources), progress, [] {});
+            progress.throwIfCancelled();
+            return SoupCensus(std::move(result));
+        },
+        control);
+}
+
+SoupCensus SoupCensus::fromJson(std::string_view text) {
+    return guarded([&](Progress&) { return SoupCensus(cellarium::soups::resultFromJson(text, "the text")); });
+}
+
+std::string SoupCensus::toJson() const {
+    return guarded([&](Progress&) { return cellarium::soups::toJson(*result_); });
+}
+
+std::int64_t SoupCensus::soups() const {
+    return result_->soups();
+}
+
+const ObjectCounts& SoupCensus::counts() const {
+    return result_->census;
+}
+
+const std::map<std::string, std::vector<std::int64_t>>& SoupCensus::samples() const {
+    return result_->samples;
+}
+
+Pattern SoupCensus::soup(std::int64_t number) const {
+    return guarded([&](Progress&) {
+        requireSoups(number, 1);
+        const auto& [seed, rule, symmetry] = result_->family;
+        const MemoryAccount memory(defaultMemoryBudget());
+        return Inside::wrap(
+            {life::shapeOf(cellarium::soups::SoupMaker(seed, symmetry).cellsOf(number), memory),
+             life::Rule::parse(rule)},
+            memory);
+    });
+}
+
+SoupCensus SoupCensus::operator+(const SoupCensus& other) const {
+    return guarded([&](Progress&) {
+        cellarium::soups::SearchResult sum = *result_;
+        sum.add(*other.result_);
+        return SoupCensus(std::move(sum));
+    });
+}
+
+} // namespace cellarium

@@ -1,0 +1,29 @@
+# The Python package. It is put together in python/cellarium of the build folder.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+set(package "${PROJECT_BINARY_DIR}/python/cellarium")
+file(MAKE_DIRECTORY "${package}")
+pybind11_add_module(cellarium_python NO_EXTRAS)
+cellarium_add_folder(cellarium_python)
+target_link_libraries(cellarium_python PRIVATE cellarium::core)
+set_target_properties(cellarium_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
+target_compile_definitions(cellarium_python PRIVATE CELLARIUM_VERSION="${PROJECT_VERSION}")
+
+file(GLOB files CONFIGURE_DEPENDS cellarium/*.py cellarium/*.pyi cellarium/py.typed)
+foreach(file IN LISTS files)
+  configure_file("${file}" "${package}" COPYONLY)
+endforeach()
+set(CELLARIUM_PYTHON_PROGRAM "${Python_EXECUTABLE}" CACHE INTERNAL "For the tests and the benchmarks")
+
+if(SKBUILD)
+  set(destination cellarium)
+  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN")
+  set_target_properties(cellarium_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS cellarium_core LIBRARY DESTINATION ${destination})
+else()
+  set(destination lib/python3/dist-packages/cellarium) # Debian's place.
+  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../${CMAKE_INSTALL_LIBDIR}")
+endif()
+install(TARGETS cellarium_python LIBRARY DESTINATION ${destination})
+install(FILES ${files} DESTINATION ${destination})

@@ -1,0 +1,110 @@
+#include "conversions.hpp"
+
+#include <cellarium/search.hpp>
+
+namespace cellarium::python {
+namespace {
+
+using Unlocked = py::call_guard<py::gil_scoped_release>;
+
+/// Lists of cells are int64 arrays of x, y and state.
+Pattern patternOfCells(const py::buffer& array, const Rule& rule) {
+    const ArrayView<const std::int64_t> view(array);
+    std::vector<LiveCell> cells;
+    for (std::span numbers = view.span(); numbers.size() >= 3; numbers = numbers.subspan(3)) {
+        cells.push_back(
+            {numbers[0], numbers[1], static_cast<int>(std::clamp<std::int64_t>(numbers[2], -1, 1 << 30))});
+    }
+    return Pattern::fromCells(cells, rule);
+}
+
+py::bytearray cellsOfPattern(const Pattern& pattern) {
+    std::vector<std::int64_t> numbers;
+    for (const LiveCell& cell : pattern.cells()) {
+        numbers.insert(numbers.end(), {cell.x, cell.y, cell.state});
+    }
+    return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(std::int64_t)};
+}
+
+py::tuple identityOf(const Pattern& pattern, const py::object& progress) {
+    const Identification found = interruptibly(progress, std::bind_front(&Pattern::identify, &pattern));
+    return py::make_tuple(found.kind, found.summary, found.settlesAfter, found.period,
+                          py::make_tuple(found.right, found.down), found.speed, found.apgcode, found.name,
+                          found.heat, found.mod, found.minimum, found.maximum, found.census);
+}
+
+void bindSearch(py::module_& module) {
+    py::class_<SoupCensus>(module, "SoupCensus")
+        .def_static("search",
+                    [](const std::string& seed, std::int64_t soups, std::int64_t first,
+                       const std::string& rule, const std::string& symmetry, int threads,
+                       const py::object& progress) {
+                        return interruptibly(progress, [&](const Control& control) {
+                            return SoupCensus::search({seed, soups, first, rule, symmetry},
+                                                      {.threads = threads}, control);
+                        });
+                    })
+        .def_static("from_json", &SoupCensus::fromJson)
+        .def("to_json", &SoupCensus::toJson)
+        .def("soup", &SoupCensus::soup)
+        .def("plus", &SoupCensus::operator+);
+}
+
+} // namespace
+
+void bindPatterns(py::module_& module) {
+    py::class_<Rule>(module, "Rule")
+        .def(py::init<std::string_view>())
+        .def("to_string", &Rule::toString)
+        .def("states", &Rule::states)
+        .def("range", &Rule::range)
+        .def("equals", &Rule::operator==);
+    py::class_<Pattern>(module, "Pattern")
+        .def_static("parse", &Pattern::parse, Unlocked())
+        .def_static("from_cells", patternOfCells)
+        .def_static("from_array",
+                    [](const Region& region, const py::buffer& array, const Rule& rule) {
+                        return Pattern::fromArray(region, ArrayView<const std::uint8_t>(array).span(), rule);
+                    })
+        .def("to_text", &Pattern::toText, Unlocked())
+        .def("cells", cellsOfPattern)
+        .def("read",
+             [](const Pattern& pattern, const Region& region, const py::buffer& array) {
+                 pattern.read(region, ArrayView<std::uint8_t>(array).span());
+             })
+        .def("warnings", &Pattern::warnings)
+        .def("rule", &Pattern::rule)
+        .def("population", &Pattern::population)
+        .def("bounds", &Pattern::bounds)
+        .def("checksum", &Pattern::checksum)
+        .def("equals", &Pattern::operator==)
+        .def("with_rule", &Pattern::withRule)
+        .def("shifted", &Pattern::shifted)
+        .def("rotated", &Pattern::rotated)
+        .def("flipped_left_right", &Pattern::flippedLeftRight)
+        .def("flipped_top_bottom", &Pattern::flippedTopBottom)
+        .def("cropped", &Pattern::cropped)
+        .def("union", &Pattern::operator|)
+        .def("intersection", &Pattern::operator&)
+        .def("difference", &Pattern::operator-)
+        .def("xor", &Pattern::operator^)
+        .def("advanced",
+             [](const Pattern& pattern, const BigInt& generations, const py::object& progress) {
+                 return interruptibly(progress, [&](const Control& control) {
+                     return pattern.advanced(generations, control);
+                 });
+             })
+        .def("find",
+             [](const Pattern& pattern, const Pattern& object, bool anyForm) {
+                 return interruptibly(py::none(), [&](const Control& control) {
+                     return pattern.find(object, anyForm, control);
+                 });
+             })
+        .def("identify", identityOf)
+        .def("census", [](const Pattern& pattern, const py::object& progress) {
+            return interruptibly(progress, std::bind_front(&Pattern::census, &pattern));
+        });
+    bindSearch(module);
+}
+
+} // namespace cellarium::python

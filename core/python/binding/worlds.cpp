@@ -1,0 +1,163 @@
+#include "conversions.hpp"
+
+#include <cellarium/simulation.hpp>
+
+#include <pybind11/stl/filesystem.h>
+
+namespace cellarium::python {
+namespace {
+
+/// A Simulation takes one call at a time, but Python's threads and callbacks may come while the GIL is
+/// released.
+class SharedWorld {
+public:
+    explicit SharedWorld(Simulation simulation) : simulation_(std::move(simulation)) {}
+
+    /// Calls work(simulation). The GIL must be held.
+    template <class Work>
+    decltype(auto) use(const Work& work) {
+        if (std::exchange(busy_, true)) {
+            throw std::runtime_error("the world is in use by another call");
+        }
+        const std::unique_ptr<bool, void (*)(bool*)> done(&busy_, [](bool* busy) { *busy = false; });
+        return work(simulation_);
+    }
+
+    /// The same, without the GIL.
+    template <class Work>
+    decltype(auto) useUnlocked(const Work& work) {
+        return use([&](Simulation& simulation) {
+            const py::gil_scoped_release released;
+            return work(simulation);
+        });
+    }
+
+private:
+    Simulation simulation_;
+    bool busy_ = false;
+};
+
+/// A member of Simulation as one of SharedWorld.
+template <class Result, class... Arguments>
+auto quick(Result (Simulation::*member)(Arguments...) const) {
+    return [member](SharedWorld& world, Arguments... arguments) {
+        return world.use([&](Simulation& simulation) { return (simulation.*member)(arguments...); });
+    };
+}
+
+template <class... Arguments, class Member>
+auto slow(Member member) {
+    return [member](SharedWorld& world, const Arguments&... arguments) {
+        return world.useUnlocked([&](Simulation& simulation) { return (simulation.*member)(arguments...); });
+    };
+}
+
+template <class Source, class Make>
+auto maker(Make make) {
+    return [make](const Source& source, const SettingTexts& settings, int threads, std::size_t memory) {
+        const py::gil_scoped_release released;
+        return SharedWorld(make(source, settings, {.threads = threads, .memoryBytes = memory}));
+    };
+}
+
+bool runWorld(SharedWorld& world, const BigInt& steps, const std::optional<std::string>& until,
+              const py::object& progress) {
+    return world.use([&](Simulation& simulation) {
+        return interruptibly(progress, [&](const Control& control) {
+            if (until) {
+                return simulation.runUntil(*until, steps, control);
+            }
+            simulation.run(steps, control);
+            return true;
+        });
+    });
+}
+
+py::tuple paintWorld(SharedWorld& world, int pixels, const std::optional<Region>& region,
+                     const ViewOptions& options) {
+    const Picture picture = world.useUnlocked(
+        [&](Simulation& simulation) { return simulation.paintToFit(pixels, region, options); });
+    return py::make_tuple(picture.width, picture.height,
+                          py::bytes(reinterpret_cast<const char*>(picture.pixels.data()),
+                                    picture.pixels.size() * sizeof(std::uint32_t)));
+}
+
+void bindDescriptions(py::module_& module) {
+    py::class_<ViewOptions>(module, "ViewOptions")
+        .def(py::init<std::string, int, std::string, std::optional<Coordinates>>());
+    module.def("settings_of", [](std::string_view world) {
+        constexpr std::array types{"int", "float", "choice", "colour", "str"};
+        py::list all;
+        for (const SettingInfo& info : Simulation::settingsOf(world)) {
+            all.append(py::make_tuple(info.name, types.at(static_cast<std::size_t>(info.type)), info.usual,
+                                      info.allowed, info.help));
+        }
+        return all;
+    });
+}
+
+} // namespace
+
+void bindWorlds(py::module_& module) {
+    bindDescriptions(module);
+    py::class_<SharedWorld>(module, "World")
+        .def_static("create", maker<std::string>(Simulation::create))
+        .def_static("open", maker<std::filesystem::path>(Simulation::open))
+        .def_static("from_bytes", maker<std::string>(Simulation::fromBytes))
+        .def_static("from_pattern", maker<Pattern>(Simulation::fromPattern))
+        .def("copy",
+             [](SharedWorld& world) {
+                 return world.useUnlocked(
+                     [](const Simulation& simulation) { return SharedWorld(simulation); });
+             })
+        .def("kind", quick(&Simulation::world))
+        .def("settings", quick(&Simulation::settings))
+        .def("change", slow<SettingTexts>(&Simulation::change))
+        .def("step", quick(&Simulation::step))
+        .def("run", runWorld)
+        .def("edges", quick(&Simulation::edges))
+        .def("statistics", slow<>(&Simulation::statistics))
+        .def("checksum", slow<>(&Simulation::checksum))
+        .def("population", quick(&Simulation::population))
+        .def("probe", quick(&Simulation::probe))
+        .def("warnings", quick(&Simulation::warnings))
+        .def("map_position",
+             [](SharedWorld& world) {
+                 const MapPosition place = quick(&Simulation::mapPosition)(world);
+                 return py::make_tuple(place.west, place.north, place.cellWidth, place.cellHeight,
+                                       place.system);
+             })
+        .def("fields",
+             [](SharedWorld& world) {
+                 py::dict all;
+                 for (const FieldInfo& info : quick (&Simulation::fields)(world)) {
+                     all[py::str(info.name)] = py::make_tuple(info.label, info.categories);
+                 }
+                 return all;
+             })
+        .def("read",
+             [](SharedWorld& world, std::string_view field, const Region& region, const py::buffer& array) {
+                 const ArrayView<float> view(array);
+                 world.useUnlocked(
+                     [&](Simulation& simulation) { simulation.read(field, region, view.span()); });
+             })
+        .def("write", // It keeps the GIL, so that the values cannot change once they have been checked.
+             [](SharedWorld& world, std::string_view field, const Region& region, const py::buffer& array) {
+                 const ArrayView<const float> view(array);
+                 world.use([&](Simulation& simulation) { simulation.write(field, region, view.span()); });
+             })
+        .def("pattern", slow<std::optional<Region>>(&Simulation::pattern))
+        .def("paste", slow<Pattern>(&Simulation::paste))
+        .def("brush",
+             [](SharedWorld& world, std::string_view name, const Coordinates& from, const Coordinates& to,
+                int size, double strength) {
+                 world.use(
+                     [&](Simulation& simulation) { simulation.brush(name, from, to, {size, strength}); });
+             })
+        .def("clear", slow<>(&Simulation::clear))
+        .def("paint", paintWorld)
+        .def("save", slow<std::filesystem::path, ViewOptions>(&Simulation::save))
+        .def("to_bytes", [](SharedWorld& world) { return py::bytes(slow<>(&Simulation::toBytes)(world)); });
+}
+
+} // namespace cellarium::python

@@ -1,0 +1,23 @@
+"""Conway's Life, an evolving desert and heat in 3D: fast, and the same bits on every machine.
+
+    >>> import cellarium
+    >>> cellarium.Pattern("b2o$2o$bo!")[1103].population
+    116
+    >>> desert = cellarium.Desert(width=128, height=128, seed=7)
+    >>> desert.advance(100).field("water").shape
+    (128, 128)
+"""
+from ._core import version as __version__
+from .display import Animation
+from .errors import BudgetError, CellariumWarning, Error, LimitError, ReadError, SettingError
+from .patterns import Identity, Pattern, Rule
+from .settings import Setting
+from .soups import Census, search
+from .sweeps import sweep
+from .worlds import Desert, Heat, Life, World, open
+
+__all__ = [
+    "Animation", "BudgetError", "CellariumWarning", "Census", "Desert", "Error", "Heat", "Identity", "Life",
+    "LimitError", "Pattern", "ReadError", "Rule", "Setting", "SettingError", "World", "__version__", "open",
+    "search", "sweep",
+]

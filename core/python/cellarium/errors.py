@@ -1,0 +1,33 @@
+"""What can go wrong. A call that raises one of these leaves its world whole."""
+import warnings
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """Any failure that the caller can put right. The message names the cause."""
+
+
+class SettingError(Error, ValueError):
+    """A wrong name, shape or value."""
+
+
+class ReadError(Error, ValueError):
+    """A file or text that cannot be read. The message names the place."""
+
+
+class LimitError(Error):
+    """Work that would pass a stated limit."""
+
+
+class BudgetError(LimitError, MemoryError):
+    """Work that a larger memory budget would allow."""
+
+
+class CellariumWarning(UserWarning):
+    """Something had to be dropped or shrunk."""
+
+
+def pass_on(messages: Iterable[str]) -> None:
+    """Give the library's warnings to whoever called the caller."""
+    for message in messages:
+        warnings.warn(message, CellariumWarning, stacklevel=3)

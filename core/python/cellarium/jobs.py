@@ -1,0 +1,41 @@
+"""Running independent jobs on the local cores or on an executor."""
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+Result = TypeVar("Result")
+
+
+class Executor(Protocol):
+    """A concurrent.futures.Executor or a dask.distributed.Client."""
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Any:
+        """Return a future."""
+
+
+def run_jobs(job: Callable[..., Result], inputs: Iterable[Any], executor: Executor | None) -> list[Result]:
+    """Call job(input, progress) for each input, and return the results in order.
+
+    After an exception, Ctrl+C among them, the jobs that have not begun are cancelled. Local ones that have
+    are stopped through `progress`.
+    """
+    stopped = threading.Event()
+
+    def check(done: float) -> None:
+        if stopped.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as local:  # Jobs release the GIL.
+        futures: list[Any] = []
+        try:
+            for each in inputs:
+                futures.append(
+                    local.submit(job, each, check) if executor is None else executor.submit(job, each, None))
+            return [future.result() for future in futures]
+        except BaseException:
+            stopped.set()
+            for future in futures:
+                future.cancel()
+            raise

@@ -1,0 +1,265 @@
+"""Life's rules and patterns, as values that never change."""
+from __future__ import annotations
+
+import operator
+import os
+import subprocess
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core, display
+from .arrays import cell_of, flat, region_of, whole_numbers_in
+from .errors import SettingError, pass_on
+
+Progress = Callable[[float], object] | None
+Box = tuple[int, int, int, int]
+
+
+class Rule:
+    """A rule of any family, such as Rule("B36/S23"), Rule("HighLife") or Rule("WireWorld")."""
+
+    def __init__(self, text: str | Rule | _core.Rule = "B3/S23") -> None:
+        own = text._rule if isinstance(text, Rule) else text
+        self._rule: _core.Rule = own if isinstance(own, _core.Rule) else _core.Rule(own)
+
+    @property
+    def states(self) -> int:
+        """How many states a cell has, 0 among them."""
+        return self._rule.states()
+
+    @property
+    def range(self) -> int:
+        """How many cells away a cell can see."""
+        return self._rule.range()
+
+    def __str__(self) -> str:
+        return self._rule.to_string()
+
+    def __repr__(self) -> str:
+        return f"Rule({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and self._rule.equals(other._rule)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rule, (str(self),)
+
+
+class Identity(NamedTuple):
+    """What a pattern is or turns into. The names are the keys of `cellarium-cli identify`."""
+
+    kind: str
+    summary: str
+    settles_after: int
+    period: int
+    displacement: tuple[int, int]
+    speed: str
+    apgcode: str
+    name: str
+    heat: float | None
+    mod: int | None
+    minimum: int | None
+    maximum: int | None
+    census: dict[str, int]
+
+
+class Pattern:
+    """Life's cells and their rule. x grows to the right, and y downwards.
+
+    It is made from the text of any pattern file, or from an apgcode. `a | b`, `a & b`, `a - b` and `a ^ b`
+    work as for sets, `a + b` is `a | b`, `a[n]` is `a.advance(n)`, and `a(x, y)` is `a.shift(x, y)`.
+    """
+
+    __slots__ = ("_pattern",)
+
+    def __init__(self, text: str | bytes = "x = 0, y = 0\n!", rule: str | Rule | None = None) -> None:
+        if not isinstance(text, (str, bytes)):
+            raise TypeError("a Pattern is made from text; see also Pattern.open, from_cells and from_array")
+        if isinstance(text, str) and rule is not None and "=" not in text and text.rstrip().endswith("!"):
+            text = f"x = 0, y = 0, rule = {Rule(rule)}\n{text}"  # Its letters may be those of the rule.
+        pattern = _core.Pattern.parse(text)
+        pass_on(pattern.warnings())
+        self._pattern = pattern if rule is None else pattern.with_rule(Rule(rule)._rule)
+
+    @staticmethod
+    def open(path: str | os.PathLike[str]) -> Pattern:
+        """Read a pattern file, or the cells of a saved Life world."""
+        os.stat(path)
+        world = _core.World.open(path, {}, 0, 0)
+        pass_on(world.warnings())
+        return wrap(world.pattern(None))
+
+    @staticmethod
+    def from_cells(cells: ArrayLike, rule: str | Rule = "B3/S23") -> Pattern:
+        """From rows of (x, y) or of (x, y, state)."""
+        rows = whole_numbers_in(cells, np.int64)
+        if rows.size and (rows.ndim != 2 or rows.shape[1] not in (2, 3)):
+            raise SettingError(f"cells must be rows of (x, y) or (x, y, state), not of shape {rows.shape}")
+        if rows.size and rows.shape[1] == 2:
+            rows = np.column_stack([rows, np.ones(len(rows), np.int64)])
+        return wrap(_core.Pattern.from_cells(rows.ravel(), Rule(rule)._rule))
+
+    @staticmethod
+    def from_array(states: ArrayLike, rule: str | Rule = "B3/S23", at: Sequence[int] = (0, 0)) -> Pattern:
+        """From states indexed [y, x], of which the first is the cell `at`."""
+        array = whole_numbers_in(states, np.uint8)
+        if array.ndim != 2:
+            raise SettingError(f"the array must have two dimensions, not the shape {array.shape}")
+        region = (*cell_of(at), array.shape[1], array.shape[0], 1)
+        return wrap(_core.Pattern.from_array(region, array.ravel(), Rule(rule)._rule))
+
+    def to_text(self, format: str = "rle") -> str:
+        """As "rle", "cells", "lif" or "mc". Only the last suits patterns that are too large to list."""
+        return self._pattern.to_text(format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file, in the format that the name's ending picks."""
+        world = self._world()
+        world.save(Path(path), _core.ViewOptions("", 1, "top", None))
+        pass_on(world.warnings())
+
+    def cells(self) -> NDArray[np.int64]:
+        """In reading order, rows of (x, y), or of (x, y, state) if the rule has more than two states."""
+        rows = np.frombuffer(self._pattern.cells(), np.int64).reshape(-1, 3)
+        return rows if self.rule.states > 2 else rows[:, :2]
+
+    def to_array(self, region: Sequence[int] | None = None) -> NDArray[np.uint8]:
+        """The states, indexed [y, x], within (x, y, width, height) or else within its bounds."""
+        whole = region_of(region if region is not None else self.bounds or (0, 0, 0, 0))
+        states = np.empty((whole[4], whole[3]), np.uint8)
+        self._pattern.read(whole, states.ravel())
+        return states
+
+    @property
+    def rule(self) -> Rule:
+        """The rule that it advances by."""
+        return Rule(self._pattern.rule())
+
+    @property
+    def population(self) -> int:
+        """The number of cells in any state but 0."""
+        return self._pattern.population()
+
+    @property
+    def bounds(self) -> Box | None:
+        """(x, y, width, height); None if there are no cells."""
+        region = self._pattern.bounds()
+        return flat(region) if region else None
+
+    def with_rule(self, rule: str | Rule) -> Pattern:
+        """The same cells under another rule."""
+        return wrap(self._pattern.with_rule(Rule(rule)._rule))
+
+    def shift(self, x: int, y: int) -> Pattern:
+        """Moved right by x and down by y."""
+        return wrap(self._pattern.shifted(x, y))
+
+    def rotate(self, quarter_turns: int = 1) -> Pattern:
+        """Turned clockwise about the cell (0, 0)."""
+        return wrap(self._pattern.rotated(operator.index(quarter_turns) % 4))
+
+    def flip_x(self) -> Pattern:
+        """With each x made -x."""
+        return wrap(self._pattern.flipped_left_right())
+
+    def flip_y(self) -> Pattern:
+        """With each y made -y."""
+        return wrap(self._pattern.flipped_top_bottom())
+
+    def crop(self, region: Sequence[int]) -> Pattern:
+        """Only the cells within (x, y, width, height)."""
+        return wrap(self._pattern.cropped(region_of(region)))
+
+    def advance(self, generations: int = 1, progress: Progress = None) -> Pattern:
+        """After so many generations, up to 2**4096. `progress` is as for World.advance."""
+        return wrap(self._pattern.advanced(generations, progress))
+
+    def find(self, wanted: Pattern, any_form: bool = False) -> list[Box]:
+        """The bounds of the copies that stand free; with `any_form`, in any orientation and phase."""
+        return [flat(region) for region in self._pattern.find(unwrap(wanted), any_form)]
+
+    def identify(self, progress: Progress = None) -> Identity:
+        """Find out what it is or turns into."""
+        return Identity(*self._pattern.identify(progress))
+
+    def census(self, progress: Progress = None) -> Counter[str]:
+        """The objects that are left when it has settled, by apgcode."""
+        return Counter(self._pattern.census(progress))
+
+    def show(self) -> subprocess.Popen[bytes]:
+        """Open it in the window, and return at once."""
+        return display.open_window(self._world().to_bytes(), "Pattern from Python")
+
+    def _world(self) -> _core.World:
+        return _core.World.from_pattern(self._pattern, {}, 0, 0)
+
+    def _repr_png_(self) -> bytes:
+        x, y, width, height = self.bounds or (0, 0, 1, 1)
+        region = region_of((x - 1, y - 1, width + 2, height + 2))
+        pixels = min(12 * max(region[3:5]), 480)
+        options = _core.ViewOptions("", 1, "top", None)
+        return display.png_of(display.image_of(*self._world().paint(pixels, region, options)))
+
+    def __call__(self, x: int, y: int) -> Pattern:
+        return self.shift(x, y)
+
+    def __getitem__(self, generations: int) -> Pattern:
+        return wrap(self._pattern.advanced(generations, None))
+
+    __iter__ = None  # Or Python would take the generations for items, and never come to an end.
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return wrap(self._pattern.union(unwrap(other)))
+
+    __add__ = __or__
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return wrap(self._pattern.intersection(unwrap(other)))
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return wrap(self._pattern.difference(unwrap(other)))
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return wrap(self._pattern.xor(unwrap(other)))
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pattern) and self._pattern.equals(other._pattern)
+
+    def __hash__(self) -> int:
+        return self._pattern.checksum()
+
+    def __repr__(self) -> str:
+        return f"<Pattern of {self.population:,} cells in {self.rule}, bounds {self.bounds}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A saved world also keeps the file of a rule.
+        return _unpickle, (self._world().to_bytes(),)
+
+
+def _unpickle(saved_world: bytes) -> Pattern:
+    return wrap(_core.World.from_bytes(saved_world, {}, 1, 0).pattern(None))
+
+
+def wrap(own: _core.Pattern) -> Pattern:
+    """From the library's pattern."""
+    pattern = object.__new__(Pattern)
+    pattern._pattern = own
+    return pattern
+
+
+def unwrap(pattern: Pattern) -> _core.Pattern:
+    """To the library's pattern."""
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"a Pattern is needed, not {type(pattern).__name__}")
+    return pattern._pattern

@@ -1,0 +1,55 @@
+"""Between keywords with Python values and the library's settings, which are text."""
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from . import _core
+
+
+class Setting(NamedTuple):
+    """One keyword that a kind of world takes."""
+
+    default: Any
+    allowed: str
+    help: str
+
+
+def _text_of(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, (tuple, list)):
+        return ",".join(map(str, value))
+    if hasattr(value, "items"):  # A schedule, by columns: a dict or a DataFrame.
+        columns = [[name, *column] for name, column in value.items()]
+        return "".join(";".join(map(_text_of, row)) + "\n" for row in zip(*columns, strict=True))
+    return str(value)
+
+
+def texts_of(keywords: Mapping[str, Any]) -> dict[str, str]:
+    """As the library takes them."""
+    return {name.replace("_", "-"): _text_of(value) for name, value in keywords.items()}
+
+
+def _value_of(kind: str, text: str) -> Any:
+    if kind == "colour":
+        return tuple(map(int, text.split(",")))
+    return int(text) if kind == "int" else float(text) if kind == "float" else text
+
+
+@cache
+def _table(world: str) -> list[tuple[str, str, str, str, str]]:
+    return _core.settings_of(world)
+
+
+def keywords_of(world: str, texts: Mapping[str, str]) -> dict[str, Any]:
+    """The reverse of texts_of(), for all settings of a kind of world."""
+    return {name.replace("-", "_"): _value_of(kind, texts[name]) for name, kind, *_ in _table(world)}
+
+
+def described(world: str) -> dict[str, Setting]:
+    """All settings of a kind of world."""
+    return {name.replace("-", "_"): Setting(_value_of(kind, default), allowed, explanation)
+            for name, kind, default, allowed, explanation in _table(world)}

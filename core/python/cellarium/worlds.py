@@ -1,0 +1,296 @@
+"""The three worlds, which change as they run."""
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core, display
+from .arrays import cell_of, flat, numbers_in, region_of
+from .errors import SettingError, pass_on
+from .patterns import Pattern, Progress, unwrap, wrap
+from .settings import Setting, described, keywords_of, texts_of
+
+if TYPE_CHECKING:
+    import xarray
+
+AnyWorld = TypeVar("AnyWorld", bound="World")
+Region = Sequence[int] | None
+
+
+class World:
+    """What Life, Desert and Heat share.
+
+    The keywords are the command line's settings, with underscores for hyphens; describe() lists them.
+    `threads` and `memory`, in bytes, limit what it may use, and never change a result.
+
+    A region is (x, y, width, height), or in Heat (x, y, z, width, height, depth). Arrays are indexed [y, x]
+    or [z, y, x], with the top row first.
+    """
+
+    kind: ClassVar[str]
+    _axes: ClassVar[tuple[str, ...]] = ("y", "x")
+
+    def __init__(self, *, threads: int = 0, memory: int = 0, **settings: Any) -> None:
+        self._world = _core.World.create(self.kind, texts_of(settings), threads, memory)
+        pass_on(self._world.warnings())
+
+    @classmethod
+    def describe(cls) -> dict[str, Setting]:
+        """Each setting, with its default, what it allows and what it means."""
+        return described(cls.kind)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of the present settings. To change them, call set()."""
+        return keywords_of(self.kind, self._world.settings())
+
+    def set(self: AnyWorld, **settings: Any) -> AnyWorld:
+        """Change some settings, keep the step, and return this world."""
+        self._world.change(texts_of(settings))
+        pass_on(self._world.warnings())
+        return self
+
+    @property
+    def step(self) -> int:
+        """The number of steps taken."""
+        return self._world.step()
+
+    def advance(self: AnyWorld, steps: int = 1, progress: Progress = None) -> AnyWorld:
+        """Take so many steps, and return this world.
+
+        `progress` is called with the share that is done, up to 20 times a second. Ctrl+C, or an exception
+        from it, stops the world at a whole step.
+        """
+        self._world.run(steps, None, progress)
+        return self
+
+    def advance_until(self, condition: str, most: int = 1_000_000, progress: Progress = None) -> bool:
+        """Run until "steady", or a comparison such as "life_cover<0.01". False if the steps ran out first."""
+        return self._world.run(most, condition, progress)
+
+    @property
+    def checksum(self) -> str:
+        """Of the cells' whole state, in 16 hexadecimal digits as on the command line."""
+        return f"{self._world.checksum():016x}"
+
+    @property
+    def statistics(self) -> dict[str, Any]:
+        """Under the keys of the command line's JSON, with a dot for each level: "means.water"."""
+        return _Readings(self._world.statistics())
+
+    def probe(self, *cell: int) -> dict[str, Any]:
+        """All about the cell at x, y and, in Heat, z. It is empty outside the edges."""
+        return _Readings(self._world.probe(cell_of(cell)))
+
+    @property
+    def edges(self) -> tuple[int, ...] | None:
+        """The region of all cells; None for a world without edges."""
+        region = self._world.edges()
+        return flat(region) if region and len(self._axes) == 2 else region
+
+    @property
+    def fields(self) -> list[str]:
+        """The names that field() takes with the present settings."""
+        return list(self._world.fields())
+
+    def _region(self, region: Region) -> tuple[int, ...]:
+        if region is not None:
+            return region_of(region)
+        return self._world.edges() or self._world.statistics()["bounds"] or (0, 0, 0, 0, 0, 1)
+
+    def _shape(self, region: tuple[int, ...]) -> tuple[int, ...]:
+        return region[:2:-1][-len(self._axes):]
+
+    def field(self, name: str, region: Region = None) -> NDArray[np.float32]:
+        """A copy of a field within a region, or else within the edges, or else around the live cells."""
+        whole = self._region(region)
+        values = np.empty(self._shape(whole), np.float32)
+        self._world.read(name, whole, values.ravel())
+        return values
+
+    def set_field(self, name: str, values: ArrayLike, region: Region = None) -> None:
+        """The reverse of field(); one number fills all. If any value is wrong, nothing is written.
+
+        Without edges or a region, the first value goes to the cell (0, 0).
+        """
+        if set(getattr(values, "dims", ())) == set(self._axes):
+            values = _north_up(values, self._axes)
+        array = numbers_in(values)
+        if region is None and self._world.edges() is None and array.ndim == 2:
+            region = (0, 0, *array.shape[::-1])
+        whole = self._region(region)
+        shape = self._shape(whole)
+        if array.ndim and array.shape != shape:
+            raise SettingError(f"{name} must have the shape {shape}, as {self._axes}, not {array.shape}")
+        with np.errstate(over="ignore"):
+            floats = np.ascontiguousarray(np.broadcast_to(array, shape), np.float32)
+        self._world.write(name, whole, floats.ravel())
+
+    def to_xarray(self, fields: Iterable[str] | None = None, region: Region = None) -> xarray.Dataset:
+        """All fields, or those named, with north up: y is the map's northing, or else minus the row.
+
+        The coordinates `column` and `row` are those of regions and of probe().
+        """
+        import xarray
+        whole = self._region(region)
+        west, north, cell_width, cell_height, system = self._world.map_position()
+        known = self._world.fields()
+        variables: dict[str, Any] = {}
+        for name in known if fields is None else [fields] if isinstance(fields, str) else fields:
+            values = self.field(name, whole)
+            label, categories = known[name.lower().strip()]
+            attributes: dict[str, Any] = {"long_name": label}
+            if categories:
+                attributes["flag_values"] = np.arange(len(categories), dtype=np.float32)
+                attributes["flag_meanings"] = " ".join(each.replace(" ", "_") for each in categories)
+            variables[name] = self._axes, values, attributes
+        column, row, layer = (whole[axis] + np.arange(whole[axis + 3]) for axis in range(3))
+        coordinates: dict[str, Any] = {
+            "x": ("x", west + (column + 0.5) * cell_width, {"standard_name": "projection_x_coordinate"}),
+            "y": ("y", north - (row + 0.5) * cell_height, {"standard_name": "projection_y_coordinate"}),
+            "column": ("x", column), "row": ("y", row), "step": self.step,
+            **({"z": layer} if "z" in self._axes else {})}
+        about = {"world": self.kind, **({"crs_wkt": system} if system else {})}
+        return xarray.Dataset(variables, coordinates, about)
+
+    def brush(self, name: str, start: Sequence[int], end: Sequence[int] | None = None, size: int = 1,
+              strength: float = 1) -> None:
+        """Paint a line with one of the window's brushes."""
+        self._world.brush(name, cell_of(start), cell_of(start if end is None else end), size, strength)
+
+    def clear(self) -> None:
+        """Remove what lives or flows, and keep the settings."""
+        self._world.clear()
+
+    def _view(self, view: str = "", scale: int = 1, projection: str = "top",
+              focus: Sequence[int] | None = None) -> _core.ViewOptions:
+        return _core.ViewOptions(view, scale, projection, None if focus is None else cell_of(focus))
+
+    def save(self, path: str | os.PathLike[str], **view: Any) -> None:
+        """Write the format that the name's ending picks; ".cellarium" keeps everything.
+
+        A picture takes `view`, `scale`, `projection` and `focus`, as on the command line.
+        """
+        self._world.save(path, self._view(**view))
+        pass_on(self._world.warnings())
+
+    def image(self, pixels: int = 512, region: Region = None, **view: Any) -> Any:
+        """A Pillow image whose sides are within so many pixels. The other keywords are those of save()."""
+        area = None if region is None else region_of(region)
+        return display.image_of(*self._world.paint(pixels, area, self._view(**view)))
+
+    def animate(self, steps: int, every: int = 1, fps: float = 20, pixels: int = 384, region: Region = None,
+                **view: Any) -> display.Animation:
+        """Take so many steps, with an image() at the start and after each `every` of them."""
+        if every < 1 or not 0 < fps <= 50:
+            raise SettingError("every must be at least 1, and fps above 0 and at most 50")
+        strides = [0, *(min(every, steps - done) for done in range(0, steps, every))]
+        if region is None and self.edges is None:  # A copy finds all that the cells will cover.
+            copy = self.copy()
+            boxes = [flat(copy.advance(stride)._region(None)) for stride in strides]
+            left, top = (min(box[axis] for box in boxes) - 1 for axis in (0, 1))
+            right, bottom = (max(box[axis] + box[axis + 2] for box in boxes) + 1 for axis in (0, 1))
+            region = left, top, right - left, bottom - top
+        frames = [self.advance(stride).image(pixels, region, **view) for stride in strides]
+        return display.Animation(frames, fps)
+
+    def show(self) -> subprocess.Popen[bytes]:
+        """Open a copy in the window, and return at once."""
+        return display.open_window(self._world.to_bytes(), f"{type(self).__name__} from Python")
+
+    def copy(self: AnyWorld) -> AnyWorld:
+        """An independent world that runs on to the same bits."""
+        twin = object.__new__(type(self))
+        twin._world = self._world.copy()
+        return twin
+
+    __copy__ = copy
+
+    def _repr_png_(self) -> bytes:
+        return display.png_of(self.image(projection="volume" if "z" in self._axes else "top"))
+
+    def __repr__(self) -> str:
+        size = " × ".join(map(str, self._shape(self._region(None))[::-1])) if self.edges else "no edges"
+        return f"<{type(self).__name__}, {size}, at step {self.step:,}>"
+
+    def __getstate__(self) -> bytes:
+        return self._world.to_bytes()
+
+    def __setstate__(self, saved_world: bytes) -> None:
+        self._world = _core.World.from_bytes(saved_world, {}, 0, 0)
+
+
+class _Readings(dict[str, Any]):
+    def __init__(self, values: dict[str, Any]) -> None:
+        super().__init__(values)
+        self.update((key, flat(each)) for key, each in values.items() if isinstance(each, tuple))
+
+    def __missing__(self, key: str) -> Any:
+        from difflib import get_close_matches
+        nearest = get_close_matches(str(key), self, 1, 0)
+        raise KeyError(f"{key}; did you mean {nearest[0]}?" if nearest else key)
+
+
+def _north_up(values: Any, axes: tuple[str, ...]) -> Any:
+    """An xarray.DataArray in the order of our arrays, however it has been transposed or sorted."""
+    for name in ("column", "row", "z"):
+        values = values.sortby(name) if name in values.coords else values
+    return values.transpose(*axes)
+
+
+class Life(World):
+    """Conway's Life and its kin: a random fill, or the cells of a pattern in its rule and grid."""
+
+    kind = "life"
+
+    def __init__(self, pattern: Pattern | str | None = None, *, threads: int = 0, memory: int = 0,
+                 **settings: Any) -> None:
+        if pattern is None:
+            self._world = _core.World.create(self.kind, texts_of(settings), threads, memory)
+        else:
+            cells = Pattern(pattern) if isinstance(pattern, str) else pattern
+            self._world = _core.World.from_pattern(unwrap(cells), texts_of(settings), threads, memory)
+        pass_on(self._world.warnings())
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._world.population()
+
+    def pattern(self, region: Region = None) -> Pattern:
+        """The cells as they are now, all or within a region."""
+        return wrap(self._world.pattern(None if region is None else region_of(region)))
+
+    def paste(self, pattern: Pattern) -> None:
+        """Add the live cells of a pattern, where they stand."""
+        self._world.paste(unwrap(pattern))
+        pass_on(self._world.warnings())
+
+
+class Desert(World):
+    """A desert where rain, heat and chemistry give rise to life."""
+
+    kind = "desert"
+
+
+class Heat(World):
+    """Heat that flows through materials in three dimensions."""
+
+    kind = "heat"
+    _axes = ("z", "y", "x")
+
+
+def open(path: str | os.PathLike[str], *, threads: int = 0, memory: int = 0, **settings: Any) -> World:
+    """The Life, Desert or Heat of a saved world, a scenario or a pattern file. Keywords win over the file."""
+    os.stat(path)  # Python's own error for a missing file is the one that callers expect.
+    own = _core.World.open(path, texts_of(settings), threads, memory)
+    pass_on(own.warnings())
+    kinds: dict[str, type[World]] = {"life": Life, "desert": Desert, "heat": Heat}
+    world = object.__new__(kinds[own.kind()])
+    world._world = own
+    return world

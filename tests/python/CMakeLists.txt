@@ -1,0 +1,5 @@
+if(CELLARIUM_PYTHON)
+  add_test(NAME python COMMAND "${CELLARIUM_PYTHON_PROGRAM}" -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(python PROPERTIES TIMEOUT 900
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;CELLARIUM_CLI=$<TARGET_FILE:cellarium-cli>")
+endif()

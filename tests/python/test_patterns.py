@@ -1,0 +1,101 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import cellarium
+from cellarium import Pattern, Rule
+
+GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+def cells(pattern):
+    return set(map(tuple, pattern.cells().tolist()))
+
+
+def soup(seed, at=(0, 0)):
+    return Pattern.from_array(np.random.default_rng(seed).random((70, 90)) < 0.4, at=at)
+
+
+def test_advancing_agrees_with_numpy():
+    plain = np.pad(soup(1).to_array((0, 0, 90, 70)), 30)
+    for _ in range(25):
+        total = sum(np.roll(plain, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1))
+        plain = ((total == 3) | (total == 4) & (plain == 1)).astype(np.uint8)
+    assert np.array_equal(soup(1)[25].to_array((-30, -30, 150, 130)), plain)
+
+
+def test_operators_are_those_of_sets():
+    a, b = soup(1, (-40, -5)), soup(2, (3, 9))
+    assert cells(a | b) == cells(a + b) == cells(a) | cells(b)
+    assert cells(a & b) == cells(a) & cells(b)
+    assert cells(a - b) == cells(a) - cells(b)
+    assert cells(a ^ b) == cells(a) ^ cells(b)
+    assert not a ^ a and len({a, a(0, 0), b}) == 2
+
+
+def test_turns_keep_the_origin():
+    a = soup(3, (-7, 20))
+    assert cells(a.rotate()) == {(-y, x) for x, y in cells(a)}
+    assert a.rotate(-1) == a.rotate(3)
+    assert cells(a.flip_x()) == {(-x, y) for x, y in cells(a)}
+    assert cells(a.flip_y()) == {(x, -y) for x, y in cells(a)}
+    assert cells(a.crop((0, 30, 5, 6))) == {(x, y) for x, y in cells(a) if 0 <= x < 5 and 30 <= y < 36}
+
+
+def test_integers_have_any_size():
+    far = GLIDER[2 ** 102]
+    assert far.bounds == (2 ** 100, 2 ** 100, 3, 3)
+    assert far == GLIDER(2 ** 100, 2 ** 100)
+    assert (far | GLIDER).population == 10
+
+
+def test_the_first_state_wins():
+    a, b = (Pattern.from_cells([(0, 0, state), (state, 0, state)], "WireWorld") for state in (1, 2))
+    assert cells(a | b) == {(0, 0, 1), (1, 0, 1), (2, 0, 2)}
+    assert cells(b | a) == {(0, 0, 2), (1, 0, 1), (2, 0, 2)}
+    assert Pattern("ABC!", "WireWorld").to_array().tolist() == [[1, 2, 3]]
+
+
+@pytest.mark.parametrize("pattern", [
+    soup(4, (-9, 9)), GLIDER[2 ** 80], Pattern(), Pattern("ABC!", "WireWorld"),
+    GLIDER.with_rule("B01/S1")[1]])
+def test_it_survives_pickling(pattern):
+    copy = pickle.loads(pickle.dumps(pattern))
+    assert copy == pattern and copy[3] == pattern[3]
+
+
+def test_it_survives_text_and_files(tmp_path):
+    a = soup(5, (-9, 9))
+    a.save(tmp_path / "a.rle")
+    assert Pattern(a.to_text()) == Pattern(a.to_text("mc")) == Pattern.open(tmp_path / "a.rle") == a
+
+
+def test_find_identify_and_census():
+    pentomino = Pattern("b2o$2o$bo!")
+    assert pentomino.identify().settles_after == 1103
+    assert pentomino.census().total() == 25
+    assert len(pentomino[1103].find(GLIDER, any_form=True)) == 6
+    assert (GLIDER(5, 7) | GLIDER.flip_x()).find(GLIDER) == [(5, 7, 3, 3)]
+    assert GLIDER.identify()[3:8] == (4, (1, 1), "c/4 diagonal", "xq4_153", "glider")
+    assert Rule("HighLife") == Rule("b36s23") and Rule("B2/S/3").states == 3
+
+
+@pytest.mark.parametrize("call, error, words", [
+    (lambda: Pattern("x = 3, y = 3\n3q?"), cellarium.ReadError, ":2:"),
+    (lambda: Rule("B9/S"), ValueError, "character 2"),
+    (lambda: GLIDER[-1], ValueError, "from 0"),
+    (lambda: GLIDER[1.5], TypeError, "float"),
+    (lambda: GLIDER | 3, TypeError, "Pattern"),
+    (lambda: GLIDER | GLIDER.with_rule("HighLife"), ValueError, "different rules"),
+    (lambda: Pattern.from_array([[0, 2]]), ValueError, "x = 1, y = 0"),
+    (lambda: Pattern.from_array([[0.5]]), ValueError, "0.5"),
+    (lambda: Pattern.from_array([[256]]), ValueError, "256"),
+    (lambda: Pattern.from_array([1, 1]), ValueError, "two dimensions"),
+    (lambda: Pattern.from_cells([(2 ** 62, 0)]), cellarium.LimitError, "2\\^61"),
+    (lambda: GLIDER[2 ** 80].cells(), cellarium.LimitError, ""),
+    (lambda: list(GLIDER), TypeError, "not iterable"),
+])
+def test_errors_have_fitting_types(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
