@@ -72,7 +72,7 @@ Workers::Workers(int wanted, Threads threads) {
     if (wanted < 1 || wanted > maximumCount) {
         throw SettingError(fmt::format("threads must be from 1 to {}, not {}", maximumCount, wanted));
     }
-    count_ = obtainableThreads(wanted);
+    count_ = wanted == 1 ? 1 : obtainableThreads(wanted); // Asking the system takes a millisecond.
     if (count_ > 1 && threads == Threads::Tbb) {
         arena_ = std::make_shared<Arena>(count_);
     } else if (count_ > 1) {

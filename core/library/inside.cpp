@@ -12,6 +12,12 @@ Machine machineFor(const Resources& resources) {
             MemoryAccount(resources.memoryBytes == 0 ? defaultMemoryBudget() : resources.memoryBytes)};
 }
 
+MemoryAccount usualAccount() {
+    static const std::size_t budget =
+        defaultMemoryBudget(); // Asking the system takes longer than most work on a pattern.
+    return MemoryAccount(budget);
+}
+
 Box boxOf(const Region& region) {
     if (std::min({region.width, region.height, region.depth}) < 0) {
         throw SettingError("a region's width, height and depth must not be negative");

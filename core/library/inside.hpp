@@ -32,6 +32,8 @@ struct Inside {
 };
 
 Machine machineFor(const Resources& resources);
+/// A new one, with the default budget.
+MemoryAccount usualAccount();
 
 inline Region regionOf(const Box& box, std::int64_t depth = 1) {
     return {{box.x, box.y}, box.width, box.height, depth};

@@ -6,6 +6,7 @@
 #include "life/engines/make_engine.hpp"
 #include "life/formats/pattern_file.hpp"
 #include "life/hash/quadtree.hpp"
+#include "soups/small_stepper.hpp"
 #include "world/names.hpp"
 
 #include <fmt/format.h>
@@ -45,6 +46,23 @@ life::LifeWorld worldFor(const life::Pattern& pattern, const MemoryAccount& memo
             life::settingsFor(pattern),
             {simd::bestIsa(), isSmall(pattern.cells, 0) ? Workers(1) : Workers(), memory},
             progress};
+}
+
+/// Empty unless the pattern is one that a SmallStepper takes.
+std::optional<Shape> advancedInField(const life::Pattern& pattern, const BigInt& generations,
+                                     WorkContext context) {
+    if (!isSmall(pattern.cells, generations) || pattern.cells.empty() || pattern.grid.edges() ||
+        pattern.generation != 0 || !soups::SmallStepper::canRun(pattern.rule)) {
+        return std::nullopt;
+    }
+    thread_local std::unique_ptr<soups::SmallStepper>
+        stepper; // A megabyte of scratch memory, which is dear to set up.
+    if (!stepper || stepper->rule() != pattern.rule) {
+        stepper = std::make_unique<soups::SmallStepper>(pattern.rule, simd::bestIsa());
+    }
+    const auto cells =
+        stepper->advanced(life::listOf(pattern.cells, context.progress), *generations.toInt64());
+    return cells ? std::optional(life::shapeOf(*cells, context.memory)) : std::nullopt;
 }
 
 /// The cells of the first win where both have one.
@@ -94,12 +112,11 @@ const Shape& cellsToCombine(const life::Pattern& own, const Pattern& pattern) {
 
 Pattern::Pattern(State state) : state_(std::make_shared<const State>(std::move(state))) {}
 
-Pattern::Pattern(const Rule& rule)
-    : Pattern(State{{{}, Inside::of(rule)}, MemoryAccount(defaultMemoryBudget())}) {}
+Pattern::Pattern(const Rule& rule) : Pattern(State{{{}, Inside::of(rule)}, usualAccount()}) {}
 
 Pattern Pattern::parse(std::string_view text) {
     return guarded([&](Progress& progress) {
-        const MemoryAccount memory(defaultMemoryBudget());
+        const MemoryAccount memory = usualAccount();
         std::istringstream input{std::string(text)};
         life::PatternRead read = life::readPattern(input, "the text", memory, progress);
         read.pattern.generation = read.pattern.rule.phaseAt(read.pattern.generation);
@@ -269,12 +286,16 @@ Pattern Pattern::advanced(const BigInt& generations, const Control& control) con
         [&](Progress& progress) {
             requireCount(generations);
             const life::Pattern& own = state_->pattern;
-            const auto engine = engineFor(own, isSmall(own.cells, generations), state_->memory, progress);
-            engine->advance(generations, progress);
-            progress.throwIfCancelled();
-            return Inside::wrap({engine->copy(std::nullopt, progress), own.rule, own.grid,
-                                 own.rule.phaseAt(engine->generation())},
-                                state_->memory);
+            std::optional<Shape> cells = advancedInField(own, generations, {state_->memory, progress});
+            if (!cells) {
+                const auto engine = engineFor(own, isSmall(own.cells, generations), state_->memory, progress);
+                engine->advance(generations, progress);
+                progress.throwIfCancelled();
+                cells = engine->copy(std::nullopt, progress);
+            }
+            return Inside::wrap(
+                {std::move(*cells), own.rule, own.grid, own.rule.phaseAt(own.generation + generations)},
+                state_->memory);
         },
         control);
 }

@@ -13,7 +13,7 @@ Rule::Rule(std::string_view text)
           }
           settings.set("rule", text);
           return std::make_shared<const life::Rule>(
-              life::ruleOf(settings, {}, {MemoryAccount(defaultMemoryBudget()), progress}, {}));
+              life::ruleOf(settings, {}, {usualAccount(), progress}, {}));
       })) {}
 
 std::string Rule::toString() const {

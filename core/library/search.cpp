@@ -57,7 +57,7 @@ Pattern SoupCensus::soup(std::int64_t number) const {
     return guarded([&](Progress&) {
         requireSoups(number, 1);
         const auto& [seed, rule, symmetry] = result_->family;
-        const MemoryAccount memory(defaultMemoryBudget());
+        const MemoryAccount memory = usualAccount();
         return Inside::wrap(
             {life::shapeOf(cellarium::soups::SoupMaker(seed, symmetry).cellsOf(number), memory),
              life::Rule::parse(rule)},

@@ -25,6 +25,13 @@ def test_advancing_agrees_with_numpy():
     assert np.array_equal(soup(1)[25].to_array((-30, -30, 150, 130)), plain)
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S", "B01245/S0125", "B2/S34H", "R1,C0,M1,S3..4,B3..3,NM"])
+def test_small_patterns_advance_as_worlds_do(rule):
+    pattern = soup(6, (-99, 5)).crop((-90, 10, 9, 9)).with_rule(rule)
+    for generations in 0, 7, 8, 61, 300:
+        assert pattern[generations][3] == cellarium.Life(pattern).advance(generations + 3).pattern()
+
+
 def test_operators_are_those_of_sets():
     a, b = soup(1, (-40, -5)), soup(2, (3, 9))
     assert cells(a | b) == cells(a + b) == cells(a) | cells(b)

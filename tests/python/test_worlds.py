@@ -129,8 +129,8 @@ def test_xarray_is_north_up_and_comes_back(kind, name, tmp_path):
 
 @pytest.mark.parametrize("call", [
     lambda: small(Desert).advance(10 ** 9),
-    lambda: Life(width=2000, height=2000).advance(10 ** 9),
-    lambda: Life(width=2000, height=2000, topology="open").pattern()[10 ** 9],
+    lambda: Life(width=2000, height=2000, rule="B34/S34").advance(10 ** 9),
+    lambda: Life(width=2000, height=2000, rule="B34/S34").pattern()[10 ** 9],
     lambda: cellarium.search("a", 10 ** 12),
     lambda: cellarium.sweep(Heat, {"seed": range(9)}, 10 ** 9),
 ])

@@ -50,8 +50,8 @@ class _Run:
         data = world.to_xarray(self.fields) if self.fields else xarray.Dataset(coords={"step": world.step})
         readings = {key: np.nan if value is None else value for key, value in world.statistics.items()
                     if key not in ("bounds", "engine")}  # The choice of engine goes by the clock.
-        return data.assign({key.replace(".", "_"): value for key, value in readings.items()},
-                           checksum=world.checksum)
+        readings["checksum"] = world.checksum
+        return data.assign({key.replace(".", "_"): value for key, value in readings.items()})
 
 
 def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps: int, *,
