@@ -8,6 +8,8 @@
 #include <QDir>
 #include <QUuid>
 
+#include <algorithm>
+
 namespace cellarium::gui {
 
 RecoveryFolder::RecoveryFolder(const QString& root, const QString& id)
@@ -46,8 +48,12 @@ std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
     constexpr qint64 longestTitle = 1024;
     std::vector<Copy> found;
     for (const WorldKind* kind : io::worldKinds()) {
-        for (const QFileInfo& file :
-             QDir(path_).entryInfoList({qt(kind->name) + "*.cellarium"}, QDir::Files)) {
+        QFileInfoList files = QDir(path_).entryInfoList({qt(kind->name) + "*.cellarium"}, QDir::Files);
+        // In the order of the tabs: life, life-2, ... life-10.
+        std::stable_sort(files.begin(), files.end(), [](const QFileInfo& a, const QFileInfo& b) {
+            return a.baseName().size() < b.baseName().size();
+        });
+        for (const QFileInfo& file : files) {
             QFile title(fileOf(file.baseName(), ".title"));
             found.push_back(
                 {kind, file.baseName(), file.filePath(),

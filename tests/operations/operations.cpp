@@ -86,10 +86,10 @@ void addLifeOperations(const Sort& sort,
     add("copy", Kind::Reads, editing([](LifeWorld& world, const Box& box, Progress& progress) {
             (void)world.engine().copy(box, progress);
         }));
-    add("advance a selection", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
+    add("advanceInside", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
             life::advanceInside(world, box, progress);
         }));
-    add("advance the outside", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
+    add("advanceOutside", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
             life::advanceOutside(world, box, progress);
         }));
     add("move", Kind::Edits, editing([](LifeWorld& world, const Box& box, Progress& progress) {
