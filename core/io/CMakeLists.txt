@@ -1,4 +1,6 @@
-find_package(zstd REQUIRED)
+# Many systems have no CMake package of zstd.
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # Debian's netCDF CMake package names libraries that libnetcdf-dev does not bring.
@@ -7,7 +9,8 @@ find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
 
 cellarium_module(io cellarium_life cellarium_desert cellarium_heat)
-target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}" "${CAIRO_INCLUDE_DIR}")
-target_link_libraries(cellarium_io PRIVATE zstd::libzstd_shared PNG::PNG tomlplusplus::tomlplusplus
+target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}" "${CAIRO_INCLUDE_DIR}"
+  "${ZSTD_INCLUDE_DIR}")
+target_link_libraries(cellarium_io PRIVATE "${ZSTD_LIBRARY}" PNG::PNG tomlplusplus::tomlplusplus
   "${NETCDF_LIBRARY}" ${CMAKE_DL_LIBS})
 target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

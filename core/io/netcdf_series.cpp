@@ -337,6 +337,7 @@ private:
     /// In bands of rows, so that memory does not grow with the world.
     void writeField(const World& world, std::size_t field, Progress& progress) {
         const FieldSpec& spec = kind_.fields[fields_[field]];
+        const float missing = spec.categories.empty() ? NC_FILL_FLOAT : 0;
         std::vector<float> band(bandRows_ * area_.width);
         for (std::int64_t z = 0; z < extent_.depth; ++z) {
             for (std::int64_t top = 0; top < area_.height; top += bandRows_) {
@@ -345,9 +346,10 @@ private:
                 }
                 const std::int64_t rows = std::min(bandRows_, area_.height - top);
                 world.readField(fields_[field], top, z, std::span(band).first(rows * area_.width));
-                std::ranges::replace_if(
-                    band, [](float value) { return std::isnan(value); },
-                    spec.categories.empty() ? NC_FILL_FLOAT : 0);
+                float* const values = band.data();
+                for (std::int64_t cell = 0; cell < rows * area_.width; ++cell) {
+                    values[cell] = std::isnan(values[cell]) ? missing : values[cell];
+                }
                 valuesWritten_ += rows * area_.width;
                 const auto rowsDone = static_cast<double>((field * extent_.depth + z) * area_.height + top);
                 progress.report(rowsDone /
