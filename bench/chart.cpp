@@ -3,7 +3,7 @@
 #include "benchmark/quick_benchmark.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 

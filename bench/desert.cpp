@@ -11,7 +11,7 @@
 
 #include <benchmark/benchmark.h>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace cellarium::bench {

@@ -5,7 +5,7 @@
 #include "runner/runner.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

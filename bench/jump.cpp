@@ -6,7 +6,7 @@
 #include "reference/golly.hpp"
 #include "reference/shell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace cellarium::bench {

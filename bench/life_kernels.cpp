@@ -6,7 +6,7 @@
 #include "target.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

@@ -9,7 +9,7 @@
 #include "process_memory.hpp"
 #include "target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

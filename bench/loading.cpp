@@ -12,7 +12,7 @@
 #include "target.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <benchmark/benchmark.h>
 #include <cstdio>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <string_view>
 
 namespace {

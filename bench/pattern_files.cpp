@@ -8,7 +8,7 @@
 #include "support/scratch_folder.hpp"
 #include "target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include "process_memory.hpp"
 #include "reference/golly.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/assert.hpp"
 
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stdexcept>
 
 namespace cellarium {

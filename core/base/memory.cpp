@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 #include <malloc.h>
 #include <mutex>

@@ -6,7 +6,7 @@
 #include <cellarium/error.hpp>
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium {
 namespace {

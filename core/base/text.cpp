@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 #include <utility>
 
@@ -100,6 +101,10 @@ std::string lowerCase(std::string_view text) {
     return lower;
 }
 
+std::string replaced(std::string_view text, std::string_view part, std::string_view replacement) {
+    return boost::replace_all_copy(std::string(text), part, replacement);
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
@@ -166,6 +171,14 @@ std::string excerpt(std::string_view text) {
     }
     std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+    // Web pages and word processors leave these in text, where nobody can see them.
+    for (const auto& [invisible, name] : {std::pair{"\u00a0", "<U+00A0>"},
+                                          {"\u00ad", "<U+00AD>"},
+                                          {"\u200b", "<U+200B>"},
+                                          {"\u202f", "<U+202F>"},
+                                          {"\ufeff", "<U+FEFF>"}}) {
+        shown = replaced(shown, invisible, name);
+    }
     return fmt::format("\"{}{}\"", shown, length < text.size() ? "..." : "");
 }
 

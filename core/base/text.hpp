@@ -13,7 +13,22 @@ namespace cellarium {
 
 std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
+std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+inline bool holds(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+inline bool holdsAny(std::string_view text, std::string_view letters) {
+    return text.find_first_of(letters) != std::string_view::npos;
+}
+
+inline bool holdsOnly(std::string_view text, std::string_view letters) {
+    return text.find_first_not_of(letters) == std::string_view::npos;
+}
+
+inline constexpr std::string_view noBreakSpace = "\xc2\xa0";
 
 /// Decimal digits, alone or in groups of three, with an optional sign and surrounding space.
 std::optional<std::int64_t> parseWhole(std::string_view text);

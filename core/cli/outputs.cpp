@@ -4,7 +4,7 @@
 #include "cli/interruption.hpp"
 #include "cli/progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace cellarium::cli {
@@ -22,9 +22,6 @@ Outputs::Outputs(const RunRequest& request, const Document& document)
         } else {
             (format.content == FileContent::World ? savedWorlds_ : otherFiles_).push_back(path);
         }
-    }
-    if (request.every && recordings_.empty()) {
-        warn({"--every has no effect without --out to a film, or a .csv or .nc file."});
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mutex>
 #include <unistd.h>
 

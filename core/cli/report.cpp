@@ -6,7 +6,7 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace cellarium::cli {

@@ -8,7 +8,7 @@
 
 #include <CLI/CLI.hpp>
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 
 namespace cellarium::cli {

@@ -23,6 +23,7 @@ struct RunRequest {
     int framesPerSecond = io::FilmPlan::usualFramesPerSecond;
     std::optional<Position> probe;
     bool json = false;
+    Warnings warnings; ///< Of options that have no effect.
 };
 
 /// One of a kind's own commands.

@@ -9,7 +9,7 @@
 #include "io/output_file.hpp"
 #include "runner/time_slicer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::cli {
 namespace {
@@ -202,10 +202,7 @@ void perform(const RunRequest& request) {
         io::framingOf(*document.world, request.picture, io::pictureLimit);
     }
 
-    const ViewSpec& view = request.kind->views[request.picture.style.view];
-    if ((request.picture.style.range || request.picture.style.fitsRange) && view.field.empty()) {
-        warn({fmt::format("--range has no effect on the view {}.", view.name)});
-    }
+    warn(request.warnings);
     Experiment experiment(request, document);
 
     holdSignals();

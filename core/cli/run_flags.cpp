@@ -6,13 +6,14 @@
 #include "world/names.hpp"
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numbers>
 
 namespace cellarium::cli {
 namespace {
 
 constexpr double radiansPerDegree = std::numbers::pi / 180;
+constexpr const char* pictureGroup = "Pictures and films";
 
 /// An option is checked, and its range described, by the same code as a setting.
 SettingSpec numberSpec(SettingType type, double minimum, double maximum) {
@@ -117,7 +118,7 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
 
 void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
     const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
-        options.push_back({{name, valueName, "Pictures and films", help}, take});
+        options.push_back({{name, valueName, pictureGroup, help}, take});
     };
     const SettingSpec views = choiceAmong("view", kind.views);
     add("view", "NAME",
@@ -193,6 +194,35 @@ std::vector<Option> optionsOf(const WorldKind& kind) {
     return options;
 }
 
+bool writesAny(const RunRequest& request, std::initializer_list<FileContent> contents) {
+    return std::ranges::any_of(request.outputs, [&](const auto& path) {
+        return std::ranges::count(contents, io::formatToSave(path, *request.kind).content) > 0;
+    });
+}
+
+/// Why an option has no effect on this run; empty if it has one.
+std::string whyIdle(const Flag& option, const RunRequest& request) {
+    using enum FileContent;
+    const ViewSpec& view = request.kind->views[request.picture.style.view];
+    if (option.name == "every" && !writesAny(request, {Film, Statistics, Fields})) {
+        return "without --out to a film, or a .csv or .nc file";
+    }
+    if (option.name == "fps" && !writesAny(request, {Film})) {
+        return "without --out to a film";
+    }
+    if (option.group == pictureGroup && !writesAny(request, {Picture, Film})) {
+        return "without --out to a picture or a film";
+    }
+    if (option.name == "range" && view.field.empty()) {
+        return "on the view " + view.name;
+    }
+    if ((option.name == "yaw" || option.name == "pitch") &&
+        request.picture.projection != Projection::Volume) {
+        return "without --projection volume";
+    }
+    return {};
+}
+
 Flag settingFlag(const SettingSpec& spec) {
     constexpr std::array valueNames{"N",    "X",    "NAME",   "R,G,B",
                                     "TEXT", "FILE", "FOLDER", "FILE"}; // By SettingType.
@@ -252,13 +282,19 @@ RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
         }
     }
     trial.assign(request.settings); // A bad one is refused before a long file is read.
-    if (request.until && std::ranges::count(typed, "steps", &Assignments::value_type::first) == 0) {
+    const auto isTyped = [&](const std::string& name) {
+        return std::ranges::count(typed, name, &Assignments::value_type::first) > 0;
+    };
+    if (request.until && !isTyped("steps")) {
         request.steps = 1'000'000;
     }
-    const auto isSavedWorld = [&](const auto& path) {
-        return io::formatToSave(path, kind).content == FileContent::World;
-    };
-    if (request.checkpointSeconds && std::ranges::none_of(request.outputs, isSavedWorld)) {
+    for (const Option& option : options) {
+        if (const std::string why = whyIdle(option.flag, request);
+            !why.empty() && isTyped(option.flag.name)) {
+            request.warnings.push_back(fmt::format("--{} has no effect {}.", option.flag.name, why));
+        }
+    }
+    if (request.checkpointSeconds && !writesAny(request, {FileContent::World})) {
         throw SettingError("--checkpoint needs a saved world to keep current, such as --out run.cellarium");
     }
     return request;

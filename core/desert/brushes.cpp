@@ -5,7 +5,7 @@
 #include "world/capsule.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <variant>
 
 namespace cellarium::desert {

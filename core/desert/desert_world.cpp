@@ -11,7 +11,7 @@
 #include "desert/view/readings.hpp"
 #include "desert/view/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::desert {
 namespace {

@@ -6,7 +6,7 @@
 #include "world/field_access.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::desert {
 namespace {

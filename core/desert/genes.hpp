@@ -3,6 +3,8 @@
 #include "desert/floats.hpp"
 #include "desert/genome.hpp"
 
+#include <bit>
+
 /// Vectors of genomes. For *.kernel.cpp files only.
 namespace cellarium::desert {
 namespace {
@@ -15,12 +17,12 @@ using Words = simd::Vector<std::uint32_t>;
 
 /// The same bits. Vectors of floats have every shuffle and select, and these move bits unchanged.
 [[gnu::always_inline]] inline Floats asFloats(Words words) {
-    return xsimd::bitwise_cast<Floats>(words);
+    return std::bit_cast<Floats>(words);
 }
 
 /// For numbers below 2^24.
 [[gnu::always_inline]] inline Floats converted(Words words) {
-    return xsimd::to_float(xsimd::bitwise_cast<Ints>(words));
+    return xsimd::to_float(std::bit_cast<Ints>(words));
 }
 
 /// The gene's level times the float 1/63. The shift is part of the factor, which changes no digit.

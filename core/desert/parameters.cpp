@@ -3,7 +3,7 @@
 #include "desert/land/height_map.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 
 namespace cellarium::desert {

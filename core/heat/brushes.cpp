@@ -5,7 +5,7 @@
 #include "world/capsule.hpp"
 #include "world/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::heat {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "io/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iomanip>
 #include <sstream>
 

@@ -14,7 +14,7 @@
 #include "world/stop_condition.hpp"
 
 #include <cerrno>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 namespace {
@@ -50,6 +50,24 @@ void readUpTo(std::size_t size, std::istream& input, const std::string& source, 
         throw Error(fmt::format("cannot read {}: {}", source, std::generic_category().message(errno)));
     }
     bytes.resize(had + static_cast<std::size_t>(input.gcount()));
+}
+
+/// Warns of each override that the world's other settings, or its coming from a pattern, leave without
+/// effect.
+void warnOfIdleSettings(Document& document, const Assignments& overrides) {
+    const Settings& settings = document.world->settings();
+    for (const auto& [name, text] : overrides) {
+        const SettingSpec& spec = settings.spec(name);
+        if (const Condition& needs = spec.needs; !needs.holdsIn(settings)) {
+            document.warnings.push_back(
+                fmt::format("The setting {} has no effect while {} is {}.", name, needs.setting,
+                            needs.choices.empty() ? "empty" : settings.text(needs.setting)));
+        } else if (document.content == FileContent::Pattern && spec.effect == SettingEffect::NextWorld &&
+                   spec.type != SettingType::File) {
+            document.warnings.push_back(
+                fmt::format("The setting {} has no effect on a pattern; it shapes only a new world.", name));
+        }
+    }
 }
 
 /// Gives a world that has just been made its initial fields, and its schedule's first values.
@@ -108,9 +126,11 @@ Document openByContent(std::istream& input, const std::string& source, const std
     readUpTo(readAheadBytes, input, source, head);
 
     if (looksLikeSavedWorld(head)) {
-        return fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
+        Document document = fromTheStart(input, start, std::move(head), [&](std::istream& whole) {
             return readSavedWorld(whole, source, options, progress);
         });
+        warnOfIdleSettings(document, options.overrides);
+        return document;
     }
     if (meantAsScenario(head, source)) {
         readUpTo(maximumScenarioBytes + 1, input, source, head);
@@ -132,6 +152,7 @@ Document openByContent(std::istream& input, const std::string& source, const std
         return kind.patternReader->read(whole, source, file, overrides, options.machine, progress);
     });
     setUpExperiment(document, progress);
+    warnOfIdleSettings(document, options.overrides);
     return document;
 }
 
@@ -171,12 +192,8 @@ Document createDocument(const WorldKind& kind, Settings settings, const Assignme
             document.warnings.push_back(
                 fmt::format("The other settings make {} {}, not {}.", name, taken, excerpt(text)));
         }
-        if (const Condition& needs = settings.spec(name).needs; !needs.holdsIn(settings)) {
-            document.warnings.push_back(
-                fmt::format("The setting {} has no effect while {} is {}.", name, needs.setting,
-                            needs.choices.empty() ? "empty" : settings.text(needs.setting)));
-        }
     }
+    warnOfIdleSettings(document, overrides);
     return document;
 }
 

@@ -5,7 +5,7 @@
 #include "io/output_file.hpp"
 #include "io/saved_world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "io/ffmpeg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 namespace {
@@ -124,8 +124,8 @@ public:
           encoder_(
               file_,
               argumentsWithFile(
-                  fmt::format("{} -vf {},scale=out_color_matrix=bt709:flags=area+accurate_rnd,format=yuv420p "
-                              "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 {}",
+                  fmt::format("{} -vf {},scale=out_color_matrix=bt709:flags=area+accurate_rnd,format=yuv420p,"
+                              "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 {}",
                               feed_.shot().inputOptions(), evenSidesFilter(), codecOptions),
                   file_)) {}
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netcdf.h>
 #include <numeric>
 #include <unistd.h>

@@ -7,7 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <sys/stat.h>
 #include <sys/xattr.h>

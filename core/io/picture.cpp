@@ -9,7 +9,7 @@
 #include "world/slice_edges.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 namespace {

@@ -6,11 +6,13 @@
 #include "io/zstd_stream.hpp"
 #include "world/state_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <istream>
 
 namespace cellarium::io {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// As in PNG, the first byte and the line ending show whether something has taken the file for text.
 constexpr std::string_view savedWorldMagic = "\211Cellarium\r\n";
@@ -83,8 +85,8 @@ const WorldKind& readSavedKind(StateReader& reader) {
     return **kind;
 }
 
-/// Keys of later versions are skipped.
-Notes readSavedNotes(StateReader& reader) {
+/// Keys of later versions are skipped. `folder` gets the one that the settings' relative paths start from.
+Notes readSavedNotes(StateReader& reader, fs::path& folder) {
     Notes notes;
     readList(reader, savedNoteLimits, [&](const std::string& key, std::string value) {
         if (key == "name") {
@@ -95,6 +97,8 @@ Notes readSavedNotes(StateReader& reader) {
             notes.until = std::move(value);
         } else if (key == "plot") {
             notes.plot = std::move(value);
+        } else if (key == "folder") {
+            folder = value;
         } else if (key == "comment") {
             notes.comments.push_back(std::move(value));
         }
@@ -121,14 +125,40 @@ Settings readSavedSettings(StateReader& reader, const WorldKind& kind) {
     return settings;
 }
 
-Document readSavedDocument(std::streambuf& body, const OpenOptions& options, Progress& progress) {
+/// The path that a File or Folder setting holds; empty for any other.
+fs::path pathIn(const Settings& settings, const SettingSpec& spec) {
+    return spec.type == SettingType::File || spec.type == SettingType::Folder ? settings.text(spec.name) : "";
+}
+
+/// Makes the settings' paths lead to their files from here, though the world was saved from another folder or
+/// has been moved together with them. A path that does so already keeps its spelling.
+void followPaths(Settings& settings, const fs::path& savedFrom, const fs::path& besideWorld) {
+    for (const SettingSpec& spec : settings.table()) {
+        const fs::path path = pathIn(settings, spec);
+        if (path.empty()) {
+            continue;
+        }
+        const std::array places{savedFrom / path, path, besideWorld / path, besideWorld / path.filename()};
+        std::error_code ignored;
+        const auto* found =
+            std::ranges::find_if(places, [&](const fs::path& place) { return exists(place, ignored); });
+        if (found != places.end() && !equivalent(*found, path, ignored)) {
+            settings.set(spec.name, found->string());
+        }
+    }
+}
+
+Document readSavedDocument(std::streambuf& body, const fs::path& file, const OpenOptions& options,
+                           Progress& progress) {
     StateReader reader(body);
     const WorldKind& kind = readSavedKind(reader);
     if (options.kind != nullptr && options.kind != &kind) {
         throw Error(fmt::format("this is a saved {} world, not a {} world", kind.name, options.kind->name));
     }
-    Document document{.notes = readSavedNotes(reader), .content = FileContent::World};
-    const Settings settings = readSavedSettings(reader, kind);
+    fs::path savedFrom;
+    Document document{.notes = readSavedNotes(reader, savedFrom), .content = FileContent::World};
+    Settings settings = readSavedSettings(reader, kind);
+    followPaths(settings, savedFrom, file.parent_path());
     const BigInt step = reader.bigInteger("the step");
     StateReader::requireInRange(step >= 0, "the step");
     document.world = kind.load(reader, settings, step, options.machine, progress);
@@ -169,6 +199,13 @@ void writeSavedWorld(std::ostream& output, const World& world, const Notes& note
             remarks.push_back(remark);
         }
     }
+    if (std::ranges::any_of(world.kind().settings, [&](const SettingSpec& spec) {
+            const fs::path path = pathIn(world.settings(), spec);
+            return !path.empty() && path.is_relative();
+        })) {
+        std::error_code ignored;
+        remarks.emplace_back("folder", fs::current_path(ignored).string());
+    }
     for (const std::string& comment : notes.comments) {
         remarks.emplace_back("comment", comment);
     }
@@ -202,7 +239,7 @@ Document readSavedWorld(std::istream& input, const std::string& source, const Op
 Document readSavedBody(std::istream& body, const std::string& source, const OpenOptions& options,
                        Progress& progress) {
     Document document =
-        namingSource(source, [&] { return readSavedDocument(*body.rdbuf(), options, progress); });
+        namingSource(source, [&] { return readSavedDocument(*body.rdbuf(), source, options, progress); });
     applyToSaved(document, options.overrides, progress);
     return document;
 }

@@ -4,7 +4,7 @@
 #include "io/file_formats.hpp"
 #include "io/netcdf_series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 

@@ -6,7 +6,7 @@
 #include "life/life_world.hpp"
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::io {
 

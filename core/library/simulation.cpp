@@ -11,7 +11,7 @@
 #include "world/names.hpp"
 #include "world/stop_condition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sstream>
 
 namespace cellarium {

@@ -10,7 +10,7 @@
 #include "life/stroke_cells.hpp"
 
 #include <bit>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 #include <utility>
 

@@ -5,7 +5,7 @@
 #include <cellarium/error.hpp>
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::simd {
 

@@ -5,7 +5,7 @@
 #include "life/analysis/object_names.hpp"
 #include "soups/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <nlohmann/json.hpp>
 

@@ -5,7 +5,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 #include <chrono>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mutex>
 
 namespace cellarium::soups {

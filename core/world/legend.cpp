@@ -4,7 +4,7 @@
 #include "world/names.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium {
 namespace {

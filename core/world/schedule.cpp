@@ -6,7 +6,7 @@
 
 #include <cerrno>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <set>
 

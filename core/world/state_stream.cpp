@@ -2,7 +2,7 @@
 
 #include <cellarium/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <streambuf>
 
 namespace cellarium {

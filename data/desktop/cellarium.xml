@@ -16,7 +16,11 @@
     <glob pattern="*.rle"/>
     <magic priority="40">
       <match type="string" offset="0" value="#CXRLE"/>
-      <match type="string" offset="0:4096" value=", rule = "/>
+      <match type="string" offset="0" value="x = ">
+        <match type="string" offset="5:24" value=", y = ">
+          <match type="string" offset="12:48" value=", rule = "/>
+        </match>
+      </match>
     </magic>
   </mime-type>
   <mime-type type="text/x-life-pattern">
@@ -26,10 +30,19 @@
     <glob pattern="*.cells"/>
     <glob pattern="*.lif"/>
     <glob pattern="*.life"/>
-    <glob pattern="*.mc"/>
+    <!-- Other programs' files end in .mc too, so macrocell is known by its first line alone. -->
     <magic>
       <match type="string" offset="0" value="#Life 1.0"/>
       <match type="string" offset="0" value="[M2]"/>
     </magic>
+  </mime-type>
+  <mime-type type="application/x-life-pattern+gzip">
+    <comment>Life pattern (compressed)</comment>
+    <sub-class-of type="application/gzip"/>
+    <icon name="cellarium"/>
+    <glob pattern="*.rle.gz"/>
+    <glob pattern="*.mc.gz"/>
+    <glob pattern="*.cells.gz"/>
+    <glob pattern="*.lif.gz"/>
   </mime-type>
 </mime-info>

@@ -12,6 +12,7 @@ struct Autosave::Job {
     QString name;
     std::shared_ptr<Progress> progress;
     QString title;
+    std::filesystem::path ownFile;
 
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;
@@ -44,7 +45,7 @@ struct Autosave::Job {
     void write(const World& world) {
         const runner::Instant start = runner::now();
         try {
-            folder->store(name, world, origin->notes, title, *progress);
+            folder->store(name, world, origin->notes, title, ownFile, *progress);
         } catch (const std::exception& error) {
             problem = qt(error.what());
         }
@@ -79,7 +80,8 @@ void Autosave::storeIfDue() {
 
 void Autosave::store() {
     busy_ = true;
-    const auto job = std::make_shared<Job>(Job{folder_, name_, progress_, session_.saveState().title()});
+    const auto job = std::make_shared<Job>(
+        Job{folder_, name_, progress_, session_.saveState().title(), session_.saveState().file()});
     const auto captured = [this, job, alive = QPointer(this)](bool succeeded) {
         if (!succeeded) {
             job->problem = tr("there is not enough memory");

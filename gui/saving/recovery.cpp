@@ -76,8 +76,7 @@ void Recovery::offer() {
         if (box->clickedButton() == recover) {
             const WorldKind* before = nullptr;
             for (const RecoveryFolder::Copy& copy : abandoned_->copies()) {
-                openRecovered(*window_.current(), copy.fileName, copy.title,
-                              std::exchange(before, copy.kind) == copy.kind);
+                openRecovered(*window_.current(), copy, std::exchange(before, copy.kind) == copy.kind);
             }
         } else if (box->clickedButton() == discard) {
             abandoned_->removeAll();

@@ -45,7 +45,11 @@ RecoveryFolder::~RecoveryFolder() {
 }
 
 std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
-    constexpr qint64 longestTitle = 1024;
+    const auto textOf = [this](const QFileInfo& copy, const char* ending) {
+        constexpr qint64 longest = 4096;
+        QFile file(fileOf(copy.baseName(), ending));
+        return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.read(longest)) : QString();
+    };
     std::vector<Copy> found;
     for (const WorldKind* kind : io::worldKinds()) {
         QFileInfoList files = QDir(path_).entryInfoList({qt(kind->name) + "*.cellarium"}, QDir::Files);
@@ -54,26 +58,26 @@ std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
             return a.baseName().size() < b.baseName().size();
         });
         for (const QFileInfo& file : files) {
-            QFile title(fileOf(file.baseName(), ".title"));
-            found.push_back(
-                {kind, file.baseName(), file.filePath(),
-                 title.open(QIODevice::ReadOnly) ? QString::fromUtf8(title.read(longestTitle)) : QString(),
-                 file.lastModified()});
+            found.push_back({kind, file.baseName(), file.filePath(), textOf(file, ".title"),
+                             textOf(file, ".file"), file.lastModified()});
         }
     }
     return found;
 }
 
 void RecoveryFolder::store(const QString& name, const World& world, const Notes& notes, const QString& title,
-                           Progress& progress) const {
+                           const std::filesystem::path& ownFile, Progress& progress) const {
     if (!lock_.isLocked()) { // Another window would take the folder for abandoned.
         throw Error("cannot write " + path_.toStdString() + ".lock");
     }
     QDir().mkpath(path_);
     io::saveFile(toPath(fileOf(name, ".cellarium")), world, notes, {}, progress);
-    io::OutputFile titleFile(toPath(fileOf(name, ".title")));
-    titleFile.stream() << title.toStdString();
-    titleFile.commit();
+    for (const auto& [ending, text] :
+         {std::pair{".title", title.toStdString()}, {".file", ownFile.string()}}) {
+        io::OutputFile file(toPath(fileOf(name, ending)));
+        file.stream() << text;
+        file.commit();
+    }
 }
 
 void RecoveryFolder::remove(const QString& name) const {

@@ -5,12 +5,13 @@
 
 #include <QDateTime>
 #include <QLockFile>
+#include <filesystem>
 
 namespace cellarium::gui {
 
-/// One window's copies of its unsaved worlds: `ID/NAME.cellarium` and `ID/NAME.title` under a root that all
-/// windows share. A name is that of a kind of world, perhaps with a dash and a number. Whoever holds
-/// `ID.lock` owns the folder, and the lock is free only when its process is gone.
+/// One window's copies of its unsaved worlds: `ID/NAME.cellarium`, `ID/NAME.title` and `ID/NAME.file` under a
+/// root that all windows share. A name is that of a kind of world, perhaps with a dash and a number. Whoever
+/// holds `ID.lock` owns the folder, and the lock is free only when its process is gone.
 ///
 /// Any thread may call the members, but one at a time for each name.
 class RecoveryFolder {
@@ -20,6 +21,7 @@ public:
         QString name;
         QString fileName;
         QString title;
+        QString ownFile; ///< Where Save put the world, if anywhere.
         QDateTime written;
     };
 
@@ -33,7 +35,7 @@ public:
     [[nodiscard]] std::vector<Copy> copies() const;
     /// Throws Error or Cancelled, and then the copy before it stays.
     void store(const QString& name, const World& world, const Notes& notes, const QString& title,
-               Progress& progress) const;
+               const std::filesystem::path& ownFile, Progress& progress) const;
     void remove(const QString& name) const;
     void removeAll() const;
 

@@ -93,9 +93,13 @@ void openNewWorld(Workspace& workspace, const Settings& settings, bool empty) {
     openWith(workspace, create, Workspace::tr("a new world"), {.inNewTab = true});
 }
 
-void openRecovered(Workspace& workspace, const QString& fileName, const QString& title, bool inNewTab) {
-    openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), Workspace::tr("the recovered world"),
-             {.title = title, .inNewTab = inNewTab, .recoveredFrom = fileName});
+void openRecovered(Workspace& workspace, const RecoveryFolder::Copy& copy, bool inNewTab) {
+    openWith(workspace, std::bind_front(io::openFile, toPath(copy.fileName)),
+             Workspace::tr("the recovered world"),
+             {.title = copy.title,
+              .fileName = copy.ownFile,
+              .inNewTab = inNewTab,
+              .recoveredFrom = copy.fileName});
 }
 
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs) {

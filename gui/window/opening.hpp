@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/saving/recovery_folder.hpp"
 #include "gui/support/resource.hpp"
 #include "gui/window/workspace.hpp"
 
@@ -14,7 +15,7 @@ void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = fal
 void openNewWorld(Workspace& workspace, const Settings& settings, bool empty = false);
 
 /// An autosaved copy, which begins as unsaved work.
-void openRecovered(Workspace& workspace, const QString& fileName, const QString& title, bool inNewTab);
+void openRecovered(Workspace& workspace, const RecoveryFolder::Copy& copy, bool inNewTab);
 
 /// `title` names the text in messages and in the title bar.
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs = false);

@@ -36,14 +36,11 @@ const QWidget* regionOf(const QWidget* widget) {
 }
 
 /// Qt ignores a change of focus that comes while a popup is open, such as a file dialog's list of
-/// completions. The window behind a dialog then stays active, and its shortcuts swallow the dialog's keys.
-void activateFocusedDialog() {
-    QWidget* dialog = QApplication::activeModalWidget();
-    if (dialog != nullptr && dialog != QApplication::activeWindow() &&
-        dialog->windowHandle() == QGuiApplication::focusWindow() &&
-        QApplication::activePopupWidget() == nullptr) {
-        QApplication::setActiveWindow(dialog);
-    }
+/// completions. The window behind a dialog then stays active, and its shortcuts would swallow the dialog's
+/// keys.
+bool isActiveBehindADialog() {
+    const QWidget* dialog = QApplication::activeModalWidget();
+    return dialog != nullptr && dialog != QApplication::activeWindow();
 }
 
 } // namespace
@@ -212,8 +209,9 @@ bool Workspace::isOwn(const QObject* object) const {
 }
 
 bool Workspace::eventFilter(QObject* receiver, QEvent* event) {
-    if (event->type() == QEvent::ShortcutOverride) {
-        activateFocusedDialog();
+    if (event->type() == QEvent::ShortcutOverride && isActiveBehindADialog()) {
+        event->accept();
+        return false;
     }
     // Some window managers give the keyboard to the window behind a question when it is clicked.
     if (QWidget* question = QApplication::activeModalWidget();

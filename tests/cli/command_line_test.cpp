@@ -19,6 +19,22 @@ TEST_F(CommandLine, ReportsLife) {
     EXPECT_TRUE(mentions(outputOf("cellarium-cli life r.rle --steps 1103"), "1,103\n"));
 }
 
+TEST_F(CommandLine, AFlagWithoutEffectWarns) {
+    static_cast<void>(json("desert --width 32 --height 32 --out a.cellarium"));
+    for (const auto& [arguments, flag] : {std::pair{"life r.rle --density 0.1", "density"},
+                                          {"life r.rle --width 30", "width"},
+                                          {"life r.rle --rgb 1,2,3", "rgb"},
+                                          {"life --twist left-right", "twist"},
+                                          {"desert a.cellarium --crop 0,0,20,20", "crop"},
+                                          {"life r.rle --scale 2 --out a.rle", "--scale"},
+                                          {"life r.rle --fps 5 --out a.png", "--fps"},
+                                          {"heat --yaw 5 --out a.png", "--yaw"}}) {
+        const Outcome outcome = shell(std::string("cellarium-cli ") + arguments);
+        EXPECT_EQ(outcome.status, 0) << arguments;
+        EXPECT_TRUE(mentions(outcome.errors, flag + std::string(" has no effect")));
+    }
+}
+
 TEST_F(CommandLine, ReportsMeansAndLedgers) {
     const Json desert = json("desert --width 32 --height 32 --steps 20");
     for (const char* mean : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {

@@ -38,6 +38,21 @@ TEST_F(Terrain, EveryFormatGivesTheSameLandInTheSamePlace) {
     }
 }
 
+TEST_F(Terrain, ASavedDesertFindsItFromAnotherFolderAndAfterAMove) {
+    const Json expected = json("desert --terrain land.asc --resample 24");
+    EXPECT_EQ(
+        outputOf(
+            "mkdir runs other && cellarium-cli desert --terrain land.asc --out runs/a.cellarium >/dev/null"),
+        "");
+    const std::string resampled = " --resample 24 --json 2>/dev/null";
+    EXPECT_EQ(Json::parse(outputOf("cd other && echo no >land.asc && cellarium-cli ../runs/a.cellarium" +
+                                   resampled))["checksum"],
+              expected["checksum"]);
+    EXPECT_EQ(Json::parse(outputOf("mv land.asc runs && mv runs moved && cellarium-cli moved/a.cellarium" +
+                                   resampled))["checksum"],
+              expected["checksum"]);
+}
+
 TEST_F(Terrain, AnSrtmTileIsPlacedByItsName) {
     std::string tile;
     for (int cell = 0; cell < 1201 * 1201; ++cell) {

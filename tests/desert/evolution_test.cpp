@@ -5,7 +5,7 @@
 #include "support/long_tests.hpp"
 #include "support/machines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::desert {
 namespace {

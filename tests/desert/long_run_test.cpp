@@ -3,7 +3,7 @@
 #include "desert/deserts.hpp"
 #include "support/long_tests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace cellarium::desert {

@@ -6,7 +6,7 @@
 #include "support/unbounded.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 
 namespace cellarium::desert {

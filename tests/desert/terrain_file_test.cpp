@@ -4,7 +4,7 @@
 #include "support/scratch_folder.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 namespace cellarium::desert {

@@ -204,7 +204,7 @@ std::vector<Target> targets() {
              {{"a/T.rule",
                "@RULE T\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:reflect\n0102\n"},
               {"a/p.rle", "x = 2, y = 1, rule = T\nAB!"}})}},
-        {"apgcode", readAnyPattern, {"xq4_153\n", "xp15_4r4z4r4", "xs8_33y1w33zzx1\nA remark"}},
+        {"apgcode", readAnyPattern, {"xq4_153\n", "xp15_4r4z4r4", "xs9_33y1w33zzx1\nA remark"}},
         {"esri",
          readEsriGrid,
          {sampleGrid("ncols 16\nnrows 16\nxllcorner 0.5\nNODATA_value -3.4e38\n", "1 2.5 nan -3.4e38\n"),

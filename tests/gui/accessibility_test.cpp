@@ -178,6 +178,10 @@ TEST_P(AccessibilityTest, OnASmallScreenTheBarsAreWholeAndAPinnedProbeBorrowsRoo
     window.resize(1200, 676); // What a screen of 1280 × 720 leaves it.
     const auto& probe = find<QDockWidget>("probe");
     settle();
+    waitFor([&] { // The panel is filled a moment after its frame, and may then grow.
+        return !find<QLabel>("probe-note").text().isEmpty() &&
+               probe.height() >= probe.minimumSizeHint().height();
+    });
     const int freeHeight = probe.height();
     session().setPinned(frame().request.probe);
     waitFor([&] { return probe.height() > freeHeight + 50; });

@@ -5,6 +5,7 @@
 #include "support/driving.hpp"
 
 #include <QDirIterator>
+#include <QUuid>
 
 namespace cellarium::gui {
 namespace {
@@ -31,7 +32,7 @@ protected:
                                                                   const QString& title) const {
         auto other = std::make_unique<RecoveryFolder>(root);
         Progress progress;
-        other->store(qt(work.kind().name), work, {.author = "Ada"}, title, progress);
+        other->store(qt(work.kind().name), work, {.author = "Ada"}, title, {}, progress);
         return other;
     }
 
@@ -73,7 +74,7 @@ TEST_F(RecoveryTest, ACopyLastsAsLongAsTheWorkIsUnsaved) {
 TEST_F(RecoveryTest, EachTabHasItsCopyAndComesBackAsATab) {
     auto other = otherWindowWith(*world(), "first");
     Progress progress;
-    other->store("life-2", *world(), {}, "second", progress);
+    other->store("life-2", *world(), {}, "second", {}, progress);
     other.reset();
     recovery->offer();
     answer("recovery", "Recover");
@@ -86,6 +87,24 @@ TEST_F(RecoveryTest, EachTabHasItsCopyAndComesBackAsATab) {
     answer("unsaved-work", "Discard");
     waitFor([&] { return &workspace() != second && copies("life-2.cellarium").empty(); });
     EXPECT_EQ(session().saveState().title(), "first");
+}
+
+TEST_F(RecoveryTest, ARecoveredWorldIsSavedToItsOwnFile) {
+    saveAs("work");
+    scribble();
+    waitForCopyOfTheWorld();
+    const std::uint64_t unsaved = world()->checksum();
+    const QString crashed = QDir(root).filePath(QUuid::createUuid().toString(QUuid::WithoutBraces));
+    waitFor([&] { return copies("*.file").size() == 1; });
+    std::filesystem::copy(toPath(QFileInfo(copies().front()).path()), toPath(crashed));
+    trigger("undo");
+
+    recovery->offer();
+    answer("recovery", "Recover");
+    waitFor([&] { return world()->checksum() == unsaved && window.isWindowModified(); });
+    trigger("save");
+    waitFor([&] { return !window.isWindowModified(); });
+    EXPECT_EQ(checksumIn("work.cellarium"), unsaved);
 }
 
 TEST_F(RecoveryTest, OnlyTheWorkOfAWindowThatIsGoneIsOffered) {

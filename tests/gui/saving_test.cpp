@@ -126,7 +126,8 @@ TEST_F(SavingTest, AQuestionGetsItsKeysEvenIfQtHasMissedItsFocus) {
     trigger("quit");
     QWindow* box = question("unsaved-work")->windowHandle();
     waitFor([&] { return QGuiApplication::focusWindow() == box; });
-    QApplication::setActiveWindow(&window);
+    window.activateWindow();
+    waitFor([&] { return QApplication::activeWindow() == &window; });
     QTest::keyClick(box, Qt::Key_Escape);
     EXPECT_FALSE(asks());
 }

@@ -14,6 +14,14 @@
 #include <QTest>
 
 namespace cellarium::gui {
+namespace {
+
+void activate(QWidget& top) {
+    top.activateWindow();
+    QCoreApplication::processEvents();
+}
+
+} // namespace
 
 void WindowTest::SetUp() {
     window.start();
@@ -29,7 +37,7 @@ void WindowTest::waitFor(const std::function<bool()>& condition) const {
         QTest::qWait(1);
         if (const QMessageBox* box = discardsUnsavedWork ? question("unsaved-work") : nullptr) {
             box->button(QMessageBox::Discard)->click();
-            QApplication::setActiveWindow(workspace().window());
+            activate(*workspace().window());
         } else if (condition()) {
             return;
         }
@@ -54,7 +62,7 @@ void WindowTest::trigger(const QString& action) const {
 
 void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
     if (!window.isActiveWindow()) { // No window manager hands the focus back after a dialog.
-        QApplication::setActiveWindow(workspace().window());
+        activate(*workspace().window());
     }
     QTest::keyClick(QApplication::focusWidget(), key, modifiers);
     settleIfPaused();

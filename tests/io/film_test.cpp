@@ -45,7 +45,7 @@ protected:
     [[nodiscard]] std::vector<Image> framesOf(const std::string& name, int width, int height) const {
         const std::string bytes = inspect(
             name,
-            R"(ffmpeg -v error -nostdin -i "file:$FILM" -vsync passthrough -f rawvideo -pix_fmt bgra - >"$OUT")");
+            R"(ffmpeg -v error -nostdin -i "file:$FILM" -fps_mode passthrough -f rawvideo -pix_fmt bgra - >"$OUT")");
         const std::size_t size = sizeof(Pixel) * width * height;
         EXPECT_EQ(bytes.size() % size, 0);
         std::vector<Image> frames(bytes.size() / size, Image(width, height));
@@ -108,6 +108,7 @@ TEST_F(Filming, VideosRepeatTheLastPixelsOfAnOddSide) {
         record(name, *life.world, {.picture = {.scale = 15}, .steps = 5, .framesPerSecond = 10});
         EXPECT_EQ(probe(name, "codec_name,width,height,pix_fmt,r_frame_rate,nb_read_frames"),
                   codec + std::string(",196,136,yuv420p,10/1,6\n"));
+        EXPECT_EQ(probe(name, "color_space,color_transfer,color_primaries"), "bt709,iec61966-2-1,bt709\n");
         const std::vector<Image> frames = framesOf(name, 196, 136);
         ASSERT_EQ(frames.size(), 6);
         for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -10,7 +10,7 @@
 #include "support/long_tests.hpp"
 #include "support/unbounded.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 
 namespace cellarium::life {

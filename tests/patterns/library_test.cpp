@@ -6,7 +6,7 @@
 #include "patterns/pattern_support.hpp"
 #include "support/unbounded.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -95,6 +95,59 @@ TEST(PatternReading, TextOfNoFormatIsRefused) {
     EXPECT_TRUE(isRefused(std::string("PK\3\4\0\n", 6) + gliderIn("Life"), "zip archive"));
 }
 
+TEST(PatternReading, WhatWebPagesLeaveInACopyIsIgnored) {
+    for (const std::string text : gliderTexts) {
+        EXPECT_TRUE(readsAs(replacedAll(text, '\n', "<br>\n"), glider()));
+        EXPECT_TRUE(readsAs(replacedAll(text, '\n', " <br /> \n"), glider()));
+    }
+    EXPECT_TRUE(readsAs(replacedAll("x = 3, y = 3, rule = B3/S23\nbo$ 2bo$ 3o!", ' ', "\xc2\xa0"), glider()));
+    EXPECT_TRUE(readsAs("x = 3, y = 3, rule = B3/S23<br>bo$2bo$3o!", glider()));
+    EXPECT_TRUE(isRefused("x = 3, y = 3\nbo$\u200b2bo$3o!", "\"<U+200B>2bo"));
+}
+
+TEST(PatternReading, PicturesMayHaveCrossesOrSpaces) {
+    EXPECT_TRUE(readsAs(".X.\n..X\nXXX\n", glider()));
+    EXPECT_TRUE(readsAs(" O\n  O\nOOO\n", glider(), 1));
+    EXPECT_TRUE(readsAs(">    x\n>     x\n>   xxx\n", glider(), 1));
+    EXPECT_TRUE(readsAs("[code] *\n\xc2\xa0 *\n***[/code]", glider(), 1));
+    EXPECT_TRUE(readsAs("O O\n\n O\n", drawing({"O.O", "", ".O"}), 1));
+    EXPECT_TRUE(readsAs("  OO\n  OO\n", drawing({"OO", "OO"})));
+    EXPECT_TRUE(isRefused(". O .\n. . O\nO O O\n", "is not a row"));
+}
+
+TEST(PatternReading, CataloguesRowsAndAddressesGiveTheirObject) {
+    EXPECT_TRUE(readsAs(R"("xq4_456","12345")", glider()));
+    for (const char* text : {"xq4_456/b36s23", "https://catagolue.hatsya.com/object/xq4_456/b36s23"}) {
+        EXPECT_TRUE(readsAs(text, glider()));
+        EXPECT_EQ(readText(text).pattern.rule.toString(), "B36/S23");
+    }
+    EXPECT_TRUE(isRefused("xs8_699", "draws 6 cells"));
+}
+
+TEST(PatternReading, RemarksThatOnlyLookLikeTagsAreComments) {
+    const std::string remarks = "#G a glider\n#G 2 gliders\n#I think so\n#C PASTE it [[ ZOOM 2 ]] or PASTE\n";
+    EXPECT_TRUE(readsAs(remarks + gliderIn("Life"), glider()));
+    EXPECT_TRUE(readsAs("#CXRLE Zoom=2 Pos=1,2 Step=3\n" + gliderIn("Life"), glider({1, 2})));
+}
+
+TEST(PatternReading, CellsThatAreNotReadAreNeverDroppedSilently) {
+    const auto warns = [](const std::string& text, std::string_view word) {
+        const auto warnings = readText(text).warnings;
+        return warnings.size() == 1 && warnings[0].find(word) != std::string::npos;
+    };
+    EXPECT_TRUE(warns(gliderIn("Life") + "#C [[ RLE a 2o!\n#C PASTE a 9 9 ]]\n", "script"));
+    EXPECT_TRUE(
+        warns("#B pair\n**\n#E\n#I :pair 0 0\n#I :pair 9 -1\n", "Line 4 includes a pattern with Xlife's #I"));
+    for (const char* text : {"5k2h@!\n.OO\nOO\n", "O12.O\n.O\nOO\n", ".O\nO12.O\n"}) {
+        EXPECT_TRUE(isRefused(text, "dblife"));
+    }
+    for (const char* text : {" ##\n##\n #\n", ".#.\n..#\n###\n"}) {
+        EXPECT_TRUE(isRefused(text, "drawn with #"));
+    }
+    EXPECT_TRUE(isRefused("B.C$2A!", "LifeHistory"));
+    EXPECT_TRUE(isRefused("4 5\n5 5\n", "#Life 1.06"));
+}
+
 TEST(Rle, ReadsRunsHoweverTheyAreLaidOut) {
     for (const char* text :
          {"x=3,y=3\nbo$2bo$3o!", "x = 0, y = 0\nbo$2bo$3o", "x = 1, y = 1\nbob$2bo5b$3o2$!",

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "reference/shell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stdexcept>
 
 namespace cellarium::reference {

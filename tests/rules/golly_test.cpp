@@ -6,6 +6,7 @@
 #include "support/dice.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <regex>
 
 namespace cellarium::life {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal.h>
 
 #define CELLARIUM_GDAL(function) CELLARIUM_LAZY(CELLARIUM_GDAL_LIBRARY, function)

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "desert/land/height_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::desert {
 

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstring>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 
 namespace cellarium::desert {

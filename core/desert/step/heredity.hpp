@@ -3,6 +3,8 @@
 #include "desert/noise.hpp"
 #include "desert/step/rows.hpp"
 
+#include <bit>
+
 /// How life moves and genomes are inherited where life evolves, for one row. Part of step.kernel.cpp.
 namespace cellarium::desert {
 namespace {
@@ -82,8 +84,8 @@ public:
                 Floats upToRight = upToLeft + seeding * right.life;
                 Floats upToAbove = upToRight + seeding * aboveLife;
                 Floats upToBelow = upToAbove + seeding * down.life;
-                Words hashes = mix<Words>(
-                    xsimd::bitwise_cast<Words>(Ints::load_aligned(columns_.worldX + x)) + Words(stem));
+                Words hashes =
+                    mix<Words>(std::bit_cast<Words>(Ints::load_aligned(columns_.worldX + x)) + Words(stem));
                 Floats drawn = converted(hashes >> 8) * 0x1p-24F * (upToBelow + here.life);
 
                 const auto copies = upToBelow > drawn;
@@ -92,7 +94,7 @@ public:
                 heirs = xsimd::select(upToRight > drawn, asFloats(load(row.genome + x + 1)), heirs);
                 heirs =
                     xsimd::select(upToLeft > drawn, leftNeighbours(earlierGenomes, asFloats(genomes)), heirs);
-                xsimd::bitwise_cast<Words>(heirs).store_unaligned(row.genome + x);
+                std::bit_cast<Words>(heirs).store_unaligned(row.genome + x);
 
                 Words chances = mix<Words>(hashes);
                 if (xsimd::any(chances < Words(mutationBound_))) [[unlikely]] {

@@ -3,7 +3,7 @@
 #include "desert/noise.hpp"
 #include "desert/step/step_kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::desert {
 namespace {

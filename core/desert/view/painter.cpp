@@ -3,7 +3,7 @@
 #include "desert/step/weather.hpp"
 #include "desert/view/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace cellarium::desert {

@@ -4,7 +4,7 @@
 
 #include <cellarium/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <span>
 
 namespace cellarium::life {
@@ -84,7 +84,14 @@ Shape decodeApgcode(std::string_view code, const MemoryAccount& memory) {
             ++column.x;
         }
     } while (++index < code.size());
-    return Shape(std::move(cells));
+    Shape shape(std::move(cells));
+    const std::string_view number = code.substr(2, code.find('_') - 2);
+    if (code.starts_with("xs") && BigInt::parse(number.substr(0, 20)) != shape.population()) {
+        throw Error(fmt::format(
+            "the apgcode {} draws {} cells, not the number after its xs, so it is cut short or mistyped",
+            excerpt(code), grouped(shape.population())));
+    }
+    return shape;
 }
 
 std::string apgcodeBody(CellList cells, const Progress& progress, unsigned orientations) {

@@ -2,7 +2,7 @@
 
 #include "base/assert.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

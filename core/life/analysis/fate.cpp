@@ -6,7 +6,7 @@
 #include "life/rules/history.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace cellarium::life {

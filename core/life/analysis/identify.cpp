@@ -5,7 +5,7 @@
 #include "life/analysis/object_names.hpp"
 #include "life/analysis/repeat_search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace cellarium::life {

@@ -1,7 +1,7 @@
 #include "life/analysis/identify.hpp"
 #include "life/analysis/object_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

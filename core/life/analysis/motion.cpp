@@ -4,7 +4,7 @@
 #include "life/analysis/fate.hpp"
 #include "life/analysis/settling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

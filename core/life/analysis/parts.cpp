@@ -3,7 +3,7 @@
 #include "life/analysis/apgcode.hpp"
 #include "life/analysis/disjoint_sets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 #include <set>
 

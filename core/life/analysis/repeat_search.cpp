@@ -5,7 +5,7 @@
 #include "life/analysis/torus.hpp"
 #include "life/tiles/tile_engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

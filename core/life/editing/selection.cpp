@@ -5,7 +5,7 @@
 #include "life/random_fill.hpp"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -4,7 +4,7 @@
 #include "life/tiles/tile_engine.hpp"
 #include "life/tiles/tile_pass.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -3,7 +3,7 @@
 #include "life/formats/pasted_text.hpp"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 

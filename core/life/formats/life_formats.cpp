@@ -5,7 +5,7 @@
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {
@@ -46,6 +46,12 @@ Document openPattern(std::istream& input, const std::string& source, const std::
                 "The pattern in {} is {} and the world {}. Cells dropped beyond the edges: {} of {}.", source,
                 toText(*pattern.cells.bounds()), toText(*edges), grouped(dropped),
                 grouped(pattern.cells.population())));
+        }
+    }
+    for (const auto& [name, text] : overrides) {
+        if (!world->extent().edges && (name == keys::width.name || name == keys::height.name)) {
+            warnings.push_back(
+                fmt::format("The setting {} has no effect on a pattern while topology is open.", name));
         }
     }
     return {std::move(world), std::move(pattern.notes), std::move(warnings), FileContent::Pattern};

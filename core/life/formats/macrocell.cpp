@@ -4,7 +4,7 @@
 #include "life/hash/macrocell_nodes.hpp"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -4,7 +4,7 @@
 #include "life/formats/pasted_text.hpp"
 #include "life/formats/run_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -2,37 +2,33 @@
 
 #include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view decimalDigits = "0123456789";
-
-bool holds(std::string_view text, std::string_view part) {
-    return text.find(part) != nowhere;
-}
-
-bool holdsAny(std::string_view text, std::string_view letters) {
-    return text.find_first_of(letters) != nowhere;
-}
-
-bool holdsOnly(std::string_view text, std::string_view letters) {
-    return text.find_first_not_of(letters) == nowhere;
-}
+constexpr std::array<std::string_view, 4> htmlLineBreaks{"<br>", "<br/>", "<br />", "<BR>"};
 
 /// Web pages indent with no-break spaces, and mail quotes with '>'.
 std::string_view unindented(std::string_view text) {
     while (true) {
         if (text.starts_with(' ') || text.starts_with('\t') || text.starts_with('>')) {
             text.remove_prefix(1);
-        } else if (text.starts_with("\xc2\xa0")) {
-            text.remove_prefix(2);
+        } else if (text.starts_with(noBreakSpace)) {
+            text.remove_prefix(noBreakSpace.size());
         } else {
             return text;
         }
     }
+}
+
+std::string_view withoutTrailingSpace(std::string_view text) {
+    while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with(noBreakSpace)) {
+        text.remove_suffix(text.ends_with(noBreakSpace) ? noBreakSpace.size() : 1);
+    }
+    return text;
 }
 
 /// Removes `word` and any space before it, if they are there.
@@ -59,6 +55,7 @@ std::optional<FoundFormat> formatNamedBy(std::string_view line) {
 }
 
 bool isApgcode(std::string_view line) {
+    line = fromApgcodeOn(line);
     const bool prefixed = std::ranges::any_of(
         std::array{"xs", "xp", "xq", "yl"}, [line](const char* prefix) { return line.starts_with(prefix); });
     const auto underscore = prefixed ? line.find_first_not_of(decimalDigits, 2) : nowhere;
@@ -80,7 +77,9 @@ bool startsWithRuns(BareLines lines, bool afterProse) {
         }
         if (!holdsOnly(runs, "0123456789bo$.Axyz \t") || line.text.empty()) {
             // Where the first line goes wrong after a good start, the reader should say how.
-            return cells ? marks : holds(runs, "o$") && !holds(runs, " ");
+            const bool manyStates = holdsOnly(runs, "0123456789$.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy") &&
+                                    holds(runs, "$") && holdsAny(runs, "ABCDEF");
+            return cells ? marks : manyStates || (holds(runs, "o$") && !holds(runs, " "));
         }
         cells |= holdsAny(runs, "boA");
         marks |= holds(runs, "$");
@@ -92,22 +91,24 @@ bool startsWithRuns(BareLines lines, bool afterProse) {
     return cells && (marks || (counts && !afterProse));
 }
 
-/// After prose, a single "*" or "..." is more likely punctuation than a picture.
+/// One row alone is more likely punctuation than a picture, if it follows prose or is drawn with X or spaces.
 bool startsWithPicture(BareLines lines, bool afterProse) {
     int rows = 0;
     bool comments = false;
     bool cells = false;
+    bool doubtful = afterProse;
     for (const BareLine& line : lines) {
         if (line.text.starts_with('!')) {
             comments = true;
-        } else if (!holdsOnly(line.text, ".O*o")) {
+        } else if (!holdsOnly(line.text, pictureLetters)) {
             break;
         } else if (!line.text.empty()) {
             ++rows;
-            cells |= !holdsOnly(line.text, ".");
+            cells |= !holdsOnly(line.text, ". ");
+            doubtful |= !holdsOnly(line.text, ".O*o");
         }
     }
-    if (afterProse) {
+    if (doubtful) {
         return cells && (rows > 1 || comments);
     }
     return cells || (comments && rows > 0) || lines.front().text.starts_with("!Name:");
@@ -118,6 +119,20 @@ bool looksLikeCells(std::string_view line) {
     return (holdsOnly(line, "0123456789bo$.A!") && holdsAny(line, "oA") && holdsAny(line, "0123456789$")) ||
            (line.size() > 1 && holdsOnly(line, ".O*") && holds(line, "O")) ||
            (line.size() < 18 && !holds(line, ",") && parseCoordinates(line));
+}
+
+/// Throws an Error that names the format, for a line of cells in one that is not read.
+void refuseForeignCells(std::string_view line) {
+    if (line.ends_with("@!") || (holdsOnly(line, "0123456789.O") && holdsAny(line, decimalDigits) &&
+                                 holds(line, "O") && holds(line, "."))) {
+        throw Error(
+            fmt::format("{} is in David Bell's dblife format, which is not read; Golly converts it to RLE",
+                        excerpt(line)));
+    }
+    if (holds(line, "#") && holdsOnly(line, "#. ")) {
+        throw Error(
+            "the cells are drawn with #, which starts a comment in pattern files; replace each # with O");
+    }
 }
 
 /// Enough of the first lines to tell a format from prose, up to any code tag.
@@ -194,9 +209,13 @@ BareLine bare(std::string_view line) {
             }
         }
     }
-    while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with("\xc2\xa0")) {
-        text.remove_suffix(text.ends_with('\xa0') ? 2 : 1);
+    if (tagged) {
+        for (const std::string_view lineBreak : htmlLineBreaks) {
+            text = withoutTrailingSpace(text);
+            text.remove_suffix(text.ends_with(lineBreak) ? lineBreak.size() : 0);
+        }
     }
+    text = withoutTrailingSpace(text);
     return result;
 }
 
@@ -205,6 +224,20 @@ BareLine bare(const TextInput& input) {
         return {input.startsLine() ? unindented(input.piece()) : input.piece()};
     }
     return bare(input.piece());
+}
+
+std::string withPlainSpaces(std::string_view text) {
+    std::string plain = replaced(text, noBreakSpace, " ");
+    for (const std::string_view lineBreak : htmlLineBreaks) {
+        plain = replaced(plain, lineBreak, " ");
+    }
+    return plain;
+}
+
+std::string_view fromApgcodeOn(std::string_view line) {
+    constexpr std::string_view page = "/object/";
+    const auto inAddress = line.find(page);
+    return line.substr(inAddress != nowhere ? inAddress + page.size() : line.starts_with('"') ? 1 : 0);
 }
 
 std::size_t findRleHeader(std::string_view line) {
@@ -232,15 +265,18 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
             draft.takeRemark(bare(input.line()).text);
         }
     };
+    std::string firstComment;
     // Comments can be longer than what can be seen ahead.
     for (input.advance(); !input.ended(); input.advance()) {
         const std::string_view text = bare(input).text;
         if (!text.empty() && (!text.starts_with('#') || formatNamedBy(text))) {
             break;
         }
+        firstComment = firstComment.empty() ? text : firstComment;
         takeComment();
     }
     if (input.ended()) {
+        refuseForeignCells(firstComment);
         throw Error("there is no pattern: the text is empty or all comments");
     }
     const std::string_view ahead = input.lookAhead();
@@ -263,12 +299,22 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
         return FoundFormat::RuleFile;
     }
     if (!sighting) {
+        for (const BareLine& line : sampleFrom(lines)) {
+            refuseForeignCells(line.text);
+        }
+        if (lines.front().text.size() < 18 && parseCoordinates(lines.front().text)) {
+            throw Error(fmt::format("{} may be a cell's position; if so, put the line #Life 1.06 first",
+                                    excerpt(lines.front().text)));
+        }
         throw Error(fmt::format(
             "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or apgcode",
             excerpt(lines.front().text)));
     }
     for (std::size_t line = 0; line < sighting->line; ++line) {
         if (!draft.takeRuleFileLine(bare(input).text)) {
+            if (!sighting->certain && !bare(input).isRemark()) {
+                refuseForeignCells(bare(input).text);
+            }
             takeComment();
         }
         input.advance();
@@ -293,6 +339,7 @@ void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::str
         prose = prose && (bare(line).text.empty() || !belongs(bare(line).text));
     }
     if (!prose) {
+        refuseForeignCells(text);
         throw Error(fmt::format("{} is not {}", excerpt(text), expected));
     }
     draft.warn(fmt::format("The text from line {} on is not part of the pattern and was skipped.",
@@ -326,7 +373,6 @@ void readAfterPattern(TextInput& input, PatternDraft& draft, std::string_view re
             draft.addComment(text.substr(3));
         } else if (inScript || opening != nowhere) {
             draft.addComment(text);
-
         } else if (!strayCells && looksLikeCells(text)) {
             strayCells = true;
             draft.warn(fmt::format("Line {} looks like cells, but follows the pattern's end and was skipped.",

@@ -18,6 +18,15 @@ BareLine bare(std::string_view line);
 /// The current piece. Those of a long line are left as they are, but for the first one's indentation.
 BareLine bare(const TextInput& input);
 
+/// With a space for each no-break space and each <br>, which web pages leave in what is copied from them.
+std::string withPlainSpaces(std::string_view text);
+
+/// Without what Catagolue puts before an apgcode: the quote of a census's row, or the address of its page.
+std::string_view fromApgcodeOn(std::string_view line);
+
+/// What pictures of cells are drawn with. Dots and spaces are dead.
+inline constexpr std::string_view pictureLetters = ". Oo*Xx";
+
 /// Where "x = 3, y = 3" or a damaged form of it starts; npos in any other line.
 std::size_t findRleHeader(std::string_view line);
 

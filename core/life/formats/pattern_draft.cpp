@@ -7,7 +7,7 @@
 #include "life/rules/rule_notation.hpp"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace cellarium::life {
@@ -38,6 +38,31 @@ BigInt parseGeneration(std::string_view text) {
 /// Further spaces are kept, since comments hold tables and drawings.
 std::string_view withoutFirstSpace(std::string_view text) {
     return text.substr(text.starts_with(' ') || text.starts_with('\t') ? 1 : 0);
+}
+
+/// One word, such as 500 or 1e3, and not a remark, such as "2 gliders".
+bool startsAsNumber(std::string_view text) {
+    return holdsAny(text.substr(0, 1), "-0123456789") && !holds(text, " ");
+}
+
+/// A file or a :block, followed by nothing but the numbers that place it.
+bool namesInclusion(std::string_view text) {
+    return !text.empty() &&
+           holdsOnly(text.substr(std::min(text.find_first_of(" \t"), text.size())), "-0123456789 \t");
+}
+
+/// Whether a LifeViewer script among the comments has a command that sets cells.
+bool scriptSetsCells(const std::vector<std::string>& comments) {
+    bool inScript = false;
+    for (const std::string& comment : comments) {
+        for (const std::string_view word : split(comment, ' ')) {
+            inScript = word == "[[" || (inScript && word != "]]");
+            if (inScript && (word == "PASTE" || word == "RANDOMIZE")) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -104,9 +129,15 @@ void PatternDraft::takeRemark(std::string_view line) {
         takeText(notes_.name, body);
     } else if (tag == 'O' && apart) {
         takeText(notes_.author, body);
-    } else if (tag == 'G' && apart) {
+    } else if (tag == 'G' && apart && startsAsNumber(trimmed(body))) {
         generation_ = parseGeneration(body);
     } else {
+        if (tag == 'I' && apart && namesInclusion(trimmed(body)) && !std::exchange(includes_, true)) {
+            warn(
+                fmt::format("Line {} includes a pattern with Xlife's #I, which is not followed, so cells are "
+                            "missing or misplaced.",
+                            input_.lineNumber()));
+        }
         addComment(withoutFirstSpace(text));
     }
 }
@@ -120,7 +151,10 @@ void PatternDraft::takeExtension(std::string_view fields) {
             return std::nullopt;
         }
         const std::string_view rest = std::string_view(packed).substr(start + key.size());
-        return rest.substr(0, std::min(rest.find("pos="), rest.find("gen=")));
+        const auto nextKeyEnd = rest.find('=');
+        return nextKeyEnd == std::string_view::npos
+                   ? rest
+                   : rest.substr(0, rest.substr(0, nextKeyEnd).find_last_of("0123456789") + 1);
     };
     if (const auto place = field("pos=")) {
         const auto comma = place->find(',');
@@ -290,6 +324,9 @@ void PatternDraft::addRun(Point start, std::int64_t length, int state) {
 
 PatternRead PatternDraft::finish(const Shape& cells) {
     const Rule rule = findOwnRule();
+    if (scriptSetsCells(notes_.comments)) {
+        warn("The pattern's LifeViewer script adds cells. Scripts are not run, so those cells are missing.");
+    }
     Shape kept = cells;
     if (const auto edges = grid_.edges()) {
         if (const auto bounds = cells.bounds(); bounds && !edges->contains(*bounds)) {

@@ -9,14 +9,19 @@
 #include "life/grid_suffix.hpp"
 #include "life/rules/rule_notation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 
 namespace cellarium::life {
 namespace {
 
 Shape readApgcode(TextInput& input, PatternDraft& draft) {
-    const std::string code(bare(input.line()).text);
+    // Catagolue follows a code with a count in a census, and with a rule in an address.
+    const std::string_view line = fromApgcodeOn(bare(input.line()).text);
+    const std::string code(line.substr(0, line.find_first_of("\",/")));
+    if (const std::string_view rest = line.substr(code.size()); rest.starts_with('/')) {
+        draft.setHeaderRule(split(rest, '/')[1]);
+    }
     Shape cells = decodeApgcode(code, draft.context().memory);
     draft.takeRemark("#N " + code);
     for (input.advance(); !input.ended(); input.advance()) {

@@ -4,7 +4,7 @@
 #include "life/formats/formats.hpp"
 #include "life/formats/pasted_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace cellarium::life {
@@ -36,18 +36,83 @@ void addDrawnRow(PatternDraft& draft, Point start, std::string_view row) {
     }
 }
 
+/// Redraws with . and O the rows of a picture that has X for life, or spaces in the place of dots.
+class Redrawer {
+public:
+    /// `ahead` is the start of the picture. X and spaces count only where they stand alone, since beside O
+    /// and dots they mean something else.
+    explicit Redrawer(std::string_view ahead) {
+        std::string letters; // Those seen, once each.
+        std::size_t deepest = 0;
+        for (const std::string_view line : split(ahead, '\n')) {
+            const BareLine row = bare(line);
+            if (!row.isRemark() && !row.text.empty()) {
+                const std::string text = withPlainSpaces(row.text);
+                if (!holdsOnly(text, pictureLetters) || (holds(letters, ".") && holdsAny(letters, "Oo*"))) {
+                    break;
+                }
+                std::ranges::copy_if(pictureLetters, std::back_inserter(letters), [&](char letter) {
+                    return holds(text, {&letter, 1}) && !holds(letters, {&letter, 1});
+                });
+                margin_ = std::min(margin_, indentationOf(line, row));
+                deepest = std::max(deepest, indentationOf(line, row));
+            }
+            if (row.closes && !letters.empty()) {
+                break;
+            }
+        }
+        crosses_ = holdsAny(letters, "Xx") && !holdsAny(letters, "Oo*");
+        spaces_ = !holds(letters, ".") && (holds(letters, " ") || deepest > margin_);
+    }
+
+    [[nodiscard]] bool readsSpaces() const { return spaces_; }
+
+    /// `row` is the bare part of `line`. The result lasts until the next call.
+    std::string_view redrawn(std::string_view line, const BareLine& row) {
+        if (row.text.empty() || !(crosses_ || spaces_)) {
+            return row.text;
+        }
+        const std::size_t indentation = indentationOf(line, row);
+        row_ = std::string(spaces_ ? indentation - std::min(margin_, indentation) : 0, ' ') +
+               withPlainSpaces(row.text);
+        for (char& letter : row_) {
+            letter = crosses_ && (letter == 'X' || letter == 'x') ? 'O'
+                     : spaces_ && letter == ' '                   ? '.'
+                                                                  : letter;
+        }
+        return row_;
+    }
+
+private:
+    /// In characters, from the start of the line or from its code tag.
+    static std::size_t indentationOf(std::string_view line, const BareLine& row) {
+        const std::string before = withPlainSpaces(line.substr(0, row.text.data() - line.data()));
+        return before.size() - (row.opens ? before.find_last_not_of(' ') + 1 : 0);
+    }
+
+    bool crosses_ = false;
+    bool spaces_ = false;
+    std::size_t margin_ = std::string_view::npos; ///< The indentation that all rows share.
+    std::string row_;
+};
+
 enum class EmptyLine { IsDeadRow, IsNothing };
 
 Shape readDrawnRows(TextInput& input, PatternDraft& draft, EmptyLine emptyLine) {
     Point corner;
     Point cell;
     bool begun = false;
+    Redrawer redrawer(input.lookAhead());
+    if (redrawer.readsSpaces()) {
+        draft.warn("The picture has no dots, so its spaces were read as dead cells.");
+    }
     for (; !input.ended(); input.advance()) {
-        const BareLine line = bare(input);
+        BareLine line = bare(input);
         if (line.isRemark() && input.startsLine()) {
             draft.takeRemark(bare(input.line()).text);
             continue;
         }
+        line.text = redrawer.redrawn(input.piece(), line);
         if (!isDrawnRow(line.text)) {
             stopAtProse(input, draft, isDrawnRow, "a row of cells, in which . is dead and O or * is alive");
             break;

@@ -3,7 +3,7 @@
 #include "life/formats/pasted_text.hpp"
 #include "life/formats/run_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace cellarium::life {
@@ -12,7 +12,7 @@ namespace {
 struct RleHeader {
     std::int64_t width = 0;
     std::int64_t height = 0;
-    std::string_view runs; ///< Chat programs join the lines, so that the cells follow on this one.
+    std::string runs; ///< Chat programs join the lines, so that the cells follow on this one.
 };
 
 void readRleHeader(std::string_view line, RleHeader& header, PatternDraft& draft) {
@@ -73,7 +73,7 @@ Shape readRle(TextInput& input, PatternDraft& draft) {
             continue;
         }
         if (findRleHeader(line.text) == 0) {
-            readRleHeader(line.text, header, draft);
+            readRleHeader(withPlainSpaces(line.text), header, draft);
             line.text = header.runs;
         }
         if (!line.text.empty()) {

@@ -1,7 +1,7 @@
 #include "life/formats/formats.hpp"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {
@@ -18,10 +18,9 @@ struct Line {
     void put(std::int64_t count, char letter, char prefix = 0) {
         std::array<char, 24> start;
         const bool brief = count < 10 && prefix == 0;
-        std::int64_t length =
-            count <= 1 ? 0
-            : brief    ? 1
-                       : std::to_chars(start.data(), start.data() + start.size(), count).ptr - start.data();
+        std::int64_t length = count <= 1 ? 0
+                              : brief    ? 1
+                                      : std::to_chars(start.data(), &start.back(), count).ptr - start.data();
         if (prefix != 0) {
             start[length++] = prefix;
         }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <istream>
 #include <utility>
 #include <zlib.h>

@@ -6,7 +6,7 @@
 #include "life/rules/rule_notation.hpp"
 
 #include <boost/interprocess/streams/bufferstream.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zip.h>
 
 namespace cellarium::life {

@@ -4,7 +4,7 @@
 #include "life/hash/node_maker.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <span>
 
 namespace cellarium::life {

@@ -5,7 +5,7 @@
 #include <cellarium/error.hpp>
 
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 

@@ -7,7 +7,7 @@
 #include "life/rule_files/rule_sections.hpp"
 #include "life/states.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {

@@ -5,7 +5,7 @@
 #include "life/rule_files/shipped_rules.hpp"
 #include "life/rules/rule_notation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 
 namespace cellarium::life {

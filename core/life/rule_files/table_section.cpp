@@ -4,7 +4,7 @@
 #include "life/rule_files/tree_builder.hpp"
 #include "life/states.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 
 namespace cellarium::life {

@@ -4,7 +4,7 @@
 #include "life/states.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unordered_map>
 
 namespace cellarium::life {

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace cellarium::life {

@@ -1,7 +1,7 @@
 #include "life/rules/families.hpp"
 
 #include <bit>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vector>
 
 namespace cellarium::life {

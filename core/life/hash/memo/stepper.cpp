@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "life/hash/memo/walk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cellarium::life::memo {
 
