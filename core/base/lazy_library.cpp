@@ -6,9 +6,13 @@
 
 namespace cellarium {
 
-void* lazySymbol(const char* library, const std::string& name) {
+void* findSymbol(const char* library, const std::string& name) {
     void* loaded = dlopen(library, RTLD_LAZY | RTLD_NODELETE);
-    void* symbol = loaded != nullptr ? dlsym(loaded, name.c_str()) : nullptr;
+    return loaded != nullptr ? dlsym(loaded, name.c_str()) : nullptr;
+}
+
+void* lazySymbol(const char* library, const std::string& name) {
+    void* symbol = findSymbol(library, name);
     if (symbol == nullptr) {
         throw Error(std::string("this needs a library that is not installed: ") + dlerror());
     }

@@ -9,7 +9,9 @@
 
 namespace cellarium {
 
-/// Throws an Error that names a missing library.
+/// Null if the library or the symbol is missing.
+void* findSymbol(const char* library, const std::string& name);
+/// The same, but throws an Error that names what is missing.
 void* lazySymbol(const char* library, const std::string& name);
 
 } // namespace cellarium

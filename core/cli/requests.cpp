@@ -14,44 +14,67 @@
 namespace cellarium::cli {
 namespace {
 
-constexpr std::size_t helpIndent = 28;
-constexpr std::size_t helpWidth = 100;
+constexpr std::string_view usageExamples = R"(Examples:
+  cellarium-cli life acorn.rle --steps 5206 --out after.rle
+  cellarium-cli desert --seed 7 --steps 3000 --every 100 --out means.csv --json
+  cellarium-cli run.cellarium --steps 1e6 --checkpoint 60 --out run.cellarium
+  cellarium-cli search --seed mine --soups 1e5 --out mine.json
+  cellarium-cli desert --help
+)";
 
-/// CLI11 indents the lines of a description, but does not break them.
-std::string wrapped(std::string_view text) {
-    std::string lines;
-    std::size_t column = helpIndent;
-    for (const std::string_view word : split(text, ' ')) {
-        if (!lines.empty()) {
-            const bool fits = column + 1 + word.size() <= helpWidth;
-            lines += fits ? ' ' : '\n';
-            column = fits ? column + 1 : helpIndent;
+/// A name, and beside it a description in lines of up to 100 columns.
+std::string helpRow(std::string_view name, std::string_view description) {
+    constexpr std::size_t indent = 28;
+    constexpr std::size_t width = 100;
+    std::string row = fmt::format("  {:{}}", name, indent - 3);
+    std::size_t column = row.size() < indent ? row.size() : width;
+    for (const std::string_view word : split(description, ' ')) {
+        if (column + 1 + word.size() > width) {
+            row += '\n' + std::string(indent - 1, ' ');
+            column = indent - 1;
         }
-        lines += word;
-        column += word.size();
+        row.append(" ").append(word);
+        column += 1 + word.size();
     }
-    return lines;
+    return row + '\n';
 }
 
-/// Shows "--out FILE" with none of CLI11's marks for repeats.
-class HelpFormat : public CLI::Formatter {
-public:
-    HelpFormat() {
-        column_width(helpIndent);
-        label("SUBCOMMAND", "COMMAND");
+/// CLI11's own layout differs between its versions, and the later ones break our examples across lines.
+std::string helpOf(const CLI::App* command, const std::string& name, CLI::AppFormatMode /*mode*/) {
+    std::string operands;
+    std::string operandRows;
+    std::string optionRows;
+    for (const std::string& group : command->get_groups()) {
+        std::string rows;
+        for (const CLI::Option* option :
+             command->get_options([&](const CLI::Option* each) { return each->get_group() == group; })) {
+            const std::string flag = option->get_name(false, true);
+            if (option->get_positional()) {
+                operands += option->get_required() ? " FILE" : " [FILE]";
+                operands += option->get_expected_max() > 1 ? "..." : "";
+                operandRows += '\n' + helpRow("FILE", option->get_description());
+            } else {
+                rows += helpRow(flag + ' ' + option->get_type_name(), option->get_description());
+            }
+        }
+        optionRows += rows.empty() ? "" : fmt::format("\n{}:\n{}", group, rows);
     }
-    std::string make_option_opts(const CLI::Option* option) const override { // NOLINT(*-identifier-naming)
-        return option->get_positional() || option->get_type_name().empty() ? ""
-                                                                           : " " + option->get_type_name();
+    std::string commandRows;
+    for (const CLI::App* other : command->get_subcommands({})) {
+        commandRows += helpRow(other->get_name(), other->get_description());
     }
-};
+    return fmt::format("{}\nUsage: {} [OPTIONS]{}\n{}{}{}", command->get_description(), name,
+                       commandRows.empty() ? operands : " COMMAND", operandRows, optionRows,
+                       commandRows.empty() ? ""
+                                           : fmt::format("\nCommands:\n{}\n{}", commandRows, usageExamples));
+}
 
 /// What is typed after them goes into `typed`, unchecked.
 void addFlags(CLI::App& command, const std::vector<Flag>& flags, Assignments& typed) {
     for (const Flag& flag : flags) {
         if (flag.valueName.empty()) {
             const auto note = [&typed, name = flag.name] { typed.emplace_back(name, ""); };
-            command.add_flag_callback("--" + flag.name, note, wrapped(flag.help))->group(flag.group);
+            command.add_flag_callback("--" + flag.name, note, flag.help)->group(flag.group);
             continue;
         }
         const auto keep = [&typed, name = flag.name](const CLI::results_t& values) {
@@ -60,7 +83,7 @@ void addFlags(CLI::App& command, const std::vector<Flag>& flags, Assignments& ty
             }
             return true;
         };
-        command.add_option("--" + flag.name, CLI::callback_t(keep), wrapped(flag.help))
+        command.add_option("--" + flag.name, CLI::callback_t(keep), flag.help)
             ->type_name(flag.valueName)
             ->group(flag.group)
             ->take_all();
@@ -71,8 +94,8 @@ void addFlags(CLI::App& command, const std::vector<Flag>& flags, Assignments& ty
 class RunCommand {
 public:
     RunCommand(CLI::App& program, const WorldKind& kind)
-        : kind_(kind), command_(program.add_subcommand(kind.name, wrapped(kind.summary))) {
-        command_->add_option("FILE", file_, wrapped(fileHelp(kind)));
+        : kind_(kind), command_(program.add_subcommand(kind.name, kind.summary)) {
+        command_->add_option("FILE", file_, fileHelp(kind));
         addFlags(*command_, runFlags(kind), typed_);
     }
 
@@ -140,8 +163,9 @@ std::vector<std::string> withCommand(const CLI::App& program, std::vector<std::s
 
 Request parseArguments(int count, const char* const* arguments) {
     CLI::App program("Runs Cellarium's worlds without a window.", "cellarium-cli");
-    program.formatter(std::make_shared<HelpFormat>());
-    program.allow_extras()->require_subcommand(0, 1)->group("Commands");
+    program.formatter_fn(helpOf);
+    program.option_defaults()->group("Options");
+    program.allow_extras()->require_subcommand(0, 1);
     program.set_help_flag("-h,--help", "Show this help.");
     program.set_version_flag("--version", "Cellarium " CELLARIUM_VERSION, "Show the version.");
 
@@ -153,7 +177,7 @@ Request parseArguments(int count, const char* const* arguments) {
     std::map<const CLI::App*, CommandRequest> ownCommands;
     for (const WorldKind* kind : io::worldKinds()) {
         for (const WorldCommand& command : kind->commands) {
-            CLI::App* added = program.add_subcommand(command.name, wrapped(command.summary));
+            CLI::App* added = program.add_subcommand(command.name, command.summary);
             added->add_option("FILE", commandFile, "A pattern or a saved world; - is standard input.")
                 ->required();
             ownCommands[added] = {kind, &command};
@@ -161,7 +185,7 @@ Request parseArguments(int count, const char* const* arguments) {
     }
     SoupRequest soupRequest;
     for (const SoupCommand& command : soupCommands()) {
-        CLI::App* added = program.add_subcommand(command.name, wrapped(command.summary));
+        CLI::App* added = program.add_subcommand(command.name, command.summary);
         if (command.mostFiles > 0) {
             added->add_option("FILE", soupRequest.files, command.fileHelp)
                 ->required()
@@ -177,16 +201,6 @@ Request parseArguments(int count, const char* const* arguments) {
     for (CLI::App* command : program.get_subcommands({})) {
         command->add_flag("--json", json, "Print one JSON object on one line, in place of the summary.");
     }
-    program.footer([&program] {
-        return !program.get_subcommands().empty()
-                   ? ""
-                   : "Examples:\n"
-                     "  cellarium-cli life acorn.rle --steps 5206 --out after.rle\n"
-                     "  cellarium-cli desert --seed 7 --steps 3000 --every 100 --out means.csv --json\n"
-                     "  cellarium-cli run.cellarium --steps 1e6 --checkpoint 60 --out run.cellarium\n"
-                     "  cellarium-cli search --seed mine --soups 1e5 --out mine.json\n"
-                     "  cellarium-cli desert --help";
-    });
 
     const auto words = withCommand(program, {arguments + std::min(count, 1), arguments + count});
     try {

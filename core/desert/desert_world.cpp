@@ -105,7 +105,7 @@ std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const
     Setup setup = readSetup(settings, machine, progress);
     State state(landFor(setup, machine, progress), Parameters(setup.settings), machine, progress);
     auto world = std::make_unique<DesertWorld>(std::move(setup), std::move(state), machine);
-    // Now it gets the pages that the terrain has just freed.
+    // Taking the stepper's memory now reuses the pages that making the terrain has just freed.
     world->stepper_.prepare(world->state_, machine, progress);
     return world;
 }

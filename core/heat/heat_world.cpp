@@ -275,7 +275,7 @@ void HeatWorld::writeArea(std::size_t field, const Rect& area, std::int64_t z,
                                });
     }
     if (area.bottom() == height &&
-        z == depth - 1) { // It looks at every row, so it waits for the field's last.
+        z == depth - 1) { // Tidying reads the whole body, so it is done after the last rows only.
         body_.tidy();
     }
     ledger_.initial += step_ == 0 ? added : 0;

@@ -1,7 +1,7 @@
 #include "io/initial_fields.hpp"
 
 #include "base/naming_source.hpp"
-#include "base/netcdf_mutex.hpp"
+#include "base/netcdf_access.hpp"
 #include "base/text.hpp"
 #include "world/field_access.hpp"
 
@@ -16,12 +16,8 @@ namespace {
 class InputDataset {
 public:
     explicit InputDataset(const std::filesystem::path& path) {
-        std::error_code error;
-        const std::filesystem::path local = std::filesystem::canonical(path, error); // So never a URL.
-        if (error) {
-            throw Error("cannot open the initial fields: " + error.message());
-        }
-        call([&](int) { return nc_open(local.c_str(), NC_NOWRITE, &id_); });
+        const NetcdfName name(path);
+        call([&](int) { return nc_open(name.text().c_str(), NC_NOWRITE, &id_); });
     }
     ~InputDataset() { static_cast<void>(succeeds(nc_close)); }
     InputDataset(const InputDataset&) = delete;

@@ -1,17 +1,15 @@
 #include "io/netcdf_series.hpp"
 
-#include "base/netcdf_mutex.hpp"
+#include "base/netcdf_access.hpp"
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
 #include <cerrno>
 #include <cmath>
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <netcdf.h>
 #include <numeric>
-#include <unistd.h>
 #include <utility>
 
 namespace cellarium::io {
@@ -53,21 +51,12 @@ std::vector<std::size_t> presentFieldsOf(const World& world) {
 class Dataset {
 public:
     explicit Dataset(const std::filesystem::path& path) : file_(path) {
-        // libnetcdf takes a backslash for a separator, even on Linux. Through a descriptor, it never sees the
-        // folder's name.
-        const std::filesystem::path& temporary = file_.temporaryPath();
-        const bool disguises = temporary.native().find('\\') != std::string::npos;
-        const int folder = disguises ? open(temporary.parent_path().c_str(), O_PATH | O_CLOEXEC) : -1;
-        const std::string name =
-            disguises ? fmt::format("/proc/self/fd/{}/{}", folder, temporary.filename().string())
-                      : temporary.string();
+        const std::filesystem::path temporary = absolute(file_.temporaryPath());
+        const NetcdfName folder(temporary.parent_path());
+        const std::string name = folder.text() + '/' + temporary.filename().string();
         call([&](int) {
             spareHdf5ItsExitHandler();
-            const int status = nc_create(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
-            if (folder >= 0) {
-                close(folder);
-            }
-            return status;
+            return nc_create(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
         });
     }
     ~Dataset() {

@@ -108,8 +108,9 @@ private:
         throwAt({source_, static_cast<std::int64_t>(line)}, std::string(cause));
     }
 
-    /// toml++ limits the nesting of values but not of dotted keys, which it follows by recursion. Keys within
-    /// nested values add up over many lines. Every key has a = or a ] after it on its own line.
+    /// toml++ follows a dotted key such as a.b.c by recursion without a limit, so a very long one would
+    /// overflow the stack. This counts the dots that could be in keys, which are those before a line's last =
+    /// or ]. It adds them up over the file, since keys in nested tables nest further.
     void refuseDeepKeys(std::string_view text) const {
         constexpr int maximumDots = 2000;
         std::size_t number = 0;
@@ -119,9 +120,9 @@ private:
             dots += std::ranges::count(line.substr(0, line.find_last_of("=]") + 1), '.');
             if (dots > maximumDots) {
                 fail(number,
-                     fmt::format("the keys nest too deeply: at most {} full stops may come before a = or "
-                                 "a ] on their line",
-                                 grouped(maximumDots)));
+                     fmt::format(
+                         "the keys nest too deeply: dotted keys, such as a.b.c, may have {} dots in all",
+                         grouped(maximumDots)));
             }
         }
     }

@@ -134,7 +134,7 @@ private:
     }
 
     Session& session_;
-    std::shared_ptr<Progress> progress_; ///< Its own, so that closing cancels this work and no other.
+    std::shared_ptr<Progress> progress_; ///< Not the session's, so that closing cancels only the benchmark.
     QProgressBar* bar_ = new QProgressBar;
     BenchmarkChart* chart_ = new BenchmarkChart;
     QPushButton* close_ = nullptr;

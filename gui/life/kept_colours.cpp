@@ -21,7 +21,7 @@ void keepColours(World& opened, const Settings& before, Progress& progress) {
     Settings settings = world.settings();
     settings.set("rgb", before.text("rgb"));
     const life::Colouring wanted = life::colouringOf(before);
-    if (world.engine().laws().rule.states() > 2) { // The scheme waits for a rule that has colours.
+    if (world.engine().laws().rule.states() > 2) { // Kept for a later two-state rule.
         settings.set(life::keys::colours, wanted.scheme);
     } else if (wanted.scheme != life::Scheme::Rainbow || !needsHashLife(world.engine())) {
         // By way of Hybrid, which suits cells of any one colour, so that they never have to leave HashLife.

@@ -62,7 +62,7 @@ LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& pr
         if (file.size() <= largestPreviewedFile) {
             describe(entry, entry.source.read(MemoryAccount(previewBudget), progress).pattern);
         }
-    } catch (const LimitError& error) { // Opening it has more memory to spend.
+    } catch (const LimitError& error) { // Too large for a preview, but it may still open.
         entry.description += '\n' + qt(error.what());
     } catch (const Error& error) {
         progress.throwIfCancelled();

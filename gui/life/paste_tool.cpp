@@ -147,7 +147,8 @@ void PasteTool::place(bool floatsOn) {
             Notice::Passing,
             tr("The cells beyond the world's edges were left out. An Open world has room for all."));
     }
-    // The cells are taken when the turns before are done, and replays keep to those.
+    // The cells are read on the simulation thread, after any flips and turns still queued there, and are kept
+    // for replays.
     auto paste = [floating = floating_, cells = std::make_shared<std::optional<life::Shape>>(),
                   middle = middle_, mode = mode_](World& world, Progress& progress) {
         if (!*cells) {

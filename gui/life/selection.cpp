@@ -155,7 +155,8 @@ void Selection::relocate(const QString& label, const Box& to, Change change) {
 }
 
 void Selection::followHistory() {
-    // Later gestures are greater, so their order tells Undo from Redo, and both from a new edit.
+    // Gestures are numbered in rising order. A lower number means Undo, a higher one already seen Redo, and
+    // any other a new edit.
     const runner::Gesture now = session_.frame().lastGesture;
     const runner::Gesture before = std::exchange(shownGesture_, now);
     if (now < before && relocations_.contains(before)) {

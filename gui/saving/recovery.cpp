@@ -50,7 +50,7 @@ void Recovery::watch(Session& session, std::chrono::milliseconds interval) {
     const auto& autosave = autosaves_[&session] = std::make_unique<Autosave>(session, own_, name, interval);
     QObject::connect(autosave.get(), &Autosave::stored, this,
                      [this, &session] { removeOldCopiesOf(&session); });
-    // Only then can its thread write no more.
+    // The copy is removed only once the session is gone, since until then its thread may write it again.
     QObject::connect(&session, &QObject::destroyed, this, [this, name] { own_->remove(name); });
 }
 

@@ -26,7 +26,8 @@ public:
     Warnings warnings;
     bool written = false;
     bool isWhole = false;
-    /// Nothing is missing from the file but what the user agreed to lose. An export never is enough.
+    /// Whether the work counts as saved: the file lacks only what the user agreed to lose. Never so for an
+    /// export.
     bool isEnough = false;
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;

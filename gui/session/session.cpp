@@ -276,7 +276,7 @@ void Session::takeFrame() {
         setFocus({edges.x + edges.width / 2, edges.y + edges.height / 2, frame_.extent.depth / 2});
     }
     if (frame_.origin != before.origin) {
-        if (!request_.probe) { // Something to read before the mouse comes.
+        if (!request_.probe) { // So the probe has a cell before the mouse moves.
             request_.probe = focus_;
             runner_.request(request_);
         }

@@ -35,7 +35,7 @@ SettingsDialog::SettingsDialog(Session& session, QWidget* parent)
     }
     column->addWidget(buildPages(), 1);
     column->addWidget(buildFooter());
-    buttons_.front()->setDefault(true); // Only now, when it has a dialog to be the default of.
+    buttons_.front()->setDefault(true); // This has no effect until the button is in the dialog.
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focused) {
         for (SettingField* field : fields_) {
             if (field->isAncestorOf(focused)) {

@@ -138,7 +138,7 @@ private:
             std::unique_ptr<io::TimeSeries> series;
             Warnings warnings;
             bool hasFailed =
-                false; ///< Then the user has been told, and no word of success must take the place of that.
+                false; ///< The error is on show, and must not be replaced by a message of success.
             bool isWritten = false;
         };
         const auto output = std::make_shared<Output>();

@@ -23,7 +23,8 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QString& fileName) {
-    const WorldKind& first = Preferences().shownKind();
+    const Preferences preferences;
+    const WorldKind& first = preferences.shownKind();
     if (fileName.isEmpty()) {
         showWorld(first);
         return;
@@ -143,7 +144,7 @@ void MainWindow::showOpenWorlds() {
     current()->openWorldsChanged(sessions);
     const Session& session = current()->session();
     QString title = session.saveState().title();
-    title.replace("[*]", "[*][*]"); // A single one is where Qt puts the mark.
+    title.replace("[*]", "[*][*]"); // Escaped, since Qt takes [*] for the mark of unsaved work.
     setWindowTitle(tr("%1[*] – Cellarium").arg(title.isEmpty() ? qt(session.kind().label) : title));
     setWindowModified(session.saveState().unsaved());
 }

@@ -24,7 +24,7 @@ void addWorldSwitcher(Workspace& workspace) {
                                               own, [&workspace, kind](bool) { workspace.kindChosen(kind); });
         action->setWhatsThis(qt(kind->label)); // Without the mark for unsaved work.
         group->addAction(action);
-        if (own) { // Whatever is chosen, this workspace goes on showing its own kind.
+        if (own) { // Another kind has another workspace, so here this button stays checked.
             QObject::connect(group, &QActionGroup::triggered, action, [action] { action->setChecked(true); });
         }
         QObject::connect(

@@ -160,6 +160,15 @@ TEST_F(Experiments, OurOwnFieldsStartTheSameWorld) {
     EXPECT_EQ(json(small("desert") + "--preset evolving --initial run.nc")["water_budget"]["in"], 0);
 }
 
+TEST_F(Experiments, TheNameOfANetcdfFileIsOnlyAName) {
+    const std::string name = " 'a;touch ran \\.nc'";
+    const std::string desert = "desert --width 24 --height 16 ";
+    const Json written = json(desert + "--out" + name);
+    EXPECT_EQ(json(desert + "--initial" + name)["checksum"], written["checksum"]);
+    EXPECT_TRUE(json("desert --probe 23,15 --terrain" + name).contains("probe"));
+    EXPECT_EQ(outputOf("ls | grep -c ran"), "1\n");
+}
+
 TEST_F(Experiments, FieldsOfOtherProgramsAreTurnedTheRightWay) {
     const auto boundsFrom = [&](const std::string& variables, const std::string& more) {
         writeNetcdf("in.nc", "x = 4, y = 4 ;", variables, "state = 0,1," + corner.substr(4) + " ;" + more);

@@ -85,7 +85,8 @@ void readTypedValue(const std::string& bytes) {
         });
     } else {
         const auto parts = split(name, '.');
-        const SettingSpec& spec = Settings(io::worldKindNamed(parts.front()).settings).spec(parts.back());
+        const Settings settings(io::worldKindNamed(parts.front()).settings);
+        const SettingSpec& spec = settings.spec(parts.back());
         const SettingValue value = spec.parse(text);
         require("a setting reads as it is shown", [&] { return spec.parse(toText(value)) == value; });
     }

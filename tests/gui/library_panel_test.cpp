@@ -98,12 +98,7 @@ TEST_F(LibraryPanelTest, MatchesPhrasesRanksByNameAndNamesAnUnsupportedRule) {
 TEST_F(LibraryPanelTest, APatternDroppedOnTheCanvasLandsThere) {
     type("library-words", "block");
     const std::unique_ptr<QMimeData> data(list().model()->mimeData({list().currentIndex()}));
-    const QPoint point = canvas().mapTo(&workspace(), pointOf({4, 7}));
-    QDragEnterEvent enter(point, Qt::CopyAction, data.get(), Qt::LeftButton, {});
-    QDropEvent drop(point, Qt::CopyAction, data.get(), Qt::LeftButton, {});
-    QApplication::sendEvent(&workspace(), &enter);
-    QApplication::sendEvent(&workspace(), &drop);
-    settle();
+    drop(*data, canvas().mapTo(&workspace(), pointOf({4, 7})));
     EXPECT_EQ(cells(), (Cells{{3, 6}, {4, 6}, {3, 7}, {4, 7}}));
 }
 

@@ -125,8 +125,12 @@ void WindowTest::answer(const QString& name, const QString& button) const {
 void WindowTest::drop(const QString& path) const {
     QMimeData dropped;
     dropped.setUrls({QUrl::fromLocalFile(path)});
-    const QPoint place(300, 20);
-    QDragEnterEvent enter(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    drop(dropped, {300, 20});
+}
+
+void WindowTest::drop(const QMimeData& dropped, QPoint place) const {
+    using Point = std::conditional_t<(QT_VERSION >= QT_VERSION_CHECK(6, 12, 0)), QPointF, QPoint>;
+    QDragEnterEvent enter(Point{place}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
     QDropEvent release(place, Qt::CopyAction, &dropped, Qt::LeftButton, {});
     QApplication::sendEvent(&workspace(), &enter);
     QApplication::sendEvent(&workspace(), &release);

@@ -3,6 +3,7 @@
 #include "gui/window/main_window.hpp"
 #include "support/expect.hpp"
 
+#include <QMimeData>
 #include <QTemporaryDir>
 
 class QMessageBox;
@@ -61,6 +62,7 @@ protected:
     void answer(const QString& name, const QString& button) const;
     /// Drops a file on the window.
     void drop(const QString& path) const;
+    void drop(const QMimeData& dropped, QPoint place) const;
 
     /// A copy of the world as it is now.
     [[nodiscard]] std::unique_ptr<World> world() const;

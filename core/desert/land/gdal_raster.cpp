@@ -1,5 +1,5 @@
 #include "base/lazy_library.hpp"
-#include "base/netcdf_mutex.hpp"
+#include "base/netcdf_access.hpp"
 #include "base/text.hpp"
 #include "desert/land/raster.hpp"
 
@@ -18,16 +18,22 @@ namespace {
 constexpr std::array<const char*, 11> gdalDrivers{"GTiff", "SRTMHGT", "netCDF", "AAIGrid", "EHdr", "ENVI",
                                                   "DTED",  "HFA",     "GSBG",   "GS7BG",   nullptr};
 
+/// A driver is built into GDAL or, from version 3.8, may be a plug-in. One that is neither opens nothing.
+void registerGdalDriver(const char* driver) {
+    if (void* builtIn = findSymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver)) {
+        reinterpret_cast<void (*)()>(builtIn)();
+    } else if (void* loader = findSymbol(CELLARIUM_GDAL_LIBRARY, "GDALRegisterPlugin")) {
+        reinterpret_cast<CPLErr (*)(const char*)>(loader)(driver);
+    }
+}
+
 /// While it lives, this thread may call GDAL, which prints nothing and writes no file beside the user's.
 class GdalUse {
 public:
     GdalUse() {
-        for (const char* driver : std::span(gdalDrivers).first(gdalDrivers.size() - 1)) {
-            reinterpret_cast<void (*)()>(
-                lazySymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver))();
-        }
         CELLARIUM_GDAL(CPLSetThreadLocalConfigOption)("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
         CELLARIUM_GDAL(CPLPushErrorHandler)(CELLARIUM_GDAL(CPLQuietErrorHandler));
+        std::ranges::for_each(std::span(gdalDrivers).first(gdalDrivers.size() - 1), registerGdalDriver);
         CELLARIUM_GDAL(CPLErrorReset)();
     }
     ~GdalUse() { popErrorHandler_(); }
@@ -103,8 +109,7 @@ GdalDataset openElevationVariable(const GdalDataset& file) {
     throw Error(fmt::format("it has no variable called elevation, among {}; rename the one that is", names));
 }
 
-GdalDataset openRaster(const std::filesystem::path& path, std::string_view head) {
-    const std::string local = canonical(path).string(); // GDAL would take some other names for addresses.
+GdalDataset openRaster(const std::string& local, std::string_view head) {
     GdalDataset dataset = head.starts_with("PK\3\4")
                               ? openInArchive(local)
                               : tryOpening(head.starts_with("\x1f\x8b") ? "/vsigzip/" + local : local);
@@ -134,7 +139,11 @@ std::optional<MapPlace> placeOf(const GdalDataset& dataset) {
 Raster readThroughGdal(const std::filesystem::path& path, std::string_view head, WindowChoice choose,
                        Progress& progress) {
     const GdalUse use;
-    const GdalDataset dataset = openRaster(path, head);
+    const NetcdfName netcdfName(path);
+    const bool isNetcdf = head.starts_with("CDF") || head.starts_with("\x89HDF");
+    // Other formats need their real name, for its ending or the files beside it. Only a relative one could
+    // pass for an address.
+    const GdalDataset dataset = openRaster(isNetcdf ? netcdfName.text() : canonical(path).string(), head);
     GDALRasterBandH band = CELLARIUM_GDAL(GDALGetRasterBand)(dataset.get(), 1);
     if (CELLARIUM_GDAL(GDALGetRasterColorInterpretation)(band) == GCI_RedBand) {
         throw Error("it is a colour picture, not a grid of heights; if it is Terrain-RGB, save it as a PNG");

@@ -21,7 +21,8 @@ public:
             throw std::bad_alloc();
         }
         png_set_read_fn(png_, this, supply);
-        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours are lower, and better explained.
+        // Lifts libpng's limits on the size, since ours are lower and have a clearer message.
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
         // Text and colour profiles are skipped, and so never unpacked. Transparency is still read.
         png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     }

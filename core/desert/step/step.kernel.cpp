@@ -156,7 +156,7 @@ private:
             noteSeeding(rowAt(y), columns_.count, pass_.rates.spread);
         }
         book(y, {.waterIn = rainOn(rowAt(y), storms, columns_, sky, worldY, pass_.rates.rain)});
-        if (pass_.hasOutside) { // What falls there was never the world's.
+        if (pass_.hasOutside) { // Rain on cells outside the world does not count as coming in.
             book(y, {.waterIn = -emptyOutside(rowAt(y), columns_).waterOut});
         }
     }
@@ -182,7 +182,7 @@ private:
         }
         book(y, reactRow<Evolves>(rowAt(y), columns_, pass_.rates, inputs.sky, originsIn(y, inputs), share,
                                   waterLimit));
-        if (pass_.hasOutside) { // Nor was what the bedrock gave there.
+        if (pass_.hasOutside) { // Outside the world, the bedrock's matter does not count as coming in.
             book(y, {.matterIn = -emptyOutside(rowAt(y), columns_).matterOut});
         }
         if (pass_.boundary == Boundary::Open) {

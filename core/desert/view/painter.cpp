@@ -176,7 +176,7 @@ private:
     ColumnPicker<float> floats_;
     ColumnPicker<Genome> genomes_;
     std::array<std::vector<float>, stormLayers> storms_;
-    int band_ = -1; ///< Of the sky, for which storms_ holds.
+    int band_ = -1; ///< The band of the sky whose values storms_ holds.
 };
 
 } // namespace

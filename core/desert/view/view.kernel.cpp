@@ -190,7 +190,8 @@ struct RunPainter {
 
     template <class Colouring>
     [[gnu::flatten]] void operator()(const Colouring colouring) const {
-        const CellRun run = cells; // The compiler knows that no pixel is stored over a copy.
+        // A local copy stays in registers, since writing a pixel cannot change it.
+        const CellRun run = cells;
         auto* out = reinterpret_cast<std::int32_t*>(pixels);
         std::int32_t tail[lanes];
         for (int x = 0; x < run.count; x += lanes) {

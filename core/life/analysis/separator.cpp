@@ -35,7 +35,8 @@ CellList traceOf(const CellList& cells, const ListRule& rule, std::int64_t span,
 std::vector<CellList> clustersOf(const CellList& cells, const CellList& trace, const Progress& progress) {
     CancelChecker checker(progress, 4096);
     DisjointSets sets(trace.size());
-    std::array<std::size_t, 3> firstNear{}; // For the cell's own row and the two above: they only move on.
+    // The first cell that may be near, in the cell's own row and in the two above. These indexes only rise.
+    std::array<std::size_t, 3> firstNear{};
     for (std::size_t cell = 0; cell < trace.size(); ++cell) {
         checker.turn();
         for (int up = 0; up < 3; ++up) {

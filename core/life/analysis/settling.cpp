@@ -130,7 +130,8 @@ Watch watchForSettling() {
             found->search.emplace(world, progress);
             found->first = world.step();
         }
-        // The world stays behind the half of the search in which a repeat would have been seen.
+        // The search can rule out a repeat only in its first half, so the world may run that far and no
+        // further.
         const auto room = [&] { return found->first + found->search->searched() / 2 - world.step(); };
         while (!found->settled && room() <= 0) {
             found->search->runOn(progress);

@@ -135,7 +135,8 @@ void AutoEngine::runHashLife(const GenerationRange& range, Progress& progress) {
         if (tryToSwitch(progress)) {
             return;
         }
-        selector_.shouldLeave(left, std::nullopt); // Tiles are no choice after all, which gives it more time.
+        // The move failed. Telling the selector that tiles are ruled out gives HashLife more time.
+        selector_.shouldLeave(left, std::nullopt);
     }
     const BigInt from = generation();
     const auto start = Clock::now();
@@ -187,7 +188,8 @@ bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const
         return !suitTiles(shape, {}, laws().rule, machine().memory.budget());
     }
     const Footprint footprint = footprintOf(shape, progress);
-    // A tile has 64 blocks. Where tiles would take much memory, a line across each is still too little.
+    // Sparse means under 4 of a tile's 64 blocks in use. With many tiles the bound is 16, so that a line,
+    // which takes 8, is sparse too.
     const bool sparse = footprint.blocks < (footprint.tiles > manyTiles ? 16 : 4) * footprint.tiles;
     return (footprint.tiles > fewTiles && (shape.tree() != nullptr || sparse)) ||
            !suitTiles(shape, footprint, laws().rule, 4 * machine().memory.budget());

@@ -68,7 +68,8 @@ private:
     [[nodiscard]] bool canAffordTree(const Footprint& footprint) const;
     [[nodiscard]] std::optional<Footprint> footprintIfTilesSuit(const Progress& progress) const;
     [[nodiscard]] bool favoursTree(const Shape& shape, const Progress& progress) const;
-    /// Tiles, which a world that has met this obstacle must go to.
+    /// The world on tiles, for laws that HashLife cannot run. `obstacle` says why, for the error if tiles
+    /// cannot hold it.
     [[nodiscard]] std::unique_ptr<Engine> forcedOntoTiles(const Laws& laws, const std::string& obstacle,
                                                           const Progress& progress) const;
 

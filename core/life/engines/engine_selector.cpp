@@ -21,10 +21,12 @@ void EngineSelector::tilesRan(double generations, double seconds) {
 }
 
 double EngineSelector::allowance(double generationsLeft) const {
-    // The forecast is far too long for chaos that is about to settle, so time that has passed limits it.
+    // The forecast overstates chaos that is about to settle, so the result is capped by half the time spent
+    // so far.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
     const double firstGrant = std::clamp(forecast / 1000, 0.002, leastPatience);
-    // It is far too short for a pattern that has grown dearer for a long while, as rakes and breeders do.
+    // The forecast understates a pattern that keeps growing. `rise` is a generation's cost now over its mean
+    // cost.
     const double rise = spent_ > leastPatience ? tileCost_.value_or(0) * tileGenerations_ / spent_ : 1;
     const double growth = std::clamp(rise * rise * rise, 1.0, 4.0);
     return std::min(trialShare * growth * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
@@ -39,7 +41,8 @@ bool EngineSelector::startTrial(double generationsLeft, const Footprint& footpri
         nextGrant_ = least;
         return false;
     }
-    // However long the past, a run that goes frame by frame is not slowed for more than a moment.
+    // A trial lasts at most a quarter of a second more than tiles would need for this call, so the window
+    // never stalls.
     const double patience =
         0.25 + roundTrip + tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
     granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, patience);

@@ -66,8 +66,8 @@ private:
     [[nodiscard]] double untriedGrant(double generationsLeft, const Footprint& footprint) const;
     [[nodiscard]] double secondsSaved(double blocks) const;
 
-    /// A block's generation on tiles, until they have run. It is that of a construction, full of lone
-    /// gliders.
+    /// Seconds for one generation of one block on tiles: a guess, for use until tiles have run. It fits
+    /// constructions.
     double guessedBlockSeconds_;
     Footprint untriedFootprint_;     ///< As far as it is known.
     std::optional<double> tileCost_; ///< A generation, lately.
@@ -78,7 +78,8 @@ private:
     double lost_ = 0;       ///< On trials.
     double nextGrant_ = smallestGrant;
 
-    double granted_ = 0; ///< From here on: of HashLife's present turn.
+    /// These four are about HashLife's present turn.
+    double granted_ = 0;
     double secondsLeft_ = 0;
     double hashGenerations_ = 0;
     double hashSeconds_ = 0;

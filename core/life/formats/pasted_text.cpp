@@ -9,27 +9,6 @@ namespace {
 
 constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view decimalDigits = "0123456789";
-constexpr std::array<std::string_view, 4> htmlLineBreaks{"<br>", "<br/>", "<br />", "<BR>"};
-
-/// Web pages indent with no-break spaces, and mail quotes with '>'.
-std::string_view unindented(std::string_view text) {
-    while (true) {
-        if (text.starts_with(' ') || text.starts_with('\t') || text.starts_with('>')) {
-            text.remove_prefix(1);
-        } else if (text.starts_with(noBreakSpace)) {
-            text.remove_prefix(noBreakSpace.size());
-        } else {
-            return text;
-        }
-    }
-}
-
-std::string_view withoutTrailingSpace(std::string_view text) {
-    while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with(noBreakSpace)) {
-        text.remove_suffix(text.ends_with(noBreakSpace) ? noBreakSpace.size() : 1);
-    }
-    return text;
-}
 
 /// Removes `word` and any space before it, if they are there.
 bool skip(std::string_view& text, std::string_view word) {
@@ -185,54 +164,6 @@ std::optional<Sighting> sightPattern(BareLines lines) {
 }
 
 } // namespace
-
-BareLine bare(std::string_view line) {
-    BareLine result{unindented(line)};
-    std::string_view& text = result.text;
-    const bool tagged = holds(text, "[") || holds(text, "<") || holds(text, "`");
-    if (tagged && !result.isRemark()) {
-        for (const std::string_view opening : {"[code]", "<pre>", "<code>"}) {
-            if (const auto start = lowerCase(text).find(opening); start != nowhere) {
-                text = unindented(text.substr(start + opening.size()));
-                result.opens = true;
-            }
-        }
-        if (!holdsOnly(text, "`")) {
-            text.remove_prefix(text.find_first_not_of('`'));
-        }
-    }
-    if (tagged && !result.isRemark()) {
-        for (const std::string_view closing : {"[/code]", "</pre>", "</code>", "`"}) {
-            if (const auto end = lowerCase(text).find(closing); end != nowhere) {
-                text = text.substr(0, end);
-                result.closes = true;
-            }
-        }
-    }
-    if (tagged) {
-        for (const std::string_view lineBreak : htmlLineBreaks) {
-            text = withoutTrailingSpace(text);
-            text.remove_suffix(text.ends_with(lineBreak) ? lineBreak.size() : 0);
-        }
-    }
-    text = withoutTrailingSpace(text);
-    return result;
-}
-
-BareLine bare(const TextInput& input) {
-    if (!input.endsLine()) {
-        return {input.startsLine() ? unindented(input.piece()) : input.piece()};
-    }
-    return bare(input.piece());
-}
-
-std::string withPlainSpaces(std::string_view text) {
-    std::string plain = replaced(text, noBreakSpace, " ");
-    for (const std::string_view lineBreak : htmlLineBreaks) {
-        plain = replaced(plain, lineBreak, " ");
-    }
-    return plain;
-}
 
 std::string_view fromApgcodeOn(std::string_view line) {
     constexpr std::string_view page = "/object/";

@@ -1,25 +1,10 @@
 #pragma once
 
+#include "life/formats/bare_line.hpp"
 #include "life/formats/pattern_draft.hpp"
-#include "life/formats/text_input.hpp"
 
-/// Finding a pattern in text that may hold more: prose, indentation, quoting and code tags.
+/// Finding a pattern in text that may also hold prose, and telling its format.
 namespace cellarium::life {
-
-struct BareLine {
-    std::string_view text; ///< Without indentation, quote marks and code tags.
-    bool opens = false;    ///< A code tag precedes the text.
-    bool closes = false;   ///< A code tag or fence follows the text, and ends a pattern that has begun.
-
-    [[nodiscard]] bool isRemark() const { return text.starts_with('#') || text.starts_with('!'); }
-};
-
-BareLine bare(std::string_view line);
-/// The current piece. Those of a long line are left as they are, but for the first one's indentation.
-BareLine bare(const TextInput& input);
-
-/// With a space for each no-break space and each <br>, which web pages leave in what is copied from them.
-std::string withPlainSpaces(std::string_view text);
 
 /// Without what Catagolue puts before an apgcode: the quote of a census's row, or the address of its page.
 std::string_view fromApgcodeOn(std::string_view line);

@@ -182,7 +182,8 @@ void HashEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink
         cells = cells.united(added, context);
         // Cells that take the place of others have mostly been moved from there.
         bytes = areas.empty() ? bytes + added.memoryUsed() : std::max(bytes, added.memoryUsed());
-        machine_.memory.requireRoom(0, "The pattern"); // Only work in passing may overdraw the budget.
+        // The edit may have overdrawn the budget on its way, but its result has to fit.
+        machine_.memory.requireRoom(0, "The pattern");
         colour_ = *colour;
     }
     cells_ = std::move(cells);

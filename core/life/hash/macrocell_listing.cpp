@@ -247,7 +247,8 @@ void forEachMacrocellNode(const Shape& cells, MacrocellForm form, const MemoryAc
         PageLister(cells, level, numbering, memory, progress).listRoot(level);
         return;
     }
-    // Exact enough for a soup, the only kind of tree that takes long.
+    // For the progress bar: the number of leaves, estimated from the memory. It is close for soups, and only
+    // they take long.
     const double leaves =
         static_cast<double>(cells.tree()->memoryUsed()) / (quad::leafBytes + quad::branchBytes / 3.0);
     double done = 0;

@@ -212,8 +212,8 @@ LoweredSumRule::LoweredSumRule(const SumRule& rule) {
              (background.before || background.after ? Sums::where(least, most, lives) : sums).intervals) {
             intervals_[i].push_back({first + (alive ? filling : 0), last + (alive ? filling : 0)});
         }
-        (alive ? stencil_.survival : stencil_.birth)[i / 2] = {intervals_[i].data(),
-                                                               static_cast<int>(intervals_[i].size())};
+        SumStencil::Intervals& target = alive ? stencil_.survival[i / 2] : stencil_.birth[i / 2];
+        target = {intervals_[i].data(), static_cast<int>(intervals_[i].size())};
     }
 }
 

@@ -29,7 +29,7 @@ std::int64_t gapBetween(const Rect& a, const Rect& b) {
 /// Even the longest run leaves a ship from here within the limits of an Open world.
 constexpr Rect farFromLimits{rectRange.x / 2, rectRange.y / 2, rectRange.width / 2, rectRange.height / 2};
 
-/// Tells ash from ships without counting it.
+/// Whether some live cells lie in rows where nothing changes. If so, the tile holds more than ships.
 bool hasSleepingRows(const Tile& tile, int plane) {
     const Word restless = tile.restlessShadow.down;
     for (Word bands = tile.used.down & ~(restless | restless << 1 | restless >> 1); bands != 0;
@@ -219,7 +219,7 @@ void LoneShips::dropUnsafe(std::vector<ShipTile>& candidates, std::vector<Rect> 
         });
         return dropped;
     };
-    // A tile that stays is an obstacle to those around it in turn.
+    // A candidate that is dropped stays in the store, and so becomes an obstacle to the candidates around it.
     const auto dropNear = [&](std::vector<Rect> areas) {
         while (!areas.empty()) {
             areas = dropIf([&](const ShipTile& candidate) {
@@ -261,7 +261,7 @@ void LoneShips::putBackThreatened(std::int64_t now) {
         }
         std::swap(ship, ships_.back());
         putBack(now);
-        // All have to reckon with this one now.
+        // Its cells are a new obstacle, so every other ship is checked again.
         for (Ship& other : ships_) {
             other.safeUntil = 0;
         }

@@ -88,7 +88,8 @@ void Scheduler::warmUp() {
 }
 
 int Scheduler::bestPass(TileStore& store, const Rule& rule) {
-    // Each pass prices the next, but before the first there is nothing to go by.
+    // Each pass leaves an estimate of the next one's cost. Before the first pass it has to be worked out
+    // here.
     if (cost_.inShortPasses == 0) {
         for (const Tile* tile : store.active()) {
             cost_.add(costOf(*tile));

@@ -41,7 +41,8 @@ void addReachAcrossSeams(const TileStore& store, const Tile& tile, std::vector<R
     forEachBit(tile.restlessShadow.down, [&](int band) {
         const Word onSeam = (outermost(tile.down) >> band & 1) != 0 ? ~Word{0} : outermost(tile.across);
         forEachBit(tile.restless.bands[band] & onSeam, [&](int patch) {
-            // Whoever is seen from a cell sees it too.
+            // Being neighbours is mutual, so the cells that this patch sees across the seam are those that it
+            // must wake.
             forEachPlaceBeyond(
                 store.limits(), tile.areaOf({Word{1} << patch, Word{1} << band}), [&](Point place) {
                     const Point cell = store.grid().cellAt(place).value_or(tile.corner);

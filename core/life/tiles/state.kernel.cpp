@@ -98,7 +98,8 @@ void advanceStates(const WindowJob& job, Scratch& scratch) {
         clearOutside(window, window.digits[digit]);
     }
 
-    // Calm cells (see Tile) end as they were two generations before, and have just been as they began.
+    // Cells are calm (see Tile) if the last generation equals the one two before it, and the last but one
+    // equals the first.
     const bool compares = job.generations > 1 && job.looksForCalm;
     Word* const changes = scratch.changes[0];
     const auto keep = [&](WindowColumn* copies) {

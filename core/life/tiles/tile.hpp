@@ -48,7 +48,8 @@ inline bool bitAt(const Plane& plane, int x, int y) {
     return (plane.words[x >> 6][y & 7][y >> 3] >> (x & 63) & 1) != 0;
 }
 
-/// The shadow that some patches cast on both axes: bit i stands for band i, or for cells 8i to 8i + 7 across.
+/// The rows and columns that hold any of some patches: bit i stands for band i, or for cells 8i to 8i + 7
+/// across.
 struct Shadow {
     Word across = 0;
     Word down = 0;

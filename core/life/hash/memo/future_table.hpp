@@ -55,7 +55,8 @@ public:
     struct Query {
         std::uint64_t bits;
 
-        /// Its home. It may have overflowed into a later one.
+        /// The square's *home*: the bucket where a search starts. If that was full, the entry is in a later
+        /// one.
         [[nodiscard]] std::size_t bucket() const { return bits >> 32; }
         [[nodiscard]] std::uint32_t tag() const { return static_cast<std::uint32_t>(bits) >> 24; }
         /// In the batch.
@@ -89,7 +90,7 @@ public:
                                               : readHomes<false>(squares.data(), centres, occupied);
         for (const Query query : missing) {
             Bucket* home = &buckets_[query.bucket()];
-            // Entering it writes to the home or, past a full one, searches on.
+            // Adding the square will write to its home bucket or, if that is full, to one of the next.
             const std::size_t isFull = home->readTags() >> 16 & 1;
             prefetchToWrite(home + isFull);
             __builtin_prefetch(home + 2 * isFull);

@@ -82,7 +82,8 @@ void Store::inChunks(std::size_t size, const Progress& progress,
         return;
     }
     workers_.forEach((size + chunk - 1) / chunk, [&](std::size_t index, int) {
-        // What takes a few hundredths of a second is finished, or frequent Cancels would never let it end.
+        // A small table ignores Cancel. It takes hundredths of a second, and could otherwise be interrupted
+        // for ever.
         if (size > 64 * chunk) {
             progress.throwIfCancelled();
         }
@@ -178,7 +179,8 @@ class Store::Mover {
 public:
     Mover(Store& from, Store& to, const Progress& progress)
         : from_(from), to_(to), progress_(progress), newIds_(from.levelEnd()) {
-        // The new numbers take the place of the indexes, which are larger.
+        // The old store's hash indexes are no longer needed. Freeing them makes room for the tables of new
+        // numbers.
         from.stacks_.dropIndex();
         newIds_[stackLevel] = Zeroed<Id>(from.stacks_.end());
         from.leaves_.dropIndex();

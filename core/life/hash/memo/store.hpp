@@ -12,14 +12,14 @@
 
 namespace cellarium::life::memo {
 
-/// Where tables go by the level, this spare place is for Stacks.
+/// In an array with an entry for each level, Stacks use entry 0, since no square has that level.
 inline constexpr int stackLevel = 0;
 
 /// How far a square of level k is advanced.
 enum class Stride {
     Still,   ///< Not at all.
     Partial, ///< By Level::partialGenerations.
-    Full,    ///< By 2^(k−2) generations, after which light from outside would reach its centre.
+    Full,    ///< By 2^(k−2) generations, the most in which no outside cell can affect its centre.
 };
 
 /// All that is known about the squares of one size.

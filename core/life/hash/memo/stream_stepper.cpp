@@ -5,8 +5,8 @@
 namespace cellarium::life::memo {
 namespace {
 
-/// These two end a try. The second is for lanes that have been pushed out of the cache, and find no room
-/// again.
+/// Thrown to give up an attempt: when the walk must pause, and when the cache has dropped lanes that are
+/// still needed.
 struct WalkPaused {};
 struct LanesLost {};
 
@@ -46,9 +46,9 @@ std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
     return std::nullopt;
 }
 
-/// Lanes that pass each other, and that HashLife has not met either, would be new to it each time that they
-/// are stepped, and a smaller part is stepped more often. Regular streams, and those that all drift alike, it
-/// soon knows, and there it is quicker without help.
+/// Estimates the work that the short cut saves on this part. It saves some only where lanes pass each other
+/// in a pairing that HashLife has not seen, and more in smaller parts, which are stepped more often. HashLife
+/// soon remembers regular streams, and lanes that all drift alike, so those gain nothing.
 float StreamStepper::gainOfNewPart(const Level& level, const Square& part, const Lanes& lanes) const {
     constexpr int smallestCounted = 8;
     Id centre = 0;

@@ -63,7 +63,7 @@ private:
     // Of the present try.
     int level_ = 0;
     std::size_t axis_ = 0; ///< Among driftAxes.
-    float gain_ = 0;       ///< What it would save less what it has cost, as StreamCache::credits counts.
+    float gain_ = 0;       ///< The work saved less the work spent, in the unit of StreamCache::credits.
 };
 
 } // namespace cellarium::life::memo

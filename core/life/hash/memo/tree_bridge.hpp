@@ -18,7 +18,7 @@ public:
     /// For when the store's numbers change.
     void forget();
 
-    /// What the tree took when a whole one last crossed.
+    /// The memory of the last tree that was converted as a whole, in either direction.
     [[nodiscard]] std::size_t treeBytes() const { return treeBytes_; }
 
 private:

@@ -296,8 +296,9 @@ private:
 
     /// Does the jobs, as tasks where they are enough work for that.
     bool share(Level& level, Stride stride, std::span<const Job> jobs) {
-        constexpr std::size_t fewest = 20; // Fewer squares are done before another core has fetched them.
-        constexpr int highestLevel = 64;   // Each fork takes room on the stack.
+        // Fewer squares take less time to work out than to hand to another core.
+        constexpr std::size_t fewest = 20;
+        constexpr int highestLevel = 64; // Each fork takes room on the stack.
         if (!shared_.mayFork || jobs.size() < 2 * fewest || level.number > highestLevel) {
             return work(level, stride, jobs);
         }

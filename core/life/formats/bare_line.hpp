@@ -1,0 +1,28 @@
+#pragma once
+
+#include "life/formats/text_input.hpp"
+
+#include <string>
+
+/// A line without what forums, mail and web pages put around it.
+namespace cellarium::life {
+
+struct BareLine {
+    std::string_view text; ///< Without indentation, quote marks and code tags.
+    bool opens = false;    ///< A code tag precedes the text.
+    bool closes = false;   ///< A code tag or fence follows the text, and ends a pattern that has begun.
+
+    [[nodiscard]] bool isRemark() const { return text.starts_with('#') || text.starts_with('!'); }
+};
+
+BareLine bare(std::string_view line);
+/// The current piece. Those of a long line are left as they are, but for the first one's indentation.
+BareLine bare(const TextInput& input);
+
+/// With a space for each no-break space and each <br>, which web pages leave in what is copied from them.
+std::string withPlainSpaces(std::string_view text);
+
+/// Without spaces, tabs, the no-break spaces that web pages indent with, and the '>' that mail quotes with.
+std::string_view unindented(std::string_view text);
+
+} // namespace cellarium::life
