@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
 #include <limits>
 
 namespace cellarium {
@@ -44,7 +45,12 @@ std::string BigInt::toString() const {
 }
 
 double BigInt::toDouble() const {
-    return large_ ? large_->value.convert_to<double>() : static_cast<double>(small_);
+    if (!large_) {
+        return static_cast<double>(small_);
+    }
+    // Some versions of Boost throw for a value near the end of double's range, or past it.
+    const int excess = std::max(bitWidth() - 1000, 0);
+    return std::ldexp((large_->value >> excess).convert_to<double>(), excess);
 }
 
 int BigInt::bitWidth() const {

@@ -229,10 +229,12 @@ private:
         const int mapping = data_.variable("crs", "coordinate system", NC_INT, {});
         const int placeholder = 0;
         data_.call(nc_put_var_int, mapping, &placeholder);
-        const std::string system =
-            place.system.empty() ? R"(LOCAL_CS["unknown",UNIT["unknown",1]])" : place.system;
-        data_.attribute(mapping, "crs_wkt", system);
-        data_.attribute(mapping, "spatial_ref", system);
+        if (!place.system.empty()) {
+            data_.attribute(mapping, "crs_wkt", place.system);
+        }
+        // GDAL ignores GeoTransform unless this has a length, and complains of any text that is no map's
+        // system.
+        data_.attribute(mapping, "spatial_ref", place.system.empty() ? std::string(1, '\0') : place.system);
         data_.attribute(
             mapping, "GeoTransform",
             fmt::format("{} {} 0 {} 0 {}", place.west, place.cellWidth, place.north, -place.cellHeight));

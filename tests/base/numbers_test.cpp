@@ -15,6 +15,8 @@ TEST(BigInt, CrossesSixtyFourBitsBothWays) {
     EXPECT_EQ((BigInt(1) << 100).bitWidth(), 101);
     EXPECT_EQ(largest * largest / largest, largest);
     EXPECT_EQ(BigInt(0) << 200, 0);
+    EXPECT_EQ((BigInt(-3) << 1022).toDouble(), -0x3p1022);
+    EXPECT_EQ(((BigInt(1) << 4000) - 1).toDouble(), std::numeric_limits<double>::infinity());
 }
 
 TEST(BigInt, DivisionAndShiftsRoundDown) {
