@@ -23,7 +23,7 @@ const Registration pythonTargets([] {
               [] { return Measurement{1e6 * pythonSeconds().at("call").get<double>(), ""}; });
     for (const char* way : {"read", "write"}) {
         addTarget(fmt::format("python/Time to {} a field of a 512² desert, of a step on all cores", way),
-                  atMost(100, "%"), [way] {
+                  atMost(1, "%"), [way] {
                       const nlohmann::json seconds = pythonSeconds();
                       const double moving = seconds.at(way);
                       const double step = seconds.at("step");

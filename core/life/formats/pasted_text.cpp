@@ -100,17 +100,23 @@ bool looksLikeCells(std::string_view line) {
            (line.size() < 18 && !holds(line, ",") && parseCoordinates(line));
 }
 
+constexpr const char* drawnWithHashes =
+    "the cells are drawn with #, which starts a comment in pattern files; replace each # with O";
+
 /// Throws an Error that names the format, for a line of cells in one that is not read.
-void refuseForeignCells(std::string_view line) {
-    if (line.ends_with("@!") || (holdsOnly(line, "0123456789.O") && holdsAny(line, decimalDigits) &&
-                                 holds(line, "O") && holds(line, "."))) {
+void refuseForeignCells(const BareLine& line) {
+    const std::string_view text = line.text;
+    // In dblife, a line such as 3k7h@! places the rows, and a row may hold counts, as in OO10.OO.
+    const bool places = text.ends_with("@!") && holdsOnly(text, "0123456789-hjkl@!");
+    const bool counts = holdsOnly(text, "0123456789.O") && holdsAny(text, decimalDigits) &&
+                        holds(text, "O") && holds(text, ".");
+    if (places || counts) {
         throw Error(
             fmt::format("{} is in David Bell's dblife format, which is not read; Golly converts it to RLE",
-                        excerpt(line)));
+                        excerpt(text)));
     }
-    if (holds(line, "#") && holdsOnly(line, "#. ")) {
-        throw Error(
-            "the cells are drawn with #, which starts a comment in pattern files; replace each # with O");
+    if (!line.isRemark() && holds(text, "#") && holdsOnly(text, "#. ")) {
+        throw Error(drawnWithHashes);
     }
 }
 
@@ -163,6 +169,41 @@ std::optional<Sighting> sightPattern(BareLines lines) {
     return likely;
 }
 
+[[noreturn]] void refuseAsNoPattern(BareLines lines) {
+    std::ranges::for_each(lines, refuseForeignCells);
+    const std::string_view first = lines.front().text;
+    if (first.size() < 18 && parseCoordinates(first)) {
+        throw Error(
+            fmt::format("{} may be a cell's position; if so, put the line #Life 1.06 first", excerpt(first)));
+    }
+    throw Error(fmt::format(
+        "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or apgcode",
+        excerpt(first)));
+}
+
+void takeComment(const TextInput& input, PatternDraft& draft) {
+    if (bare(input).text.starts_with('#')) {
+        draft.takeRemark(bare(input.line()).text);
+    }
+}
+
+/// Moves to the first line that is no comment, however many come before it. Throws an Error if there is none.
+void takeFirstComments(TextInput& input, PatternDraft& draft) {
+    bool hashes = false;
+    bool words = false;
+    for (input.advance(); !input.ended(); input.advance()) {
+        const std::string_view text = bare(input).text;
+        if (!text.empty() && (!text.starts_with('#') || formatNamedBy(text))) {
+            return;
+        }
+        hashes |= !text.empty();
+        words |= !holdsOnly(text, "#. ");
+        takeComment(input, draft);
+    }
+    throw Error(hashes && !words ? drawnWithHashes
+                                 : "there is no pattern: the text is empty or all comments");
+}
+
 } // namespace
 
 std::string_view fromApgcodeOn(std::string_view line) {
@@ -191,25 +232,7 @@ std::size_t findRleHeader(std::string_view line) {
 }
 
 FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
-    const auto takeComment = [&] {
-        if (bare(input).text.starts_with('#')) {
-            draft.takeRemark(bare(input.line()).text);
-        }
-    };
-    std::string firstComment;
-    // Comments can be longer than what can be seen ahead.
-    for (input.advance(); !input.ended(); input.advance()) {
-        const std::string_view text = bare(input).text;
-        if (!text.empty() && (!text.starts_with('#') || formatNamedBy(text))) {
-            break;
-        }
-        firstComment = firstComment.empty() ? text : firstComment;
-        takeComment();
-    }
-    if (input.ended()) {
-        refuseForeignCells(firstComment);
-        throw Error("there is no pattern: the text is empty or all comments");
-    }
+    takeFirstComments(input, draft);
     const std::string_view ahead = input.lookAhead();
     if (ahead.starts_with("\x89PNG")) {
         throw Error("this is a PNG picture, not a pattern");
@@ -230,23 +253,14 @@ FoundFormat findPattern(TextInput& input, PatternDraft& draft) {
         return FoundFormat::RuleFile;
     }
     if (!sighting) {
-        for (const BareLine& line : sampleFrom(lines)) {
-            refuseForeignCells(line.text);
-        }
-        if (lines.front().text.size() < 18 && parseCoordinates(lines.front().text)) {
-            throw Error(fmt::format("{} may be a cell's position; if so, put the line #Life 1.06 first",
-                                    excerpt(lines.front().text)));
-        }
-        throw Error(fmt::format(
-            "{} does not start a pattern in RLE, plaintext, Life 1.05, Life 1.06, macrocell or apgcode",
-            excerpt(lines.front().text)));
+        refuseAsNoPattern(sampleFrom(lines));
     }
     for (std::size_t line = 0; line < sighting->line; ++line) {
         if (!draft.takeRuleFileLine(bare(input).text)) {
-            if (!sighting->certain && !bare(input).isRemark()) {
-                refuseForeignCells(bare(input).text);
+            if (!sighting->certain) {
+                refuseForeignCells(bare(input));
             }
-            takeComment();
+            takeComment(input, draft);
         }
         input.advance();
     }
@@ -270,7 +284,7 @@ void stopAtProse(TextInput& input, PatternDraft& draft, bool (*belongs)(std::str
         prose = prose && (bare(line).text.empty() || !belongs(bare(line).text));
     }
     if (!prose) {
-        refuseForeignCells(text);
+        refuseForeignCells({text});
         throw Error(fmt::format("{} is not {}", excerpt(text), expected));
     }
     draft.warn(fmt::format("The text from line {} on is not part of the pattern and was skipped.",

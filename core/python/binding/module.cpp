@@ -7,17 +7,16 @@ namespace cellarium::python {
 namespace {
 
 void raiseAs(const char* type, const Error& error) {
-    const std::string_view message = error.what();
+    const std::string message = error.what();
     // A file's name need not be UTF-8.
     const auto text = py::reinterpret_steal<py::object>(
         PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
     PyErr_SetObject(py::module_::import("cellarium.errors").attr(type).ptr(), text.ptr());
 }
 
-void translateErrors(
-    std::exception_ptr thrown) { // NOLINT(performance-unnecessary-value-param): as pybind11 asks.
+void translateErrors(std::exception_ptr thrown) {
     try {
-        std::rethrow_exception(thrown);
+        std::rethrow_exception(std::move(thrown));
     } catch (const BudgetError& error) {
         raiseAs("BudgetError", error);
     } catch (const LimitError& error) {
