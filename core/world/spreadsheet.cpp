@@ -3,17 +3,16 @@
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 
 namespace cellarium {
 
 Spreadsheet::Spreadsheet(std::string_view text, std::initializer_list<std::string_view> headingCells) {
     std::string plain(text);
-    boost::replace_all(plain, "\xef\xbb\xbf", ""); // A byte order mark.
-    boost::replace_all(plain, "\xc2\xa0", " ");    // A no-break space.
-    boost::replace_all(plain, "\r\n", "\n");
-    boost::replace_all(plain, "\r", "\n");
+    plain = replaced(plain, "\xef\xbb\xbf", ""); // A byte order mark.
+    plain = replaced(plain, noBreakSpace, " ");
+    plain = replaced(plain, "\r\n", "\n");
+    plain = replaced(plain, "\r", "\n");
     std::int64_t number = 0;
     for (const std::string_view line : split(plain, '\n')) {
         ++number;

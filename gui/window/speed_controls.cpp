@@ -27,8 +27,8 @@ public:
             tr("Speed, in %1s. A frame is a sixtieth of a second.").arg(qt(session_.kind().stepName)));
         list_->setFocusPolicy(Qt::TabFocus);
         list_->setMaxVisibleItems(22);
-        list_->setMinimumWidth(list_->fontMetrics().averageCharWidth() *
-                               14); // It narrows before the bar hides a button.
+        // It narrows before the bar hides a button.
+        list_->setMinimumWidth(list_->fontMetrics().averageCharWidth() * 14);
         QAction* faster = workspace.addAction(
             Menu::Run, {"faster", tr("F&aster"), "plus", {Qt::Key_Plus, Qt::Key_Equal}, Reach::Canvas},
             [this] { speedUp(); });

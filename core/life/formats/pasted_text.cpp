@@ -93,11 +93,16 @@ bool startsWithPicture(BareLines lines, bool afterProse) {
     return cells || (comments && rows > 0) || lines.front().text.starts_with("!Name:");
 }
 
+/// Short, so that neither number can be out of reach, which would throw.
+bool isShortPosition(std::string_view line) {
+    return line.size() < 18 && parseCoordinates(line);
+}
+
 /// A line that would be cells in RLE, plaintext or Life 1.06, and is unlikely as prose.
 bool looksLikeCells(std::string_view line) {
     return (holdsOnly(line, "0123456789bo$.A!") && holdsAny(line, "oA") && holdsAny(line, "0123456789$")) ||
            (line.size() > 1 && holdsOnly(line, ".O*") && holds(line, "O")) ||
-           (line.size() < 18 && !holds(line, ",") && parseCoordinates(line));
+           (!holds(line, ",") && isShortPosition(line));
 }
 
 constexpr const char* drawnWithHashes =
@@ -172,7 +177,7 @@ std::optional<Sighting> sightPattern(BareLines lines) {
 [[noreturn]] void refuseAsNoPattern(BareLines lines) {
     std::ranges::for_each(lines, refuseForeignCells);
     const std::string_view first = lines.front().text;
-    if (first.size() < 18 && parseCoordinates(first)) {
+    if (isShortPosition(first)) {
         throw Error(
             fmt::format("{} may be a cell's position; if so, put the line #Life 1.06 first", excerpt(first)));
     }

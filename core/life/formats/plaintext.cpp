@@ -54,8 +54,9 @@ public:
                 std::ranges::copy_if(pictureLetters, std::back_inserter(letters), [&](char letter) {
                     return holds(text, {&letter, 1}) && !holds(letters, {&letter, 1});
                 });
-                margin_ = std::min(margin_, indentationOf(line, row));
-                deepest = std::max(deepest, indentationOf(line, row));
+                const std::size_t indentation = indentationOf(line, row);
+                margin_ = std::min(margin_, indentation);
+                deepest = std::max(deepest, indentation);
             }
             if (row.closes && !letters.empty()) {
                 break;
@@ -72,13 +73,14 @@ public:
         if (row.text.empty() || !(crosses_ || spaces_)) {
             return row.text;
         }
-        const std::size_t indentation = indentationOf(line, row);
-        row_ = std::string(spaces_ ? indentation - std::min(margin_, indentation) : 0, ' ') +
-               withPlainSpaces(row.text);
-        for (char& letter : row_) {
-            letter = crosses_ && (letter == 'X' || letter == 'x') ? 'O'
-                     : spaces_ && letter == ' '                   ? '.'
-                                                                  : letter;
+        row_ = withPlainSpaces(row.text);
+        if (spaces_) {
+            const std::size_t indentation = indentationOf(line, row);
+            row_.insert(0, indentation - std::min(margin_, indentation), '.');
+            std::ranges::replace(row_, ' ', '.');
+        }
+        if (crosses_) {
+            std::ranges::replace_if(row_, [](char letter) { return letter == 'X' || letter == 'x'; }, 'O');
         }
         return row_;
     }

@@ -52,7 +52,7 @@ void readRleHeader(std::string_view line, RleHeader& header, PatternDraft& draft
         }
         take(rest.starts_with(',') ? 1 : 0);
     }
-    if (!rest.empty() && rest.find_first_of("$!") == std::string_view::npos) {
+    if (!rest.empty() && !holdsAny(rest, "$!")) {
         throw malformed();
     }
     header.runs = rest;
