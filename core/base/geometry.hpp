@@ -25,6 +25,11 @@ struct Point {
     Point operator-(Point other) const { return {x - other.x, y - other.y}; }
 };
 
+/// Row by row from the top, and in a row from the left.
+struct ReadingOrder {
+    bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
+};
+
 /// The cells from (x, y) up to, but not including, (right(), bottom()).
 template <class Number>
 struct Rectangle {

@@ -13,9 +13,8 @@ namespace cellarium {
 /// A memory budget, and the bytes that are in use under it. Worlds, their caches, the past, edits and exports
 /// all draw on one account, in one of two ways:
 ///
-/// - A Booking stands for memory whose size is known beforehand, such as a world's cells. Bookings stay
-/// within
-///   the budget.
+/// - A Booking stands for memory whose size is known beforehand, such as a world's cells.
+///   Bookings stay within the budget.
 /// - A Counted allocator books what a container or a tree takes as it grows. It may overdraw the budget by an
 ///   eighth (at least 4 MB), so that a world which has filled the budget can still be saved.
 ///

@@ -2,10 +2,12 @@
 
 #include <cellarium/big_int.hpp>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 /// Numbers and words as people type and read them. Nothing here depends on the locale.
@@ -15,6 +17,16 @@ std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The texts that `textOf` gives for the items, with the separator between them.
+template <class Items, class TextOf = std::identity>
+std::string joined(const Items& items, std::string_view separator, TextOf textOf = {}) {
+    std::string text;
+    for (std::string_view before; const auto& item : items) {
+        text.append(std::exchange(before, separator)).append(std::invoke(textOf, item));
+    }
+    return text;
+}
 
 inline bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

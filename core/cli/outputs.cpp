@@ -32,8 +32,7 @@ BigInt Outputs::sample(const BigInt& taken, const Progress& progress) {
             try {
                 Progress sampling = progress.quietPart();
                 recording.series->append(*document_.world, sampling);
-            } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): finish() tries again, after the
-                                         // saved worlds.
+            } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): finish() tries again.
             }
         };
         if (taken % recording.interval == 0 && !attempt(append)) {

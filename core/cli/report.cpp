@@ -40,13 +40,7 @@ struct ToJson {
 
 struct ToSummary {
     std::string operator()(const ReadingValue& value) const { return toText(value); }
-    std::string operator()(const Report::List& values) const {
-        std::string text;
-        for (const ReadingValue& value : values) {
-            text += (text.empty() ? "" : ", ") + toText(value);
-        }
-        return text;
-    }
+    std::string operator()(const Report::List& values) const { return joined(values, ", ", *this); }
 };
 
 } // namespace

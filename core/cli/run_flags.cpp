@@ -68,11 +68,9 @@ struct Option {
 };
 
 void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
-    std::string endings;
-    for (const FileFormat& format : io::formatsToSave(kind)) {
-        endings +=
-            fmt::format("{}{} ({})", endings.empty() ? "" : ", ", format.endings.front(), format.label);
-    }
+    const std::string endings = joined(io::formatsToSave(kind), ", ", [](const FileFormat& format) {
+        return fmt::format("{} ({})", format.endings.front(), format.label);
+    });
     const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
         options.push_back({{name, valueName, "Options", help}, take});
     };
@@ -81,8 +79,7 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
         [](RunRequest& run, const std::string& text) { run.steps = parseCount(text); });
     add("until", "CONDITION",
         "Stop sooner: when \"steady\", or when a comparison such as \"population<100\" holds. That is made "
-        "at each "
-        "step, unless it ends as in \"population<100 every 50\".",
+        "at each step, unless it ends as in \"population<100 every 50\".",
         [](RunRequest& run, const std::string& text) { run.until = text; });
     add("mean-over", "N", "Also report each statistic's mean over the last so many steps.",
         [](RunRequest& run, const std::string& text) { run.meanOver = countFromOne(text); });

@@ -12,8 +12,6 @@
 #include "soups/search.hpp"
 #include "soups/soup_maker.hpp"
 
-#include <fmt/ranges.h>
-
 namespace cellarium::cli {
 namespace {
 
@@ -218,7 +216,7 @@ const std::vector<SoupCommand>& soupCommands() {
               {"rule", "RULE", "Options", "Any rule of two states and range 1. Default: B3/S23."},
               {"symmetry", "NAME", "Options",
                fmt::format("One of {}. Each i before it doubles the cells. Default: C1.",
-                           fmt::join(soups::SoupMaker::symmetries(), ", "))},
+                           joined(soups::SoupMaker::symmetries(), ", "))},
               {"checkpoint", "SECONDS", "Options",
                "How often --out is also written during the search. A .json file of the same search is "
                "resumed. Default: 60."}}),

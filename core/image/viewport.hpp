@@ -47,6 +47,17 @@ struct Viewport {
     }
 };
 
+/// The squares of 2^level cells a side that hold any of these cells.
+inline Box squaresAround(const Box& cells, int level) {
+    return Box::between(cells.x >> level, cells.y >> level, ((cells.right() - 1) >> level) + 1,
+                        ((cells.bottom() - 1) >> level) + 1);
+}
+
+/// All the cells of these squares.
+inline Box cellsOfSquares(const Box& squares, int level) {
+    return {squares.x << level, squares.y << level, squares.width << level, squares.height << level};
+}
+
 /// The cell at a column and row of a slice through `focus`, in a world `depth` cells deep.
 inline Position positionOnSlice(Projection slice, const BigInt& column, const BigInt& row,
                                 const Position& focus, std::int64_t depth) {

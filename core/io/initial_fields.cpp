@@ -246,11 +246,7 @@ Warnings readFields(const InputDataset& data, World& world, Progress& progress) 
         }
     }
     if (fields.empty()) {
-        std::string names;
-        for (const std::string& name : settable) {
-            names += (names.empty() ? "" : ", ") + name;
-        }
-        throw Error(fmt::format("it has no grid with the name of a field: {}. {}", names,
+        throw Error(fmt::format("it has no grid with the name of a field: {}. {}", joined(settable, ", "),
                                 warnings.empty() ? "" : warnings.front()));
     }
     // What a cell is made of comes first, since it bears on the rest.

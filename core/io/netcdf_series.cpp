@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
+#include "world/field_access.hpp"
 #include <cerrno>
 #include <cmath>
 #include <dlfcn.h>
@@ -28,23 +29,6 @@ std::string cfName(std::string name) {
     std::ranges::replace_if(
         name, [](unsigned char letter) { return letter > '~' || std::isalnum(letter) == 0; }, '_');
     return name;
-}
-
-std::vector<std::string> stateNamesOf(const World& world) {
-    std::vector<std::string> names;
-    std::ranges::transform(world.states(), std::back_inserter(names), &LegendSwatch::label);
-    return names;
-}
-
-/// Indices into WorldKind::fields.
-std::vector<std::size_t> presentFieldsOf(const World& world) {
-    std::vector<std::size_t> present;
-    for (std::size_t field = 0; field < world.kind().fields.size(); ++field) {
-        if (world.kind().fields[field].needs.holdsIn(world.settings())) {
-            present.push_back(field);
-        }
-    }
-    return present;
 }
 
 /// An open NetCDF file. Every failure is an Error that names it.
@@ -166,10 +150,7 @@ private:
     static constexpr std::int64_t valuesAlwaysWritten = 1 << 22;
 
     void describe(const World& world, const Notes& notes) {
-        std::string comment;
-        for (const std::string& line : notes.comments) {
-            comment += line + '\n';
-        }
+        const std::string comment = joined(notes.comments, "\n");
         const Assignments attributes{{"title", notes.name.empty() ? kind_.label : notes.name},
                                      {"source", "Cellarium " CELLARIUM_VERSION},
                                      {"history", "Recorded from a run of Cellarium"},
@@ -270,14 +251,10 @@ private:
             return;
         }
         data_.call(nc_def_var_deflate, variable, 0, 1, 1);
-        std::vector<int> values;
-        std::string meanings;
-        for (const std::string& category : categories) {
-            values.push_back(static_cast<int>(values.size()));
-            meanings += (meanings.empty() ? "" : " ") + cfName(category);
-        }
+        std::vector<int> values(categories.size());
+        std::iota(values.begin(), values.end(), 0);
         data_.call(nc_put_att_int, variable, "flag_values", type, values.size(), values.data());
-        data_.attribute(variable, "flag_meanings", meanings);
+        data_.attribute(variable, "flag_meanings", joined(categories, " ", cfName));
     }
 
     /// A position or a size, along those dimensions that the field has.

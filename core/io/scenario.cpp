@@ -48,11 +48,7 @@ std::string asFlagText(const toml::node& node, const SettingSpec& spec) {
         return std::to_string(number->get());
     }
     if (const auto* channels = node.as_array(); channels != nullptr && spec.type == SettingType::Colour) {
-        std::string text;
-        for (const toml::node& channel : *channels) {
-            text += (text.empty() ? "" : ",") + asToml(channel);
-        }
-        return text;
+        return joined(*channels, ",", asToml);
     }
     return asToml(node);
 }
@@ -228,10 +224,7 @@ Scenario readScenario(std::string_view text, const std::string& source, const st
 }
 
 void writeScenario(std::ostream& output, const Scenario& scenario, const std::filesystem::path& folder) {
-    std::string description;
-    for (const std::string& line : scenario.notes.comments) {
-        description += line + '\n';
-    }
+    const std::string description = joined(scenario.notes.comments, "\n");
     const Assignments heading{
         {"world", scenario.kind->name},    {"name", scenario.notes.name},
         {"author", scenario.notes.author}, {"description", std::string(trimmed(description))},

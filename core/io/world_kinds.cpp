@@ -16,14 +16,13 @@ std::span<const WorldKind* const> worldKinds() {
 }
 
 const WorldKind& worldKindNamed(std::string_view name) {
-    std::string known;
     for (const WorldKind* kind : worldKinds()) {
         if (kind->name == lowerCase(trimmed(name))) {
             return *kind;
         }
-        known += (known.empty() ? "" : ", ") + kind->name;
     }
-    throw SettingError(fmt::format("there is no world {}; the worlds are {}", excerpt(name), known));
+    throw SettingError(fmt::format("there is no world {}; the worlds are {}", excerpt(name),
+                                   joined(worldKinds(), ", ", &WorldKind::name)));
 }
 
 } // namespace cellarium::io

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "library/inside.hpp"
+#include "library/internals.hpp"
 #include "life/analysis/identify.hpp"
 #include "life/analysis/motion.hpp"
 #include "life/cells/state_arrays.hpp"
@@ -56,7 +56,7 @@ std::optional<Shape> advancedInField(const life::Pattern& pattern, const BigInt&
         return std::nullopt;
     }
     thread_local std::unique_ptr<soups::SmallStepper>
-        stepper; // A megabyte of scratch memory, which is dear to set up.
+        stepper; // A megabyte of scratch memory, which is slow to set up.
     if (!stepper || stepper->rule() != pattern.rule) {
         stepper = std::make_unique<soups::SmallStepper>(pattern.rule, simd::bestIsa());
     }
@@ -89,14 +89,14 @@ template <class State, class Change>
 Pattern changed(const State& state, const Change& change) {
     return guarded([&](Progress& progress) {
         const life::Pattern& own = state.pattern;
-        return Inside::wrap(
+        return Internals::wrap(
             {change(own.cells, WorkContext{state.memory, progress}), own.rule, own.grid, own.generation},
             state.memory);
     });
 }
 
 const Shape& cellsToCombine(const life::Pattern& own, const Pattern& pattern) {
-    const life::Pattern& other = Inside::of(pattern);
+    const life::Pattern& other = Internals::of(pattern);
     if (own.rule != other.rule) {
         throw SettingError(fmt::format("the patterns have different rules, {} and {}", own.rule.toString(),
                                        other.rule.toString()));
@@ -112,7 +112,7 @@ const Shape& cellsToCombine(const life::Pattern& own, const Pattern& pattern) {
 
 Pattern::Pattern(State state) : state_(std::make_shared<const State>(std::move(state))) {}
 
-Pattern::Pattern(const Rule& rule) : Pattern(State{{{}, Inside::of(rule)}, usualAccount()}) {}
+Pattern::Pattern(const Rule& rule) : Pattern(State{{{}, Internals::of(rule)}, usualAccount()}) {}
 
 Pattern Pattern::parse(std::string_view text) {
     return guarded([&](Progress& progress) {
@@ -128,7 +128,7 @@ Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
     return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
         life::BlockMap blocks(context.memory);
         for (const auto [x, y, state] : cells) {
-            requireState(state, Inside::of(rule), x, y);
+            requireState(state, Internals::of(rule), x, y);
             if (!rectRange.contains(x, y)) {
                 throw LimitError("a list of cells reaches only as far as 2^61 from the origin");
             }
@@ -143,7 +143,8 @@ Pattern Pattern::fromArray(const Region& region, std::span<const std::uint8_t> s
         const Rect area = areaOf({region.first, region.width, region.height}, states.size());
         if (const auto highest = std::ranges::max_element(states); highest != states.end()) {
             const std::int64_t cell = highest - states.begin();
-            requireState(*highest, Inside::of(rule), area.x + cell % area.width, area.y + cell / area.width);
+            requireState(*highest, Internals::of(rule), area.x + cell % area.width,
+                         area.y + cell / area.width);
         }
         return life::shapeOfStates(area, states, context.memory);
     });
@@ -189,7 +190,7 @@ std::vector<std::string> Pattern::warnings() const {
 }
 
 Rule Pattern::rule() const {
-    return Inside::wrap(state_->pattern.rule);
+    return Internals::wrap(state_->pattern.rule);
 }
 
 BigInt Pattern::population() const {
@@ -216,8 +217,8 @@ bool Pattern::operator==(const Pattern& other) const {
 Pattern Pattern::withRule(const Rule& rule) const {
     return guarded([&](Progress& progress) {
         const life::Pattern& own = state_->pattern;
-        const life::Rule& other = Inside::of(rule);
-        return Inside::wrap(
+        const life::Rule& other = Internals::of(rule);
+        return Internals::wrap(
             {own.cells.mapped(other.statesFrom(own.rule), {state_->memory, progress}), other, own.grid},
             state_->memory);
     });
@@ -293,7 +294,7 @@ Pattern Pattern::advanced(const BigInt& generations, const Control& control) con
                 progress.throwIfCancelled();
                 cells = engine->copy(std::nullopt, progress);
             }
-            return Inside::wrap(
+            return Internals::wrap(
                 {std::move(*cells), own.rule, own.grid, own.rule.phaseAt(own.generation + generations)},
                 state_->memory);
         },
@@ -303,7 +304,7 @@ Pattern Pattern::advanced(const BigInt& generations, const Control& control) con
 std::vector<Region> Pattern::find(const Pattern& object, bool anyForm, const Control& control) const {
     return guarded(
         [&](Progress& progress) {
-            const life::Pattern& wanted = Inside::of(object);
+            const life::Pattern& wanted = Internals::of(object);
             const life::ObjectForms forms(
                 worldFor({wanted.cells, state_->pattern.rule}, state_->memory, progress),
                 wanted.cells.bounds().value_or(Box{0, 0, 1, 1}), progress, anyForm);

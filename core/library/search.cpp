@@ -1,6 +1,6 @@
 #include <cellarium/search.hpp>
 
-#include "library/inside.hpp"
+#include "library/internals.hpp"
 #include "soups/result_file.hpp"
 #include "soups/search.hpp"
 #include "soups/soup_maker.hpp"
@@ -58,7 +58,7 @@ Pattern SoupCensus::soup(std::int64_t number) const {
         requireSoups(number, 1);
         const auto& [seed, rule, symmetry] = result_->family;
         const MemoryAccount memory = usualAccount();
-        return Inside::wrap(
+        return Internals::wrap(
             {life::shapeOf(cellarium::soups::SoupMaker(seed, symmetry).cellsOf(number), memory),
              life::Rule::parse(rule)},
             memory);

@@ -4,7 +4,7 @@
 #include "io/document.hpp"
 #include "io/saved_world.hpp"
 #include "io/world_kinds.hpp"
-#include "library/inside.hpp"
+#include "library/internals.hpp"
 #include "life/editing/selection.hpp"
 #include "life/formats/pattern_file.hpp"
 #include "world/field_access.hpp"
@@ -66,6 +66,13 @@ life::LifeWorld& lifeIn(const Document& document) {
     return life::asLife(*document.world);
 }
 
+Warnings warningsOfDropping(const BigInt& cells) {
+    if (cells <= 0) {
+        return {};
+    }
+    return {fmt::format("The world has no place for {} of the pattern's cells.", grouped(cells))};
+}
+
 /// Calls visit(area, z, values) for each layer of a region.
 template <class Number, class Visit>
 void forEachLayer(const World& world, const Region& region, std::span<Number> values, const Visit& visit) {
@@ -119,18 +126,13 @@ Simulation Simulation::fromBytes(std::string_view bytes, const SettingTexts& ove
 Simulation Simulation::fromPattern(const Pattern& pattern, const SettingTexts& settings,
                                    const Resources& resources) {
     return guarded([&](Progress& progress) {
-        const life::Pattern& own = Inside::of(pattern);
+        const life::Pattern& own = Internals::of(pattern);
         Settings all = life::settingsFor(own);
         all.assign(assignmentsFrom(settings));
         auto world = std::make_unique<life::LifeWorld>(own, all, machineFor(resources), progress);
         const BigInt dropped = own.cells.population() - world->engine().population(std::nullopt);
         world->catchUpWithSchedule(progress);
-        State state{{std::move(world), own.notes}};
-        if (dropped > 0) {
-            state.warnings.push_back(
-                fmt::format("The world has no place for {} of the pattern's cells.", grouped(dropped)));
-        }
-        return Simulation(std::move(state));
+        return Simulation(State{{std::move(world), own.notes, warningsOfDropping(dropped)}});
     });
 }
 
@@ -269,14 +271,12 @@ std::vector<float> Simulation::field(std::string_view name) const {
 std::vector<FieldInfo> Simulation::fields() const {
     return guarded([&](Progress&) {
         const World& world = *state_->world;
-        std::vector<std::string> states;
-        std::ranges::transform(world.states(), std::back_inserter(states), &LegendSwatch::label);
+        const std::vector<std::string> states = stateNamesOf(world);
         std::vector<FieldInfo> infos;
-        for (const FieldSpec& spec : world.kind().fields) {
-            if (spec.needs.holdsIn(world.settings())) {
-                infos.push_back({spec.name, spec.label, states.empty() ? spec.categories : states,
-                                 spec.range.has_value()});
-            }
+        for (const std::size_t field : presentFieldsOf(world)) {
+            const FieldSpec& spec = world.kind().fields[field];
+            infos.push_back(
+                {spec.name, spec.label, states.empty() ? spec.categories : states, spec.range.has_value()});
         }
         return infos;
     });
@@ -316,20 +316,17 @@ Pattern Simulation::pattern(const std::optional<Region>& region) const {
         const life::Shape cells =
             engine.view(region ? std::optional(boxOf(*region)) : std::nullopt, progress);
         const life::Rule& rule = engine.laws().rule;
-        return Inside::wrap({cells.withoutColours(context).detached(context), rule,
-                             region ? life::Pattern().grid : engine.laws().grid,
-                             rule.phaseAt(engine.generation())},
-                            memory);
+        return Internals::wrap({cells.withoutColours(context).detached(context), rule,
+                                region ? life::Pattern().grid : engine.laws().grid,
+                                rule.phaseAt(engine.generation())},
+                               memory);
     });
 }
 
 void Simulation::paste(const Pattern& pattern) {
     guarded([&](Progress& progress) {
-        const BigInt leftOut =
-            life::paste(lifeIn(*state_), Inside::of(pattern).cells, life::PasteMode::Add, progress);
-        state_->warnings.assign(
-            leftOut > 0 ? 1 : 0,
-            fmt::format("The world has no place for {} of the pattern's cells.", grouped(leftOut)));
+        state_->warnings = warningsOfDropping(
+            life::paste(lifeIn(*state_), Internals::of(pattern).cells, life::PasteMode::Add, progress));
     });
 }
 

@@ -88,12 +88,8 @@ double memoryFor(const RandomFill& fill, const Laws& laws) {
 
 void colourAsFill(const RandomFill& fill, Point corner, Block& block) {
     auto colours = std::make_shared<Block::Colours>();
-    for (int y = 0; y < Block::side; ++y) {
-        for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
-            const int x = std::countr_zero(row);
-            (*colours)[y * Block::side + x] = fillColour(fill, corner + Point{x, y});
-        }
-    }
+    block.forEachCell(
+        [&](int x, int y) { (*colours)[y * Block::side + x] = fillColour(fill, corner + Point{x, y}); });
     block.colours = std::move(colours);
 }
 

@@ -14,8 +14,8 @@ inline constexpr int maximumDigits = 8;
 /// What each state becomes. State 0 stays 0.
 using StateMap = std::array<std::uint8_t, maximumStates>;
 
-/// Groups the set bits of `cells` by the number that they have in the words digitOf(0) to digitOf(digits −
-/// 1), and calls visit(number, bits) for each group.
+/// Each set bit of `cells` has a number, whose binary digit d is that bit of the word digitOf(d). This groups
+/// the bits by their numbers, and calls visit(number, bits) for each group.
 template <class Bits, class DigitOf, class Visit>
 void forEachNumberIn(Bits cells, int digits, const DigitOf& digitOf, const Visit& visit) {
     while (cells != 0) {

@@ -63,7 +63,8 @@ void Pacer::chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant t
         costs_[power + 1] = 0;
         nextTry_ = time + std::max(timeBetweenTries, 8 * stepping);
     }
-    // One doubling's gain is easily lost in noise, or in a turn of the pattern. That of two is not.
+    // The gain from one doubling can be hidden by noise or by a change in the pattern, so two are compared
+    // too.
     const bool hasPaid = power == 0 || costs_[power] < cheaper * costs_[power - 1] ||
                          (power > 1 && costs_[power] < cheaper * cheaper * cheaper * costs_[power - 2]);
     if (made == taken_ &&
@@ -74,25 +75,25 @@ void Pacer::chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant t
     }
 }
 
-void Pacer::giveUpHopelessPower() {
-    constexpr double muchDearer = 4;
+void Pacer::lowerPowerIfStuck() {
+    constexpr double costFactor = 4;
     const int power = unlimitedPower_;
-    const double leastCost = unrewarded_.count() / taken_.toDouble();
-    if (power > 0 && unrewarded_ > Seconds(1) && leastCost > muchDearer * costs_[power - 1]) {
+    const double leastCost = unfinishedTime_.count() / taken_.toDouble();
+    if (power > 0 && unfinishedTime_ > Seconds(1) && leastCost > costFactor * costs_[power - 1]) {
         costs_[unlimitedPower_--] = leastCost;
-        unrewarded_ = {};
+        unfinishedTime_ = {};
     }
 }
 
 void Pacer::finish(const BigInt& made, Seconds stepping, Instant time) {
     unfinished_ = speed_.unlimited ? 0 : taken_ - made;
     if (made == 0) {
-        unrewarded_ += stepping;
-        giveUpHopelessPower();
+        unfinishedTime_ += stepping;
+        lowerPowerIfStuck();
         rate_ = 0;
         return;
     }
-    stepping += std::exchange(unrewarded_, {});
+    stepping += std::exchange(unfinishedTime_, {});
     if (speed_.unlimited) {
         chooseUnlimitedPower(made, stepping, time);
     }

@@ -25,8 +25,8 @@ std::vector<Speed> speedsFor(const WorldKind& kind);
 
 /// Decides when to step and how far. It reads no clock itself.
 ///
-/// Steps fall due by the wall clock, whatever painting takes. What the machine cannot do within a tenth of a
-/// second of its time is written off, so no backlog builds.
+/// Steps fall due by the wall clock, whatever painting takes. Steps that are more than a tenth of a
+/// second late are dropped, so no backlog builds.
 class Pacer {
 public:
     /// Forgets what was owed.
@@ -45,8 +45,8 @@ public:
 
 private:
     void chooseUnlimitedPower(const BigInt& made, Seconds stepping, Instant time);
-    /// For steps that are long in coming, as when a pattern has turned to chaos.
-    void giveUpHopelessPower();
+    /// Halves the steps asked for if a second has brought none, as when a pattern has turned to chaos.
+    void lowerPowerIfStuck();
 
     Speed speed_;
     Instant due_;
@@ -55,8 +55,8 @@ private:
     int unlimitedPower_ = 0; ///< As fast as possible takes 2 to this power steps at a time.
     /// By power: the seconds a step took when it was last tried, or 0.
     std::array<double, fastestPower + 2> costs_{};
-    Instant nextTry_;      ///< When a higher power that did not pay may be tried again.
-    Seconds unrewarded_{}; ///< Spent on slices that have made no step yet, and that the next goes on from.
+    Instant nextTry_;          ///< When a higher power that did not pay may be tried again.
+    Seconds unfinishedTime_{}; ///< Spent on slices that ended before their steps were finished.
     double secondsPerStep_ = 0;
     Seconds sliceTime_{}; ///< How long to step between two frames, when there is more to do than time.
 

@@ -36,7 +36,7 @@ void Runner::post(Job job, Completion done) {
     if (!current_) {
         slicer_.endSoon();
     }
-    touch();
+    noteChange();
 }
 
 void Runner::glance(Job job, Completion done) {
@@ -49,7 +49,7 @@ void Runner::run() {
     const Lock lock(mutex_);
     if (!running_) {
         running_ = runIsNew_ = paceIsNew_ = true;
-        touch();
+        noteChange();
     }
 }
 
@@ -64,7 +64,7 @@ void Runner::stopRunning() {
     if (runProgress_ != nullptr) {
         runProgress_->cancel();
     }
-    touch();
+    noteChange();
 }
 
 bool Runner::running() const {
@@ -78,7 +78,7 @@ void Runner::hold(bool held) {
     awaited_.reset();
     paceIsNew_ = true;
     slicer_.endSoon();
-    touch();
+    noteChange();
 }
 
 void Runner::setSpeed(const Speed& speed) {
@@ -86,7 +86,7 @@ void Runner::setSpeed(const Speed& speed) {
     speed_ = speed;
     paceIsNew_ = true;
     slicer_.endSoon();
-    touch();
+    noteChange();
 }
 
 std::optional<Activity> Runner::activity() const {
@@ -138,7 +138,7 @@ void Runner::request(FrameRequest request) {
         slicer_.endSoon();
     }
     request_ = std::move(request);
-    touch();
+    noteChange();
 }
 
 std::optional<Frame> Runner::takeFrame() {
@@ -152,7 +152,7 @@ std::uint64_t Runner::revision() const {
     return revision_;
 }
 
-void Runner::touch() {
+void Runner::noteChange() {
     ++revision_;
     changed_.notify_one();
 }

@@ -22,11 +22,12 @@ struct Activity {
 
 /// The simulation thread. It owns a world and its past; jobs go in and frames come out.
 ///
-///     Runner runner(life::kind(), memory, {.deliver = callOnMyThread, .frameReady = takeIt, .failed =
-///     showIt}); runner.post(beginJob("New world", makeWorld)); runner.request({.viewports = {viewport}});
+///     Runner runner(life::kind(), memory, {.deliver = onMyThread, .frameReady = take, .failed = show});
+///     runner.post(beginJob("New world", makeWorld));
+///     runner.request({.viewports = {viewport}});
 ///     runner.run();
 ///     …
-///     if (const auto frame = runner.takeFrame()) { show(*frame); }
+///     if (const auto frame = runner.takeFrame()) { draw(*frame); }
 ///
 /// No member waits for the world. Jobs are done in order, between steps. One that fails is reported to the
 /// listener. Whatever runs into a limit, such as the memory budget, also pauses the world.
@@ -94,7 +95,7 @@ private:
     // These need the lock.
     void stopRunning();
     void cancelWaitingMoves();
-    void touch();
+    void noteChange();
 
     // The simulation thread. Those that take the lock release it while they work.
     void serve();

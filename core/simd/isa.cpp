@@ -39,15 +39,13 @@ Isa bestIsa() {
 }
 
 Isa parseIsa(std::string_view name) {
-    std::string names;
     for (const Isa isa : usableIsas()) {
         if (nameOf(isa) == lowerCase(name)) {
             return isa;
         }
-        names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(isa));
     }
-    throw SettingError(
-        fmt::format("isa must be one that this processor runs ({}), not {}", names, excerpt(name)));
+    throw SettingError(fmt::format("isa must be one that this processor runs ({}), not {}",
+                                   joined(usableIsas(), ", ", nameOf), excerpt(name)));
 }
 
 } // namespace cellarium::simd

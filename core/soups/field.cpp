@@ -2,26 +2,20 @@
 
 #include "base/assert.hpp"
 #include "base/hash.hpp"
+#include "base/word_bits.hpp"
 
 namespace cellarium::soups {
 namespace {
 
 /// The bits from `first` to `last`, both included.
-constexpr std::uint64_t bitsBetween(std::int64_t first, std::int64_t last) {
+constexpr std::uint64_t bitsFromTo(std::int64_t first, std::int64_t last) {
     return (~std::uint64_t{0} >> (63 - last)) & (~std::uint64_t{0} << first);
 }
 
 constexpr std::uint64_t unitsOfRoom =
-    bitsBetween(Field::room.y / unitRows, (Field::room.y + Field::room.height) / unitRows - 1);
+    bitsFromTo(Field::room.y / unitRows, (Field::room.y + Field::room.height) / unitRows - 1);
 constexpr std::uint64_t stripsOfRoom =
-    bitsBetween(Field::room.x / stripWidth, (Field::room.x + Field::room.width) / stripWidth - 1);
-
-template <class Visit>
-void forEachBit(std::uint64_t bits, const Visit& visit) {
-    for (; bits != 0; bits &= bits - 1) {
-        visit(std::countr_zero(bits));
-    }
-}
+    bitsFromTo(Field::room.x / stripWidth, (Field::room.x + Field::room.width) / stripWidth - 1);
 
 } // namespace
 
@@ -77,7 +71,7 @@ void Field::toggle(const Patch& patch) {
 
 void Field::wake(const Rect& changed) {
     for (auto strip = (changed.x - 2) / stripWidth; strip <= (changed.right() + 1) / stripWidth; ++strip) {
-        awake_[strip] |= bitsBetween((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
+        awake_[strip] |= bitsFromTo((changed.y - 2) / unitRows, (changed.bottom() + 1) / unitRows);
         touched_[strip] |= awake_[strip];
         touchedUnits_ |= awake_[strip];
         for (std::uint64_t* strips : {planes_.awakeStrips, planes_.touchedStrips}) {
@@ -123,13 +117,13 @@ bool Field::isEmpty(const Rect& area) const {
     for (auto strip = part.x / stripWidth; !part.empty() && strip * stripWidth < part.right(); ++strip) {
         std::uint32_t live = 0;
         const bool mayHaveCells =
-            (touched_[strip] & bitsBetween(part.y / unitRows, (part.bottom() - 1) / unitRows)) != 0;
+            (touched_[strip] & bitsFromTo(part.y / unitRows, (part.bottom() - 1) / unitRows)) != 0;
         for (auto y = part.y; mayHaveCells && y < part.bottom(); ++y) {
             live |= even_[strip][y];
         }
         const std::int64_t left = strip * stripWidth;
-        if ((live >> 2 & bitsBetween(std::max(part.x, left) - left,
-                                     std::min(part.right(), left + stripWidth) - left - 1)) != 0) {
+        if ((live >> 2 & bitsFromTo(std::max(part.x, left) - left,
+                                    std::min(part.right(), left + stripWidth) - left - 1)) != 0) {
             return false;
         }
     }
@@ -180,15 +174,15 @@ void Field::forEachSmallClusterIn(int strip, int top, int bottom, Where where,
 }
 
 void Field::forEachSmallCluster(Where where, FunctionRef<void(const Patch&)> visit) {
-    forEachBit(awakeStrips() & bitsBetween(1, stripCount - 2), [&](int strip) {
+    forEachBit(awakeStrips() & bitsFromTo(1, stripCount - 2), [&](int strip) {
         const std::uint64_t near = awake_[strip - 1] | awake_[strip] | awake_[strip + 1];
         const std::uint64_t amid = near & near << 1 & near >> 1; // With one awake both above and below.
-        std::uint64_t units = awake_[strip] & bitsBetween(1, 62);
+        std::uint64_t units = awake_[strip] & bitsFromTo(1, 62);
         units &= where == Where::LoneActivity ? ~(amid | amid << 1 | amid >> 1) : units;
         while (units != 0) {
             const int first = std::countr_zero(units);
             const int count = std::countr_one(units >> first);
-            units &= ~bitsBetween(first, first + count - 1);
+            units &= ~bitsFromTo(first, first + count - 1);
             forEachSmallClusterIn(strip, unitRows * first, unitRows * (first + count), where, visit);
         }
     });

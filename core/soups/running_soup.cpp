@@ -113,13 +113,13 @@ RunningSoup::State RunningSoup::prepareStep() {
             if (step_ % repeatInterval != 0) {
                 return State::Runs;
             }
-            return repeats() ? State::Repeats : seemsRegular() ? State::TooWild : State::Runs;
+            return repeats() ? State::Repeats : seemsRegular() ? State::GivenUp : State::Runs;
         }
         if (ships_.haveEscaped(step_)) {
             return State::Sleeps;
         }
     }
-    return State::TooWild;
+    return State::GivenUp;
 }
 
 CellList RunningSoup::cells() const {

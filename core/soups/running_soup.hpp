@@ -11,7 +11,7 @@ public:
         Runs,
         Sleeps,  ///< The field has period 1 or 2, and the ships have escaped.
         Repeats, ///< The same, with a period that divides repeatGenerations.
-        TooWild  ///< It does not fit the field, or will not be seen to settle in it.
+        GivenUp  ///< It does not fit the field, or will not be seen to settle in it.
     };
     /// A multiple of all the usual periods.
     static constexpr std::int64_t repeatGenerations = 240;

@@ -18,7 +18,7 @@ void requireSameFamily(const SoupFamily& own, const SoupFamily& other) {
     }
 }
 
-std::vector<SoupRange> joined(const std::vector<SoupRange>& a, const std::vector<SoupRange>& b) {
+std::vector<SoupRange> unitedRanges(const std::vector<SoupRange>& a, const std::vector<SoupRange>& b) {
     std::vector<SoupRange> sorted;
     std::ranges::merge(a, b, std::back_inserter(sorted), {}, &SoupRange::first, &SoupRange::first);
     std::vector<SoupRange> all;
@@ -78,7 +78,7 @@ std::vector<SoupRange> SearchResult::missingFrom(SoupRange range) const {
 
 void SearchResult::add(const SearchResult& other) {
     requireSameFamily(family, other.family);
-    ranges = joined(ranges, other.ranges);
+    ranges = unitedRanges(ranges, other.ranges);
     for (const auto& [code, count] : other.census) {
         census[code] += count;
     }

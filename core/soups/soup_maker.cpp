@@ -3,8 +3,6 @@
 #include "base/text.hpp"
 #include "life/analysis/digests.hpp"
 
-#include <fmt/ranges.h>
-
 namespace cellarium::soups {
 
 struct Symmetry {
@@ -59,7 +57,7 @@ SoupMaker::SoupMaker(std::string seed, std::string_view symmetry) : seed_(std::m
                                   [](const Symmetry& each) { return lowerCase(each.name); });
     if (symmetry_ == std::end(symmetryTable)) {
         throw SettingError(fmt::format("the symmetry must be one of {}, perhaps after up to three i, not {}",
-                                       fmt::join(symmetries(), ", "), excerpt(symmetry)));
+                                       joined(symmetries(), ", "), excerpt(symmetry)));
     }
 }
 

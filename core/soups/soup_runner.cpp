@@ -59,7 +59,7 @@ void SoupRunner::count(RunningSoup& soup, RunningSoup::State state, const Progre
     ash_.lifespan = soup.lifespan();
     if (state == RunningSoup::State::Sleeps) {
         countSleepingField(soup.field(), progress);
-    } else if (state == RunningSoup::State::TooWild ||
+    } else if (state == RunningSoup::State::GivenUp ||
                !countCells(soup.field().cells(), RunningSoup::repeatGenerations, progress)) {
         countByFate(soup.cells(), soup.generation(), progress);
         return;

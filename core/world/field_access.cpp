@@ -9,6 +9,22 @@
 
 namespace cellarium {
 
+std::vector<std::string> stateNamesOf(const World& world) {
+    std::vector<std::string> names;
+    std::ranges::transform(world.states(), std::back_inserter(names), &LegendSwatch::label);
+    return names;
+}
+
+std::vector<std::size_t> presentFieldsOf(const World& world) {
+    std::vector<std::size_t> present;
+    for (std::size_t field = 0; field < world.kind().fields.size(); ++field) {
+        if (world.kind().fields[field].needs.holdsIn(world.settings())) {
+            present.push_back(field);
+        }
+    }
+    return present;
+}
+
 std::size_t fieldNamed(const World& world, std::string_view name) {
     const std::vector<FieldSpec>& specs = world.kind().fields;
     std::size_t field = 0;

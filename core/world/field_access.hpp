@@ -4,6 +4,11 @@
 
 namespace cellarium {
 
+/// Those that it has with its present settings, as indices into WorldKind::fields.
+std::vector<std::size_t> presentFieldsOf(const World& world);
+/// Of World::states(). If there are any, they take the place of a field's categories.
+std::vector<std::string> stateNamesOf(const World& world);
+
 /// The named field of every cell, by z, then y, then x. Throws an Error for a world without edges.
 std::vector<float> wholeField(const World& world, std::string_view name);
 

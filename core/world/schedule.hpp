@@ -8,6 +8,8 @@
 
 namespace cellarium {
 
+inline constexpr SettingKey<std::int64_t> rampKey{"ramp"};
+
 /// Settings that change at given steps. It is the setting `schedule`, a table in which each row gives a step
 /// and the values that hold from there on:
 ///
@@ -44,6 +46,7 @@ public:
     };
 
 private:
+    static std::vector<Column> columnsIn(std::string_view text, const SettingsTable& table);
     /// The latest step, up to this one, at which the column sets a value, and that value.
     [[nodiscard]] std::optional<std::pair<BigInt, std::string>> latest(const Column& column,
                                                                        const BigInt& step) const;

@@ -48,6 +48,15 @@ struct Extent {
     std::optional<MapPlace> place; ///< For a world that is made from a map.
 };
 
+/// The columns and rows of a slice; empty where the world has no edges.
+inline std::optional<Box> edgesOfSlice(const Extent& extent, Projection slice) {
+    if (!extent.edges || slice == Projection::Top) {
+        return extent.edges;
+    }
+    return slice == Projection::Front ? Box{extent.edges->x, 0, extent.edges->width, extent.depth}
+                                      : Box{extent.edges->y, 0, extent.edges->height, extent.depth};
+}
+
 struct PaintStyle {
     std::size_t view = 0;                            ///< An index into WorldKind::views.
     std::map<std::string, bool, std::less<>> layers; ///< By name; those left out keep their default.

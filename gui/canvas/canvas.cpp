@@ -2,7 +2,6 @@
 
 #include "gui/canvas/drawing.hpp"
 #include "gui/support/theme.hpp"
-#include "world/slice_edges.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -63,10 +62,7 @@ Box Canvas::onSlice(const Position& cell) const {
 }
 
 bool Canvas::isOnSlice(const Position& cell) const {
-    const Position& focus = session_.focus();
-    return projection_ == Projection::Top     ? cell.z == focus.z
-           : projection_ == Projection::Front ? cell.y == focus.y
-                                              : cell.x == focus.x;
+    return cell.*axisAcross(projection_) == session_.focus().*axisAcross(projection_);
 }
 
 std::optional<Box> Canvas::edges() const {
@@ -101,7 +97,7 @@ void Canvas::setGridShown(bool shown) {
 
 void Canvas::pan(QPointF shift) {
     camera_.pan(shift);
-    takeOver();
+    noteUserMove();
 }
 
 void Canvas::zoom(int notches, QPointF fixed) {
@@ -116,7 +112,7 @@ void Canvas::zoom(int notches, QPointF fixed) {
         }
         camera_.zoomOut(fixed);
     }
-    takeOver();
+    noteUserMove();
 }
 
 void Canvas::fit() {
@@ -133,17 +129,17 @@ void Canvas::fit() {
 
 void Canvas::fit(const Box& cells) {
     camera_.fit(cells, fittedShare, 3 * largestFittedCell, false);
-    takeOver();
+    noteUserMove();
 }
 
 void Canvas::centreOn(const Position& cell) {
     camera_.centreOn(onSlice(cell));
-    takeOver();
+    noteUserMove();
 }
 
 void Canvas::showActualSize() {
     camera_.setActualSize();
-    takeOver();
+    noteUserMove();
 }
 
 void Canvas::follow() {
@@ -183,7 +179,7 @@ void Canvas::reveal(const Position& cell) {
     }
 }
 
-void Canvas::takeOver() {
+void Canvas::noteUserMove() {
     staysFitted_ = false;
     applyCamera();
     movedByUser();

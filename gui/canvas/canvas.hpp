@@ -79,7 +79,7 @@ private:
     [[nodiscard]] bool isOnSlice(const Position& cell) const;
     void fitScreen();
     void applyCamera();
-    void takeOver();
+    void noteUserMove();
     void showFrame();
     void track(QPointF point, Qt::KeyboardModifiers modifiers);
 

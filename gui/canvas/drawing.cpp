@@ -1,7 +1,6 @@
 #include "gui/canvas/drawing.hpp"
 
 #include "image/hexagons.hpp"
-#include "image/squares.hpp"
 
 #include <array>
 

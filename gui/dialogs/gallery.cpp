@@ -6,6 +6,7 @@
 #include "gui/window/opening.hpp"
 #include "io/scenario.hpp"
 
+#include "base/text.hpp"
 #include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -90,15 +91,13 @@ private:
             const QByteArray text = resource(file.filePath());
             const io::Scenario scenario =
                 io::readScenario(text.toStdString(), file.fileName().toStdString(), {});
-            QStringList description{qt(scenario.kind->label) + '.'};
-            for (const std::string& line : scenario.notes.comments) {
-                description << qt(line);
-            }
+            const std::string description =
+                scenario.kind->label + ". " + joined(scenario.notes.comments, " ");
             auto* item = new QListWidgetItem(
                 thumbnail(file.path() + '/' + file.baseName() + ".png", devicePixelRatio()),
                 scenario.notes.name.empty() ? file.baseName() : qt(scenario.notes.name));
             item->setData(scenarioRole, text);
-            item->setData(descriptionRole, description.join(' '));
+            item->setData(descriptionRole, qt(description));
             byKind[{scenario.kind != &shown, scenario.kind->name}] << item;
         }
         for (const auto& [kind, items] : byKind) {

@@ -1,7 +1,7 @@
 #include "gui/life/floating_cells.hpp"
 
 #include "gui/canvas/drawing.hpp"
-#include "image/squares.hpp"
+#include "gui/support/text.hpp"
 
 namespace cellarium::gui {
 namespace {

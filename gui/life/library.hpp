@@ -3,7 +3,6 @@
 #include "gui/life/pattern_source.hpp"
 
 #include <QImage>
-#include <QRegularExpression>
 #include <vector>
 
 /// The patterns that the library shows. Any thread may call these.
@@ -17,24 +16,6 @@ struct LibraryEntry {
     QString description;
     QImage thumbnail;        ///< Only its alpha counts. Null if the file has not been read.
     bool unreadable = false; ///< The description then says why.
-};
-
-/// What is typed into the library's search. Each of its terms must occur in an entry's text, in any case. A
-/// term is a word with the numbers that follow it, or anything in quotes. A hyphen counts as a space, and 3
-/// is no part of 30.
-class LibraryQuery {
-public:
-    static constexpr int ranks = 5;
-
-    explicit LibraryQuery(const QString& text);
-
-    [[nodiscard]] bool empty() const { return terms_.empty(); }
-    /// From 0, for the entry of that very name. Empty for one that does not match.
-    [[nodiscard]] std::optional<int> rankOf(const LibraryEntry& entry) const;
-
-private:
-    QString whole_;
-    QList<QRegularExpression> terms_;
 };
 
 /// Group by group, from Life's still lifes to the other rules and grids.

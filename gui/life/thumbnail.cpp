@@ -1,7 +1,6 @@
 #include "gui/life/thumbnail.hpp"
 
 #include "gui/support/theme.hpp"
-#include "image/squares.hpp"
 
 #include <QPainter>
 

@@ -13,8 +13,7 @@ public:
     };
 
     enum class Shape {
-        Lines,  ///< With a gap between readings that lie far apart, since nothing is known of the time
-                ///< between.
+        Lines,  ///< With a gap between readings that lie far apart, since nothing is known there.
         Switch, ///< The same for yes and no, in square steps.
         Paths,  ///< Lines whose x is no time, so that they may turn back.
         Areas   ///< Each line is filled down to 0, in front of those after it.

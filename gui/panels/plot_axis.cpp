@@ -21,7 +21,7 @@ QString tickText(double value, double spacing) {
             return QString::number(value / unit, 'g', 12) + letter;
         }
     }
-    return QString::number(value, 'g', 15 - (size < 1e12 ? 3 : 0));
+    return QString::number(value, 'g', size < 1e12 ? 12 : 15);
 }
 
 } // namespace

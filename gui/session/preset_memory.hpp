@@ -6,7 +6,8 @@
 
 namespace cellarium::gui {
 
-/// What the settings that a preset sets were when it was left, so that coming back to it loses nothing.
+/// A preset sets several other settings, which the user may then change. This remembers their values when the
+/// user leaves the preset, so that choosing it again brings them back.
 class PresetMemory {
 public:
     /// The other settings to set with a new value of `spec`, which replaces that in `current`. To choose the

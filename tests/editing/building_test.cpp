@@ -82,7 +82,7 @@ TEST(Building, ASymmetricFillHasItsSymmetryAndItsDensity) {
             EXPECT_NEAR(static_cast<double>(cells.size()) / (side * side), 0.3, 0.06);
             CellList turned = cells;
             int same = 0;
-            for (int orientation = 0; orientation < 8; turnOn(turned, orientation++)) {
+            for (int orientation = 0; orientation < 8; toNextOrientation(turned, orientation++)) {
                 sortCells(turned);
                 same += shiftBetween(turned, cells) ? 1 : 0;
             }

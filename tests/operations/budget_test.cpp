@@ -23,8 +23,8 @@ TEST_P(EveryOperation, StaysWithinAQuarterMoreThanTheBudget) {
     constexpr double fixedBuffers = 10 << 20; // Of zstd, HDF5, a picture's band and the like.
     const Operation& operation = GetParam();
     const ScratchFolder folder;
-    Progress warmUp; // Brings in the program's own code, which is no part of the budget.
-    operation.run(*operation.makeWorld(1e5, {}), ScratchFolder().path(), warmUp);
+    Progress takeScratchMemory; // Brings in the program's own code, which is no part of the budget.
+    operation.run(*operation.makeWorld(1e5, {}), ScratchFolder().path(), takeScratchMemory);
 
     // With a third of the budget most operations can be done. With nearly all of it they must be refused in
     // time.

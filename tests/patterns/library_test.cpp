@@ -14,7 +14,7 @@ namespace {
 /// In this many generations the oscillators among debris come round, and each glider clears its place.
 constexpr int debrisCycle = 12;
 /// By then each gun and puffer has become regular.
-constexpr int warmUp = 8000;
+constexpr int takeScratchMemory = 8000;
 
 int firstNumberIn(const std::string& claim) {
     return std::stoi(claim.substr(claim.find_first_of("0123456789")));
@@ -71,7 +71,7 @@ int periodOfEngine(life::LifeWorld& world, int claimed) {
 
 std::string findGrowth(const life::Pattern& pattern, int claimed) {
     life::LifeWorld world = worldFor(pattern);
-    life::run(world, warmUp / claimed * claimed);
+    life::run(world, takeScratchMemory / claimed * claimed);
     const auto home = [&] {
         return life::cellsOf(world.engine().copy(pattern.cells.bounds(), test::unwatched()));
     };

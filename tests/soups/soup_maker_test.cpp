@@ -22,7 +22,7 @@ TEST(SoupMaker, GivesEachSymmetryTheOrderAndTheCentreThatItsNameSays) {
         const CellList cells = SoupMaker("benchseed", name).cellsOf(1);
         CellList turned = cells;
         int order = 0;
-        for (int orientation = 0; orientation < 8; life::turnOn(turned, orientation++)) {
+        for (int orientation = 0; orientation < 8; life::toNextOrientation(turned, orientation++)) {
             life::sortCells(turned);
             order += life::shiftBetween(turned, cells) ? 1 : 0;
         }

@@ -94,7 +94,7 @@ GdalDataset openInArchive(const std::string& path) {
 /// Of a NetCDF file with several variables, the one whose name says that it is the elevation.
 GdalDataset openElevationVariable(const GdalDataset& file) {
     constexpr std::array usualNames{"elevation", "height", "z", "dem", "topo", "altitude", "orog", "band1"};
-    std::string names;
+    std::vector<std::string> names;
     for (const std::string& item : stringsOf(CELLARIUM_GDAL(GDALGetMetadata)(file.get(), "SUBDATASETS"))) {
         const std::size_t equals = item.find('=');
         if (!item.substr(0, equals).ends_with("_NAME")) {
@@ -104,9 +104,10 @@ GdalDataset openElevationVariable(const GdalDataset& file) {
         if (std::ranges::count(usualNames, lowerCase(name)) > 0) {
             return tryOpening(item.substr(equals + 1));
         }
-        names += (names.empty() ? "" : ", ") + excerpt(name);
+        names.push_back(name);
     }
-    throw Error(fmt::format("it has no variable called elevation, among {}; rename the one that is", names));
+    throw Error(fmt::format("it has no variable called elevation, among {}; rename the one that is",
+                            joined(names, ", ", excerpt)));
 }
 
 GdalDataset openRaster(const std::string& local, std::string_view head) {

@@ -28,7 +28,7 @@ public:
     bool operator==(const Rule& other) const;
 
 private:
-    friend struct Inside;
+    friend struct Internals;
     std::shared_ptr<const life::Rule> rule_;
 };
 
@@ -119,7 +119,7 @@ public:
     [[nodiscard]] ObjectCounts census(const Control& control = {}) const;
 
 private:
-    friend struct Inside;
+    friend struct Internals;
     struct State;
     explicit Pattern(State state);
     std::shared_ptr<const State> state_;

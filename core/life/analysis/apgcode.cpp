@@ -96,7 +96,7 @@ Shape decodeApgcode(std::string_view code, const MemoryAccount& memory) {
 
 std::string apgcodeBody(CellList cells, const Progress& progress, unsigned orientations) {
     std::string best;
-    for (int orientation = 0; orientation < 8; turnOn(cells, orientation++)) {
+    for (int orientation = 0; orientation < 8; toNextOrientation(cells, orientation++)) {
         if ((orientations >> orientation & 1) != 0) {
             const Rect box = boundsOf(cells);
             CellList placed = shifted(cells, {-box.x, -box.y});

@@ -99,7 +99,7 @@ std::size_t indexOf(const CellList& cells, Point cell) {
     return found - cells.begin();
 }
 
-void turnOn(CellList& cells, int orientation) {
+void toNextOrientation(CellList& cells, int orientation) {
     for (Point& cell : cells) {
         cell = orientation % 2 == 0 ? Point{cell.y, cell.x} : Point{cell.x, -cell.y};
     }

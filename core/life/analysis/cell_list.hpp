@@ -10,10 +10,6 @@ namespace cellarium::life {
 /// Live cells, in reading order and without repeats.
 using CellList = std::vector<Point>;
 
-struct ReadingOrder {
-    bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
-};
-
 /// Makes any points a CellList.
 void sortCells(CellList& cells);
 /// The cells lie within rectRange.
@@ -28,7 +24,7 @@ std::size_t indexOf(const CellList& cells, Point cell);
 
 /// The next of the eight orientations: from an even one the axes are swapped, and from an odd one y is
 /// mirrored.
-void turnOn(CellList& cells, int orientation);
+void toNextOrientation(CellList& cells, int orientation);
 
 /// Calls visit(place, live) in reading order, for each place that has a live cell among its nine.
 void forEachNeighbourhood(const CellList& cells, FunctionRef<void(Point, NineCells)> visit);
@@ -45,7 +41,7 @@ public:
     [[nodiscard]] int phases() const { return phases_; }
     /// The nine cells that matter.
     [[nodiscard]] NineCells seen() const { return seen_; }
-    /// Bit i is set if the rule is the same in orientation i, as turnOn() counts them.
+    /// Bit i is set if the rule is the same in orientation i, as toNextOrientation() counts them.
     [[nodiscard]] unsigned symmetries() const { return symmetries_; }
 
     [[nodiscard]] bool lives(NineCells live, std::int64_t generation) const {

@@ -1,11 +1,10 @@
 #include "life/analysis/fate.hpp"
 
 #include "base/text.hpp"
-#include "life/analysis/digests.hpp"
+#include "life/analysis/growth_codes.hpp"
 #include "life/analysis/settling.hpp"
 #include "life/rules/history.hpp"
 
-#include <cmath>
 #include <fmt/format.h>
 #include <numeric>
 
@@ -13,12 +12,6 @@ namespace cellarium::life {
 namespace {
 
 using Regularity = SettlingSearch::Regularity;
-
-LifeWorld worldToStudy(const Pattern& pattern, const Machine& machine, const Progress& progress) {
-    Settings settings = settingsFor(pattern);
-    settings.set("engine", "tiles"); // Nearly all steps are single ones.
-    return {pattern, settings, machine, progress};
-}
 
 void advanceToEvenGeneration(World& world, const Progress& progress) {
     advanceWhole(world, world.step() % 2, progress);
@@ -75,51 +68,6 @@ Census censusOfAsh(World& world, std::int64_t period, Separator& separator, cons
         advanceWhole(world, 38, progress);
     }
     return best;
-}
-
-/// Catagolue's name for linear growth, from the populations of its last periods.
-std::string linearCodeOf(std::span<const std::uint64_t> populations, std::int64_t period) {
-    const std::span last = populations.last(4 * period);
-    const auto gain = [&](std::int64_t from, std::int64_t lag) {
-        return static_cast<std::int64_t>(last[from + lag] - last[from]);
-    };
-    const auto gainsRepeat = [&](std::int64_t lag) {
-        for (std::int64_t from = 0; from < period; ++from) {
-            if (gain(from, period) != gain(from + lag, period)) {
-                return false;
-            }
-        }
-        return true;
-    };
-    std::int64_t lag = 1;
-    while (!gainsRepeat(lag)) {
-        ++lag;
-    }
-    std::array<BigInt, 3> sums; // Of the gains, their squares and their cubes.
-    for (std::int64_t from = 0; from < period; ++from) {
-        BigInt power = 1;
-        for (BigInt& sum : sums) {
-            sum += power = power * gain(from, lag);
-        }
-    }
-    return fmt::format("yl{}_{}_{}_{}", period, lag, sums[0].toString(),
-                       md5Of(sums[1].toString() + '#' + sums[2].toString()));
-}
-
-/// Catagolue's name for other growth, by the power of time at which the sum of the populations rises.
-std::string irregularCodeOf(std::span<const std::uint64_t> populations) {
-    // A long run is judged over more of its length, since a replicator's population swings widely.
-    const int halvings = populations.size() > 50'000 ? 6 : 1;
-    const auto sumOfFirst = [&](std::size_t count) {
-        return std::accumulate(populations.begin(), populations.begin() + static_cast<std::ptrdiff_t>(count),
-                               1.0);
-    };
-    const double power =
-        std::log2(sumOfFirst(populations.size()) / sumOfFirst(populations.size() >> halvings)) / halvings;
-    constexpr std::array<std::pair<double, const char*>, 4> names{
-        {{1.15, pathological}, {1.65, "zz_REPLICATOR"}, {2.1, "zz_LINEAR"}, {2.9, "zz_EXPLOSIVE"}}};
-    const auto* name = std::ranges::find_if(names, [&](const auto& each) { return power < each.first; });
-    return name == names.end() ? "zz_QUADRATIC" : name->second;
 }
 
 std::optional<Regularity> searchWithin(const FateLimits& limits, SettlingSearch& search, Progress& progress) {
@@ -217,6 +165,12 @@ Pattern patternToStudy(const LifeWorld& world, const std::optional<Box>& selecti
         pattern.cells = pattern.cells.mapped(pattern.rule.statesFrom(laws.rule), context);
     }
     return pattern;
+}
+
+LifeWorld worldToStudy(const Pattern& pattern, const Machine& machine, const Progress& progress) {
+    Settings settings = settingsFor(pattern);
+    settings.set("engine", "tiles"); // Nearly all steps are single ones.
+    return {pattern, settings, machine, progress};
 }
 
 std::vector<FoundObject> objectsOf(const World& world, Separator& separator, std::int64_t span,

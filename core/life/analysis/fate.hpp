@@ -48,6 +48,9 @@ struct Fate {
 /// Cancelled.
 Pattern patternToStudy(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress);
 
+/// A world of the pattern, for stepping one generation at a time.
+LifeWorld worldToStudy(const Pattern& pattern, const Machine& machine, const Progress& progress);
+
 /// The separator has the pattern's rule. Throws a LimitError or Cancelled.
 Fate fateOf(const Pattern& pattern, Separator& separator, const Machine& machine, Progress& progress,
             const FateLimits& limits = {});

@@ -35,9 +35,13 @@ std::string outputText(const Census& output) {
     return output.empty() ? "" : " that makes " + objectsText(output) + " in each";
 }
 
+bool isShip(const Census::value_type& entry) {
+    return entry.first.starts_with("xq");
+}
+
 Identity identityOfGrowth(const Fate& fate, Separator& separator, Progress& progress) {
     const Producer producer = producerOf(fate, separator, progress);
-    const auto isShip = [](const auto& entry) { return entry.first.starts_with("xq"); };
+
     const bool stays = producer.displacement
                            ? producer.displacement == Point()
                            : !producer.output.empty() && std::ranges::all_of(producer.output, isShip);
@@ -75,7 +79,6 @@ Identity identityOf(const Pattern& pattern, const Machine& machine, Progress& pr
     const bool settles = fate.outcome == Fate::Outcome::Settles;
     if (identity.kind == ObjectKind::Unknown) {
         // Ships that leave other objects behind keep the whole from ever repeating.
-        const auto isShip = [](const auto& entry) { return entry.first.starts_with("xq"); };
         const bool parts = settles && !pattern.grid.edges() && std::ranges::any_of(fate.census, isShip);
         Progress secondHalf = progress.part(0.5, 1);
         identity = searchForRepeat(

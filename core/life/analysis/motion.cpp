@@ -30,9 +30,7 @@ std::optional<Orbit> orbitOf(const Pattern& pattern, std::int64_t longestPeriod,
                         pattern.rule,
                         {},
                         pattern.rule.phaseAt(pattern.generation)};
-    Settings settings = settingsFor(alone);
-    settings.set("engine", "tiles");
-    LifeWorld world(alone, settings, machine, progress);
+    LifeWorld world = worldToStudy(alone, machine, progress);
     const std::vector<BigInt> counts = world.engine().tally().counts;
     Orbit orbit{.phases = {listOf(alone.cells, progress)}, .origin = {box.x, box.y}};
     for (std::int64_t period = 1; period <= longestPeriod; ++period) {
@@ -87,7 +85,7 @@ ObjectForms::ObjectForms(const LifeWorld& world, const Box& selection, const Pro
     const auto orbit = orbitOf(object, anyForm ? longestQuickPeriod : 0, world.machine(), progress);
     for (CellList cells : orbit ? orbit->phases : std::vector(1, listOf(object.cells, progress))) {
         for (int orientation = 0; orientation < (anyForm ? 8 : 1) && !cells.empty();
-             turnOn(cells, orientation++)) {
+             toNextOrientation(cells, orientation++)) {
             progress.throwIfCancelled();
             add(cells);
         }

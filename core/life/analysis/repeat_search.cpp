@@ -199,7 +199,8 @@ Point shortestWay(Point displacement, const Grid& grid) {
 
 /// Whether some orientation of the one is the other, wherever it stands.
 bool isCongruent(CellList cells, const CellList& other) {
-    for (int orientation = 0; orientation < 8 && cells.size() == other.size(); turnOn(cells, orientation++)) {
+    for (int orientation = 0; orientation < 8 && cells.size() == other.size();
+         toNextOrientation(cells, orientation++)) {
         if (shiftBetween(cells, other)) {
             return true;
         }

@@ -32,10 +32,7 @@ public:
     [[nodiscard]] int digits() const override { return digits_; }
 
 private:
-    struct RowMajor {
-        bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
-    };
-    using Blocks = std::map<Point, Block, RowMajor, Counted<std::pair<const Point, Block>>>;
+    using Blocks = std::map<Point, Block, ReadingOrder, Counted<std::pair<const Point, Block>>>;
 
     /// The block that was last added to. It points into one map, so copying or moving forgets it.
     struct Bookmark {

@@ -16,14 +16,14 @@ std::optional<Rgb> colourOfShape(const Shape& shape, Rgb ink, const Progress& pr
     std::optional<Rgb> first;
     bool mixed = false;
     shape.forEachBlock(BlockOrder::Any, progress, [&](Point, const Block& block) {
-        for (int y = 0; y < Block::side && !mixed; ++y) {
-            for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
-                const Rgb colour =
-                    block.colours ? (*block.colours)[y * Block::side + std::countr_zero(row)] : ink;
-                first = first.value_or(colour);
-                mixed = mixed || colour != first;
-            }
+        if (mixed) {
+            return;
         }
+        block.forEachCell([&](int x, int y) {
+            const Rgb colour = block.colours ? (*block.colours)[y * Block::side + x] : ink;
+            first = first.value_or(colour);
+            mixed = mixed || colour != first;
+        });
     });
     return mixed ? std::nullopt : std::optional(first.value_or(ink));
 }

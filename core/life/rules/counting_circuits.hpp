@@ -58,7 +58,7 @@ template <class V>
 
 /// B3/S23: a cell lives when the total is 3, or when it is 4 and the cell is alive. With two gates for
 /// each row and four for each pair, that makes eight a cell. These last four come from an exhaustive
-/// search, which leaned on a live cell's pair being at least 1 and a dead cell's at most 5.
+/// search, which used that a live cell's pair is at least 1 and a dead cell's at most 5.
 template <class V>
 struct ConwayCircuit : SumsRows<V> {
     explicit ConwayCircuit(const Stencil& /*stencil*/) {}

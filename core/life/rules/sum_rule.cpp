@@ -133,14 +133,12 @@ private:
 
     [[nodiscard]] std::string written(const std::string& neighbourhood) const {
         const auto listed = [this](const Sums& sums) {
-            std::string list;
-            for (const auto& [least, most] : sums.intervals) {
-                list += fmt::format("{}{}", list.empty() ? "" : ",", least);
-                list += countsItself_  ? fmt::format("..{}", most)
-                        : most > least ? fmt::format("-{}", most)
-                                       : "";
-            }
-            return list;
+            return joined(sums.intervals, ",", [this](const std::pair<int, int>& each) {
+                const auto [least, most] = each;
+                return countsItself_  ? fmt::format("{}..{}", least, most)
+                       : most > least ? fmt::format("{}-{}", least, most)
+                                      : std::to_string(least);
+            });
         };
         return fmt::format(
             "R{},C{}{},S{},B{}{}", rule_.range, definition_.states == 2 ? 0 : definition_.states,

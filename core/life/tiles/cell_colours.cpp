@@ -35,7 +35,7 @@ std::size_t CellColours::bytesPerTile(bool onceMixed, bool anyColour) const {
         return 0;
     }
     return stampPlanes() * sizeof(Plane) +
-           (spelledOut_ || anyColour || stampPlanes() == 0 ? colourArrayBytes : 0);
+           (hasColourArrays_ || anyColour || stampPlanes() == 0 ? colourArrayBytes : 0);
 }
 
 unsigned CellColours::codeOf(Rgb colour) const {
@@ -55,14 +55,14 @@ unsigned CellColours::codeOf(Rgb colour) const {
     return found != codes.end() && *found >> 8 == colour.hex() ? *found & 0xff : 0;
 }
 
-bool CellColours::keepsLean(const Block& block, Rgb ink) const {
-    const auto isLean = [this](Rgb colour) { return colour == common_ || codeOf(colour) != 0; };
+bool CellColours::fitsWithoutArray(const Block& block, Rgb ink) const {
+    const auto hasCode = [this](Rgb colour) { return colour == common_ || codeOf(colour) != 0; };
     if (!block.colours) {
-        return isLean(ink);
+        return hasCode(ink);
     }
-    bool lean = true;
-    block.forEachCell([&](int x, int y) { lean = lean && isLean((*block.colours)[y * Block::side + x]); });
-    return lean;
+    bool fits = true;
+    block.forEachCell([&](int x, int y) { fits = fits && hasCode((*block.colours)[y * Block::side + x]); });
+    return fits;
 }
 
 bool CellColours::takeAsCommon(Rgb colour) {
@@ -81,10 +81,10 @@ void CellColours::setGeneration(const BigInt& generation) {
 void CellColours::setColouring(TileStore& store, Colouring colouring, const BigInt& generation,
                                const Progress& progress) {
     if (mixed_) {
-        spelledOut_ = true;
+        hasColourArrays_ = true;
         for (const auto& tile : store.tiles()) {
             progress.throwIfCancelled();
-            spellOut(*tile, store.now());
+            makeColourArray(*tile, store.now());
         }
     }
     colouring_ = colouring;
@@ -101,7 +101,7 @@ void CellColours::mix(TileStore& store, const Progress& progress) {
                 unify(store, common_);
                 throw Cancelled();
             }
-            spellOut(*tile, store.now());
+            makeColourArray(*tile, store.now());
         }
         tile->stamps = stampPlanes() == 0 ? Pages() : Pages(stampPlanes() * sizeof(Plane));
         forgetBirths(store, *tile);
@@ -115,7 +115,7 @@ void CellColours::unify(TileStore& store, Rgb colour) {
         tile->colours = {};
     }
     common_ = colour;
-    mixed_ = spelledOut_ = false;
+    mixed_ = hasColourArrays_ = false;
 }
 
 void CellColours::equip(Tile& tile) const {
@@ -167,8 +167,8 @@ void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colou
     }
     const unsigned code = codeOf(colour);
     if (code == 0 && colour != common_ && tile.colours.bytes() == 0) {
-        spellOut(tile, now);
-        spelledOut_ = true;
+        makeColourArray(tile, now);
+        hasColourArrays_ = true;
     }
     before |= cells;
     for (int digit = 0; digit < stampPlanes(); ++digit) {
@@ -180,7 +180,7 @@ void CellColours::paint(Tile& tile, int now, int x, int y, Word cells, Rgb colou
     }
 }
 
-void CellColours::spellOut(Tile& tile, int now) const {
+void CellColours::makeColourArray(Tile& tile, int now) const {
     Pages colours(colourArrayBytes);
     tile.forEachLiveCell(now, [&](int x, int y) {
         colours.as<StoredColour>()[colourIndex(x, y)] = toStored(at(tile, now, x, y));

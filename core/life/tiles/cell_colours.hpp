@@ -29,7 +29,7 @@ public:
     /// The most that a tile's colours take, now or once mixed, and with or without cells of any colour.
     [[nodiscard]] std::size_t bytesPerTile(bool onceMixed = false, bool anyColour = false) const;
     /// Whether the block's cells, in `ink` unless they bring colours, can do without Tile::colours.
-    [[nodiscard]] bool keepsLean(const Block& block, Rgb ink) const;
+    [[nodiscard]] bool fitsWithoutArray(const Block& block, Rgb ink) const;
 
     void setGeneration(const BigInt& generation);
     /// Cells keep their colours. After Cancelled, this and mix() have changed no colour and no scheme.
@@ -64,14 +64,14 @@ private:
     /// 0 for a colour that the scheme gives to no birth.
     [[nodiscard]] unsigned codeOf(Rgb colour) const;
     /// Stores the colours of the tile's live cells one by one.
-    void spellOut(Tile& tile, int now) const;
+    void makeColourArray(Tile& tile, int now) const;
 
     Colouring colouring_;
     Rgb ink_;
     unsigned inkCode_ = 1;
     Rgb common_;
     bool mixed_ = false;
-    bool spelledOut_ = false; ///< Some tile may have Tile::colours.
+    bool hasColourArrays_ = false; ///< Some tile may have Tile::colours.
 };
 
 } // namespace cellarium::life::tiles

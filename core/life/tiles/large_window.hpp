@@ -190,7 +190,7 @@ private:
                 weaveVectors<-1>(changes, band);
             }
         }
-        // Vectors line up with the tile, not the window: a store across cache lines is dearer than a load.
+        // Vectors line up with the tile, not the window: a store across cache lines is slower than a load.
         const int topBand = job_.updateTop / phases / lanes * lanes;
         const int skipped = topBand - (job_.top >> 3);
         scatter(

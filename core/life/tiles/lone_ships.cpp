@@ -44,7 +44,7 @@ bool hasSleepingRows(const Tile& tile, int plane) {
 }
 
 /// Erases both planes in an area that holds all the tile's restless patches, and so leaves it calm.
-void empty(Tile& tile, const Rect& area) {
+void eraseActivity(Tile& tile, const Rect& area) {
     const Point first = Point{area.x, area.y} - tile.corner;
     for (const int plane : {0, 1}) {
         tile.forEachWord(plane, [&](int x, int y, Word) {
@@ -199,7 +199,7 @@ void LoneShips::takeOut(std::int64_t now) {
 
     dropUnsafe(candidates, std::move(obstacles), now);
     for (const auto& [tile, activity, ships] : candidates) {
-        empty(*tile, activity);
+        eraseActivity(*tile, activity);
         ships_.insert(ships_.end(), ships.begin(), ships.end());
         safeUntil_ = std::min(safeUntil_, now + safeTime(loneDistance));
     }

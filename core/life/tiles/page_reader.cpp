@@ -134,11 +134,9 @@ void PageReader::visitPage(Point page, const Rect& area, bool withColours, Block
         }
         if (withColours) {
             auto colours = std::make_shared<Block::Colours>();
-            for (int y = 0; y < Block::side; ++y) {
-                forEachBit(block.rows[y], [&](int x) {
-                    (*colours)[y * Block::side + x] = colour(column * wordCells + x, top + y);
-                });
-            }
+            block.forEachCell([&](int x, int y) {
+                (*colours)[y * Block::side + x] = colour(column * wordCells + x, top + y);
+            });
             block.colours = std::move(colours);
         }
         visit(corner, block);

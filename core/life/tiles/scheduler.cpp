@@ -71,18 +71,18 @@ Scheduler::Scheduler(const Machine& machine)
       stateKernels_(&simd::kernelsFor<StateKernels>(machine.isa)),
       sumKernels_(&simd::kernelsFor<SumKernels>(machine.isa)),
       workers_(threads_.count()) {
-    coolDown();
+    freeScratchMemory();
 }
 
-void Scheduler::coolDown() {
-    warm_ = false;
+void Scheduler::freeScratchMemory() {
+    hasScratchMemory_ = false;
     for (Worker& worker : workers_) {
         worker.scratch = Pages(sizeof(Scratch));
     }
 }
 
-void Scheduler::warmUp() {
-    if (!std::exchange(warm_, true)) {
+void Scheduler::takeScratchMemory() {
+    if (!std::exchange(hasScratchMemory_, true)) {
         workers_.front().scratch.touch();
     }
 }

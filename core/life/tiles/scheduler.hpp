@@ -14,8 +14,8 @@ class Scheduler {
 public:
     explicit Scheduler(const Machine& machine);
 
-    /// Takes one thread's scratch memory in one go. A snapshot that never runs takes none.
-    void warmUp();
+    /// Takes the first thread's share in one go. A snapshot that never runs takes none.
+    void takeScratchMemory();
 
     /// The pass that suits the rule, the grid and the activity: 1, shortPass or longPass.
     [[nodiscard]] int bestPass(TileStore& store, const Rule& rule);
@@ -25,8 +25,8 @@ public:
     /// and it returns false.
     bool run(TileStore& store, const CellColours& colours, const Rule& rule, int phase, int generations,
              FunctionRef<Tile&(Point)> makeTile, const Progress& progress);
-    /// Frees the threads' scratch memory, which comes back as it is touched.
-    void coolDown();
+    /// Of all threads. It comes back as it is touched.
+    void freeScratchMemory();
 
 private:
     /// One thread's findings, on cache lines of their own.
@@ -53,7 +53,7 @@ private:
     const SumKernels* sumKernels_;
     std::vector<Worker> workers_;
     Cost cost_;
-    bool warm_ = false;
+    bool hasScratchMemory_ = false;
 };
 
 } // namespace cellarium::life::tiles

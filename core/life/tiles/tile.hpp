@@ -3,6 +3,7 @@
 #include "base/function_ref.hpp"
 #include "base/geometry.hpp"
 #include "base/pages.hpp"
+#include "base/word_bits.hpp"
 #include "life/states.hpp"
 #include "life/tiles/layout.hpp"
 
@@ -13,30 +14,15 @@
 
 namespace cellarium::life::tiles {
 
-/// The bits from `first` up to `end`, as far as they lie in a word.
-constexpr Word bitsBetween(std::int64_t first, std::int64_t end) {
-    const auto below = [](std::int64_t bit) {
-        return bit >= 64 ? ~Word{0} : bit <= 0 ? 0 : (Word{1} << bit) - 1;
-    };
-    return below(end) & ~below(first);
-}
-
-/// One past the highest set bit.
-constexpr int endOfBits(Word bits) {
-    return 64 - std::countl_zero(bits);
+/// The patches that cover so many cells of a row or a column.
+constexpr int patchesFor(int cells) {
+    return (cells + patchSide - 1) / patchSide;
 }
 
 /// Bit i tells whether byte i of the word has any cells.
 constexpr Word patchesIn(Word cells) {
     constexpr Word low = 0x7f7f7f7f7f7f7f7f;
     return ((((cells & low) + low) | cells) & ~low) * 0x0002040810204081 >> 56;
-}
-
-template <class Visit>
-void forEachBit(Word bits, Visit visit) {
-    for (; bits != 0; bits &= bits - 1) {
-        visit(std::countr_zero(bits));
-    }
 }
 
 /// The word of a plane that holds cell (x, y).
@@ -83,8 +69,7 @@ struct TileStats {
 struct Tile {
     Patches restless{};
     /// Two for each digit, owned by the store. "Plane 0" and "plane 1" mean those of all digits. Cells past
-    /// the
-    /// tile's size stay dead.
+    /// the tile's size stay dead.
     Plane* planes = nullptr;
     int digits = 1;
     Point index;

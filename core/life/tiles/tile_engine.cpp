@@ -119,7 +119,7 @@ void TileEngine::runPasses(const BigInt& generations, Clock::time_point deadline
         generation_ += length;
         done += length;
         colours_.setGeneration(generation_);
-        keepColoursLean();
+        unifyColoursIfShared();
         if (Clock::now() > deadline) {
             break;
         }
@@ -139,7 +139,7 @@ std::int64_t TileEngine::generationsWithinLimits() const {
 }
 
 /// Old colours may die out. Looking for that takes a while, so it is done less and less often.
-void TileEngine::keepColoursLean() {
+void TileEngine::unifyColoursIfShared() {
     ++generationsMixed_;
     if (colours_.mixed() && laws_.colouring.scheme != Scheme::Rainbow && generationsMixed_ >= 64 &&
         std::has_single_bit(generationsMixed_)) {
@@ -241,7 +241,7 @@ std::unique_ptr<Engine> TileEngine::copyOnto(const Machine& machine, const Progr
 
 void TileEngine::dropCaches() {
     giveBackMemory(0);
-    scheduler_.coolDown();
+    scheduler_.freeScratchMemory();
 }
 
 std::size_t TileEngine::memoryUsed() const {

@@ -51,9 +51,9 @@ private:
     /// What a paste will take.
     struct PasteNeeds {
         std::vector<Point> newTiles;
-        bool anyCells = false;      ///< Within the edges.
-        bool bringsColours = false; ///< Of its own.
-        bool spellsOut = false;     ///< Some colour can only be stored cell by cell.
+        bool anyCells = false;          ///< Within the edges.
+        bool bringsColours = false;     ///< Of its own.
+        bool needsColourArrays = false; ///< Some colour can only be stored cell by cell.
     };
 
     // Editing, in tile_engine_editing.cpp.
@@ -73,7 +73,7 @@ private:
     void giveBackMemory(std::size_t spareTiles);
     tiles::Tile& makeTile(Point index);
     void mixColours(bool anyColours, const Progress& progress);
-    void keepColoursLean();
+    void unifyColoursIfShared();
     /// The most generations that cannot take a cell past the limits of an Open world. Throws a LimitError for
     /// none.
     [[nodiscard]] std::int64_t generationsWithinLimits() const;

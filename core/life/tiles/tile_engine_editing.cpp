@@ -24,15 +24,15 @@ void TileEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink
     const bool unifies = !needs.bringsColours && inkDiffers &&
                          (keepsNothing || store_.tiles().empty() || sharedColour() == ink || !bounds());
     const bool wasEmpty = store_.tiles().empty();
-    scheduler_.warmUp();
+    scheduler_.takeScratchMemory();
     try {
         if (unifies && wasEmpty) {
             colours_.unify(store_, ink);
         } else if (!unifies && (needs.bringsColours || inkDiffers)) {
-            mixColours(needs.spellsOut, progress);
+            mixColours(needs.needsColourArrays, progress);
         }
         makeTiles(needs.newTiles, progress);
-        book(store_.capacity(), store_.tiles().size(), colours_.bytesPerTile(false, needs.spellsOut));
+        book(store_.capacity(), store_.tiles().size(), colours_.bytesPerTile(false, needs.needsColourArrays));
         if (wasEmpty) { // Then there is nothing to lose, and this too can be given up.
             addCells(shape, ink, progress);
         }
@@ -62,7 +62,7 @@ TileEngine::PasteNeeds TileEngine::needsOf(const Shape& shape, Rgb ink, const Pr
     PasteNeeds needs;
     std::set<std::pair<std::int64_t, std::int64_t>> known;
     shape.forEachBlock(BlockOrder::Any, progress, [&](Point corner, const Block& block) {
-        needs.spellsOut = needs.spellsOut || !colours_.keepsLean(block, ink);
+        needs.needsColourArrays = needs.needsColourArrays || !colours_.fitsWithoutArray(block, ink);
         forEachTileUnder(store_, corner, block, [&](Point index) {
             needs.anyCells = true;
             needs.bringsColours = needs.bringsColours || block.colours;

@@ -1,6 +1,5 @@
 #include "life/tiles/tile_painter.hpp"
 
-#include "image/squares.hpp"
 #include "life/tiles/page_reader.hpp"
 
 #include <cmath>

@@ -151,8 +151,8 @@ void TileStore::releaseIfEmpty(Tile& tile) {
     }
 }
 
-void TileStore::discard(std::span<Tile* const> doomed) {
-    for (const Tile* tile : doomed) {
+void TileStore::discard(std::span<Tile* const> discarded) {
+    for (const Tile* tile : discarded) {
         for (const auto& row : tile->around) {
             for (Tile* neighbour : row) {
                 if (neighbour != nullptr) {
@@ -161,11 +161,11 @@ void TileStore::discard(std::span<Tile* const> doomed) {
             }
         }
     }
-    for (Tile* tile : doomed) {
+    for (Tile* tile : discarded) {
         tile->active = false;
     }
     std::erase_if(active_, [](const Tile* tile) { return !tile->active; });
-    for (Tile* tile : doomed) {
+    for (Tile* tile : discarded) {
         std::fill_n(tile->planes, planesPerTile(), Plane{});
         release(*tile);
     }

@@ -39,9 +39,8 @@ public:
     [[nodiscard]] std::span<const std::unique_ptr<Tile>> tiles() const { return tiles_; }
     [[nodiscard]] Point indexAt(Point cell) const { return {across_.tileAt(cell.x), down_.tileAt(cell.y)}; }
     [[nodiscard]] Tile* find(Point index) const;
-    /// The tile and the place in it of the cell that is seen at a place: see Grid::cellAt. Null where it is
-    /// dead
-    /// for want of a tile.
+    /// Where the cell that Grid::cellAt gives for a place is kept: its tile, and its place in that tile. The
+    /// tile is null if none exists there, and then the cell is dead.
     [[nodiscard]] std::pair<const Tile*, Point> locate(Point place) const;
     /// The present state of that cell.
     [[nodiscard]] int stateAt(Point place) const;
@@ -61,7 +60,7 @@ public:
     /// Makes an empty tile where there is none. There must be capacity for it.
     Tile& create(Point index);
     /// Frees these tiles with all their cells, and wakes the tiles around them.
-    void discard(std::span<Tile* const> doomed);
+    void discard(std::span<Tile* const> discarded);
     /// Frees a tile, which must not be active, if both its planes are empty.
     void releaseIfEmpty(Tile& tile);
 

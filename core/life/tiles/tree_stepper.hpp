@@ -6,7 +6,7 @@
 namespace cellarium::life::tiles {
 namespace {
 
-/// One generation of a window by a StateTree. A way down the tree is dear, so bit planes pick out the
+/// One generation of a window by a StateTree. A way down the tree is slow, so bit planes pick out the
 /// *candidates*: the cells next to one that has just changed, since no other can change now. The rows around
 /// them are turned into bytes, for the tree to read.
 class TreeStepper {

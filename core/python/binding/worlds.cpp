@@ -37,16 +37,17 @@ private:
     bool busy_ = false;
 };
 
-/// A member of Simulation as one of SharedWorld.
+/// Wraps a member of Simulation for Python. It keeps the GIL, which suits calls that return at once.
 template <class Result, class... Arguments>
-auto quick(Result (Simulation::*member)(Arguments...) const) {
+auto withGil(Result (Simulation::*member)(Arguments...) const) {
     return [member](SharedWorld& world, Arguments... arguments) {
         return world.use([&](Simulation& simulation) { return (simulation.*member)(arguments...); });
     };
 }
 
+/// The same for a call that may take long, during which other Python threads can run.
 template <class... Arguments, class Member>
-auto slow(Member member) {
+auto withoutGil(Member member) {
     return [member](SharedWorld& world, const Arguments&... arguments) {
         return world.useUnlocked([&](Simulation& simulation) { return (simulation.*member)(arguments...); });
     };
@@ -110,27 +111,27 @@ void bindWorlds(py::module_& module) {
                  return world.useUnlocked(
                      [](const Simulation& simulation) { return SharedWorld(simulation); });
              })
-        .def("kind", quick(&Simulation::world))
-        .def("settings", quick(&Simulation::settings))
-        .def("change", slow<SettingTexts>(&Simulation::change))
-        .def("step", quick(&Simulation::step))
+        .def("kind", withGil(&Simulation::world))
+        .def("settings", withGil(&Simulation::settings))
+        .def("change", withoutGil<SettingTexts>(&Simulation::change))
+        .def("step", withGil(&Simulation::step))
         .def("run", runWorld)
-        .def("edges", quick(&Simulation::edges))
-        .def("statistics", slow<>(&Simulation::statistics))
-        .def("checksum", slow<>(&Simulation::checksum))
-        .def("population", quick(&Simulation::population))
-        .def("probe", quick(&Simulation::probe))
-        .def("warnings", quick(&Simulation::warnings))
+        .def("edges", withGil(&Simulation::edges))
+        .def("statistics", withoutGil<>(&Simulation::statistics))
+        .def("checksum", withoutGil<>(&Simulation::checksum))
+        .def("population", withGil(&Simulation::population))
+        .def("probe", withGil(&Simulation::probe))
+        .def("warnings", withGil(&Simulation::warnings))
         .def("map_position",
              [](SharedWorld& world) {
-                 const MapPosition place = quick(&Simulation::mapPosition)(world);
+                 const MapPosition place = withGil(&Simulation::mapPosition)(world);
                  return py::make_tuple(place.west, place.north, place.cellWidth, place.cellHeight,
                                        place.system);
              })
         .def("fields",
              [](SharedWorld& world) {
                  py::dict all;
-                 for (const FieldInfo& info : quick (&Simulation::fields)(world)) {
+                 for (const FieldInfo& info : withGil (&Simulation::fields)(world)) {
                      all[py::str(info.name)] = py::make_tuple(info.label, info.categories);
                  }
                  return all;
@@ -146,18 +147,19 @@ void bindWorlds(py::module_& module) {
                  const ArrayView<const float> view(array);
                  world.use([&](Simulation& simulation) { simulation.write(field, region, view.span()); });
              })
-        .def("pattern", slow<std::optional<Region>>(&Simulation::pattern))
-        .def("paste", slow<Pattern>(&Simulation::paste))
+        .def("pattern", withoutGil<std::optional<Region>>(&Simulation::pattern))
+        .def("paste", withoutGil<Pattern>(&Simulation::paste))
         .def("brush",
              [](SharedWorld& world, std::string_view name, const Coordinates& from, const Coordinates& to,
                 int size, double strength) {
                  world.use(
                      [&](Simulation& simulation) { simulation.brush(name, from, to, {size, strength}); });
              })
-        .def("clear", slow<>(&Simulation::clear))
+        .def("clear", withoutGil<>(&Simulation::clear))
         .def("paint", paintWorld)
-        .def("save", slow<std::filesystem::path, ViewOptions>(&Simulation::save))
-        .def("to_bytes", [](SharedWorld& world) { return py::bytes(slow<>(&Simulation::toBytes)(world)); });
+        .def("save", withoutGil<std::filesystem::path, ViewOptions>(&Simulation::save))
+        .def("to_bytes",
+             [](SharedWorld& world) { return py::bytes(withoutGil<>(&Simulation::toBytes)(world)); });
 }
 
 } // namespace cellarium::python

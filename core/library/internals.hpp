@@ -17,7 +17,7 @@ struct Pattern::State {
 };
 
 /// Reaches the private parts of Rule and Pattern.
-struct Inside {
+struct Internals {
     static const life::Rule& of(const Rule& rule) { return *rule.rule_; }
     static const life::Pattern& of(const Pattern& pattern) { return pattern.state_->pattern; }
     static Rule wrap(const life::Rule& rule) {

@@ -1,4 +1,4 @@
-#include "library/inside.hpp"
+#include "library/internals.hpp"
 
 #include "base/text.hpp"
 
