@@ -97,13 +97,13 @@ Measurement Jump::twoThreadsAgainstOne() {
     return {one.seconds / two.seconds, inMilliseconds(two.seconds, one.seconds)};
 }
 
-Jump::Timing Jump::time(const BigInt& length, const std::string& flags, double patience) const {
+Jump::Timing Jump::time(const BigInt& length, const std::string& flags, double mostSeconds) const {
     if (soupSide_ == 0 && !exists(file_)) {
         throw Skipped{"Golly is not installed"};
     }
     const std::string command = fmt::format(
         "timeout --foreground -s KILL {} {} life {} --topology open --steps {} {} --json 2>/dev/null",
-        patience + longestLoading, reference::shellWord(CELLARIUM_CLI),
+        mostSeconds + longestLoading, reference::shellWord(CELLARIUM_CLI),
         soupSide_ == 0 ? reference::shellWord(file_.string())
                        : fmt::format("--width {0} --height {0}", soupSide_),
         length.toString(), flags);

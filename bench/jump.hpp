@@ -42,9 +42,9 @@ private:
 
     const BigInt& generations();
     Measurement againstBetterEngineTo(const BigInt& length);
-    /// The best of a few runs; of more, when they are short. One that fails, or passes `patience`, takes for
-    /// ever.
-    [[nodiscard]] Timing time(const BigInt& length, const std::string& flags, double patience = 120) const;
+    /// The best of a few runs; of more, when they are short. One that fails, or passes `mostSeconds`, takes
+    /// for ever.
+    [[nodiscard]] Timing time(const BigInt& length, const std::string& flags, double mostSeconds = 120) const;
     [[nodiscard]] Timing timeGolly(const BigInt& length) const;
     const Timing& automatic();
     const Timing& golly();

@@ -17,66 +17,82 @@ struct Brush {
     std::function<void(Cell&, double strength)> paint;
 };
 
+/// Brushes that stand together in menus.
+struct BrushGroup {
+    const char* label;
+    double defaultStrength = 0.5;
+};
+
+constexpr BrushGroup temperatureGroup{"Temperature"};
+constexpr BrushGroup fixedGroup{"Fixed cells"};
+constexpr BrushGroup sourceGroup{"Sources", 0.03}; // As strong as the heat sink's chip.
+
+/// A brush that paints no material.
+struct BrushRow {
+    const char* name;
+    const char* label;
+    BrushGroup group;
+    const char* help;
+    const char* opposite;
+    bool hasStrength;
+    std::uint32_t colour;
+    const char* symbol;
+    void (*paint)(Cell&, double strength);
+};
+
+constexpr BrushRow brushRows[] = {
+    {"temperature", "Set temperature", temperatureGroup, "Sets the temperature to the strength.", "cool",
+     true, 0xf3713a, "=", [](Cell& cell, double strength) { cell.temperature = strength; }},
+    {"warm", "Warm", temperatureGroup, "Raises the temperature by a quarter of the strength.", "cool", true,
+     0xf3713a, "+", [](Cell& cell, double strength) { cell.temperature += strength / 4; }},
+    {"cool", "Cool", temperatureGroup, "Lowers the temperature by a quarter of the strength.", "warm", true,
+     0xf3713a, "−", [](Cell& cell, double strength) { cell.temperature -= strength / 4; }},
+    {"fix", "Fix", fixedGroup, "Holds cells at a temperature equal to the strength.", "free", true, 0x7a4fb5,
+     "+",
+     [](Cell& cell, double strength) {
+         cell.temperature = strength;
+         cell.makeup.fixed = true;
+     }},
+    {"free", "Free", fixedGroup, "Lets fixed cells change again.", "fix", false, 0x7a4fb5, "−",
+     [](Cell& cell, double) { cell.makeup.fixed = false; }},
+    {"source", "Source", sourceGroup, "Cells gain a tenth of the strength in energy each step.", "no-source",
+     true, 0xe2483d, "+",
+     [](Cell& cell, double strength) { cell.makeup.source = static_cast<float>(strength / 10); }},
+    {"sink", "Sink", sourceGroup, "Cells lose a tenth of the strength in energy each step.", "no-source",
+     true, 0x1fb5a5, "−",
+     [](Cell& cell, double strength) { cell.makeup.source = static_cast<float>(-strength / 10); }},
+    {"no-source", "No source", sourceGroup, "Removes sources and sinks.", "source", false, 0x5b6472, "0",
+     [](Cell& cell, double) { cell.makeup.source = 0; }},
+};
+
 std::vector<Brush> makeBrushes() {
-    const auto withStrength = [](BrushSpec spec) {
-        spec.hasStrength = true;
-        return spec;
-    };
-    std::vector<Brush> brushes{
-        {withStrength({"temperature", "Set temperature", "Temperature",
-                       "Sets the temperature to the strength.", "cool"}),
-         [](Cell& cell, double strength) { cell.temperature = strength; }},
-        {withStrength(
-             {"warm", "Warm", "Temperature", "Raises the temperature by a quarter of the strength.", "cool"}),
-         [](Cell& cell, double strength) { cell.temperature += strength / 4; }},
-        {withStrength(
-             {"cool", "Cool", "Temperature", "Lowers the temperature by a quarter of the strength.", "warm"}),
-         [](Cell& cell, double strength) { cell.temperature -= strength / 4; }},
-        {withStrength(
-             {"fix", "Fix", "Fixed cells", "Holds cells at a temperature equal to the strength.", "free"}),
-         [](Cell& cell, double strength) {
-             cell.temperature = strength;
-             cell.makeup.fixed = true;
-         }},
-        {{"free", "Free", "Fixed cells", "Lets fixed cells change again.", "fix"},
-         [](Cell& cell, double) { cell.makeup.fixed = false; }},
-        {withStrength({"source", "Source", "Sources",
-                       "Cells gain a tenth of the strength in energy each step.", "no-source"}),
-         [](Cell& cell, double strength) { cell.makeup.source = static_cast<float>(strength / 10); }},
-        {withStrength({"sink", "Sink", "Sources", "Cells lose a tenth of the strength in energy each step.",
-                       "no-source"}),
-         [](Cell& cell, double strength) { cell.makeup.source = static_cast<float>(-strength / 10); }},
-        {{"no-source", "No source", "Sources", "Removes sources and sinks.", "source"},
-         [](Cell& cell, double) { cell.makeup.source = 0; }}};
-    constexpr std::array<std::pair<std::uint32_t, const char*>, 8> icons{{{0xf3713a, "="},
-                                                                          {0xf3713a, "+"},
-                                                                          {0xf3713a, "−"},
-                                                                          {0x7a4fb5, "+"},
-                                                                          {0x7a4fb5, "−"},
-                                                                          {0xe2483d, "+"},
-                                                                          {0x1fb5a5, "−"},
-                                                                          {0x5b6472, "0"}}};
-    CELLARIUM_ASSERT(icons.size() == brushes.size());
-    for (std::size_t index = 0; index < icons.size(); ++index) {
-        BrushSpec& spec = brushes[index].spec;
-        spec.colour = Rgb::fromHex(icons[index].first);
-        spec.symbol = icons[index].second;
-        spec.defaultStrength =
-            spec.group == "Sources" ? 0.03 : 0.5; // A source as strong as the heat sink's chip.
+    std::vector<Brush> brushes;
+    for (const BrushRow& row : brushRows) {
+        brushes.push_back({{.name = row.name,
+                            .label = row.label,
+                            .group = row.group.label,
+                            .help = row.help,
+                            .opposite = row.opposite,
+                            .defaultSize = usualSize,
+                            .hasStrength = row.hasStrength,
+                            .colour = Rgb::fromHex(row.colour),
+                            .symbol = row.symbol,
+                            .defaultStrength = row.group.defaultStrength},
+                           row.paint});
     }
     for (std::size_t index = 0; index < materials.size(); ++index) {
         const MaterialSpec& spec = materials[index];
         const auto material = static_cast<Material>(index);
-        brushes.push_back({{spec.name, spec.label, "Material",
-                            fmt::format("Conductivity {}, capacity {}. Cells keep their temperature.",
-                                        spec.conductivity, spec.capacity),
-                            material == Material::Air ? "" : "air"},
+        brushes.push_back({{.name = spec.name,
+                            .label = spec.label,
+                            .group = "Material",
+                            .help = fmt::format("Conductivity {}, capacity {}. Cells keep their temperature.",
+                                                spec.conductivity, spec.capacity),
+                            .opposite = material == Material::Air ? "" : "air",
+                            .defaultSize = usualSize,
+                            .colour = spec.colour,
+                            .symbol = std::string(1, *spec.label)},
                            [material](Cell& cell, double) { cell.makeup.material = material; }});
-        brushes.back().spec.colour = spec.colour;
-        brushes.back().spec.symbol = std::string(1, *spec.label);
-    }
-    for (Brush& brush : brushes) {
-        brush.spec.defaultSize = usualSize;
     }
     return brushes;
 }

@@ -8,29 +8,29 @@ namespace cellarium::heat {
 namespace {
 
 /// What all cells of a row have in common. Most rows are plain, and pairs of those carry no power.
-enum class RowSort : std::uint8_t { PlainFree, Fixed, Mixed };
+enum class RowKind : std::uint8_t { PlainFree, Fixed, Mixed };
 
-RowSort sortOf(std::span<const Makeup> row) {
+RowKind rowKindOf(std::span<const Makeup> row) {
     if (std::ranges::all_of(row, &Makeup::fixed)) {
-        return RowSort::Fixed;
+        return RowKind::Fixed;
     }
     const auto isPlain = [](const Makeup& cell) { return !cell.fixed && cell.source == 0; };
-    return std::ranges::all_of(row, isPlain) ? RowSort::PlainFree : RowSort::Mixed;
+    return std::ranges::all_of(row, isPlain) ? RowKind::PlainFree : RowKind::Mixed;
 }
 
 class PowerSum {
 public:
-    PowerSum(const Body& body, std::span<const RowSort> sorts) : body_(body), sorts_(sorts) {}
+    PowerSum(const Body& body, std::span<const RowKind> kinds) : body_(body), kinds_(kinds) {}
 
     [[nodiscard]] const Power& power() const { return power_; }
 
     void addRow(int y, int z) {
-        if (sortAt(y, z) == RowSort::Fixed) {
+        if (kindAt(y, z) == RowKind::Fixed) {
             return;
         }
         const std::span<const Makeup> row = body_.structure().row(y, z);
         const int width = body_.size()[0];
-        for (int x = 0; x < width && sortAt(y, z) == RowSort::Mixed; ++x) {
+        for (int x = 0; x < width && kindAt(y, z) == RowKind::Mixed; ++x) {
             power_.add(row[x].fixed ? 0 : row[x].source);
             if (x + 1 < width && row[x].fixed != row[x + 1].fixed) {
                 addFace({row[x].fixed ? x + 1 : x, y, z}, 0, row[x].fixed ? -1 : 1);
@@ -44,11 +44,11 @@ public:
     }
 
 private:
-    [[nodiscard]] RowSort sortAt(int y, int z) const { return sorts_[body_.structure().rowId(y, z)]; }
+    [[nodiscard]] RowKind kindAt(int y, int z) const { return kinds_[body_.structure().rowId(y, z)]; }
 
     void addFacesOfRow(int y, int z, int axis, int step) {
         const std::optional<Triple> other = body_.neighbour({0, y, z}, axis, step);
-        if (other ? sortAt((*other)[1], (*other)[2]) == RowSort::PlainFree
+        if (other ? kindAt((*other)[1], (*other)[2]) == RowKind::PlainFree
                   : body_.boundaries().kinds[axis] != Boundary::Fixed) {
             return;
         }
@@ -72,7 +72,7 @@ private:
     }
 
     const Body& body_;
-    std::span<const RowSort> sorts_; ///< By RowId.
+    std::span<const RowKind> kinds_; ///< By RowId.
     Power power_;
 };
 
@@ -94,13 +94,13 @@ bool isWithin(float tolerance, const Temperatures& before, const Body& body, con
 } // namespace
 
 Power powerOf(const Body& body, const Workers& workers) {
-    std::vector<RowSort> sorts(body.structure().rowCount());
-    for (Structure::RowId id = 0; id < sorts.size(); ++id) {
-        sorts[id] = sortOf(body.structure().row(id));
+    std::vector<RowKind> kinds(body.structure().rowCount());
+    for (Structure::RowId id = 0; id < kinds.size(); ++id) {
+        kinds[id] = rowKindOf(body.structure().row(id));
     }
     std::vector<Power> planes(body.size()[2]);
     workers.forEach(planes.size(), [&](std::size_t z, int) {
-        PowerSum sum(body, sorts);
+        PowerSum sum(body, kinds);
         for (int y = 0; y < body.size()[1]; ++y) {
             sum.addRow(y, static_cast<int>(z));
         }

@@ -29,10 +29,10 @@ public:
     SearchResult run(SoupRange range, const Progress& progress) {
         SearchResult result{family_};
         tallies_.clear();
-        const Clock::time_point patience = Clock::now() + std::chrono::milliseconds(500);
+        const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(500);
         std::int64_t soup = range.first;
         const auto next = [&]() -> std::optional<SoupRunner::Soup> {
-            if (soup == range.end || (soup > range.first && Clock::now() > patience)) {
+            if (soup == range.end || (soup > range.first && Clock::now() > deadline)) {
                 return std::nullopt;
             }
             return SoupRunner::Soup{soup, maker_.pointsOf(soup++)};

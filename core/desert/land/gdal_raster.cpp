@@ -183,7 +183,7 @@ Raster readThroughGdal(const std::filesystem::path& path, std::string_view head,
             raster.values.push_back(known[x] != 0 && std::isfinite(value) ? value : NAN);
         }
         if (constexpr int tallestTile = 1024;
-            (y + 1) % tallestTile == 0) { // GDAL's cache is not on our account.
+            (y + 1) % tallestTile == 0) { // The budget does not count GDAL's cache.
             flushCache(band);
         }
     }

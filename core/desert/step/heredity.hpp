@@ -16,14 +16,14 @@ void noteSeeding(Row& row, int count, float spread) {
     }
 }
 
-Genome mutated(Genome genome, std::uint32_t dice) {
-    const int shift = shiftOf(static_cast<Gene>(dice % geneCount));
-    const Genome changed = (genome & ~(fullGene << shift)) | (dice >> 2 & fullGene) << shift;
-    return changed + (((dice >> 8 & 31) - 16) << hueShift);
+Genome mutated(Genome genome, std::uint32_t random) {
+    const int shift = shiftOf(static_cast<Gene>(random % geneCount));
+    const Genome changed = (genome & ~(fullGene << shift)) | (random >> 2 & fullGene) << shift;
+    return changed + (((random >> 8 & 31) - 16) << hueShift);
 }
 
 /// What a face needs to know of the life on one side.
-struct Stand {
+struct LifeSide {
     Floats water, life;
     Floats forage; ///< Leaves that no thorns guard.
     Floats grazing, vigour;
@@ -57,14 +57,14 @@ public:
         Floats earlierFlux = 0;
         if (columns_.wrap) {
             earlierFlux =
-                fluxBetween(standAt(row, columns_.count - lanes), standAt(row, columns_.count - lanes + 1));
+                fluxBetween(sideAt(row, columns_.count - lanes), sideAt(row, columns_.count - lanes + 1));
         }
         Floats earlierLife = row.life[columns_.beforeFirst()];
         Floats earlierGenomes = asFloats(row.genome[columns_.beforeFirst()]);
         for (int x = 0; x < columns_.count; x += lanes) {
-            Stand here = standAt(row, x);
-            Stand right = standAt(row, x + 1);
-            Stand down = ClosedBelow ? here : enter(below, x);
+            LifeSide here = sideAt(row, x);
+            LifeSide right = sideAt(row, x + 1);
+            LifeSide down = ClosedBelow ? here : enter(below, x);
             Floats leftLife = leftNeighbours(earlierLife, here.life);
             Floats aboveLife = load(front_.lifeAbove + x);
             Words genomes = load(row.genome + x);
@@ -89,12 +89,13 @@ public:
                 Floats drawn = converted(hashes >> 8) * 0x1p-24F * (upToBelow + here.life);
 
                 const auto copies = upToBelow > drawn;
-                Floats heirs = xsimd::select(copies, asFloats(load(below.genome + x)), asFloats(genomes));
-                heirs = xsimd::select(upToAbove > drawn, asFloats(load(front_.genomeAbove + x)), heirs);
-                heirs = xsimd::select(upToRight > drawn, asFloats(load(row.genome + x + 1)), heirs);
-                heirs =
-                    xsimd::select(upToLeft > drawn, leftNeighbours(earlierGenomes, asFloats(genomes)), heirs);
-                std::bit_cast<Words>(heirs).store_unaligned(row.genome + x);
+                Floats inherited = xsimd::select(copies, asFloats(load(below.genome + x)), asFloats(genomes));
+                inherited =
+                    xsimd::select(upToAbove > drawn, asFloats(load(front_.genomeAbove + x)), inherited);
+                inherited = xsimd::select(upToRight > drawn, asFloats(load(row.genome + x + 1)), inherited);
+                inherited = xsimd::select(upToLeft > drawn, leftNeighbours(earlierGenomes, asFloats(genomes)),
+                                          inherited);
+                std::bit_cast<Words>(inherited).store_unaligned(row.genome + x);
 
                 Words chances = mix<Words>(hashes);
                 if (xsimd::any(chances < Words(mutationBound_))) [[unlikely]] {
@@ -113,19 +114,19 @@ public:
 
 private:
     /// Reads the genes, and keeps what follows from them in the front.
-    Stand enter(const Row& row, int x) const {
+    LifeSide enter(const Row& row, int x) const {
         const Words genomes = load(row.genome + x);
         const Floats thorns = traitOf(genomes, Gene::Thorns);
         const Floats grazing = traitOf(genomes, Gene::Grazing);
-        Stand stand{load(row.water + x), load(row.life + x), traitOf(genomes, Gene::Leaves) * (1.0F - thorns),
-                    grazing, vigourOf(grazing, thorns)};
-        store(front_.forage + x, stand.forage);
-        store(front_.grazing + x, stand.grazing);
-        store(front_.vigour + x, stand.vigour);
-        return stand;
+        LifeSide side{load(row.water + x), load(row.life + x),
+                      traitOf(genomes, Gene::Leaves) * (1.0F - thorns), grazing, vigourOf(grazing, thorns)};
+        store(front_.forage + x, side.forage);
+        store(front_.grazing + x, side.grazing);
+        store(front_.vigour + x, side.vigour);
+        return side;
     }
 
-    [[nodiscard]] Stand standAt(const Row& row, int x) const {
+    [[nodiscard]] LifeSide sideAt(const Row& row, int x) const {
         return {load(row.water + x), load(row.life + x), load(front_.forage + x), load(front_.grazing + x),
                 load(front_.vigour + x)};
     }
@@ -134,7 +135,7 @@ private:
         columns_.extend(row.water, row.life, row.genome, front_.forage, front_.grazing, front_.vigour);
     }
 
-    [[nodiscard]] Floats fluxBetween(const Stand& from, const Stand& to) const {
+    [[nodiscard]] Floats fluxBetween(const LifeSide& from, const LifeSide& to) const {
         const Floats damp = wetOf(xsimd::min(from.water, to.water));
         const Floats pull = appetite_ * (to.grazing * from.forage - from.grazing * to.forage) +
                             crowding_ * (to.vigour - from.vigour);

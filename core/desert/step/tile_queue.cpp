@@ -33,7 +33,7 @@ TileQueue::TileQueue(const Grid& grid, int threads)
     : waiting_(firstTiles(grid, threads)), slots_(std::min<std::size_t>(threads, waiting_.size())) {}
 
 std::optional<Tile> TileQueue::next(int slot) {
-    const std::scoped_lock dealing(dealing_);
+    const std::scoped_lock handingOut(handingOut_);
     std::optional<Tile> tile;
     if (waiting_.empty()) {
         tile = takeOver();

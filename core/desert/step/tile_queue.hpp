@@ -9,7 +9,7 @@
 
 namespace cellarium::desert {
 
-/// Deals out the cells of a pass to several slots, each of which is one thread at a time.
+/// Hands out the cells of a pass to several slots, each of which is one thread at a time.
 ///
 /// Every tile pays for its halo, so tiles start as large as they can be. Cores differ in speed, and rows in
 /// cost, so a slot that runs out of tiles takes over half of the rows that the busiest has yet to reach.
@@ -34,7 +34,7 @@ private:
 
     std::optional<Tile> takeOver();
 
-    std::mutex dealing_;
+    std::mutex handingOut_;
     std::vector<Tile> waiting_;
     std::vector<WorkerSlot> slots_;
 };

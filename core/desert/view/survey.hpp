@@ -19,7 +19,7 @@ struct Totals : Sums {
     std::int64_t lakeLayers = 0;
 };
 
-/// Counts every cell afresh, so that it can hold the ledger to account.
+/// Counts every cell afresh, so that the ledger can be checked against it.
 Totals survey(const State& state, const Machine& machine);
 
 /// Whether any cell holds as much water as a pool can.

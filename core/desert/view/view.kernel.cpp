@@ -5,7 +5,7 @@ namespace cellarium::desert {
 namespace {
 
 /// One vector of a run's cells.
-struct Patch {
+struct CellVector {
     const CellRun& run;
     int x;
 
@@ -53,11 +53,11 @@ Ints toPixels(const Colours& colours) {
     return Ints(~0xffffff) | byte(colours.red) << 16 | byte(colours.green) << 8 | byte(colours.blue);
 }
 
-Floats wetnessOf(const Patch& cells) {
+Floats wetnessOf(const CellVector& cells) {
     return atMost(16.0F * cells[Field::Water], 1);
 }
 
-Floats suitabilityOf(const Patch& cells) {
+Floats suitabilityOf(const CellVector& cells) {
     const Floats fit = wetnessOf(cells) * heatWindow(cells[Field::Heat]);
     const Floats pond = saturated(cells[Field::Water] - 0.3F);
     return fit * (1.0F - 0.6F * pond) * atMost(cells[Field::Organics] + cells[Field::Dissolved], 1) *
@@ -79,7 +79,7 @@ Colours scaled(const Colours& colours, Floats factor) {
     return {colours.red * factor, colours.green * factor, colours.blue * factor};
 }
 
-Colours groundColoursOf(const Patch& cells, const Scenery& scenery) {
+Colours groundColoursOf(const CellVector& cells, const Scenery& scenery) {
     Floats hex = packed(scenery.groundColours[0]);
     for (int ground = 1; ground < groundCount; ++ground) {
         hex = xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)),
@@ -102,7 +102,7 @@ Colours kindColoursOf(Words genomes) {
 
 /// Denser life is darker. Where kinds mingle cell by cell, each cell takes a share of its neighbours'
 /// colours, which shows a soft border instead of speckles.
-Colours lifeColoursOf(const Patch& cells) {
+Colours lifeColoursOf(const CellVector& cells) {
     const CellRun& run = cells.run;
     const Floats life = cells[Field::Life];
     if (run.genomes == nullptr) {
@@ -122,16 +122,16 @@ Colours lifeColoursOf(const Patch& cells) {
     return scaled(colours, 1.08F - 0.3F * atMost(life, 1));
 }
 
-Colours hueColoursOf(const Patch& cells) {
+Colours hueColoursOf(const CellVector& cells) {
     return onRamp(ramps::hues, converted(cells.genomes() >> hueShift) * (1.0F / 256));
 }
 
 /// How much of a cell its life hides.
-Floats coverOf(const Patch& cells) {
+Floats coverOf(const CellVector& cells) {
     return atMost(10.0F * cells[Field::Life], 1);
 }
 
-Floats hillShadeOf(const Patch& cells, float east) {
+Floats hillShadeOf(const CellVector& cells, float east) {
     const Floats u = 0.125F * (load(cells.run.elevationAround.right + cells.x) -
                                load(cells.run.elevationAround.left + cells.x));
     const Floats v = 0.125F * (load(cells.run.elevationAround.below + cells.x) -
@@ -139,7 +139,7 @@ Floats hillShadeOf(const Patch& cells, float east) {
     return 0.4F + quotient(0.6F * positivePart(1.0F - east * u + 0.7F * v), squareRoot(1.0F + u * u + v * v));
 }
 
-Floats stormOver(const Patch& cells, float threshold) {
+Floats stormOver(const CellVector& cells, float threshold) {
     Floats sum = load(cells.run.stormColumns[0] + cells.x) * cells.run.stormRow[0];
     for (int layer = 1; layer < stormLayers; ++layer) {
         sum += load(cells.run.stormColumns[layer] + cells.x) * cells.run.stormRow[layer];
@@ -147,7 +147,7 @@ Floats stormOver(const Patch& cells, float threshold) {
     return saturated(2.0F * (sum - threshold));
 }
 
-Colours landscapeOf(const Patch& cells, const Scenery& scenery) {
+Colours landscapeOf(const CellVector& cells, const Scenery& scenery) {
     Colours colours = groundColoursOf(cells, scenery);
     colours =
         blended(colours, coloursOf(crustColour), 0.7F * saturated(0.5F * cells[Field::Minerals] - 0.75F));
@@ -170,7 +170,7 @@ Floats placeOnRamp(const Scenery& scenery, Floats value, Floats usual) {
 }
 
 /// A contour runs through each cell that lies in a higher band than one of its neighbours.
-Colours contourMapOf(const Patch& cells, const Scenery& scenery) {
+Colours contourMapOf(const CellVector& cells, const Scenery& scenery) {
     const Neighbours<float>& around = cells.run.elevationAround;
     const auto bandOf = [&](Floats elevation) {
         return xsimd::floor(contoursPerRelief * scenery.perUnit * (elevation - scenery.low));
@@ -195,11 +195,11 @@ struct RunPainter {
         auto* out = reinterpret_cast<std::int32_t*>(pixels);
         std::int32_t tail[lanes];
         for (int x = 0; x < run.count; x += lanes) {
-            Colours colours = colouring(Patch{run, x});
+            Colours colours = colouring(CellVector{run, x});
             if (scenery.highlights) {
                 colours = highlighted(colours, {run, x});
             }
-            const Floats outside = positivePart(Patch{run, x}[Property::Ground] - (outsideGround - 1));
+            const Floats outside = positivePart(CellVector{run, x}[Property::Ground] - (outsideGround - 1));
             if (xsimd::any(outside > Floats(0))) {
                 colours = blended(colours, coloursOf(outsideColour), outside);
             }
@@ -210,27 +210,28 @@ struct RunPainter {
     }
 
     /// The chosen species has the colour of its hue, on a dark grey picture of the rest.
-    [[nodiscard]] Colours highlighted(const Colours& colours, const Patch& patch) const {
+    [[nodiscard]] Colours highlighted(const Colours& colours, const CellVector& vector) const {
         const Floats grey = 0.12F * (colours.red + colours.green + colours.blue);
-        const Words same = xsimd::select(patch.genomes() == Words(scenery.highlighted), Words(1), Words(0));
-        return blended({grey, grey, grey}, hueColoursOf(patch), converted(same) * squareRoot(coverOf(patch)));
+        const Words same = xsimd::select(vector.genomes() == Words(scenery.highlighted), Words(1), Words(0));
+        return blended({grey, grey, grey}, hueColoursOf(vector),
+                       converted(same) * squareRoot(coverOf(vector)));
     }
 };
 
 void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t* pixels) {
     const RunPainter paintWith{run, scenery, pixels};
     const auto byRoot = [&](const auto& ramp, Field field) {
-        paintWith([&ramp, field, scenery](const Patch& cells) {
+        paintWith([&ramp, field, scenery](const CellVector& cells) {
             return onRamp(ramp, placeOnRamp(scenery, cells[field], squareRoot(0.25F * cells[field])));
         });
     };
     switch (view) {
     case View::Landscape:
-        return paintWith([scenery](const Patch& cells) { return landscapeOf(cells, scenery); });
+        return paintWith([scenery](const CellVector& cells) { return landscapeOf(cells, scenery); });
     case View::Water:
         return byRoot(ramps::water, Field::Water);
     case View::Heat:
-        return paintWith([scenery](const Patch& cells) {
+        return paintWith([scenery](const CellVector& cells) {
             return onRamp(ramps::heat, placeOnRamp(scenery, cells[Field::Heat], cells[Field::Heat] - 0.1F));
         });
     case View::Minerals:
@@ -238,24 +239,24 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
     case View::Dissolved:
         return byRoot(ramps::dissolved, Field::Dissolved);
     case View::Organics:
-        return paintWith([scenery](const Patch& cells) {
+        return paintWith([scenery](const CellVector& cells) {
             const Floats organics = cells[Field::Organics];
             return blended(onRamp(ramps::organics, placeOnRamp(scenery, organics, quotient(organics, 1.7F))),
                            onRamp(ramps::life, 2.0F * cells[Field::Life]), coverOf(cells));
         });
     case View::Suitability:
-        return paintWith([scenery](const Patch& cells) {
+        return paintWith([scenery](const CellVector& cells) {
             const Floats score = suitabilityOf(cells);
             return onRamp(ramps::suitability, placeOnRamp(scenery, score, score));
         });
     case View::Elevation:
-        return paintWith([scenery](const Patch& cells) { return contourMapOf(cells, scenery); });
+        return paintWith([scenery](const CellVector& cells) { return contourMapOf(cells, scenery); });
     case View::Species:
     case View::Leaves:
     case View::Roots:
     case View::Grazing:
     case View::Thorns:
-        return paintWith([view](const Patch& cells) {
+        return paintWith([view](const CellVector& cells) {
             if (cells.run.genomes == nullptr) {
                 return coloursOf(bareColour);
             }
@@ -275,7 +276,7 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
         Floats suitable = 0;
         Floats outsiders = 0;
         for (int x = start; x < start + batch && x < run.count; x += lanes) {
-            const Patch cells{run, x};
+            const CellVector cells{run, x};
             const Floats outside = positivePart(cells[Property::Ground] - (outsideGround - 1));
             for (int field = 0; field < planeCount; ++field) {
                 const Floats value = cells[Field{field}];

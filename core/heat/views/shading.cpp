@@ -36,7 +36,7 @@ int shadeAt(float share) {
 } // namespace
 
 std::vector<ViewSpec> viewSpecs() {
-    std::vector<LegendSwatch> swatches; // In the order of Shading::finish.
+    std::vector<LegendSwatch> swatches; // In the order of Shading::appearance.
     swatches.reserve(materials.size());
     for (const MaterialSpec& material : materials) {
         swatches.push_back({material.label, material.colour});
@@ -97,7 +97,7 @@ int Shading::shade(Triple cell) const {
     case View::Material:
         break;
     }
-    return finish(body_.makeup(cell));
+    return appearance(body_.makeup(cell));
 }
 
 } // namespace cellarium::heat

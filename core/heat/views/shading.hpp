@@ -26,8 +26,8 @@ public:
         return view_ == View::Material ? 0 : 0.8F * static_cast<float>(shade) / shadeCount;
     }
 
-    /// Cells with one finish look like one solid, across which shades may blend. That of plain air is 0.
-    [[nodiscard]] std::uint8_t finish(const Makeup& cell) const {
+    /// Neighbours with the same number are drawn as one solid, across which shades may blend. Plain air is 0.
+    [[nodiscard]] std::uint8_t appearance(const Makeup& cell) const {
         const bool isBlown = cell.material == Material::Air && body_.boundaries().blownAir;
         if (showsMarks_ && !isBlown && (cell.fixed || cell.source != 0)) {
             return static_cast<std::uint8_t>(materials.size() + (cell.fixed ? 0 : cell.source > 0 ? 1 : 2));

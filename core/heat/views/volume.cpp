@@ -29,8 +29,8 @@ public:
         for (int axis = 0; axis < 3; ++axis) {
             layOut(axis);
         }
-        finishes_.resize(static_cast<std::size_t>(count_[0] + 2) * (count_[1] + 2) * (count_[2] + 2),
-                         outside);
+        appearances_.resize(static_cast<std::size_t>(count_[0] + 2) * (count_[1] + 2) * (count_[2] + 2),
+                            outside);
         workers.forEach(count_[2], [&](std::size_t z, int) { readPlane(static_cast<int>(z), cutCorner); });
     }
 
@@ -41,9 +41,9 @@ public:
         std::vector<Quad> faces;
         const int z = farToNear_[2][nth];
         for (const int y : farToNear_[1]) {
-            const std::uint8_t* row = &finishes_[index({0, y, z})];
-            const std::uint8_t* nearerY = &finishes_[index({0, y + towardsEye_[1][y], z})];
-            const std::uint8_t* nearerZ = &finishes_[index({0, y, z + towardsEye_[2][z]})];
+            const std::uint8_t* row = &appearances_[index({0, y, z})];
+            const std::uint8_t* nearerY = &appearances_[index({0, y + towardsEye_[1][y], z})];
+            const std::uint8_t* nearerZ = &appearances_[index({0, y, z + towardsEye_[2][z]})];
             for (const int x : farToNear_[0]) {
                 const std::array nearer{row[x + towardsEye_[0][x]], nearerY[x], nearerZ[x]};
                 if (row[x] == nearer[0] && row[x] == nearer[1] && row[x] == nearer[2]) {
@@ -61,14 +61,14 @@ public:
 
 private:
     static constexpr int maximumSide = 128;
-    /// Finishes beside those of Shading.
+    /// Appearances beside those of Shading.
     static constexpr std::uint8_t air = 0;
     static constexpr std::uint8_t cut = 254;
     static constexpr std::uint8_t outside = 255;
 
-    static bool isSolid(std::uint8_t finish) { return finish != air && finish < cut; }
-    static bool shows(std::uint8_t finish, std::uint8_t inFront) {
-        return isSolid(finish) ? !isSolid(inFront) : finish == air && inFront == cut;
+    static bool isSolid(std::uint8_t appearance) { return appearance != air && appearance < cut; }
+    static bool shows(std::uint8_t appearance, std::uint8_t inFront) {
+        return isSolid(appearance) ? !isSolid(inFront) : appearance == air && inFront == cut;
     }
 
     void layOut(int axis) {
@@ -94,10 +94,10 @@ private:
         };
         for (int y = 0; y < count_[1]; ++y) {
             const auto makeups = shading_.body().structure().row(cells_[1][y], cells_[2][z]);
-            std::uint8_t* row = &finishes_[index({0, y, z})];
+            std::uint8_t* row = &appearances_[index({0, y, z})];
             const bool rowIsCut = isCut(1, y);
             for (int x = 0; x < count_[0]; ++x) {
-                row[x] = rowIsCut && isCut(0, x) ? cut : shading_.finish(makeups[cells_[0][x]]);
+                row[x] = rowIsCut && isCut(0, x) ? cut : shading_.appearance(makeups[cells_[0][x]]);
             }
         }
     }
@@ -105,19 +105,19 @@ private:
     [[nodiscard]] std::size_t index(Triple voxel) const {
         return ((voxel[2] + 1) * (count_[1] + 2) + voxel[1] + 1) * (count_[0] + 2) + voxel[0] + 1;
     }
-    [[nodiscard]] std::uint8_t finishAt(Triple voxel) const { return finishes_[index(voxel)]; }
+    [[nodiscard]] std::uint8_t appearanceAt(Triple voxel) const { return appearances_[index(voxel)]; }
     [[nodiscard]] float shadeAt(Triple voxel) const {
         return static_cast<float>(
             shading_.shade({cells_[0][voxel[0]], cells_[1][voxel[1]], cells_[2][voxel[2]]}));
     }
 
     /// A corner's shade is the mean of the like voxels round it. An edge is outlined where the surface
-    /// ends, bends or meets another finish.
+    /// ends, bends or meets another appearance.
     void addFace(Triple voxel, int axis, std::vector<Quad>& faces) const {
         const int u = (axis + 1) % 3;
         const int v = (axis + 2) % 3;
         const int side = towardsEye_[axis][voxel[axis]];
-        const std::uint8_t finish = finishAt(voxel);
+        const std::uint8_t appearance = appearanceAt(voxel);
 
         std::array<float, 4> sums{};
         std::array<float, 4> counts{};
@@ -125,7 +125,7 @@ private:
             const int du = around % 3 - 1;
             const int dv = around / 3 - 1;
             const Triple other = moved(moved(voxel, u, du), v, dv);
-            if (finishAt(other) != finish) {
+            if (appearanceAt(other) != appearance) {
                 continue;
             }
             const float shade = shadeAt(other);
@@ -137,7 +137,7 @@ private:
             }
         }
 
-        Quad face{.palette = static_cast<std::uint8_t>(axis), .glows = finish == air};
+        Quad face{.palette = static_cast<std::uint8_t>(axis), .glows = appearance == air};
         const std::array beyondEdge{moved(voxel, v, -1), moved(voxel, u, 1), moved(voxel, v, 1),
                                     moved(voxel, u, -1)};
         for (int corner = 0; corner < 4; ++corner) {
@@ -148,8 +148,8 @@ private:
                                                     static_cast<float>(at[2]) * length_[2]},
                                                    sums[corner] / counts[corner]);
             const Triple beyond = beyondEdge[corner];
-            if (finish != air &&
-                (finishAt(beyond) != finish || isSolid(finishAt(moved(beyond, axis, side))))) {
+            if (appearance != air &&
+                (appearanceAt(beyond) != appearance || isSolid(appearanceAt(moved(beyond, axis, side))))) {
                 face.outlined |= static_cast<std::uint8_t>(1 << corner);
             }
         }
@@ -164,7 +164,7 @@ private:
     std::array<std::vector<int>, 3> cells_;
     std::array<std::vector<int>, 3> towardsEye_; ///< +1, -1, or 0 level with the eye.
     std::array<std::vector<int>, 3> farToNear_;
-    std::vector<std::uint8_t> finishes_; ///< With a border of `outside`.
+    std::vector<std::uint8_t> appearances_; ///< With a border of `outside`.
 };
 
 /// Those that the eye sees from within the box.

@@ -7,7 +7,8 @@ namespace {
 
 /// The share of a run that trials may waste.
 constexpr double trialShare = 0.04;
-constexpr double leastPatience = 0.03;
+/// Seconds that nobody notices: the most for a first trial, and the least between two checks of HashLife.
+constexpr double briefSeconds = 0.03;
 /// Past this, sums and products of generations would become infinite.
 constexpr double mostGenerations = 1e100;
 
@@ -24,10 +25,10 @@ double EngineSelector::allowance(double generationsLeft) const {
     // The forecast overstates chaos that is about to settle, so the result is capped by half the time spent
     // so far.
     const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
-    const double firstGrant = std::clamp(forecast / 1000, 0.002, leastPatience);
+    const double firstGrant = std::clamp(forecast / 1000, 0.002, briefSeconds);
     // The forecast understates a pattern that keeps growing. `rise` is a generation's cost now over its mean
     // cost.
-    const double rise = spent_ > leastPatience ? tileCost_.value_or(0) * tileGenerations_ / spent_ : 1;
+    const double rise = spent_ > briefSeconds ? tileCost_.value_or(0) * tileGenerations_ / spent_ : 1;
     const double growth = std::clamp(rise * rise * rise, 1.0, 4.0);
     return std::min(trialShare * growth * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
 }
@@ -43,9 +44,9 @@ bool EngineSelector::startTrial(double generationsLeft, const Footprint& footpri
     }
     // A trial lasts at most a quarter of a second more than tiles would need for this call, so the window
     // never stalls.
-    const double patience =
+    const double longestTrial =
         0.25 + roundTrip + tileCost_.value_or(0) * std::min(generationsLeft, mostGenerations);
-    granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, patience);
+    granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, longestTrial);
     nextGrant_ = 1.25 * granted_;
     tileBlocks_ = footprint.blocks;
     tileStretches_ = 0;
@@ -58,7 +59,7 @@ double EngineSelector::untriedGrant(double generationsLeft, const Footprint& foo
     const double forecast =
         guessedBlockSeconds_ * footprint.blocks * std::min(generationsLeft, mostGenerations);
     // In a large, thin construction HashLife nearly always wins in the end, but its first generations are
-    // dear.
+    // slow.
     const bool isThin = footprint.blocks >= 1000 && footprint.cells <= 64 * footprint.blocks;
     return std::min((isThin ? 2 : trialShare) * forecast, mostSeconds) + 8 * footprint.secondsToMove();
 }
@@ -95,9 +96,9 @@ double EngineSelector::secondsSaved(double blocks) const {
 }
 
 bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Footprint>& footprint) {
-    const double patience = std::max(spent_, leastPatience);
+    const double checkInterval = std::max(spent_, briefSeconds);
     if (!footprint) {
-        secondsLeft_ = patience;
+        secondsLeft_ = checkInterval;
         return false;
     }
     const double saved = secondsSaved(footprint->blocks);
@@ -111,9 +112,9 @@ bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Foo
         lost_ += std::max(-saved, 0.0);
         return true;
     }
-    if (secondsLeft_ > 4 * patience) {
+    if (secondsLeft_ > 4 * checkInterval) {
         // Time saved long ago must not keep a pattern here that has turned to chaos.
-        granted_ = secondsLeft_ = 4 * patience;
+        granted_ = secondsLeft_ = 4 * checkInterval;
         hashGenerations_ = hashSeconds_ = 0;
     }
     secondsLeft_ = std::max({secondsLeft_, smallestGrant, footprint->secondsToMove() - hashSeconds_});
