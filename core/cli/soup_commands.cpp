@@ -11,6 +11,7 @@
 #include "soups/result_file.hpp"
 #include "soups/search.hpp"
 #include "soups/soup_maker.hpp"
+#include <fmt/format.h>
 
 namespace cellarium::cli {
 namespace {

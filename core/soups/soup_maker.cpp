@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "life/analysis/digests.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cellarium::soups {
 

@@ -1,6 +1,7 @@
 #include <cellarium/search.hpp>
 #include <cellarium/simulation.hpp>
 
+#include <algorithm>
 #include <gtest/gtest.h>
 
 namespace cellarium {
