@@ -9,9 +9,6 @@ using Unit = std::uint32_t __attribute__((vector_size(32)));
 using HalfWindow = std::uint16_t __attribute__((vector_size(16)));
 using Window = std::uint16_t __attribute__((vector_size(32))); ///< 16 × 16 cells.
 
-// No vector crosses a call that is not inlined.
-#pragma GCC diagnostic ignored "-Wpsabi"
-
 template <class Vector>
 [[gnu::always_inline]] inline Vector loadFrom(const void* memory) {
     Vector vector;
