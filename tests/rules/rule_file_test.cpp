@@ -62,6 +62,19 @@ TEST(RuleFiles, WinOverAWellKnownNameAndTravelWithTheWorld) {
     EXPECT_EQ(io::saveFile(folder / "b.mc", *openPath(folder / "a.rle").world, {}, {}, progress).size(), 1);
 }
 
+TEST(RuleFiles, AreKeptEvenIfTheirNameSpellsAnotherRule) {
+    const test::ScratchFolder folder;
+    for (const std::string name : {"Life", "B36/S23", "B2-a_S12", "LifeHistory", "Own.rule"}) {
+        const std::string header = "x = 1, y = 1, rule = " + name + (name.ends_with(".rule") ? "" : ".rule");
+        folder.write("a.rle", header + "\nA!\n" + ruleThatMakes(8, name));
+        for (const char* copy : {"b.rle", "b.cellarium"}) {
+            Progress progress;
+            io::saveFile(folder / copy, *openPath(folder / "a.rle").world, {}, {}, progress);
+            EXPECT_EQ(stateAfterOneStep(openPath(folder / copy)), 8) << name << copy;
+        }
+    }
+}
+
 TEST(RuleFiles, GiveColoursAndNamesOrRestyleAnother) {
     const Rule rule = anyRule(
         "Own",

@@ -83,7 +83,7 @@ std::vector<std::string> warningsForOtherReaders(PatternFormat format, const Sha
 } // namespace
 
 std::string ruleWithBounds(const Rule& rule, const Grid& grid) {
-    return std::string(ruleFileName(rule.toString())) + gridSuffix(grid);
+    return std::string(nameInPatterns(rule)) + gridSuffix(grid);
 }
 
 std::vector<std::string> lossesIn(PatternFormat format, const Pattern& pattern) {

@@ -5,6 +5,7 @@
 #include "image/ramp.hpp"
 #include "life/formats/text_input.hpp"
 #include "life/rule_files/rule_sections.hpp"
+#include "life/rules/rule_notation.hpp"
 #include "life/states.hpp"
 
 #include <fmt/format.h>
@@ -97,7 +98,7 @@ std::string_view nameInRuleText(std::string_view text) {
         return {};
     }
     const auto words = wordsOf(text.substr(start, text.find('\n', start) - start).substr(tag.size()), " \t");
-    return words.empty() ? std::string_view() : words.front();
+    return words.empty() ? std::string_view() : ruleFileName(words.front());
 }
 
 bool hasSection(std::string_view text, std::string_view section) {

@@ -15,7 +15,7 @@ void addRuleLine(std::string& text, std::string_view line);
 /// A rule file's text, with plain line ends. Its errors name `source`.
 std::string readRuleText(std::istream& input, const std::string& source, const Progress& progress);
 
-/// What follows @RULE on the first line that has it; empty if there is none.
+/// What follows @RULE on the first line that has it, without any ".rule"; empty if there is none.
 std::string_view nameInRuleText(std::string_view text);
 /// Whether it has a section such as "@COLORS".
 bool hasSection(std::string_view text, std::string_view section);

@@ -134,6 +134,19 @@ Rule findRule(std::string_view text, const RuleSources& sources, WorkContext con
     return Rule(readRuleFile(std::move(found.name), std::move(found.text), found.source, context));
 }
 
+std::string_view nameInPatterns(const Rule& rule) {
+    const std::string_view name = ruleFileName(rule.toString());
+    if (rule.fileText().empty() || Rule::namesFile(name) || isRuleAlias(name)) {
+        return name;
+    }
+    try {
+        Rule::parse(name);
+        return rule.toString();
+    } catch (const Error&) {
+        return name;
+    }
+}
+
 bool isInstalled(const Rule& rule) {
     return rule.fileText().empty() ||
            findStyledText(rule.toString(), {}, Reach::Everywhere, Progress()).text == rule.fileText();

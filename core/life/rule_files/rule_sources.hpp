@@ -20,6 +20,10 @@ struct RuleSources {
 /// called "Name.rule".
 Rule findRule(std::string_view text, const RuleSources& sources, WorkContext context);
 
+/// What a pattern's file calls the rule. That is without ".rule", as other programs expect, unless findRule()
+/// would then look for no file.
+std::string_view nameInPatterns(const Rule& rule);
+
 /// Whether findRule() finds this very rule by its name, without any sources.
 bool isInstalled(const Rule& rule);
 
