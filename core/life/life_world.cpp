@@ -1,5 +1,6 @@
 #include "life/life_world.hpp"
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 #include "life/cells/state_arrays.hpp"
 #include "life/engines/make_engine.hpp"
@@ -66,11 +67,17 @@ void LifeWorld::completeSettings() {
         settings_.set(keys::rule.name, laws.rule.toString());
     }
     settings_.set(keys::ruleText.name, laws.rule.fileText());
+    if (laws.grid != gridOf(settings_)) {
+        // It was widened for a long range. A shift by a whole side was none, and must not become one.
+        settings_.set(keys::shiftAcross.name, "0");
+        settings_.set(keys::shiftDown.name, "0");
+    }
     if (laws.rule.range() > 1) {
         settings_.set(keys::endless, laws.grid.endless);
     }
     settings_.set(keys::width.name, std::to_string(laws.grid.width));
     settings_.set(keys::height.name, std::to_string(laws.grid.height));
+    CELLARIUM_ASSERT(gridOf(settings_) == laws.grid); // Or else a saved world would open as another.
 }
 
 LifeWorld::LifeWorld(const Settings& settings, const Machine& machine, Progress& progress)

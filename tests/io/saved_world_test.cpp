@@ -76,6 +76,15 @@ TEST(SavedWorld, EveryKindRunsOnAlikeOnEveryMachineAfterEveryBrush) {
     }
 }
 
+TEST(SavedWorld, KeepsATorusThatWasWidenedForItsRule) {
+    for (const char* shift : {"shift-x", "shift-y"}) {
+        // A shift by the whole side is none, but it would be one on the ten cells that Bosco needs.
+        const auto world =
+            madeWorld("life", {{"width", "3"}, {"height", "3"}, {shift, "3"}, {"rule", "Bosco"}});
+        expectSameWorld(*reloaded(*world), *world);
+    }
+}
+
 TEST(SavedWorld, KeepsNotesByteForByte) {
     const Notes notes{"<b>x</b>", "Zoë", {"", std::string("a\0b\xff", 4), " world = 'heat' "}};
     const Document opened = openText(savedBytes(*madeWorld("life", {}), notes));
