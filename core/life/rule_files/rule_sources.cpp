@@ -105,17 +105,25 @@ Error ruleNotFound(std::string_view name, const RuleSources& sources) {
                              excerpt(name), nearest, places, places.empty() ? "" : "or "));
 }
 
+/// What a text means without any file. Both members are empty if it can only be a file's name.
+struct Spelled {
+    std::optional<Rule> builtIn;
+    std::exception_ptr mistake;
+};
+
+Spelled spelledBy(std::string_view text) {
+    try {
+        return {Rule::namesFile(text) ? std::nullopt : std::optional(Rule::parse(text))};
+    } catch (const Error&) {
+        return {std::nullopt, std::current_exception()};
+    }
+}
+
 } // namespace
 
 Rule findRule(std::string_view text, const RuleSources& sources, WorkContext context) {
     const std::string_view name = ruleFileName(trimmed(text));
-    std::exception_ptr mistake;
-    std::optional<Rule> builtIn;
-    try {
-        builtIn = Rule::namesFile(text) ? std::nullopt : std::optional(Rule::parse(text));
-    } catch (const Error&) {
-        mistake = std::current_exception();
-    }
+    const auto [builtIn, mistake] = spelledBy(text);
     if (builtIn && !isRuleAlias(text)) {
         return *builtIn;
     }
@@ -136,15 +144,8 @@ Rule findRule(std::string_view text, const RuleSources& sources, WorkContext con
 
 std::string_view nameInPatterns(const Rule& rule) {
     const std::string_view name = ruleFileName(rule.toString());
-    if (rule.fileText().empty() || Rule::namesFile(name) || isRuleAlias(name)) {
-        return name;
-    }
-    try {
-        Rule::parse(name);
-        return rule.toString();
-    } catch (const Error&) {
-        return name;
-    }
+    const bool hidesFile = !rule.fileText().empty() && spelledBy(name).builtIn && !isRuleAlias(name);
+    return hidesFile ? std::string_view(rule.toString()) : name;
 }
 
 bool isInstalled(const Rule& rule) {
