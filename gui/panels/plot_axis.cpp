@@ -38,10 +38,12 @@ void PlotAxis::fit(int count, bool rounded) {
     if (low_ > high_) {
         low_ = high_ = 0;
     }
+    // Fractions come from 32-bit floats, whose rounding must not be spread over the whole axis.
+    const double leastSpread = std::abs(high_) * (whole_ ? 1e-9 : 1e-5);
     if (logarithmic_) {
         low_ = std::floor(low_);
         high_ = std::max(high_, low_ + 1);
-    } else if (high_ - low_ <= std::abs(high_) * 1e-9) {
+    } else if (high_ - low_ <= leastSpread) {
         const double margin = high_ == 0 ? 1 : std::abs(high_) / 10;
         low_ -= low_ == 0 ? 0 : margin;
         high_ += margin;

@@ -184,6 +184,8 @@ TEST(Plot, LabelsAxesWithPlainNumbers) {
     };
     EXPECT_EQ(labels(false, 1.2e6, 1.39e6), "1.2M 1.25M 1.3M 1.35M 1.4M");
     EXPECT_EQ(labels(true, 5, 9000), "1 10 100 1k 10k");
+    EXPECT_EQ(labels(false, 0.0999999, 0.1000004), "0.08 0.09 0.1 0.11 0.12");
+    EXPECT_EQ(labels(false, 1'000'000, 1'000'002), "1000000 1000001 1000002");
 }
 
 TEST(Messages, AreSentences) {
