@@ -66,6 +66,7 @@ CensusTable::CensusTable(Qt::SortOrder order) {
     setItemDelegate(new CensusDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
+    setWordWrap(true);
     setMinimumHeight(40);
     header()->setFont(smaller(font()));
     header()->setStretchLastSection(false);
@@ -88,7 +89,7 @@ void CensusTable::showCensus(const life::Census& census, const life::Rule& rule)
             const std::string name = life::nameOfObject(code, rule);
             row = new QTreeWidgetItem(this, {name.empty() ? qt(code) : capitalised(qt(name))});
             row->setData(0, codeRole, qt(code));
-            row->setToolTip(0, plainTooltip(qt(code)));
+            row->setToolTip(0, plainTooltip(name.empty() ? qt(code) : row->text(0) + '\n' + qt(code)));
             row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         }
         row->setData(1, Qt::DisplayRole, qlonglong{count});

@@ -123,8 +123,8 @@ private:
         if (identity.heat && identity.mod && identity.period > 1) {
             parts << tr("Heat %1.").arg(*identity.heat, 0, 'g', 4) << tr("Mod %1.").arg(*identity.mod);
         }
-        parts << (answer_->ofSelection ? tr("From the selection at generation %1.")
-                                       : tr("From generation %1."))
+        parts << (answer_->ofSelection ? tr("Selected at generation %1.")
+                                       : tr("Identified at generation %1."))
                      .arg(shortText(answer_->generation));
         return parts.join(' ');
     }
