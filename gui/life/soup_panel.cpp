@@ -73,6 +73,12 @@ public:
         connect(census_, &QTreeWidget::itemActivated, this, [this] { openSample(); });
         connect(timer_, &QTimer::timeout, this, [this] { takeResult(); });
         timer_->setInterval(std::chrono::milliseconds(500));
+        workspace.addOtherWork({tr("The result of the soup search has not been saved. Save it first?"),
+                                [this] { return result_.soups() > 0 && soupsSearched() != saved_; },
+                                [this](const Session::Completion& done) {
+                                    pause();
+                                    save(done);
+                                }});
         showState();
     }
 
@@ -103,7 +109,7 @@ private:
         };
         addRecord(tr("Open the &longest-lived soup"), &soups::SearchResult::longest);
         addRecord(tr("Open the soup with the most &ash"), &soups::SearchResult::largest);
-        menu->addAction(tr("&Save the result…"), this, [this] { save(); });
+        menu->addAction(tr("&Save the result…"), this, [this] { save([](bool) {}); });
         return menu;
     }
 
@@ -199,23 +205,34 @@ private:
                  tr("Soup %1 of %2").arg(soup).arg(qt(family.seed)));
     }
 
-    void save() {
+    void save(const Session::Completion& done) {
         const std::vector<FileFormat> formats{{.label = "Search result", .endings = {".json"}},
                                               {.label = "Census table", .endings = {".csv"}}};
-        askFileToSave(&workspace_, tr("Save the result"), "census", formats, [this](const QString& name) {
-            workspace_.session().perform(
-                tr("Saving"), this,
-                [result = result_, path = toPath(name)](Progress&) {
-                    io::OutputFile file(path);
-                    file.stream() << soups::textForFile(result, path);
-                    file.commit();
-                    return true;
-                },
-                [this, name](bool) {
-                    workspace_.session().notify(Notice::Passing, tr("Saved %1.").arg(name));
-                });
-        });
+        askFileToSave(
+            &workspace_, tr("Save the result"), "census", formats,
+            [this, done](const QString& name) { write(name, done); }, [done] { done(false); });
     }
+
+    void write(const QString& name, const Session::Completion& done) {
+        Session& session = workspace_.session();
+        const auto writeFile = [result = result_, path = toPath(name)](runner::JobContext&) {
+            io::OutputFile file(path);
+            file.stream() << soups::textForFile(result, path);
+            file.commit();
+        };
+        session.post({tr("Saving").toStdString(), runner::Access::None, writeFile},
+                     [this, &session, name, done, written = soupsSearched()](bool succeeded) {
+                         if (succeeded) {
+                             saved_ = written;
+                             session.notify(Notice::Passing, tr("Saved %1.").arg(name));
+                         }
+                         done(succeeded);
+                     });
+    }
+
+    /// Which soups a result covers: the first so many of a family.
+    using SoupsSearched = std::pair<soups::SoupFamily, std::int64_t>;
+    [[nodiscard]] SoupsSearched soupsSearched() const { return {result_.family, result_.soups()}; }
 
     Workspace& workspace_;
     QTimer* timer_;
@@ -227,6 +244,7 @@ private:
     QLabel* status_ = noteLabel();
     CensusTable* census_ = new CensusTable(Qt::AscendingOrder);
     soups::SearchResult result_;
+    SoupsSearched saved_;
     std::optional<BackgroundSearch> search_;
     std::string openedCode_;
     std::int64_t openedSoup_ = 0;

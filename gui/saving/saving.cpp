@@ -135,6 +135,52 @@ void writeWorld(Workspace& workspace, const std::filesystem::path& path, bool ac
     session.noteWorkPosted();
 }
 
+SavableWork worldAsWork(Workspace& workspace, Dropping dropping) {
+    Session& session = workspace.session();
+    const QString title = session.saveState().title();
+    return {title.isEmpty() ? SaveAttempt::tr("This %1 world has not been saved. Save it first?")
+                                  .arg(qt(session.kind().label))
+                            : SaveAttempt::tr("“%1” has unsaved changes. Save them first?").arg(title),
+            [&session, dropping] {
+                const SaveState& state = session.saveState();
+                return session.hasWorkUnderWay() ||
+                       (dropping == Dropping::Everything ? state.unsaved() : state.unsavedBeyondSettings());
+            },
+            [&workspace](const Session::Completion& done) {
+                workspace.session().standStill();
+                saveWorld(workspace, done);
+            }};
+}
+
+std::vector<SavableWork> allWorkOf(Workspace& workspace) {
+    std::vector<SavableWork> all{worldAsWork(workspace, Dropping::Everything)};
+    std::ranges::copy(workspace.otherWork(), std::back_inserter(all));
+    return all;
+}
+
+/// One question after another, until one is cancelled.
+void askAboutEach(Workspace& workspace, const std::vector<SavableWork>& all,
+                  const Session::Completion& done) {
+    const auto work = std::ranges::find_if(all, [](const SavableWork& each) { return each.isUnsaved(); });
+    if (work == all.end()) {
+        done(true);
+        return;
+    }
+    const auto goOn = [&workspace, rest = std::vector(work + 1, all.end()), done](bool goesAhead) {
+        goesAhead ? askAboutEach(workspace, rest, done) : done(false);
+    };
+    QMessageBox* box = plainMessageBox(&workspace, SaveAttempt::tr("Unsaved work"), work->question);
+    box->setObjectName("unsaved-work");
+    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    box->button(QMessageBox::Discard)
+        ->setText(SaveAttempt::tr("&Discard")); // Some desktops call it "Close…".
+    box->setDefaultButton(QMessageBox::Save);
+    QObject::connect(box, &QDialog::finished, &workspace, [save = work->save, goOn](int answer) {
+        answer == QMessageBox::Save ? save(goOn) : goOn(answer == QMessageBox::Discard);
+    });
+    openInTurn(box);
+}
+
 } // namespace
 
 void saveWorld(Workspace& workspace, const Session::Completion& done) {
@@ -160,38 +206,17 @@ void saveWorldAs(Workspace& workspace, FileContent content, const Session::Compl
         [done] { finishSaving(done, false); });
 }
 
-bool wouldLoseWork(const Session& session, Dropping dropping) {
-    const SaveState& state = session.saveState();
-    return session.hasWorkUnderWay() ||
-           (dropping == Dropping::Everything ? state.unsaved() : state.unsavedBeyondSettings());
+void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session::Completion& done) {
+    askAboutEach(workspace, {worldAsWork(workspace, dropping)}, done);
 }
 
-void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session::Completion& done) {
-    Session& session = workspace.session();
-    if (!wouldLoseWork(session, dropping)) {
-        done(true);
-        return;
-    }
-    const QString title = session.saveState().title();
-    QMessageBox* box = plainMessageBox(
-        &workspace, SaveAttempt::tr("Unsaved work"),
-        title.isEmpty() ? SaveAttempt::tr("This %1 world has not been saved. Save it first?")
-                              .arg(qt(session.kind().label))
-                        : SaveAttempt::tr("“%1” has unsaved changes. Save them first?").arg(title));
-    box->setObjectName("unsaved-work");
-    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    box->button(QMessageBox::Discard)
-        ->setText(SaveAttempt::tr("&Discard")); // Some desktops call it "Close…".
-    box->setDefaultButton(QMessageBox::Save);
-    QObject::connect(box, &QDialog::finished, &workspace, [&workspace, &session, done](int answer) {
-        if (answer == QMessageBox::Save) {
-            session.standStill();
-            saveWorld(workspace, done);
-        } else {
-            done(answer == QMessageBox::Discard);
-        }
-    });
-    openInTurn(box);
+void askBeforeClosing(Workspace& workspace, const Session::Completion& done) {
+    askAboutEach(workspace, allWorkOf(workspace), done);
+}
+
+bool closingWouldLoseWork(Workspace& workspace) {
+    return std::ranges::any_of(allWorkOf(workspace),
+                               [](const SavableWork& work) { return work.isUnsaved(); });
 }
 
 void askAboutLastingEdit(Workspace& workspace, const QString& label, const Session::Completion& done) {

@@ -19,10 +19,12 @@ enum class Dropping {
     AllButSettings ///< Make a new world from the present settings.
 };
 
-[[nodiscard]] bool wouldLoseWork(const Session& session, Dropping dropping);
-
 /// Save, Discard or Cancel. If no work would be lost, it calls `done` at once, with true.
 void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session::Completion& done);
+
+/// The same for the world and then for each piece of the workspace's other work.
+void askBeforeClosing(Workspace& workspace, const Session::Completion& done);
+[[nodiscard]] bool closingWouldLoseWork(Workspace& workspace);
 
 /// Before an edit that removes cells and could not be undone.
 void askAboutLastingEdit(Workspace& workspace, const QString& label, const Session::Completion& done);

@@ -112,12 +112,11 @@ void MainWindow::closePage(Page& page) {
             showOpenWorlds();
         }
     };
-    askAboutUnsavedWork(*page.workspace, Dropping::Everything,
-                        [this, remove, alive = QPointer(&session)](bool goesAhead) {
-                            if (goesAhead) { // Later, since this is called from within the workspace.
-                                QTimer::singleShot(0, this, [remove, alive] { alive ? remove() : void(); });
-                            }
-                        });
+    askBeforeClosing(*page.workspace, [this, remove, alive = QPointer(&session)](bool goesAhead) {
+        if (goesAhead) { // Later, since this is called from within the workspace.
+            QTimer::singleShot(0, this, [remove, alive] { alive ? remove() : void(); });
+        }
+    });
 }
 
 void MainWindow::adopt(const std::shared_ptr<OpenedDocument>& opened) {
@@ -159,9 +158,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             return;
         }
     }
-    if (!std::exchange(mayClose_, false) && std::ranges::any_of(pages_, [](const Page& page) {
-            return wouldLoseWork(*page.session, Dropping::Everything);
-        })) {
+    if (!std::exchange(mayClose_, false) &&
+        std::ranges::any_of(pages_, [](const Page& page) { return closingWouldLoseWork(*page.workspace); })) {
         event->ignore();
         closeWithConsent({});
         return;
@@ -175,7 +173,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::closeWithConsent(const QList<const Session*>& answered) {
     Page* next = nullptr; // The shown one comes first.
     for (Page& page : pages_) {
-        if (!answered.contains(page.session.get()) && wouldLoseWork(*page.session, Dropping::Everything) &&
+        if (!answered.contains(page.session.get()) && closingWouldLoseWork(*page.workspace) &&
             (next == nullptr || page.workspace.get() == current())) {
             next = &page;
         }
@@ -185,12 +183,12 @@ void MainWindow::closeWithConsent(const QList<const Session*>& answered) {
         close();
         return;
     }
-    askAboutUnsavedWork(*turnTo(*next).workspace, Dropping::Everything,
-                        [this, now = answered + QList<const Session*>{next->session.get()}](bool goesAhead) {
-                            if (goesAhead) {
-                                closeWithConsent(now);
-                            }
-                        });
+    askBeforeClosing(*turnTo(*next).workspace,
+                     [this, now = answered + QList<const Session*>{next->session.get()}](bool goesAhead) {
+                         if (goesAhead) {
+                             closeWithConsent(now);
+                         }
+                     });
 }
 
 } // namespace cellarium::gui

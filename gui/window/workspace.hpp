@@ -45,6 +45,13 @@ struct OpenedDocument {
     QString recoveredFrom; ///< The autosaved copy, if it is one. It then begins as unsaved work.
 };
 
+/// Something that the user can save, and is asked about before it is lost.
+struct SavableWork {
+    QString question; ///< Its answers are Save, Discard and Cancel.
+    std::function<bool()> isUnsaved;
+    std::function<void(const Session::Completion& done)> save;
+};
+
 /// All that the window shows for one open world: menus, bars, canvas and docks around one Session, which
 /// it keeps for life. It starts empty, and knows none of its features; each adds itself through these
 /// members.
@@ -124,6 +131,10 @@ public:
     void setInheritance(Inheritance inherit) { inheritance_ = std::move(inherit); }
     [[nodiscard]] const Inheritance& inheritance() const { return inheritance_; }
 
+    /// Work that outlasts the workspace's worlds but ends with its tab, such as the result of a search.
+    void addOtherWork(SavableWork work) { otherWork_.push_back(std::move(work)); }
+    [[nodiscard]] const std::vector<SavableWork>& otherWork() const { return otherWork_; }
+
     /// F6: from the canvas through the bars and docks, and round again.
     void focusNextRegion();
 
@@ -166,6 +177,7 @@ private:
     std::vector<std::function<bool()>> escapeHandlers_;
     std::vector<DropHandler> dropHandlers_;
     Inheritance inheritance_;
+    std::vector<SavableWork> otherWork_;
     bool docksHaveSizes_ = false;
 };
 

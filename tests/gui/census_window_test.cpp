@@ -2,6 +2,7 @@
 #include "gui/workbench_fixture.hpp"
 
 #include <QDockWidget>
+#include <QFile>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -45,6 +46,32 @@ TEST_F(WorkbenchTest, ASearchRunsInTheBackgroundAndOpensItsSoups) {
     settle();
     EXPECT_TRUE(session().saveState().title().startsWith("Soup "));
     EXPECT_GT(population(), 90);
+}
+
+TEST_F(WorkbenchTest, ClosingAsksAboutASearchUntilItsResultIsSaved) {
+    discardsUnsavedWork = false;
+    trigger("search-soups");
+    auto& start = find<QPushButton>("soup-start");
+    start.click();
+    waitFor([&] { return find<CensusTable>("soup-census").topLevelItemCount() > 0; });
+    EXPECT_FALSE(window.close());
+    answer("unsaved-work", "Cancel");
+    EXPECT_TRUE(window.isVisible());
+    EXPECT_EQ(start.text(), "Pause");
+
+    drag({3, 3}, {9, 9}); // The world is asked about first, and discarding it does not discard the search.
+    EXPECT_FALSE(window.close());
+    answer("unsaved-work", "Discard");
+    answer("unsaved-work", "Save");
+    chooseFile(folder.filePath("found"));
+    waitFor([&] { return !window.isVisible(); });
+    QFile file(folder.filePath("found.json"));
+    ASSERT_TRUE(file.open(QIODevice::ReadOnly));
+    EXPECT_TRUE(file.readAll().contains("xs4_33"));
+
+    window.show();
+    trigger("undo");
+    EXPECT_TRUE(window.close());
 }
 
 } // namespace
