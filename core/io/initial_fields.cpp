@@ -134,8 +134,9 @@ public:
 private:
     /// By their names if those say so, and otherwise as the last dimensions, in the order z, y, x.
     void findAxes() {
-        const std::array<std::vector<std::string>, 3> names{
-            {{"x", "easting", "lon", "longitude"}, {"y", "northing", "lat", "latitude"}, {"z"}}};
+        const std::array<std::vector<std::string>, 3> names{{{"x", "x_map", "easting", "lon", "longitude"},
+                                                             {"y", "y_map", "northing", "lat", "latitude"},
+                                                             {"z"}}};
         bool named = true;
         for (int axis = 0; axis < axisCount_; ++axis) {
             const auto found =

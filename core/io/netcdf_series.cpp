@@ -194,20 +194,22 @@ private:
     }
 
     /// Coordinates that have north at the top: the terrain's or, without any, x and -y. GDAL goes by the
-    /// attributes spatial_ref and GeoTransform.
+    /// attributes spatial_ref and GeoTransform. ParaView opens a file with the dimensions of the variable
+    /// that comes first in the alphabet, so these have names that come after the fields'.
     void defineMap() {
         const MapPlace place = extent_.place.value_or(
             MapPlace{static_cast<double>(area_.x) - 0.5, 0.5 - static_cast<double>(area_.y)});
-        const auto define = [&](const char* name, int dimension, std::int64_t count, auto coordinateOf) {
+        const auto define = [&](const char* name, const char* label, int dimension, std::int64_t count,
+                                auto coordinateOf) {
             std::vector<double> values(count);
             for (std::int64_t cell = 0; cell < count; ++cell) {
                 values[cell] = (place.*coordinateOf)(cell);
             }
-            data_.call(nc_put_var_double, data_.variable(name, name, NC_DOUBLE, {dimension}), values.data());
+            data_.call(nc_put_var_double, data_.variable(name, label, NC_DOUBLE, {dimension}), values.data());
         };
-        define("northing", dimensions_.end()[-2], area_.height, &MapPlace::northing);
-        define("easting", dimensions_.back(), area_.width, &MapPlace::easting);
-        const int mapping = data_.variable("crs", "coordinate system", NC_INT, {});
+        define("y_map", "northing", dimensions_.end()[-2], area_.height, &MapPlace::northing);
+        define("x_map", "easting", dimensions_.back(), area_.width, &MapPlace::easting);
+        const int mapping = data_.variable("xy_crs", "coordinate system", NC_INT, {});
         const int placeholder = 0;
         data_.call(nc_put_var_int, mapping, &placeholder);
         if (!place.system.empty()) {
@@ -241,9 +243,8 @@ private:
                    index(field, 1, 1, bandRows_, area_.width).data());
         // Chunks are written whole and once, so caching them would only take memory.
         data_.call(nc_set_var_chunk_cache, variable, 1U, 1U, 1.0F);
-        data_.attribute(variable, "coordinates",
-                        field.changes ? "step northing easting" : "northing easting");
-        data_.attribute(variable, "grid_mapping", "crs");
+        data_.attribute(variable, "coordinates", field.changes ? "step y_map x_map" : "y_map x_map");
+        data_.attribute(variable, "grid_mapping", "xy_crs");
         if (measured) {
             const float missing = NC_FILL_FLOAT;
             data_.call(nc_def_var_fill, variable, NC_FILL, &missing);

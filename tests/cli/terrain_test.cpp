@@ -84,7 +84,7 @@ TEST_F(Terrain, GdalFindsAnExportUprightAndInPlaceEvenAfterSaving) {
     const Json generated = json("desert --width 16 --height 16 --probe 1,2 --out b.nc");
     EXPECT_FLOAT_EQ(std::stof(outputOf("gdallocationinfo -valonly NETCDF:b.nc:elevation 1 2")),
                     generated["probe"]["elevation"]);
-    EXPECT_EQ(netcdfValues("b.nc", "northing").back(), -15);
+    EXPECT_EQ(netcdfValues("b.nc", "y_map").back(), -15);
 }
 
 TEST_F(Terrain, OnlyLocalFilesThatHoldTheirCellsAreOpened) {

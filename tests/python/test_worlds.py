@@ -9,6 +9,7 @@ import threading
 
 import numpy as np
 import pytest
+import xarray
 from PIL import Image
 
 import cellarium
@@ -125,6 +126,17 @@ def test_xarray_is_north_up_and_comes_back(kind, name, tmp_path):
     assert np.allclose(other.field(name), data[name], atol=1e-5)
     data.to_netcdf(tmp_path / "a.nc")
     assert np.allclose(small(kind, initial=tmp_path / "a.nc").field(name), data[name], atol=1e-5)
+
+
+@each_world
+def test_a_netcdf_export_opens_on_a_field_and_comes_back_from_its_map_coordinates(kind, name, tmp_path):
+    world = small(kind, seed=3).advance(9)
+    world.save(tmp_path / "a.nc")
+    with xarray.open_dataset(tmp_path / "a.nc") as run:
+        first = min(set(run.variables) - set(run.dims))  # ParaView takes this one's dimensions.
+        assert run[first].dims[-2:] == ("y", "x")
+        run.swap_dims(y="y_map", x="x_map")[name].sortby("y_map").T.to_netcdf(tmp_path / "b.nc")
+    assert np.allclose(small(kind, initial=tmp_path / "b.nc").field(name), world.field(name), atol=1e-5)
 
 
 @pytest.mark.parametrize("call", [
