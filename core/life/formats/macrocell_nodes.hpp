@@ -27,7 +27,7 @@ public:
     /// Throws an Error that gives the cause, but not the line, for a level out of range or a quarter that
     /// is not an earlier node of the level below.
     void add(const MacrocellNode& node);
-    /// Empty if no node was added.
+    /// Empty if no node was added. Throws a LimitError if the tree would be vastly larger than the list.
     [[nodiscard]] Quadtree finish() const;
 
 private:

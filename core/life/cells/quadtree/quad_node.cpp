@@ -38,8 +38,8 @@ NodePtr makeLeaf(const Planes& planes, const MemoryAccount& memory) {
     auto digits = end - planes.begin() > 1
                       ? std::make_unique<const CountedVector<Rows>>(planes.begin() + 1, end, memory)
                       : nullptr;
-    return std::allocate_shared<Leaf>(Counted<Leaf>(memory),
-                                      Leaf{{count / double{leafSide * leafSide}}, rows, std::move(digits)});
+    return new (Counted<Leaf>(memory).allocate(1))
+        Leaf{{count / double{leafSide * leafSide}, memory, 0}, rows, std::move(digits)};
 }
 
 NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory) {
@@ -47,10 +47,23 @@ NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory) {
         return nullptr;
     }
     double sum = 0;
+    float blocks = 0;
     for (const NodePtr& quarter : quarters) {
         sum += quarter ? quarter->share : 0;
+        blocks += quarter ? quarter->blocks : 0;
     }
-    return std::allocate_shared<Branch>(Counted<Branch>(memory), Branch{{sum / 4}, std::move(quarters)});
+    return new (Counted<Branch>(memory).allocate(1))
+        Branch{{sum / 4, memory, std::max(blocks, 1.0F)}, std::move(quarters)};
+}
+
+void destroy(const Node* node) noexcept {
+    const auto destroyAs = []<class Kind>(const Kind* whole) {
+        const Counted<Kind> allocator(whole->allocator);
+        std::destroy_at(whole);
+        allocator.deallocate(const_cast<Kind*>(whole), 1);
+    };
+    node->blocks == 0 ? destroyAs(static_cast<const Leaf*>(node))
+                      : destroyAs(static_cast<const Branch*>(node));
 }
 
 Path::Path(const BigInt& coordinate, int rootLevel) : bits_(rootLevel) {

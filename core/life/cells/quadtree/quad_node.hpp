@@ -8,7 +8,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <boost/container/static_vector.hpp>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -31,10 +33,29 @@ using Planes = boost::container::static_vector<Rows, 1 + maximumDigits>;
 struct Node {
     /// The live part of the cells. Exact up to exactShareLevel; far above, it may round to 0 or 1.
     double share;
+    Counted<std::byte> allocator;
+    /// The squares of 64 × 64 cells in it that have live ones. Exact up to 2^24, and 0 only in a leaf.
+    float blocks;
+    mutable std::atomic<std::uint32_t> references = 0;
 };
 inline constexpr int exactShareLevel = 26; ///< Such a square has 2^52 cells, which a double can count.
 
-using NodePtr = std::shared_ptr<const Node>;
+/// Frees a node that has lost its last reference.
+void destroy(const Node* node) noexcept;
+
+// NOLINTBEGIN(readability-identifier-naming): as boost::intrusive_ptr asks.
+inline void intrusive_ptr_add_ref(const Node* node) noexcept {
+    node->references.fetch_add(1, std::memory_order_relaxed);
+}
+inline void intrusive_ptr_release(const Node* node) noexcept {
+    if (node->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+        destroy(node);
+    }
+}
+// NOLINTEND(readability-identifier-naming)
+
+/// With std::shared_ptr, a branch would take nearly twice the memory.
+using NodePtr = boost::intrusive_ptr<const Node>;
 /// North-west, north-east, south-west, south-east: bit 0 of the index is east, bit 1 south.
 using Quarters = std::array<NodePtr, 4>;
 
@@ -47,10 +68,9 @@ struct Branch : Node {
     Quarters quarters;
 };
 
-/// What a node takes on the heap, with its reference counts and its allocator.
-inline constexpr std::size_t nodeOverhead = 24 + CountedHeap::overhead;
-inline constexpr std::size_t leafBytes = sizeof(Leaf) + nodeOverhead;
-inline constexpr std::size_t branchBytes = sizeof(Branch) + nodeOverhead;
+/// What a node takes on the heap.
+inline constexpr std::size_t leafBytes = sizeof(Leaf) + CountedHeap::overhead;
+inline constexpr std::size_t branchBytes = sizeof(Branch) + CountedHeap::overhead;
 
 /// Both give null for an empty square. A node is booked until the last tree that has it is gone.
 NodePtr makeLeaf(const Planes& planes, const MemoryAccount& memory);
@@ -58,7 +78,7 @@ NodePtr makeBranch(Quarters quarters, const MemoryAccount& memory);
 
 /// Whether a walk of a tree may come to this node more than once, and so should remember what it found there.
 inline bool mayBeShared(const NodePtr& node) {
-    return node.use_count() > 1;
+    return node && node->references.load(std::memory_order_relaxed) > 1;
 }
 
 inline const Rows& rowsOf(const Node* leaf) {

@@ -255,6 +255,11 @@ std::size_t Quadtree::memoryUsed() const {
     return bytes;
 }
 
+double Quadtree::blockCount() const {
+    // Past some 2^128 blocks a float is infinite.
+    return level_ > minimumLevel && std::isfinite(root_->blocks) ? root_->blocks : squareCount(minimumLevel);
+}
+
 double Quadtree::squareCount(int level) const {
     // A root of their size or less straddles four of them.
     if (level_ <= level) {

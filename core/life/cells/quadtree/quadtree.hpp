@@ -55,9 +55,9 @@ public:
     /// In bytes, with the nodes that other trees share.
     [[nodiscard]] std::size_t memoryUsed() const;
 
-    /// The number of blocks that hold live cells; approximate past 2^53.
-    [[nodiscard]] double blockCount() const { return squareCount(minimumLevel); }
-    /// The same for the squares that begin at multiples of 2^level, from minimumLevel up.
+    /// The number of blocks that hold live cells; approximate past 2^24. It takes no walk of the tree.
+    [[nodiscard]] double blockCount() const;
+    /// The same for the squares that begin at multiples of 2^level, from minimumLevel up. This takes one.
     [[nodiscard]] double squareCount(int level) const;
     /// Visits those blocks row by row from the top left. Throws a LimitError, before the first visit, if
     /// there are more than `limit` or a cell lies outside rectRange.
@@ -67,9 +67,8 @@ public:
     void paint(const Viewport& viewport, Palette palette, Rgb colour, Image& image) const;
 
     /// Each square of the result is cut from up to four neighbours, so in the worst case there are far more
-    /// different ones than before. Throws a LimitError past `mostSquares`.
-    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down, WorkContext context,
-                                      std::size_t mostSquares = SIZE_MAX) const;
+    /// different ones than before.
+    [[nodiscard]] Quadtree translated(const BigInt& right, const BigInt& down, WorkContext context) const;
     /// About the corner of the cell (0, 0): clockwise, (x, y) becomes (−1 − y, x).
     [[nodiscard]] Quadtree turned(Turn turn, WorkContext context) const;
     /// The same cells in nodes of their own, for another account.

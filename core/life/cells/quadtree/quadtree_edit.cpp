@@ -1,8 +1,5 @@
-#include "base/text.hpp"
 #include "life/cells/quadtree/node_maker.hpp"
 #include "life/cells/quadtree/quadtree.hpp"
-
-#include <cellarium/error.hpp>
 
 #include <bit>
 
@@ -21,12 +18,8 @@ using quad::rowsOf;
 /// Cuts the square of one node's size out of four nodes, at one offset from their corner.
 class TreeShifter {
 public:
-    TreeShifter(quad::Path across, quad::Path down, std::size_t mostSquares, WorkContext context)
-        : across_(std::move(across)),
-          down_(std::move(down)),
-          mostSquares_(mostSquares),
-          maker_(context),
-          known_(context.memory) {}
+    TreeShifter(quad::Path across, quad::Path down, WorkContext context)
+        : across_(std::move(across)), down_(std::move(down)), maker_(context), known_(context.memory) {}
 
     NodePtr window(std::array<const NodePtr*, 4> square, int level) {
         if (across_.startsNode(level) && down_.startsNode(level)) {
@@ -43,10 +36,6 @@ public:
         }
         if (const auto found = known_.find(key); found != known_.end()) {
             return found->second;
-        }
-        if (known_.size() > mostSquares_) {
-            throw LimitError("Putting this pattern in its place takes more than " +
-                             grouped(static_cast<std::int64_t>(mostSquares_)) + " different squares");
         }
         return known_[key] = level == leafLevel ? ofLeaves(key) : ofBranches(key, level);
     }
@@ -84,7 +73,6 @@ private:
 
     quad::Path across_;
     quad::Path down_;
-    std::size_t mostSquares_;
     quad::NodeMaker maker_;
     quad::Map<Square, NodePtr> known_;
 };
@@ -230,12 +218,11 @@ Rows upendedRows(const Rows& rows) {
 
 } // namespace
 
-Quadtree Quadtree::translated(const BigInt& right, const BigInt& down, WorkContext context,
-                              std::size_t mostSquares) const {
+Quadtree Quadtree::translated(const BigInt& right, const BigInt& down, WorkContext context) const {
     // The result is a window on four nodes of its own size, which are the quarters of a larger root.
     const int level = std::max({level_, right.bitWidth() + 1, down.bitWidth() + 1}) + 1;
     const BigInt reach = BigInt(1) << (level - 1);
-    TreeShifter shifter({-reach - right, level + 1}, {-reach - down, level + 1}, mostSquares, context);
+    TreeShifter shifter({-reach - right, level + 1}, {-reach - down, level + 1}, context);
     const Quarters around = quartersOf(rootAt(level + 1).get());
     return {shifter.window({&around[0], &around[1], &around[2], &around[3]}, level), level};
 }
