@@ -69,6 +69,16 @@ void addSizeRows() {
     addAgainst("Closed 1000² against 1024²", {1000, 1000, 1000, {{"topology", "closed"}}},
                {1024, 1024, 1000, {{"topology", "closed"}}});
     addAgainst("Ten times the cells, 12952² against 4096²", {12952, 12952, 192}, {4096, 4096, 192});
+    const std::pair<const char*, Assignments> twistedGrids[] = {{"Klein bottle", {{"topology", "klein"}}},
+                                                                {"Cross-surface", {{"topology", "cross"}}},
+                                                                {"Sphere", {{"topology", "sphere"}}},
+                                                                {"Shifted torus", {{"shift-x", "37"}}}};
+    for (const auto& [name, settings] : twistedGrids) {
+        addTarget(fmt::format("life/{} 1024², against the torus", name), atLeast(0.5, "%"),
+                  [soup = Soup{1024, 1024, 1000, settings}] {
+                      return rateRatio(soup.rate(), Soup{1024, 1024, 1000}.rate());
+                  });
+    }
     for (const int side : {16384, 51810}) {
         addTarget(fmt::format("life/Memory a cell, {}²", side), atMost(3, " bits"), [side] {
             const double before = residentBytes();

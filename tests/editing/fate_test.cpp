@@ -111,8 +111,8 @@ TEST(Fate, SeesAnObjectWholeAcrossEverySeam) {
          {":T40,30", ":T40+7,30", ":T40,30-3", ":K40*,30", ":K40*+1,30", ":K40,30*", ":C40,30", ":S40"}) {
         const Grid edges = patternOf("x=0,y=0,rule=B3/S23" + grid + "\n!").grid;
         const Rect near = widened(edges.area(), 1);
-        for (std::int64_t y = near.y; y < near.bottom(); ++y) {
-            for (std::int64_t x = near.x; x < near.right(); ++x) {
+        for (std::int64_t y = near.y - 29; y < near.bottom() + 29; ++y) {
+            for (std::int64_t x = near.x - 29; x < near.right() + 29; ++x) {
                 ASSERT_EQ(foldingAt({x, y}, edges)({x, y}), edges.cellAt({x, y}))
                     << grid << ' ' << x << ',' << y;
             }

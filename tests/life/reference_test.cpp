@@ -372,6 +372,30 @@ TEST(Tiles, EqualThePlainGridOnDenseSoupsInAnyRule) {
     }
 }
 
+/// A pass of one generation sees only the cells next to a seam, and is checked against the reference above.
+/// A dense soup takes long passes, and then short ones while its ash sleeps and gliders cross the seams.
+TEST(Tiles, GiveTheSameOverSeamsInLongPassesAsInSingleGenerations) {
+    std::uint64_t seed = 0;
+    for (const char* grid : {":T600+37,70", ":T90,530-5", ":T70+66,67", ":K577*,64", ":K130*+1,33",
+                             ":K31,514*+1", ":C520,67", ":C45,580", ":S531", ":S31", ":S9", ":K7*,12"}) {
+        for (const char* rule : {"B3/S23", "B2n3/S23-q", "B017/S1", "345/2/4", "B2/S34H"}) {
+            const Laws laws{ruleNamed(rule), parseGridSuffix(grid)};
+            TileEngine single(laws, 0, {});
+            Progress progress;
+            fillRandomly(single, {laws.grid.area(), 0.4, ++seed}, progress);
+            const auto machines = test::everyMachine();
+            const auto batched = single.copyOnto(machines[seed % machines.size()], progress);
+            for (int round = 0; round < (laws.rule == Rule() ? 20 : 1); ++round) {
+                for (int generation = 0; generation < 100; ++generation) {
+                    run(single, 1);
+                }
+                run(*batched, 100);
+                ASSERT_EQ(batched->checksum(), single.checksum()) << rule << grid << ", round " << round;
+            }
+        }
+    }
+}
+
 TEST(Tiles, GiveOneResultWhenThreadsWakeAndStepHundredsOfTiles) {
     BlockMap cells({});
     for (int i = 0; i < 400; ++i) {

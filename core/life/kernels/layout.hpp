@@ -72,11 +72,25 @@ struct Spans {
     int count;
 };
 
-/// A cell that is seen across a twisted seam, at its place in a window.
-struct SeamCell {
-    std::int16_t x;
-    std::int16_t y;
-    std::uint8_t state;
+/// How cells are seen across a twisted seam.
+struct Orientation {
+    bool swapsAxes; ///< A row of the window is a column of the tile.
+    /// How the tile's coordinate changes from one cell of the window to the next: 1 or −1.
+    int stepAcross;
+    int stepDown;
+};
+
+/// A rectangle of a window that lies across a twisted seam, and shows cells of one tile.
+struct SeamPiece {
+    const Plane* plane; ///< Of the lowest digit.
+    /// The tile's cell at the rectangle's top left.
+    int fromX;
+    int fromY;
+    Orientation orientation;
+    int left;
+    int top;
+    int width;
+    int height;
 };
 
 /// Where a window's cells come from: every span across, combined with every span down.
@@ -84,9 +98,9 @@ struct Sources {
     const Plane* planes[4][4]; ///< [down][across], of the lowest digit; null stands for dead cells.
     Spans across;
     Spans down;
-    int seamCellCount;
-    /// At most the ring around a tile. They stand where the spans have dead cells.
-    SeamCell seamCells[4 * (tileSide + 1)];
+    int seamPieceCount;
+    /// They stand where the spans have dead cells. Each side of a window meets at most six tiles.
+    SeamPiece seamPieces[24];
 };
 
 } // namespace cellarium::life::tiles

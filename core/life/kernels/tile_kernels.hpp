@@ -20,6 +20,9 @@ struct Scratch {
     Plane empty;   ///< Always zero.
 };
 
+/// Adds one digit of Sources::seamPieces to a window.
+void copySeamPieces(const Sources& sources, WindowColumn* window, int digit);
+
 /// Some generations of one window. Coordinates are in cells from the tile's corner.
 struct WindowJob {
     Stencils stencils;

@@ -126,9 +126,8 @@ inline void gather(const Sources& sources, WindowColumn* window, int digit = 0) 
             }
         }
     }
-    for (int i = 0; i < sources.seamCellCount; ++i) {
-        const auto [x, y, state] = sources.seamCells[i];
-        window[x / wordCells].words[y % phases][y / phases] |= (Word{state} >> digit & 1) << x % wordCells;
+    if (sources.seamPieceCount > 0) {
+        copySeamPieces(sources, window, digit);
     }
 }
 

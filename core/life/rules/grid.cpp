@@ -89,17 +89,20 @@ std::optional<Point> Grid::cellAt(Point place) const {
         (across != 0 && endless == Endless::Width) || (down != 0 && endless == Endless::Height)) {
         return std::nullopt;
     }
+    // The place as a mirror on the nearest edges shows it.
+    const Point mirrored{across == 0 ? u : (across + 1) * width - 1 - u,
+                         down == 0 ? v : (down + 1) * height - 1 - v};
     Point seen{u + down * shift.x, v + across * shift.y};
     if (topology == Topology::Klein && twist == Twist::TopAndBottom) {
         seen = {down != 0 ? width - 1 - u - shift.x : u, v};
     } else if (topology == Topology::Klein) {
         seen = {u, across != 0 ? height - 1 - v - shift.y : v};
     } else if (topology != Topology::Wrap && across != 0 && down != 0) {
-        seen = {std::clamp<std::int64_t>(u, 0, width - 1), std::clamp<std::int64_t>(v, 0, height - 1)};
+        seen = mirrored;
     } else if (topology == Topology::Cross) {
         seen = down != 0 ? Point{width - 1 - u, v} : Point{u, height - 1 - v};
     } else if (topology == Topology::Sphere) {
-        seen = down != 0 ? Point{v - down, u} : Point{v, u - across};
+        seen = {mirrored.y, mirrored.x};
     }
     const auto wrapped = [](std::int64_t cell, std::int64_t side) {
         return cell % side + (cell % side < 0 ? side : 0);

@@ -49,7 +49,7 @@ struct Grid {
     [[nodiscard]] bool isTwisted() const { return topology > Topology::Open || shift != Point{}; }
 
     /// The cell that is seen at a place; empty past a closed edge. In a twisted grid, the place lies at most
-    /// one cell outside.
+    /// one side's length outside.
     [[nodiscard]] std::optional<Point> cellAt(Point place) const;
 };
 

@@ -37,10 +37,9 @@ float slownessOf(const Pass& pass) {
                : circuit + 5;
 }
 
-/// A long range would outrun a window's margin, a tree looks only beside the last generation's changes, and
-/// a seam is seen one cell deep.
-bool needsSingleGenerations(const TileStore& store, const Rule& rule) {
-    return rule.sumStencil() != nullptr || rule.stateTree() != nullptr || store.grid().isTwisted();
+/// A long range would outrun a window's margin, and a tree looks only beside the last generation's changes.
+bool needsSingleGenerations(const Rule& rule) {
+    return rule.sumStencil() != nullptr || rule.stateTree() != nullptr;
 }
 
 /// Wakes what the tiles' own neighbours do not cover: all within a long range, and what lies across twisted
@@ -48,7 +47,7 @@ bool needsSingleGenerations(const TileStore& store, const Rule& rule) {
 void wakeDistant(TileStore& store, const Pass& pass, FunctionRef<Tile&(Point)> makeTile) {
     std::vector<Rect> reached;
     for (const Tile* tile : store.active()) {
-        pass.twisted ? addReachAcrossSeams(store, *tile, reached)
+        pass.twisted ? addReachAcrossSeams(store, *tile, pass.generations, reached)
                      : addReachWithin(pass.sumStencil->range, store, *tile, reached);
     }
     for (const Rect& area : reached) {
@@ -105,8 +104,15 @@ int Scheduler::bestPass(TileStore& store, const Rule& rule) {
             cost_.add(costOf(*tile));
         }
     }
-    if (needsSingleGenerations(store, rule)) {
+    if (needsSingleGenerations(rule)) {
         return 1;
+    }
+    if (store.grid().isTwisted() && ruleOverSeams_ != rule) {
+        longestPass_ = longestPassOverSeams(store.grid(), rule);
+        ruleOverSeams_ = rule;
+    }
+    if (longestPass_ < longPass) {
+        return longestPass_;
     }
     if (store.digits() > 1 || cost_.inLongPasses >= cost_.inShortPasses) {
         return shortPass;
@@ -131,7 +137,7 @@ bool Scheduler::run(TileStore& store, const CellColours& colours, const Rule& ru
     const Pass pass{store, rule, stepKernels_, stateKernels_, sumKernels_, progress, phase, generations};
     const bool longRange = pass.sumStencil != nullptr;
     CELLARIUM_ASSERT(generations % 2 == 1 && generations <= (store.digits() > 1 ? shortPass : longPass));
-    CELLARIUM_ASSERT(generations == 1 || !(needsSingleGenerations(store, rule) || colours.mixed()));
+    CELLARIUM_ASSERT(generations == 1 || !(needsSingleGenerations(rule) || colours.mixed()));
     if (longRange || pass.twisted) {
         wakeDistant(store, pass, makeTile);
     }

@@ -64,6 +64,8 @@ private:
     const SumKernels* sumKernels_;
     std::vector<Worker> workers_;
     Cost cost_;
+    int longestPass_ = longPass;        ///< That the grid's seams allow.
+    std::optional<Rule> ruleOverSeams_; ///< The rule for which that was worked out.
     bool hasScratchMemory_ = false;
 };
 

@@ -195,13 +195,13 @@ private:
         job_.wallBelow = down.wall;
 
         Sources& sources = scratch_.sources;
-        sources.seamCellCount = 0;
+        sources.seamPieceCount = 0;
         if (pass_.twisted) {
-            listSeamCells(pass_.store,
-                          Rect::between(tile_.corner.x + job_.updateLeft, tile_.corner.y + job_.updateTop,
-                                        tile_.corner.x + job_.updateRight,
-                                        tile_.corner.y + job_.updateBottom),
-                          tile_.corner + Point{job_.left, job_.top}, sources);
+            listSeamPieces(pass_.store,
+                           Rect::between(tile_.corner.x + job_.updateLeft, tile_.corner.y + job_.updateTop,
+                                         tile_.corner.x + job_.updateRight,
+                                         tile_.corner.y + job_.updateBottom),
+                           pass_.generations, tile_.corner + Point{job_.left, job_.top}, sources);
         }
         findSpans(tile_.across, across.first, across.end, sources.across);
         findSpans(tile_.down, down.first, down.end, sources.down);
