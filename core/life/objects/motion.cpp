@@ -1,7 +1,6 @@
 #include "life/objects/motion.hpp"
 
 #include "base/text.hpp"
-#include "life/objects/fate.hpp"
 #include "life/objects/neighbourhoods.hpp"
 #include "life/objects/walls.hpp"
 
@@ -91,11 +90,11 @@ ObjectForms::ObjectForms(const Pattern& object, bool anyForm, const Machine& mac
 }
 
 void ObjectForms::add(const CellList& cells) {
-    Form form{shifted(cells, Point() - cells.front())};
-    if (std::ranges::count(forms_, form.cells, &Form::cells) == 0) {
-        forEachNeighbourhood(form.cells, [&](Point place, NineCells live) {
+    CellMask form{shifted(cells, Point() - cells.front())};
+    if (std::ranges::count(forms_, form.live, &CellMask::live) == 0) {
+        forEachNeighbourhood(form.live, [&](Point place, NineCells live) {
             if ((live & nine::centre) == 0) {
-                form.border.push_back(place);
+                form.dead.push_back(place);
             }
         });
         forms_.push_back(std::move(form));
@@ -107,25 +106,19 @@ std::vector<Box> ObjectForms::placesIn(const Engine& engine, const Progress& pro
 }
 
 std::vector<Box> ObjectForms::placesAmong(const Shape& all, WorkContext context) const {
-    if (all.population() > FateLimits::largestPattern) {
-        throw LimitError(
-            fmt::format("Copies can be found among up to {} cells.", grouped(FateLimits::largestPattern)));
+    const CountedVector<MaskMatch> matches = matchesOf(forms_, all, context);
+    context.memory.requireRoom(static_cast<double>(matches.size() * sizeof(Box)), "The list of the copies");
+    std::vector<Rect> bounds;
+    bounds.reserve(forms_.size());
+    for (const CellMask& form : forms_) {
+        bounds.push_back(boundsOf(form.live));
     }
-    const Booking booking(context.memory, 4 * sizeof(Point) * all.population().toDouble(), "This search");
-    const CellList cells = listOf(all, context.progress);
     CancelChecker checker(context.progress, 4096);
     std::vector<Box> boxes;
-    for (const Form& form : forms_) {
-        const Rect bounds = boundsOf(form.cells);
-        for (const Point first : cells) {
-            const auto isLive = [&](Point cell) {
-                checker.turn();
-                return hasCell(cells, first + cell);
-            };
-            if (std::ranges::all_of(form.cells, isLive) && std::ranges::none_of(form.border, isLive)) {
-                boxes.push_back({first.x + bounds.x, first.y + bounds.y, bounds.width, bounds.height});
-            }
-        }
+    boxes.reserve(matches.size());
+    for (const auto& [form, place] : matches) {
+        checker.turn();
+        boxes.push_back(toBox(shifted(bounds[form], place)));
     }
     return boxes;
 }

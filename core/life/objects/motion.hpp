@@ -1,6 +1,7 @@
 #pragma once
 
 #include "life/objects/cycle.hpp"
+#include "life/objects/matching.hpp"
 
 /// Quick answers about one small object, for building with it. They leave out the trail of History. All may
 /// throw a LimitError or Cancelled.
@@ -42,14 +43,9 @@ public:
     [[nodiscard]] std::vector<Box> placesAmong(const Shape& all, WorkContext context) const;
 
 private:
-    /// With the first cell at (0, 0).
-    struct Form {
-        CellList cells;
-        CellList border;
-    };
     void add(const CellList& cells);
 
-    std::vector<Form> forms_;
+    std::vector<CellMask> forms_; ///< Each with its first cell at (0, 0), and dead all around.
 };
 
 } // namespace cellarium::life
