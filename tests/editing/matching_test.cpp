@@ -11,7 +11,8 @@ std::vector<MaskMatch> matchesCellByCell(const std::vector<CellMask>& masks, con
         for (const Point first : cells) {
             const Point place = first - masks[mask].live.front();
             const auto isLive = [&](Point cell) { return hasCell(cells, place + cell); };
-            if (std::ranges::all_of(masks[mask].live, isLive) && std::ranges::none_of(masks[mask].dead, isLive)) {
+            if (std::ranges::all_of(masks[mask].live, isLive) &&
+                std::ranges::none_of(masks[mask].dead, isLive)) {
                 matches.push_back({mask, place});
             }
         }
@@ -22,7 +23,7 @@ std::vector<MaskMatch> matchesCellByCell(const std::vector<CellMask>& masks, con
 TEST(Matching, EqualsAPlainSearchForMasksOfAnyReach) {
     std::mt19937 random(1);
     for (const double density : {0.05, 0.5, 0.95}) {
-        const Shape shape = randomShape({-100, -70, 190, 140}, density, random());
+        const Shape shape = randomShape({-100, -70, 190, 140}, density, static_cast<unsigned>(random()));
         std::vector<CellMask> masks;
         for (const int reach : {1, 2, 3, 40, 63, 64, 65, 130}) {
             const auto someCells = [&](std::size_t count) {
@@ -46,8 +47,9 @@ TEST(Matching, ReachesAcrossTheWholeRange) {
     const Point first{rectRange.x, rectRange.y};
     const Point last{rectRange.right() - 1, rectRange.bottom() - 1};
     const std::vector<CellMask> masks{{{first, last}, {{0, 0}}}, {{first}, {last}}};
-    EXPECT_TRUE(std::ranges::equal(matchesOf(masks, shapeOf(CellList{first, last}, MemoryAccount()), test::unbounded()),
-                                   std::vector<MaskMatch>{{0, {}}, {1, last - first}}));
+    EXPECT_TRUE(std::ranges::equal(
+        matchesOf(masks, shapeOf(CellList{first, last}, MemoryAccount()), test::unbounded()),
+        std::vector<MaskMatch>{{0, {}}, {1, last - first}}));
 }
 
 } // namespace

@@ -72,13 +72,15 @@ public:
         }
     }
 
-    /// Cells in all of the rule's states, but half of them in state 1.
-    void sprinkleStates(const Rect& area) {
+    /// Cells in some states, or else in all of the rule's, with half of them in state 1.
+    void sprinkleStates(const Rect& area, const std::vector<int>& states = {}) {
         BlockMap cells({});
         for (std::int64_t i = 0; i < area.width * area.height; ++i) {
             const Point cell{area.x + i % area.width, area.y + i / area.width};
-            const auto state =
-                static_cast<int>(oneOf<std::int64_t>({0, 0, 1, between(1, laws().rule.states() - 1)}));
+            const int state =
+                !states.empty()
+                    ? oneOf({0, states[between(0, std::ssize(states) - 1)]})
+                    : static_cast<int>(oneOf<std::int64_t>({0, 0, 1, between(1, laws().rule.states() - 1)}));
             if (state != 0) {
                 cells.addRun(cell, 1, state);
                 plain_.set({cell.x, cell.y}, state, {});
@@ -263,6 +265,94 @@ TEST(Engines, EqualTheReferenceInEveryFamilyOnEveryGrid) {
                 worlds.sprinkleStates(worlds.awkwardArea());
                 worlds.advance(generations);
                 ASSERT_TRUE(worlds.agrees()) << rule << grid;
+            }
+        }
+    }
+}
+
+TEST(Tiles, EqualTheReferenceAmongFewOfSupersStates) {
+    const std::vector<std::vector<int>> mixtures{
+        {1, 2, 3, 4, 5},     {1, 1, 1, 3, 5, 6},   {3, 9, 13, 4},    {7, 9, 11, 8},         {3, 7, 15, 25},
+        {5, 17, 19, 21, 23}, {14, 16, 16, 24, 24}, {18, 20, 22, 24}, {6, 7, 12, 13, 16, 23}};
+    unsigned seed = 0;
+    for (const char* rule : {"LifeSuper", "B2/S34HSuper", "B13/S012VSuper"}) {
+        for (const std::vector<int>& states : mixtures) {
+            Ensemble worlds({ruleNamed(rule), parseGridSuffix(++seed % 2 == 0 ? ":T20,70" : ":P20,70")},
+                            seed);
+            worlds.sprinkleStates(worlds.laws().grid.area(), states);
+            for (const int generations : {1, 4}) {
+                worlds.advance(generations);
+                ASSERT_TRUE(worlds.agrees()) << rule << ", seed " << seed;
+            }
+        }
+    }
+}
+
+/// With so many nodes in each level. Empty space stays empty.
+Rule randomTreeRule(int states, unsigned nodes, NineCells cells, std::mt19937& random) {
+    StateTree tree{.states = states};
+    for (NineCells cell = 1; cell < nine::all; cell *= 2) {
+        if ((cells & cell) != 0) {
+            tree.cells.push_back(cell);
+        }
+    }
+    std::ranges::shuffle(tree.cells, random);
+    for (std::size_t level = 0; level < tree.cells.size(); ++level) { // From the leaves up.
+        const std::size_t count = level + 1 == tree.cells.size() ? 1 : nodes;
+        for (std::size_t entry = 0; entry < count * states; ++entry) {
+            const std::size_t choice = entry == 0 ? 0 : random() % (level == 0 ? states : nodes);
+            tree.entries.push_back(
+                static_cast<std::uint32_t>(level == 0 ? choice : ((level - 1) * nodes + choice) * states));
+        }
+    }
+    return Rule(RuleFile{"Random", "Random", std::move(tree)});
+}
+
+TEST(Tiles, EqualTheReferenceInTreesOfEverySize) {
+    std::mt19937 random(1);
+    unsigned seed = 0;
+    for (const auto& [states, nodes] : {std::pair(3, 4U),
+                                        {4, 70U},
+                                        {8, 256U},
+                                        {9, 30U},
+                                        {16, 9U},
+                                        {20, 40U},
+                                        {128, 5U},
+                                        {200, 3U},
+                                        {30, 400U}}) {
+        for (const NineCells cells : {nine::all, nine::vonNeumann | nine::centre}) {
+            Ensemble worlds({randomTreeRule(states, nodes, cells, random),
+                             parseGridSuffix(++seed % 3 == 0 ? ":T61,12" : ":P70,12")},
+                            seed);
+            worlds.sprinkleStates({-30, -3, 20, 5});
+            worlds.sprinkleStates({25, 2, 3, 3});
+            worlds.advance(16);
+            ASSERT_TRUE(worlds.agrees()) << states << " states, " << nodes << " nodes";
+        }
+    }
+}
+
+// Single generations never leave the store, and the test below checks them against the reference.
+TEST(Tiles, StepASmallPatternOfALongRangeAsInSingleGenerations) {
+    const Shape jitterbug =
+        drawing({".OOOO", "O....O", "O....OO", "OO..OOO", "OOOOOOO", ".OOOO", ".OOOO", ".OOOO"}, {-60, -60});
+    std::vector<const char*> rules(longRangeRules.begin(), longRangeRules.end());
+    rules.insert(rules.end(), {"R4,C0,M1,S24..38,B22..31,NM", "Bosco", "R9,C0,M1,S20..40,B30..33,NM",
+                               "R28,C0,M1,S30..45,B38..39,NM"});
+    for (const char* rule : rules) {
+        for (const char* grid : {"", ":T200,200", ":P200,200"}) {
+            const Laws laws{ruleNamed(rule), parseGridSuffix(grid)};
+            const int generations = rule[1] == '4' ? 2001 : 41;
+            TileEngine expected(laws, 1, {});
+            expected.paste(jitterbug, {}, test::unwatched());
+            for (int i = 0; i < generations; ++i) {
+                run(expected, 1);
+            }
+            for (const Machine& machine : test::everyMachine()) {
+                TileEngine engine(laws, 1, machine);
+                engine.paste(jitterbug, {}, test::unwatched());
+                run(engine, generations);
+                ASSERT_EQ(engine.checksum(), expected.checksum()) << rule << grid << test::describe(machine);
             }
         }
     }

@@ -1,5 +1,6 @@
 // The kernels for range-1 rules of more than two states.
 
+#include "life/kernels/super_stepper.hpp"
 #include "life/kernels/tree_stepper.hpp"
 
 namespace cellarium::life::tiles {
@@ -22,8 +23,23 @@ void stepWindow(const StateWindow& window, int generations, Before before) {
     (rule.law == StateLaw::Decay ? stepWith<DecayStepper, Before>
      : rule.law == StateLaw::Choice
          ? (rule.digits == 2 ? stepWith<ChoiceStepper<2>, Before> : stepWith<ChoiceStepper<3>, Before>)
-     : rule.digits == 3 ? stepWith<HistoryStepper, Before>
-                        : stepWith<SuperStepper, Before>)(window, generations, before);
+     : rule.digits > 3 && SuperStepper::isNeeded(window)
+         ? stepWith<SuperStepper, Before>
+         : stepWith<HistoryStepper, Before>)(window, generations, before);
+}
+
+/// The same for a tree. before() sees the right planes only at the start, and in the last `shown` - 1 steps.
+template <class Before>
+[[gnu::noinline]] void stepByTree(const StateWindow& window, const WindowJob& job, WindowColumn& changed,
+                                  int shown, Before before) {
+    TreeStepper stepper(window, job, changed);
+    for (int left = job.generations; left > 0; --left) {
+        before(left);
+        stepper.step(left);
+        if (left <= shown) {
+            stepper.writePlanes();
+        }
+    }
 }
 
 /// What the sources do not cover may hold anything, even numbers that are no states.
@@ -38,12 +54,19 @@ void clearOutside(const StateWindow& window, WindowColumn& column) {
     }
 }
 
-void findChanges(const Plane* now, const Plane* before, int digits, Word patchesAcross, Word bands,
-                 Plane& changed) {
+void findChanges(const Plane* now, const Plane* before, const Patches* unknown, int digits,
+                 Word patchesAcross, Word bands, Plane& changed) {
     for (int column = 0; column < tileColumns; ++column) {
         for (int band = 0; band < tileBands && (patchesAcross >> 8 * column & 0xff) != 0; band += lanes) {
             if ((bands >> band & ((1 << lanes) - 1)) == 0) {
                 continue;
+            }
+            Word unknownCells[lanes] = {};
+            for (int lane = 0; lane < lanes && unknown != nullptr; ++lane) {
+                // Each patch's bit goes to a byte of its own, and then fills that.
+                const Word picked = (unknown->bands[band + lane] >> 8 * column & 0xff) * 0x0101010101010101 &
+                                    0x8040201008040201;
+                unknownCells[lane] = ((picked + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101) * 0xff;
             }
             Words differences[phases] = {};
             for (long plane = 0; plane < digits * digitStride; plane += digitStride) {
@@ -56,20 +79,20 @@ void findChanges(const Plane* now, const Plane* before, int digits, Word patches
             }
 #pragma GCC unroll 8
             for (int phase = 0; phase < phases; ++phase) {
-                differences[phase].store_aligned(&changed.words[column][phase][band]);
+                (differences[phase] | load(unknownCells)).store_aligned(&changed.words[column][phase][band]);
             }
         }
     }
 }
 
 /// Nothing is known of the cells around the tile, so they all count as changed.
-void gatherChanges(const WindowJob& job, const Sources& sources, const StateWindow& window,
-                   WindowColumn& changed) {
+void gatherChanges(const Scratch& scratch, const StateWindow& window, WindowColumn& changed) {
+    const Sources& sources = scratch.sources;
     window.forEachVector([&](long offset) { put(~Words(0), changed, offset); });
-    for (int i = 0; i < sources.down.count && job.changed != nullptr; ++i) {
+    for (int i = 0; i < sources.down.count; ++i) {
         for (int j = 0; j < sources.across.count; ++j) {
             if (sources.down.items[i].tile == 1 && sources.across.items[j].tile == 1) {
-                gatherPiece<Copy::Cells>(job.changed, sources.across.items[j], sources.down.items[i],
+                gatherPiece<Copy::Cells>(&scratch.changed, sources.across.items[j], sources.down.items[i],
                                          &changed);
             }
         }
@@ -108,17 +131,19 @@ void advanceStates(const WindowJob& job, Scratch& scratch) {
             });
         }
     };
+    const auto before = [&](int left) {
+        if (compares && (left == job.generations || left == 2)) {
+            keep(left == 2 ? scratch.earlier : scratch.first);
+        } else if (compares && left == 1) {
+            compareDigits(window, scratch.first, false, changes);
+        }
+    };
     if (job.stencils.states->law == StateLaw::Tree) {
-        gatherChanges(job, scratch.sources, window, scratch.first[0]);
-        TreeStepper::step(window, job, scratch.first[0]);
+        WindowColumn& changed = scratch.pool[digits];
+        gatherChanges(scratch, window, changed);
+        stepByTree(window, job, changed, compares ? 3 : 1, before);
     } else {
-        stepWindow(window, job.generations, [&](int left) {
-            if (compares && (left == job.generations || left == 2)) {
-                keep(left == 2 ? scratch.earlier : scratch.first);
-            } else if (compares && left == 1) {
-                compareDigits(window, scratch.first, false, changes);
-            }
-        });
+        stepWindow(window, job.generations, before);
     }
     if (compares) {
         compareDigits(window, scratch.earlier, true, changes);

@@ -3,7 +3,7 @@
 #include "life/kernels/column_step.hpp"
 #include "life/rules/decay.hpp"
 
-/// The steppers for the states of Generations, History, Super and StateLaw::Choice. Each leaves it to the
+/// The steppers for the states of Generations, History and StateLaw::Choice. Each leaves it to the
 /// two-state circuits to say who lives, and then works out the states a vector at a time. For *.kernel.cpp
 /// files only.
 namespace cellarium::life::tiles {
@@ -228,97 +228,6 @@ private:
     bool hasWalls_;
     WindowColumn nearWall_;
     WindowColumn lives_;
-};
-
-/// nextWithHistory(), line by line, for a vector of cells.
-class SuperStepper {
-public:
-    explicit SuperStepper(const StateWindow& window) : window_(window) {}
-
-    void step() {
-        window_.stepPlane(*window_.stencils.first, window_.digits[0], lives_);
-        for (int state = 1; state < states; ++state) {
-            if (state % 2 != 0 || state == 6 || state == 14 || (state >= 18 && state <= 22)) {
-                findNear(window_, state, near_[state]);
-            }
-        }
-        window_.forEachVector([this](long offset) { stepVector(offset); });
-    }
-
-private:
-    static constexpr int states = 26;
-    static constexpr int digits = 5;
-
-    [[gnu::noinline]] void stepVector(long offset) {
-        Words old[digits];
-        Words next[digits];
-        for (int digit = 0; digit < digits; ++digit) {
-            old[digit] = at(window_.digits[digit], offset);
-            next[digit] = Words(0);
-        }
-        const auto near = [&](int state) { return at(near_[state], offset); };
-        const auto is = [&](int state) __attribute__((always_inline)) {
-            Words cells = ~Words(0);
-            for (int digit = 0; digit < digits; ++digit) {
-                cells = cells & ((state >> digit & 1) != 0 ? old[digit] : ~old[digit]);
-            }
-            return cells;
-        };
-        // The first call that covers a cell decides it.
-        Words undecided = ~Words(0);
-        const auto become = [&](Words cells, int state) __attribute__((always_inline)) {
-            for (int digit = 0; digit < digits; ++digit) {
-                next[digit] = (state >> digit & 1) != 0 ? next[digit] | (cells & undecided) : next[digit];
-            }
-            undecided = undecided & ~cells;
-        };
-        const auto stay = [&](Words cells) {
-            for (int digit = 0; digit < digits; ++digit) {
-                next[digit] = next[digit] | (old[digit] & cells & undecided);
-            }
-            undecided = undecided & ~cells;
-        };
-
-        Words lives = at(lives_, offset);
-        stay(is(6));
-        become(near(6) & (is(7) | is(8) | is(13) | is(14) | is(15) | old[4]), 0);
-        stay(old[0] & lives & ~near(6));
-#pragma GCC unroll 6
-        for (int state = 1; state < 13; state += 2) {
-            become(is(state), state == 5 ? 4 : state + 1);
-        }
-        become(old[0], 0);
-
-        become(lives & is(4), 3);
-        become(lives & is(8), 7);
-        // Where at least one, two and three different live states are near.
-        Words kinds[3] = {Words(0), Words(0), Words(0)};
-        for (int state = 1; state < states; state += 2) {
-            kinds[2] = kinds[2] | (kinds[1] & near(state));
-            kinds[1] = kinds[1] | (kinds[0] & near(state));
-            kinds[0] = kinds[0] | near(state);
-        }
-#pragma GCC unroll 9
-        for (int state = 9; state < states; state += 2) {
-            become(lives & near(state) & (~kinds[1] | (~kinds[2] & near(state >= 13 ? 3 : 7))), state);
-        }
-        become(lives & kinds[0] & ~(near(1) | near(3) | near(5) | near(9) | near(11)), 13);
-        become(lives, 1);
-
-        become(is(14), 0);
-        become(is(16) & (kinds[0] | near(14)), 14);
-        become((is(24) & (kinds[0] | near(14) | near(18))) | (is(20) & near(18)), 18);
-        become(is(18) & near(22), 22);
-        become(is(22) & near(20), 20);
-        stay(undecided);
-        for (int digit = 0; digit < digits; ++digit) {
-            put(next[digit], window_.digits[digit], offset);
-        }
-    }
-
-    const StateWindow& window_;
-    WindowColumn lives_;
-    WindowColumn near_[states]; ///< Only for the states whose nearness matters.
 };
 
 } // namespace

@@ -98,13 +98,12 @@ template <class Sum, int wordsAtOnce>
     }
 }
 
-template <class Sum>
-void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uint8_t* const* rows, int words,
-                 Verdicts& __restrict verdicts) {
+template <class Sum, int wordsAtOnce>
+[[gnu::always_inline]] inline void decideRowBy(const SumStencil& __restrict stencil, int phase,
+                                               const std::uint8_t* const* rows, int words,
+                                               Verdicts& __restrict verdicts) {
     using Vectors = SumVector<Sum>;
     using Vector = typename Vectors::Type;
-    // So many words at a time that their sums and comparisons stay in the registers.
-    constexpr int wordsAtOnce = Vectors::perWord < 4 ? 4 / Vectors::perWord : 1;
     const bool isRectangle = stencil.cornerCount == 4 && stencil.corners[0].factor == 1 &&
                              stencil.corners[1].factor == -1 && stencil.corners[2].factor == -1;
     const std::uint8_t* rectangle[4] = {};
@@ -145,6 +144,67 @@ void decideRowOf(const SumStencil& __restrict stencil, int phase, const std::uin
     }
 }
 
+template <class Sum>
+void decideRowOf(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
+                 Verdicts& verdicts) {
+    // So many words at a time that their sums and comparisons stay in the registers.
+    constexpr int wordsAtOnce = SumVector<Sum>::perWord < 4 ? 4 / SumVector<Sum>::perWord : 1;
+    words == 1 ? decideRowBy<Sum, 1>(stencil, phase, rows, 1, verdicts)
+               : decideRowBy<Sum, wordsAtOnce>(stencil, phase, rows, words, verdicts);
+}
+
+/// Each generation moves the cells `range` away from the block's top and left, so that births have room.
+template <class Sum>
+[[gnu::flatten]] int advanceSmallOf(const SumStencil& stencil, int generations, SmallBlock& block) {
+    // Totals are read up to a word to either side of the block. Those to the left are 0, and so are all of
+    // the first row, which stands for the rows above the cells.
+    constexpr long wordBytes = wordCells * sizeof(Sum);
+    alignas(64) std::uint8_t totals[wordCells][3 * wordBytes] = {};
+    const std::uint8_t* rows[2 * wordCells + 1];
+    const int range = stencil.range;
+    const int widest = wordCells - 2 * range;
+    for (int y = 0; y <= 2 * range; ++y) {
+        rows[y] = totals[0] + wordBytes;
+    }
+    for (int done = 0; done < generations; ++done) {
+        Word columns = 0;
+        Word occupiedRows = 0;
+        for (int y = 0; y < block.height; ++y) {
+            columns |= block.rows[y];
+            occupiedRows |= Word{block.rows[y] != 0} << y;
+        }
+        if (columns == 0) {
+            return done;
+        }
+        const int left = __builtin_ctzll(columns);
+        const int top = __builtin_ctzll(occupiedRows);
+        const int height = wordCells - __builtin_clzll(occupiedRows) - top;
+        if (height > widest || wordCells - __builtin_clzll(columns) - left > widest) {
+            return done;
+        }
+        Word cells[wordCells];
+        for (int y = 0; y < height; ++y) {
+            cells[y] = block.rows[top + y] >> left << range;
+            const Word row[2] = {cells[y], 0};
+            addRowOf<Sum>(row, 2, totals[y] + wordBytes, totals[y + 1] + wordBytes);
+        }
+        for (int y = 1; y <= height + 2 * range; ++y) {
+            rows[2 * range + y] = totals[y < height ? y : height] + wordBytes;
+        }
+        block.x += left - range;
+        block.y += top - range;
+        block.height = height + 2 * range;
+        for (int y = 0; y < height + 2 * range; ++y) {
+            Verdicts verdicts;
+            decideRowBy<Sum, 1>(stencil, block.phase, rows + y + range + 1, 1, verdicts);
+            const Word alive = y >= range && y < range + height ? cells[y - range] : 0;
+            block.rows[y] = (verdicts.births[0] & ~alive) | (verdicts.survivals[0] & alive);
+        }
+        block.phase ^= 1;
+    }
+    return generations;
+}
+
 void addRow(const SumStencil& stencil, const Word* cells, int words, const std::uint8_t* above,
             std::uint8_t* totals) {
     (stencil.sumBytes == 1   ? addRowOf<std::uint8_t>
@@ -159,7 +219,13 @@ void decideRow(const SumStencil& stencil, int phase, const std::uint8_t* const* 
                              : decideRowOf<std::uint32_t>)(stencil, phase, rows, words, verdicts);
 }
 
-constexpr SumKernels sumKernels{addRow, decideRow};
+int advanceSmall(const SumStencil& stencil, int generations, SmallBlock& block) {
+    return (stencil.sumBytes == 1   ? advanceSmallOf<std::uint8_t>
+            : stencil.sumBytes == 2 ? advanceSmallOf<std::uint16_t>
+                                    : advanceSmallOf<std::uint32_t>)(stencil, generations, block);
+}
+
+constexpr SumKernels sumKernels{addRow, decideRow, advanceSmall};
 
 } // namespace
 } // namespace cellarium::life::tiles

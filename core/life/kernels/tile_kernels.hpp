@@ -16,7 +16,7 @@ struct Scratch {
 
     Word changes[windowColumns][windowBands]; ///< For each band, the cells across that are not calm.
     Sources sources;
-    Plane changed; ///< For WindowJob::changed.
+    Plane changed; ///< For a tree: see StateKernels::findChanges.
     Plane empty;   ///< Always zero.
 };
 
@@ -48,8 +48,6 @@ struct WindowJob {
     int updateTop;
     int updateRight;
     int updateBottom;
-    /// For a tree: the tile's cells that differ from the generation before. Null if any may.
-    const Plane* changed;
 
     Plane* target;
     Patches* restless; ///< Gains the updated patches that are not calm (see Tile).
@@ -86,11 +84,12 @@ struct StepKernels {
 
 /// For range-1 rules of more than two states.
 struct StateKernels {
-    /// Marks the cells that differ between two planes, in at least the patches that lie in both sets.
-    void (*findChanges)(const Plane* now, const Plane* before, int digits, Word patchesAcross, Word bands,
-                        Plane& changed);
+    /// Marks the cells that differ between two planes, and all of those in `unknown`, which may be null. It
+    /// covers at least the patches that lie in both sets.
+    void (*findChanges)(const Plane* now, const Plane* before, const Patches* unknown, int digits,
+                        Word patchesAcross, Word bands, Plane& changed);
     /// The window has one column, and its cells end at WindowJob::wallRight and wallBelow, which are always
-    /// set. A tree takes one generation at a time.
+    /// set. A tree needs Scratch::changed to be up to date under the window.
     void (*advance)(const WindowJob& job, Scratch& scratch);
     /// HashLife's base case: as LeafKernels::advance, with four quarters and a centre for each digit.
     /// It is not for rules from files.
@@ -104,6 +103,16 @@ struct Verdicts {
     Word survivals[tileColumns];
 };
 
+/// All the cells of a small pattern of a long range.
+struct SmallBlock {
+    Word rows[wordCells];
+    int height; ///< Of the rows that are set.
+    int phase;  ///< Of the rule.
+    /// Where the first cell of the first row lies. It moves with the pattern.
+    std::int64_t x;
+    std::int64_t y;
+};
+
 /// For rules that have a SumStencil. A row of totals holds numbers of SumStencil::sumBytes.
 struct SumKernels {
     /// Each total is the one above it plus the cells of the row up to its own. The two rows may be the same.
@@ -113,6 +122,9 @@ struct SumKernels {
     /// width would.
     void (*decideRow)(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
                       Verdicts& verdicts);
+    /// In two states, on an endless plane. It stops early once the cells have died out, or do not fit into
+    /// the block together with their reach, and returns the generations that it took.
+    int (*advanceSmall)(const SumStencil& stencil, int generations, SmallBlock& block);
 };
 
 /// The live cells of a plane, reduced along both axes.

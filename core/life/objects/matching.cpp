@@ -143,8 +143,9 @@ CountedVector<MaskMatch> matchesOf(std::span<const CellMask> masks, const Shape&
             });
         }
     }
-    std::ranges::sort(matches, checker.less(),
-                      [](const MaskMatch& each) { return std::tuple(each.mask, each.place.y, each.place.x); });
+    std::ranges::sort(matches, checker.less(), [](const MaskMatch& each) {
+        return std::tuple(each.mask, each.place.y, each.place.x);
+    });
     return matches;
 }
 

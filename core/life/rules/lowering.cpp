@@ -109,6 +109,7 @@ StateStencil stateStencilFor(const RuleDefinition& rule, const StateTree& tree) 
     StateStencil stencil{.law = rule.law, .states = rule.states, .digits = digitsFor(rule.states)};
     if (rule.law == StateLaw::History) {
         const RuleTable any = tableOf([&](NineCells cells) { return (cells & rule.neighbours) != 0; });
+        stencil.neighbours = rule.neighbours;
         stencil.anyNeighbour = stencilsFor({any, any})[0];
     }
     if (rule.law != StateLaw::Tree) {
@@ -132,20 +133,39 @@ StateStencil stateStencilFor(const RuleDefinition& rule, const StateTree& tree) 
     return stencil;
 }
 
-std::vector<std::uint8_t> flattened(const StateTree& tree, int digits) {
-    constexpr std::size_t mostBits = 18; // 256 KB, which holds nine cells of four states, or five of eight.
-    if (tree.cells.empty() || digits * tree.cells.size() > mostBits) {
-        return {};
-    }
+std::vector<std::uint8_t> lowerToBytes(const StateTree& tree, StateStencil& stencil) {
+    constexpr std::size_t mostNodes = 256;
+    constexpr std::size_t granule = 128;
+    std::vector<std::uint8_t> entries;
+    std::vector<std::pair<std::size_t, std::size_t>> levels; // The start and the size of each.
     std::vector<std::uint32_t> nodes{tree.root()};
-    for (std::size_t level = 0; level < tree.cells.size(); ++level) {
-        std::vector<std::uint32_t> below(nodes.size() << digits);
-        for (std::size_t i = 0; i < nodes.size(); ++i) {
-            std::copy_n(&tree.entries[nodes[i]], tree.states, &below[i << digits]);
+    while (levels.size() < tree.cells.size()) {
+        const auto [start, size] = levels.emplace_back(entries.size(), nodes.size() << stencil.digits);
+        entries.resize(start + (size + granule - 1) / granule * granule);
+        std::vector<std::uint32_t> below;
+        const auto entryFor = [&](std::uint32_t node) {
+            const auto number = std::ranges::find(below, node) - below.begin();
+            if (number == std::ssize(below)) {
+                below.push_back(node);
+            }
+            return std::rotl(static_cast<std::uint8_t>(number), stencil.digits);
+        };
+        for (std::size_t number = 0; number < nodes.size(); ++number) {
+            for (int state = 0; state < tree.states; ++state) {
+                const std::uint32_t next = tree.entries[nodes[number] + state];
+                entries[start + (number << stencil.digits) + state] =
+                    levels.size() == tree.cells.size() ? static_cast<std::uint8_t>(next) : entryFor(next);
+            }
+            if (below.size() > mostNodes) {
+                return {};
+            }
         }
         nodes = std::move(below);
     }
-    return {nodes.begin(), nodes.end()};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        stencil.byteLevels[level] = {&entries[levels[level].first], static_cast<int>(levels[level].second)};
+    }
+    return entries;
 }
 
 std::optional<RuleTable> lowerToChoice(const StateTree& tree, StateStencil& stencil) {

@@ -15,8 +15,8 @@ std::array<Stencil, 2> stencilsFor(const std::array<RuleTable, 2>& tables);
 /// The tree, which only StateLaw::Tree needs, must outlive the result.
 StateStencil stateStencilFor(const RuleDefinition& rule, const StateTree& tree);
 
-/// For StateStencil::table. Empty if it would not stay in a processor's cache.
-std::vector<std::uint8_t> flattened(const StateTree& tree, int digits);
+/// Sets StateStencil::byteLevels, and returns what they point into.
+std::vector<std::uint8_t> lowerToBytes(const StateTree& tree, StateStencil& stencil);
 
 /// If the stencil's tree is a StateLaw::Choice, makes it one, and gives its two-state rule.
 std::optional<RuleTable> lowerToChoice(const StateTree& tree, StateStencil& stencil);

@@ -110,8 +110,7 @@ struct Rule::Data {
             return;
         }
         stateStencil = stateStencilFor(definition, file.tree);
-        flatTree = flattened(file.tree, stateStencil.digits);
-        stateStencil.table = flatTree.empty() ? nullptr : flatTree.data();
+        byteEntries = lowerToBytes(file.tree, stateStencil);
         if (const auto verdict = lowerToChoice(file.tree, stateStencil)) {
             stencils = stencilsFor({*verdict, *verdict});
         }
@@ -133,7 +132,7 @@ struct Rule::Data {
     std::array<RuleTable, 2> tables;
     std::array<Stencil, 2> stencils{};
     StateStencil stateStencil{};
-    std::vector<std::uint8_t> flatTree;
+    std::vector<std::uint8_t> byteEntries;
     std::optional<LoweredSumRule> loweredSums;
     std::vector<Rgb> colours;
     std::vector<std::string> names;
@@ -277,10 +276,6 @@ int Rule::next(StateAt stateAt, int phase) const {
 const SumStencil* Rule::sumStencil() const {
     const auto& lowered = data_->loweredSums;
     return lowered ? &lowered->stencil() : nullptr;
-}
-
-const StateTree* Rule::stateTree() const {
-    return states() > 2 && data_->stateStencil.law == StateLaw::Tree ? &data_->file.tree : nullptr;
 }
 
 Stencils Rule::stencilsFrom(int phase) const {

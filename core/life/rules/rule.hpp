@@ -87,8 +87,6 @@ public:
     /// Null unless it adds up a long range. Other rules have stencils instead.
     [[nodiscard]] const SumStencil* sumStencil() const;
     [[nodiscard]] Stencils stencilsFrom(int phase) const;
-    /// Null unless it has more than two states, which the kernels find by a decision tree.
-    [[nodiscard]] const StateTree* stateTree() const;
 
 private:
     struct Data;

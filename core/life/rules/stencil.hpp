@@ -33,22 +33,32 @@ enum class StateLaw {
     Choice,
 };
 
+/// One level of a StateTree, in a form that a vector of cells can look up by shuffles.
+struct ByteLevel {
+    /// Indexed by a node's number in its level, times 2^digits, plus a state. In the last level an entry is
+    /// the new state. In the others it is the next node's number, as a byte that is rotated up by `digits`,
+    /// so that only the state has to be put into it to make the low byte of the next index.
+    const std::uint8_t* entries;
+    int size; ///< It may be read up to the next multiple of 128.
+};
+
 /// A range-1 rule of more than two states, as the kernels take it. See kernels/state_laws.hpp.
 struct StateStencil {
     StateLaw law;
     int states;
     int digits;
-    Stencil anyNeighbour; ///< For History: gives the cells that have a neighbour in a plane.
+
+    // For History.
+    unsigned neighbours;  ///< Bit 3·row + column is set for each.
+    Stencil anyNeighbour; ///< Gives the cells that have a neighbour in a plane.
 
     // For Tree, as in StateTree. A place is 3·row + column.
     const std::uint32_t* entries;
     std::uint32_t root;
     int depth;
     int places[9];
-    /// Where it is small enough: the new state by the states at the places, as the digits of one number, with
-    /// the first place highest. Else null.
-    const std::uint8_t* table;
-    bool zeroStays; ///< State 0 never changes, whatever is around it.
+    ByteLevel byteLevels[9]; ///< All are empty if any level has too many nodes.
+    bool zeroStays;          ///< State 0 never changes, whatever is around it.
 
     // For Choice. Bit s of each is for the state s.
     unsigned counted;

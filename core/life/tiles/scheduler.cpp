@@ -24,22 +24,16 @@ constexpr Patches everyPatch = [] {
 
 /// About how many times longer than B3/S23 a rule takes. It only decides whether a pass is worth threads and
 /// a look at Cancel, so rough figures do. A long range costs by its corners and by the extra rows that it
-/// sums. Planes of digits add a little to a circuit, but trees and Super work state by state.
+/// sums. Planes of digits add a little to a circuit, Super more, and a tree most.
 float slownessOf(const Pass& pass) {
     if (pass.sumStencil != nullptr) {
         return 20 + static_cast<float>(pass.sumStencil->cornerCount + pass.sumStencil->range);
     }
     const StateStencil* states = pass.stencils.states;
     const float circuit = pass.stencils.first->form == Stencil::Form::Any ? 12 : 1;
-    return states == nullptr ? circuit
-           : states->law == StateLaw::Tree || (states->law == StateLaw::History && states->digits > 3)
-               ? 50
-               : circuit + 5;
-}
-
-/// A long range would outrun a window's margin, and a tree looks only beside the last generation's changes.
-bool needsSingleGenerations(const Rule& rule) {
-    return rule.sumStencil() != nullptr || rule.stateTree() != nullptr;
+    return states == nullptr               ? circuit
+           : states->law == StateLaw::Tree ? 50
+                                           : circuit + (states->digits > 3 ? 15 : 5);
 }
 
 /// Wakes what the tiles' own neighbours do not cover: all within a long range, and what lies across twisted
@@ -104,7 +98,7 @@ int Scheduler::bestPass(TileStore& store, const Rule& rule) {
             cost_.add(costOf(*tile));
         }
     }
-    if (needsSingleGenerations(rule)) {
+    if (rule.sumStencil() != nullptr) { // A long range would outrun a window's margin.
         return 1;
     }
     if (store.grid().isTwisted() && ruleOverSeams_ != rule) {
@@ -137,7 +131,7 @@ bool Scheduler::run(TileStore& store, const CellColours& colours, const Rule& ru
     const Pass pass{store, rule, stepKernels_, stateKernels_, sumKernels_, progress, phase, generations};
     const bool longRange = pass.sumStencil != nullptr;
     CELLARIUM_ASSERT(generations % 2 == 1 && generations <= (store.digits() > 1 ? shortPass : longPass));
-    CELLARIUM_ASSERT(generations == 1 || !(needsSingleGenerations(rule) || colours.mixed()));
+    CELLARIUM_ASSERT(generations == 1 || !(longRange || colours.mixed()));
     if (longRange || pass.twisted) {
         wakeDistant(store, pass, makeTile);
     }

@@ -2,6 +2,7 @@
 
 #include "life/tiles/painting/page_reader.hpp"
 #include "life/tiles/painting/tile_painter.hpp"
+#include "life/tiles/stepping/small_pattern.hpp"
 #include "life/tiles/tile_stats.hpp"
 
 #include <cmath>
@@ -89,6 +90,10 @@ void TileEngine::advanceUntil(const BigInt& generations, Clock::time_point deadl
 void TileEngine::runPasses(const BigInt& generations, Clock::time_point deadline, tiles::LoneShips* ships,
                            Progress& progress) {
     const double total = generations.toDouble();
+    // A few passes come first and in between, in which a pattern that has settled falls asleep.
+    constexpr int passesToSleep = 4;
+    constexpr int passesPerLookAtSize = 128;
+    int passesUntilLook = passesToSleep;
     for (BigInt done = 0; done < generations && !progress.shouldYield();
          progress.report(done.toDouble() / total)) {
         BigInt length = generations - done;
@@ -100,6 +105,9 @@ void TileEngine::runPasses(const BigInt& generations, Clock::time_point deadline
             if (length % 2 != 0) {
                 store_.swapPlanes();
             }
+        } else if (laws_.rule.sumStencil() != nullptr && passesUntilLook-- == 0) {
+            length = stepIfSmall(length, deadline, progress);
+            passesUntilLook = length > passesPerLookAtSize ? passesToSleep : passesPerLookAtSize;
         } else {
             const std::int64_t longest = std::min<std::int64_t>(
                 colours_.mixed() ? 1 : scheduler_.bestPass(store_, laws_.rule), generationsWithinLimits());
@@ -120,6 +128,27 @@ void TileEngine::runPasses(const BigInt& generations, Clock::time_point deadline
             break;
         }
     }
+}
+
+std::int64_t TileEngine::stepIfSmall(const BigInt& generations, Clock::time_point deadline,
+                                     const Progress& progress) {
+    constexpr int fewest = 16; // Taking the cells out and putting them back costs about as many passes.
+    constexpr std::int64_t most = 1 << 14;
+    constexpr std::int64_t perLookAtProgress = 32;
+    auto pattern = generations >= fewest && !colours_.mixed() ? tiles::SmallPattern::of(*this) : std::nullopt;
+    const std::int64_t wanted = std::min(generations.toInt64().value_or(most), most);
+    std::int64_t done = 0;
+    while (pattern && done < wanted && !progress.shouldYield() && Clock::now() <= deadline) {
+        const int taken = pattern->advance(static_cast<int>(std::min(wanted - done, perLookAtProgress)));
+        if (taken == 0) {
+            break;
+        }
+        done += taken;
+    }
+    if (done > 0) {
+        replace({&pattern->firstBounds(), 1}, pattern->cells(), colours_.common(), Progress());
+    }
+    return done;
 }
 
 std::int64_t TileEngine::generationsWithinLimits() const {

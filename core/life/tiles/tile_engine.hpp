@@ -70,6 +70,9 @@ private:
     void runPasses(const BigInt& generations, Clock::time_point deadline, tiles::LoneShips* ships,
                    Progress& progress);
 
+    /// Takes up to so many generations as a tiles::SmallPattern, if it is one, and returns how many.
+    std::int64_t stepIfSmall(const BigInt& generations, Clock::time_point deadline, const Progress& progress);
+
     /// Books a store of this capacity, and colours for so many tiles. Throws a BudgetError.
     void book(std::size_t capacity, std::size_t tiles, std::size_t colourBytesPerTile);
     /// Frees what is spare beyond so many tiles, and books just what is left.

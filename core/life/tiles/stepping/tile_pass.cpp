@@ -117,7 +117,6 @@ public:
         job_.generations = pass.generations;
         job_.target = &tile.planes[pass.now ^ 1];
         job_.restless = &tile.restless;
-        job_.changed = nullptr;
         job_.looksForCalm = (pass.generations < longPass && pass.stencils.states == nullptr) ||
                             tile.restlessCount < busyPatches || tile.passes % passesPerLook == 0;
         job_.upcoming = &upcoming.planes[pass.now];
@@ -135,16 +134,6 @@ public:
             placeAnywhere(left, top, right, bottom, small ? wordCells : pass_.kernels->lanes * phases);
         }
         pass_.kernels->advance(job_, scratch_);
-    }
-
-    /// Call before any window of a tree's pass, if the other plane holds the generation before.
-    void findChanges(PatchLines lines) {
-        const auto widened = [](Word patches) {
-            return bitsBetween(std::countr_zero(patches) - 1, endOfBits(patches) + 1);
-        };
-        pass_.stateKernels->findChanges(&tile_.planes[pass_.now], job_.target, tile_.digits,
-                                        widened(lines.across), widened(lines.down), scratch_.changed);
-        job_.changed = &scratch_.changed;
     }
 
     /// The same with more than two states, for a rectangle no wider than a small window's interior.
@@ -321,6 +310,16 @@ void runStateWindows(WindowRunner& windows, const PatchesToStep& toStep) {
     }
 }
 
+/// For a tree: marks the cells that may differ from the generation before, as far as any window can reach.
+void findChanges(const Tile& tile, PatchLines lines, const Pass& pass, Scratch& scratch) {
+    const auto widened = [](Word patches) {
+        return bitsBetween(std::countr_zero(patches) - 1, endOfBits(patches) + 1);
+    };
+    pass.stateKernels->findChanges(&tile.planes[pass.now], &tile.planes[pass.now ^ 1],
+                                   tile.otherPlaneIsStale ? &tile.restless : nullptr, tile.digits,
+                                   widened(lines.across), widened(lines.down), scratch.changed);
+}
+
 /// Steps the patches in whichever way is cheapest. True if one small window was enough, as for a lone glider.
 bool stepPatches(Tile& tile, const PatchesToStep& toStep, const Pass& pass, const Tile& upcoming,
                  Scratch& scratch) {
@@ -335,9 +334,6 @@ bool stepPatches(Tile& tile, const PatchesToStep& toStep, const Pass& pass, cons
     }
     WindowRunner windows(tile, pass, upcoming, scratch);
     if (pass.stencils.states != nullptr) {
-        if (pass.stencils.states->law == StateLaw::Tree && !tile.otherPlaneIsStale) {
-            windows.findChanges(lines);
-        }
         runStateWindows(windows, toStep);
         return false;
     }
@@ -428,6 +424,9 @@ bool planTile(Tile& tile, const Pass& pass, PatchesToStep& toStep) {
 
 Cost stepTile(Tile& tile, const PatchesToStep& toStep, const Pass& pass, const Tile& upcoming,
               Scratch& scratch) {
+    if (pass.stencils.states != nullptr && pass.stencils.states->law == StateLaw::Tree) {
+        findChanges(tile, toStep.lines, pass, scratch);
+    }
     // A single generation finds calm by comparing with the other plane. If that is stale, what is restless
     // stays so.
     if (pass.generations > 1 || !tile.otherPlaneIsStale) {
