@@ -100,6 +100,8 @@ function(cellarium_module name)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
   target_link_libraries(cellarium_${name} PUBLIC ${ARGN})
   cellarium_add_folder(cellarium_${name})
+  # At -O2, g++ otherwise vectorises only loops whose length is a known multiple of a vector's.
+  target_compile_options(cellarium_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
   cellarium_check_includes(cellarium_${name})
   set_property(GLOBAL APPEND PROPERTY CELLARIUM_MODULES cellarium_${name})
 endfunction()

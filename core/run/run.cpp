@@ -16,7 +16,7 @@ Run::Run(Subject subject, Plan plan)
     CELLARIUM_ASSERT(plan_.steps >= 0);
     const World& world = subject_.world();
     if (plan_.until) {
-        until_.emplace(*plan_.until, world.kind(), world.statistics());
+        until_.emplace(*plan_.until, world.kind(), world.statistics(), last_);
     }
     if (plan_.meanOver) {
         gatherer_.emplace(world, *plan_.meanOver,

@@ -35,7 +35,8 @@ std::vector<Isa> usableIsas() {
 }
 
 Isa bestIsa() {
-    return usableIsas().back();
+    static const Isa best = usableIsas().back();
+    return best;
 }
 
 Isa parseIsa(std::string_view name) {

@@ -5,9 +5,21 @@
 
 #include <cmath>
 #include <fmt/format.h>
-#include <numeric>
 
 namespace cellarium {
+namespace {
+
+/// And from `low` to `high`, which are small and not negative.
+bool areAllWhole(std::span<const float> values, float low, float high) {
+    constexpr float rounder = 1 << 23; // A float of this size has no fraction.
+    int allWhole = 1;
+    for (const float value : values) {
+        allWhole &= int{value >= low} & int{value <= high} & int{value + rounder - rounder == value};
+    }
+    return allWhole != 0;
+}
+
+} // namespace
 
 std::vector<std::string> stateNamesOf(const World& world) {
     std::vector<std::string> names;
@@ -40,17 +52,11 @@ std::size_t fieldNamed(const World& world, std::string_view name) {
 }
 
 bool anyOutside(std::span<const float> values, float low, float high) {
-    constexpr std::size_t lanes = 16; // A loop of a fixed length is vectorised.
-    std::array<int, lanes> inside{};
-    const auto isInside = [=](float value) { return int{value >= low} & int{value <= high}; };
-    std::size_t done = 0;
-    for (; done + lanes <= values.size(); done += lanes) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            inside[lane] += isInside(values[done + lane]);
-        }
+    int allInside = 1; // Without branches, so that the loop is vectorised.
+    for (const float value : values) {
+        allInside &= int{value >= low} & int{value <= high};
     }
-    return std::reduce(inside.begin(), inside.end(), std::size_t{0}) != done ||
-           !std::ranges::all_of(values.subspan(done), isInside);
+    return allInside == 0;
 }
 
 void requireInRange(const World& world, std::size_t field, const Rect& area, std::int64_t z,
@@ -62,7 +68,7 @@ void requireInRange(const World& world, std::size_t field, const Rect& area, std
     const auto low = static_cast<float>(spec.range->low);
     const auto high = static_cast<float>(
         world.states().empty() ? spec.range->high : static_cast<double>(world.states().size() - 1));
-    if (spec.categories.empty() && !anyOutside(values, low, high)) {
+    if (spec.categories.empty() ? !anyOutside(values, low, high) : areAllWhole(values, low, high)) {
         return;
     }
     for (std::int64_t cell = 0; cell < std::ssize(values); ++cell) {

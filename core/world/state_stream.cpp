@@ -2,6 +2,7 @@
 
 #include <cellarium/error.hpp>
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <streambuf>
 
@@ -12,11 +13,12 @@ static_assert(sizeof(Rgb) == 3);
 void StateWriter::floats(std::span<const float> numbers) {
     const std::size_t count = numbers.size();
     shuffled_.resize(sizeof(float) * count);
+    std::uint8_t* const bytes = shuffled_.data();
     for (std::size_t byte = 0; byte < sizeof(float); ++byte) {
-        std::uint8_t* bytes = shuffled_.data() + byte * count;
-        for (std::size_t i = 0; i < count; ++i) {
-            bytes[i] = static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(numbers[i]) >> 8 * byte);
-        }
+        std::ranges::transform(
+            numbers, bytes + byte * count, [shift = 8 * static_cast<int>(byte)](float number) {
+                return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(number) >> shift);
+            });
     }
     integers<std::uint8_t>(shuffled_);
 }
@@ -38,15 +40,15 @@ void StateReader::floats(std::string_view what, float least, float most, std::sp
     shuffled_.resize(sizeof(float) * count);
     integers<std::uint8_t>(shuffled_);
     const std::uint8_t* bytes = shuffled_.data();
-    std::size_t inRange = 0; // NaN is in none.
+    int inRange = 1; // NaN is in none.
     for (std::size_t i = 0; i < count; ++i) {
         const auto byte = [&](std::size_t place) {
             return std::uint32_t{bytes[place * count + i]} << 8 * place;
         };
         numbers[i] = std::bit_cast<float>(byte(0) | byte(1) | byte(2) | byte(3));
-        inRange += numbers[i] >= least && numbers[i] <= most ? 1 : 0;
+        inRange &= int{numbers[i] >= least} & int{numbers[i] <= most};
     }
-    requireInRange(inRange == count, what);
+    requireInRange(inRange != 0, what);
 }
 
 std::string StateReader::text(std::string_view what, std::size_t mostBytes) {

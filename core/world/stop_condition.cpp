@@ -34,7 +34,16 @@ void requireNumericStatistic(const std::string& key, const Readings& statistics)
     }
 }
 
-Watch comparisonIn(std::string_view text, const Readings& statistics) {
+/// The steps up to the first at which the comparison is forecast to hold, or to the forecast's end.
+std::int64_t stepsUntilItMayHold(const World& world, std::string_view key, FunctionRef<bool(double)> holds,
+                                 const BigInt& lastStep, const Progress& progress) {
+    const BigInt end = std::min(lastStep, world.schedule().nextChangeAfter(world.step()).value_or(lastStep));
+    const std::vector<double> values = world.forecast(
+        key, (end - world.step()).toInt64().value_or(std::numeric_limits<std::int64_t>::max()), progress);
+    return values.empty() ? 1 : std::find_if(values.begin(), values.end() - 1, holds) - values.begin() + 1;
+}
+
+Watch comparisonIn(std::string_view text, const Readings& statistics, const BigInt& lastStep) {
     const std::size_t every = std::min(text.find(" every "), text.size());
     const std::string_view comparison = text.substr(0, every);
     const std::size_t sign = std::min(comparison.find_first_of("<>="), comparison.size());
@@ -51,20 +60,24 @@ Watch comparisonIn(std::string_view text, const Readings& statistics) {
     }
     const std::string key(trimmed(comparison.substr(0, sign)));
     requireNumericStatistic(key, statistics);
-    return [=](const World& world, Progress&) {
-        const Readings readings = world.statistics();
-        const auto reading = std::ranges::find(readings, key, &Reading::key); // A schedule may take it away.
-        const auto value = reading == readings.end() ? std::nullopt : numberOf(reading->value);
-        const bool holds = value && signs.find(value < bound ? '<' : value > bound ? '>' : '=') != signs.npos;
-        return holds ? BigInt() : interval;
+    const auto holds = [=](double value) {
+        return signs.find(value < bound ? '<' : value > bound ? '>' : '=') != signs.npos;
+    };
+    return [=](const World& world, Progress& progress) -> BigInt {
+        if (const auto value = world.statistic(key); value && holds(*value)) { // A schedule may take it away.
+            return 0;
+        }
+        return interval == 1 ? stepsUntilItMayHold(world, key, holds, lastStep, progress) : interval;
     };
 }
 
 } // namespace
 
-StopCondition::StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics)
+StopCondition::StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics,
+                             const BigInt& lastStep)
     : text_(lowerCase(trimmed(text))),
-      watch_(text_ == steadyWord ? steadinessAfterSchedule(kind) : comparisonIn(text_, statistics)) {}
+      watch_(text_ == steadyWord ? steadinessAfterSchedule(kind)
+                                 : comparisonIn(text_, statistics, lastStep)) {}
 
 bool StopCondition::reached(const World& world, Progress& progress) {
     if (!reached_ && world.step() >= nextLook_) {

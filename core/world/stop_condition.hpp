@@ -2,6 +2,8 @@
 
 #include "world/world.hpp"
 
+#include <limits>
+
 namespace cellarium {
 
 /// When a run has its answer: "steady", or a comparison such as "life_cover < 0.01". A comparison is made at
@@ -13,7 +15,9 @@ namespace cellarium {
 class StopCondition {
 public:
     /// The statistics are the world's. Throws a SettingError that shows the forms, or the nearest key.
-    StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics);
+    /// It works out no step beyond `lastStep` in advance.
+    StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics,
+                  const BigInt& lastStep = std::numeric_limits<std::int64_t>::max());
 
     /// Looks at the world, unless it is not yet at nextLook(). Throws Error or Cancelled.
     [[nodiscard]] bool reached(const World& world, Progress& progress);

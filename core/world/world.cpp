@@ -113,6 +113,12 @@ void World::advance(const BigInt& steps, Progress& progress) {
     }
 }
 
+std::optional<double> World::statistic(std::string_view key) const {
+    const Readings readings = statistics();
+    const auto reading = std::ranges::find(readings, key, &Reading::key);
+    return reading == readings.end() ? std::nullopt : numberOf(reading->value);
+}
+
 Readings World::statistics() const {
     Readings readings = measure();
     for (const std::string& name : schedule().names()) {

@@ -163,6 +163,16 @@ public:
     }
     /// The world's own, and then the settings that its schedule sets.
     [[nodiscard]] Readings statistics() const;
+    /// The number in one of those; empty if it is missing, or no number. A world that can find it without the
+    /// others overrides this, since a stop condition asks at every step.
+    [[nodiscard]] virtual std::optional<double> statistic(std::string_view key) const;
+    /// That number after each of the next few steps, at most so many, if the world and its settings stay as
+    /// they are. It is for a world that takes several steps at once much faster than singly, and that keeps
+    /// the work for its next advance(). Empty where it cannot tell, or was cancelled.
+    [[nodiscard]] virtual std::vector<double> forecast(std::string_view /*key*/, std::int64_t /*mostSteps*/,
+                                                       const Progress& /*progress*/) const {
+        return {};
+    }
     /// What makes the results doubtful, by the world's present state. Only the window makes their offers.
     [[nodiscard]] virtual std::vector<Advice> cautions() const { return {}; }
     /// Those, and what the schedule has dropped or rebuilt since this object was made. Every interface shows

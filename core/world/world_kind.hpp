@@ -89,6 +89,13 @@ struct FieldSpec {
     std::optional<ValueRange> range; ///< The values that it can be given; empty if it follows from others.
 };
 
+/// A way of stepping that the benchmark times by name.
+struct KernelSpec {
+    std::string name;
+    std::string help;     ///< One sentence on what is timed.
+    Assignments settings; ///< Those of a world with edges that keeps the kernel busy.
+};
+
 /// Is shown a running world, and answers how many steps to take before it is shown the world again: 0 if what
 /// it waits for has come. Throws Error or Cancelled.
 using Watch = std::function<BigInt(const World&, Progress&)>;
@@ -115,6 +122,7 @@ struct WorldKind {
     std::vector<LayerSpec> layers;
     std::vector<BrushSpec> brushes; ///< The first is the default.
     std::vector<FieldSpec> fields;
+    std::vector<KernelSpec> kernels; ///< If it is empty, the benchmark times the opening settings.
 
     /// What only this kind can read, write and answer.
     std::optional<PatternReader> patternReader;
