@@ -139,6 +139,7 @@ std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
 }
 
 void DesertWorld::takeSettings(const Settings& settings, Progress& progress) {
+    stepper_.forgetPass();
     Setup next = keepsMap(settings) ? Setup{fittedTo(*map_, settings), map_}
                                     : readSetup(settings, machine(), progress);
     const Parameters parameters = parametersOf(next);

@@ -38,7 +38,14 @@ public:
     [[nodiscard]] const Georeference& georeference() const;
 
     [[nodiscard]] const State& state() const override { return state_; }
-    [[nodiscard]] State& state() override { return state_; }
+    [[nodiscard]] State& state() override {
+        stepper_.forgetPass(); // The caller may edit it.
+        return state_;
+    }
+    [[nodiscard]] std::optional<double> statistic(std::string_view key) const override;
+    /// For the fields' means and the life cover.
+    [[nodiscard]] std::vector<double> forecast(std::string_view key, std::int64_t mostSteps,
+                                               const Progress& progress) const override;
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
@@ -60,7 +67,7 @@ private:
     Parameters parameters_;
     std::shared_ptr<const HeightMap> map_;
     State state_;
-    Stepper stepper_;
+    mutable Stepper stepper_; ///< A forecast leaves its work here.
 };
 
 /// Days and storms never let a desert rest. It counts as steady when the fields' means and the life cover,

@@ -17,6 +17,13 @@ const WorldKind& kind() {
         .openingSettings = {{"preset", "evolving"}},
         .views = viewSpecs(),
         .layers = layerSpecs(),
+        .kernels =
+            {{"Evolving step",
+              "Water, heat, chemistry and life with genes, on 512 × 512 cells that are sown with plants.",
+              {{"preset", "evolving"}, {"sowing", "0.3"}, {"founder-leaves", "1"}}},
+             {"Living step",
+              "Water, heat, chemistry and life without genes, on 512 × 512 cells that are sown with it.",
+              {{"preset", "living"}, {"sowing", "0.3"}}}},
         .memoryNeeded =
             [](const Settings& settings) { return DesertWorld::memoryNeeded(Parameters(settings).layout()); },
         .create = DesertWorld::create,

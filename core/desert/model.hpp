@@ -44,6 +44,16 @@ inline constexpr double elevationLimit = 2000;
 inline constexpr int smallestSide = 16;
 inline constexpr int largestSide = 16384;
 
+/// A cell with more life than this counts towards the life cover.
+inline constexpr float leastCover = 0.02F;
+
+/// A sum over the cells that a pass can take after each of its steps: one field's quanta, or else the number
+/// of cells that count towards the life cover.
+struct CellSum {
+    bool isOfField;
+    Field field;
+};
+
 /// Per step.
 struct Rates {
     float rain = 0;

@@ -45,17 +45,6 @@ void giveFounder(fields::Planes<Genome>& genomes, Genome founder) {
     }
 }
 
-/// Zeros add nothing, so a desert has the same checksum with an empty plane and with a plane of zeros.
-template <class Value>
-std::uint64_t checksumOfRow(const fields::Planes<Value>& plane, int y, std::uint64_t key) {
-    std::uint64_t sum = 0;
-    for (int x = 0; x < plane.width(); ++x) {
-        const Value value = plane.row(y)[x];
-        sum += value == 0 ? 0 : scramble(scramble(key + x) ^ value);
-    }
-    return sum;
-}
-
 } // namespace
 
 Cells::Cells(const Layout& layout, const MemoryAccount& memory)
@@ -170,27 +159,42 @@ void State::set(std::size_t field, const Triple& cell, double value) {
 
 bool State::hasLakeIn(std::size_t field, Triple first, std::size_t count) const {
     const std::uint16_t* layers = lakes.row(first[1]) + first[0];
-    return field == waterField && std::reduce(layers, layers + count, 0, std::bit_or()) != 0;
+    return field == waterField &&
+           std::accumulate(layers, layers + count, std::uint16_t{0}, std::bit_or<std::uint16_t>()) != 0;
 }
 
 void State::readRun(std::size_t field, Triple first, std::span<float> values) const {
-    if (hasLakeIn(field, first, values.size())) {
-        std::ranges::generate(values, [&] { return static_cast<float>(waterAt(first[0]++, first[1])); });
-    } else {
-        fields::State::readRun(field, first, values);
+    fields::State::readRun(field, first, values);
+    if (hasLakeIn(field, first, values.size())) { // Both parts are exact, so the sum is rounded once.
+        std::transform(values.begin(), values.end(), lakes.row(first[1]) + first[0], values.begin(),
+                       [](float pool, std::uint16_t layers) {
+                           return pool + static_cast<float>(layers) / layersPerUnit;
+                       });
     }
 }
 
 void State::writeRun(std::size_t field, Triple first, std::span<const float> values) {
-    const std::span ground(land().row(first[1], Property::Ground) + first[0], values.size());
-    if ((hasOutside_ && anyOutside(ground, 0, groundCount - 1)) || hasLakeIn(field, first, values.size()) ||
-        (field == waterField && anyOutside(values, 0, lakeSurface))) {
-        for (const float value : values) {
-            set(field, first, value);
-            ++first[0];
+    const auto [left, y, z] = first;
+    const std::span ground(land().row(y, Property::Ground) + left, values.size());
+    if ((!hasOutside_ || !anyOutside(ground, 0, groundCount - 1)) &&
+        !hasLakeIn(field, first, values.size()) &&
+        (field != waterField || !anyOutside(values, 0, lakeSurface))) {
+        return fields::State::writeRun(field, first, values);
+    }
+    // Only the cells that are outside, or that have a lake before or after, are set one by one.
+    const auto count = static_cast<int>(values.size());
+    for (int x = 0, start = 0; x <= count; ++x) {
+        if (x < count && !isOutside(left + x, y) &&
+            (field != waterField || (lakes.row(y)[left + x] == 0 && values[x] <= lakeSurface))) {
+            continue;
         }
-    } else {
-        fields::State::writeRun(field, first, values);
+        if (x > start) {
+            fields::State::writeRun(field, {left + start, y, z}, values.subspan(start, x - start));
+        }
+        if (x < count) {
+            set(field, {left + x, y, z}, values[x]);
+        }
+        start = x + 1;
     }
 }
 
@@ -208,11 +212,14 @@ void State::clear(const Machine& machine, const Progress& progress) {
 }
 
 std::uint64_t State::checksum(const Workers& workers) const {
+    const auto& kernels = simd::kernelsFor<ViewKernels>(simd::bestIsa());
     std::atomic<std::uint64_t> total = fields::State::checksum(workers);
     forEachBand(workers, fields.height(), [&](int top, int bottom, int) {
         for (int y = top; y < bottom; ++y) {
-            total += checksumOfRow(genomes, y, scramble(~(2ULL * y))) +
-                     checksumOfRow(lakes, y, scramble(~(2ULL * y + 1)));
+            total += kernels.hashGenomes(genomes.row(y), genomes.width(), scramble(~(2ULL * y)));
+            if (hasLakeIn(waterField, {0, y, 0}, lakes.width())) {
+                total += kernels.hashLakes(lakes.row(y), lakes.width(), scramble(~(2ULL * y + 1)));
+            }
         }
     });
     return total;

@@ -113,17 +113,25 @@ std::vector<FieldEntry> landEntries() {
 
 /// The bits `mask << shift` of each genome, as a number from 0 to `most`.
 FieldEntry genomeEntry(const char* name, const char* label, int shift, Genome mask, double most) {
-    const auto valueAt = [=](const DesertWorld& world, const Triple& cell) {
-        return (world.state().genomes.row(cell[1])[cell[0]] >> shift & mask) / (mask / most);
+    const auto levelsPerUnit = static_cast<float>(mask / most);
+    const auto read = [=](const FieldWorld& world, const Region& region, std::span<float> values) {
+        region.forEachRow([&](int y, int z) {
+            const Genome* genomes = static_cast<const DesertWorld&>(world).state().genomes.row(y);
+            std::transform(genomes + region.first[0], genomes + region.end[0],
+                           region.rowOf(values, y, z).begin(), [=](Genome genome) {
+                               return static_cast<float>(static_cast<int>(genome >> shift & mask)) /
+                                      levelsPerUnit;
+                           });
+        });
     };
     const auto write = [=](FieldWorld& world, const Region& region, std::span<const float> values) {
         State& state = static_cast<DesertWorld&>(world).state();
         const float* value = values.data();
         region.forEachCell([&](const Triple& cell) {
-            if (const float level = *value++ * static_cast<float>(mask / most);
-                !state.isOutside(cell[0], cell[1])) {
+            if (const double level = *value++ * levelsPerUnit; !state.isOutside(cell[0], cell[1])) {
                 Genome& genome = state.genomes.row(cell[1])[cell[0]];
-                genome = (genome & ~(mask << shift)) | static_cast<Genome>(std::lround(level)) << shift;
+                // NOLINTNEXTLINE(bugprone-incorrect-roundings): exact for a float that is not negative.
+                genome = (genome & ~(mask << shift)) | static_cast<Genome>(level + 0.5) << shift;
             }
         });
     };
@@ -131,7 +139,7 @@ FieldEntry genomeEntry(const char* name, const char* label, int shift, Genome ma
             .label = label,
             .range = ValueRange{0, most},
             .needs = whileEvolving(),
-            .read = fields::readingEachCell<DesertWorld>(valueAt),
+            .read = read,
             .write = write};
 }
 
@@ -151,10 +159,9 @@ FieldEntry kindEntry() {
 
 void readRain(const FieldWorld& world, const Region& region, std::span<float> values) {
     const Parameters& parameters = static_cast<const DesertWorld&>(world).parameters();
-    const Weather weather(parameters, world.state().step);
-    float* value = values.data();
-    region.forEachCell(
-        [&](const Triple& cell) { *value++ = rainOf(weather.stormAt(cell[0], cell[1]), parameters); });
+    Weather(parameters, world.state().step)
+        .readStorms(region.first[0], region.first[1], region.width(), values);
+    std::ranges::transform(values, values.begin(), [&](float storm) { return rainOf(storm, parameters); });
 }
 
 void readSuitability(const FieldWorld& world, const Region& region, std::span<float> values) {

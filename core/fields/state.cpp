@@ -2,6 +2,7 @@
 
 #include "base/assert.hpp"
 #include "base/hash.hpp"
+#include "fields/row_kernels.hpp"
 
 #include <cmath>
 
@@ -12,6 +13,10 @@ namespace {
 ValueRange settableRange(const FieldEntry& entry) {
     const ValueRange range = entry.range.value_or(entry.held);
     return {std::max(range.low, entry.held.low), std::min(range.high, entry.held.high)};
+}
+
+const RowKernels& bestRowKernels() {
+    return simd::kernelsFor<RowKernels>(simd::bestIsa());
 }
 
 } // namespace
@@ -75,20 +80,12 @@ void State::writeRun(std::size_t field, Triple first, std::span<const float> val
         std::ranges::copy(values, cell);
         return;
     }
-    // This rounds and books as set() does, in a loop that is vectorised.
-    constexpr float rounder = 1 << 23; // A float of this size has no fraction.
+    // This rounds and books as set() does.
     const auto limit = static_cast<float>(std::floor(settableRange(table()[field]).high * quantaPerUnit));
-    std::int64_t net = 0;
-    std::int64_t moved = 0;
-    for (const float value : values) {
-        const float quanta = std::min(value * quantaPerUnit, limit) + rounder - rounder;
-        const auto change = static_cast<std::int32_t>(quanta - *cell * quantaPerUnit);
-        net += change;
-        moved += std::abs(change);
-        *cell++ = quanta * (1 / quantaPerUnit);
-    }
-    book(field, (moved + net) / 2);
-    book(field, (net - moved) / 2);
+    const auto [added, removed] =
+        bestRowKernels().writeQuanta(values.data(), values.size(), quantaPerUnit, limit, cell);
+    book(field, added);
+    book(field, -removed);
 }
 
 void State::startRow(int y, int z) {
@@ -151,14 +148,8 @@ std::uint64_t State::checksum(const Workers& workers) const {
                     return plane < planes.count() ? planes.row(line % size_[1], line / size_[1], plane)
                                                   : zeros.data();
                 };
-                const float* high = rowOf(fields);
-                const float* low = rowOf(*fixed_);
-                const std::uint64_t key = scramble(std::int64_t{line} * pairs + plane);
-                for (int x = 0; x < size_[0]; ++x) {
-                    sum += scramble(scramble(key + x) ^
-                                    (std::uint64_t{std::bit_cast<std::uint32_t>(high[x])} << 32 |
-                                     std::bit_cast<std::uint32_t>(low[x])));
-                }
+                sum += bestRowKernels().hashPairs(rowOf(fields), rowOf(*fixed_), size_[0],
+                                                  scramble(std::int64_t{line} * pairs + plane));
             }
         }
         total += sum;

@@ -135,3 +135,14 @@ def test_a_pickle_that_holds_only_the_saved_world_opens():
     life, twin = Life(width=16, height=16), object.__new__(Life)
     twin.__setstate__(life._world.to_bytes())
     assert twin.copy().checksum == life.checksum
+
+
+@pytest.mark.parametrize("schedule", ["", "step,rain\n3,0.01\n12,0\n"])
+def test_a_desert_stops_at_the_first_step_where_a_comparison_holds(schedule):
+    start = cellarium.Desert(width=32, height=32, weather="steady", schedule=schedule)
+    world = start.copy()
+    means = [world.advance(min(step, 1)).statistics["means.water"] for step in range(30)]
+    for mean in means:
+        world = start.copy()
+        assert world.advance_until(f"means.water={mean!r}", 29) and world.step == means.index(mean)
+        assert world.checksum == start.copy().advance(world.step).checksum

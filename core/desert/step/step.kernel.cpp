@@ -79,6 +79,9 @@ public:
                 write(front - pass_.steps);
             }
         }
+        for (int step = 0; step < pass_.steps && pass_.sums != nullptr; ++step) {
+            __atomic_fetch_add(pass_.sums + step, sums_[step], __ATOMIC_RELAXED);
+        }
         return flows_;
     }
 
@@ -206,6 +209,46 @@ private:
         if (settleLakes(rowAt(y), columns_) && owns(y)) {
             flows_.overfillsLake = true;
         }
+        if (pass_.sums != nullptr && owns(y)) {
+            sums_[step] += sumOf(rowAt(y));
+        }
+    }
+
+    /// Of the owned columns. It is what a Survey would find.
+    [[nodiscard, gnu::noinline]] std::int64_t sumOf(const Row& row) const {
+        const auto total = [columns = columns_](const auto& wholeNumbersAt) {
+            Ints sums = 0;
+            for (int x = 0; x < columns.count; x += lanes) {
+                sums += columns.booked(wholeNumbersAt(x), x);
+            }
+            return sumOfLanes(sums);
+        };
+        const auto totalOf = [&](const float* line, float scale = 1) {
+            return total([=](int x) { return scale * load(line + x); });
+        };
+        if (!pass_.summed.isOfField) {
+            return total([&](int x) {
+                return xsimd::select(load(row.life + x) > Floats(leastCover * unit), Floats(1), Floats(0));
+            });
+        }
+        switch (pass_.summed.field) {
+        case Field::Water:
+            return totalOf(row.water) + quantaPerLayer * totalOf(row.lake, layersPerUnit / unit);
+        case Field::Minerals:
+            return totalOf(row.minerals);
+        case Field::Dissolved:
+            return totalOf(row.dissolved);
+        case Field::Organics:
+            return totalOf(row.organics);
+        case Field::Heat:
+            return total([&](int x) {
+                return unit * load(row.heat + x) *
+                       (pass_.hasOutside ? 1.0F - load(row.outside + x) : Floats(1));
+            });
+        case Field::Life:
+            break;
+        }
+        return totalOf(row.life);
     }
 
     /// y·width, for the row's place in the world.
@@ -400,6 +443,7 @@ private:
     Columns columns_;
     const char* upcoming_[upcomingLines]{};
     Flows flows_;
+    std::int64_t sums_[stepsPerPass]{};
 };
 
 Flows advanceTile(const Pass& pass, const Tile& tile, TileEnd end, void* scratch) {

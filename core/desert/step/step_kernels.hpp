@@ -46,6 +46,8 @@ struct Pass {
     Genome founder;
     int steps;
     StepInputs inputs[stepsPerPass];
+    CellSum summed;
+    std::int64_t* sums; ///< Unless it is null, each tile adds its part of that sum after each step.
 };
 
 /// The cells whose results one job writes. It is the world's whole width, or leaves room within

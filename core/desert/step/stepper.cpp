@@ -88,12 +88,15 @@ void Stepper::prepare(const State& state, const Machine& machine, const Progress
 void Stepper::advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                       Progress& progress) {
     prepare(state, machine, progress);
-    scratch_.resize(machine.workers.count());
     origins_.setChance(parameters.rates.origin);
     bool singly = false; // To find the last step before a lake overfills.
     for (std::int64_t left = steps; left > 0 && !progress.shouldYield();) {
         const int now = singly ? 1 : stepsOfNextPass(left);
-        if (!runPass(state, parameters, now, machine, progress)) {
+        if (!finished_ || finished_->steps > left) {
+            runPass(PassPlan(state, spare_, parameters, origins_, now).pass(), parameters.grid, machine,
+                    progress);
+        }
+        if (!finished_) {
             if (progress.cancelled()) {
                 return;
             }
@@ -105,16 +108,37 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
             singly = true;
             continue;
         }
-        left -= now;
+        state.swapCells(spare_);
+        for (const Flows& flows : finished_->flows) {
+            state.book(flows);
+        }
+        state.step += finished_->steps;
+        left -= finished_->steps;
+        forgetPass();
         progress.report(static_cast<double>(steps - left) / static_cast<double>(steps));
     }
 }
 
-bool Stepper::runPass(State& state, const Parameters& parameters, int steps, const Machine& machine,
-                      const Progress& progress) {
-    const PassPlan plan(state, spare_, parameters, origins_, steps);
+std::vector<std::int64_t> Stepper::lookAhead(const State& state, const Parameters& parameters, CellSum summed,
+                                             std::int64_t mostSteps, const Machine& machine,
+                                             const Progress& progress) {
+    prepare(state, machine, progress);
+    origins_.setChance(parameters.rates.origin);
+    const PassPlan plan(state, spare_, parameters, origins_,
+                        static_cast<int>(std::min<std::int64_t>(mostSteps, stepsPerPass)));
+    Pass pass = plan.pass();
+    std::vector<std::int64_t> sums(pass.steps);
+    pass.summed = summed;
+    pass.sums = sums.data();
+    runPass(pass, parameters.grid, machine, progress);
+    return finished_ ? sums : std::vector<std::int64_t>();
+}
+
+void Stepper::runPass(const Pass& pass, const Grid& grid, const Machine& machine, const Progress& progress) {
+    forgetPass();
+    scratch_.resize(machine.workers.count());
     const auto& kernels = simd::kernelsFor<StepKernels>(machine.isa);
-    TileQueue queue(parameters.grid, machine.workers.count());
+    TileQueue queue(grid, machine.workers.count());
     std::vector<std::vector<Flows>> flows(queue.slotCount());
     std::atomic<std::size_t> cellsWritten = 0;
     machine.workers.forEach(flows.size(), [&](std::size_t slot, int worker) {
@@ -124,22 +148,18 @@ bool Stepper::runPass(State& state, const Parameters& parameters, int steps, con
         PassShare share{queue, static_cast<int>(slot), progress};
         for (auto tile = queue.next(share.slot); tile && !progress.cancelled();
              tile = queue.next(share.slot)) {
-            flows[slot].push_back(kernels.advanceTile(plan.pass(), *tile, {PassShare::tileEnd, &share},
-                                                      scratch_[worker].as<void>()));
+            flows[slot].push_back(
+                kernels.advanceTile(pass, *tile, {PassShare::tileEnd, &share}, scratch_[worker].as<void>()));
             const int bottom = queue.reach(share.slot, tile->top);
             cellsWritten += static_cast<std::size_t>(tile->right - tile->left) * (bottom - tile->top);
         }
     });
     if (progress.cancelled() || std::ranges::any_of(flows | std::views::join, &Flows::overfillsLake)) {
-        return false;
+        return;
     }
-    CELLARIUM_ASSERT(cellsWritten == parameters.grid.cells());
-    state.swapCells(spare_);
-    for (const Flows& tileFlows : flows | std::views::join) {
-        state.book(tileFlows);
-    }
-    state.step += steps;
-    return true;
+    CELLARIUM_ASSERT(cellsWritten == grid.cells());
+    finished_ = {pass.steps};
+    std::ranges::copy(flows | std::views::join, std::back_inserter(finished_->flows));
 }
 
 } // namespace cellarium::desert

@@ -48,12 +48,26 @@ public:
     /// Throws a LimitError at the last step that every lake has room for.
     void advance(State& state, const Parameters& parameters, std::int64_t steps, const Machine& machine,
                  Progress& progress);
+    /// Runs the next pass, of at most so many steps, and returns the sum after each. The state stays as it
+    /// is, and advance() takes the result. Empty if it was cancelled or overfills a lake.
+    std::vector<std::int64_t> lookAhead(const State& state, const Parameters& parameters, CellSum summed,
+                                        std::int64_t mostSteps, const Machine& machine,
+                                        const Progress& progress);
+    /// Call when the state or the parameters change after that.
+    void forgetPass() { finished_.reset(); }
 
 private:
-    /// False if it was cancelled or overfilled a lake, and then the state is as before.
-    bool runPass(State& state, const Parameters& parameters, int steps, const Machine& machine,
-                 const Progress& progress);
+    /// What a pass has made, beside the cells.
+    struct FinishedPass {
+        int steps;
+        std::vector<Flows> flows;
+    };
 
+    /// Sets finished_, unless it is cancelled or overfills a lake.
+    void runPass(const Pass& pass, const Grid& grid, const Machine& machine, const Progress& progress);
+
+    std::optional<FinishedPass>
+        finished_;               ///< It starts from the state as it is, and its cells are in spare_.
     Cells spare_;                ///< What a pass writes to. It then changes places with the state's planes.
     std::vector<Pages> scratch_; ///< By worker.
     Origins origins_;

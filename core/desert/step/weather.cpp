@@ -3,6 +3,7 @@
 #include "desert/noise.hpp"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace cellarium::desert {
 namespace {
@@ -110,14 +111,33 @@ void Weather::makeStorms(const Parameters& parameters, double step) {
     sky_.nodes = nodes_.data();
 }
 
-float Weather::stormAt(int x, int y) const {
-    float sum = 0;
-    for (int layer = 0; layer < stormLayers; ++layer) {
-        float column = 0;
-        sky_.fillStormColumns(sky_.bands[y], layer, &x, 1, &column);
-        sum += column * sky_.stormRows[layer][y];
+void Weather::readStorms(int left, int top, int width, std::span<float> strengths) const {
+    std::vector<int> xs(width);
+    std::iota(xs.begin(), xs.end(), left);
+    std::array<std::vector<float>, stormLayers> columns;
+    for (int y = top; !strengths.empty(); ++y, strengths = strengths.subspan(width)) {
+        const std::span row = strengths.first(width);
+        std::ranges::fill(row, 0);
+        for (int layer = 0; layer < stormLayers; ++layer) {
+            if (y == top || sky_.bands[y] != sky_.bands[y - 1]) {
+                columns[layer].resize(width);
+                sky_.fillStormColumns(sky_.bands[y], layer, xs.data(), width, columns[layer].data());
+            }
+            std::ranges::transform(row, columns[layer], row.begin(),
+                                   [weight = sky_.stormRows[layer][y]](float sum, float column) {
+                                       return sum + column * weight;
+                                   });
+        }
+        std::ranges::transform(row, row.begin(), [threshold = sky_.threshold](float sum) {
+            return std::clamp(2 * (sum - threshold), 0.0F, 1.0F);
+        });
     }
-    return std::clamp(2 * (sum - sky_.threshold), 0.0F, 1.0F);
+}
+
+float Weather::stormAt(int x, int y) const {
+    float strength = 0;
+    readStorms(x, y, 1, {&strength, 1});
+    return strength;
 }
 
 std::string calendarText(const Climate& climate, std::int64_t step) {

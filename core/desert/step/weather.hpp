@@ -19,6 +19,8 @@ public:
     [[nodiscard]] const Sky& sky() const { return sky_; }
     /// From 0 to 1.
     [[nodiscard]] float stormAt(int x, int y) const;
+    /// The same for a rectangle, row by row.
+    void readStorms(int left, int top, int width, std::span<float> strengths) const;
 
 private:
     /// What the sky knows of each column, or of each row.

@@ -81,7 +81,55 @@ void addCoordinate(Readings& readings, const char* key, const char* label, doubl
     readings.push_back({"", label, fmt::format("{:.{}f}", value, static_cast<int>(decimals))});
 }
 
+constexpr const char* lifeCoverKey = "life_cover";
+
+/// For the statistics that are such a sum over the number of cells in the world.
+std::optional<CellSum> sumBehind(std::string_view key) {
+    constexpr std::string_view prefix = "means.";
+    for (int field = 0; field < fieldCount && key.starts_with(prefix); ++field) {
+        if (key.substr(prefix.size()) == fieldTable()[field].name) {
+            return CellSum{true, Field{field}};
+        }
+    }
+    return key == lifeCoverKey ? std::optional(CellSum{}) : std::nullopt;
+}
+
+double meanOfSum(CellSum summed, std::int64_t sum, double cells) {
+    return (summed.isOfField ? inUnits(sum) : static_cast<double>(sum)) / cells;
+}
+
+double cellsInWorld(const Grid& grid, const Survey& totals) {
+    return static_cast<double>(grid.cells()) - static_cast<double>(totals.outsideCells);
+}
+
 } // namespace
+
+std::optional<double> DesertWorld::statistic(std::string_view key) const {
+    const std::optional<CellSum> summed = sumBehind(key);
+    if (!summed) {
+        return World::statistic(key);
+    }
+    const Survey totals = survey(state_, machine());
+    return meanOfSum(*summed,
+                     summed->isOfField ? totals.quanta[static_cast<int>(summed->field)] : totals.livingCells,
+                     cellsInWorld(parameters_.grid, totals));
+}
+
+std::vector<double> DesertWorld::forecast(std::string_view key, std::int64_t mostSteps,
+                                          const Progress& progress) const {
+    const std::optional<CellSum> summed = sumBehind(key);
+    mostSteps = std::min(mostSteps, lastStep - state_.step);
+    if (!summed || mostSteps < 2) {
+        return {};
+    }
+    const double cells =
+        cellsInWorld(parameters_.grid, parameters_.hasOutside ? survey(state_, machine()) : Survey());
+    std::vector<double> values;
+    std::ranges::transform(stepper_.lookAhead(state_, parameters_, *summed, mostSteps, machine(), progress),
+                           std::back_inserter(values),
+                           [&](std::int64_t sum) { return meanOfSum(*summed, sum, cells); });
+    return values;
+}
 
 Readings DesertWorld::probe(const Position& cell) const {
     const std::optional<Triple> at = cellAt(cell);
@@ -117,8 +165,7 @@ Readings DesertWorld::probe(const Position& cell) const {
 
 Readings DesertWorld::measure() const {
     const Survey totals = survey(state_, machine());
-    const auto cells =
-        static_cast<double>(parameters_.grid.cells()) - static_cast<double>(totals.outsideCells);
+    const double cells = cellsInWorld(parameters_.grid, totals);
     Readings readings{
         {.label = "Day", .value = calendarText(parameters_.climate, state_.step), .headline = true}};
     if (parameters_.evolves) {
@@ -128,7 +175,7 @@ Readings DesertWorld::measure() const {
         readings.push_back(meanReading(field, inUnits(totals.quanta[field]) / cells));
     }
     const std::string shares = "Share of the land";
-    readings.push_back({"life_cover", "Life cover", static_cast<double>(totals.livingCells) / cells, shares,
+    readings.push_back({lifeCoverKey, "Life cover", static_cast<double>(totals.livingCells) / cells, shares,
                         false, fieldTable()[static_cast<int>(Field::Life)].colour});
     readings.push_back(
         {"suitable_area", "Suitable area", static_cast<double>(totals.suitableCells) / cells, shares});

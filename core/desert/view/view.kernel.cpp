@@ -1,3 +1,4 @@
+#include "base/hash.hpp"
 #include "desert/genes.hpp"
 #include "desert/view/view_kernels.hpp"
 
@@ -295,7 +296,7 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
                     quantaPerUnit * (Field{field} == Field::Heat ? value * (1.0F - outside) : value));
             }
             outsiders += outside;
-            living += xsimd::select(cells[Field::Life] > Floats(0.02F), Floats(1), Floats(0));
+            living += xsimd::select(cells[Field::Life] > Floats(leastCover), Floats(1), Floats(0));
             suitable += xsimd::select(suitabilityOf(cells) > Floats(0.5F), Floats(1), Floats(0));
         }
         for (int field = 0; field < fieldCount; ++field) {
@@ -315,9 +316,19 @@ void scoreSuitability(const CellRun& run, float* scores) {
     }
 }
 
+template <class Value>
+[[gnu::flatten]] std::uint64_t hashRow(const Value* values, int count, std::uint64_t key) {
+    std::uint64_t total = 0;
+    for (int x = 0; x < count; ++x) {
+        const std::uint64_t value = values[x];
+        total += scramble(scramble(key + x) ^ value) & (0 - std::uint64_t{value != 0});
+    }
+    return total;
+}
+
+constexpr ViewKernels viewKernels{paint, sum, scoreSuitability, hashRow<Genome>, hashRow<std::uint16_t>};
+
 } // namespace
 } // namespace cellarium::desert
 
-CELLARIUM_DEFINE_KERNELS(cellarium::desert::ViewKernels, {.paint = cellarium::desert::paint,
-                                                          .sum = cellarium::desert::sum,
-                                                          .suitability = cellarium::desert::scoreSuitability})
+CELLARIUM_DEFINE_KERNELS(cellarium::desert::ViewKernels, {cellarium::desert::viewKernels})

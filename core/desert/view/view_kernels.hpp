@@ -103,6 +103,10 @@ struct ViewKernels {
     void (*sum)(const CellRun& cells, Survey& sums);
     /// A score for each cell.
     void (*suitability)(const CellRun& cells, float* scores);
+    /// The sum of a hash of each value and its place, key + x. Zeros add nothing, so a desert has the same
+    /// checksum with an empty plane and with a plane of zeros.
+    std::uint64_t (*hashGenomes)(const Genome* values, int count, std::uint64_t key);
+    std::uint64_t (*hashLakes)(const std::uint16_t* values, int count, std::uint64_t key);
 };
 
 } // namespace cellarium::desert
