@@ -3,22 +3,28 @@
 #include "base/hash.hpp"
 #include "heat/table.hpp"
 
-#include <bit>
-#include <cmath>
 #include <numeric>
 
 namespace cellarium::heat {
 namespace {
 
-/// The largest capacity is 4, so temperatures are whole quarters of a quantum.
-constexpr float temperatureGrain = quantum / 4;
-
-std::int32_t grainsOf(float temperature) {
-    return static_cast<std::int32_t>(temperature / temperatureGrain);
+std::int32_t quantaOf(float temperature, PackedCell cell) {
+    return static_cast<std::int32_t>(temperature * capacityOf(cell) / quantum);
 }
 
-std::int64_t quantaOf(float temperature, Material material) {
-    return static_cast<std::int64_t>(temperature * specOf(material).capacity / quantum);
+/// What a kernel finds in each plane.
+template <class Found>
+std::vector<Found> scanPlanes(const Scan& scan, void (*kernel)(const Scan&, int, Found&),
+                              const Workers& workers, const Progress& progress) {
+    std::vector<Found> planes(scan.size[2]);
+    const auto scanPlane = [&](std::size_t z, int) {
+        progress.throwIfCancelled();
+        kernel(scan, static_cast<int>(z), planes[z]);
+    };
+    constexpr std::int64_t cellsWorthThreads = 1 << 16;
+    const bool isSmall = std::int64_t{scan.size[0]} * scan.size[1] * scan.size[2] < cellsWorthThreads;
+    (isSmall ? Workers(1) : workers).forEach(planes.size(), scanPlane);
+    return planes;
 }
 
 /// To the nearest, and ties to even, as std::nearbyint would but without a call for each cell.
@@ -57,48 +63,61 @@ float Body::faceConductance(Triple cell, int axis, int direction) const {
     return conductance(properties(cell).material, properties(other.value_or(cell)).material);
 }
 
-[[gnu::flatten]] float Body::flux(const Triple& cell) const {
-    const auto [x, y, z] = cell;
-    const Material material = properties(cell).material;
-    const float here = temperature(cell);
-    const auto outflowTo = [&](Triple other) {
-        return quantised(conductance(material, properties(other).material) * (here - temperature(other)));
-    };
-    const auto outflowAtEdge = [&](int axis, int direction) {
-        const auto other = neighbour(cell, axis, direction);
-        return other ? outflowTo(*other)
-                     : quantised(faceConductance(cell, axis, direction) *
-                                 (here - boundaries_.outsideTemperature));
-    };
-    const auto across = [&](int axis, Triple lower, Triple higher) {
-        return (higher[axis] < size()[axis] ? outflowTo(higher) : outflowAtEdge(axis, 1)) -
-               (lower[axis] >= 0 ? outflowTo(lower) : outflowAtEdge(axis, -1));
-    };
-    const float alongX = across(0, {x - 1, y, z}, {x + 1, y, z});
-    const float alongY = across(1, {x, y - 1, z}, {x, y + 1, z});
-    const float alongZ = across(2, {x, y, z - 1}, {x, y, z + 1});
-    return std::sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ) / 2;
+Scan Body::scan() const {
+    static constexpr auto conductivities = [] {
+        std::array<float, materials.size()> all{};
+        std::ranges::transform(materials, all.begin(), &MaterialSpec::conductivity);
+        return all;
+    }();
+    const auto& kinds = boundaries_.kinds;
+    Scan described{.temperatures = fields.row(0, 0),
+                   .rowStride = fields.stride(),
+                   .size = {size()[0], size()[1], size()[2]},
+                   .boundaries = {kinds[0], kinds[1], kinds[2]},
+                   .outsideTemperature = boundaries_.outsideTemperature,
+                   .conductivities = conductivities.data(),
+                   .materialCount = conductivities.size()};
+    structure_.describeIn(described);
+    return described;
 }
 
 std::int64_t Body::editRow(int y, int z, int first, int end, FunctionRef<void(int, Cell&)> change) {
     const auto stored = structure_.row(y, z);
-    std::vector<Properties> rowProperties(stored.begin(), stored.end());
+    std::vector<PackedCell> cells(stored.begin(), stored.end());
     float* temperatures = fields.row(y, z);
     std::int64_t added = 0;
     for (int x = first; x < end; ++x) {
-        Cell cell{rowProperties[x], temperatures[x]};
+        Cell cell{unpacked(cells[x]), temperatures[x]};
         change(x, cell);
         const double capacity = specOf(cell.properties.material).capacity;
         const double quanta =
             roundedToWhole(std::clamp<double>(cell.temperature, 0, maximumTemperature) * capacity / quantum);
-        added += static_cast<std::int64_t>(quanta) - quantaOf(temperatures[x], rowProperties[x].material);
+        added += static_cast<std::int64_t>(quanta) - quantaOf(temperatures[x], cells[x]);
         temperatures[x] = static_cast<float>(quanta * quantum / capacity);
-        rowProperties[x] = cell.properties;
-        rowProperties[x].source =
-            quantised(std::clamp(cell.properties.source, -maximumSource, maximumSource));
+        cell.properties.source = quantised(std::clamp(cell.properties.source, -maximumSource, maximumSource));
+        cells[x] = packed(cell.properties);
     }
-    structure_.setRow(y, z, rowProperties);
+    structure_.setRow(y, z, cells);
     structureBooking_.record(structure_.memoryUsed());
+    return added;
+}
+
+/// This rounds as editRow() does, and keeps air blown, in a loop that is vectorised.
+std::int64_t Body::setTemperatures(Triple first, std::span<const float> values) {
+    constexpr float rounder = 1 << 23; // A float of this size has no fraction.
+    const PackedCell* cells = structure_.row(first[1], first[2]).data() + first[0];
+    float* temperatures = fields.row(first[1], first[2]) + first[0];
+    const PackedCell blown = boundaries_.blownAir ? static_cast<PackedCell>(Material::Air) : -1;
+    const float outside = boundaries_.outsideTemperature;
+    std::int64_t added = 0;
+    for (std::size_t x = 0; x < values.size(); ++x) {
+        const float isBlown = static_cast<float>(int{(cells[x] & materialBits) == blown});
+        const float wanted = isBlown * outside + (1 - isBlown) * values[x];
+        const float quantaPerDegree = capacityOf(cells[x]) / quantum;
+        const float quanta = wanted * quantaPerDegree + rounder - rounder;
+        added += static_cast<std::int32_t>(quanta - temperatures[x] * quantaPerDegree);
+        temperatures[x] = quanta / quantaPerDegree;
+    }
     return added;
 }
 
@@ -121,9 +140,10 @@ std::int64_t Body::cool(const Progress& progress) {
         for (int y = 0; y < size()[1]; ++y) {
             const float* before = fields.row(y, z);
             float* after = cooled.row(y, z);
-            for (const Properties& cell : structure_.row(y, z)) {
-                added -= cell.fixed ? 0 : quantaOf(*before, cell.material);
-                *after++ = cell.fixed ? *before : 0;
+            for (const PackedCell cell : structure_.row(y, z)) {
+                const bool isFixed = (cell & fixedBit) != 0;
+                added -= isFixed ? 0 : quantaOf(*before, cell);
+                *after++ = isFixed ? *before : 0;
                 ++before;
             }
         }
@@ -132,55 +152,33 @@ std::int64_t Body::cool(const Progress& progress) {
     return added;
 }
 
-Body::Totals Body::totals(const Workers& workers, const Progress& progress) const {
-    struct LayerTotals {
-        std::int64_t grains = 0;
-        std::int64_t weightedGrains = 0;
-        std::int32_t least = grainsOf(maximumTemperature);
-        std::int32_t most = 0;
-    };
-    std::vector<LayerTotals> planes(size()[2]);
-    workers.forEach(planes.size(), [&](std::size_t z, int) {
-        progress.throwIfCancelled();
-        LayerTotals sums;
-        for (int y = 0; y < size()[1]; ++y) {
-            const float* temperature = fields.row(y, static_cast<int>(z));
-            for (const Properties& properties : structure_.row(y, static_cast<int>(z))) {
-                const std::int32_t grains = grainsOf(*temperature++);
-                sums.grains += grains;
-                sums.weightedGrains +=
-                    grains * static_cast<std::int32_t>(specOf(properties.material).capacity);
-                sums.least = std::min(sums.least, grains);
-                sums.most = std::max(sums.most, grains);
-            }
-        }
-        planes[z] = sums;
-    });
-
-    Totals totals;
-    std::int64_t grains = 0;
-    for (const LayerTotals& plane : planes) {
-        grains += plane.grains;
-        totals.quanta += plane.weightedGrains / grainsOf(quantum);
-        totals.coldest = std::min(totals.coldest, static_cast<float>(plane.least) * temperatureGrain);
-        totals.hottest = std::max(totals.hottest, static_cast<float>(plane.most) * temperatureGrain);
+Totals Body::totals(const Machine& machine, const Progress& progress) const {
+    Totals all;
+    for (const Totals& plane :
+         scanPlanes(scan(), simd::kernelsFor<ScanKernels>(machine.isa).totals, machine.workers, progress)) {
+        all = {all.quanta + plane.quanta, all.grains + plane.grains, std::min(all.coldest, plane.coldest),
+               std::max(all.hottest, plane.hottest)};
     }
-    totals.meanTemperature =
-        static_cast<double>(grains) * temperatureGrain / (1.0 * size()[0] * size()[1] * size()[2]);
-    return totals;
+    return all;
+}
+
+Power Body::power(const Machine& machine) const {
+    Power all;
+    for (const Power& plane :
+         scanPlanes(scan(), simd::kernelsFor<ScanKernels>(machine.isa).power, machine.workers, Progress())) {
+        all = {all.in + plane.in, all.out + plane.out};
+    }
+    return all;
 }
 
 std::uint64_t Body::checksum(const Workers& workers) const {
+    const auto hashRow = simd::kernelsFor<ScanKernels>(simd::bestIsa()).hashRow;
     std::vector<std::uint64_t> planes(size()[2]);
-    workers.forEach(planes.size(), [&](std::size_t z, int) {
+    workers.forEach(planes.size(), [&](std::size_t index, int) {
+        const auto z = static_cast<int>(index);
         std::uint64_t plane = 0;
         for (int y = 0; y < size()[1]; ++y) {
-            const float* temperatures = fields.row(y, static_cast<int>(z));
-            std::uint64_t row = hashOf(structure_.row(y, static_cast<int>(z)));
-            for (std::uint64_t x = 0; x < static_cast<std::uint64_t>(size()[0]); ++x) {
-                row += scramble(~(x << 32 | std::bit_cast<std::uint32_t>(temperatures[x])));
-            }
-            plane = scramble(plane ^ row);
+            plane = scramble(plane ^ (structure_.hashOfRow(y, z) + hashRow(fields.row(y, z), size()[0])));
         }
         planes[z] = plane;
     });

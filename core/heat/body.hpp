@@ -63,22 +63,24 @@ public:
     [[nodiscard]] const Temperatures& temperatures() const { return fields; }
     [[nodiscard]] Temperatures& temperatures() { return fields; }
 
-    [[nodiscard]] const Properties& properties(Triple cell) const {
-        return structure_.row(cell[1], cell[2])[cell[0]];
+    [[nodiscard]] Properties properties(Triple cell) const {
+        return unpacked(structure_.row(cell[1], cell[2])[cell[0]]);
     }
     [[nodiscard]] float temperature(Triple cell) const { return fields.row(cell[1], cell[2])[cell[0]]; }
     [[nodiscard]] float energy(Triple cell) const {
-        return temperature(cell) * specOf(properties(cell).material).capacity;
+        return temperature(cell) * capacityOf(structure_.row(cell[1], cell[2])[cell[0]]);
     }
     /// The next cell in a direction (+1 or -1) along an axis. Empty past a boundary that does not wrap.
     [[nodiscard]] std::optional<Triple> neighbour(Triple cell, int axis, int direction) const;
     /// Of the face that the cell shares with that neighbour, or with the outside.
     [[nodiscard]] float faceConductance(Triple cell, int axis, int direction) const;
-    /// The length of the vector whose parts are the mean fluxes through the two faces on each axis.
-    [[nodiscard]] float flux(const Triple& cell) const;
+    /// For ScanKernels. It holds until the body changes.
+    [[nodiscard]] Scan scan() const;
 
     /// Lets `change` rewrite the cells of a row from x = first up to `end`. Returns the quanta that it added.
     std::int64_t editRow(int y, int z, int first, int end, FunctionRef<void(int x, Cell&)> change);
+    /// The same for temperatures alone, which are within their range, from `first` on along x.
+    std::int64_t setTemperatures(Triple first, std::span<const float> values);
     /// Edits book the rows that they add, but never fail half way. This throws a BudgetError if they have
     /// passed the budget, so call it before a stroke, and between the planes of a new body.
     void requireRoom() const;
@@ -88,13 +90,8 @@ public:
     /// BudgetError or Cancelled, nothing has changed.
     std::int64_t cool(const Progress& progress);
 
-    struct Totals {
-        std::int64_t quanta = 0;
-        double meanTemperature = 0;
-        float coldest = maximumTemperature;
-        float hottest = 0;
-    };
-    [[nodiscard]] Totals totals(const Workers& workers, const Progress& progress = Progress()) const;
+    [[nodiscard]] Totals totals(const Machine& machine, const Progress& progress = Progress()) const;
+    [[nodiscard]] Power power(const Machine& machine) const;
     [[nodiscard]] std::uint64_t checksum(const Workers& workers) const override;
     [[nodiscard]] std::size_t memoryUsed() const override { return fields.bytes() + structure_.memoryUsed(); }
 

@@ -24,6 +24,9 @@ public:
     [[nodiscard]] bool isMetal(Triple cell) const;
     /// The chip is the middle of the base, and has all the power.
     [[nodiscard]] bool isChip(Triple cell) const;
+    [[nodiscard]] fields::Region chip() const {
+        return {{chip_[0].first, chip_[1].first, base_[2].first}, {chip_[0].end, chip_[1].end, base_[2].end}};
+    }
     [[nodiscard]] float sourceOfChipCell() const { return static_cast<float>(power_ / chipCells()); }
 
 private:

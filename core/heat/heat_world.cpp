@@ -1,7 +1,6 @@
 #include "heat/heat_world.hpp"
 
 #include "heat/heat_sink.hpp"
-#include "heat/power.hpp"
 #include "heat/scenes.hpp"
 
 #include <cmath>
@@ -12,6 +11,14 @@ namespace {
 
 double energyOf(const BigInt& quanta) {
     return quanta.toDouble() * quantum;
+}
+
+constexpr std::array temperatureKeys{"means.temperature", "minima.temperature", "maxima.temperature"};
+
+/// In the order of those keys.
+std::array<double, 3> temperaturesOf(const Totals& totals, Triple size) {
+    return {static_cast<double>(totals.grains) * temperatureGrain / (1.0 * size[0] * size[1] * size[2]),
+            totals.coldest, totals.hottest};
 }
 
 /// The index of a cell's swatch in the material view: its material, or with `marks` that of a fixed cell, a
@@ -32,11 +39,12 @@ constexpr std::array savedBudgetEntries{&EnergyBudget::initial,    &EnergyBudget
 struct SavedProperties {
     explicit SavedProperties(std::size_t width) : material(width), fixed(width), source(width) {}
 
-    void write(StateWriter& writer, std::span<const Properties> row) {
+    void write(StateWriter& writer, std::span<const PackedCell> row) {
         for (std::size_t x = 0; x < row.size(); ++x) {
-            material[x] = static_cast<std::uint8_t>(row[x].material);
-            fixed[x] = row[x].fixed ? 1 : 0;
-            source[x] = row[x].source;
+            const Properties cell = unpacked(row[x]);
+            material[x] = static_cast<std::uint8_t>(cell.material);
+            fixed[x] = cell.fixed ? 1 : 0;
+            source[x] = cell.source;
         }
         writer.integers<std::uint8_t>(material);
         writer.integers<std::uint8_t>(fixed);
@@ -74,7 +82,7 @@ std::vector<Advice> cautionsOfScene(const Settings& settings) {
 HeatWorld::HeatWorld(Body body, Settings settings, Machine machine, const Progress& progress)
     : FieldWorld(std::move(settings), std::move(machine)),
       body_(std::move(body)),
-      budget_{body_.totals(this->machine().workers, progress).quanta},
+      budget_{body_.totals(this->machine(), progress).quanta},
       stepper_(std::in_place, body_, this->machine(), progress) {}
 
 HeatWorld::HeatWorld(const HeatWorld& other, const Machine& machine, const Progress& progress)
@@ -164,28 +172,52 @@ std::vector<Advice> HeatWorld::review(const Settings& proposed) const {
 void HeatWorld::takeSettings(const Settings& settings, Progress& progress) {
     const bool newScene = laysNewScene(this->settings(), settings);
     const bool resizes = sizeOf(settings) != body_.size();
-    if (newScene || resizes || rewritesCells(this->settings(), settings)) {
-        dropCaches(); // Makes room for the new body.
-        // It must also be able to run, once the old body is gone.
-        const double needed = memoryNeeded(settings);
-        if (const double more = needed - static_cast<double>(memoryUsed());
-            !machine().memory.makeRoom(more)) {
-            throw machine().memory.refusal("This heat world", needed, more);
-        }
-        const bool afresh = newScene || (resizes && isPristine());
-        Body body = afresh ? buildScene(settings, machine().memory, progress)
-                           : rebuilt(body_, this->settings(), settings, machine().memory, progress);
-        budget_.edits += body.totals(machine().workers, progress).quanta -
-                         body_.totals(machine().workers, progress).quanta;
-        body.step = body_.step;
-        body_ = std::move(body);
-        edited_ = edited_ && !afresh;
-        if (afresh) {
-            sceneCautions_ = cautionsOfScene(settings);
-        }
+    if (!newScene && !resizes && boundariesOf(settings).blownAir == body_.boundaries().blownAir) {
+        return adjustTo(settings);
     }
+    dropCaches(); // Makes room for the new body.
+    // It must also be able to run, once the old body is gone.
+    const double needed = memoryNeeded(settings);
+    if (const double more = needed - static_cast<double>(memoryUsed()); !machine().memory.makeRoom(more)) {
+        throw machine().memory.refusal("This heat world", needed, more);
+    }
+    const bool afresh = newScene || (resizes && isPristine());
+    Body body = afresh ? buildScene(settings, machine().memory, progress)
+                       : rebuilt(body_, this->settings(), settings, machine().memory, progress);
+    budget_.edits += body.totals(machine(), progress).quanta - body_.totals(machine(), progress).quanta;
+    body.step = body_.step;
+    body_ = std::move(body);
+    edited_ = edited_ && !afresh;
+    if (afresh) {
+        sceneCautions_ = cautionsOfScene(settings);
+    }
+    setSettings(settings);
+}
+
+/// A schedule may call this at every step, so it touches only the cells that change.
+void HeatWorld::adjustTo(const Settings& settings) {
+    const bool newPower =
+        HeatSink::isChosen().holdsIn(settings) && settings.value("power") != this->settings().value("power");
+    if (newPower) { // This comes first, since nothing else can fail.
+        const HeatSink sink(settings);
+        sink.requireRoomForPower();
+        body_.requireRoom();
+        edit(sink.chip(), Edit::Setting, [source = sink.sourceOfChipCell()](Triple, Cell& cell) {
+            cell.properties.source = source;
+            return false;
+        });
+    }
+    const Boundaries before = body_.boundaries();
     body_.setBoundaries(boundariesOf(settings));
-    planIsStale_ = true;
+    if (body_.boundaries().kinds != before.kinds) {
+        dropCaches();
+    }
+    if (body_.boundaries().outsideTemperature != before.outsideTemperature) {
+        editRows({{}, body_.size()}, Edit::Setting, [&](int y, int z) -> std::int64_t {
+            const std::span<const float> same(body_.temperatures().row(y, z), body_.size()[0]);
+            return before.blownAir ? body_.setTemperatures({0, y, z}, same) : 0;
+        });
+    }
     setSettings(settings);
 }
 
@@ -196,13 +228,11 @@ void HeatWorld::takeSteps(const BigInt& steps, Progress& progress) {
     try {
         if (!stepper_) {
             stepper_.emplace(body_, machine(), progress);
-        } else if (planIsStale_) {
-            stepper_->replan(body_, progress);
         }
+        stepper_->replan(body_, progress);
     } catch (const Cancelled&) {
         return;
     }
-    planIsStale_ = false;
 
     const BigInt longestPass = std::numeric_limits<int>::max();
     for (BigInt left = steps; left > 0 && !progress.shouldYield();) {
@@ -215,13 +245,29 @@ void HeatWorld::takeSteps(const BigInt& steps, Progress& progress) {
 
 void HeatWorld::clear(Progress& progress) {
     dropCaches(); // Makes room for the cooled temperatures.
-    bookEdit(budget_.edits, body_.cool(progress));
+    budget_.edits += body_.cool(progress);
+    edited_ = true;
 }
 
-void HeatWorld::bookEdit(BigInt& entry, std::int64_t quanta) {
-    entry += quanta;
-    edited_ = true;
-    planIsStale_ = true;
+void HeatWorld::editRows(const fields::Region& region, Edit what,
+                         FunctionRef<std::int64_t(int, int)> editRow) {
+    if (what != Edit::Setting) {
+        body_.requireRoom();
+        edited_ = true;
+    }
+    std::int64_t added = 0;
+    region.forEachRow([&](int y, int z) {
+        const Structure::RowId before = body_.structure().rowId(y, z);
+        added += editRow(y, z);
+        if (stepper_ && body_.structure().rowId(y, z) != before) {
+            stepper_->noteNewRow(body_, y, z);
+        }
+    });
+    if (stepper_) {
+        stepper_->noteTemperatures(body_, region);
+    }
+    (what == Edit::Field && body_.step == 0 ? budget_.initial : budget_.edits) += added;
+    body_.tidy();
 }
 
 void HeatWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
@@ -241,8 +287,8 @@ void HeatWorld::findSolids(const PaintStyle& style, int y, int z, std::span<cons
     static const LayerSpec layer = marksLayer();
     const bool marks = style.view == materialView && style.shows(layer);
     const Boundaries boundaries = body_.boundaries();
-    const Properties* row = body_.structure().row(y, z).data();
-    std::ranges::transform(xs, solids, [&](int x) { return swatchOf(row[x], boundaries, marks); });
+    const PackedCell* row = body_.structure().row(y, z).data();
+    std::ranges::transform(xs, solids, [&](int x) { return swatchOf(unpacked(row[x]), boundaries, marks); });
 }
 
 Readings HeatWorld::probe(const Position& cell) const {
@@ -256,13 +302,21 @@ Readings HeatWorld::probe(const Position& cell) const {
     return readings;
 }
 
+std::optional<double> HeatWorld::statistic(std::string_view key) const {
+    const auto wanted = std::ranges::find(temperatureKeys, key);
+    return wanted == temperatureKeys.end()
+               ? World::statistic(key)
+               : temperaturesOf(body_.totals(machine()), body_.size())[wanted - temperatureKeys.begin()];
+}
+
 Readings HeatWorld::measure() const {
-    const Body::Totals totals = body_.totals(machine().workers);
-    const Power power = powerOf(body_, machine().workers);
+    const Totals totals = body_.totals(machine());
+    const auto [mean, lowest, highest] = temperaturesOf(totals, body_.size());
+    const Power power = body_.power(machine());
     const std::string budget = "Energy budget";
-    return {{"means.temperature", "Mean temperature", totals.meanTemperature, "Temperature", true},
-            {"minima.temperature", "Lowest temperature", double{totals.coldest}, "Temperature"},
-            {"maxima.temperature", "Highest temperature", double{totals.hottest}, "Temperature", true},
+    return {{temperatureKeys[0], "Mean temperature", mean, "Temperature", true},
+            {temperatureKeys[1], "Lowest temperature", lowest, "Temperature"},
+            {temperatureKeys[2], "Highest temperature", highest, "Temperature", true},
             {"energy_budget.stored", "Energy stored", energyOf(totals.quanta), budget},
             {"energy_budget.initial", "Energy at the start", energyOf(budget_.initial), budget},
             {"energy_budget.sources", "From sources", energyOf(budget_.sources), budget},

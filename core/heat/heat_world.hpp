@@ -32,25 +32,21 @@ public:
     void dropCaches() override { stepper_.reset(); }
     void save(StateWriter& writer, Progress& progress) const override;
 
-    enum class Edit { Stroke, Field };
+    [[nodiscard]] std::optional<double> statistic(std::string_view key) const override;
+
+    enum class Edit { Stroke, Field, Setting };
     /// Calls change(place, cell) for each cell of the region, which returns whether it has touched the cell.
     void edit(const fields::Region& region, Edit what, const auto& change) {
-        body_.requireRoom();
-        std::int64_t added = 0;
-        region.forEachRow([&](int y, int z) {
-            added += body_.editRow(y, z, region.first[0], region.end[0], [&](int x, Cell& cell) {
+        editRows(region, what, [&](int y, int z) {
+            return body_.editRow(y, z, region.first[0], region.end[0], [&](int x, Cell& cell) {
                 if (const Material before = cell.properties.material; change(Triple{x, y, z}, cell)) {
                     keepAirBlown(body_.boundaries(), before, cell);
                 }
             });
         });
-        // Tidying reads the whole body, and a field comes in many parts, so there it follows the last rows
-        // only.
-        if (what == Edit::Stroke || (region.end[1] == body_.size()[1] && region.end[2] == body_.size()[2])) {
-            body_.tidy();
-        }
-        bookEdit(what == Edit::Field && body_.step == 0 ? budget_.initial : budget_.edits, added);
     }
+    /// The same through editRow(y, z), which returns the quanta that it has added.
+    void editRows(const fields::Region& region, Edit what, FunctionRef<std::int64_t(int y, int z)> editRow);
 
 private:
     void takeSettings(const Settings& settings, Progress& progress) override;
@@ -64,14 +60,14 @@ private:
 
     /// Whether a resize can lay the scene afresh and lose nothing.
     [[nodiscard]] bool isPristine() const { return body_.step == 0 && !edited_; }
-    void bookEdit(BigInt& entry, std::int64_t quanta);
+    /// takeSettings() for those that keep the scene, the size and the kind of air.
+    void adjustTo(const Settings& settings);
 
     Body body_;
     EnergyBudget budget_;
     bool edited_ = false;
     std::vector<Advice> sceneCautions_; ///< From when the scene was laid out.
     std::optional<Stepper> stepper_;
-    bool planIsStale_ = false;
 };
 
 } // namespace cellarium::heat

@@ -2,8 +2,8 @@
 
 #include "heat/heat_sink.hpp"
 #include "heat/heat_world.hpp"
-#include "heat/power.hpp"
 #include "heat/scenes.hpp"
+#include "heat/steadiness.hpp"
 #include "heat/table.hpp"
 
 namespace cellarium::heat {
@@ -100,6 +100,7 @@ WorldKind describeHeat() {
          .settings = settingsTable(),
          .outlinedView = HeatWorld::materialView,
          .layers = {HeatWorld::marksLayer()},
+         .kernels = {{"Conduction stencil", "The magma chamber, of 64 × 64 × 64 cells.", {}}},
          .memoryNeeded = HeatWorld::memoryNeeded,
          .create = HeatWorld::create,
          .watchForSteadiness = watchForBalance,

@@ -159,12 +159,6 @@ Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress&
     });
 }
 
-bool rewritesCells(const Settings& before, const Settings& after) {
-    const auto changes = [&](const char* name) { return before.value(name) != after.value(name); };
-    return changes("air") || (boundariesOf(after).blownAir && changes("outside-temperature")) ||
-           (HeatSink::isChosen().holdsIn(after) && changes("power"));
-}
-
 Body rebuilt(const Body& old, const Settings& before, const Settings& settings, const MemoryAccount& memory,
              Progress& progress) {
     const Triple size = sizeOf(settings);

@@ -14,9 +14,6 @@ Boundaries boundariesOf(const Settings& settings);
 /// The settings' scene at step 0. Throws Cancelled, or an UnfitSetting if it does not fit the size.
 Body buildScene(const Settings& settings, const MemoryAccount& memory, Progress& progress);
 
-/// Whether a change of settings bears on the cells, though the scene and the size may stay.
-bool rewritesCells(const Settings& before, const Settings& after);
-
 /// The old body with new settings' size, air and power. Each cell is a copy of the nearest old one. Throws
 /// Cancelled.
 Body rebuilt(const Body& old, const Settings& before, const Settings& settings, const MemoryAccount& memory,

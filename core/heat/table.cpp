@@ -25,6 +25,22 @@ fields::FieldWriter writingCells(Put put) {
     };
 }
 
+void writeTemperatures(fields::FieldWorld& anyWorld, const fields::Region& region,
+                       std::span<const float> values) {
+    auto& world = static_cast<HeatWorld&>(anyWorld);
+    world.editRows(region, HeatWorld::Edit::Field, [&](int y, int z) {
+        return world.state().setTemperatures({region.first[0], y, z}, region.rowOf(values, y, z));
+    });
+}
+
+void readFlux(const fields::FieldWorld& world, const fields::Region& region, std::span<float> values) {
+    const Scan scan = static_cast<const HeatWorld&>(world).state().scan();
+    const auto flux = simd::kernelsFor<ScanKernels>(world.machine().isa).flux;
+    region.forEachRow([&](int y, int z) {
+        flux(scan, region.first[0], y, z, region.width(), region.rowOf(values, y, z).data());
+    });
+}
+
 /// The usual scale of flux has the powers of ten from -5 to -1.
 float placeOfFlux(float flux) {
     return (std::log10(std::max(flux, quantum)) + 5) / 4;
@@ -38,7 +54,7 @@ std::vector<fields::FieldEntry> makeEntries() {
         {.name = "temperature",
          .label = "Temperature",
          .range = ValueRange{0, maximumTemperature},
-         .write = writingCells([](Cell& cell, float value) { cell.temperature = value; }),
+         .write = writeTemperatures,
          .held = {0, maximumTemperature},
          .chart = "Temperature and energy",
          .view = {.ramp = {0x161d48, 0x2a3f8f, 0x5540a0, 0x853c9a, 0xb53d84, 0xdb4d5f, 0xf3713a, 0xfc9c28,
@@ -52,7 +68,7 @@ std::vector<fields::FieldEntry> makeEntries() {
          .chart = "Temperature and energy"},
         {.name = "flux",
          .label = "Heat flux",
-         .read = readingBody([](const Body& body, const Triple& at) { return body.flux(at); }),
+         .read = readFlux,
          .chart = "Flux and source",
          .view = {.ramp = {0x10202e, 0x17415c, 0x176a7c, 0x219488, 0x4fba7c, 0xa3d668, 0xf6f0a0},
                   .help = "The energy that crosses a cell in one step. The usual scale is logarithmic.",

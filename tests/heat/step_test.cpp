@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace cellarium::heat {
 namespace {
@@ -156,6 +157,60 @@ TEST(HeatStep, FollowsEditsAndNewBoundariesInMidRun) {
         run(*world, 2);
         ASSERT_TRUE(wholeField(*world, "energy") == plain.energies());
         ASSERT_EQ(statistic(*world, "ledger_error.energy"), 0);
+    }
+}
+
+TEST(HeatStep, FollowsManySmallEditsAsAFreshCopyDoes) {
+    const auto withoutSource = [](Triple at) {
+        Cell cell = mildCell(at);
+        cell.properties.source = 0;
+        return cell;
+    };
+    for (const char* boundary : {"wrap", "fixed", "insulated"}) {
+        const auto world = worldOf(boxSettings({19, 6, 5}, boundary), withoutSource);
+        for (std::uint64_t edit = 0; edit < 400; ++edit) { // Enough for the plan to start afresh, too.
+            const auto below = [edit](int salt, int count) {
+                return static_cast<std::int64_t>(scramble(edit * 8 + salt) % count);
+            };
+            const auto [name, value] = std::array{
+                std::pair("temperature", 1.1F), std::pair("material", static_cast<float>(below(0, 5))),
+                std::pair("source", 0.00001F * static_cast<float>(below(0, 3) - 1)),
+                std::pair("fixed", static_cast<float>(below(0, 2)))}[below(1, 4)];
+            world->writeArea(fieldNamed(*world, name), {below(2, 19), below(3, 6), 1, 1}, below(4, 5),
+                             {&value, 1});
+            const auto fresh = test::snapshotOf(*world);
+            run(*world, 1 + below(5, 3));
+            run(*fresh, 1 + below(5, 3));
+            ASSERT_EQ(world->checksum(), fresh->checksum()) << boundary << ", edit " << edit;
+            ASSERT_EQ(statistic(*world, "ledger_error.energy"), 0);
+        }
+        EXPECT_LT(world->memoryUsed(),
+                  3 * test::snapshotOf(*worldOf(world->settings(), mildCell))->memoryUsed());
+    }
+}
+
+TEST(HeatStep, ReportsTheTemperaturesFluxesAndPowerOfThePlainModel) {
+    const std::array names{"insulated", "wrap", "fixed"};
+    for (int mix = 0; mix < 27; ++mix) {
+        Settings settings = boxSettings({std::array{4, 16, 21, 48}[mix % 4], 5, 4}, "wrap");
+        settings.assign({{"boundary-x", names[mix % 3]},
+                         {"boundary-y", names[mix / 3 % 3]},
+                         {"boundary-z", names[mix / 9]}});
+        for (const simd::Isa isa : simd::usableIsas()) {
+            SCOPED_TRACE(testing::Message() << mix << nameOf(isa));
+            const auto world = worldOf(settings, randomCell, {isa, Workers(1)});
+            run(*world, 1);
+            const std::vector<float> all = wholeField(*world, "temperature");
+            EXPECT_EQ(world->statistic("means.temperature"),
+                      std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size()));
+            EXPECT_EQ(world->statistic("minima.temperature"), std::ranges::min(all));
+            EXPECT_EQ(world->statistic("maxima.temperature"), std::ranges::max(all));
+            const reference::PlainHeat::Flows flows = reference::PlainHeat(*world).flows();
+            EXPECT_EQ(world->statistic("power.in"), flows.powerIn);
+            EXPECT_EQ(world->statistic("power.out"), flows.powerOut);
+            EXPECT_TRUE(wholeField(*world, "flux") == flows.fluxes);
+            EXPECT_EQ(probed(*world, {3, 0, 0}, "flux"), flows.fluxes[3]);
+        }
     }
 }
 

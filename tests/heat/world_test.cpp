@@ -149,6 +149,23 @@ TEST(HeatWorld, AStretchedHeatSinkKeepsItsPower) {
     }
 }
 
+TEST(HeatWorld, NewPowerAndAirInMidRunAreThoseOfARebuiltBody) {
+    const auto world =
+        sceneWorld(settingsWith({{"scene", "finned-sink"}, {"height", "20"}, {"depth", "20"}}));
+    run(*world, 30);
+    const Settings before = world->settings();
+    Settings after = before;
+    after.assign({{"power", "5"}, {"outside-temperature", "0.3"}});
+    Progress progress;
+    HeatWorld expected(rebuilt(dynamic_cast<HeatWorld&>(*world).state(), before, after, {}, progress), after,
+                       {}, progress);
+    world->apply(after, progress);
+    run(*world, 9);
+    run(expected, 9);
+    EXPECT_EQ(world->checksum(), expected.checksum());
+    EXPECT_EQ(statistic(*world, "ledger_error.energy"), 0);
+}
+
 TEST(HeatWorld, ARefusedOrCancelledChangeLeavesItWhole) {
     Progress progress;
     const auto world = kind().create(settingsWith({}), {.memory = MemoryAccount(8 << 20)}, progress);

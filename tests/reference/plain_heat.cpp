@@ -2,6 +2,8 @@
 
 #include "world/field_access.hpp"
 
+#include <cmath>
+
 namespace cellarium::reference {
 namespace {
 
@@ -49,6 +51,34 @@ bool PlainHeat::step() {
     }
     energies_ = std::move(next);
     return true;
+}
+
+PlainHeat::Flows PlainHeat::flows() const {
+    PlainHeat copy = *this; // outflow() books.
+    Flows found;
+    const auto addPower = [&](float inflow) {
+        (inflow > 0 ? found.powerIn : found.powerOut) += std::abs(inflow);
+    };
+    for (int i = 0; i < std::ssize(energies_); ++i) {
+        const Place place{i % size_[0], i / size_[0] % size_[1], i / size_[0] / size_[1]};
+        const bool isFree = fixed_[i] == 0;
+        addPower(isFree ? sources_[i] : 0);
+        float squares = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const int direction : {-1, 1}) {
+                Place other = place;
+                other[axis] = (place[axis] + direction + size_[axis]) % size_[axis];
+                const bool leaves = other[axis] != place[axis] + direction && edges_[axis] != Edge::Wrap;
+                addPower(isFree && (leaves || fixed_[indexOf(other)] != 0)
+                             ? -copy.outflow(place, axis, direction)
+                             : 0);
+            }
+            const float through = copy.outflow(place, axis, 1) - copy.outflow(place, axis, -1);
+            squares += through * through;
+        }
+        found.fluxes.push_back(std::sqrt(squares) / 2);
+    }
+    return found;
 }
 
 std::size_t PlainHeat::indexOf(Place place) const {

@@ -27,6 +27,14 @@ public:
     };
     [[nodiscard]] const Ledger& ledger() const { return ledger_; }
 
+    /// Of the coming step.
+    struct Flows {
+        double powerIn = 0;
+        double powerOut = 0;
+        std::vector<float> fluxes; ///< By cell.
+    };
+    [[nodiscard]] Flows flows() const;
+
 private:
     using Place = std::array<int, 3>;
     enum class Edge { Insulated, Wrap, Fixed };

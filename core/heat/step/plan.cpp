@@ -1,6 +1,7 @@
 #include "heat/step/plan.hpp"
 
 #include <map>
+#include <utility>
 
 namespace cellarium::heat {
 namespace {
@@ -16,70 +17,122 @@ Surroundings surroundingsOf(const Body& body, int y, int z) {
     return {body.structure().rowId(y, z), idBeside(1, -1), idBeside(1, 1), idBeside(2, -1), idBeside(2, 1)};
 }
 
-struct PlannedRow {
-    RowPlan plan;
-    std::int64_t sourceQuanta;
-};
+constexpr RowPlan staleRow{.stale = 1};
 
-PlannedRow appendBlocks(const Body& body, int y, int z, std::vector<Block>& blocks) {
-    PlannedRow row{};
-    row.plan.firstBlock = blocks.size() & 0x7fffffff;
-    for (int x = 0; x < body.size()[0]; ++x) {
-        const int lane = x % blockCells;
-        Block& block = lane == 0 ? blocks.emplace_back() : blocks.back();
-        for (int axis = 0; axis < 3; ++axis) {
-            block.conductance[axis][0][lane] = body.faceConductance({x, y, z}, axis, -1);
-            block.conductance[axis][1][lane] = body.faceConductance({x, y, z}, axis, 1);
+} // namespace
+
+void Plan::Sources::add(const Sources& more) {
+    *this = {quanta + more.quanta, std::max(fastestRise, more.fastestRise),
+             std::max(fastestFall, more.fastestFall)};
+}
+
+Plan::Plan(Triple size, const MemoryAccount& memory)
+    : booking_(memory),
+      blocksPerRow_((size[0] + blockCells - 1) / blockCells),
+      rows_(static_cast<std::size_t>(size[1]) * size[2], staleRow) {}
+
+void Plan::noteNewRow(const Body& body, int y, int z) {
+    const auto note = [&](const Triple& cell) { rows_[cell[2] * body.size()[1] + cell[1]] = staleRow; };
+    note({0, y, z});
+    for (const auto& [axis, step] : {std::pair(1, -1), {1, 1}, {2, -1}, {2, 1}}) {
+        note(body.neighbour({0, y, z}, axis, step).value_or(Triple{0, y, z}));
+    }
+    isStale_ = true;
+}
+
+void Plan::update(const Body& body, const Progress& progress) {
+    if (!isStale_) {
+        return;
+    }
+    // Near the budget, old blocks must not take the room of new ones.
+    if (blocks_.size() > mostBlocks_ || booking_.account().available() < 4 * bytes()) {
+        blocks_ = {};
+        sourcesOfBlocks_ = {};
+        std::ranges::fill(rows_, staleRow);
+        mostBlocks_ = 0;
+    }
+
+    std::map<Surroundings, RowPlan> planned;
+    auto known = planned.end();
+    const std::size_t mostBefore =
+        std::exchange(mostBlocks_, 0); // So that a failure is followed by a fresh start.
+    sources_ = {};
+    RowPlan* row = rows_.data();
+    for (int z = 0; z < body.size()[2]; ++z) {
+        progress.throwIfCancelled();
+        for (int y = 0; y < body.size()[1]; ++y, ++row) {
+            if (row->stale != 0) {
+                const Surroundings surroundings = surroundingsOf(body, y, z);
+                if (known == planned.end() || known->first != surroundings) {
+                    known = planned.find(surroundings);
+                }
+                if (known == planned.end()) {
+                    known = planned.emplace(surroundings, appendBlocks(body, y, z)).first;
+                    // A vector that grows holds its items twice for a moment.
+                    booking_.resize(2 * static_cast<double>(bytes()),
+                                    "A heat world of so many different rows");
+                }
+                *row = known->second;
+            }
+            if (row->driven != 0) {
+                sources_.add(sourcesOfBlocks_[row->firstBlock / blocksPerRow_]);
+            }
         }
-        const Properties& cell = body.properties({x, y, z});
+    }
+    booking_.record(bytes());
+    constexpr std::size_t spareRows = 256; // So that a plain body too takes many edits between fresh starts.
+    mostBlocks_ = mostBefore > 0 ? mostBefore : 2 * blocks_.size() + spareRows * blocksPerRow_;
+    isStale_ = false;
+}
+
+RowPlan Plan::appendBlocks(const Body& body, int y, int z) {
+    RowPlan row{};
+    row.firstBlock = blocks_.size() & 0x3fffffff;
+    Sources& sources = sourcesOfBlocks_.emplace_back();
+    blocks_.resize(blocks_.size() + blocksPerRow_);
+    Block* const blocks = &blocks_[row.firstBlock];
+
+    const std::span<const PackedCell> cells = body.structure().row(y, z);
+    const auto materialOf = [](PackedCell cell) { return unpacked(cell).material; };
+    const int width = body.size()[0];
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const int side : {0, 1}) {
+            const int direction = 2 * side - 1;
+            const auto other = axis == 0 ? std::nullopt : body.neighbour({0, y, z}, axis, direction);
+            const PackedCell* beside = axis == 0 ? cells.data() + direction
+                                       : other   ? body.structure().row((*other)[1], (*other)[2]).data()
+                                                 : nullptr;
+            const int end = axis == 0 ? side * (width - 1) : -1; // Whose face lies on a boundary of x.
+            for (int x = 0; x < width; ++x) {
+                blocks[x / blockCells].conductance[axis][side][x % blockCells] =
+                    beside == nullptr || x == end ? body.faceConductance({x, y, z}, axis, direction)
+                                                  : conductance(materialOf(cells[x]), materialOf(beside[x]));
+            }
+        }
+    }
+    for (int x = 0; x < width; ++x) {
+        const int lane = x % blockCells;
+        Block& block = blocks[x / blockCells];
+        const Properties cell = unpacked(cells[x]);
         if (cell.fixed) {
             block.fixedMask[lane] = -1;
         } else {
-            block.quantaPerDegree[lane] = specOf(cell.material).capacity / quantum;
+            block.quantaPerDegree[lane] = capacityOf(cells[x]) / quantum;
             block.warming[lane] = 1 / block.quantaPerDegree[lane];
-            block.source[lane] = static_cast<std::int32_t>(cell.source / quantum);
-            row.sourceQuanta += block.source[lane];
+            block.source[lane] = cells[x] >> sourceShift;
+            const float change = static_cast<float>(block.source[lane]) * block.warming[lane];
+            sources.add({block.source[lane], change, -change});
         }
         if (cell.fixed || cell.source != 0) {
-            row.plan.driven = 1;
+            row.driven = 1;
         }
     }
     return row;
 }
 
-} // namespace
-
-Plan::Plan(const Body& body, const MemoryAccount& memory, const Progress& progress)
-    : booking(memory), outside({body.size()[0], 1, 1}, memory) {
-    const auto bytes = [this] { return blocks.size() * sizeof(Block) + rows.size() * sizeof(RowPlan); };
-    std::fill_n(outside.row(0, 0), body.size()[0], body.boundaries().outsideTemperature);
-
-    std::map<Surroundings, PlannedRow> planned;
-    auto known = planned.end();
-    for (int z = 0; z < body.size()[2]; ++z) {
-        progress.throwIfCancelled();
-        for (int y = 0; y < body.size()[1]; ++y) {
-            const Surroundings surroundings = surroundingsOf(body, y, z);
-            if (known == planned.end() || known->first != surroundings) {
-                known = planned.find(surroundings);
-            }
-            if (known == planned.end()) {
-                known = planned.emplace(surroundings, appendBlocks(body, y, z, blocks)).first;
-                // A vector that grows holds its items twice for a moment.
-                booking.resize(2 * static_cast<double>(bytes()), "A heat world of so many different rows");
-            }
-            rows.push_back(known->second.plan);
-            sourceQuanta += known->second.sourceQuanta;
-        }
-    }
-    booking.record(bytes());
-    for (const Block& block : blocks) {
-        for (int lane = 0; lane < blockCells; ++lane) {
-            const float change = static_cast<float>(block.source[lane]) * block.warming[lane];
-            fastestRise = std::max(fastestRise, change);
-            fastestFall = std::max(fastestFall, -change);
-        }
-    }
+std::size_t Plan::bytes() const {
+    return blocks_.size() * sizeof(Block) + sourcesOfBlocks_.size() * sizeof(Sources) +
+           rows_.size() * sizeof(RowPlan);
 }
 
 } // namespace cellarium::heat

@@ -22,8 +22,9 @@ struct alignas(64) Block {
 };
 
 struct RowPlan {
-    std::uint32_t firstBlock : 31;
+    std::uint32_t firstBlock : 30;
     std::uint32_t driven : 1; ///< Has a source or a fixed cell.
+    std::uint32_t stale : 1;  ///< It has yet to be planned.
 };
 
 /// One step from one set of temperatures to another. Both point at cell (0, 0, 0).

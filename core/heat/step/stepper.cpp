@@ -2,7 +2,6 @@
 
 #include "base/assert.hpp"
 
-#include <bit>
 #include <chrono>
 #include <cmath>
 #include <fmt/format.h>
@@ -80,7 +79,7 @@ LimitError rangeError(const Body& body, const Temperatures& clamped) {
     for (int index = 0;; ++index) {
         const auto [x, y, z] = Triple{index % width, index / width % height, index / width / height};
         CELLARIUM_ASSERT(z < depth);
-        const Properties& cell = body.properties({x, y, z});
+        const Properties cell = body.properties({x, y, z});
         const float temperature = clamped.row(y, z)[x];
         if (!cell.fixed && cell.source > 0 && temperature == maximumTemperature) {
             return LimitError(
@@ -101,8 +100,10 @@ LimitError rangeError(const Body& body, const Temperatures& clamped) {
 
 Stepper::Stepper(Body& body, Machine machine, const Progress& progress)
     : machine_(std::move(machine)),
-      plan_(body, machine_.memory, progress),
+      plan_(body.size(), machine_.memory),
+      outside_({body.size()[0], 1, 1}, machine_.memory),
       spare_(body.size(), machine_.memory) {
+    replan(body, progress);
     const int depth = body.size()[2];
     const int threads = machine_.workers.count();
     const int slabs = std::min(threads * std::max(1, depth / (threads * thickestSlab)), depth);
@@ -111,40 +112,34 @@ Stepper::Stepper(Body& body, Machine machine, const Progress& progress)
     }
     stepsPerPass_ = std::min(longestPass(body.size(), threads), depth / slabs / 2 + 1);
     stripRows_ = stripBytes / static_cast<int>(spare_.stride() * sizeof(float));
-    setRowEnds(body, progress);
+    for (int z = 0; z < depth; ++z) {
+        progress.throwIfCancelled();
+        noteTemperatures(body, {{0, 0, z}, {0, body.size()[1], z + 1}});
+    }
 }
 
-void Stepper::replan(Body& body, const Progress& progress) {
-    plan_ = Plan(body, machine_.memory, progress);
-    stepsUntilSurvey_ = 0;
-    setRowEnds(body, progress);
+void Stepper::noteTemperatures(Body& body, const fields::Region& rows) {
+    safeSteps_ = stepsUntilSurvey_ = 0;
+    const int width = body.size()[0];
+    const bool wraps = body.boundaries().kinds[0] == Boundary::Wrap;
+    const float outside = body.boundaries().outsideTemperature;
+    std::fill_n(outside_.row(0, 0), width, outside);
+    rows.forEachRow([&](int y, int z) {
+        float* row = body.temperatures().row(y, z);
+        spare_.row(y, z)[-1] = row[-1] = wraps ? row[width - 1] : outside;
+        spare_.row(y, z)[width] = row[width] = wraps ? row[0] : outside;
+    });
 }
 
 std::int64_t Stepper::stepsWithinRange(const Body& body) const {
     constexpr std::int64_t forever = std::numeric_limits<std::int64_t>::max();
-    if (plan_.fastestRise == 0 && plan_.fastestFall == 0) {
+    const Plan::Sources& sources = plan_.sources();
+    if (sources.fastestRise == 0 && sources.fastestFall == 0) {
         return forever;
     }
-    // Floats that are not negative have the order of their bits, and a loop over those is vectorised.
-    using Bits = std::int32_t;
-    const Triple size = body.size();
-    std::vector<Bits> lowest(size[2]);
-    std::vector<Bits> highest(size[2]);
-    machine_.workers.forEach(lowest.size(), [&](std::size_t z, int) {
-        Bits low = std::numeric_limits<Bits>::max();
-        Bits high = 0;
-        for (int y = 0; y < size[1]; ++y) {
-            for (const float temperature :
-                 std::span(body.temperatures().row(y, static_cast<int>(z)), size[0])) {
-                low = std::min(low, std::bit_cast<Bits>(temperature));
-                high = std::max(high, std::bit_cast<Bits>(temperature));
-            }
-        }
-        lowest[z] = low;
-        highest[z] = high;
-    });
-    double coldest = std::bit_cast<float>(std::ranges::min(lowest));
-    double hottest = std::bit_cast<float>(std::ranges::max(highest));
+    const Totals totals = body.totals(machine_);
+    double coldest = totals.coldest;
+    double hottest = totals.hottest;
     if (std::ranges::count(body.boundaries().kinds, Boundary::Fixed) > 0) {
         coldest = std::min<double>(coldest, body.boundaries().outsideTemperature);
         hottest = std::max<double>(hottest, body.boundaries().outsideTemperature);
@@ -154,13 +149,13 @@ std::int64_t Stepper::stepsWithinRange(const Body& body) const {
     const auto stepsToCross = [](double margin, double rate) {
         return rate == 0 ? forever : static_cast<std::int64_t>(margin / (rate + 4 * double{quantum}));
     };
-    return std::min(stepsToCross(maximumTemperature - hottest, plan_.fastestRise),
-                    stepsToCross(coldest, plan_.fastestFall));
+    return std::min(stepsToCross(maximumTemperature - hottest, sources.fastestRise),
+                    stepsToCross(coldest, sources.fastestFall));
 }
 
 int Stepper::pass(Body& body, int limit, EnergyBudget& budget, const Progress& progress) {
     if (limit > 1 && stepsUntilSurvey_ <= 0) {
-        constexpr std::int64_t fewestStepsPerSurvey = 64; // A survey takes about as long as a step.
+        constexpr std::int64_t fewestStepsPerSurvey = 64; // A survey takes a good part of a step.
         safeSteps_ = stepsWithinRange(body);
         stepsUntilSurvey_ = std::max(safeSteps_, fewestStepsPerSurvey);
     }
@@ -169,9 +164,8 @@ int Stepper::pass(Body& body, int limit, EnergyBudget& budget, const Progress& p
     const auto [width, height, depth] = body.size();
     const auto& kinds = body.boundaries().kinds;
     const auto sweep = [&](const Temperatures& from, Temperatures& to) {
-        return Sweep{
-            from.row(0, 0),    to.row(0, 0),    plan_.outside.row(0, 0), plan_.blocks.data(),
-            plan_.rows.data(), spare_.stride(), {width, height, depth},  {kinds[0], kinds[1], kinds[2]}};
+        return Sweep{from.row(0, 0), to.row(0, 0),    outside_.row(0, 0),     plan_.blocks(),
+                     plan_.rows(),   spare_.stride(), {width, height, depth}, {kinds[0], kinds[1], kinds[2]}};
     };
     const Pass work{simd::kernelsFor<Kernels>(machine_.isa),
                     {sweep(body.temperatures(), spare_), sweep(spare_, body.temperatures())},
@@ -209,7 +203,7 @@ int Stepper::pass(Body& body, int limit, EnergyBudget& budget, const Progress& p
         std::swap(body.temperatures(), spare_);
     }
 
-    budget.sources += plan_.sourceQuanta * steps;
+    budget.sources += plan_.sources().quanta * steps;
     for (const Tally& tally : tallies) {
         budget.clamping += tally.clamping;
         budget.fixedCells += tally.fixedCells;
@@ -227,20 +221,6 @@ void Stepper::balance(std::span<const double> seconds) {
         if (planes > thinnest &&
             std::abs(seconds[upper] - seconds[upper - 1]) > 1.5 * seconds[slower] / planes) {
             cuts_[upper] += slower == upper ? 1 : -1;
-        }
-    }
-}
-
-void Stepper::setRowEnds(Body& body, const Progress& progress) {
-    const auto [width, height, depth] = body.size();
-    const bool wraps = body.boundaries().kinds[0] == Boundary::Wrap;
-    const float outside = body.boundaries().outsideTemperature;
-    for (int z = 0; z < depth; ++z) {
-        progress.throwIfCancelled();
-        for (int y = 0; y < height; ++y) {
-            float* row = body.temperatures().row(y, z);
-            spare_.row(y, z)[-1] = row[-1] = wraps ? row[width - 1] : outside;
-            spare_.row(y, z)[width] = row[width] = wraps ? row[0] : outside;
         }
     }
 }

@@ -24,11 +24,16 @@ namespace cellarium::heat {
 /// behind one another through strips of rows, so that they find their input in the cache.
 class Stepper {
 public:
-    /// This and replan() throw a BudgetError or Cancelled.
+    /// Throws a BudgetError or Cancelled.
     Stepper(Body& body, Machine machine, const Progress& progress);
 
-    /// Call when anything but this stepper has changed the body.
-    void replan(Body& body, const Progress& progress);
+    /// Call when anything else has changed the temperatures of these rows, or the outside's for all rows.
+    /// After new kinds of boundary, or a new size, it takes a new stepper.
+    void noteTemperatures(Body& body, const fields::Region& rows);
+    /// Call as well when the properties of a row have changed.
+    void noteNewRow(const Body& body, int y, int z) { plan_.noteNewRow(body, y, z); }
+    /// Call between those two and pass(). Throws a BudgetError or Cancelled.
+    void replan(const Body& body, const Progress& progress) { plan_.update(body, progress); }
     /// Takes at most `limit` steps, and returns how many. That is 0 only if it was cancelled. Throws a
     /// LimitError, and takes none, if a source or a sink would take its cell out of the range of
     /// temperatures.
@@ -37,12 +42,12 @@ public:
 private:
     /// For how many steps no source or sink can take its cell out of that range.
     [[nodiscard]] std::int64_t stepsWithinRange(const Body& body) const;
-    void setRowEnds(Body& body, const Progress& progress);
     /// Moves each cut by a plane into the slab that took longer, as planes and cores differ in speed.
     void balance(std::span<const double> seconds);
 
     Machine machine_;
     Plan plan_;
+    Temperatures outside_;  ///< One row at the outside temperature.
     Temperatures spare_;    ///< The second set.
     std::vector<int> cuts_; ///< The first plane of each slab, and then the depth. They change no result.
     int stripRows_ = 1;
