@@ -9,12 +9,12 @@ namespace cellarium {
 Machine machineFor(const Resources& resources) {
     return {resources.isa.empty() ? simd::bestIsa() : simd::parseIsa(resources.isa),
             resources.threads == 0 ? Workers() : Workers(resources.threads),
-            MemoryAccount(resources.memoryBytes == 0 ? defaultMemoryBudget() : resources.memoryBytes)};
+            resources.memoryBytes == 0 ? usualAccount() : MemoryAccount(resources.memoryBytes)};
 }
 
 MemoryAccount usualAccount() {
     static const std::size_t budget =
-        defaultMemoryBudget(); // Asking the system takes longer than most work on a pattern.
+        defaultMemoryBudget(); // Asking the system takes longer than most work on a small world.
     return MemoryAccount(budget);
 }
 

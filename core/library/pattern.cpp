@@ -102,6 +102,26 @@ Shape united(const Shape& first, const Shape& second, int unions, WorkContext co
     return Shape(std::move(both));
 }
 
+/// Neither is a tree.
+bool haveSameBlocks(const Shape& first, const Shape& second, const Progress& progress) {
+    const auto digitOf = [](const life::Block& block, std::size_t digit) {
+        return digit < block.digits.size() ? block.digits[digit] : life::Block::Rows{};
+    };
+    double matches = 0;
+    first.forEachBlock(life::BlockOrder::Any, progress, [&](Point corner, const life::Block& own) {
+        second.blocks()->forEachBlock(
+            {corner.x, corner.y, 1, 1}, life::BlockOrder::Any, [&](Point, const life::Block& theirs) {
+                bool same = own.rows == theirs.rows;
+                for (std::size_t digit = 0; digit < std::max(own.digits.size(), theirs.digits.size());
+                     ++digit) {
+                    same = same && digitOf(own, digit) == digitOf(theirs, digit);
+                }
+                matches += same ? 1 : 0;
+            });
+    });
+    return matches == first.blockCount(progress) && matches == second.blockCount(progress);
+}
+
 Shape turnedAboutOrigin(const Shape& cells, life::Turn turn, WorkContext context) {
     const Box box = cells.bounds().value_or(Box());
     const BigInt reach = std::max({-box.x, -box.y, box.right(), box.bottom()});
@@ -191,13 +211,21 @@ Pattern Pattern::open(const std::filesystem::path& file) {
 Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
     return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
         life::BlockMap blocks(context.memory);
+        // Cells that follow each other in one word of a block are added together.
+        LiveCell word{0, 0, 1};
+        std::uint64_t bits = 0;
         for (const auto [x, y, state] : cells) {
-            requireState(state, Internals::of(rule), x, y);
+            if (const LiveCell next{x & -life::Block::side, y, state}; bits == 0 || next != word) {
+                requireState(state, Internals::of(rule), x, y);
+                blocks.addWord({word.x, word.y}, std::exchange(bits, 0), word.state);
+                word = next;
+            }
             if (!rectRange.contains(x, y)) {
                 throw LimitError("a list of cells reaches only as far as 2^61 from the origin");
             }
-            blocks.addRun({x, y}, state > 0 ? 1 : 0, std::max(state, 1));
+            bits |= std::uint64_t{state > 0} << (x - word.x);
         }
+        blocks.addWord({word.x, word.y}, bits, word.state);
         return Shape(std::move(blocks));
     });
 }
@@ -205,12 +233,13 @@ Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
 Pattern Pattern::fromArray(const Region& region, std::span<const std::uint8_t> states, const Rule& rule) {
     return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
         const Rect area = areaOf({region.first, region.width, region.height}, states.size());
-        if (const auto highest = std::ranges::max_element(states); highest != states.end()) {
-            const std::int64_t cell = highest - states.begin();
-            requireState(*highest, Internals::of(rule), area.x + cell % area.width,
+        std::optional<Shape> cells = life::shapeOfStates(area, states, rule.states(), context.memory);
+        if (!cells) {
+            const std::int64_t cell = std::ranges::max_element(states) - states.begin();
+            requireState(states[cell], Internals::of(rule), area.x + cell % area.width,
                          area.y + cell / area.width);
         }
-        return life::shapeOfStates(area, states, context.memory);
+        return std::move(cells).value();
     });
 }
 
@@ -229,15 +258,31 @@ std::string Pattern::toText(std::string_view format) const {
 
 std::vector<LiveCell> Pattern::cells() const {
     return guarded([&](Progress& progress) {
-        state_->memory.requireRoom(state_->pattern.cells.population().toDouble() * sizeof(LiveCell),
-                                   "A list of these cells");
+        const double count = state_->pattern.cells.population().toDouble();
+        state_->memory.requireRoom(count * sizeof(LiveCell), "A list of these cells");
         std::vector<LiveCell> list;
-        state_->pattern.cells.forEachBlock(
-            life::BlockOrder::Rows, progress, [&](Point corner, const life::Block& block) {
-                block.forEachCell(
-                    [&](int x, int y) { list.push_back({corner.x + x, corner.y + y, block.stateAt(x, y)}); });
-            });
-        std::ranges::sort(list, {}, [](const LiveCell& cell) { return std::pair(cell.y, cell.x); });
+        list.reserve(static_cast<std::size_t>(count));
+        std::vector<std::pair<Point, life::Block>> band; // Blocks that lie side by side.
+        const auto listBand = [&] {
+            for (int y = 0; y < life::Block::side; ++y) {
+                for (const auto& [corner, block] : band) {
+                    for (std::uint64_t row = block.rows[y]; row != 0; row &= row - 1) {
+                        const int x = std::countr_zero(row);
+                        list.push_back(
+                            {corner.x + x, corner.y + y, block.digits.empty() ? 1 : block.stateAt(x, y)});
+                    }
+                }
+            }
+            band.clear();
+        };
+        state_->pattern.cells.forEachBlock(life::BlockOrder::Rows, progress,
+                                           [&](Point corner, const life::Block& block) {
+                                               if (!band.empty() && band.front().first.y != corner.y) {
+                                                   listBand();
+                                               }
+                                               band.emplace_back(corner, block);
+                                           });
+        listBand();
         return list;
     });
 }
@@ -289,6 +334,9 @@ bool Pattern::operator==(const Pattern& other) const {
     const life::Pattern& theirs = other.state_->pattern;
     const auto haveSameCells = [&](Progress& progress) {
         const WorkContext context{state_->memory, progress};
+        if (own.cells.tree() == nullptr && theirs.cells.tree() == nullptr) {
+            return haveSameBlocks(own.cells, theirs.cells, progress);
+        }
         return own.cells.toTree(context).equals(theirs.cells.toTree(context), context);
     };
     return own.rule == theirs.rule && own.generation == theirs.generation && grid() == other.grid() &&

@@ -5,6 +5,7 @@
 #include "io/saved_world.hpp"
 #include "io/world_kinds.hpp"
 #include "library/internals.hpp"
+#include "life/cells/state_arrays.hpp"
 #include "life/editing/selection.hpp"
 #include "life/formats/pattern_file.hpp"
 #include "run/run.hpp"
@@ -31,10 +32,12 @@ struct PublicValue {
     Value operator()(const auto& same) const { return same; }
 };
 
-Values valuesFrom(const Readings& readings) {
+Values valuesFrom(Readings readings) {
     Values values;
-    for (const Reading& reading : forPrograms(readings)) {
-        values.emplace(reading.key, std::visit(PublicValue(), reading.value));
+    for (Reading& reading : readings) {
+        if (!reading.key.empty()) {
+            values.emplace(std::move(reading.key), std::visit(PublicValue(), reading.value));
+        }
     }
     return values;
 }
@@ -313,6 +316,27 @@ void Simulation::write(std::string_view field, const Region& region, std::span<c
         const std::size_t index = fieldNamed(world, field);
         forEachLayer(world, region, values, std::bind_front(requireInRange, std::cref(world), index));
         forEachLayer(world, region, values, std::bind_front(&World::writeArea, &world, index));
+    });
+}
+
+void Simulation::writeBytes(std::string_view field, const Region& region,
+                            std::span<const std::uint8_t> values) {
+    guarded([&](Progress&) {
+        World& world = *state_->world;
+        fieldNamed(world, field);
+        const auto writeAsFloats = [&] {
+            write(field, region, std::vector<float>(values.begin(), values.end()));
+        };
+        if (&world.kind() != &life::kind()) {
+            return writeAsFloats();
+        }
+        life::LifeWorld& own = life::asLife(world);
+        forEachLayer(
+            world, region, values, [&](const Rect& area, std::int64_t, std::span<const std::uint8_t> states) {
+                const auto cells = life::shapeOfStates(area, states, own.engine().laws().rule.states(),
+                                                       world.machine().memory);
+                cells ? own.replaceArea(area, *cells) : writeAsFloats(); // That names the wrong value.
+            });
     });
 }
 

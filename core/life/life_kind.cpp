@@ -30,6 +30,20 @@ Watch watchWorldForSettling() {
     };
 }
 
+std::vector<KernelSpec> kernelSpecs() {
+    const auto soup = [](const char* name, const char* what, const char* rule, const char* side) {
+        return KernelSpec{name,
+                          std::string(what) + ", from a random soup on a torus of " + side + " × " + side +
+                              " cells.",
+                          {{"rule", rule}, {"width", side}, {"height", side}, {"engine", "tiles"}}};
+    };
+    return {soup("Conway's Life", "B3/S23", "B3/S23", "4096"),
+            soup("Life-like", "Day & Night", "B3678/S34678", "4096"),
+            soup("Isotropic", "B2n34ek/S234it", "B2n34ek/S234it", "2048"),
+            soup("Generations", "Star Wars", "345/2/4", "2048"),
+            soup("Larger than Life", "Bosco's rule, of range 5", "Bosco", "2048")};
+}
+
 } // namespace
 
 const WorldKind& kind() {
@@ -46,6 +60,7 @@ const WorldKind& kind() {
                     {.name = "erase", .label = "Erase", .help = "Kills cells.", .opposite = "draw"}},
         .fields =
             {{.name = "state", .label = "State", .categories = {"dead", "alive"}, .range = ValueRange{0, 1}}},
+        .kernels = kernelSpecs(),
         .patternReader = patternReader(),
         .formats = patternFormats(),
         .commands = {identifyCommand()},

@@ -221,10 +221,13 @@ void LifeWorld::readArea(std::size_t /*field*/, const Rect& area, std::int64_t /
 
 void LifeWorld::writeArea(std::size_t /*field*/, const Rect& area, std::int64_t /*z*/,
                           std::span<const float> values) {
+    replaceArea(area, shapeOfStates(area, values, engine_->laws().rule.states(), machine().memory).value());
+}
+
+void LifeWorld::replaceArea(const Rect& area, const Shape& written) {
     const Box replaced = toBox(area);
     const Progress brief;
     const WorkContext context{machine().memory, brief};
-    const Shape written = shapeOfStates(area, values, context.memory);
     if (engine_->laws().rule.states() > 2 || engine_->sharedColour() == ink()) {
         engine_->replace({&replaced, 1}, written, ink(), brief);
         return;

@@ -52,6 +52,11 @@ public:
                   std::span<float> values) const override;
     void writeArea(std::size_t field, const Rect& area, std::int64_t z,
                    std::span<const float> values) override;
+    /// The same from cells that lie within the area.
+    void replaceArea(const Rect& area, const Shape& written);
+    [[nodiscard]] std::optional<double> statistic(std::string_view key) const override {
+        return key == "population" ? engine_->livePopulation().toDouble() : World::statistic(key);
+    }
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
     void dropCaches() override { engine_->dropCaches(); }
     [[nodiscard]] std::size_t memoryUsed() const override { return engine_->memoryUsed(); }

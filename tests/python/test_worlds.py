@@ -185,3 +185,28 @@ def test_everything_public_has_a_docstring():
     things += [getattr(kind, name) for kind in things if inspect.isclass(kind) for name in vars(kind)
                if name[0] != "_" and name != "kind"]
     assert [thing for thing in things if not thing.__doc__] == []
+
+
+@pytest.mark.parametrize("rule, states", [("B3/S23", 2), ("/2/3", 3), ("LifeHistory", 7), ("/2/256", 256)])
+@pytest.mark.parametrize("x, y, width, height", [(-70, -3, 131, 67), (0, 64, 128, 2), (-9000, 5, 17000, 3)])
+def test_life_takes_and_gives_arrays_of_any_type_and_place(rule, states, x, y, width, height):
+    array = np.random.default_rng(states).integers(0, states, (height, width))
+    array[:, 70:140] = 0
+    array[1] &= 1
+    listed = np.array([(x + i, y + j, array[j, i]) for j, i in np.argwhere(array)])
+    for dtype in np.uint8, np.float32, np.int64, *[bool] * (states == 2):
+        pattern = Pattern.from_array(array.astype(dtype), rule, (x, y))
+        assert np.array_equal(pattern.cells(), listed[:, :3 if states > 2 else 2])
+        assert pattern == Pattern.from_cells(listed[::-1], rule) != Pattern.from_cells(listed[1:], rule)
+        assert np.array_equal(pattern.to_array((x - 1, y - 70, width + 1, height + 70))[70:, 1:], array)
+        world = Life(Pattern("o!", rule)(x + 80, y))
+        world.set_field("state", array.astype(dtype), (x, y, width, height))
+        assert world.pattern() == pattern
+        assert np.array_equal(world.field("state", (x, y, width, height)), array)
+    if states < 256:
+        array[-1, -1] = states
+        with pytest.raises(ValueError, match=f"x = {x + width - 1}, y = {y + height - 1}"):
+            Pattern.from_array(array.astype(np.uint8), rule, (x, y))
+        with pytest.raises(ValueError, match=f"x = {x + width - 1}, y = {y + height - 1}"):
+            world.set_field("state", array.astype(np.uint8), (x, y, width, height))
+        assert world.pattern() == pattern

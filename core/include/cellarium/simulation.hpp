@@ -150,6 +150,8 @@ public:
     void read(std::string_view field, const Region& region, std::span<float> values) const;
     /// The reverse. A value out of range is a SettingError, and then nothing is written.
     void write(std::string_view field, const Region& region, std::span<const float> values);
+    /// The same from whole numbers, which for Life's states is several times as fast.
+    void writeBytes(std::string_view field, const Region& region, std::span<const std::uint8_t> values);
 
     // These three are for Life only.
     [[nodiscard]] BigInt population() const;

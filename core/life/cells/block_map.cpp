@@ -62,6 +62,13 @@ void BlockMap::addRun(Point start, std::int64_t length, int state) {
 
 void BlockMap::add(Point corner, const Block& block) {
     const Point base = cornerOf(corner);
+    if (corner == base && !block.colours && block.digits.empty() && digits_ == 0) { // The usual case.
+        if (!block.empty()) {
+            Block::Rows& rows = blockAt(base).rows;
+            std::ranges::transform(rows, block.rows, rows.begin(), std::bit_or());
+        }
+        return;
+    }
     for (const Point part :
          {Point{0, 0}, Point{Block::side, 0}, Point{0, Block::side}, Point{Block::side, Block::side}}) {
         // Where the block's corner lies, seen from this one of the four aligned blocks under it.

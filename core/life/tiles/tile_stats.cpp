@@ -79,14 +79,35 @@ public:
     [[nodiscard]] std::uint64_t cell(int x, int y) const { return checksum::multiply(columns_[x], rows_[y]); }
 
     [[nodiscard]] std::uint64_t word(int x, int y, Word cells) const {
-        std::uint64_t sum = 0; // Eight terms below 2^61 fit.
-        for (int byte = 0; byte < 8; ++byte) {
-            sum += bytes_[byte][cells >> byte * 8 & 0xff];
+        return checksum::multiply(byteTerms(cells) % checksum::modulus, cell(x, y));
+    }
+
+    /// Of a tile with one state and colour. Terms are reduced only once for each column.
+    [[nodiscard]] std::uint64_t plane(const Tile& tile, int plane) const {
+        std::array<__uint128_t, tileColumns> totals{};
+        tile.forEachWord(plane, [&](int x, int y, Word cells) {
+            const __uint128_t product = __uint128_t{byteTerms(cells)} * rows_[y];
+            totals[x / wordCells] += (product & checksum::modulus) + (product >> 61);
+        });
+        std::uint64_t sum = 0;
+        for (int column = 0; column < tileColumns; ++column) {
+            const auto total = static_cast<std::uint64_t>(totals[column] % checksum::modulus);
+            sum = checksum::add(sum, checksum::multiply(total, columns_[column * wordCells]));
         }
-        return checksum::multiply(sum % checksum::modulus, cell(x, y));
+        return sum;
     }
 
 private:
+    /// Not reduced: eight terms below 2^61 fit.
+    [[nodiscard]] std::uint64_t byteTerms(Word cells) const {
+        std::uint64_t sum = 0;
+#pragma GCC unroll 8
+        for (int byte = 0; byte < 8; ++byte) {
+            sum += bytes_[byte][cells >> byte * 8 & 0xff];
+        }
+        return sum;
+    }
+
     std::array<std::uint64_t, tileSide> columns_{};
     std::array<std::uint64_t, tileSide> rows_{};
     std::array<std::array<std::uint64_t, 256>, 8> bytes_{};
@@ -125,7 +146,7 @@ std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, con
     for (int state = 1; state < rule.states(); ++state) {
         weights[state] = checksum::weight(rule, state, colours.common());
     }
-    const ChecksumTerms terms;
+    static const ChecksumTerms terms;
     const auto tiles = store.tiles();
     std::vector<std::uint64_t> sums(tiles.size());
     workers.forEach(tiles.size(), [&](std::size_t index, int) {
@@ -137,6 +158,8 @@ std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, con
                                     checksum::multiply(checksum::weight(colours.at(tile, store.now(), x, y)),
                                                        terms.cell(x, y)));
             });
+        } else if (tile.digits == 1) {
+            sum = checksum::multiply(terms.plane(tile, store.now()), weights[1]);
         } else {
             tile.forEachWord(store.now(), [&](int x, int y, Word word) {
                 tile.forEachState(store.now(), x, y, word, [&](int state, Word cells) {

@@ -9,23 +9,35 @@ namespace {
 
 using Unlocked = py::call_guard<ReleasedGil>;
 
-/// Lists of cells are int64 arrays of x, y and state.
-Pattern patternOfCells(const py::buffer& array, const Rule& rule) {
+/// The array is of int64, with x, y and, if there are three columns, the state.
+Pattern patternOfCells(const py::buffer& array, std::size_t columns, const Rule& rule) {
+    if (columns != 2 && columns != 3) {
+        throw py::type_error("a list of cells has two columns or three");
+    }
     const ArrayView<const std::int64_t> view(array);
     std::vector<LiveCell> cells;
-    for (std::span numbers = view.span(); numbers.size() >= 3; numbers = numbers.subspan(3)) {
+    cells.reserve(view.span().size() / columns);
+    for (std::span numbers = view.span(); numbers.size() >= columns; numbers = numbers.subspan(columns)) {
         cells.push_back(
-            {numbers[0], numbers[1], static_cast<int>(std::clamp<std::int64_t>(numbers[2], -1, 1 << 30))});
+            {numbers[0], numbers[1],
+             columns == 2 ? 1 : static_cast<int>(std::clamp<std::int64_t>(numbers[2], -1, 1 << 30))});
     }
     return Pattern::fromCells(cells, rule);
 }
 
-py::bytearray cellsOfPattern(const Pattern& pattern) {
-    std::vector<std::int64_t> numbers;
-    for (const LiveCell& cell : pattern.cells()) {
-        numbers.insert(numbers.end(), {cell.x, cell.y, cell.state});
+/// Calls makeArray(rows) for a flat array of that kind, and fills it.
+py::buffer cellsOfPattern(const Pattern& pattern, const py::function& makeArray) {
+    const std::vector<LiveCell> cells = pattern.cells();
+    const py::buffer array = makeArray(cells.size());
+    const ArrayView<std::int64_t> view(array);
+    const std::size_t columns = view.span().size() / std::max<std::size_t>(cells.size(), 1);
+    std::int64_t* number = view.span().data();
+    for (const LiveCell& cell : cells) {
+        std::copy_n(std::array<std::int64_t, 3>{cell.x, cell.y, cell.state}.data(),
+                    std::min<std::size_t>(columns, 3), number);
+        number += columns;
     }
-    return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(std::int64_t)};
+    return array;
 }
 
 py::tuple identityOf(const Pattern& pattern, const py::object& progress) {

@@ -226,6 +226,12 @@ void bindWorlds(py::module_& module) {
                  const ArrayView<const float> view(array);
                  world.use([&](Simulation& simulation) { simulation.write(field, region, view.span()); });
              })
+        .def("write_bytes",
+             [](SharedWorld& world, std::string_view field, const Region& region, const py::buffer& array) {
+                 const ArrayView<const std::uint8_t> view(array);
+                 world.use(
+                     [&](Simulation& simulation) { simulation.writeBytes(field, region, view.span()); });
+             })
         .def("pattern", withoutGil<std::optional<Region>>(&Simulation::pattern))
         .def("paste", withoutGil<Pattern>(&Simulation::paste))
         .def("brush",

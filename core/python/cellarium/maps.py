@@ -38,9 +38,15 @@ def write_field(world: World, name: str, values: ArrayLike, region: Region) -> N
     shape = world._shape(whole)
     if array.ndim and array.shape != shape:
         raise SettingError(f"{name} must have the shape {shape}, as {world._axes}, not {array.shape}")
-    with np.errstate(over="ignore"):
-        floats = np.ascontiguousarray(np.broadcast_to(array, shape), np.float32)
-    world._world.write(name, whole, floats.ravel())
+    if not array.ndim:
+        array = np.broadcast_to(array, shape)
+    if array.dtype in (bool, np.uint8):
+        world._world.write_bytes(name, whole, array.ravel().view(np.uint8))
+        return
+    if array.dtype != np.float32:
+        with np.errstate(over="ignore"):
+            array = array.astype(np.float32, order="C")
+    world._world.write(name, whole, array.ravel())
 
 
 def dataset_of(world: World, fields: Iterable[str] | None, region: Region) -> xarray.Dataset:

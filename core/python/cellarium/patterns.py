@@ -126,9 +126,7 @@ class Pattern:
         rows = whole_numbers_in(cells, np.int64)
         if rows.size and (rows.ndim != 2 or rows.shape[1] not in (2, 3)):
             raise SettingError(f"cells must be rows of (x, y) or (x, y, state), not of shape {rows.shape}")
-        if rows.size and rows.shape[1] == 2:
-            rows = np.column_stack([rows, np.ones(len(rows), np.int64)])
-        return wrap(_core.Pattern.from_cells(rows.ravel(), Rule(rule)._rule))
+        return wrap(_core.Pattern.from_cells(rows.ravel(), rows.shape[1] if rows.size else 2, Rule(rule)._rule))
 
     @staticmethod
     def from_array(states: ArrayLike, rule: str | Rule = "B3/S23", at: Sequence[int] = (0, 0)) -> Pattern:
@@ -151,8 +149,8 @@ class Pattern:
 
     def cells(self) -> NDArray[np.int64]:
         """In reading order, rows of (x, y), or of (x, y, state) if the rule has more than two states."""
-        rows = np.frombuffer(self._pattern.cells(), np.int64).reshape(-1, 3)
-        return rows if self.rule.states > 2 else rows[:, :2]
+        columns = 3 if self.rule.states > 2 else 2
+        return self._pattern.cells(lambda rows: np.empty(rows * columns, np.int64)).reshape(-1, columns)
 
     def to_array(self, region: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states, indexed [y, x], within (x, y, width, height) or else within its bounds."""
