@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "io/ffmpeg.hpp"
+#include "io/film_palette.hpp"
+#include "io/zstd_stream.hpp"
 
 #include <fmt/format.h>
 
@@ -53,74 +55,53 @@ FfmpegArguments argumentsWithFile(std::string_view options, const OutputFile& fi
     return arguments;
 }
 
-FfmpegArguments joinedArguments(std::initializer_list<FfmpegArguments> parts) {
-    FfmpegArguments all;
-    for (const FfmpegArguments& part : parts) {
-        all.insert(all.end(), part.begin(), part.end());
-    }
-    return all;
-}
-
-/// What all frames of a film share.
-struct Shot {
-    Framing framing;
-    FilmPlan plan;
-    BigInt firstStep;
-
-    /// Transparent pixels come out black, as the alpha byte is ignored.
-    [[nodiscard]] std::string inputOptions() const {
-        return fmt::format("-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i pipe:0",
-                           framing.width(), framing.height(), plan.framesPerSecond);
-    }
-};
-
-/// Paints frames and hands them to an encoder. A frame that Cancel cuts short is completed before the next,
-/// or at the end, so that the encoder only ever gets whole ones.
-class FrameFeed {
+/// Paints the frames of a film.
+class FilmCamera {
 public:
-    FrameFeed(Shot shot, const MemoryAccount& memory) : shot_(std::move(shot)), pixels_(memory) {
-        pixels_.reserve(static_cast<std::size_t>(shot_.framing.width()) * shot_.framing.height());
+    FilmCamera(Framing framing, FilmPlan plan, const World& world)
+        : framing_(std::move(framing)),
+          plan_(std::move(plan)),
+          firstStep_(world.step()),
+          pixels_(static_cast<std::size_t>(framing_.width()) * framing_.height(), world.machine().memory) {}
+
+    [[nodiscard]] const Framing& framing() const { return framing_; }
+    /// For frames on ffmpeg's standard input.
+    [[nodiscard]] std::string inputOptions(std::string_view pixelFormat) const {
+        return fmt::format("-f rawvideo -pixel_format {} -video_size {}x{} -framerate {} -i pipe:0",
+                           pixelFormat, framing_.width(), framing_.height(), plan_.framesPerSecond);
     }
+    /// The memory of one frame.
+    [[nodiscard]] std::span<Pixel> pixels() { return pixels_; }
 
-    [[nodiscard]] const Shot& shot() const { return shot_; }
-
-    void send(const World& world, Ffmpeg& encoder, Progress& progress) {
-        encoder.write(unsent_, progress);
-        const BigInt done = world.step() - shot_.firstStep;
-        if (shot_.plan.loops && done == shot_.plan.steps) {
-            return;
+    /// Into pixels(). Empty for the last frame of a loop, which is the first again.
+    std::span<Pixel> paint(const World& world, Progress& progress) {
+        const BigInt done = world.step() - firstStep_;
+        if (plan_.loops && done == plan_.steps) {
+            return {};
         }
-        Framing framing = shot_.framing;
-        const Box moved = shot_.plan.followedFor(done, {});
+        Framing framing = framing_;
+        const Box moved = plan_.followedFor(done, {});
         framing.viewport.left += moved.x >> framing.viewport.level;
         framing.viewport.top += moved.y >> framing.viewport.level;
-        pixels_.clear();
-        forEachRowOfPicture(
-            world, framing, shot_.plan.picture.style, progress,
-            [&](std::span<const Pixel> row) { pixels_.insert(pixels_.end(), row.begin(), row.end()); });
-        unsent_ = std::as_bytes(std::span(pixels_));
-        try {
-            encoder.write(unsent_, progress);
-        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the frame counts as taken.
-        }
-    }
-
-    void finish(Ffmpeg& encoder, const Progress& progress) {
-        encoder.write(unsent_, progress);
-        encoder.finish(progress);
+        auto next = pixels_.begin();
+        forEachRowOfPicture(world, framing, plan_.picture.style, progress,
+                            [&](std::span<const Pixel> row) { next = std::ranges::copy(row, next).out; });
+        return pixels_;
     }
 
 private:
-    Shot shot_;
+    Framing framing_;
+    FilmPlan plan_;
+    BigInt firstStep_;
     CountedVector<Pixel> pixels_;
-    std::span<const std::byte> unsent_; ///< Of pixels_.
 };
 
 /// MP4 or WebM, in the form that every player takes: BT.709 colour, at half the resolution of brightness.
+/// Transparent pixels come out black, as the alpha byte is ignored.
 class Video final : public TimeSeries {
 public:
-    Video(const std::filesystem::path& path, FrameFeed feed, std::string_view codecOptions)
-        : feed_(std::move(feed)),
+    Video(const std::filesystem::path& path, FilmCamera camera, std::string_view codecOptions)
+        : camera_(std::move(camera)),
           file_(path),
           encoder_(
               file_,
@@ -128,11 +109,12 @@ public:
                   fmt::format("{} -vf {},scale=out_color_matrix=bt709:flags=area+accurate_rnd,format=yuv420p,"
                               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
                               "-flush_packets 1 {}",
-                              feed_.shot().inputOptions(), evenSidesFilter(), codecOptions),
+                              camera_.inputOptions("bgr0"), evenSidesFilter(), codecOptions),
                   file_)) {}
 
     Warnings finish(Progress& progress) override {
-        feed_.finish(encoder_, progress);
+        encoder_.write(unsent_, progress);
+        encoder_.finish(progress);
         file_.commit();
         return {};
     }
@@ -141,41 +123,65 @@ private:
     /// Colour at half resolution needs even sides, so an odd one has its last pixels repeated.
     [[nodiscard]] std::string evenSidesFilter() const {
         return fmt::format("format=gbrp,pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear",
-                           feed_.shot().framing.width() % 2, feed_.shot().framing.height() % 2);
+                           camera_.framing().width() % 2, camera_.framing().height() % 2);
     }
 
     void write(const World& world, Progress& progress) override {
         requireRoomFor(framesInEncoder, file_);
-        feed_.send(world, encoder_, progress);
+        encoder_.write(unsent_, progress);
+        unsent_ = std::as_bytes(camera_.paint(world, progress));
+        try {
+            encoder_.write(unsent_, progress);
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the frame counts as taken.
+        }
     }
     OutputFile& file() override { return file_; }
 
-    FrameFeed feed_;
+    FilmCamera camera_;
     OutputFile file_;
     Ffmpeg encoder_;
+    /// Of a frame that Cancel has cut short. It is completed before the next, or at the end.
+    std::span<const std::byte> unsent_;
 };
 
 /// One palette for all frames keeps colours from flickering, and lets a frame store only what has changed. It
 /// is known only after the last frame, so the frames wait on the disk, losslessly, for a second pass.
+/// Dithering would crawl from frame to frame, and double the size.
 class Gif final : public TimeSeries {
 public:
-    Gif(const std::filesystem::path& path, FrameFeed feed)
-        : feed_(std::move(feed)),
+    Gif(const std::filesystem::path& path, FilmCamera camera, const MemoryAccount& memory)
+        : camera_(std::move(camera)),
+          palette_(memory),
+          numbers_(camera_.pixels().size(), memory),
           file_(path),
           frames_(path),
-          palette_(path),
-          firstPass_(file_,
-                     joinedArguments(
-                         {argumentsWithFile(
-                              feed_.shot().inputOptions() + " -c:v ffv1 -flush_packets 1 -f nut", frames_),
-                          argumentsWithFile("-vf palettegen -c:v rawvideo -f nut", palette_)})) {}
+          packer_(frames_.stream()),
+          encoder_(file_, argumentsWithFile(camera_.inputOptions("pal8") + " -f gif", file_)) {}
 
     Warnings finish(Progress& progress) override {
-        feed_.finish(firstPass_, progress);
-        // Dithering would crawl from frame to frame, and double the size.
-        Ffmpeg(file_, joinedArguments({argumentsWithFile("-i", frames_), argumentsWithFile("-i", palette_),
-                                       argumentsWithFile("-lavfi paletteuse=dither=none -f gif", file_)}))
-            .finish(progress);
+        writeToFrames([this] {
+            packer_.finish();
+            frames_.stream().flush();
+        });
+        std::array<Pixel, 256> colours{};
+        std::ranges::copy(palette_.choose(progress), colours.begin());
+        std::ifstream packed(frames_.temporaryPath(), std::ios::binary);
+        ZstdInput frames(packed);
+        const std::span<Pixel> pixels = camera_.pixels();
+        for (std::int64_t frame = 0; frame < frameCount_; ++frame) {
+            progress.throwIfCancelled();
+            progress.report(static_cast<double>(frame) / static_cast<double>(frameCount_));
+            if (const auto size = std::ssize(std::as_bytes(pixels));
+                frames.sgetn(reinterpret_cast<char*>(pixels.data()), size) != size) {
+                file_.fail("its frames cannot be read back");
+            }
+            palette_.number(pixels, numbers_.data());
+            for (auto bytes :
+                 {std::as_bytes(std::span(numbers_)), std::as_bytes(std::span<const Pixel>(colours))}) {
+                encoder_.write(bytes, progress);
+            }
+        }
+        encoder_.finish(progress);
         file_.commit();
         return {};
     }
@@ -184,15 +190,35 @@ private:
     void write(const World& world, Progress& progress) override {
         requireRoomFor(framesInEncoder + static_cast<double>(samples()),
                        frames_); // The second pass needs its own.
-        feed_.send(world, firstPass_, progress);
+        if (const std::span<Pixel> frame = camera_.paint(world, progress); !frame.empty()) {
+            palette_.count(frame);
+            writeToFrames([&] {
+                packer_.sputn(reinterpret_cast<const char*>(frame.data()), std::ssize(std::as_bytes(frame)));
+            });
+            ++frameCount_;
+        }
     }
     OutputFile& file() override { return file_; }
 
-    FrameFeed feed_;
+    /// So that a failure names the film and the system's reason.
+    void writeToFrames(FunctionRef<void()> work) {
+        try {
+            work();
+        } catch (const Error&) {
+            frames_.check();
+            throw;
+        }
+        frames_.check();
+    }
+
+    FilmCamera camera_;
+    FilmPalette palette_;
+    CountedVector<std::uint8_t> numbers_; ///< Of one frame's colours.
     OutputFile file_;
-    OutputFile frames_; ///< This and the palette are never committed.
-    OutputFile palette_;
-    Ffmpeg firstPass_;
+    OutputFile frames_; ///< It is never committed.
+    ZstdOutput packer_;
+    std::int64_t frameCount_ = 0;
+    Ffmpeg encoder_; ///< It waits from the start, so that a run without ffmpeg fails at once.
 };
 
 } // namespace
@@ -204,14 +230,13 @@ std::unique_ptr<TimeSeries> openFilm(const std::filesystem::path& path, const Wo
         Ffmpeg(trial, {"-version"}).finish(Progress()); // Fails now, not after the rehearsal.
         plan.picture.area = rehearsedArea(world, plan, warnings, progress);
     }
-    Shot shot{framingOf(world, plan.picture, warnings, filmLimit), plan, world.step()};
-    FrameFeed feed(std::move(shot), world.machine().memory);
+    FilmCamera camera(framingOf(world, plan.picture, warnings, filmLimit), plan, world);
     const std::string name = lowerCase(path.filename().string());
     if (name.ends_with(".gif")) {
-        return std::make_unique<Gif>(path, std::move(feed));
+        return std::make_unique<Gif>(path, std::move(camera), world.machine().memory);
     }
     return std::make_unique<Video>(
-        path, std::move(feed),
+        path, std::move(camera),
         name.ends_with(".webm")
             ? "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f webm"
             : "-c:v libx264 -crf 16 -preset veryfast -movflags +faststart -f mp4");

@@ -148,6 +148,33 @@ TEST(Pictures, ABoundedWorldIsOnePixelACellTimesTheScale) {
     }
 }
 
+TEST(Pictures, APngOfAnyNumberOfColoursReadsBackAsItWasPainted) {
+    const test::ScratchFolder folder;
+    const auto expectSame = [&](const Document& document, const PictureOptions& options) {
+        Progress progress;
+        saveAs(folder / "a.png", document, options);
+        EXPECT_TRUE(readPng(folder / "a.png") == pictureOf(*document.world,
+                                                           framingOf(*document.world, options, pictureLimit),
+                                                           options.style, progress));
+    };
+    for (const int states : {2, 3, 4, 5, 16, 17, 256}) {
+        const Document life =
+            openText("world = 'life'\n[settings]\nrule = '/2/" + std::to_string(states) + "'\ndensity = 0.1");
+        Progress progress;
+        life.world->advance(states / 2, progress);
+        for (const int width : {1, 2, 7, 8, 33}) {
+            SCOPED_TRACE(testing::Message() << states << " states, " << width << " wide");
+            expectSame(life, {.area = Box{0, -40, width, 80}});
+        }
+    }
+    expectSame(openText("world = 'life'\n[settings]\nwidth = 2100\nheight = 2100"), {});
+    expectSame(smallWorld(worldKindNamed("desert")), {.scale = 25});
+    for (const char* settings : {"scene = 'empty'", "noise = 0.9"}) { // Both have transparent corners.
+        expectSame(openText(std::string("world = 'heat'\n[settings]\n") + settings),
+                   {.projection = Projection::Volume, .fit = 90});
+    }
+}
+
 TEST(Pictures, FarFlungCellsAreZoomedOutAndStillShow) {
     std::vector<std::string> warnings;
     const Image image = wholePicture(*openText("#Life 1.06\n-7 0\n999999999 3\n").world, {}, warnings);

@@ -101,6 +101,12 @@ TEST_F(Filming, AGifOfEveryWorldShowsWhatItPaints) {
     EXPECT_EQ(folder.names(), std::set<std::string>{"a.gif"});
 }
 
+TEST_F(Filming, AGifWithFewColoursIsExact) {
+    const Document life = openText("world = 'life'\n[settings]\nwidth = 31\nheight = 17\ncolors = 'rainbow'");
+    record("a.gif", *life.world, {.steps = 30});
+    EXPECT_TRUE(framesOf("a.gif", 31, 17) == painted);
+}
+
 TEST_F(Filming, VideosRepeatTheLastPixelsOfAnOddSide) {
     for (const auto& [name, codec] : {std::pair{"a.mp4", "h264"}, {"a.WebM", "vp9"}}) {
         const Document life = openText(
