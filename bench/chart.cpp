@@ -1,6 +1,7 @@
 #include "chart.hpp"
 
 #include "benchmark/quick_benchmark.hpp"
+#include "life/life_world.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -12,7 +13,7 @@ void printChart() {
     constexpr int barsLeft = 190;
     constexpr int longestBar = 400;
     Progress progress;
-    const auto bars = runQuickBenchmark(progress);
+    const auto bars = runQuickBenchmark(life::kind(), life::kind().kernels.front(), progress);
     const double fastest = std::ranges::max(bars, {}, &BenchmarkBar::cellsPerSecond).cellsPerSecond;
 
     fmt::print("<svg xmlns='http://www.w3.org/2000/svg' width='660' height='{}' font-family='sans-serif' "

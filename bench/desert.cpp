@@ -8,11 +8,10 @@
 #include "reference/plain_desert.hpp"
 #include "support/driving.hpp"
 #include "target.hpp"
+#include "world/field_access.hpp"
 
 #include <benchmark/benchmark.h>
-#include <cmath>
 #include <fmt/format.h>
-#include <numeric>
 
 namespace cellarium::bench {
 namespace {
@@ -23,6 +22,7 @@ struct DesertRun {
     int threads = 1;
     simd::Isa isa = simd::bestIsa();
     std::string preset = "living";
+    Assignments more;
 
     [[nodiscard]] double cells() const { return 1.0 * side * side; }
 
@@ -33,13 +33,14 @@ struct DesertRun {
         Settings settings(desert::kind().settings);
         settings.assign(
             {{"width", std::to_string(side)}, {"height", std::to_string(side)}, {"preset", preset}});
+        settings.assign(more);
         Progress progress;
         return desert::kind().create(settings, {isa, Workers(threads)}, progress);
     }
 };
 
 /// Steps skip the formulas for clear sky, night and lifeless ground, so their cost varies. Timings against
-/// the float limit or a frame therefore cover a whole day, of a desert where life has spread.
+/// a frame therefore cover a whole day, of a desert where life has spread.
 constexpr int stepsInADay = 2400;
 
 std::unique_ptr<World> livingDesert(const DesertRun& run) {
@@ -47,17 +48,6 @@ std::unique_ptr<World> livingDesert(const DesertRun& run) {
     secondsToAdvance(*world,
                      stepsInADay * (run.preset == "living" ? 1 : 5)); // Plants take some days to evolve.
     return world;
-}
-
-/// The best times of two works that take turns, so that both meet the same conditions.
-std::pair<double, double> bestInTurns(int turns, const std::function<double()>& first,
-                                      const std::function<double()>& second) {
-    std::pair best{first(), second()};
-    for (int turn = 1; turn < turns; ++turn) {
-        best.first = std::min(best.first, first());
-        best.second = std::min(best.second, second());
-    }
-    return best;
 }
 
 Measurement desertRates(double rate, double baseline) {
@@ -74,27 +64,27 @@ double secondsToPaintDesert(const World& world, std::size_t view, Image& image) 
     return secondsFor([&] { world.paint({0, 0, 0, 512, 512}, {view}, image); });
 }
 
-/// Runs the same day several times and sums the best time of each frame. Like the limit's own, such short
-/// timings mostly escape other work on the machine.
-double secondsForADay(const DesertRun& run, int stepsPerFrame, int repeats,
-                      FunctionRef<void(const World&)> afterFrame) {
-    const auto dawn = livingDesert(run);
-    std::vector<double> best(stepsInADay / stepsPerFrame, HUGE_VAL);
-    for (int repeat = 0; repeat < repeats; ++repeat) {
-        const auto world = test::snapshotOf(*dawn);
-        for (double& seconds : best) {
-            seconds = std::min(seconds, secondsToAdvance(*world, stepsPerFrame) +
-                                            secondsFor([&] { afterFrame(*world); }));
-        }
-    }
-    return std::accumulate(best.begin(), best.end(), 0.0);
+/// The headline: the desert that the window opens on, for its first five days, timed once and as a whole.
+Measurement measureWholeDesertRun(int threads) {
+    constexpr int steps = 5 * stepsInADay;
+    const DesertRun run{.threads = threads, .more = desert::kind().openingSettings};
+    const double seconds = secondsToAdvance(*run.make(), steps);
+    return {steps / seconds, fmt::format("{:.0f} million cell steps/s", run.cells() * steps / seconds / 1e6)};
 }
 
+/// The limit counts every formula of the preset Living, so this desert skips none: it has sun, rain and life
+/// in every cell.
 Measurement measureDesertLimit(simd::Isa isa) {
-    const DesertRun run{.isa = isa};
+    constexpr int steps = 480;
+    const DesertRun run{.isa = isa,
+                        .more = {{"weather", "steady"}, {"day", "100000"}, {"sowing", "1"}, {"death", "0"}}};
+    const auto world = run.make();
     const double limitBefore = floatLimit(isa, desertOperationsPerCell);
-    const double seconds = secondsForADay(run, 24, isa == simd::bestIsa() ? 4 : 1, [](const World&) {});
-    return desertRates(run.cells() * stepsInADay / seconds,
+    const double seconds = secondsToAdvance(*world, steps);
+    if (std::ranges::min(wholeField(*world, "life")) == 0) {
+        throw Error("a cell is without life");
+    }
+    return desertRates(run.cells() * steps / seconds,
                        std::max(limitBefore, floatLimit(isa, desertOperationsPerCell)));
 }
 
@@ -137,7 +127,7 @@ Measurement compareFreshDeserts(const std::string& preset, int steps) {
 Measurement compareDesertPresets() {
     const auto rateOf = [](const char* preset) {
         const DesertRun run{.preset = preset};
-        return run.cells() * stepsInADay / secondsForADay(run, 24, 2, [](const World&) {});
+        return run.cells() * stepsInADay / secondsToAdvance(*livingDesert(run), stepsInADay);
     };
     return desertRates(rateOf("evolving"), rateOf("living"));
 }
@@ -188,18 +178,28 @@ Measurement measureDesertTerrain(int side, int turns) {
 Measurement measureDesertFrames(int stepsPerFrame, const DesertRun& run) {
     const int frames = stepsInADay / stepsPerFrame;
     Image image;
-    const double seconds = secondsForADay(run, stepsPerFrame, 1, [&](const World& world) {
-        secondsToPaintDesert(world, 0, image);
-        benchmark::DoNotOptimize(world.statistics());
+    const auto world = livingDesert(run);
+    const double seconds = secondsFor([&] {
+        for (int frame = 0; frame < frames; ++frame) {
+            test::run(*world, stepsPerFrame);
+            secondsToPaintDesert(*world, 0, image);
+            benchmark::DoNotOptimize(world->statistics());
+        }
     });
     return {seconds / frames * 60, fmt::format("{:.3g} ms a frame", seconds / frames * 1e3)};
 }
 
 void addDesertTargets() {
+    // The window's top speed is 24 steps in each of 60 frames a second.
+    addTarget("desert/The window's desert for five days, one core", atLeast(720, " steps a second"),
+              [] { return measureWholeDesertRun(1); });
+    addTarget("desert/The window's desert for five days, two cores", atLeast(1440, " steps a second"),
+              [] { return measureWholeDesertRun(2); });
     const auto isas = simd::usableIsas();
     std::for_each(isas.rbegin(), isas.rend(), [](simd::Isa isa) {
-        addTarget(fmt::format("desert/512², of the float limit, {}", nameOf(isa)), atLeast(0.6, "%"),
-                  [isa] { return measureDesertLimit(isa); });
+        addTarget(
+            fmt::format("desert/Living 512² with no formula skipped, of the float limit, {}", nameOf(isa)),
+            atLeast(0.6, "%"), [isa] { return measureDesertLimit(isa); });
     });
     addTarget("desert/4096², of the 512² rate", atLeast(0.85, "%"),
               [] { return compareDeserts({4096}, {}, 16, 3); });
@@ -210,7 +210,7 @@ void addDesertTargets() {
     addTarget("desert/Making terrain on all cores, 4096²", atMost(250, " steps"),
               [] { return measureDesertTerrain(4096, 2); });
     addTarget("desert/3 steps, picture and statistics on one core, of a frame", atMost(0.5, "%"),
-              [] { return measureDesertFrames(3, {}); });
+              [] { return measureDesertFrames(3, {.preset = "evolving"}); });
     addTarget("desert/Evolving, of the rate of living", atLeast(0.5, "%"), compareDesertPresets);
     for (const std::string preset : {"living", "evolving"}) {
         const auto named = [&](const std::string& what) {

@@ -1,4 +1,4 @@
-// The Python package, as python_speed.py and python_patterns.py time it.
+// The Python package, as the scripts python_*.py time it.
 
 #include "reference/shell.hpp"
 #include "simd/isa.hpp"
@@ -53,6 +53,46 @@ const Registration smallPatternTargets([] {
         addTarget(fmt::format("python/{}", work), atMost(goal, " µs"), [figure = key] {
             return Measurement{1e6 * pythonSeconds("python_patterns.py basics").at(figure).get<double>(), ""};
         });
+    }
+});
+
+const Registration pythonJobTargets([] {
+    const auto add = [](const std::string& work, double goal, const std::string& job) {
+        addTarget("python/" + work, atMost(goal, "×"), [job] {
+            const nlohmann::json seconds = pythonSeconds("python_jobs.py " + job);
+            const double ours = seconds.at("ours");
+            const double plain = seconds.at("plain");
+            return Measurement{ours / plain, inMilliseconds(ours, plain)};
+        });
+    };
+    for (const char* kind : {"Life", "Desert", "Heat"}) {
+        add(fmt::format("sweep(every=1) on a small {}, against a loop", kind), 1.5,
+            fmt::format("sweep {}", kind));
+    }
+    for (const char* job : {"set_field", "from_array"}) {
+        for (const char* type : {"uint8", "float32", "int64"}) {
+            add(fmt::format("Life's {} of 4096² {}, against a copy", job, type), 4,
+                fmt::format("{} {}", job, type));
+        }
+    }
+    add("Life's to_array of 4096², against a copy", 4, "to_array");
+    add("Listing two million cells, against NumPy", 1, "cells");
+    add("Comparing two soups, against NumPy", 1, "equal");
+    add("Heat's statistics at 128³, against NumPy's mean, min and max", 1, "heat_statistics");
+    add("Reading heat's flux, against NumPy's gradient", 1, "flux");
+    add("Pickling a desert, against NumPy's savez_compressed", 1, "pickling");
+    for (const auto& [picture, job] : {std::pair{"an 8192² soup", "png Life 0"},
+                                       {"an 8192² soup's ash", "png Life 3000"},
+                                       {"a 1024² desert", "png Desert 300"}}) {
+        add(fmt::format("Time of a PNG of {}, against Pillow", picture), 1, job);
+        addTarget(fmt::format("python/Size of a PNG of {}, against Pillow", picture), atMost(1, "×"),
+                  [arguments = job] {
+                      const nlohmann::json bytes = pythonSeconds(fmt::format("python_jobs.py {}", arguments));
+                      const double ours = bytes.at("our_bytes");
+                      const double plain = bytes.at("plain_bytes");
+                      return Measurement{ours / plain,
+                                         fmt::format("{:.0f} against {:.0f} bytes", ours, plain)};
+                  });
     }
 });
 

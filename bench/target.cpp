@@ -52,6 +52,16 @@ double bestOf(int runs, const std::function<double()>& seconds) {
     return best;
 }
 
+std::pair<double, double> bestInTurns(int turns, const std::function<double()>& first,
+                                      const std::function<double()>& second) {
+    std::pair best{first(), second()};
+    for (int turn = 1; turn < turns; ++turn) {
+        best.first = std::min(best.first, first());
+        best.second = std::min(best.second, second());
+    }
+    return best;
+}
+
 double secondsToAdvance(World& world, const BigInt& steps) {
     Progress progress;
     return secondsFor([&] { world.advance(steps, progress); });

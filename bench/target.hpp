@@ -44,6 +44,9 @@ struct Skipped {
 
 /// The least of several timings: other work on the machine only ever adds time.
 double bestOf(int runs, const std::function<double()>& seconds);
+/// The best times of two works that take turns, so that both meet the same conditions.
+std::pair<double, double> bestInTurns(int turns, const std::function<double()>& first,
+                                      const std::function<double()>& second);
 
 double secondsToAdvance(World& world, const BigInt& steps);
 

@@ -9,47 +9,67 @@
 namespace cellarium {
 namespace {
 
-life::LifeWorld squareSoup(int side, const Machine& machine) {
+double plainRate() {
+    constexpr int side = 512;
+    constexpr int generations = 20;
     Settings settings(life::kind().settings);
     settings.assign({{"width", std::to_string(side)}, {"height", std::to_string(side)}});
     Progress unwatched;
-    return {settings, machine, unwatched};
-}
-
-double plainRate() {
-    constexpr int side = 512;
-    constexpr int generations = 40;
-    PlainGrid plain(squareSoup(side, {}).engine());
+    PlainGrid plain(life::LifeWorld(settings, {}, unwatched).engine());
     return side * side * generations / secondsFor([&] { plain.advance(generations); });
 }
 
-/// The best of several short rounds, between which it can be cancelled.
-double tileRate(const Machine& machine, const Progress& progress) {
-    constexpr int generations = 93;
-    const int side = machine.workers.count() > 4 ? 8192 : 4096;
-    life::LifeWorld world = squareSoup(side, machine);
-    double best = 0;
-    for (int round = 0; round < 6; ++round) {
-        progress.throwIfCancelled();
-        Progress unwatched;
-        best = std::max(best, 1.0 * side * side * generations /
-                                  secondsFor([&] { world.advance(generations, unwatched); }));
-    }
-    return best;
+/// On a copy, once it has taken its working memory.
+double secondsForSteps(const World& start, const Machine& machine, std::int64_t steps,
+                       const Progress& progress) {
+    Progress stepping = progress.unyieldingPart();
+    const std::unique_ptr<World> world = start.copyOnto(machine, stepping);
+    world->advance(2, stepping);
+    const double seconds = secondsFor([&] { world->advance(steps, stepping); });
+    progress.throwIfCancelled();
+    return seconds;
 }
 
 } // namespace
 
-std::vector<BenchmarkBar> runQuickBenchmark(Progress& progress) {
+std::vector<KernelSpec> kernelsOf(const WorldKind& kind) {
+    return kind.kernels.empty() ? std::vector<KernelSpec>{{"Step", kind.summary, kind.openingSettings}}
+                                : kind.kernels;
+}
+
+std::vector<BenchmarkBar> runQuickBenchmark(const WorldKind& kind, const KernelSpec& kernel,
+                                            Progress& progress) {
+    Settings settings(kind.settings);
+    settings.assign(kernel.settings);
+    Progress creating = progress.part(0, 0.1);
+    const std::unique_ptr<World> start = kind.create(settings, {}, creating);
+    const Box edges = start->extent().edges.value();
+    const double cells = (edges.width * edges.height * start->extent().depth).toDouble();
+
+    // Long enough for the clock and for the longest passes, and short enough for SSE2, which is far slower.
+    constexpr double leastSeconds = 0.008;
+    std::int64_t steps = 8;
+    while (secondsForSteps(*start, {.workers = Workers(1)}, steps, progress) < leastSeconds &&
+           steps < 1 << 20) {
+        steps *= 2;
+    }
+
+    std::vector<BenchmarkBar> bars;
+    if (&kind == &life::kind() && kernel.name == kind.kernels.front().name) {
+        bars.push_back({"plain reference", 1, plainRate()});
+    }
     const int cores = Workers::hardwareCount();
     const std::set threadCounts{1, std::min(2, cores), cores};
     const auto isas = simd::usableIsas();
-    std::vector<BenchmarkBar> bars{{"plain reference", 1, plainRate()}};
+    const auto count = static_cast<double>(bars.size() + isas.size() * threadCounts.size());
     for (const simd::Isa isa : isas) {
         for (const int threads : threadCounts) {
-            progress.report(static_cast<double>(bars.size()) /
-                            static_cast<double>(1 + isas.size() * threadCounts.size()));
-            bars.push_back({std::string(nameOf(isa)), threads, tileRate({isa, Workers(threads)}, progress)});
+            const Machine machine{isa, Workers(threads)};
+            // The better of two: other work only ever adds time.
+            const double seconds = std::min(secondsForSteps(*start, machine, steps, progress),
+                                            secondsForSteps(*start, machine, steps, progress));
+            bars.push_back({std::string(nameOf(isa)), threads, cells * static_cast<double>(steps) / seconds});
+            progress.report(0.1 + 0.9 * static_cast<double>(bars.size()) / count);
         }
     }
     return bars;

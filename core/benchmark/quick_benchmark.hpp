@@ -1,9 +1,6 @@
 #pragma once
 
-#include "base/progress.hpp"
-
-#include <string>
-#include <vector>
+#include "world/world_kind.hpp"
 
 namespace cellarium {
 
@@ -13,8 +10,13 @@ struct BenchmarkBar {
     double cellsPerSecond = 0;
 };
 
-/// Times a Life soup on each instruction set, with one thread and with more, in a second or two.
-/// The first bar is the plain reference. Nothing else should be running. Throws Cancelled.
-std::vector<BenchmarkBar> runQuickBenchmark(Progress& progress);
+/// WorldKind::kernels or, if that is empty, one for the world that the window opens on.
+std::vector<KernelSpec> kernelsOf(const WorldKind& kind);
+
+/// Times the same steps of one world on each instruction set, with one thread and with more, in about a
+/// second. For Life's first kernel, the first bar is the plain reference. Nothing else should be running.
+/// Throws Error or Cancelled.
+std::vector<BenchmarkBar> runQuickBenchmark(const WorldKind& kind, const KernelSpec& kernel,
+                                            Progress& progress);
 
 } // namespace cellarium

@@ -3,18 +3,27 @@
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QBoxLayout>
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QHeaderView>
 #include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QTimer>
+#include <QTreeWidget>
 
 namespace cellarium::gui {
 namespace {
+
+/// In billions, to three digits.
+QString rateText(double cellsPerSecond) {
+    const double billions = cellsPerSecond / 1e9;
+    return QString::number(billions, 'f', billions < 1 ? 3 : billions < 10 ? 2 : billions < 100 ? 1 : 0);
+}
 
 class BenchmarkChart : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(BenchmarkChart)
@@ -22,7 +31,7 @@ class BenchmarkChart : public QWidget {
 public:
     BenchmarkChart() {
         nameControl(*this, "benchmark-chart", tr("Results"));
-        setMinimumSize(620, 7 * rowHeight());
+        setMinimumSize(480, 7 * rowHeight());
     }
 
     void setBars(std::vector<BenchmarkBar> bars) {
@@ -32,7 +41,7 @@ public:
             spoken << nameOf(bar) + ": " + resultOf(bar);
         }
         setAccessibleDescription(spoken.join('\n'));
-        setMinimumHeight(static_cast<int>(bars_.size()) * rowHeight());
+        setMinimumHeight(std::max(minimumHeight(), static_cast<int>(bars_.size()) * rowHeight()));
         update();
     }
 
@@ -72,17 +81,18 @@ private:
             .arg(bar.threads);
     }
     [[nodiscard]] QString resultOf(const BenchmarkBar& bar) const {
-        const double billions = bar.cellsPerSecond / 1e9;
+        const double times = bar.cellsPerSecond / bars_.front().cellsPerSecond;
         return tr("%1  (%2×)")
-            .arg(billions, 0, 'f', billions < 1 ? 3 : 1)
-            .arg(shortText(BigInt(qRound64(bar.cellsPerSecond / bars_.front().cellsPerSecond))));
+            .arg(rateText(bar.cellsPerSecond),
+                 times < 10 ? QString::number(times, 'f', 1) : shortText(BigInt(qRound64(times))));
     }
 
     std::vector<BenchmarkBar> bars_;
 };
 
-/// Times Life on each instruction set and thread count, and charts them against the plain reference.
-/// It borrows the session's simulation thread, so the world stands still meanwhile. Closing it cancels.
+/// Times every kernel of every world, those of the session's world first, and charts the chosen one by
+/// instruction set and threads. It borrows the session's simulation thread, so the world stands still
+/// meanwhile. Closing it cancels.
 class BenchmarkDialog : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(BenchmarkDialog)
 
@@ -91,52 +101,143 @@ public:
         setObjectName("benchmark-dialog");
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(tr("Benchmark this machine"));
+        listKernels();
         bar_->setAccessibleName(tr("Progress"));
         bar_->setTextVisible(false);
         auto* buttons = new QDialogButtonBox;
         close_ = buttons->addButton(QDialogButtonBox::Cancel);
         again_ = buttons->addButton(tr("Run &again"), QDialogButtonBox::ActionRole);
+
+        auto* details = new QVBoxLayout;
+        details->addWidget(title_);
+        details->addWidget(help_);
+        details->addWidget(chart_, 1);
+        details->addWidget(
+            noteLabel(tr("Billions of cell steps a second. In brackets: how many times as fast "
+                         "as the first row. All rows give the same bits.")));
+        auto* body = new QHBoxLayout;
+        body->setSpacing(18);
+        body->addWidget(list_);
+        body->addLayout(details, 1);
+        auto* footer = new QHBoxLayout;
+        footer->addWidget(bar_, 1);
+        footer->addWidget(buttons, 1);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(18, 16, 18, 14);
-        column->addWidget(headingLabel(tr("Life on a random soup, in billions of cells per second")));
-        column->addWidget(
-            noteLabel(tr("In brackets: how many times as fast as the plain, cell-by-cell reference.")));
-        column->addWidget(bar_);
-        column->addWidget(chart_, 1);
-        column->addWidget(buttons);
+        column->setSpacing(12);
+        column->addLayout(body, 1);
+        column->addLayout(footer);
 
+        connect(list_, &QTreeWidget::currentItemChanged, this, [this] { showChosen(); });
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        connect(again_, &QPushButton::clicked, this, [this] { run(); });
+        connect(again_, &QPushButton::clicked, this, [this] { runAll(); });
         auto* timer = new QTimer(this);
-        connect(timer, &QTimer::timeout, this,
-                [this] { bar_->setValue(qRound(progress_->fraction() * 100)); });
+        connect(timer, &QTimer::timeout, this, [this] {
+            bar_->setValue(qRound((static_cast<double>(done_) + progress_->fraction()) * 100 /
+                                  static_cast<double>(kernels_.size())));
+        });
         timer->start(std::chrono::milliseconds(100));
-        run();
+        runAll();
     }
     ~BenchmarkDialog() override { progress_->cancel(); }
 
 private:
-    void run() {
-        progress_ = std::make_shared<Progress>();
-        showRunning(true);
-        session_.perform(
-            tr("Benchmark"), this, [progress = progress_](Progress&) { return runQuickBenchmark(*progress); },
-            [this](std::vector<BenchmarkBar> bars) {
-                chart_->setBars(std::move(bars));
-                showRunning(false);
-            });
+    struct Kernel {
+        const WorldKind* kind;
+        KernelSpec spec;
+        QTreeWidgetItem* item;
+        std::vector<BenchmarkBar> bars;
+    };
+
+    void listKernels() {
+        nameControl(*list_, "benchmark-kernels", tr("Kernels"));
+        list_->setHeaderLabels({tr("Kernel"), tr("Fastest")});
+        list_->headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        list_->setRootIsDecorated(false);
+        list_->setItemsExpandable(false);
+        list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+        for (const WorldKind* kind : io::worldKinds()) {
+            auto* world = new QTreeWidgetItem(list_, {qt(kind->label)});
+            world->setFlags(Qt::ItemIsEnabled);
+            QFont bold = world->font(0);
+            bold.setBold(true);
+            world->setFont(0, bold);
+            for (const KernelSpec& spec : kernelsOf(*kind)) {
+                auto* item = new QTreeWidgetItem(world, {qt(spec.name)});
+                item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+                kernels_.push_back({kind, spec, item});
+            }
+        }
+        list_->expandAll();
+        list_->setFixedWidth(18 * fontMetrics().height());
+        list_->setMinimumHeight(static_cast<int>(kernels_.size() + io::worldKinds().size() + 2) *
+                                list_->sizeHintForRow(0));
+        std::stable_partition(kernels_.begin(), kernels_.end(), [this](const Kernel& kernel) {
+            return kernel.kind->name == session_.kind().name;
+        });
+        list_->setCurrentItem(kernels_.front().item);
     }
 
-    void showRunning(bool running) {
-        bar_->setVisible(running);
-        again_->setEnabled(!running);
-        close_->setText(running ? tr("Cancel") : tr("Close"));
+    void runAll() {
+        for (Kernel& kernel : kernels_) {
+            kernel.bars.clear();
+            kernel.item->setText(1, "");
+        }
+        done_ = 0;
+        runNext();
+    }
+
+    void runNext() {
+        const bool isRunning = done_ < kernels_.size();
+        bar_->setVisible(isRunning);
+        again_->setEnabled(!isRunning);
+        close_->setText(isRunning ? tr("Cancel") : tr("Close"));
+        showChosen();
+        progress_ = std::make_shared<Progress>();
+        if (!isRunning) {
+            return;
+        }
+        kernels_[done_].item->setText(1, "…");
+        auto bars = std::make_shared<std::vector<BenchmarkBar>>();
+        session_.post({tr("Benchmark").toStdString(), runner::Access::None,
+                       [bars, progress = progress_, kind = kernels_[done_].kind, spec = kernels_[done_].spec](
+                           runner::JobContext&) { *bars = runQuickBenchmark(*kind, spec, *progress); }},
+                      [this, bars, alive = QPointer(this)](bool) {
+                          if (alive) {
+                              take(std::move(*bars));
+                          }
+                      });
+    }
+
+    /// There are no bars if it has failed, which the window's banner explains.
+    void take(std::vector<BenchmarkBar> bars) {
+        Kernel& kernel = kernels_[done_++];
+        kernel.item->setText(
+            1, bars.empty()
+                   ? tr("failed")
+                   : rateText(std::ranges::max(bars, {}, &BenchmarkBar::cellsPerSecond).cellsPerSecond));
+        kernel.bars = std::move(bars);
+        runNext();
+    }
+
+    void showChosen() {
+        if (const auto kernel = std::ranges::find(kernels_, list_->currentItem(), &Kernel::item);
+            kernel != kernels_.end()) {
+            title_->setText(tr("%1: %2").arg(qt(kernel->kind->label), qt(kernel->spec.name)));
+            help_->setText(qt(kernel->spec.help));
+            chart_->setBars(kernel->bars);
+        }
     }
 
     Session& session_;
+    std::vector<Kernel> kernels_; ///< In the order in which they are timed.
+    std::size_t done_ = 0;
     std::shared_ptr<Progress> progress_; ///< Not the session's, so that closing cancels only the benchmark.
-    QProgressBar* bar_ = new QProgressBar;
+    QTreeWidget* list_ = new QTreeWidget;
+    QLabel* title_ = headingLabel();
+    QLabel* help_ = noteLabel();
     BenchmarkChart* chart_ = new BenchmarkChart;
+    QProgressBar* bar_ = new QProgressBar;
     QPushButton* close_ = nullptr;
     QPushButton* again_ = nullptr;
 };

@@ -4,6 +4,7 @@
 
 #include "gui/shell/canvas/volume_view.hpp"
 #include "gui/support/text.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QAction>
 #include <QComboBox>
@@ -244,16 +245,19 @@ TEST_F(LaboratoryTest, ADeepWorldsSizesFallBackLikeAnyOthers) {
     EXPECT_EQ(frame().extent.depth, 64);
 }
 
-TEST_F(LaboratoryTest, TheBenchmarkCanBeCancelledAndChartsThePlainReferenceFirst) {
+TEST_F(LaboratoryTest, TheBenchmarkCanBeCancelledAndBeginsWithTheWorldInSight) {
     trigger("run");
     trigger("benchmark");
     find<QDialog>("benchmark-dialog").reject();
     waitFor([&] { return workspace().findChild<QDialog*>() == nullptr; });
     trigger("benchmark");
+    const auto& kernels = find<QTreeWidget>("benchmark-kernels");
+    EXPECT_EQ(kernels.topLevelItemCount(), io::worldKinds().size());
+    EXPECT_EQ(kernels.currentItem()->parent()->text(0), qt(workspace().session().kind().label));
     const auto& chart = find<QWidget>("benchmark-chart");
     waitFor([&] { return !chart.accessibleDescription().isEmpty(); });
-    EXPECT_TRUE(chart.accessibleDescription().startsWith("plain reference"));
     EXPECT_TRUE(chart.accessibleDescription().contains(qt(nameOf(simd::bestIsa()))));
+    EXPECT_GT(kernels.currentItem()->text(1).toDouble(), 0);
     EXPECT_EQ(banner(), "");
 }
 
