@@ -39,7 +39,7 @@ FileMaker worldFileMaker(const std::string& kindName, const Assignments& setting
             }
         }
         Progress progress;
-        const auto world = io::createDocument(kind, Settings(kind.settings), sized, {}, progress).world;
+        const auto world = io::createDocument(Settings(kind.settings), sized, {}, progress).world;
         world->advance(steps, progress);
         io::saveFile(path, *world, {}, {}, progress);
     };
@@ -60,10 +60,8 @@ void makeTerrainPng(const std::filesystem::path& path, int side) {
     // A desert's own landscape is as good a picture as any.
     Progress progress;
     const Assignments size{{"width", std::to_string(side)}, {"height", std::to_string(side)}};
-    io::saveFile(
-        path,
-        *io::createDocument(desert::kind(), Settings(desert::kind().settings), size, {}, progress).world, {},
-        {}, progress);
+    io::saveFile(path, *io::createDocument(Settings(desert::kind().settings), size, {}, progress).world, {},
+                 {}, progress);
 }
 
 std::vector<LoadingCase> loadingCases() {

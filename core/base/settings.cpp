@@ -57,6 +57,8 @@ std::optional<SettingValue> parseByType(const SettingSpec& spec, std::string_vie
     }
     try {
         return spec.normalise != nullptr ? spec.normalise(text) : std::string(text);
+    } catch (const SettingError&) {
+        throw;
     } catch (const Error& error) {
         throw SettingError(error.what());
     }
@@ -173,26 +175,72 @@ void Settings::set(std::string_view name, std::string_view text) {
     if (row.type == SettingType::Table && std::get<std::string>(*values_[index]) == text) {
         return; // Reading it again would take long, and make a second copy.
     }
+    if (row.shapesTable) {
+        return reshape({{row.name, std::string(text)}});
+    }
     values_[index] = std::make_shared<const SettingValue>(row.parse(text));
     for (const auto& [impliedName, impliedText] : row.impliedBy(text)) {
         set(impliedName, impliedText);
     }
 }
 
-void Settings::assign(const Assignments& assignments) {
+void Settings::reshape(const Assignments& assignments) {
+    if (!table_->defaultsFor) {
+        return;
+    }
     Settings changed = *this;
+    for (const auto& [name, text] : assignments) {
+        const auto row = std::ranges::find(*table_, name, &SettingSpec::name);
+        if (row != table_->end() && row->shapesTable && text != changed.text(name)) {
+            changed.values_[row - table_->begin()] = std::make_shared<const SettingValue>(row->parse(text));
+        }
+    }
+    if (changed != *this) {
+        *this = changed.inFittingTable(assignments);
+    }
+}
+
+Settings Settings::inFittingTable(const Assignments& replacements) const {
+    Settings moved = table_->defaultsFor(*this);
+    if (moved.table_ == table_) {
+        return *this;
+    }
+    for (std::size_t index = 0; index < moved.values_.size(); ++index) {
+        const SettingSpec& row = (*moved.table_)[index];
+        const auto old = std::ranges::find(*table_, row.name, &SettingSpec::name);
+        if (old == table_->end() || old->type != row.type) {
+            continue;
+        }
+        const SettingValue& held = value(row.name);
+        if (row.shapesTable) {
+            moved.values_[index] = std::make_shared<const SettingValue>(held);
+        } else if (held != old->defaultValue && row.defaultValue == old->defaultValue &&
+                   std::ranges::count(replacements, row.name, &Assignments::value_type::first) == 0 &&
+                   parseByType(row, toText(held))) {
+            // A model that gives a parameter a new value, or a range without the old one, has the last word.
+            moved.set(row.name, toText(held));
+        }
+    }
+    return moved;
+}
+
+void Settings::assign(const Assignments& assignments) {
+    Settings shaped = *this;
+    shaped.reshape(assignments);
+    Settings changed = shaped;
     for (const bool presets : {true, false}) {
         for (const auto& [name, text] : assignments) {
-            if (isPreset(spec(name)) == presets) {
+            if (const SettingSpec& row = shaped.spec(name); !row.shapesTable && isPreset(row) == presets) {
                 changed.set(name, text);
             }
         }
     }
-    for (std::size_t index = 0; index < values_.size(); ++index) {
-        const SettingSpec& row = (*table_)[index];
-        if (changed.values_[index] != values_[index] && !row.needs.holdsIn(changed) &&
+    for (std::size_t index = 0; index < shaped.values_.size(); ++index) {
+        const SettingSpec& row = shaped.table()[index];
+        if (changed.values_[index] != shaped.values_[index] && !row.needs.holdsIn(changed) &&
             std::ranges::count(assignments, row.name, &Assignments::value_type::first) == 0) {
-            changed.values_[index] = values_[index]; // It was only implied, and would act by surprise later.
+            changed.values_[index] =
+                shaped.values_[index]; // It was only implied, and would act by surprise later.
         }
     }
     *this = std::move(changed);
@@ -206,7 +254,10 @@ bool Settings::operator==(const Settings& other) const {
 }
 
 std::size_t Settings::indexOf(std::string_view name) const {
-    const auto row = std::ranges::find(*table_, name, &SettingSpec::name);
+    auto row = std::ranges::find(*table_, name, &SettingSpec::name);
+    if (row == table_->end()) {
+        row = std::ranges::find(*table_, replaced(name, "-", "_"), &SettingSpec::name);
+    }
     if (row == table_->end()) {
         table_->refuseRetired(name);
         std::vector<std::string> names(table_->size());

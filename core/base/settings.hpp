@@ -94,6 +94,16 @@ struct SettingSpec {
         false;       ///< The world keeps it, and nobody types it: it has no flag and no place in a dialog.
     Condition needs; ///< Otherwise it has no effect.
 
+    /// Its value decides which rows the table has: see SettingsTable::defaultsFor. No schedule can set it.
+    bool shapesTable = false;
+    /// Such a value brings this row. So it has no flag of its own, and a scenario has it only if it is
+    /// changed.
+    bool ofModel = false;
+    /// Text only: it is TOML with these tables, and a scenario holds it as it is, beside [settings].
+    std::vector<std::string> scenarioTables;
+    /// Real only: the ends of a slider, where the minimum and the maximum are too far apart for one.
+    std::optional<std::pair<double, double>> usualSpan;
+
     /// Throws a SettingError that names the setting and what it allows, or an Error for a Table's file.
     [[nodiscard]] SettingValue parse(std::string_view text) const;
     /// The other settings that a valid text sets.
@@ -124,12 +134,17 @@ struct SettingsTable : std::vector<SettingSpec> {
     std::vector<RetiredSetting> retired;
     /// What the table is a part of: a kind of world. Settings of the table keep that alive.
     std::weak_ptr<const void> owner;
+    /// For a table with rows that shape it: the defaults of the table that these values of them call for.
+    std::function<Settings(const Settings&)> defaultsFor;
 };
 
 /// The text that parses back to the same value.
 std::string toText(const SettingValue& value);
 
 /// A valid value for every row of a table. A failed change throws a SettingError and changes nothing.
+///
+/// Changing a row that shapes the table, such as a model, moves the settings to another table, and so to
+/// another kind of world of the same name. The values that had been changed come along.
 class Settings {
 public:
     /// The defaults. A table without an owner must outlive this and its copies.
@@ -138,7 +153,7 @@ public:
     [[nodiscard]] const SettingsTable& table() const { return *table_; }
     /// That of the table, or null.
     [[nodiscard]] const void* owner() const { return owner_.get(); }
-    /// For an unknown name, the SettingError suggests the nearest one.
+    /// A hyphen may stand for an underscore. For an unknown name, the SettingError suggests the nearest one.
     [[nodiscard]] const SettingSpec& spec(std::string_view name) const { return (*table_)[indexOf(name)]; }
 
     [[nodiscard]] const SettingValue& value(std::string_view name) const { return *values_[indexOf(name)]; }
@@ -164,11 +179,15 @@ public:
     }
     /// Sets presets first, so that the other assignments override them whatever their order.
     void assign(const Assignments& assignments);
+    /// Makes only those that shape the table, which then has the rows that the others may name.
+    void reshape(const Assignments& assignments);
 
     bool operator==(const Settings& other) const;
 
 private:
     [[nodiscard]] std::size_t indexOf(std::string_view name) const;
+    /// Of the table that these values call for, but for those that are about to be replaced.
+    [[nodiscard]] Settings inFittingTable(const Assignments& replacements) const;
     [[nodiscard]] const Choice& choiceWithValue(std::string_view name, int value) const;
 
     const SettingsTable* table_;

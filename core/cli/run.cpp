@@ -26,7 +26,7 @@ Document startingWorld(const RunRequest& request) {
     Document document = [&] {
         Progress progress;
         const ProgressBar bar("Creating", progress);
-        return io::createDocument(*request.kind, settings, request.settings, request.machine, progress);
+        return io::createDocument(settings, request.settings, request.machine, progress);
     }();
     warn(document.warnings);
     return document;

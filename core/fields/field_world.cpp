@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "world/field_access.hpp"
+#include "world/legend.hpp"
 #include "world/names.hpp"
 
 #include <fmt/format.h>
@@ -47,7 +48,7 @@ void FieldWorld::paint(const Viewport& viewport, const PaintStyle& style, Image&
         throw Error(fmt::format("the {} world has no view number {}", kind().name, style.view));
     }
     const FieldTable& table = state().table();
-    const std::size_t field = table.indexOf(kind().views[style.view].field);
+    const std::size_t field = table.indexOf(kind().views[style.view].name);
     const FieldEntry& entry = table[field];
     const auto paintValues = [&](const auto& valueAt) {
         const auto paintPlaces = [&](const auto& placeOf) {
@@ -57,6 +58,9 @@ void FieldWorld::paint(const Viewport& viewport, const PaintStyle& style, Image&
             };
             paintShades(table.paletteOf(field), shade, viewport, style, image);
         };
+        if (!entry.categories.empty()) {
+            return paintPlaces([](float value) { return (value + 0.5F) / (shadeCount - 1); });
+        }
         if (entry.view.place != nullptr && !style.range) {
             return paintPlaces(entry.view.place);
         }
@@ -115,7 +119,7 @@ Reading FieldWorld::readingOf(std::size_t field, const Triple& cell) const {
     const double value = entry.read ? readCell(*this, entry, cell) : state().value(field, cell);
     const bool isNamed = value >= 0 && value < static_cast<double>(entry.categories.size());
     return {.key = entry.name,
-            .label = entry.label,
+            .label = withUnit(entry.label, entry.unit),
             .value = isNamed ? ReadingValue(entry.categories[static_cast<std::size_t>(value)]) : value,
             .chart = entry.chart,
             .colour = entry.colour};

@@ -39,14 +39,23 @@ Brush brushOfField(const FieldEntry& entry, std::size_t field, bool raises) {
 
 ViewSpec viewOfField(const FieldEntry& entry) {
     const FieldView& view = entry.view;
+    if (!entry.categories.empty()) {
+        CELLARIUM_ASSERT(view.ramp.stops().size() == entry.categories.size());
+        ViewSpec spec{.name = entry.name, .label = entry.label, .help = view.help, .needs = entry.needs};
+        for (std::size_t value = 0; value < entry.categories.size(); ++value) {
+            spec.swatches.push_back({entry.categories[value], view.ramp.stops()[value]});
+        }
+        return spec;
+    }
     CELLARIUM_ASSERT(view.place != nullptr ? !view.ticks.empty() : view.scale || entry.range);
     return {.name = entry.name,
             .label = entry.label,
             .help = view.help,
-            .scales = {{entry.label, view.ramp,
+            .scales = {{withUnit(entry.label, entry.unit), view.ramp,
                         view.ticks.empty() ? ticksOf(view.scale ? *view.scale : *entry.range) : view.ticks}},
             .needs = entry.needs,
-            .field = entry.name};
+            .field = entry.name,
+            .fitsRange = view.fitsRange};
 }
 
 } // namespace
@@ -91,7 +100,7 @@ WorldKind FieldTable::addTo(WorldKind kind) const {
     kind.continuous = true;
     for (const FieldEntry& entry : entries_) {
         kind.fields.push_back(
-            {entry.name, entry.label, entry.changes, entry.categories, entry.needs, entry.range});
+            {entry.name, entry.label, entry.changes, entry.categories, entry.needs, entry.range, entry.unit});
         if (!entry.view.ramp.stops().empty()) {
             kind.views.push_back(viewOfField(entry));
         }

@@ -20,13 +20,15 @@ struct FieldBrushes {
     std::string noun; ///< The field's name, if it is empty.
 };
 
-/// A view with the field's name, which shows it through a ramp of colours.
+/// A view with the field's name, which shows it through a ramp of colours. If the field has categories, the
+/// ramp has one colour for each.
 struct FieldView {
     Ramp ramp; ///< With no colours, there is no view.
     std::string help;
     std::optional<ValueRange> scale; ///< The values at the ramp's ends, if not those of the field's range.
     std::vector<std::string> ticks;  ///< If empty, the ends and the middle of the scale.
     float (*place)(float value) = nullptr; ///< For a scale that is not linear: from 0 to 1 along the ramp.
+    bool fitsRange = false;                ///< As in ViewSpec.
 };
 
 /// The values of a field in a region, by z, then y, then x.
@@ -42,6 +44,7 @@ struct FieldEntry {
     std::optional<ValueRange> range;
     std::vector<std::string> categories;
     Condition needs;
+    std::string unit;
 
     /// A field with a reader follows from other data. Any other has a plane of its own.
     FieldReader read;

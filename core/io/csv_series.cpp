@@ -47,7 +47,7 @@ class CsvSeries final : public TimeSeries {
 public:
     CsvSeries(const std::filesystem::path& path, const World& world, std::optional<Position> probe)
         : file_(std::make_unique<OutputFile>(path)),
-          kind_(world.kind()),
+          kindName_(world.kind().name),
           probe_(std::move(probe)),
           columns_(readingsOf(world)) {
         file_->stream() << csvHeading(columns_);
@@ -72,7 +72,7 @@ private:
     }
 
     void write(const World& world, Progress& progress) override {
-        if (&world.kind() != &kind_) {
+        if (world.kind().name != kindName_) {
             file_->fail("the world is now of another kind");
         }
         Readings gained;
@@ -128,7 +128,7 @@ private:
     }
 
     std::unique_ptr<OutputFile> file_;
-    const WorldKind& kind_;
+    std::string kindName_;
     std::optional<Position> probe_;
     Readings columns_;
 };

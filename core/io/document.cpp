@@ -87,8 +87,8 @@ void setUpExperiment(Document& document, Progress& progress) {
 Document createAsNearlyAsFits(Scenario& scenario, const OpenOptions& options, Progress& progress) {
     for (Warnings changes;;) {
         try {
-            Document document = createDocument(*scenario.kind, scenario.settings, options.overrides,
-                                               options.machine, progress);
+            Document document =
+                createDocument(scenario.settings, options.overrides, options.machine, progress);
             document.warnings.insert(document.warnings.begin(), changes.begin(), changes.end());
             return document;
         } catch (const UnfitSetting& unfit) {
@@ -105,7 +105,7 @@ Document createAsNearlyAsFits(Scenario& scenario, const OpenOptions& options, Pr
 
 Document openScenario(Scenario scenario, const std::string& source, const OpenOptions& options,
                       Progress& progress) {
-    if (options.kind != nullptr && options.kind != scenario.kind) {
+    if (options.kind != nullptr && options.kind->name != scenario.kind->name) {
         throw Error(fmt::format("{} is a {} scenario, not one for {}", source, scenario.kind->name,
                                 options.kind->name));
     }
@@ -216,10 +216,10 @@ void saveOneSample(TimeSeries& series, const World& world, Progress& progress) {
 
 } // namespace
 
-Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
-                        const Machine& machine, Progress& progress) {
+Document createDocument(Settings settings, const Assignments& overrides, const Machine& machine,
+                        Progress& progress) {
     settings.assign(overrides);
-    Document document{kind.create(settings, machine, progress)};
+    Document document{kindOf(settings).create(settings, machine, progress)};
     setUpExperiment(document, progress);
     for (const auto& [name, text] : overrides) {
         if (const SettingValue& taken = document.world->settings().value(name);

@@ -20,8 +20,8 @@ struct OpenOptions {
 
 /// A new world from `settings` and then the overrides, with a warning for each override that the world sets
 /// aside, as a terrain file does a width. Throws Error or Cancelled.
-Document createDocument(const WorldKind& kind, Settings settings, const Assignments& overrides,
-                        const Machine& machine, Progress& progress);
+Document createDocument(Settings settings, const Assignments& overrides, const Machine& machine,
+                        Progress& progress);
 
 /// Opens a saved world, a scenario or a pattern. Throws an Error that names the file, line and cause, or
 /// Cancelled.

@@ -24,10 +24,10 @@ void spareHdf5ItsExitHandler() {
     }
 }
 
-/// CF names hold letters, digits and underscores.
+/// CF names hold letters, digits and underscores. NetCDF also takes the letters of other scripts.
 std::string cfName(std::string name) {
     std::ranges::replace_if(
-        name, [](unsigned char letter) { return letter > '~' || std::isalnum(letter) == 0; }, '_');
+        name, [](unsigned char letter) { return letter <= 127 && std::isalnum(letter) == 0; }, '_');
     return name;
 }
 
@@ -116,7 +116,7 @@ public:
         bandRows_ = std::clamp<std::int64_t>(cellsPerChunk / area_.width, 1, area_.height);
 
         describe(world, notes);
-        defineTime();
+        defineTime(world.elapsed());
         const MapPlace place = layout_.extent.place.value_or(
             MapPlace{static_cast<double>(area_.x) - 0.5, 0.5 - static_cast<double>(area_.y)});
         defineAxes(place);
@@ -173,14 +173,24 @@ private:
             data_.attribute(NC_GLOBAL, name, text);
         }
         for (const SettingSpec& spec : kind_.settings) {
-            data_.attribute(NC_GLOBAL, spec.name, world.settings().value(spec.name));
+            const bool isTaken =
+                std::ranges::count(attributes, spec.name, &Assignments::value_type::first) > 0;
+            data_.attribute(NC_GLOBAL, isTaken ? "parameter_" + spec.name : spec.name,
+                            world.settings().value(spec.name));
         }
     }
 
     /// CF, and with it ParaView's time slider, knows time only by units with a date. So a step is written
-    /// both as a nominal second and as itself.
-    void defineTime() {
+    /// both as a nominal second and as itself. A model's own time has no date.
+    void defineTime(const std::optional<Elapsed>& elapsed) {
         dimensions_ = {data_.dimension("time", NC_UNLIMITED)};
+        if (elapsed) {
+            time_ = data_.variable("time", "time", NC_DOUBLE, dimensions_);
+            data_.attribute(time_, "units", elapsed->unit.empty() ? "1" : elapsed->unit);
+            data_.attribute(time_, "axis", "T");
+            hasCalendar_ = false;
+            return;
+        }
         time_ = data_.variable("time", "nominal time, at one second a step", NC_DOUBLE, dimensions_);
         data_.attribute(time_, "standard_name", "time");
         data_.attribute(time_, "units", "seconds since 1970-01-01 00:00:00");
@@ -195,13 +205,19 @@ private:
                                 const std::vector<double>& values) {
             const int variable = data_.variable(name, label, NC_DOUBLE, {dimensions_.back()});
             data_.call(nc_put_var_double, variable, values.data());
+            data_.attribute(variable, "units", layout_.extent.lengthUnit);
             return variable;
         };
         if (kind_.dimensions == 3) {
             std::vector<double> layers(layout_.extent.depth);
-            std::iota(layers.begin(), layers.end(), 0.0);
+            for (std::size_t z = 0; z < layers.size();
+                 ++z) { // Cells with a size are placed by their middles.
+                layers[z] =
+                    (static_cast<double>(z) + (layout_.extent.place ? 0.5 : 0)) * layout_.extent.cellDepth;
+            }
             dimensions_.push_back(data_.dimension("z", layers.size()));
-            data_.attribute(define("z", "z of the cell", layers), "units", "1");
+            const int variable = define("z", "z of the cell", layers);
+            data_.attribute(variable, "units", layout_.extent.lengthUnit.empty() ? "1" : "");
         }
         for (const std::string name : {"y", "x"}) {
             std::vector<double> values(name == "x" ? area_.width : area_.height);
@@ -254,7 +270,7 @@ private:
         if (measured) {
             const float missing = NC_FILL_FLOAT;
             data_.call(nc_def_var_fill, variable, NC_FILL, &missing);
-            data_.attribute(variable, "units", "1");
+            data_.attribute(variable, "units", field.unit.empty() ? "1" : field.unit);
             return;
         }
         data_.call(nc_def_var_deflate, variable, 0, 1, 1);
@@ -298,7 +314,8 @@ private:
         if (step > lastDatedStep && hasCalendar_) {
             dropCalendar();
         }
-        data_.call(nc_put_var1_longlong, time_, &samples_, &step);
+        const double time = world.elapsed().value_or(Elapsed{static_cast<double>(step)}).time;
+        data_.call(nc_put_var1_double, time_, &samples_, &time);
         data_.call(nc_put_var1_longlong, step_, &samples_, &step);
         for (std::size_t field = 0; field < layout_.fields.size(); ++field) {
             if (changes_[layout_.fields[field]] || samples_ == 0) {
@@ -338,7 +355,7 @@ private:
     }
 
     Dataset data_;
-    const WorldKind& kind_;
+    const WorldKind& kind_; ///< layout_ keeps it alive.
     RecordedLayout layout_;
     std::vector<bool> changes_; ///< By WorldKind::fields: those that are written in every sample.
     Rect area_;

@@ -77,14 +77,17 @@ bool differIn(std::size_t field, const World& one, const World& other, const Pro
 } // namespace
 
 RecordedLayout::RecordedLayout(const World& world)
-    : kind(&world.kind()),
+    : settings(world.settings()),
       extent(world.extent()),
       states(stateNamesOf(world)),
       fields(presentFieldsOf(world)) {}
 
 std::string RecordedLayout::misfitOf(const World& world) const {
     const RecordedLayout now(world);
-    if (now.kind != kind || now.extent.edges != extent.edges || now.extent.depth != extent.depth) {
+    if (&now.settings.table() != &settings.table()) {
+        return "another model";
+    }
+    if (now.extent.edges != extent.edges || now.extent.depth != extent.depth) {
         return "another size";
     }
     return now.states != states ? "other states" : now.fields != fields ? "other fields" : "";

@@ -11,7 +11,7 @@ struct RecordedLayout {
     /// What the world has now that no longer fits, such as "another size"; empty if all does.
     [[nodiscard]] std::string misfitOf(const World& world) const;
 
-    const WorldKind* kind;
+    Settings settings; ///< They keep the kind alive.
     Extent extent;
     std::vector<std::string> states; ///< If there are any, they take the place of a field's categories.
     std::vector<std::size_t> fields; ///< Indices into WorldKind::fields.

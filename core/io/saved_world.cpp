@@ -111,19 +111,22 @@ Notes readSavedNotes(StateReader& reader, fs::path& folder) {
 /// A setting that this version cannot take is never skipped: the world would run on differently.
 Settings readSavedSettings(StateReader& reader, const WorldKind& kind) {
     Assignments stored;
-    readList(reader, savedSettingLimits, [&](const std::string& key, std::string value) {
-        if (kind.settings.findRetired(key, value) != nullptr) {
-            reader.format.retiredSettings.emplace_back(key, value);
-        } else if (std::ranges::find(kind.settings, key, &SettingSpec::name) == kind.settings.end()) {
-            refuseAsNewer("it has the setting " + excerpt(key));
-        }
-        stored.emplace_back(key, std::move(value));
-    });
+    readList(reader, savedSettingLimits,
+             [&](const std::string& key, std::string value) { stored.emplace_back(key, std::move(value)); });
     Settings settings(kind.settings);
     try {
+        settings.reshape(stored);
+        const SettingsTable& table = settings.table();
+        for (const auto& [key, value] : stored) {
+            if (table.findRetired(key, value) != nullptr) {
+                reader.format.retiredSettings.emplace_back(key, value);
+            } else if (std::ranges::find(table, key, &SettingSpec::name) == table.end()) {
+                refuseAsNewer("it has the setting " + excerpt(key));
+            }
+        }
         Assignments assignments;
         for (const auto& [key, value] : stored) {
-            if (auto text = migratedSetting(kind.settings, key, value)) {
+            if (auto text = migratedSetting(table, key, value)) {
                 assignments.emplace_back(key, std::move(*text));
             }
         }
@@ -163,7 +166,7 @@ Document readSavedDocument(std::streambuf& body, std::uint32_t version, const fs
     StateReader reader(body);
     reader.format.version = version;
     const WorldKind& kind = readSavedKind(reader);
-    if (options.kind != nullptr && options.kind != &kind) {
+    if (options.kind != nullptr && options.kind->name != kind.name) {
         throw Error(fmt::format("this is a saved {} world, not a {} world", kind.name, options.kind->name));
     }
     fs::path savedFrom;
@@ -172,7 +175,7 @@ Document readSavedDocument(std::streambuf& body, std::uint32_t version, const fs
     followPaths(settings, savedFrom, file.parent_path());
     const BigInt step = reader.bigInteger("the step");
     StateReader::requireInRange(step >= 0, "the step");
-    document.world = kind.load(reader, settings, step, options.machine, progress);
+    document.world = kindOf(settings).load(reader, settings, step, options.machine, progress);
     reader.requireEnd();
     return document;
 }
@@ -185,7 +188,7 @@ void applyToSaved(Document& document, const Assignments& overrides, Progress& pr
         return;
     }
     for (const SettingSpec& spec : changed.table()) {
-        if (spec.effect == SettingEffect::NextWorld &&
+        if (spec.effect == SettingEffect::NextWorld && &changed.table() == &world.settings().table() &&
             changed.value(spec.name) != world.settings().value(spec.name)) {
             document.warnings.push_back(
                 fmt::format("The setting {} shapes only a new world, not a saved one.", spec.name));

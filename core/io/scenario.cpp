@@ -26,6 +26,28 @@ bool isSettingOf(const WorldKind& kind, std::string_view key) {
     return std::ranges::find(kind.settings, key, &SettingSpec::name) != kind.settings.end();
 }
 
+/// The setting whose text a scenario holds as tables of their own, such as a model. Null if there is none.
+const SettingSpec* settingInTables(const SettingsTable& table) {
+    const auto spec =
+        std::ranges::find_if(table, [](const auto& row) { return !row.scenarioTables.empty(); });
+    return spec == table.end() ? nullptr : &*spec;
+}
+
+/// Takes a value's lines, and those of all that it holds, out of a file's. Others keep their numbers.
+void blankLinesOf(const toml::node& node, std::vector<std::string_view>& lines) {
+    const std::size_t first = node.source().begin.line;
+    std::size_t last = node.source().end.line;
+    if (const toml::table* table = node.as_table()) {
+        const bool hasHeading = trimmed(lines.at(first - 1)).starts_with('[');
+        for (const auto& [key, value] : *table) {
+            blankLinesOf(value, lines);
+            last = hasHeading ? std::max<std::size_t>(last, value.source().end.line) : last;
+        }
+    }
+    std::fill(lines.begin() + std::ptrdiff_t(first) - 1,
+              lines.begin() + std::ptrdiff_t(std::min(last, lines.size())), "");
+}
+
 std::string asToml(const toml::node& node) {
     std::ostringstream text;
     text << toml::toml_formatter(node, toml::format_flags::allow_multi_line_strings |
@@ -80,7 +102,7 @@ std::string asTomlValue(const SettingSpec& spec, const SettingValue& value,
 
 class ScenarioReader {
 public:
-    ScenarioReader(std::string_view text, std::string source) : source_(std::move(source)) {
+    ScenarioReader(std::string_view text, std::string source) : text_(text), source_(std::move(source)) {
         refuseDeepKeys(text);
         try {
             root_ = toml::parse(text);
@@ -143,12 +165,16 @@ private:
 
     void checkTopLevel(const toml::key& key, const WorldKind* kind) const {
         const auto line = key.source().begin.line;
+        std::vector<std::string> known(scenarioKeys.begin(), scenarioKeys.end());
+        if (const SettingSpec* model = kind != nullptr ? settingInTables(kind->settings) : nullptr) {
+            known.insert(known.end(), model->scenarioTables.begin(), model->scenarioTables.end());
+        }
         if (kind != nullptr && isSettingOf(*kind, key.str())) {
             fail(line, fmt::format("{} must stand below a line that reads [settings]", key.str()));
         }
-        if (!isScenarioKey(key.str())) {
+        if (std::ranges::count(known, key.str()) == 0 && (kind != nullptr || !root_.get(key)->is_table())) {
             fail(line, fmt::format("there is no key {}; the nearest is \"{}\"", excerpt(key.str()),
-                                   nearestWord(key.str(), scenarioKeys)));
+                                   nearestWord(key.str(), known)));
         }
         if (key == "settings" && !root_.get(key)->is_table()) {
             fail(line,
@@ -159,8 +185,32 @@ private:
         }
     }
 
-    [[nodiscard]] Settings settings(const WorldKind& kind, const std::filesystem::path& folder) const {
+    /// The defaults, with the file's model if it has one. That is the file's own text, comments and all.
+    [[nodiscard]] Settings withModel(const WorldKind& kind) const {
         Settings settings(kind.settings);
+        const SettingSpec* model = settingInTables(kind.settings);
+        if (model == nullptr || std::ranges::none_of(model->scenarioTables,
+                                                     [&](const auto& key) { return root_.contains(key); })) {
+            return settings;
+        }
+        std::vector<std::string_view> lines = split(text_, '\n');
+        for (const auto& [key, value] : root_) {
+            if (isScenarioKey(key.str())) {
+                blankLinesOf(value, lines);
+            }
+        }
+        try {
+            settings.set(model->name, joined(lines, "\n"));
+        } catch (const MistakeInText& mistake) {
+            fail(mistake.line, mistake.withinLine());
+        } catch (const SettingError& error) {
+            fail(0, error.what());
+        }
+        return settings;
+    }
+
+    [[nodiscard]] Settings settings(const WorldKind& kind, const std::filesystem::path& folder) const {
+        Settings settings = withModel(kind);
         const toml::table* table = root_.get_as<toml::table>("settings");
         if (table == nullptr) {
             return settings;
@@ -168,7 +218,7 @@ private:
         Assignments assignments;
         for (const auto& [key, value] : *table) {
             const auto line = key.source().begin.line;
-            if (isScenarioKey(key.str()) && !isSettingOf(kind, key.str())) {
+            if (isScenarioKey(key.str()) && !isSettingOf(kindOf(settings), key.str())) {
                 fail(line, fmt::format("{} must stand above [settings]", key.str()));
             }
             if (kind.settings.findRetired(key.str()) != nullptr) {
@@ -187,7 +237,7 @@ private:
                     std::ranges::copy_if(old->implied, std::back_inserter(assignments),
                                          [&](const auto& each) { return !table->contains(each.first); });
                 }
-                typed = migratedSetting(kind.settings, spec.name, typed).value();
+                typed = migratedSetting(settings.table(), spec.name, typed).value();
                 static_cast<void>(spec.parse(typed)); // So that a bad value is reported with its line.
                 assignments.emplace_back(spec.name, typed);
             } catch (const SettingError& error) {
@@ -209,6 +259,7 @@ private:
         return notes;
     }
 
+    std::string_view text_;
     std::string source_;
     toml::table root_;
 };
@@ -243,11 +294,18 @@ void writeScenario(std::ostream& output, const Scenario& scenario, const std::fi
             output << key << " = " << tomlString(text) << '\n';
         }
     }
+    const SettingSpec* model = settingInTables(scenario.settings.table());
+    if (model != nullptr) {
+        output << '\n' << scenario.settings.text(model->name);
+    }
     output << "\n[settings]\n";
     for (const SettingSpec& spec : scenario.settings.table()) {
-        if (!spec.hidden || scenario.settings.value(spec.name) != spec.defaultValue) {
-            output << spec.name << " = " << asTomlValue(spec, scenario.settings.value(spec.name), folder)
-                   << '\n';
+        const bool isChanged = scenario.settings.value(spec.name) != spec.defaultValue;
+        if (&spec != model && (isChanged || !(spec.hidden || spec.ofModel))) {
+            const bool isBare =
+                std::ranges::all_of(spec.name, [](unsigned char letter) { return letter <= '~'; });
+            output << (isBare ? spec.name : tomlString(spec.name)) << " = "
+                   << asTomlValue(spec, scenario.settings.value(spec.name), folder) << '\n';
         }
     }
 }

@@ -10,7 +10,8 @@
 namespace cellarium::io {
 
 struct Scenario {
-    const WorldKind* kind;
+    const WorldKind*
+        kind; ///< One of worldKinds(). With a model, that of the settings is another of its name.
     Settings settings;
     Notes notes;
 };

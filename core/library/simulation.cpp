@@ -42,6 +42,22 @@ Values valuesFrom(Readings readings) {
     return values;
 }
 
+std::vector<SettingInfo> infosOf(const SettingsTable& table) {
+    using enum SettingInfo::Type;
+    const std::map<SettingType, SettingInfo::Type> types{{SettingType::Whole, Whole},
+                                                         {SettingType::Real, Real},
+                                                         {SettingType::Choice, Choice},
+                                                         {SettingType::Colour, Colour}};
+    std::vector<SettingInfo> infos;
+    for (const SettingSpec& spec : table) {
+        if (!spec.hidden || spec.shapesTable) {
+            infos.push_back({spec.name, types.contains(spec.type) ? types.at(spec.type) : Text,
+                             toText(spec.defaultValue), spec.allowed(), spec.help});
+        }
+    }
+    return infos;
+}
+
 io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& options) {
     return {.style = {options.view.empty() ? 0 : indexByName("view", kind.views, options.view)},
             .scale = options.scale,
@@ -114,7 +130,7 @@ Simulation Simulation::create(std::string_view world, const SettingTexts& settin
                               const Resources& resources) {
     return guarded([&](Progress& progress) {
         const WorldKind& kind = io::worldKindNamed(world);
-        return Simulation(State{io::createDocument(kind, Settings(kind.settings), assignmentsFrom(settings),
+        return Simulation(State{io::createDocument(Settings(kind.settings), assignmentsFrom(settings),
                                                    machineFor(resources), progress)});
     });
 }
@@ -150,21 +166,11 @@ Simulation Simulation::fromPattern(const Pattern& pattern, const SettingTexts& s
 }
 
 std::vector<SettingInfo> Simulation::settingsOf(std::string_view world) {
-    return guarded([&](Progress&) {
-        using enum SettingInfo::Type;
-        const std::map<SettingType, SettingInfo::Type> types{{SettingType::Whole, Whole},
-                                                             {SettingType::Real, Real},
-                                                             {SettingType::Choice, Choice},
-                                                             {SettingType::Colour, Colour}};
-        std::vector<SettingInfo> infos;
-        for (const SettingSpec& spec : io::worldKindNamed(world).settings) {
-            if (!spec.hidden) {
-                infos.push_back({spec.name, types.contains(spec.type) ? types.at(spec.type) : Text,
-                                 toText(spec.defaultValue), spec.allowed(), spec.help});
-            }
-        }
-        return infos;
-    });
+    return guarded([&](Progress&) { return infosOf(io::worldKindNamed(world).settings); });
+}
+
+std::vector<SettingInfo> Simulation::settingInfos() const {
+    return guarded([&](Progress&) { return infosOf(state_->world->settings().table()); });
 }
 
 Simulation::Simulation(State state) : state_(std::make_unique<State>(std::move(state))) {
@@ -263,8 +269,10 @@ RunResult Simulation::perform(const RunPlan& plan, const Control& control) {
 }
 
 MapPosition Simulation::mapPosition() const {
-    const MapPlace place = state_->world->extent().place.value_or(MapPlace{-0.5, 0.5});
-    return {place.west, place.north, place.cellWidth, place.cellHeight, place.system};
+    const Extent extent = state_->world->extent();
+    const MapPlace place = extent.place.value_or(MapPlace{-0.5, 0.5});
+    return {place.west,   place.north,      place.cellWidth,  place.cellHeight,
+            place.system, extent.cellDepth, extent.lengthUnit};
 }
 
 std::optional<Region> Simulation::edges() const {
@@ -295,8 +303,8 @@ std::vector<FieldInfo> Simulation::fields() const {
         std::vector<FieldInfo> infos;
         for (const std::size_t field : presentFieldsOf(world)) {
             const FieldSpec& spec = world.kind().fields[field];
-            infos.push_back(
-                {spec.name, spec.label, states.empty() ? spec.categories : states, spec.range.has_value()});
+            infos.push_back({spec.name, spec.label, states.empty() ? spec.categories : states,
+                             spec.range.has_value(), spec.unit});
         }
         return infos;
     });

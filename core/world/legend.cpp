@@ -31,7 +31,8 @@ ValueRange sampledRange(const World& world, std::size_t field) {
 
 /// Outwards, to whole tenths of the span's power of ten.
 ValueRange roundedRange(ValueRange range) {
-    const double span = std::max(range.high - range.low, 1e-4 * std::max(std::abs(range.high), 0.1));
+    const double size = std::max(-range.low, range.high);
+    const double span = std::max(range.high - range.low, size > 0 ? 1e-4 * size : 1);
     const double unit = std::pow(10, std::floor(std::log10(span / 4)));
     const double low = std::floor(range.low / unit + 1e-3);
     return {low * unit, std::max(std::ceil(range.high / unit - 1e-3), low + 1) * unit};
@@ -50,9 +51,12 @@ ViewSpec legendOfStates(const std::vector<LegendSwatch>& states) {
 
 PaintStyle withFittedRange(const World& world, PaintStyle style) {
     const WorldKind& kind = world.kind();
-    if (style.fitsRange && !kind.views.at(style.view).field.empty()) {
-        style.range = roundedRange(
-            sampledRange(world, indexByName("field", kind.fields, kind.views[style.view].field)));
+    if (style.view >= kind.views.size()) {
+        return style; // Painting refuses it.
+    }
+    const ViewSpec& view = kind.views[style.view];
+    if ((style.fitsRange || (view.fitsRange && !style.range)) && !view.field.empty()) {
+        style.range = roundedRange(sampledRange(world, indexByName("field", kind.fields, view.field)));
     }
     return style;
 }
@@ -74,6 +78,10 @@ void setRangeFromText(PaintStyle& style, std::string_view text) {
     style.range = typed ? std::optional(ValueRange{*low, *high}) : std::nullopt;
 }
 
+std::string withUnit(const std::string& label, const std::string& unit) {
+    return unit.empty() ? label : fmt::format("{} ({})", label, unit);
+}
+
 std::vector<std::string> ticksOf(ValueRange range) {
     const auto tick = [&](double share) {
         return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));
@@ -89,7 +97,8 @@ ViewSpec legendOf(const WorldKind& kind, const Settings& settings, const std::ve
     ViewSpec view = kind.views.at(style.view);
     if (style.range && !view.field.empty()) {
         LegendScale& scale = view.scales.front();
-        scale.title = kind.fields[indexByName("field", kind.fields, view.field)].label;
+        const FieldSpec& field = kind.fields[indexByName("field", kind.fields, view.field)];
+        scale.title = withUnit(field.label, field.unit);
         scale.ticks = ticksOf(*style.range);
     }
     const auto isAbsent = [&](const auto& part) { return !part.needs.holdsIn(settings); };

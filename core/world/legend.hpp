@@ -11,6 +11,9 @@ PaintStyle withFittedRange(const World& world, PaintStyle style);
 /// "auto", "LOW,HIGH", or nothing for the usual scale. Throws a SettingError.
 void setRangeFromText(PaintStyle& style, std::string_view text);
 
+/// "rain (mm/d)", or the label alone.
+std::string withUnit(const std::string& label, const std::string& unit);
+
 /// For a LegendScale: the ends and the middle.
 std::vector<std::string> ticksOf(ValueRange range);
 

@@ -71,14 +71,18 @@ private:
             std::string name = lowerCase(cells[cell]);
             std::ranges::replace_if(name, [](char letter) { return letter == '_' || letter == ' '; }, '-');
             name = name == "generation" ? "step" : name;
+            // A model's names keep their case, and may be any word.
+            const bool isExact = std::ranges::count(defaults_.table(), cells[cell], &SettingSpec::name) > 0;
+            name = isExact ? cells[cell] : name;
+            const bool isSkipped = !isExact && isForPeople(name);
             if (name == "step") {
                 stepCell = cell;
             } else if (migrates_ && defaults_.table().findRetired(name) != nullptr) {
                 droppedColumn_ = true;
-            } else if (!isForPeople(name)) {
+            } else if (!isSkipped) {
                 settings.emplace(cell, name);
             }
-            if (!isForPeople(name) && !names.insert(name).second) {
+            if (!isSkipped && !names.insert(name).second) {
                 throw Error(fmt::format("the column {} is there twice", excerpt(cells[cell])));
             }
         }
@@ -88,7 +92,7 @@ private:
         output_ = "step";
         for (const auto& [cell, name] : settings) {
             columns_.push_back({&schedulable(name), cell});
-            output_ += ',' + name;
+            output_ += ',' + columns_.back().spec->name;
         }
         output_ += '\n';
         stepCell_ = *stepCell;
@@ -109,8 +113,9 @@ private:
         } catch (const SettingError& error) {
             throw Error(fmt::format("{}; a column that is headed notes is skipped", error.what()));
         }
-        if (spec->effect == SettingEffect::NextWorld || spec->hidden || spec->group == experimentGroup ||
-            spec->type == SettingType::File || spec->type == SettingType::Folder) {
+        if (spec->effect == SettingEffect::NextWorld || spec->hidden || spec->shapesTable ||
+            spec->group == experimentGroup || spec->type == SettingType::File ||
+            spec->type == SettingType::Folder) {
             throw Error(fmt::format("a schedule cannot set {}; give it as a setting of its own", name));
         }
         return *spec;

@@ -12,9 +12,9 @@ constexpr std::string_view steadyWord = "steady";
 
 /// No world counts as steady while its schedule still has changes to make.
 Watch steadinessAfterSchedule(const WorldKind& kind) {
-    return [&kind, watch = kind.watchForSteadiness()](const World& world, Progress& progress) mutable {
+    return [watch = kind.watchForSteadiness()](const World& world, Progress& progress) mutable {
         if (const std::optional<BigInt> change = world.schedule().nextChangeAfter(world.step())) {
-            watch = kind.watchForSteadiness(); // So a watch sees the same settings at every look.
+            watch = world.kind().watchForSteadiness(); // So a watch sees the same settings at every look.
             return *change - world.step();
         }
         return watch(world, progress);

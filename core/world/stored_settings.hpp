@@ -25,4 +25,25 @@ public:
     double nearest;
 };
 
+/// What is wrong at one place in a setting of several lines, such as a model.
+class MistakeInText : public SettingError {
+public:
+    MistakeInText(int atLine, int atColumn, int letters, const std::string& why)
+        : SettingError("line " + std::to_string(atLine) + ", column " + std::to_string(atColumn) + ": " +
+                       why),
+          line(atLine),
+          column(atColumn),
+          length(letters) {}
+
+    /// The message without the line: "column 17: …".
+    [[nodiscard]] std::string_view withinLine() const {
+        const std::string_view all = what();
+        return all.substr(all.find("column"));
+    }
+
+    int line;   ///< From 1,
+    int column; ///< and so is this. It counts characters, not bytes,
+    int length; ///< as does this, which is 1 or more.
+};
+
 } // namespace cellarium

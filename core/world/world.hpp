@@ -45,7 +45,15 @@ struct Extent {
     std::int64_t depth = 1;
     std::vector<Side> sides;       ///< For a world that shows how its edges join. A tube or a strip has two.
     bool hexagonal = false;        ///< Cells are hexagons, with each row half a cell left of the row above.
-    std::optional<MapPlace> place; ///< For a world that is made from a map.
+    std::optional<MapPlace> place; ///< For a world that is made from a map, or whose cells have a size.
+    double cellDepth = 1;          ///< In the unit of `place`,
+    std::string lengthUnit;        ///< which is this, if it is known.
+};
+
+/// The time that has passed in a world whose steps have a length.
+struct Elapsed {
+    double time = 0;
+    std::string unit; ///< May be empty.
 };
 
 /// The columns and rows of a slice; empty where the world has no edges.
@@ -123,6 +131,7 @@ class World {
 public:
     virtual ~World() = default;
 
+    /// Settings of another table, as a new model has, change it. A copy of settings() keeps this one alive.
     [[nodiscard]] const WorldKind& kind() const { return kindOf(settings()); }
     [[nodiscard]] virtual const Machine& machine() const = 0;
     [[nodiscard]] virtual const Settings& settings() const = 0;
@@ -138,6 +147,7 @@ public:
 
     /// The number of steps taken.
     [[nodiscard]] virtual BigInt step() const = 0;
+    [[nodiscard]] virtual std::optional<Elapsed> elapsed() const { return std::nullopt; }
     /// Follows the schedule. Returns early, at a whole step, when cancelled or asked to yield. A LimitError
     /// also leaves a whole step.
     void advance(const BigInt& steps, Progress& progress);

@@ -55,7 +55,8 @@ struct ViewSpec {
     std::vector<LegendScale> scales;
     std::vector<LegendSwatch> swatches;
     Condition needs;
-    std::string field; ///< The field that its first scale shows, if the scale's range can be chosen.
+    std::string field;      ///< The field that its first scale shows, if the scale's range can be chosen.
+    bool fitsRange = false; ///< Unless one is chosen, that range follows the field.
 };
 
 /// A part of the picture that can be switched, such as clouds.
@@ -87,6 +88,7 @@ struct FieldSpec {
     std::vector<std::string> categories; ///< If not empty, the values are indices into these names.
     Condition needs;
     std::optional<ValueRange> range; ///< The values that it can be given; empty if it follows from others.
+    std::string unit;
 };
 
 /// A way of stepping that the benchmark times by name.

@@ -25,7 +25,7 @@ Warnings beginFromSettings(runner::JobContext& job, const std::string& label, co
     runner::Timeline& timeline = job.timeline;
     Document document;
     try {
-        document = io::createDocument(kind, settings, {}, machine, job.progress);
+        document = io::createDocument(settings, {}, machine, job.progress);
     } catch (const BudgetError& error) {
         const double held =
             timeline.hasWorld()
@@ -44,7 +44,7 @@ Warnings beginFromSettings(runner::JobContext& job, const std::string& label, co
         }
         timeline.begin(label, kind.create(smallest, machine, job.progress),
                        {.backing = runner::Backing::Sample}, job.progress);
-        document = io::createDocument(kind, settings, {}, machine, job.progress);
+        document = io::createDocument(settings, {}, machine, job.progress);
     }
     timeline.begin(label, std::move(document.world), origin, job.progress);
     return document.warnings;

@@ -50,8 +50,7 @@ std::unique_ptr<World> openScenario(const std::string& name, const Assignments& 
 
 TEST(DesertScenarios, AFlagThatThePresetIgnoresWarns) {
     Progress progress;
-    const Document document =
-        io::createDocument(kind(), sized(16, 16), {{"mutation", "0"}}, oneThread(), progress);
+    const Document document = io::createDocument(sized(16, 16), {{"mutation", "0"}}, oneThread(), progress);
     EXPECT_EQ(document.warnings, Warnings{"The setting mutation has no effect while preset is living."});
 }
 

@@ -164,8 +164,7 @@ std::string sampleBody(std::string_view kindName, const Assignments& settings) {
     const WorldKind& kind = io::worldKindNamed(kindName);
     Progress progress;
     const auto world =
-        io::createDocument(kind, Settings(kind.settings), settings, smallMachine(16 * budget), progress)
-            .world;
+        io::createDocument(Settings(kind.settings), settings, smallMachine(16 * budget), progress).world;
     world->advance(3, progress);
     return savedBodyOf(*world);
 }

@@ -12,7 +12,7 @@ std::unique_ptr<World> madeWorld(const std::string& kindName, const Assignments&
                                  const Machine& machine = {}) {
     const WorldKind& kind = worldKindNamed(kindName);
     Progress progress;
-    return createDocument(kind, Settings(kind.settings), settings, machine, progress).world;
+    return createDocument(Settings(kind.settings), settings, machine, progress).world;
 }
 
 void runOn(World& world, const BigInt& steps) {

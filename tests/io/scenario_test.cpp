@@ -42,7 +42,7 @@ TEST(NewDocument, WarnsOfAnOverrideThatATerrainFileSetsAside) {
     const WorldKind& desert = worldKindNamed("desert");
     Progress progress;
     const Document document =
-        createDocument(desert, Settings(desert.settings),
+        createDocument(Settings(desert.settings),
                        {{"terrain", folder / "slope.asc"}, {"width", "64"}, {"height", "16"}}, {}, progress);
     EXPECT_EQ(document.warnings, std::vector<std::string>{"The other settings make width 20, not \"64\"."});
 }

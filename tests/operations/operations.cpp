@@ -31,7 +31,7 @@ struct Sort {
             }
         }
         Progress progress;
-        return io::createDocument(worlds, Settings(worlds.settings), all, machine, progress).world;
+        return io::createDocument(Settings(worlds.settings), all, machine, progress).world;
     }
 };
 

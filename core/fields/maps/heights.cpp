@@ -27,14 +27,18 @@ std::string projectionFileOf(std::filesystem::path grid) {
 Map heightsIn(const NetcdfFile& file, const MapReading& reading) {
     std::vector<NetcdfFile::Variable> grids = file.variables();
     std::erase_if(grids, [](const auto& variable) { return variable.rank < 2; });
-    for (const char* name : heightNames) {
+    const auto names = reading.quantity.empty()
+                           ? std::vector<std::string>(heightNames.begin(), heightNames.end())
+                           : std::vector{reading.quantity};
+    for (const std::string& name : names) {
         for (const auto& grid : grids) {
-            if (grids.size() == 1 || lowerCase(grid.name) == name) {
+            if (grids.size() == 1 || grid.name == name || lowerCase(grid.name) == name) {
                 return file.read(grid.name, 2, 0, reading);
             }
         }
     }
-    throw Error(fmt::format("it has no grid called elevation, among [{}]; rename the one that is",
+    throw Error(fmt::format("it has no grid called {}, among [{}]; rename the one that is",
+                            reading.quantity.empty() ? "elevation" : reading.quantity,
                             joined(grids, ", ", [](const auto& grid) { return excerpt(grid.name); })));
 }
 
@@ -140,13 +144,14 @@ Map readThroughGdal(const std::string& path, const MapReading& reading) {
 
 /// The formats that need no GDAL are asked first, since loading it takes longer than reading most maps.
 Map readAnyFormat(const std::filesystem::path& path, const MapReading& reading) {
+    const char* noun = reading.quantity.empty() ? "terrain file" : "map";
     std::error_code ignored;
     if (is_directory(path, ignored)) {
-        throw Error("it is a folder, not a terrain file");
+        throw Error(fmt::format("it is a folder, not a {}", noun));
     }
     std::ifstream input(path, std::ios::binary);
     if (!input) {
-        throw Error(fmt::format("cannot open the terrain file: {}", std::strerror(errno)));
+        throw Error(fmt::format("cannot open the {}: {}", noun, std::strerror(errno)));
     }
     // A pipe cannot be read twice, so it is taken for one of the two formats that are read in order.
     const bool isPipe = !is_regular_file(path, ignored);
@@ -237,6 +242,16 @@ std::optional<double> marginBelowCliff(const Map& map, const Progress& progress)
 }
 
 } // namespace
+
+Map readMap(const std::filesystem::path& path, const MapReading& reading) {
+    Map map = readAnyFormat(path, reading);
+    if (const auto marker = undeclaredMarker(map, reading.progress); marker && *marker < 0) {
+        std::ranges::replace_if(map.values, [&](double value) { return isMarker(value, *marker); }, NAN);
+        map.warnings.push_back(
+            fmt::format("Its cells of {:g} lie far below all others, and count as having no data.", *marker));
+    }
+    return map;
+}
 
 Map readHeights(const std::filesystem::path& path, const MapReading& reading) {
     Map map = readAnyFormat(path, reading);

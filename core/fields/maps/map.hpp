@@ -27,10 +27,14 @@ struct MapReading {
     FunctionRef<Rect(std::int64_t width, std::int64_t height)> choosePart;
     MemoryAccount memory;
     Progress& progress;
+    std::string quantity; ///< For readMap(): the variable to take from a NetCDF file that has several.
 };
 
 /// The heights in a file of any format. Throws Error or Cancelled.
 Map readHeights(const std::filesystem::path& path, const MapReading& reading);
+/// The same for any other quantity. That may have peaks and cliffs, so a value that the file does not declare
+/// missing counts as such only if it is far below 0 and all the others.
+Map readMap(const std::filesystem::path& path, const MapReading& reading);
 
 /// Each new cell is a mean of the old ones around it, weighted by nearness. It is missing if most of the
 /// weight is.

@@ -52,6 +52,7 @@ struct FieldInfo {
     std::string label{};
     std::vector<std::string> categories{}; ///< If not empty, the values are indices into these names.
     bool writable = false;
+    std::string unit{};
 };
 
 /// Where a world lies on a map with north at the top, in the map's units. Without a real terrain, the middle
@@ -62,6 +63,8 @@ struct MapPosition {
     double cellWidth = 1;
     double cellHeight = 1;
     std::string system{}; ///< As WKT; empty if it is not known.
+    double cellDepth = 1;
+    std::string unit{}; ///< Of these lengths, where a model names one.
 };
 
 /// All that one call of Simulation::perform can do. No part of it changes how the world runs.
@@ -82,7 +85,7 @@ struct RunResult {
     Values means{};
 };
 
-/// One world: Life, the desert or heat.
+/// One world: Life, the desert, heat or equations.
 ///
 ///     auto life = cellarium::Simulation::create("life", {{"width", "512"}, {"seed", "7"}});
 ///     life.advance(1000);
@@ -94,7 +97,8 @@ struct RunResult {
 /// One that has been moved from may only be assigned to or destroyed.
 class Simulation {
 public:
-    /// A new "life", "desert" or "heat". Settings that are left out take their defaults.
+    /// A new "life", "desert", "heat" or "equations". Settings that are left out take their defaults. The
+    /// setting "model" gives equations their text, and its parameters are then settings too.
     static Simulation create(std::string_view world, const SettingTexts& settings = {},
                              const Resources& resources = {});
     /// From a saved world, a scenario or a pattern. `overrides` win over the file's settings.
@@ -115,9 +119,11 @@ public:
     Simulation& operator=(Simulation&& other) noexcept;
     ~Simulation();
 
-    /// "life", "desert" or "heat".
+    /// "life", "desert", "heat" or "equations".
     [[nodiscard]] std::string world() const;
     [[nodiscard]] SettingTexts settings() const;
+    /// As settingsOf(), with the parameters of this world's model.
+    [[nodiscard]] std::vector<SettingInfo> settingInfos() const;
     /// Changes these settings and keeps the rest, and the step.
     void change(const SettingTexts& settings);
 

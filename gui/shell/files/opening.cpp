@@ -79,9 +79,9 @@ void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& 
     }
 }
 
-Reader newWorldReader(const WorldKind& kind, const Settings& settings, bool empty) {
-    return [&kind, settings, empty](const io::OpenOptions& options, Progress& progress) {
-        Document document = io::createDocument(kind, settings, {}, options.machine, progress);
+Reader newWorldReader(const Settings& settings, bool empty) {
+    return [settings, empty](const io::OpenOptions& options, Progress& progress) {
+        Document document = io::createDocument(settings, {}, options.machine, progress);
         if (empty) {
             document.world->clear(progress);
         }
@@ -101,8 +101,7 @@ void openFile(Workspace& workspace, const QString& fileName, bool inNewTab) {
 }
 
 void openNewWorld(Workspace& workspace, const Settings& settings, bool empty) {
-    openWith(workspace, newWorldReader(workspace.session().kind(), settings, empty),
-             Workspace::tr("a new world"), {.inNewTab = true});
+    openWith(workspace, newWorldReader(settings, empty), Workspace::tr("a new world"), {.inNewTab = true});
 }
 
 void openRecovered(Workspace& workspace, const RecoveryFolder::Copy& copy, bool inNewTab) {
@@ -125,7 +124,7 @@ void openRecoveredWork(Workspace& workspace, const RecoveryFolder::Copy& copy,
             tab.session().messages().warn({error.what()});
         }
     };
-    openWith(workspace, newWorldReader(*copy.kind, Settings(copy.kind->settings), true), copy.title,
+    openWith(workspace, newWorldReader(Settings(copy.kind->settings), true), copy.title,
              {.inNewTab = true, .whenShown = recover});
 }
 
