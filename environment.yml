@@ -26,6 +26,8 @@ dependencies:
   - cairo
   - libgdal-core
   - libgdal-netcdf
+  - llvmdev
+  - sleef
   - ffmpeg
   # The window
   - qt6-main

@@ -184,8 +184,9 @@ std::string excerpt(std::string_view text) {
 
 std::string_view nearestWord(std::string_view word, std::span<const std::string> candidates) {
     const std::string typed = lowerCase(word.substr(0, 100));
-    const auto nearest = std::ranges::min_element(
-        candidates, {}, [&](const std::string& candidate) { return editDistance(typed, candidate); });
+    const auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+        return editDistance(typed, lowerCase(candidate));
+    });
     return nearest == candidates.end() ? std::string_view() : std::string_view(*nearest);
 }
 

@@ -7,7 +7,7 @@
 /// file or run that fails.
 namespace cellarium::cli {
 
-void perform(const RunRequest& request);
+void perform(RunRequest request);
 void perform(const CommandRequest& request);
 inline void perform(const SoupRequest& request) {
     request.perform(request);

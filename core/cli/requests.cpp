@@ -56,8 +56,7 @@ public:
     }
 
     [[nodiscard]] RunRequest request(bool json) const {
-        RunRequest request = readRunFlags(kind_, typed_);
-        request.file = file_;
+        RunRequest request = readRunFlags(kind_, typed_, file_);
         request.json = json;
         return request;
     }

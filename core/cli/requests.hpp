@@ -10,6 +10,7 @@ namespace cellarium::cli {
 struct RunRequest {
     const WorldKind* kind = nullptr;
     std::optional<std::string> file; ///< "-" is standard input.
+    Assignments typed;               ///< All flags.
     Assignments settings;
     Machine machine;
     int wantedThreads = 0; ///< Where --threads was given.

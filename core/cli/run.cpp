@@ -5,6 +5,7 @@
 #include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/report.hpp"
+#include "cli/run_flags.hpp"
 #include "io/output_file.hpp"
 
 #include <fmt/format.h>
@@ -19,7 +20,7 @@ Document startingWorld(const RunRequest& request) {
     Settings settings(request.kind->settings);
     settings.assign(request.settings);
     try {
-        request.machine.memory.requireRoom(request.kind->memoryNeeded(settings), "this size");
+        request.machine.memory.requireRoom(kindOf(settings).memoryNeeded(settings), "this size");
     } catch (const BudgetError& error) {
         throw SettingError(fmt::format("{}; choose a smaller size or raise --memory", error.what()));
     }
@@ -120,7 +121,7 @@ Report reportOf(const RunRequest& request, const World& world, const run::Run& r
 
 } // namespace
 
-void perform(const RunRequest& request) {
+void perform(RunRequest request) {
     for (const auto& path : request.outputs) {
         const io::OutputFile trial(path); // Fails now, not after the run.
     }
@@ -129,6 +130,9 @@ void perform(const RunRequest& request) {
                           request.wantedThreads)});
     }
     const Document document = startingWorld(request);
+    if (takesModels(*request.kind)) {
+        readWorldFlags(request, document.world->kind());
+    }
     for (const auto& path : request.outputs) {
         io::requireWritable(path, *document.world);
     }
@@ -149,11 +153,17 @@ void perform(const RunRequest& request) {
     for (const Advice& advice : world.reviewJump(request.steps)) {
         warn({advice.message});
     }
+    Warnings earlyCautions; // Such as an unstable step, which is better known now.
+    std::ranges::transform(world.cautions(), std::back_inserter(earlyCautions), &Advice::message);
+    warn(earlyCautions);
     const std::optional<std::string> obstacle = performUntilStopped(run);
     outputs.finish();
     reportOf(request, world, run).print(request.json);
 
-    warn(run.cautions());
+    Warnings lateCautions = run.cautions();
+    std::erase_if(lateCautions,
+                  [&](const std::string& each) { return std::ranges::count(earlyCautions, each) > 0; });
+    warn(lateCautions);
     const std::string place = fmt::format("{} {}", request.kind->stepName, grouped(world.step()));
     if (obstacle && !outputs.failed()) {
         throw LimitError(fmt::format("stopped at {}: {}", place, *obstacle));

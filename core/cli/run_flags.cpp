@@ -41,6 +41,11 @@ const char* positionForm(const WorldKind& kind) {
     return kind.dimensions == 3 ? "X,Y,Z" : "X,Y";
 }
 
+/// These mean something only once the world's views, layers and dimensions are known.
+bool isAboutTheWorld(std::string_view option) {
+    return option == "view" || option == "probe" || option == "focus" || option == "show" || option == "hide";
+}
+
 /// As many as `form` has names: "X,Y".
 std::vector<BigInt> parseNumbers(std::string_view form, std::string_view text) {
     const auto parts = split(text, ',');
@@ -74,6 +79,15 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
     const auto add = [&](const char* name, const char* valueName, const std::string& help, const auto& take) {
         options.push_back({{name, valueName, "Options", help}, take});
     };
+    add("set", "NAME=VALUE", "Any setting by its name, such as a model's parameter; may be repeated.",
+        [](RunRequest& run, const std::string& text) {
+            const std::size_t sign = text.find('=');
+            if (sign == std::string::npos) {
+                throw SettingError(
+                    fmt::format("the value must be NAME=VALUE, as in feed=0.04, not {}", excerpt(text)));
+            }
+            run.settings.emplace_back(trimmed(text.substr(0, sign)), text.substr(sign + 1));
+        });
     add("steps", "N",
         "How far to run from the loaded state, as in 1000, 1e6 or 2^20. Default: 0, or 1e6 with --until.",
         [](RunRequest& run, const std::string& text) { run.steps = parseCount(text); });
@@ -96,7 +110,8 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
         [](RunRequest& run, const std::string& text) {
             run.checkpointSeconds = std::get<double>(numberSpec(SettingType::Real, 0.1, 1e6).parse(text));
         });
-    add("probe", positionForm(kind), "Report this cell too, and give it columns in .csv.",
+    add("probe", takesModels(kind) ? "X,Y[,Z]" : positionForm(kind),
+        "Report this cell too, and give it columns in .csv.",
         [](RunRequest& run, const std::string& text) { run.probe = parsePosition(*run.kind, text); });
     add("threads", "N", "Default: all cores that this process may use.",
         [](RunRequest& run, const std::string& text) {
@@ -119,11 +134,14 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
     };
     const SettingSpec views = choiceAmong("view", kind.views);
     add("view", "NAME",
-        fmt::format("What to show: {}. Default: {}.", views.allowed(), kind.views.front().name),
+        takesModels(kind)
+            ? "The field to show. Default: the first."
+            : fmt::format("What to show: {}. Default: {}.", views.allowed(), kind.views.front().name),
         [](RunRequest& run, const std::string& text) {
             run.picture.style.view = indexByName("the value", run.kind->views, text);
         });
-    if (std::ranges::any_of(kind.views, [](const ViewSpec& view) { return !view.field.empty(); })) {
+    if (takesModels(kind) ||
+        std::ranges::any_of(kind.views, [](const ViewSpec& view) { return !view.field.empty(); })) {
         add("range", "LOW,HIGH",
             "The values at the two ends of a field's colours, or auto to follow the field.",
             [](RunRequest& run, const std::string& text) { setRangeFromText(run.picture.style, text); });
@@ -156,17 +174,22 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
         [](RunRequest& run, const std::string& text) {
             run.framesPerSecond = static_cast<int>(wholeUpTo(io::FilmPlan::mostFramesPerSecond, text));
         });
-    if (!kind.layers.empty()) {
-        const SettingSpec layers = choiceAmong("the value", kind.layers);
+    if (!kind.layers.empty() || takesModels(kind)) {
+        const std::string layers =
+            takesModels(kind) ? "cut-away or hide-low, in a volume" : choiceAmong("", kind.layers).allowed();
         for (const bool shown : {true, false}) {
             add(shown ? "show" : "hide", "LAYER",
-                fmt::format("Switch {} {}; may be repeated.", shown ? "on" : "off", layers.allowed()),
-                [layers, shown](RunRequest& run, const std::string& text) {
-                    run.picture.style.layers[toText(layers.parse(text))] = shown;
+                fmt::format("Switch {} {}; may be repeated.", shown ? "on" : "off", layers),
+                [shown](RunRequest& run, const std::string& text) {
+                    if (run.kind->layers.empty()) {
+                        throw SettingError("a flat model has no layers");
+                    }
+                    run.picture.style.layers[toText(choiceAmong("the value", run.kind->layers).parse(text))] =
+                        shown;
                 });
         }
     }
-    if (kind.dimensions < 3) {
+    if (kind.dimensions < 3 && !takesModels(kind)) {
         return;
     }
     add("projection", "NAME",
@@ -235,31 +258,13 @@ Flag settingFlag(const SettingSpec& spec) {
             fmt::format("Settings ({})", lowerCase(spec.group)), help};
 }
 
-} // namespace
-
-std::vector<Flag> runFlags(const WorldKind& kind) {
-    std::vector<Flag> flags;
-    for (const Option& option : optionsOf(kind)) {
-        flags.push_back(option.flag);
-    }
-    for (const SettingSpec& spec : kind.settings) {
-        if (!spec.hidden) {
-            flags.push_back(settingFlag(spec));
+/// Takes those of the typed flags that are, or are not, about the world.
+void takeFlags(RunRequest& request, bool aboutTheWorld) {
+    const std::vector<Option> options = optionsOf(*request.kind);
+    for (const auto& [name, text] : request.typed) {
+        if (isAboutTheWorld(name) != aboutTheWorld) {
+            continue;
         }
-    }
-    return flags;
-}
-
-std::string fileHelp(const WorldKind& kind) {
-    return fmt::format(
-        "A saved world{} or scenario to start from; - is standard input. Flags override its settings.",
-        kind.patternReader ? ", pattern" : "");
-}
-
-RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
-    RunRequest request{.kind = &kind};
-    const std::vector<Option> options = optionsOf(kind);
-    for (const auto& [name, text] : typed) {
         const auto option =
             std::ranges::find(options, name, [](const Option& each) { return each.flag.name; });
         if (option == options.end()) {
@@ -272,29 +277,73 @@ RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed) {
             throw SettingError(fmt::format("--{}: {}", name, error.what()));
         }
     }
-    Settings trial(kind.settings);
+}
+
+bool isTyped(const RunRequest& request, const std::string& name) {
+    return std::ranges::count(request.typed, name, &Assignments::value_type::first) > 0;
+}
+
+/// So that a bad one is refused before a long file is read.
+void checkSettings(RunRequest& request) {
+    Settings trial(request.kind->settings);
+    trial.reshape(request.settings);
     for (auto& [name, text] : request.settings) {
         if (trial.spec(name).type == SettingType::Table) { // Its file may be a pipe, which is read only once.
             text = toText(trial.spec(name).parse(text));
         }
     }
-    trial.assign(request.settings); // A bad one is refused before a long file is read.
-    const auto isTyped = [&](const std::string& name) {
-        return std::ranges::count(typed, name, &Assignments::value_type::first) > 0;
-    };
-    if (request.until && !isTyped("steps")) {
-        request.steps = 1'000'000;
+    trial.assign(request.settings);
+}
+
+} // namespace
+
+std::vector<Flag> runFlags(const WorldKind& kind) {
+    std::vector<Flag> flags;
+    for (const Option& option : optionsOf(kind)) {
+        flags.push_back(option.flag);
     }
-    for (const Option& option : options) {
-        if (const std::string why = whyIdle(option.flag, request);
-            !why.empty() && isTyped(option.flag.name)) {
-            request.warnings.push_back(fmt::format("--{} has no effect {}.", option.flag.name, why));
+    for (const SettingSpec& spec : kind.settings) {
+        if (!spec.hidden && !spec.ofModel) {
+            flags.push_back(settingFlag(spec));
         }
+    }
+    return flags;
+}
+
+std::string fileHelp(const WorldKind& kind) {
+    return fmt::format(
+        "A saved world{} or scenario to start from; - is standard input. Flags override its settings.",
+        kind.patternReader ? ", pattern" : "");
+}
+
+RunRequest readRunFlags(const WorldKind& kind, const Assignments& typed,
+                        const std::optional<std::string>& file) {
+    RunRequest request{.kind = &kind, .file = file, .typed = typed};
+    takeFlags(request, false);
+    if (!takesModels(kind) || !file) {
+        checkSettings(request);
+    }
+    if (!takesModels(kind)) {
+        readWorldFlags(request, kind);
+    }
+    if (request.until && !isTyped(request, "steps")) {
+        request.steps = 1'000'000;
     }
     if (request.checkpointSeconds && !writesAny(request, {FileContent::World})) {
         throw SettingError("--checkpoint needs a saved world to keep current, such as --out run.cellarium");
     }
     return request;
+}
+
+void readWorldFlags(RunRequest& request, const WorldKind& kind) {
+    request.kind = &kind;
+    takeFlags(request, true);
+    for (const Option& option : optionsOf(kind)) {
+        if (const std::string why = whyIdle(option.flag, request);
+            !why.empty() && isTyped(request, option.flag.name)) {
+            request.warnings.push_back(fmt::format("--{} has no effect {}.", option.flag.name, why));
+        }
+    }
 }
 
 } // namespace cellarium::cli

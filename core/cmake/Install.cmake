@@ -46,9 +46,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# dpkg-shlibdeps finds what is linked; Qt's display plug-ins, Cairo, GDAL and ffmpeg are found at run time.
+# dpkg-shlibdeps finds what is linked; Qt's display plug-ins, Cairo, GDAL, LLVM, SLEEF and ffmpeg are found at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libcairo2, ${CELLARIUM_GDAL_PACKAGE}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libcairo2, ${CELLARIUM_GDAL_PACKAGE}, ${CELLARIUM_EQUATION_PACKAGES}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, shared-mime-info, hicolor-icon-theme")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qt6-wayland")
 if(CELLARIUM_PYTHON)

@@ -8,7 +8,7 @@ find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
 
-cellarium_module(io cellarium_life cellarium_desert cellarium_heat)
+cellarium_module(io cellarium_life cellarium_desert cellarium_heat cellarium_equations)
 target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}" "${CAIRO_INCLUDE_DIR}"
   "${ZSTD_INCLUDE_DIR}")
 target_link_libraries(cellarium_io PRIVATE "${ZSTD_LIBRARY}" PNG::PNG tomlplusplus::tomlplusplus

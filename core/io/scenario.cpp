@@ -4,13 +4,12 @@
 #include "base/text.hpp"
 #include "io/world_kinds.hpp"
 #include "world/reading.hpp"
-#include "world/stored_settings.hpp"
+#include "world/toml_text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <fmt/format.h>
 #include <sstream>
-#include <toml++/toml.h>
 
 namespace cellarium::io {
 namespace {
@@ -103,11 +102,10 @@ std::string asTomlValue(const SettingSpec& spec, const SettingValue& value,
 class ScenarioReader {
 public:
     ScenarioReader(std::string_view text, std::string source) : text_(text), source_(std::move(source)) {
-        refuseDeepKeys(text);
         try {
-            root_ = toml::parse(text);
-        } catch (const toml::parse_error& error) {
-            fail(error.source().begin.line, error.description());
+            root_ = parsedToml(text);
+        } catch (const MistakeInText& mistake) {
+            fail(mistake.line, mistake.withinLine());
         }
     }
 
@@ -125,25 +123,6 @@ public:
 private:
     [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
         throwAt({source_, static_cast<std::int64_t>(line)}, std::string(cause));
-    }
-
-    /// toml++ follows a dotted key such as a.b.c by recursion without a limit, so a very long one would
-    /// overflow the stack. This counts the dots that could be in keys, which are those before a line's last =
-    /// or ]. It adds them up over the file, since keys in nested tables nest further.
-    void refuseDeepKeys(std::string_view text) const {
-        constexpr int maximumDots = 2000;
-        std::size_t number = 0;
-        std::ptrdiff_t dots = 0;
-        for (const std::string_view line : split(text, '\n')) {
-            ++number;
-            dots += std::ranges::count(line.substr(0, line.find_last_of("=]") + 1), '.');
-            if (dots > maximumDots) {
-                fail(number,
-                     fmt::format(
-                         "the keys nest too deeply: dotted keys, such as a.b.c, may have {} dots in all",
-                         grouped(maximumDots)));
-            }
-        }
     }
 
     [[nodiscard]] std::string text(std::string_view key) const {

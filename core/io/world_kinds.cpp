@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "desert/kind.hpp"
+#include "equations/kind.hpp"
 #include "heat/kind.hpp"
 #include "life/life_world.hpp"
 
@@ -11,7 +12,7 @@
 namespace cellarium::io {
 
 std::span<const WorldKind* const> worldKinds() {
-    static const std::array kinds{&life::kind(), &desert::kind(), &heat::kind()};
+    static const std::array kinds{&life::kind(), &desert::kind(), &heat::kind(), &equations::kind()};
     return kinds;
 }
 

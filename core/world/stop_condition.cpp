@@ -21,17 +21,20 @@ Watch steadinessAfterSchedule(const WorldKind& kind) {
     };
 }
 
-void requireNumericStatistic(const std::string& key, const Readings& statistics) {
+/// A model's names keep their case. Any other key may be typed in any case.
+std::string numericStatisticNamed(std::string_view typed, const Readings& statistics) {
     std::vector<std::string> keys;
     for (const Reading& reading : forPrograms(statistics)) {
         if (numberOf(reading.value)) {
             keys.push_back(reading.key);
         }
     }
+    std::string key = std::ranges::count(keys, typed) > 0 ? std::string(typed) : lowerCase(typed);
     if (std::ranges::count(keys, key) == 0) {
         throw SettingError(fmt::format("no statistic that is a number is called {}; the nearest is \"{}\"",
-                                       excerpt(key), nearestWord(key, keys)));
+                                       excerpt(typed), nearestWord(key, keys)));
     }
+    return key;
 }
 
 /// The steps up to the first at which the comparison is forecast to hold, or to the forecast's end.
@@ -44,7 +47,7 @@ std::int64_t stepsUntilItMayHold(const World& world, std::string_view key, Funct
 }
 
 Watch comparisonIn(std::string_view text, const Readings& statistics, const BigInt& lastStep) {
-    const std::size_t every = std::min(text.find(" every "), text.size());
+    const std::size_t every = std::min(lowerCase(text).find(" every "), text.size());
     const std::string_view comparison = text.substr(0, every);
     const std::size_t sign = std::min(comparison.find_first_of("<>="), comparison.size());
     const std::size_t number = std::min(comparison.find_first_not_of("<>=", sign), comparison.size());
@@ -58,8 +61,7 @@ Watch comparisonIn(std::string_view text, const Readings& statistics, const BigI
                                        "population>=1000 every 100",
                                        excerpt(text)));
     }
-    const std::string key(trimmed(comparison.substr(0, sign)));
-    requireNumericStatistic(key, statistics);
+    const std::string key = numericStatisticNamed(trimmed(comparison.substr(0, sign)), statistics);
     const auto holds = [=](double value) {
         return signs.find(value < bound ? '<' : value > bound ? '>' : '=') != signs.npos;
     };
@@ -75,7 +77,7 @@ Watch comparisonIn(std::string_view text, const Readings& statistics, const BigI
 
 StopCondition::StopCondition(std::string_view text, const WorldKind& kind, const Readings& statistics,
                              const BigInt& lastStep)
-    : text_(lowerCase(trimmed(text))),
+    : text_(lowerCase(trimmed(text)) == steadyWord ? steadyWord : trimmed(text)),
       watch_(text_ == steadyWord ? steadinessAfterSchedule(kind)
                                  : comparisonIn(text_, statistics, lastStep)) {}
 

@@ -159,18 +159,21 @@ py::tuple paintWorld(SharedWorld& world, int pixels, const std::optional<Region>
                                     picture.pixels.size() * sizeof(std::uint32_t)));
 }
 
+py::list describedSettings(const std::vector<SettingInfo>& infos) {
+    constexpr std::array types{"int", "float", "choice", "colour", "str"};
+    py::list all;
+    for (const SettingInfo& info : infos) {
+        all.append(py::make_tuple(info.name, types.at(static_cast<std::size_t>(info.type)), info.usual,
+                                  info.allowed, info.help));
+    }
+    return all;
+}
+
 void bindDescriptions(py::module_& module) {
     py::class_<ViewOptions>(module, "ViewOptions")
         .def(py::init<std::string, int, std::string, std::optional<Coordinates>>());
-    module.def("settings_of", [](std::string_view world) {
-        constexpr std::array types{"int", "float", "choice", "colour", "str"};
-        py::list all;
-        for (const SettingInfo& info : Simulation::settingsOf(world)) {
-            all.append(py::make_tuple(info.name, types.at(static_cast<std::size_t>(info.type)), info.usual,
-                                      info.allowed, info.help));
-        }
-        return all;
-    });
+    module.def("settings_of",
+               [](std::string_view world) { return describedSettings(Simulation::settingsOf(world)); });
 }
 
 } // namespace
@@ -189,6 +192,8 @@ void bindWorlds(py::module_& module) {
              })
         .def("kind", withGil(&Simulation::world))
         .def("settings", withGil(&Simulation::settings))
+        .def("setting_table",
+             [](SharedWorld& world) { return describedSettings(withGil(&Simulation::settingInfos)(world)); })
         .def("change", withoutGil<SettingTexts>(&Simulation::change))
         .def("step", withGil(&Simulation::step))
         .def("run", runWorld)
@@ -205,13 +210,13 @@ void bindWorlds(py::module_& module) {
              [](SharedWorld& world) {
                  const MapPosition place = withGil(&Simulation::mapPosition)(world);
                  return py::make_tuple(place.west, place.north, place.cellWidth, place.cellHeight,
-                                       place.system);
+                                       place.system, place.cellDepth, place.unit);
              })
         .def("fields",
              [](SharedWorld& world) {
                  py::dict all;
                  for (const FieldInfo& info : withGil (&Simulation::fields)(world)) {
-                     all[py::str(info.name)] = py::make_tuple(info.label, info.categories);
+                     all[py::str(info.name)] = py::make_tuple(info.label, info.categories, info.unit);
                  }
                  return all;
              })

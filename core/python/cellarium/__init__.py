@@ -1,4 +1,4 @@
-"""Conway's Life, an evolving desert and heat in 3D: fast, and the same bits on every machine.
+"""Conway's Life, an evolving desert, heat in 3D and your own equations: fast, and the same bits everywhere.
 
     >>> import cellarium
     >>> cellarium.Pattern("b2o$2o$bo!")[1103].population
@@ -15,10 +15,10 @@ from .patterns import Identity, Pattern, Rule
 from .settings import Setting
 from .soups import Census, search
 from .sweeps import sweep
-from .worlds import Desert, Heat, Life, World, open
+from .worlds import Desert, Equations, Heat, Life, World, open
 
 __all__ = [
-    "Animation", "BudgetError", "CellariumWarning", "Census", "Desert", "Error", "Heat", "Identity", "Life",
-    "LimitError", "Pattern", "ReadError", "Rule", "Setting", "SettingError", "World", "__version__",
-    "census_each", "open", "search", "sweep",
+    "Animation", "BudgetError", "CellariumWarning", "Census", "Desert", "Equations", "Error", "Heat",
+    "Identity", "Life", "LimitError", "Pattern", "ReadError", "Rule", "Setting", "SettingError", "World",
+    "__version__", "census_each", "open", "search", "sweep",
 ]

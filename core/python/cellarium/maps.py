@@ -53,13 +53,13 @@ def dataset_of(world: World, fields: Iterable[str] | None, region: Region) -> xa
     """See World.to_xarray."""
     import xarray
     whole = world._region(region)
-    west, north, cell_width, cell_height, system = world._world.map_position()
+    west, north, cell_width, cell_height, system, cell_depth, length_unit = world._world.map_position()
     known = world._world.fields()
     variables: dict[str, Any] = {}
     for name in known if fields is None else [fields] if isinstance(fields, str) else fields:
         values = world.field(name, whole)
-        label, categories = known[name.lower().strip()]
-        attributes: dict[str, Any] = {"long_name": label}
+        label, categories, unit = known.get(name) or known[name.lower().strip()]
+        attributes: dict[str, Any] = {"long_name": label, **({"units": unit} if unit else {})}
         if system:
             attributes["grid_mapping"] = "spatial_ref"
         if categories:
@@ -72,6 +72,10 @@ def dataset_of(world: World, fields: Iterable[str] | None, region: Region) -> xa
         "y": ("y", north - (row + 0.5) * cell_height, {"standard_name": "projection_y_coordinate"}),
         "column": ("x", column), "row": ("y", row, {"positive": "down"}), "step": world.step,
         **({"z": layer} if "z" in world._axes else {})}
+    if world.kind == "equations":  # Its cells have a size.
+        for axis in world._axes:
+            _, places, notes = coordinates[axis] if axis != "z" else (axis, (layer + 0.5) * cell_depth, {})
+            coordinates[axis] = axis, places, {**notes, **({"units": length_unit} if length_unit else {})}
     if system:  # Where rioxarray looks for it.
         coordinates["spatial_ref"] = (), 0, {"crs_wkt": system, "spatial_ref": system}
     about = {"world": world.kind, **({"crs_wkt": system} if system else {})}

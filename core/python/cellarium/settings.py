@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from . import _core
 from .patterns import Rule
 
+Table = list[tuple[str, str, str, str, str]]  # Name, type, default, what is allowed, and help.
+
 
 class Setting(NamedTuple):
     """One keyword that a kind of world takes."""
@@ -46,16 +48,17 @@ def _value_of(kind: str, text: str) -> Any:
 
 
 @cache
-def _table(world: str) -> list[tuple[str, str, str, str, str]]:
+def table_of(world: str) -> Table:
+    """The settings of a kind of world."""
     return _core.settings_of(world)
 
 
-def keywords_of(world: str, texts: Mapping[str, str]) -> dict[str, Any]:
-    """The reverse of texts_of(), for all settings of a kind of world."""
-    return {name.replace("-", "_"): _value_of(kind, texts[name]) for name, kind, *_ in _table(world)}
+def keywords_of(table: Table, texts: Mapping[str, str]) -> dict[str, Any]:
+    """The reverse of texts_of(), for all settings of a table."""
+    return {name.replace("-", "_"): _value_of(kind, texts[name]) for name, kind, *_ in table}
 
 
 def described(world: str) -> dict[str, Setting]:
     """All settings of a kind of world."""
     return {name.replace("-", "_"): Setting(_value_of(kind, default), allowed, explanation)
-            for name, kind, default, allowed, explanation in _table(world)}
+            for name, kind, default, allowed, explanation in table_of(world)}

@@ -159,8 +159,8 @@ def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps:
 
         sweep(Desert, {"rain": [0.001, 0.002], "seed": range(5)}, 5000, width=128, height=128)
 
-    `world` is Life, Desert, Heat or any function that makes one from keywords, and the other keywords go to
-    it. The Dataset has a dimension for each of the grid's settings, and `every` adds one for the step. A
+    `world` is a class such as Desert, or any function that makes one from keywords, and the other keywords go
+    to it. The Dataset has a dimension for each of the grid's settings, and `every` adds one for the step. A
     statistic is NaN in the runs that lack it. The attributes hold the version, and all settings that the runs
     share.
 

@@ -1,4 +1,4 @@
-"""The three worlds, which change as they run."""
+"""The four worlds, which change as they run."""
 from __future__ import annotations
 
 import os
@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core, display, maps
 from .arrays import cell_of, flat, region_of
 from .errors import SettingError, pass_on
+from .models import ModelTable, model_text, quoting_the_line
 from .patterns import Pattern, Progress, unwrap, wrap
-from .settings import Setting, described, keywords_of, texts_of
+from .settings import Setting, described, keywords_of, table_of, texts_of
 
 if TYPE_CHECKING:
     import xarray
@@ -23,23 +24,26 @@ Region = Sequence[int] | None
 
 
 class World:
-    """What Life, Desert and Heat share.
+    """What Life, Desert, Heat and Equations share.
 
     The keywords are the command line's settings, with underscores for hyphens; describe() lists them.
     `threads` and `memory`, in bytes, limit what it may use, and never change a result.
 
-    A region is (x, y, width, height), or in Heat (x, y, z, width, height, depth). Arrays are indexed [y, x]
-    or [z, y, x], with the top row first.
+    A region is (x, y, width, height), or in three dimensions (x, y, z, width, height, depth). Arrays are
+    indexed [y, x] or [z, y, x], with the top row first.
     """
 
     kind: ClassVar[str]
-    _axes: ClassVar[tuple[str, ...]] = ("y", "x")
     _limits: tuple[int, int]  # `threads` and `memory` as they were given, so 0 is the default of any machine.
 
     def __init__(self, *, threads: int = 0, memory: int = 0, **settings: Any) -> None:
         self._limits = threads, memory
         self._world = _core.World.create(self.kind, texts_of(settings), threads, memory)
         pass_on(self._world.warnings())
+
+    @property
+    def _axes(self) -> tuple[str, ...]:
+        return "y", "x"
 
     @classmethod
     def describe(cls) -> dict[str, Setting]:
@@ -49,7 +53,7 @@ class World:
     @property
     def settings(self) -> dict[str, Any]:
         """A copy of the present settings. To change them, call set()."""
-        return keywords_of(self.kind, self._world.settings())
+        return keywords_of(table_of(self.kind), self._world.settings())
 
     def set(self: AnyWorld, **settings: Any) -> AnyWorld:
         """Change some settings, keep the step, and return this world."""
@@ -98,7 +102,7 @@ class World:
         return _Readings(self._world.statistics())
 
     def probe(self, *cell: int) -> dict[str, Any]:
-        """All about the cell at x, y and, in Heat, z. It is empty outside the edges."""
+        """All about the cell at x, y and, in three dimensions, z. It is empty outside the edges."""
         return _Readings(self._world.probe(cell_of(cell)))
 
     @property
@@ -265,15 +269,53 @@ class Heat(World):
     """Heat that flows through materials in three dimensions."""
 
     kind = "heat"
-    _axes = ("z", "y", "x")
+
+    @property
+    def _axes(self) -> tuple[str, ...]:
+        return "z", "y", "x"
+
+
+class Equations(World):
+    """Your own equations, compiled to vector code.
+
+        Equations(parameters={"D": 0.2}, fields={"u": {"start": "random()", "rate": "D * laplace(u)"}})
+
+    The three tables are those of a model's file, as dicts; `model` takes them as TOML instead. A parameter is
+    then a setting like any other: set(D=0.1). So is the map that a field starts from: `u_map="rain.tif"`.
+    """
+
+    kind = "equations"
+
+    def __init__(self, *, parameters: ModelTable = None, terms: ModelTable = None, fields: ModelTable = None,
+                 threads: int = 0, memory: int = 0, **settings: Any) -> None:
+        if (parameters, terms, fields) != (None, None, None):
+            if "model" in settings:
+                raise SettingError("give the model either as text or as tables, not as both")
+            settings["model"] = model_text(parameters, terms, fields)
+        with quoting_the_line(settings.get("model")):
+            super().__init__(threads=threads, memory=memory, **settings)
+
+    @property
+    def _axes(self) -> tuple[str, ...]:
+        return ("z", "y", "x") if self._region(None)[5] > 1 else ("y", "x")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of the present settings, with the parameters and the model's text."""
+        return keywords_of(self._world.setting_table(), self._world.settings())
+
+    @property
+    def time(self) -> float:
+        """The sum of dt over all steps."""
+        return float(self.statistics["time"])
 
 
 def open(path: str | os.PathLike[str], *, threads: int = 0, memory: int = 0, **settings: Any) -> World:
-    """The Life, Desert or Heat of a saved world, a scenario or a pattern file. Keywords win over the file."""
+    """The world of a saved world, a scenario or a pattern file. Keywords win over the file."""
     os.stat(path)  # Python's own error for a missing file is the one that callers expect.
     own = _core.World.open(path, texts_of(settings), threads, memory)
     pass_on(own.warnings())
-    kinds: dict[str, type[World]] = {"life": Life, "desert": Desert, "heat": Heat}
+    kinds: dict[str, type[World]] = {each.kind: each for each in (Life, Desert, Heat, Equations)}
     world = object.__new__(kinds[own.kind()])
     world._world, world._limits = own, (threads, memory)
     return world

@@ -1,0 +1,124 @@
+#include "equations/step/evaluator.hpp"
+
+#include <cstdlib>
+
+namespace cellarium::equations {
+namespace {
+
+int partsOf(std::int64_t whole, std::int64_t largestPart) {
+    return static_cast<int>((whole + largestPart - 1) / largestPart);
+}
+int tune(const char* name, int usual) {
+    const char* t = std::getenv(name);
+    return t ? std::atoi(t) : usual;
+}
+
+} // namespace
+
+Grid gridOf(const fields::Planes<float>& planes, int plane) {
+    const std::int64_t yStride = planes.stride() * planes.count();
+    return {const_cast<float*>(planes.row(0, 0, plane)), {}, yStride, yStride * planes.height()};
+}
+
+Evaluator::Evaluator(Calculation calculation, const Scheme& scheme, const fields::State& state,
+                     const Machine& machine, std::vector<int> fieldOfResult)
+    : program_(std::move(calculation), scheme, static_cast<int>(state.table().entries().size()), machine.isa),
+      workers_(machine.workers) {
+    for (int worker = 0; worker < workers_.count(); ++worker) {
+        passes_.emplace_back(program_, state.size(), fieldOfResult, machine.memory);
+    }
+    if (!fieldOfResult.empty()) {
+        stepsPerPass_ = 0;
+    }
+    chooseTiles(state.size());
+}
+
+void Evaluator::chooseTiles(fields::Triple size) {
+    const bool isDeep = program_.scheme().dimensions == 3;
+    const int sweptAxis = isDeep ? 2 : 1;
+    const Offset reach = program_.reach();
+    const int furthest = std::max(std::ranges::max(reach), 1);
+    if (stepsPerPass_ == 0) {
+        stepsPerPass_ = tune("EQ_K", std::max((isDeep ? 2 : 8) / furthest, 1));
+    }
+    const int ringSlabs = std::max(passes_.front().ringSlabs(stepsPerPass_), 1);
+
+    fields::Triple parts{partsOf(size[0], tune("EQ_W", isDeep ? 256 : 1024)), 1, 1};
+    if (isDeep) {
+        const std::int64_t rowBytes =
+            std::int64_t{ringSlabs} * partsOf(size[0], parts[0]) * std::int64_t{sizeof(float)};
+        parts[1] = partsOf(size[1], std::max<std::int64_t>(tune("EQ_B", 512) * 1024 / rowBytes,
+                                                           16 * stepsPerPass_ * reach[1] + 1));
+    }
+    std::int64_t operations = 0;
+    for (const Stage& stage : program_.stages().list) {
+        operations += std::ssize(stage.computed) + std::ssize(stage.reads);
+    }
+    const double work = 1.0 * size[0] * size[1] * size[2] * stepsPerPass_ * static_cast<double>(operations);
+    const int threads = static_cast<int>(std::clamp<double>(work / 1e6, 1, workers_.count()));
+    const int columns = parts[0] * parts[1];
+    int bands = partsOf(size[sweptAxis], tune("EQ_H", 1024));
+    while (bands * columns % threads != 0 && bands * columns < 8 * threads) {
+        ++bands;
+    }
+    parts[sweptAxis] = std::min(bands, partsOf(size[sweptAxis], 2 * stepsPerPass_ * reach[sweptAxis] + 1));
+
+    const auto cut = [&](int axis, int part) {
+        const int unit = axis == 0 ? 16 : 1;
+        return std::min(size[axis], partsOf(size[axis], unit) * part / parts[axis] * unit);
+    };
+    fields::Region{{}, parts}.forEachCell([&](const fields::Triple& part) {
+        tiles_.push_back({{cut(0, part[0]), cut(1, part[1]), cut(2, part[2])},
+                          {cut(0, part[0] + 1), cut(1, part[1] + 1), cut(2, part[2] + 1)}});
+    });
+}
+
+PassData Evaluator::dataFor(const fields::State& state, const Inputs& inputs, int steps,
+                            std::span<const Grid> results) {
+    const fields::FieldTable& table = state.table();
+    fields_.clear();
+    for (std::size_t field = 0; field < table.entries().size(); ++field) {
+        fields_.push_back(gridOf(table[field].changes ? state.fields : state.fixed(), table.planeOf(field)));
+    }
+    const std::size_t count = program_.stages().wordCount();
+    words_.resize(count * steps);
+    for (int step = 0; step < steps; ++step) {
+        program_.writeWords(inputs, state.step + step, std::span(words_).subspan(step * count, count));
+    }
+    return {fields_, results, words_};
+}
+
+bool Evaluator::run(const fields::State& state, const Inputs& inputs, int steps,
+                    std::span<const Grid> results, TilePass::Check check, const Progress& progress) {
+    const PassData data = dataFor(state, inputs, steps, results);
+    if (tiles_.size() == 1) {
+        return passes_.front().run(tiles_.front(), steps, data, check, progress);
+    }
+    std::atomic<bool> goesOn = true;
+    workers_.forEach(tiles_.size(), [&](std::size_t tile, int worker) {
+        if (goesOn && !passes_[worker].run(tiles_[tile], steps, data, check, progress)) {
+            goesOn = false;
+        }
+    });
+    return goesOn;
+}
+
+std::vector<std::vector<float>> Evaluator::valuesInRow(const fields::State& state, const Inputs& inputs,
+                                                       fields::Triple first, int end) {
+    const int skipped = first[0] % 16;
+    first[0] -= skipped;
+    std::vector rows(program_.stages().resultCount, std::vector<float>(end - first[0] + 16));
+    std::vector<Grid> results;
+    for (std::vector<float>& row : rows) {
+        results.push_back({row.data(), first});
+    }
+    passes_.front().run(
+        {first, {end, first[1] + 1, first[2] + 1}}, 1, dataFor(state, inputs, 1, results),
+        [](int, int, std::span<const float>) { return true; }, Progress());
+    for (std::vector<float>& row : rows) {
+        row = {row.begin() + skipped, row.end() - 16};
+    }
+    return rows;
+}
+
+} // namespace cellarium::equations

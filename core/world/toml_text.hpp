@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/text.hpp"
+#include "world/stored_settings.hpp"
+
+#include <algorithm>
+#include <toml++/toml.h>
+
+namespace cellarium {
+
+/// Users' TOML, for the targets that link toml++. Throws a MistakeInText.
+inline toml::table parsedToml(std::string_view text) {
+    // toml++ follows a dotted key such as a.b.c by recursion without a limit, so a very long one would
+    // overflow the stack. This counts the dots that could be in keys, which are those before a line's last =
+    // or ]. It adds them up over the file, since keys in nested tables nest further.
+    constexpr int maximumDots = 2000;
+    int number = 0;
+    std::ptrdiff_t dots = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        dots += std::ranges::count(line.substr(0, line.find_last_of("=]") + 1), '.');
+        if (dots > maximumDots) {
+            throw MistakeInText(number, 1, 1,
+                                "the keys nest too deeply: dotted keys, such as a.b.c, may have " +
+                                    grouped(maximumDots) + " dots in all");
+        }
+    }
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        const toml::source_position place = error.source().begin;
+        throw MistakeInText(static_cast<int>(place.line), static_cast<int>(place.column), 1,
+                            std::string(error.description()));
+    }
+}
+
+} // namespace cellarium

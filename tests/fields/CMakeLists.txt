@@ -1,1 +1,0 @@
-cellarium_test(fields cellarium_fields)
