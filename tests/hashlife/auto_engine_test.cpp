@@ -13,6 +13,7 @@ struct SimulatedRun {
     double tileSeconds;
     /// What HashLife takes for a generation, once it has run for so many seconds.
     std::function<double(double)> hashSeconds;
+    PatternKind kind = PatternKind::Soup;
     Footprint footprint{256, 9};
 
     double seconds = 0;
@@ -20,24 +21,29 @@ struct SimulatedRun {
 
     SimulatedRun& play() {
         EngineSelector selector(8);
+        selector.expect(kind);
         double warmth = 0;
         const auto move = [&] {
             seconds += footprint.secondsToMove();
             selector.moved(footprint.secondsToMove());
             endsOnHashLife = !endsOnHashLife;
             warmth = 0;
+            if (endsOnHashLife) {
+                selector.startTurn(footprint.blocks);
+            }
         };
         for (double done = 0; done < generations;) {
             const double left = std::min(perCall, generations - done);
-            if (endsOnHashLife ? selector.secondsLeft() == 0 && selector.shouldLeave(left, footprint)
-                               : selector.mayTry(left) && selector.startTrial(left, footprint)) {
+            if (endsOnHashLife ? selector.secondsLeft(left) == 0 && selector.shouldLeave(footprint)
+                               : selector.mayTry(left) && selector.shouldTry(left, footprint)) {
                 move();
             }
             const double cost = endsOnHashLife ? hashSeconds(warmth) : tileSeconds;
             const double length = std::min(
-                left, endsOnHashLife ? std::max(selector.secondsLeft() / 4, 1e-4) / cost : 31 + done / 8);
+                left, endsOnHashLife ? std::max(std::min(selector.secondsLeft(left), warmth) / 4, 1e-4) / cost
+                                     : 31 + done / 8);
             if (endsOnHashLife) {
-                selector.hashLifeRan(length, length * cost);
+                selector.hashLifeRan(length, length * cost, footprint.blocks);
                 warmth += length * cost;
             } else {
                 selector.tilesRan(length, length * cost);
@@ -64,6 +70,38 @@ TEST(EngineSelector, FindsHashLifeInOneJumpAndFrameByFrame) {
         EXPECT_LT(run.play().seconds, 1.1 * 1e6 * 1e-5) << perCall;
         EXPECT_TRUE(run.endsOnHashLife);
     }
+}
+
+TEST(EngineSelector, LosesAtMostAThirdAndThreeMillisecondsOnAnyKindThatStartsOnTiles) {
+    for (const PatternKind kind : {PatternKind::Soup, PatternKind::Seed, PatternKind::Construction}) {
+        for (double generations = 100; generations < 1e7; generations *= 3) {
+            for (const double slowness : {1.5, 3.0, 30.0}) {
+                SimulatedRun run{generations, generations, 1e-6, [=](double) { return slowness * 1e-6; },
+                                 kind};
+                EXPECT_LT(run.play().seconds, 1.34 * generations * 1e-6 + 3e-3)
+                    << generations << ", " << slowness;
+            }
+        }
+    }
+}
+
+TEST(EngineSelector, TriesASmallPatternEvenInAShortRun) {
+    for (double generations = 1000; generations < 1e9; generations *= 3) {
+        // As a gun: HashLife has met all its squares after a third of a millisecond.
+        SimulatedRun run{
+            generations,       generations, 1e-6, [](double warmth) { return warmth < 3e-4 ? 3e-6 : 1e-14; },
+            PatternKind::Seed, {4, 1}};
+        EXPECT_LT(run.play().seconds, 3e-3 + 1e-9) << generations;
+    }
+}
+
+TEST(EngineSelector, StaysOnHashLifeWhereTilesAreNoChoice) {
+    EngineSelector selector(8);
+    selector.startUntried(1000);
+    selector.hashLifeRan(0, 100, 1000);
+    ASSERT_EQ(selector.secondsLeft(1), 0);
+    EXPECT_FALSE(selector.shouldLeave(std::nullopt));
+    EXPECT_GT(selector.secondsLeft(1), 0);
 }
 
 TEST(EngineSelector, GivesHashLifeEverLongerToWarmUp) {

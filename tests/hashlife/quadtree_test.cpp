@@ -183,6 +183,12 @@ TEST(Quadtree, AMacrocellRootsSouthEastQuarterBeginsBelowTheOrigin) {
     EXPECT_TRUE(test::refuses([&] { builder.add({99999}); }, "level must be"));
 }
 
+TEST(Quadtree, CountsItsBlocksAtAnySize) {
+    // The square lies one row down, so its last row takes one more row of blocks.
+    EXPECT_EQ(tiledSquare(~0ULL, 10).blockCount(), 16 * 17);
+    EXPECT_DOUBLE_EQ(tiledSquare(~0ULL, 206).blockCount(), std::ldexp(1, 400));
+}
+
 TEST(Quadtree, StaysATreeAtAnySize) {
     const Quadtree full = tiledSquare(~0ULL, 700);
     const BigInt side = BigInt(1) << 700;

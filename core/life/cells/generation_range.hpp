@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <optional>
+#include <cmath>
 
 namespace cellarium::life {
 
@@ -28,10 +28,12 @@ struct GenerationRange {
     }
 };
 
-/// For a stretch of a range that has to show results soon.
+/// For a stretch of a range in which HashLife must not fall far behind another engine.
 struct TimeLimit {
-    Clock::time_point deadline = Clock::time_point::max();
-    std::optional<std::int64_t> firstLeap; ///< The most generations that the first leap should take.
+    double seconds = INFINITY;       ///< How far it may fall behind.
+    double secondsPerGeneration = 0; ///< Of the other engine.
+    double mostSeconds = INFINITY;   ///< For the whole stretch, however well it goes.
+    double firstLeap = INFINITY;     ///< The most generations that the first leap should take.
 };
 
 } // namespace cellarium::life

@@ -4,30 +4,53 @@
 #include "life/tiles/stepping/tile_pass.hpp"
 #include "life/tiles/tile_engine.hpp"
 
+#include <ctime>
 #include <fmt/format.h>
 
 namespace cellarium::life {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
 /// Seconds that are booked as lost when a move or HashLife runs out of room, so that no trial follows at
 /// once.
 constexpr double failurePenalty = 1;
 
-double secondsSince(Clock::time_point start) {
-    return Seconds(Clock::now() - start).count();
-}
+/// Times work by the processor time of its thread, so that a wait for a core is not held against an engine.
+/// That clock takes a system call to read, so work of a few microseconds goes by the wall clock.
+class WorkTimer {
+public:
+    explicit WorkTimer(bool mayBeTiny = false)
+        : clock_(mayBeTiny ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID) {}
 
-/// Whether a pattern looks built from parts, which favours HashLife: neither a small seed nor a dense soup.
-bool looksConstructed(const Shape& shape, const Progress& progress) {
+    [[nodiscard]] double seconds() const { return reading() - start_; }
+
+private:
+    [[nodiscard]] double reading() const {
+        timespec time{};
+        clock_gettime(clock_, &time);
+        return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+    }
+
+    clockid_t clock_;
+    double start_ = reading();
+};
+
+/// With more blocks, a construction starts on HashLife: moving it there later would take milliseconds.
+constexpr double manyBlocks = 2000;
+
+PatternKind kindOfPattern(const Shape& shape, const Rule& rule, const Progress& progress) {
     constexpr double fewestCells = 500; // With fewer, tiles are quick anyway and a trial comes soon.
     constexpr double mostCellsPerBlock =
-        300; // 7% of its cells: denser than ash, and thinner than a young soup.
-    const Box box = shape.bounds().value_or(Box{});
+        400; // A tenth of its cells: denser than ash, and thinner than a young soup.
     const double cells = shape.population().toDouble();
-    return std::min(box.width, box.height) > Block::side && cells >= fewestCells &&
-           cells <= mostCellsPerBlock * shape.blockCount(progress);
+    if (cells < fewestCells) {
+        return PatternKind::Seed;
+    }
+    const double blocks = shape.blockCount(progress);
+    if (cells > mostCellsPerBlock * blocks && !rule.isTree()) { // A rule file's machines are often solid.
+        return PatternKind::Soup;
+    }
+    return blocks >= manyBlocks && cells <= Block::side * blocks ? PatternKind::ThinConstruction
+                                                                 : PatternKind::Construction;
 }
 
 } // namespace
@@ -35,7 +58,9 @@ bool looksConstructed(const Shape& shape, const Progress& progress) {
 AutoEngine::AutoEngine(std::unique_ptr<Engine> engine)
     : engine_(std::move(engine)), selector_(simd::kernelsFor<tiles::StepKernels>(machine().isa).lanes) {
     if (hashLife() != nullptr) {
-        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
+        const Progress unwatched; // A tree knows its blocks and its population without a walk.
+        selector_.expect(kindOfPattern(engine_->view(std::nullopt, unwatched), laws().rule, unwatched));
+        selector_.startUntried(hashLife()->blockCount());
     }
 }
 
@@ -93,19 +118,20 @@ void AutoEngine::runTiles(const GenerationRange& range, Progress& progress) {
     stretch_ = std::max<std::int64_t>(stretch_, tiles::shortPass);
     const BigInt from = generation();
     const BigInt wanted = std::min(range.end - from, BigInt(stretch_));
-    const auto start = Clock::now();
+    const WorkTimer timer(wanted < tiles::longPass);
     Progress stretch = progress.part(range.fractionAt(from), range.fractionAt(from + wanted));
-    dynamic_cast<TileEngine&>(*engine_).advanceUntil(wanted, start + longestOverrun, stretch);
-    const double seconds = secondsSince(start);
+    dynamic_cast<TileEngine&>(*engine_).advanceUntil(wanted, Clock::now() + longestOverrun, stretch);
+    const double seconds = timer.seconds();
     const BigInt length = generation() - from;
     if (length == 0) {
         return;
     }
     selector_.tilesRan(length.toDouble(), seconds);
     progress.report(range.fractionAt(generation()));
-    // A quick stretch may have been luck, so the next is at most four times as long.
-    const double passes =
-        length.toDouble() / tiles::longPass * std::min(longestStretchSeconds / std::max(seconds, 1e-9), 4.0);
+    // A quick stretch may have been luck, and the pattern may grow, so the next is only a few times as long.
+    const double growth =
+        std::min(longestStretchSeconds / std::max(seconds, 1e-9), seconds < 10e-6 ? 4.0 : 2.0);
+    const double passes = length.toDouble() / tiles::longPass * growth;
     stretch_ = static_cast<std::int64_t>(std::clamp(passes, 1.0, 1e15)) * tiles::longPass;
 }
 
@@ -115,47 +141,45 @@ bool AutoEngine::startTrial(const GenerationRange& range, const Progress& progre
         return false;
     }
     const Footprint footprint = footprintOfTiles(*engine_);
-    if (!canAffordTree(footprint) || !selector_.startTrial(left, footprint)) {
+    if (!canAffordTree(footprint) || !selector_.shouldTry(left, footprint)) {
         return false;
     }
     return tryToSwitch(progress);
 }
 
 bool AutoEngine::tryToSwitch(const Progress& progress) {
-    const auto start = Clock::now();
+    const WorkTimer timer;
     try {
         engine_ = hashLife() != nullptr ? onTiles(*engine_, laws(), progress)
                                         : onHashLife(*engine_, laws(), progress);
     } catch (const BudgetError&) {
-        selector_.moved(failurePenalty + secondsSince(start));
+        selector_.moved(failurePenalty + timer.seconds());
         return false;
     }
-    selector_.moved(secondsSince(start));
+    selector_.moved(timer.seconds());
+    if (hashLife() != nullptr) {
+        selector_.startTurn(hashLife()->blockCount());
+    }
     stretch_ = 0;
     return true;
 }
 
 void AutoEngine::runHashLife(const GenerationRange& range, Progress& progress) {
     const double left = (range.end - generation()).toDouble();
-    selector_.expect(left);
-    if (selector_.secondsLeft() == 0 && selector_.shouldLeave(left, footprintIfTilesSuit(progress))) {
+    if (selector_.secondsLeft(left) == 0 && selector_.shouldLeave(footprintIfTilesSuit(progress))) {
         if (tryToSwitch(progress)) {
             return;
         }
         // The move failed. Telling the selector that tiles are ruled out gives HashLife more time.
-        selector_.shouldLeave(left, std::nullopt);
+        selector_.shouldLeave(std::nullopt);
     }
     const BigInt from = generation();
-    const auto start = Clock::now();
-    TimeLimit limit{start + std::chrono::duration_cast<Clock::duration>(Seconds(selector_.secondsLeft()))};
-    if (const auto tileCost = selector_.tileSecondsPerGeneration()) {
-        // A leap gives no generations until it is finished, so the first is what tiles would make in a
-        // quarter of the time, but no less than the 16 that HashLife takes in its smallest square.
-        limit.firstLeap =
-            static_cast<std::int64_t>(std::clamp(selector_.secondsLeft() / *tileCost / 4, 16.0, 1e18));
-    }
-    hashLife()->advanceWithin(range, limit, progress);
-    selector_.hashLifeRan((generation() - from).toDouble(), secondsSince(start));
+    const WorkTimer timer;
+    hashLife()->advanceWithin(range,
+                              {selector_.secondsLeft(left), selector_.tileSecondsPerGeneration(),
+                               selector_.secondsBetweenChecks(), selector_.longestFirstLeap(left)},
+                              progress);
+    selector_.hashLifeRan((generation() - from).toDouble(), timer.seconds(), hashLife()->blockCount());
 }
 
 bool AutoEngine::escape(const Progress& progress) {
@@ -168,7 +192,7 @@ bool AutoEngine::escape(const Progress& progress) {
     if (fromHashLife) {
         selector_.moved(failurePenalty);
     } else {
-        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
+        selector_.startUntried(hashLife()->blockCount());
     }
     return true;
 }
@@ -191,9 +215,6 @@ std::optional<Footprint> AutoEngine::footprintIfTilesSuit(const Progress& progre
 bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const {
     constexpr double fewTiles = 64;    // 4 MB, which are filled in about two milliseconds.
     constexpr double manyTiles = 1024; // 64 MB
-    if (engine_->memoryUsed() == 0 && looksConstructed(shape, progress)) {
-        return true;
-    }
     if (shape.tree() == nullptr && shape.blockCount(progress) <= fewTiles) {
         return !suitTiles(shape, {}, laws().rule, machine().memory.budget());
     }
@@ -208,6 +229,13 @@ bool AutoEngine::favoursTree(const Shape& shape, const Progress& progress) const
 
 void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
     const bool wasOnTiles = hashLife() == nullptr;
+    const bool isFirst = engine_->memoryUsed() == 0;
+    const PatternKind kind =
+        obstacleToHashLife(laws(), ink) ? PatternKind::Soup : kindOfPattern(shape, laws().rule, progress);
+    const auto startsAsTree = [&] {
+        return (isFirst && kind >= PatternKind::Construction && shape.blockCount(progress) >= manyBlocks) ||
+               favoursTree(shape, progress);
+    };
     if (hashLife() != nullptr) {
         if (const auto obstacle = hashLife()->obstacleTo(areas, shape, ink, progress)) {
             auto tiles = forcedOntoTiles(laws(), *obstacle, progress);
@@ -215,7 +243,7 @@ void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink
             engine_ = std::move(tiles);
             return;
         }
-    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && favoursTree(shape, progress) &&
+    } else if (!obstacleToHashLife(laws(), ink) && !shape.hasColours() && startsAsTree() &&
                (sharedColour() == ink || !bounds()) && canAffordTree(footprintOfTiles(*engine_))) {
         engine_ = onHashLife(*engine_, laws(), progress);
     }
@@ -224,8 +252,11 @@ void AutoEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink
     engine_->replace(
         areas, edges && shape.tree() != nullptr ? shape.cropped(*edges, {machine().memory, progress}) : shape,
         ink, progress);
+    if (isFirst || kind != PatternKind::Seed) { // A few cells more do not change what a world is.
+        selector_.expect(kind);
+    }
     if (wasOnTiles && hashLife() != nullptr) {
-        selector_.startWithoutTrial(leastFootprintOfTree(*engine_));
+        selector_.startUntried(hashLife()->blockCount());
     }
 }
 

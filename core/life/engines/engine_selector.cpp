@@ -1,128 +1,139 @@
 #include "life/engines/engine_selector.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cellarium::life {
 namespace {
 
-/// The share of a run that trials may waste. So chaos, where HashLife always loses, is hardly slowed.
-constexpr double trialShare = 0.04;
-/// Seconds that nobody notices: the most for a first trial, and the least between two checks of HashLife.
+/// Seconds that nobody notices.
 constexpr double briefSeconds = 0.03;
-/// Past this, sums and products of generations would become infinite.
-constexpr double generationsCap = 1e100;
+/// Past this, sums and products of generations or blocks would become infinite.
+constexpr double largestCount = 1e100;
+/// The first stretches on tiles are short and touch new memory, so they overstate the cost.
+constexpr int stretchesToSettle = 3;
 
 } // namespace
 
+void EngineSelector::expect(PatternKind kind) {
+    kind_ = kind;
+    highestCost_ = 0;
+}
+
 void EngineSelector::tilesRan(double generations, double seconds) {
     spent_ += seconds;
-    tileGenerations_ = std::min(tileGenerations_ + generations, generationsCap);
+    tileCost_ = seconds / std::clamp(generations, 1.0, largestCount);
+    if (tileStretches_ > 0) {
+        tileSeconds_ += seconds;
+        generations_ = std::min(generations_ + generations, largestCount);
+    }
     tileStretches_ = std::min(tileStretches_ + 1, stretchesToSettle);
-    tileCost_ = seconds / std::clamp(generations, 1.0, generationsCap);
+    if (tileStretches_ == stretchesToSettle) {
+        highestCost_ = std::max(highestCost_, tileCost_);
+        kind_ = kind_ == PatternKind::Soup && tileCost_ < highestCost_ / 4 ? PatternKind::Seed : kind_;
+    }
 }
 
-double EngineSelector::allowance(double generationsLeft) const {
-    // The forecast overstates chaos that is about to settle, so the result is capped by half the time spent
-    // so far.
-    const double forecast = tileCost_.value_or(0) * std::min(generationsLeft, generationsCap);
-    // Before any time is spent, a longer run allows a longer trial: a thousandth of it, within brief bounds.
-    const double firstGrant = std::clamp(forecast / 1000, 0.002, briefSeconds);
-    // The forecast understates a pattern that keeps growing. `rise` is a generation's cost now over its mean
-    // cost.
-    const double rise = spent_ > briefSeconds ? tileCost_.value_or(0) * tileGenerations_ / spent_ : 1;
-    const double growth = std::clamp(rise * rise * rise, 1.0, 4.0);
-    return std::min(trialShare * growth * (spent_ + forecast), firstGrant + spent_ / 2) - lost_;
+double EngineSelector::stake(double generationsLeft) const {
+    // Where a generation's cost rises in proportion to the time, it is twice its mean so far. Such growth
+    // counts for up to a doubling of the forecast.
+    const double left = std::min(generationsLeft, largestCount);
+    const double rise = tileSeconds_ > 0 ? std::clamp(tileCost_ * generations_ / tileSeconds_, 1.0, 2.0) : 1;
+    const double forecast =
+        tileCost_ * left * (1 + (rise - 1) * std::min(left / (2 * generations_ + 1), 1.0));
+    const double past = std::min(spent_, tileSeconds_); // HashLife's own slowness must not raise its stake.
+    const double whole = past + forecast;
+    // A millisecond is enough for most guns, rakes and oscillators.
+    const double firstStake = whole > 3e-3 ? 1e-3 : 0;
+    // The forecast overstates chaos that is about to settle, so there the past sets a limit too.
+    const double atOnce = std::clamp(forecast / 1000, 4e-3, briefSeconds);
+
+    double total = 0;
+    switch (kind_) {
+    case PatternKind::Soup:
+        total = std::min(0.04 * whole, atOnce / 4 + 0.4 * past);
+        break;
+    case PatternKind::Seed: // Methuselahs are over within 15 ms on tiles, and take HashLife twice as long.
+        total = std::min(firstStake + 0.3 * std::max(whole - 15e-3, 0.0), atOnce + 1.5 * past);
+        break;
+    case PatternKind::Construction:
+        total = firstStake + 0.3 * whole;
+        break;
+    case PatternKind::ThinConstruction:
+        total = 2 * whole;
+    }
+    // A call never falls further behind than a quarter of a second and twice its forecast, so the window does
+    // not stall. However long the jump, HashLife is first judged within a minute.
+    return std::min({total - lost_, 0.25 + 2 * forecast, std::max(60.0, spent_)});
 }
 
-bool EngineSelector::startTrial(double generationsLeft, const Footprint& footprint) {
-    if (tileStretches_ < stretchesToSettle) {
-        return false;
-    }
-    const double roundTrip = 2 * footprint.secondsToMove();
-    // A trial is worth its moves only if it lasts at least half as long as they do.
-    if (const double least = smallestGrant + 1.5 * roundTrip; allowance(generationsLeft) < least) {
-        nextGrant_ = least;
-        return false;
-    }
-    // A trial lasts at most a quarter of a second more than tiles would need for this call, so the window
-    // never stalls.
-    const double longestTrial =
-        0.25 + roundTrip + tileCost_.value_or(0) * std::min(generationsLeft, generationsCap);
-    granted_ = secondsLeft_ = std::min(allowance(generationsLeft) - roundTrip, longestTrial);
-    nextGrant_ = 1.25 * granted_; // A trial no longer than the last would most likely fail again.
-    tileBlocks_ = footprint.blocks;
+bool EngineSelector::mayTry(double generationsLeft) const {
+    return tileStretches_ == stretchesToSettle && spent_ >= spentAtNextTurn_ &&
+           stake(generationsLeft) >= nextStake_;
+}
+
+bool EngineSelector::shouldTry(double generationsLeft, const Footprint& footprint) {
+    nextStake_ = std::max(nextStake_, 2 * footprint.secondsToMove());
+    return stake(generationsLeft) >= nextStake_;
+}
+
+void EngineSelector::startTurn(double blocks) {
+    turn_ = {std::min(blocks, largestCount), smallestStake};
     tileStretches_ = 0;
-    hashGenerations_ = hashSeconds_ = 0;
+}
+
+void EngineSelector::startUntried(double blocks) {
+    startTurn(blocks);
+    tileCost_ = guessedBlockSeconds_ * turn_.blocks;
+    // On a mere guess, it leaves only for a loss that far outweighs the move.
+    turn_.leastStake = 2e-3 + 8 * Footprint{turn_.blocks, turn_.blocks / 16}.secondsToMove();
+}
+
+void EngineSelector::hashLifeRan(double generations, double seconds, double blocks) {
+    // New blocks are often ash or gliders that leave, which cost tiles next to nothing.
+    constexpr double activeShare = 0.15;
+    const double costBefore = tileCost_;
+    const double added = std::min(blocks, largestCount) - turn_.blocks;
+    tileCost_ += added * (added >= 0 ? activeShare * guessedBlockSeconds_ : tileCost_ / turn_.blocks);
+    turn_.blocks = std::min(blocks, largestCount);
+
+    const double onTiles = std::min(generations, largestCount) * (costBefore + tileCost_) / 2;
+    spent_ += seconds;
+    tileSeconds_ += onTiles;
+    generations_ = std::min(generations_ + generations, largestCount);
+    // Time saved long ago must not keep a pattern here that has turned to chaos.
+    turn_.behind = std::max(turn_.behind + seconds - onTiles, -secondsBetweenChecks());
+}
+
+double EngineSelector::secondsLeft(double generationsLeft) const {
+    const double most = std::max(stake(generationsLeft), turn_.leastStake);
+    // A stretch that is much shorter than the stake would hardly finish a leap.
+    return most - turn_.behind > most / 8 ? most - turn_.behind : 0;
+}
+
+bool EngineSelector::shouldLeave(const std::optional<Footprint>& footprint) {
+    if (!footprint || turn_.behind < footprint->secondsToMove() / 2) {
+        turn_.leastStake = 2 * std::max({turn_.behind, turn_.leastStake, footprint ? 0 : briefSeconds});
+        return false;
+    }
+    lost_ += turn_.behind;
+    // A much smaller stake would most likely be lost too. Tiles need some time to show their speed again, and
+    // turns that come ever more seldom can have ever larger stakes.
+    nextStake_ = std::max(0.7 * turn_.behind, smallestStake);
+    spentAtNextTurn_ = std::max(spent_ + turn_.behind, 1.3 * spent_);
     return true;
 }
 
-double EngineSelector::untriedGrant(double generationsLeft, const Footprint& footprint) const {
-    constexpr double mostSeconds = 60; // However long the jump, HashLife is judged within a minute.
-    const double forecast =
-        guessedBlockSeconds_ * footprint.blocks * std::min(generationsLeft, generationsCap);
-    // In a large construction with at most one cell in 64 alive, HashLife nearly always wins in the end, but
-    // its first generations are slow. So it gets twice what tiles would need. Any pattern gets the time of
-    // several moves, since leaving costs one.
-    const bool isThin = footprint.blocks >= 1000 && footprint.cells <= 64 * footprint.blocks;
-    return std::min((isThin ? 2 : trialShare) * forecast, mostSeconds) + 8 * footprint.secondsToMove();
+double EngineSelector::secondsBetweenChecks() const {
+    return 4 * std::max(spent_, briefSeconds);
 }
 
-void EngineSelector::expect(double generationsLeft) {
-    if (!tileCost_) {
-        const double more = std::max(untriedGrant(generationsLeft, untriedFootprint_) - granted_, 0.0);
-        granted_ += more;
-        secondsLeft_ += more;
-    }
-}
-
-void EngineSelector::startWithoutTrial(const Footprint& least) {
-    untriedFootprint_ = least;
-    granted_ = secondsLeft_ = 2e-3; // A start, to which expect() adds once the length of the run is known.
-    tileCost_.reset();
-    hashGenerations_ = hashSeconds_ = 0;
-}
-
-void EngineSelector::hashLifeRan(double generations, double seconds) {
-    spent_ += seconds;
-    hashSeconds_ += seconds;
-    hashGenerations_ = std::min(hashGenerations_ + generations, generationsCap);
-    secondsLeft_ -= seconds;
-}
-
-/// What HashLife has saved since it was last judged, if the pattern has grown evenly to so many blocks.
-double EngineSelector::secondsSaved(double blocks) const {
-    constexpr double fewBlocks = 64; // They may be mostly gliders that leave, which cost tiles nothing.
-    const double perGeneration = tileCost_
-                                     ? *tileCost_ * (1 + (blocks + fewBlocks) / (tileBlocks_ + fewBlocks)) / 2
-                                     : guessedBlockSeconds_ * blocks;
-    return hashGenerations_ * perGeneration - hashSeconds_;
-}
-
-bool EngineSelector::shouldLeave(double generationsLeft, const std::optional<Footprint>& footprint) {
-    const double checkInterval = std::max(spent_, briefSeconds);
-    if (!footprint) {
-        secondsLeft_ = checkInterval;
-        return false;
-    }
-    const double saved = secondsSaved(footprint->blocks);
-    if (!tileCost_) {
-        untriedFootprint_ = *footprint;
-        expect(generationsLeft);
-    }
-    secondsLeft_ = granted_ + saved;
-    // It leaves when little of its grant is left, but not before it has run for as long as the move takes.
-    if (secondsLeft_ < std::max(granted_ / 4, smallestGrant / 2) &&
-        hashSeconds_ >= footprint->secondsToMove()) {
-        lost_ += std::max(-saved, 0.0);
-        return true;
-    }
-    if (secondsLeft_ > 4 * checkInterval) {
-        // Time saved long ago must not keep a pattern here that has turned to chaos.
-        granted_ = secondsLeft_ = 4 * checkInterval;
-        hashGenerations_ = hashSeconds_ = 0;
-    }
-    secondsLeft_ = std::max({secondsLeft_, smallestGrant, footprint->secondsToMove() - hashSeconds_});
-    return false;
+double EngineSelector::longestFirstLeap(double generationsLeft) const {
+    // HashLife starts at about a third of the speed of tiles. In a thin construction every leap costs a visit
+    // to all its parts, and little more.
+    return kind_ == PatternKind::ThinConstruction || tileCost_ == 0
+               ? INFINITY
+               : secondsLeft(generationsLeft) / tileCost_ / 4;
 }
 
 } // namespace cellarium::life

@@ -30,7 +30,7 @@ std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, c
 
 Footprint footprintOf(const Shape& cells, const Progress& progress) {
     if (const Quadtree* tree = cells.tree()) {
-        return {tree->blockCount(), tree->squareCount(tileLevel), tree->population().toDouble()};
+        return {tree->blockCount(), tree->squareCount(tileLevel)};
     }
     std::set<std::pair<std::int64_t, std::int64_t>> tiles;
     double blocks = 0;
@@ -43,19 +43,13 @@ Footprint footprintOf(const Shape& cells, const Progress& progress) {
 
 Footprint footprintOfTiles(const Engine& tiles) {
     constexpr int blocksPerTile = tiles::tileSide * tiles::tileSide / (Block::side * Block::side);
-    constexpr double cellsPerBlock = 40; // Of a typical construction; ash has more, a glider stream fewer.
+    constexpr double cellsPerBlock = 150; // Of ash or a typical construction. A glider stream has fewer.
     const double count = static_cast<double>(tiles.memoryUsed()) /
                          static_cast<double>(tiles::TileStore::bytesPerTile(tiles.laws().rule.digits()));
-    return {
-        std::clamp(tiles.population(std::nullopt).toDouble() / cellsPerBlock, count, count * blocksPerTile),
-        count};
-}
-
-Footprint leastFootprintOfTree(const Engine& hashLife) {
-    // As if about half of a block's four leaves were its own, and a quarter of a tile's blocks in use.
-    const double blocks =
-        static_cast<double>(hashLife.memoryUsed()) / (2 * quad::leafBytes + quad::branchBytes);
-    return {blocks, blocks / 16, hashLife.population(std::nullopt).toDouble()};
+    const Box box = tiles.bounds().value_or(Box{});
+    const double inBox = (box.width.toDouble() / Block::side + 1) * (box.height.toDouble() / Block::side + 1);
+    const double blocks = std::min(tiles.population(std::nullopt).toDouble() / cellsPerBlock, inBox);
+    return {std::clamp(blocks, count, count * blocksPerTile), count};
 }
 
 bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget) {

@@ -12,10 +12,8 @@ std::unique_ptr<Engine> onTiles(const Engine& source, const Laws& laws, const Pr
 std::unique_ptr<HashEngine> onHashLife(const Engine& source, const Laws& laws, const Progress& progress);
 
 Footprint footprintOf(const Shape& cells, const Progress& progress);
-/// An estimate, from the population and the memory.
+/// An estimate, from the population, the bounds and the memory.
 Footprint footprintOfTiles(const Engine& tiles);
-/// Roughly, from the memory of its different squares.
-Footprint leastFootprintOfTree(const Engine& hashLife);
 /// Whether tiles can hold these cells with room to run.
 bool suitTiles(const Shape& cells, const Footprint& footprint, const Rule& rule, std::size_t memoryBudget);
 

@@ -34,9 +34,11 @@ public:
     [[nodiscard]] std::optional<std::string> obstacleTo(const Laws& laws) const;
     [[nodiscard]] std::optional<std::string> obstacleTo(std::span<const Box> erased, const Shape& shape,
                                                         Rgb ink, const Progress& progress) const;
-    /// As advance(), up to the range's end, but it also returns at the deadline.
+    /// As advance(), up to the range's end, but it also returns at the time limit.
     void advanceWithin(const GenerationRange& range, const TimeLimit& limit, Progress& progress);
 
+    /// It takes no walk of the tree.
+    [[nodiscard]] double blockCount() const { return cells_.blockCount(); }
     /// How often its present cache has collected garbage.
     [[nodiscard]] int collections() const;
 

@@ -19,6 +19,12 @@ constexpr std::size_t quickTreeBytes = 16 << 20;
 constexpr Clock::duration leastPublicationGap = 30ms;
 constexpr int workPerPublication = 50;
 
+Clock::time_point timeAfter(Clock::time_point start, double seconds) {
+    constexpr double forEver = 1e9;
+    return start + std::chrono::duration_cast<Clock::duration>(
+                       std::chrono::duration<double>(std::min(seconds, forEver)));
+}
+
 } // namespace
 
 void Stepper::advance(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
@@ -57,21 +63,27 @@ void Stepper::advance(PatternRef now, const GenerationRange& range, const TimeLi
 
 void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const TimeLimit& limit,
                           Progress& progress) {
+    const auto start = Clock::now();
     load(now.cells, progress);
     if (leapLength_ == 0) {
-        // Shorter leaps than this cross every part of the pattern for little gain.
-        const int bits = root_.level - 3;
-        leapLength_ =
-            BigInt(1) << (limit.firstLeap ? std::min(bits, BigInt(*limit.firstLeap).bitWidth() - 1) : bits);
+        // Shorter leaps than the root's level suggests cross every part of the pattern for little gain. Fewer
+        // than 16 generations save nothing, since the smallest square takes so many at once.
+        leapLength_ = BigInt(1) << std::min(root_.level - 3, std::ilogb(std::max(limit.firstLeap, 16.0)));
     }
-    const auto start = Clock::now();
     auto nextPublication = start + leastPublicationGap;
     BigInt reached = now.generation;
-    while (reached < range.end && !progress.shouldYield() && Clock::now() < limit.deadline) {
+    double allowedSeconds = limit.seconds; // From the start.
+    while (reached < range.end && !progress.shouldYield()) {
         const auto leapStart = Clock::now();
+        if (leapStart >= timeAfter(start, std::min(allowedSeconds, limit.mostSeconds))) {
+            break;
+        }
         const BigInt length = nextLeap(reached, range, leapStart - start);
+        const double allowedAfterLeap =
+            allowedSeconds + limit.secondsPerGeneration * std::min(length.toDouble(), 1e100);
+        const auto deadline = timeAfter(start, std::min(allowedAfterLeap, limit.mostSeconds));
         try {
-            if (!leapInTime(length, rule_.phaseAt(reached), limit, progress)) {
+            if (!leap(length, rule_.phaseAt(reached), deadline, progress)) {
                 continue;
             }
         } catch (const StoreFull&) {
@@ -83,9 +95,10 @@ void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const Ti
         failures_ = 0;
         reached += length;
         generationsSinceCollection_ += length;
+        allowedSeconds = allowedAfterLeap;
         // A leap of twice the length must still fit the time with room to spare, and more than one of this
         // length must have fitted in memory.
-        const bool hasTime = (limit.deadline - start) / 8 > leapEnd - leapStart;
+        const bool hasTime = leapEnd + 3 * (leapEnd - leapStart) < timeAfter(start, allowedSeconds);
         if (hasTime && generationsSinceCollection_ * 2 > leapLength_ * 3) {
             leapLength_ = leapLength_ << 1;
         }
@@ -101,24 +114,6 @@ void Stepper::leapThrough(PatternRef now, const GenerationRange& range, const Ti
     } else if (bridge_.treeBytes() <= quickTreeBytes && storeIsSound_) {
         tryToPublish(now, reached, Progress());
     }
-}
-
-/// A leap gives no generations until it is finished. Unless the caller has chosen the first one's length, a
-/// leap that has used a third of the time is given up for one of an eighth of its length, which goes on from
-/// what has been worked out. That does not help with 16 generations, which the base case takes at once, or
-/// when only milliseconds are left.
-bool Stepper::leapInTime(const BigInt& length, int phase, const TimeLimit& limit, const Progress& progress) {
-    const auto leapStart = Clock::now();
-    const auto allowed = (limit.deadline - leapStart) / 3;
-    const bool mayShorten = !limit.firstLeap && length > 16 && allowed > 5ms;
-    const bool finished =
-        leap(length, phase, mayShorten ? leapStart + allowed - leapTime_ : limit.deadline, progress);
-    leapTime_ = finished ? Clock::duration() : leapTime_ + (Clock::now() - leapStart);
-    if (mayShorten && leapTime_ >= allowed) {
-        leapLength_ = BigInt(1) << (length.bitWidth() - 4);
-        leapTime_ = {};
-    }
-    return finished;
 }
 
 BigInt Stepper::nextLeap(const BigInt& reached, const GenerationRange& range, Clock::duration elapsed) const {

@@ -37,7 +37,8 @@ public:
     [[nodiscard]] int collections() const { return collections_; }
 
     /// Moves `now` to the range's end, or to a whole generation before it when the Progress asks, at the
-    /// deadline, or when it throws a LimitError. A leap that was cut short goes on quickly in the next call.
+    /// time limit, or when it throws a LimitError. A leap that was cut short goes on quickly in the next
+    /// call.
     void advance(PatternRef now, const GenerationRange& range, const TimeLimit& limit, Progress& progress);
 
 private:
@@ -50,8 +51,7 @@ private:
     /// Hands root_ back as a tree. False if that does not fit beside the store.
     bool tryToPublish(PatternRef now, const BigInt& generation, const Progress& progress);
     void publish(PatternRef now, const BigInt& generation, const Progress& progress);
-    /// Both are false when interrupted.
-    bool leapInTime(const BigInt& length, int phase, const TimeLimit& limit, const Progress& progress);
+    /// False when interrupted.
     bool leap(const BigInt& generations, int phase, Clock::time_point deadline, const Progress& progress);
     [[nodiscard]] Root padded(const BigInt& generations, const Progress& progress);
     [[nodiscard]] Root trimmed(Root root);
@@ -68,7 +68,6 @@ private:
     std::optional<quad::NodePtr> rootAsTree_; ///< Empty while root_ is ahead of every tree.
     BigInt leapLength_;                       ///< In generations; 0 before the first.
     bool keptFutures_ = false;                ///< In the last collection.
-    Clock::duration leapTime_{};              ///< Spent on the present leap, over all calls.
     int failures_ = 0;                        ///< Collections since a leap last finished.
     int collections_ = 0;
     BigInt generationsSinceCollection_;
