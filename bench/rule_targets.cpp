@@ -1,4 +1,5 @@
 // The speed and memory targets of Life's other rules.
+#include "base/hash.hpp"
 #include "benchmark/timing.hpp"
 #include "life_soup.hpp"
 #include "process_memory.hpp"
@@ -54,14 +55,45 @@ void addShareRows() {
     }
 }
 
+/// A soup of LifeSuper in which each live cell has one of its 13 live states.
+double rateOfLabelledSoup(const Soup& soup) {
+    const life::LifeWorld plain = soup.make();
+    Progress progress;
+    life::Pattern pattern = plain.engine().pattern(std::nullopt, progress);
+    life::BlockMap labelled({});
+    std::uint64_t count = 0;
+    pattern.cells.forEachBlock(life::BlockOrder::Any, progress, [&](Point corner, const life::Block& block) {
+        block.forEachCell([&](int x, int y) {
+            labelled.addRun(corner + Point{x, y}, 1, 1 + 2 * static_cast<int>(scramble(++count) % 13));
+        });
+    });
+    pattern.cells = life::Shape(std::move(labelled));
+    return soup.updates() / bestOf(3, [&] {
+               life::LifeWorld world(pattern, plain.settings(), {.workers = Workers(1)}, progress);
+               return secondsToAdvance(world, soup.generations);
+           });
+}
+
+void addHistoryShareRows() {
+    const auto soupOf = [](const char* rule) { return Soup{2048, 2048, 200, {{"rule", rule}}}; };
+    addTarget("rules/LifeSuper 2048², of LifeHistory", atLeast(0.25, "%"),
+              [=] { return rateRatio(soupOf("LifeSuper").rate(), soupOf("LifeHistory").rate()); });
+    addTarget("rules/LifeSuper 2048² with every label, of LifeHistory", atLeast(0.25, "%"), [=] {
+        return rateRatio(rateOfLabelledSoup(soupOf("LifeSuper")), soupOf("LifeHistory").rate());
+    });
+    addTarget("rules/Immigration 2048², of LifeHistory", atLeast(0.1, "%"),
+              [=] { return rateRatio(soupOf("Immigration").rate(), soupOf("LifeHistory").rate()); });
+}
+
 /// Both programs count their cells after every `stride` generations.
-Measurement againstRuleLoader(const char* name, int generations, int stride) {
+Measurement againstAlgorithm(const char* algorithm, const char* name, int generations, int stride) {
     if (!reference::gollyInstalled()) {
         throw Skipped{"bgolly is not installed"};
     }
     const std::filesystem::path file = reference::gollyPatterns() / name;
     const reference::GollyRun golly = reference::runGolly(
-        file, generations, fmt::format("-a RuleLoader -s /usr/share/golly/Rules/ -M 4000 -i {}", stride));
+        file, generations,
+        fmt::format("-a '{}' -s /usr/share/golly/Rules/ -M 4000 -i {}", algorithm, stride));
     const double seconds = bestOf(3, [&] {
         life::LifeWorld world = lifeFile(file, {}, {.workers = Workers(1)});
         Progress progress;
@@ -83,17 +115,43 @@ Measurement againstRuleLoader(const char* name, int generations, int stride) {
 void addRuleFileRows() {
     const auto add = [](const char* work, const char* file, int generations, int stride) {
         addTarget(fmt::format("rules/{}, against RuleLoader", work), atLeast(stride == 1 ? 10 : 3, "×"),
-                  [=] { return againstRuleLoader(file, generations, stride); });
+                  [=] { return againstAlgorithm("RuleLoader", file, generations, stride); });
     };
     add("WireWorld's primes to 2,000, one generation a call", "WireWorld/primes.mc", 2000, 1);
     add("Langton's loops to 5,000, one generation a call", "Loops/Langtons-Loops.rle", 5000, 1);
     add("WireWorld's primes to 2^24", "WireWorld/primes.mc", 1 << 24, 1 << 24);
     add("Langton's loops to 2^24", "Loops/Langtons-Loops.rle", 1 << 24, 1 << 24);
+    // One of each kind in Golly's collection, to a generation that takes it about a tenth of a second.
+    for (const auto& [file, power] : {std::pair("Loops/SDSR-Loop.rle", 12),
+                                      {"Loops/Tempesti-Loop.rle", 12},
+                                      {"Margolus/DLA.rle", 8},
+                                      {"Margolus/TMGas.rle", 14},
+                                      {"Other-Rules/life-on-the-slope.rle", 10},
+                                      {"Patersons-Worms/worm-1042015.rle", 18},
+                                      {"Self-Rep/Banks/Banks-II-demo.rle", 22},
+                                      {"Self-Rep/Devore/Devore-rep.rle", 16},
+                                      {"Turmites/ComputerArt.rle", 18}}) {
+        add(fmt::format("{} to 2^{}", std::filesystem::path(file).stem().string(), power).c_str(), file,
+            1 << power, 1 << power);
+    }
+}
+
+void addLongRangeRows() {
+    for (const auto& [name, power] :
+         {std::pair("Jitterbug", 18), {"SlowShip", 16}, {"BugGun", 14}, {"R100-NN-bug", 6}}) {
+        addTarget(fmt::format("rules/{} to 2^{}, against Golly's Larger than Life", name, power),
+                  atLeast(2, "×"),
+                  [file = fmt::format("Larger-than-Life/{}.rle", name), generations = 1 << power] {
+                      return againstAlgorithm("Larger than Life", file.c_str(), generations, generations);
+                  });
+    }
 }
 
 const Registration ruleTargets([] {
     addShareRows();
+    addHistoryShareRows();
     addRuleFileRows();
+    addLongRangeRows();
 });
 
 } // namespace

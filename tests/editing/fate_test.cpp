@@ -36,6 +36,23 @@ TEST(Fate, AGliderOnItsWayToAReflectorHasNotSettled) {
     }
 }
 
+// The search for a steady state leaps through these, while Identify counts every generation.
+TEST(Fate, ALargeSoupIsSteadyFromTheGenerationAtWhichItSettles) {
+    for (const char* seed : {"1", "2"}) {
+        const auto fresh = [&] {
+            return soup({{"topology", "open"}, {"width", "400"}, {"height", "400"}, {"seed", seed}});
+        };
+        LifeWorld world = fresh();
+        const Identity identity = identityOf(world);
+        EXPECT_EQ(steadyGenerationOf(fresh()), identity.settlesAfter);
+        run(world, identity.settlesAfter - 1);
+        EXPECT_GT(populationOf(world), 4096);
+        const Identity justBefore = identityOf(world);
+        EXPECT_EQ(justBefore.settlesAfter, 1);
+        EXPECT_EQ(justBefore.census, identity.census);
+    }
+}
+
 TEST(Fate, ObjectsThatNeverMeetNeedNoCommonPeriod) {
     const Census expected{
         {"xp14_j9d0d9j", 1}, {"xp15_4r4z4r4", 1}, {"xp8_gk2gb3z11", 1}, {"xp46_033y133zzzckgsxsgkczz0cc", 1}};

@@ -2,15 +2,52 @@
 
 #include "base/assert.hpp"
 
+#include <numeric>
+
 namespace cellarium::life {
+namespace {
+
+/// A stable radix sort, from the lowest digit. It takes as many passes as the cells' extent needs.
+void sortCellsAlong(std::int64_t Point::* axis, CellList& cells, CellList& spare, const Progress& progress) {
+    constexpr int digitBits = 11;
+    constexpr std::size_t cellsPerLook = 1 << 14;
+    const auto [first, last] = std::ranges::minmax(cells, {}, axis);
+    const auto keyOf = [axis, least = static_cast<std::uint64_t>(first.*axis)](Point cell) {
+        return static_cast<std::uint64_t>(cell.*axis) - least;
+    };
+    for (int shift = 0; shift < 64 && keyOf(last) >> shift != 0; shift += digitBits) {
+        const auto digitOf = [&](Point cell) { return keyOf(cell) >> shift & ((1 << digitBits) - 1); };
+        std::array<std::size_t, 1 << digitBits> starts{};
+        for (const Point cell : cells) {
+            ++starts[digitOf(cell)];
+        }
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::size_t{0});
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (i % cellsPerLook == 0) {
+                progress.throwIfCancelled();
+            }
+            spare[starts[digitOf(cells[i])]++] = cells[i];
+        }
+        cells.swap(spare);
+    }
+}
+
+} // namespace
 
 bool liesNearOrigin(const Shape& cells) {
     const std::optional<Box> box = cells.bounds();
     return !box || toBox(widened({}, rectRange.width / 4)).contains(*box);
 }
 
-void sortCells(CellList& cells) {
-    std::ranges::sort(cells, ReadingOrder());
+void sortCells(CellList& cells, const Progress& progress) {
+    constexpr std::size_t fewestForRadixSort = 512;
+    if (cells.size() < fewestForRadixSort) {
+        std::ranges::sort(cells, ReadingOrder());
+    } else if (!std::ranges::is_sorted(cells, ReadingOrder())) {
+        CellList spare(cells.size());
+        sortCellsAlong(&Point::x, cells, spare, progress);
+        sortCellsAlong(&Point::y, cells, spare, progress);
+    }
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
 }
 
@@ -19,8 +56,7 @@ CellList listOf(const Shape& cells, const Progress& progress) {
     cells.forEachBlock(BlockOrder::Any, progress, [&](Point corner, const Block& block) {
         block.forEachCell([&](int x, int y) { list.push_back(corner + Point{x, y}); });
     });
-    CancelChecker checker(progress, 4096);
-    std::ranges::sort(list, checker.less(), [](Point cell) { return std::pair(cell.y, cell.x); });
+    sortCells(list, progress);
     return list;
 }
 

@@ -26,7 +26,7 @@ inline std::int64_t floorQuotient(std::int64_t number, std::int64_t divisor) {
 bool liesNearOrigin(const Shape& cells);
 
 /// Makes any points a CellList.
-void sortCells(CellList& cells);
+void sortCells(CellList& cells, const Progress& progress = Progress());
 /// The cells lie within rectRange.
 CellList listOf(const Shape& cells, const Progress& progress);
 Shape shapeOf(const CellList& cells, const MemoryAccount& memory);

@@ -32,23 +32,39 @@ Transform stepTowardsGrid(Point place, const Grid& grid) {
 DisjointSets piecesOf(const CellList& cells, std::int64_t distance, const Progress& progress) {
     CancelChecker checker(progress, 4096);
     DisjointSets pieces(cells.size());
-    // The near cells of one row are a run of the list, whose ends only rise. Each cell within the run is near
-    // one of its two ends, so it is enough to join those.
-    for (std::int64_t up = 0; up <= distance; ++up) {
-        std::size_t first = 0;
-        std::size_t end = 0;
-        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    // A run is a chain of near cells in one row. It ends `distance` past its last, so those of one row do
+    // not overlap, and two in near rows have near cells just if their columns do.
+    struct Run {
+        std::int64_t y;
+        std::int64_t left;
+        std::int64_t right;
+        std::size_t firstCell;
+    };
+    std::vector<Run> runs;
+    runs.reserve(cells.size());
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        checker.turn();
+        const auto [x, y] = cells[cell];
+        if (runs.empty() || runs.back().y != y || runs.back().right < x) {
+            runs.push_back({y, x, x + distance, cell});
+        } else {
+            runs.back().right = x + distance;
+            pieces.join(runs.back().firstCell, cell);
+        }
+    }
+    for (std::int64_t up = 1; up <= distance; ++up) {
+        // This merges the runs with those `up` rows above them.
+        for (std::size_t lower = 0, upper = 0; lower < runs.size();) {
             checker.turn();
-            while (ReadingOrder()(cells[first], cells[cell] - Point{distance, up})) {
-                ++first;
+            const Run& below = runs[lower];
+            const Run& above = runs[upper];
+            const bool inRow = above.y + up == below.y;
+            if (inRow && std::max(above.left, below.left) <= std::min(above.right, below.right)) {
+                pieces.join(above.firstCell, below.firstCell);
             }
-            while (end < cell && !ReadingOrder()(cells[cell] + Point{distance, -up}, cells[end])) {
-                ++end;
-            }
-            if (first < end) {
-                pieces.join(first, cell);
-                pieces.join(end - 1, cell);
-            }
+            const std::int64_t lead = inRow ? below.right - above.right : below.y - above.y - up;
+            upper += static_cast<std::size_t>(lead > 0);
+            lower += static_cast<std::size_t>(lead <= 0);
         }
     }
     return pieces;
@@ -147,37 +163,62 @@ Figure folded(Figure figure, const Grid& grid) {
     return figure;
 }
 
-std::vector<Cluster> clustersOf(const Figure& figure, const CellList& links, std::int64_t distance,
-                                const Grid& grid, const Progress& progress) {
+void forEachCluster(const Figure& figure, const CellList& links, std::int64_t distance, const Grid& grid,
+                    const Progress& progress, FunctionRef<void(Cluster&)> visit) {
     constexpr std::size_t none = SIZE_MAX;
     DisjointSets pieces = piecesOf(links, distance, progress);
     const std::map<std::size_t, PieceLayout> layouts =
         layoutsOf(hasSeams(grid) ? seamContactsOf(links, pieces, distance, grid, progress) : SeamContacts());
+    const auto firstPieceOf = [&](std::size_t piece) {
+        const auto layout = layouts.find(piece);
+        return layout != layouts.end() ? layout->second.firstPiece : piece;
+    };
+    // Each cell is chained to the next of its cluster, so the chains are made from the back.
+    struct Member {
+        std::size_t piece;
+        std::size_t next;
+    };
+    std::vector<Member> members(figure.cells.size());
+    std::vector<std::size_t> firstCells(links.size(), none); // By the cluster's first piece.
     CancelChecker checker(progress, 4096);
-    std::vector<Cluster> clusters;
-    std::vector<std::size_t> clusterOfPiece(links.size(), none);
-    for (std::size_t cell = 0, link = 0; cell < figure.cells.size(); ++cell) {
+    for (std::size_t cell = figure.cells.size(), link = links.size() - 1; cell-- > 0;) {
         checker.turn();
-        const Point place = figure.cells[cell];
-        while (links.at(link) != place) {
-            ++link;
+        while (links.at(link) != figure.cells[cell]) {
+            --link;
         }
-        const auto layout = layouts.find(pieces.find(link));
-        const bool crosses = layout != layouts.end();
-        std::size_t& index = clusterOfPiece[crosses ? layout->second.firstPiece : pieces.find(link)];
-        if (index == none) {
-            index = clusters.size();
-            clusters.push_back({.crossesSeam = crosses,
-                                .meetsItself = crosses && layouts.at(layout->second.firstPiece).meetsItself});
-        }
-        clusters[index].figure.add(crosses ? layout->second.transform(place) : place, figure, cell);
-        clusters[index].members.push_back(cell);
+        const std::size_t piece = pieces.find(link);
+        members[cell] = {piece, std::exchange(firstCells[firstPieceOf(piece)], cell)};
     }
-    for (Cluster& cluster : clusters) {
+    Cluster cluster; // One serves for all, which saves most of the time.
+    for (std::size_t first = 0; first < members.size(); ++first) {
+        const std::size_t firstPiece = firstPieceOf(members[first].piece);
+        if (firstCells[firstPiece] != first) {
+            continue;
+        }
+        cluster.figure.cells.clear();
+        cluster.figure.states.clear();
+        cluster.members.clear();
+        cluster.crossesSeam = layouts.contains(firstPiece);
+        cluster.meetsItself = cluster.crossesSeam && layouts.at(firstPiece).meetsItself;
+        for (std::size_t cell = first; cell != none; cell = members[cell].next) {
+            checker.turn();
+            const Point place = figure.cells[cell];
+            cluster.figure.add(cluster.crossesSeam ? layouts.at(members[cell].piece).transform(place) : place,
+                               figure, cell);
+            cluster.members.push_back(cell);
+        }
         if (cluster.crossesSeam) {
             cluster.figure.sort();
         }
+        visit(cluster);
     }
+}
+
+std::vector<Cluster> clustersOf(const Figure& figure, const CellList& links, std::int64_t distance,
+                                const Grid& grid, const Progress& progress) {
+    std::vector<Cluster> clusters;
+    forEachCluster(figure, links, distance, grid, progress,
+                   [&](const Cluster& cluster) { clusters.push_back(cluster); });
     return clusters;
 }
 

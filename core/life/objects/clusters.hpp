@@ -33,5 +33,8 @@ struct Cluster {
 /// down. The links include the cells. Throws Cancelled.
 std::vector<Cluster> clustersOf(const Figure& figure, const CellList& links, std::int64_t distance,
                                 const Grid& grid, const Progress& progress);
+/// The same, one at a time in the order of their first cells. The visitor may take what it wants from each.
+void forEachCluster(const Figure& figure, const CellList& links, std::int64_t distance, const Grid& grid,
+                    const Progress& progress, FunctionRef<void(Cluster&)> visit);
 
 } // namespace cellarium::life

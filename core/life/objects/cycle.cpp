@@ -77,15 +77,23 @@ PatternRun Cycle::start(const Progress& progress) const {
 }
 
 Figure Cycle::at(std::int64_t time, const Progress& progress) const {
+    Figure cells;
+    cells.cells.reserve(populations_[time - floorQuotient(time, motion_.period) * motion_.period]);
+    addTo(cells, time, {}, progress);
+    return cells;
+}
+
+void Cycle::addTo(Figure& cells, std::int64_t time, Point by, const Progress& progress) const {
     const std::int64_t periods = floorQuotient(time, motion_.period);
     const std::int64_t phase = time - periods * motion_.period;
-    const Point moved{periods * motion_.shift.x, periods * motion_.shift.y};
+    const Point moved = by + Point{periods * motion_.shift.x, periods * motion_.shift.y};
     if (phase < std::ssize(phases_)) {
-        return shifted(phases_[phase], moved);
+        cells.add(phases_[phase], moved);
+        return;
     }
     PatternRun run = start(progress);
     run.advance(phase, progress);
-    return shifted(run.figure(progress), moved);
+    cells.add(run.figure(progress), moved);
 }
 
 void Cycle::forEachPhase(const Progress& progress,

@@ -30,6 +30,8 @@ public:
 
     /// At any time, even before 0. It is quick if the cycle holds its phases.
     [[nodiscard]] Figure at(std::int64_t time, const Progress& progress) const;
+    /// Adds those cells to others, moved by so much.
+    void addTo(Figure& cells, std::int64_t time, Point by, const Progress& progress) const;
     void forEachPhase(const Progress& progress, FunctionRef<void(std::int64_t, const Figure&)> visit) const;
 
     /// All places that its cells ever take, in a frame that keeps up with it. The frame has moved by the

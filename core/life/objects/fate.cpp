@@ -19,9 +19,9 @@ void requireCountable(const BigInt& population) {
 }
 
 Census censusOf(const Scene& scene, const RunContext& context, const Progress& progress) {
-    Census census;
-    for (const FoundObject& object : Separator::objectsIn(scene, context, progress)) {
-        ++census[object.code.empty() ? pathological : object.code];
+    Census census = Separator::countsIn(scene, context, progress);
+    if (const auto unknown = census.extract("")) {
+        census[pathological] = unknown.mapped();
     }
     return census;
 }
@@ -71,8 +71,8 @@ public:
         : separator_(separator),
           limits_(limits),
           progress_(progress),
-          search_(pattern, separator, machine, SettlingSearch::Counting::EveryGeneration,
-                  FateLimits::largestPattern, progress),
+          search_(pattern, separator, separator.contextFor(pattern.grid, machine),
+                  SettlingSearch::Counting::EveryGeneration, FateLimits::largestPattern, progress),
           start_(search_.run().generation()) {
         constexpr double slowerRules = 20; // See FateLimits.
         const std::int64_t first = search_.counts().front();

@@ -26,13 +26,6 @@ std::vector<Transform> orientationsOf(const Rule& rule) {
     return all;
 }
 
-void Figure::add(Point cell, const Figure& source, std::size_t index) {
-    cells.push_back(cell);
-    if (!source.states.empty()) {
-        states.push_back(source.states[index]);
-    }
-}
-
 void Figure::add(const Figure& other, Point by) {
     for (std::size_t i = 0; i < other.cells.size(); ++i) {
         add(other.cells[i] + by, other, i);

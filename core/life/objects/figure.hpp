@@ -32,7 +32,12 @@ struct Figure {
 
     // After these two, the cells may need sort().
     /// Adds a cell in the state that one of another figure has.
-    void add(Point cell, const Figure& source, std::size_t index);
+    void add(Point cell, const Figure& source, std::size_t index) {
+        cells.push_back(cell);
+        if (!source.states.empty()) {
+            states.push_back(source.states[index]);
+        }
+    }
     void add(const Figure& other, Point by);
     /// Into reading order. Of cells in one place, one is kept.
     void sort();

@@ -77,6 +77,10 @@ std::vector<Approach> approachesAmong(const std::vector<MovingBox>& boxes, std::
     std::vector<Approach> approaches;
     for (auto one = groups.begin(); one != groups.end(); ++one) {
         for (auto other = std::next(one); other != groups.end(); ++other) {
+            if (timesNear({one->second.box, one->first}, {other->second.box, other->first}, distance, times)
+                    .empty()) {
+                continue;
+            }
             const std::vector<std::size_t> others = nearTo(other->second, {one->second.box, one->first});
             for (const std::size_t a : nearTo(one->second, {other->second.box, other->first})) {
                 progress.throwIfCancelled();
@@ -156,7 +160,7 @@ Figure Scene::at(std::int64_t time, const Progress& progress) const {
     Figure all;
     for (const PlacedObject& object : objects) {
         checker.turn();
-        all.add(object.form->cycle.at(time, progress), object.place);
+        object.form->cycle.addTo(all, time, object.place, progress);
     }
     all.sort();
     return all;

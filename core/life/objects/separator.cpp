@@ -50,13 +50,12 @@ public:
 
     Scene separate(Tracer tracer) {
         const std::int64_t distance = context_.rule->contactDistance();
-        findObjectsAmong(clustersAlong(cells_, cells_.cells, distance),
-                         std::min(shortPeriod, separation_.longestPeriod));
+        findObjectsAlong(cells_.cells, std::min(shortPeriod, separation_.longestPeriod));
         joinObjectsInContact();
         std::optional<std::int64_t> nextCollision;
         for (std::int64_t span = 0;;) {
             Scene scene = currentScene();
-            const bool isLast = span >= separation_.longestTrace || fillsGrid_;
+            bool isLast = span >= separation_.longestTrace || fillsGrid_;
             if (allCellsHaveObjects() && separation_.aim == Separation::Aim::Present) {
                 return scene;
             }
@@ -68,6 +67,10 @@ public:
                 }
                 if (span == 0) {
                     nextCollision = std::ranges::min(collisions, {}, &Collision::first).first;
+                    // Ships that go round among reflectors are joined only by a trace that is longer than
+                    // the time between two of them, and within that time one arrives.
+                    isLast = isLast || (separation_.aim == Separation::Aim::Proof &&
+                                        *nextCollision > 2 * separation_.longestTrace + shortPeriod);
                 }
                 if (!isLast) { // They may be parts of one oscillator, as a glider and its reflectors are.
                     releaseColliding(collisions);
@@ -82,12 +85,14 @@ public:
             // A cluster is run for several times its trace, since paths join up long before a period is over.
             span = std::min(std::max<std::int64_t>(4 * span, 8), separation_.longestTrace);
             trace_ = tracer(span);
-            findObjectsAmong(clustersAlong(cells_, trace_, distance),
-                             span < separation_.longestTrace ? std::min(8 * span, separation_.longestPeriod)
-                                                             : separation_.longestPeriod);
+            findObjectsAlong(trace_, span < separation_.longestTrace
+                                         ? std::min(8 * span, separation_.longestPeriod)
+                                         : separation_.longestPeriod);
             if (span == separation_.longestTrace && separation_.aim == Separation::Aim::Present) {
                 constexpr std::int64_t distanceOfSparks = 16; // A trace of the future does not reach them.
-                findObjectsAmong(clustersWithoutObject({}, distanceOfSparks), separation_.longestPeriod);
+                forEachClusterWithoutObject({}, distanceOfSparks, [&](const Cluster& cluster) {
+                    makeObject(cluster, separation_.longestPeriod, false);
+                });
             }
             joinObjectsInContact();
         }
@@ -96,7 +101,7 @@ public:
 private:
     static constexpr std::size_t noGroup = SIZE_MAX;
     static constexpr double bytesPerCell = 160; // Its place in the lists, in a cluster and in an object.
-    static constexpr double bytesPerLink = 48;
+    static constexpr double bytesPerLink = 64;
 
     struct Group {
         PlacedObject object; ///< Without a form once it has been released.
@@ -105,49 +110,55 @@ private:
 
     [[nodiscard]] bool allCellsHaveObjects() const { return std::ranges::count(owners_, noGroup) == 0; }
 
-    [[nodiscard]] std::vector<Cluster> clustersAlong(const Figure& cells, const CellList& links,
-                                                     std::int64_t distance) const {
+    using ClusterVisitor = FunctionRef<void(Cluster&)>;
+
+    void forEachClusterAlong(const Figure& cells, const CellList& links, std::int64_t distance,
+                             ClusterVisitor visit) const {
         const Booking booking(context_.machine.memory, bytesPerLink * static_cast<double>(links.size()),
                               "This census");
-        return clustersOf(cells, links, distance, context_.grid, progress_);
+        forEachCluster(cells, links, distance, context_.grid, progress_, visit);
     }
 
-    /// Of only some of the cells, which are in order. They are links too.
-    [[nodiscard]] std::vector<Cluster> clustersAmong(const std::vector<std::size_t>& chosen,
-                                                     const CellList& links, std::int64_t distance) const {
+    /// Of only the cells for whose group isChosen(group) holds. They are links too.
+    template <class IsChosen>
+    void forEachClusterAmong(IsChosen isChosen, const CellList& links, std::int64_t distance,
+                             ClusterVisitor visit) const {
         Figure part;
+        std::vector<std::size_t> chosen;
         CancelChecker checker(progress_, 4096);
+        for (std::size_t cell = 0; cell < owners_.size(); ++cell) {
+            checker.turn();
+            if (isChosen(owners_[cell])) {
+                chosen.push_back(cell);
+            }
+        }
+        if (chosen.empty()) {
+            return;
+        }
+        part.cells.reserve(chosen.size());
         for (const std::size_t cell : chosen) {
             checker.turn();
             part.add(cells_.cells[cell], cells_, cell);
         }
-        std::vector<Cluster> clusters = clustersAlong(part, unionOf(links, part.cells), distance);
-        for (Cluster& cluster : clusters) {
+        forEachClusterAlong(part, unionOf(links, part.cells), distance, [&](Cluster& cluster) {
             for (std::size_t& member : cluster.members) {
                 member = chosen[member];
             }
-        }
-        return clusters;
+            visit(cluster);
+        });
     }
 
-    [[nodiscard]] std::vector<Cluster> clustersWithoutObject(const CellList& links,
-                                                             std::int64_t distance) const {
+    void forEachClusterWithoutObject(const CellList& links, std::int64_t distance,
+                                     ClusterVisitor visit) const {
         progress_.throwIfCancelled();
-        std::vector<std::size_t> chosen;
-        for (std::size_t cell = 0; cell < owners_.size(); ++cell) {
-            if (owners_[cell] == noGroup) {
-                chosen.push_back(cell);
-            }
-        }
-        return chosen.empty() ? std::vector<Cluster>() : clustersAmong(chosen, links, distance);
+        forEachClusterAmong([](std::size_t group) { return group == noGroup; }, links, distance, visit);
     }
 
     [[nodiscard]] std::vector<Figure> leftovers(std::int64_t distance) const {
         const bool isPresent = separation_.aim == Separation::Aim::Present;
         std::vector<Figure> figures;
-        for (Cluster& cluster : clustersWithoutObject(isPresent ? CellList() : trace_, distance)) {
-            figures.push_back(std::move(cluster.figure));
-        }
+        forEachClusterWithoutObject(isPresent ? CellList() : trace_, distance,
+                                    [&](Cluster& cluster) { figures.push_back(std::move(cluster.figure)); });
         return figures;
     }
 
@@ -208,7 +219,7 @@ private:
     }
 
     /// Makes an object of a cluster, in place of those that had its cells. False if it does not repeat.
-    bool makeObject(Cluster& cluster, std::int64_t longestPeriod, bool releasesAnyway) {
+    bool makeObject(const Cluster& cluster, std::int64_t longestPeriod, bool releasesAnyway) {
         PlacedObject object = objectOf(cluster, longestPeriod);
         progress_.throwIfCancelled();
         if (object.form && !separation_.countsShips && object.form->velocity != Velocity()) {
@@ -225,31 +236,29 @@ private:
         for (const std::size_t cell : cluster.members) {
             owners_[cell] = groups_.size();
         }
-        groups_.push_back({std::move(object), std::move(cluster.members)});
+        groups_.push_back({std::move(object), cluster.members});
         return true;
     }
 
     /// Tries the clusters that have a cell which belongs to no object.
-    void findObjectsAmong(std::vector<Cluster> clusters, std::int64_t longestPeriod) {
+    void findObjectsAlong(const CellList& links, std::int64_t longestPeriod) {
         // Long runs of what is still chaos are in vain. A few failures show that, and the rest can wait.
         constexpr int mostFailures = 4;
         const bool givesUp = separation_.aim == Separation::Aim::Proof && !trace_.empty();
-        CancelChecker checker(progress_);
         int failures = 0;
-        for (Cluster& cluster : clusters) {
-            checker.turn();
+        bool hasGivenUp = false;
+        forEachClusterAlong(cells_, links, context_.rule->contactDistance(), [&](const Cluster& cluster) {
             const auto hasNoObject = [&](std::size_t cell) { return owners_[cell] == noGroup; };
-            if (std::ranges::none_of(cluster.members, hasNoObject) ||
+            if (hasGivenUp || std::ranges::none_of(cluster.members, hasNoObject) ||
                 makeObject(cluster, longestPeriod, separation_.aim != Separation::Aim::Present) || !givesUp) {
-                continue;
+                return;
             }
             // What fills a finite grid is left to repeat as a whole.
             fillsGrid_ = context_.grid.isFinite() && cluster.meetsItself &&
                          2 * cluster.members.size() > owners_.size();
-            if (fillsGrid_ || ++failures == mostFailures || longestPeriod == separation_.longestPeriod) {
-                return;
-            }
-        }
+            hasGivenUp =
+                fillsGrid_ || ++failures == mostFailures || longestPeriod == separation_.longestPeriod;
+        });
     }
 
     /// Objects of one velocity whose envelopes are in contact are run together, until no such two are left.
@@ -271,28 +280,28 @@ private:
     }
 
     void joinObjectsInContact(const Velocity& velocity) {
-        std::vector<std::size_t> chosen;
-        for (std::size_t cell = 0; cell < owners_.size(); ++cell) {
-            if (owners_[cell] != noGroup && groups_[owners_[cell]].object.form->velocity == velocity) {
-                chosen.push_back(cell);
-            }
-        }
+        std::vector<bool> hasVelocity(groups_.size());
         Figure envelopes; // Beyond the cells that are alive now, which most still lifes have none of.
-        for (const Group& group : groups_) {
-            const auto& form = group.object.form;
-            if (form && form->velocity == velocity && form->envelope.size() != group.members.size()) {
-                envelopes.add({form->envelope}, group.object.place);
+        for (std::size_t group = 0; group < groups_.size(); ++group) {
+            const auto& [form, place] = groups_[group].object;
+            hasVelocity[group] = form && form->velocity == velocity;
+            if (hasVelocity[group] && form->envelope.size() != groups_[group].members.size()) {
+                for (const Point cell : form->envelope) {
+                    envelopes.cells.push_back(cell + place);
+                }
             }
         }
-        const CellList links = folded(std::move(envelopes), context_.grid).cells;
-        for (Cluster& cluster : clustersAmong(chosen, links, context_.rule->contactDistance())) {
-            const std::size_t owner = owners_[cluster.members.front()];
-            const bool isOneObject = owner != noGroup && groups_[owner].members == cluster.members &&
-                                     (!cluster.meetsItself || groups_[owner].object.form->needsEdges);
-            if (!isOneObject) {
-                makeObject(cluster, separation_.longestPeriod, true);
-            }
-        }
+        forEachClusterAmong(
+            [&](std::size_t group) { return group != noGroup && hasVelocity[group]; },
+            folded(std::move(envelopes), context_.grid).cells, context_.rule->contactDistance(),
+            [&](const Cluster& cluster) {
+                const std::size_t owner = owners_[cluster.members.front()];
+                const bool isOneObject = owner != noGroup && groups_[owner].members == cluster.members &&
+                                         (!cluster.meetsItself || groups_[owner].object.form->needsEdges);
+                if (!isOneObject) {
+                    makeObject(cluster, separation_.longestPeriod, true);
+                }
+            });
     }
 
     Separator& separator_;
@@ -365,6 +374,27 @@ std::vector<FoundObject> Separator::objectsIn(const Scene& scene, const RunConte
         all.push_back({"", leftover.cells});
     }
     return all;
+}
+
+std::map<std::string, std::int64_t> Separator::countsIn(const Scene& scene, const RunContext& context,
+                                                        const Progress& progress) {
+    CancelChecker checker(progress);
+    std::map<const ObjectForm*, std::int64_t> copies;
+    for (const PlacedObject& object : scene.objects) {
+        checker.turn();
+        ++copies[object.form.get()];
+    }
+    std::map<std::string, std::int64_t> counts;
+    for (const auto& [form, count] : copies) {
+        checker.turn();
+        for (const FoundObject& part : countedPartsOf(*form, context, progress)) {
+            counts[part.code] += count;
+        }
+    }
+    if (!scene.leftovers.empty()) {
+        counts[""] += std::ssize(scene.leftovers);
+    }
+    return counts;
 }
 
 std::vector<FoundObject> Separator::objectsIn(const CellList& cells, std::int64_t period,

@@ -59,6 +59,9 @@ public:
     /// As Catagolue counts them: each object is split into its parts. The leftovers come last.
     static std::vector<FoundObject> objectsIn(const Scene& scene, const RunContext& context,
                                               const Progress& progress);
+    /// How many of those have each code.
+    static std::map<std::string, std::int64_t> countsIn(const Scene& scene, const RunContext& context,
+                                                        const Progress& progress);
     /// For cells in the plane that come again after so many generations.
     std::vector<FoundObject> objectsIn(const CellList& cells, std::int64_t period, const RunContext& context,
                                        const Progress& progress);

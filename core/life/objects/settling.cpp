@@ -10,6 +10,10 @@
 namespace cellarium::life {
 namespace {
 
+/// The first stretches are short, since most patterns that are asked about are objects already.
+constexpr std::int64_t leastStretch = 32;
+constexpr std::int64_t cheapToFollow = 4096; ///< In cells.
+
 /// From the longest start that is also an end, which is found as in the Knuth-Morris-Pratt search.
 std::int64_t leastPeriodOf(std::span<const std::int64_t> values, const MemoryAccount& memory) {
     CountedVector<std::size_t> overlaps(values.size(), 0, memory);
@@ -21,12 +25,6 @@ std::int64_t leastPeriodOf(std::span<const std::int64_t> values, const MemoryAcc
         overlaps[end] = length + (values[end] == values[length] ? 1 : 0);
     }
     return static_cast<std::int64_t>(values.size() - overlaps.back());
-}
-
-RunContext contextOfSearch(RunContext context, SettlingSearch::Counting counting) {
-    context.engine =
-        counting == SettlingSearch::Counting::WhereCheap ? EngineChoice::Auto : EngineChoice::Tiles;
-    return context;
 }
 
 /// Whether the ships of a scene are still on their way within a period of the whole, and at its end. A wall
@@ -56,14 +54,11 @@ public:
         return settled_.whole->populations()[time - floorQuotient(time, period) * period];
     }
 
-    [[nodiscard]] bool fits(const PatternRun& run, const Progress& progress) const {
-        const std::int64_t time = run.generation() - settled_.generation;
-        if (run.population() != populationAt(run.generation())) {
-            return false;
-        }
+    [[nodiscard]] bool fits(std::int64_t generation, const Figure& found, const Progress& progress) const {
+        const std::int64_t time = generation - settled_.generation;
         Figure cells =
             settled_.whole ? settled_.whole->at(time, progress) : settled_.scene.at(time, progress);
-        return run.figure(progress) == (hasSeams(grid_) ? folded(std::move(cells), grid_) : std::move(cells));
+        return found == (hasSeams(grid_) ? folded(std::move(cells), grid_) : std::move(cells));
     }
 
 private:
@@ -87,6 +82,9 @@ public:
             return search_.cellsStepped() < cellsAlwaysStepped &&
                    search_.stepped() < generationsAlwaysStepped;
         };
+        if (isOnHashLife(engine) && !since_) {
+            search_.allowHashLife(progress);
+        }
         const BigInt now = engine.generation() - offset_;
         while (!since_ && (now >= search_.likelyUnsettledUntil() || isCheap())) {
             if (const auto settled = search_.runOn(INT64_MAX, INT64_MAX, progress)) {
@@ -100,8 +98,18 @@ private:
     SettlingWatch(const Pattern& pattern, const Engine& engine, const Progress& progress)
         : offset_(engine.generation() - pattern.generation),
           separator_(pattern.rule),
-          search_(pattern, separator_, engine.machine(), SettlingSearch::Counting::WhereCheap, INT64_MAX,
+          search_(pattern, separator_, contextLike(engine), SettlingSearch::Counting::WhereCheap, INT64_MAX,
                   progress) {}
+
+    static bool isOnHashLife(const Engine& engine) { return engine.name() == "hashlife"; }
+
+    /// The copy stays on tiles for as long as the world does. Left to itself, the automatic engine would
+    /// take the cost of the single generations for that of tiles, and try HashLife again and again.
+    [[nodiscard]] RunContext contextLike(const Engine& engine) const {
+        RunContext context = separator_.contextFor(engine.laws().grid, engine.machine());
+        context.engine = isOnHashLife(engine) ? EngineChoice::Auto : EngineChoice::Tiles;
+        return context;
+    }
 
     BigInt offset_; ///< From the search's generations to the world's.
     Separator separator_;
@@ -133,16 +141,22 @@ Pattern patternToStudy(const Pattern& given, WorkContext context) {
     return withoutTrail(std::move(pattern), context);
 }
 
-SettlingSearch::SettlingSearch(const Pattern& pattern, Separator& separator, const Machine& machine,
+SettlingSearch::SettlingSearch(const Pattern& pattern, Separator& separator, RunContext context,
                                Counting counting, std::int64_t mostCellsSeparated, const Progress& progress)
     : separator_(separator),
-      context_(contextOfSearch(separator.contextFor(pattern.grid, machine), counting)),
+      context_(std::move(context)),
       counting_(counting),
       mostCellsSeparated_(mostCellsSeparated),
       run_(pattern.cells, pattern.rule.phaseAt(pattern.generation), context_, progress),
       skipped_(run_.generation()),
-      counts_(machine.memory) {
+      counts_(context_.machine.memory) {
     restart(progress);
+}
+
+void SettlingSearch::allowHashLife(const Progress& progress) {
+    if (std::exchange(context_.engine, EngineChoice::Auto) != EngineChoice::Auto) {
+        run_ = PatternRun(run_.shape(progress), run_.generation(), context_, progress);
+    }
 }
 
 void SettlingSearch::restart(const Progress& progress) {
@@ -155,9 +169,22 @@ void SettlingSearch::restart(const Progress& progress) {
     takeSample(progress);
 }
 
+bool SettlingSearch::isLargeAndSpreading() const {
+    constexpr std::size_t samplesCompared = 4;
+    if (counts_.back() <= cheapToFollow || samples_.size() < samplesCompared) {
+        return false;
+    }
+    const std::span latest = std::span(samples_).last(samplesCompared);
+    const auto spreadOf = [](const Sample& sample) { return sample.outline[1] + sample.outline[2]; };
+    return std::ranges::adjacent_find(latest, std::greater_equal(), spreadOf) == latest.end();
+}
+
 void SettlingSearch::takeSample(const Progress& progress) {
     constexpr std::size_t mostCheckpoints = 5; // The origin, and looks that reach back to half the age.
-    samples_.push_back({run_.generation(), run_.outline(), run_.hash(progress)});
+    samples_.push_back({run_.generation(), run_.outline()});
+    if (!isLargeAndSpreading()) {
+        samples_.back().hash = run_.hash(progress);
+    }
     checkpoints_.emplace(run_.generation(), run_.shape(progress));
     if (checkpoints_.size() > mostCheckpoints) {
         checkpoints_.erase(std::next(checkpoints_.begin()));
@@ -174,7 +201,7 @@ std::optional<std::int64_t> SettlingSearch::lagOfRepeat(const Progress& progress
     std::optional<PatternRun::Outline> outline;
     std::optional<std::uint64_t> hash;
     for (const Sample& sample : samples_) {
-        if (sample.outline.front() == counts_.back() &&
+        if (sample.hash && sample.outline.front() == counts_.back() &&
             sample.outline == (outline ? *outline : outline.emplace(run_.outline())) &&
             sample.hash == (hash ? *hash : hash.emplace(run_.hash(progress)))) {
             return run_.generation() - sample.generation;
@@ -185,18 +212,17 @@ std::optional<std::int64_t> SettlingSearch::lagOfRepeat(const Progress& progress
 
 std::optional<Settled> SettlingSearch::runOn(std::int64_t mostGenerations, std::int64_t mostCells,
                                              const Progress& progress) {
-    // The first stretches are short, since most patterns that are asked about are objects already.
-    constexpr std::int64_t leastStretch = 32;
-    // The generations at the end of a stretch whose populations are always counted, for isWorthSeparating().
     constexpr std::int64_t leastCounted = 128;
-    constexpr std::int64_t cheapToCount = 4096; // In cells.
     // In generations. A shorter wait is stepped through, since a skip forgets the past, and with it any loop.
     constexpr std::int64_t longWait = 100'000;
     const std::int64_t stretch = std::min(
         age() < leastCounted ? leastStretch : std::max(leastCounted, age() / 4), mostGenerations - stepped());
     const std::int64_t goal = run_.generation() + stretch;
-    if (const std::int64_t leap = stretch - std::max(leastCounted, stretch / 8);
-        counting_ == Counting::WhereCheap && leap > 0 && counts_.back() > cheapToCount) {
+    // The generations at the end of a stretch that are always counted. Each costs as much as ten in a leap.
+    const std::int64_t counted =
+        isLargeAndSpreading() ? std::max(leastStretch, stretch / 32) : std::max(leastCounted, stretch / 8);
+    if (const std::int64_t leap = stretch - counted;
+        counting_ == Counting::WhereCheap && leap > 0 && counts_.back() > cheapToFollow) {
         run_.advance(leap, progress);
         cellsStepped_ += static_cast<double>(leap) * static_cast<double>(counts_.back());
         counts_.assign(1, run_.population());
@@ -215,9 +241,8 @@ std::optional<Settled> SettlingSearch::runOn(std::int64_t mostGenerations, std::
     if (auto settled = period ? proveRepeat(*period, progress) : std::nullopt) {
         return settled;
     }
-    if (isWorthSeparating(stretch)) {
-        Scene scene =
-            sceneNow({Separation::Aim::Proof, age() / 8, std::max(age() / 2, leastStretch)}, progress);
+    if (const auto separation = separationToTry(stretch)) {
+        Scene scene = sceneNow(*separation, progress);
         if (scene.isSettled) {
             return withFirstGeneration({.generation = run_.generation(), .scene = std::move(scene)},
                                        progress);
@@ -232,24 +257,30 @@ std::optional<Settled> SettlingSearch::runOn(std::int64_t mostGenerations, std::
     return std::nullopt;
 }
 
-bool SettlingSearch::isWorthSeparating(std::int64_t stretch) {
+std::optional<Separation> SettlingSearch::separationToTry(std::int64_t stretch) {
     const std::span recent = counts().last(std::min<std::size_t>(stretch, counts_.size()));
     const std::span latest = recent.subspan(recent.size() / 2);
     looksSettled_ = 2 * leastPeriodOf(latest, context_.machine.memory) <= std::ssize(latest);
-    if (counts_.back() > mostCellsSeparated_ || looksSettled_) {
-        return counts_.back() <= mostCellsSeparated_;
+    if (counts_.back() > mostCellsSeparated_) {
+        return std::nullopt;
     }
+    const auto wasInRange = [&, range = std::ranges::minmax(recent)](std::size_t looksAgo) {
+        const std::int64_t earlier =
+            samples_[samples_.size() - std::min(looksAgo, samples_.size())].outline.front();
+        return earlier >= range.min && earlier <= range.max;
+    };
     // Objects of many periods make a population that never repeats, but that keeps to its range.
     constexpr std::size_t looksToHalfTheAge = 3; // 1.25³ is about 2.
-    const std::int64_t earlier =
-        samples_.rbegin()[static_cast<std::ptrdiff_t>(std::min(looksToHalfTheAge, samples_.size()) - 1)]
-            .outline.front();
-    const auto [least, greatest] = std::ranges::minmax(recent);
-    if (age() < nextForcedLook_ || earlier < least || earlier > greatest) {
-        return false;
+    if (!looksSettled_ && (age() < nextForcedLook_ || !wasInRange(looksToHalfTheAge))) {
+        return std::nullopt;
     }
-    nextForcedLook_ = 2 * age();
-    return true;
+    // The traces of a large pattern cost more than all its stepping, and most ash needs none. So they wait
+    // for a second sign that it has settled.
+    const bool traces = !isLargeAndSpreading() || wasInRange(1);
+    if (traces && !looksSettled_) {
+        nextForcedLook_ = 2 * age();
+    }
+    return Separation{Separation::Aim::Proof, traces ? age() / 8 : 0, std::max(age() / 2, leastStretch)};
 }
 
 Scene SettlingSearch::sceneNow(const Separation& separation, const Progress& progress) {
@@ -344,21 +375,39 @@ Settled SettlingSearch::withFirstGeneration(Settled settled, const Progress& pro
                 cells.population() == prediction.populationAt(generation) ? lastMismatch : generation;
         }
     }
-    // The generation after the last wrong population nearly always fits. Otherwise this bisects.
+    // The generation after the last wrong population nearly always fits. Otherwise this goes on in short
+    // strides while the population is wrong, which is cheap to see, and bisects where only the cells tell.
+    // Going back takes a new engine, which costs about as much as 128 single generations.
+    const auto strideIn = [](std::int64_t gap) { return gap <= 128 ? 1 : gap / 32; };
     std::optional<PatternRun> run;
     std::int64_t firstMatch = settled.generation;
+    std::int64_t stride = strideIn(firstMatch - lastMismatch);
     for (std::int64_t probe = lastMismatch + 1; probe < firstMatch;
-         probe = lastMismatch + (firstMatch - lastMismatch + 1) / 2) {
-        if (!run || run->generation() > probe) {
+         probe =
+             lastMismatch + std::max<std::int64_t>(std::min(stride, (firstMatch - lastMismatch) / 2), 1)) {
+        const auto checkpoint = checkpoints_.find(probe);
+        const bool isKept = checkpoint != checkpoints_.end();
+        if (!isKept && (!run || run->generation() > probe)) {
             run.reset();
             run = runAt(probe, progress);
+        } else if (!isKept) {
+            run->advance(probe - run->generation(), progress);
         }
-        run->advance(probe - run->generation(), progress);
-        if (prediction.fits(*run, progress)) {
+        if ((isKept ? checkpoint->second.population() : run->population()) !=
+            prediction.populationAt(probe)) {
+            lastMismatch = probe;
+        } else if (prediction.fits(probe,
+                                   isKept ? figureOf(checkpoint->second, context_.rule->rule(), progress)
+                                          : run->figure(progress),
+                                   progress)) {
             firstMatch = probe;
+            stride = strideIn(firstMatch - lastMismatch);
         } else {
             lastMismatch = probe;
-            checkpoints_.emplace(probe, run->shape(progress));
+            stride = INT64_MAX;
+            if (!isKept) {
+                checkpoints_.emplace(probe, run->shape(progress));
+            }
         }
         if (firstMatch == lastMismatch + 1 && !settled.whole) {
             // The objects may have been there before a ship disturbed one, which then recovered.
@@ -366,6 +415,7 @@ Settled SettlingSearch::withFirstGeneration(Settled settled, const Progress& pro
                  settled.scene.collisions(firstMatch - settled.generation, 0, context_, progress)) {
                 lastMismatch = std::max(lastMismatch, settled.generation + collision.last);
                 firstMatch = settled.generation;
+                stride = INT64_MAX;
             }
         }
     }

@@ -30,7 +30,7 @@ struct Settled {
 ///   costly, so it is tried when the population has become periodic, or has long kept to one range.
 ///
 /// Either proof also says what earlier generations would be if they had been settled. Once one fits, all
-/// later ones do, so the first is found by bisection, from checkpoints.
+/// later ones do, so the first is found by narrowing down, from checkpoints.
 ///
 /// Any member may throw a LimitError or Cancelled, after which the search is of no use.
 class SettlingSearch {
@@ -42,12 +42,15 @@ public:
     };
     /// Patterns of more than `mostCellsSeparated` cells can settle only by repeating as a whole. The
     /// separator has the pattern's rule, and must outlive this.
-    SettlingSearch(const Pattern& pattern, Separator& separator, const Machine& machine, Counting counting,
+    SettlingSearch(const Pattern& pattern, Separator& separator, RunContext context, Counting counting,
                    std::int64_t mostCellsSeparated, const Progress& progress);
 
     /// Runs on for a quarter of the way so far, but not past these limits, and looks.
     std::optional<Settled> runOn(std::int64_t mostGenerations, std::int64_t mostCells,
                                  const Progress& progress);
+
+    /// Moves from tiles to the automatic engine, which suits only a search that leaps.
+    void allowHashLife(const Progress& progress);
 
     /// Tries longer periods than runOn() has. Unless its scene is settled, the result proves nothing.
     Settled tryLongerPeriods(const Progress& progress);
@@ -67,16 +70,21 @@ private:
     struct Sample {
         std::int64_t generation;
         PatternRun::Outline outline;
-        std::uint64_t hash;
+        std::optional<std::uint64_t> hash;
     };
 
     [[nodiscard]] std::int64_t age() const { return run_.generation() - origin_; }
     void restart(const Progress& progress);
+    /// Whether it has many cells, and its bounds have grown at each of the last looks, as when a soup sends
+    /// out gliders. Then the whole is unlikely to come again, and looks for that are costly. So samples get
+    /// no hash, and fewer generations are counted.
+    [[nodiscard]] bool isLargeAndSpreading() const;
     void takeSample(const Progress& progress);
     void step(const Progress& progress);
     /// The generations since a sample that looks the same as now.
     [[nodiscard]] std::optional<std::int64_t> lagOfRepeat(const Progress& progress) const;
-    [[nodiscard]] bool isWorthSeparating(std::int64_t stretch);
+    /// How hard to look at the end of a stretch. Empty if it is not worth trying.
+    [[nodiscard]] std::optional<Separation> separationToTry(std::int64_t stretch);
     [[nodiscard]] Scene sceneNow(const Separation& separation, const Progress& progress);
     [[nodiscard]] PatternRun runAt(std::int64_t generation, const Progress& progress) const;
     /// For a grid with seams, where a ship's envelope goes right round and hides it. It runs on a little.

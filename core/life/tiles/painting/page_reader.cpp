@@ -39,6 +39,12 @@ bool hasCells(const WindowColumn& column, int top) {
     return any != 0;
 }
 
+/// Holds all of a tile's cells. It is tight if they have been counted since they last changed.
+Rect roomOfCells(const Tile& tile, int plane) {
+    const std::optional<TileStats>& stats = tile.stats[plane];
+    return stats ? stats->bounds : tile.areaOf(tile.used);
+}
+
 } // namespace
 
 PageReader::PageReader(const TileStore& store, const CellColours& colours, const ScanKernels& kernels)
@@ -51,7 +57,7 @@ PageReader::PageReader(const TileStore& store, const CellColours& colours, const
 std::vector<Point> PageReader::pagesOver(const TileStore& store, const Rect& area) {
     std::vector<Point> corners;
     for (const Tile* tile : store.tilesOver(area)) {
-        const Rect part = area.intersected(tile->areaOf(tile->used));
+        const Rect part = area.intersected(roomOfCells(*tile, store.now()));
         for (std::int64_t y = part.y & -tileSide; !part.empty() && y < part.bottom(); y += tileSide) {
             for (std::int64_t x = part.x & -tileSide; x < part.right(); x += tileSide) {
                 corners.push_back({x, y});
@@ -69,10 +75,14 @@ void PageReader::read(Point corner) {
     findPageSpans(store_->down(), corner.y, part.y, part.bottom(), sources_.down);
     const Point first = store_->indexAt({part.x, part.y});
     const Point last = store_->indexAt({part.right() - 1, part.bottom() - 1});
+    occupied_ = {};
     for (int row = 0; row <= last.y - first.y; ++row) {
         for (int column = 0; column <= last.x - first.x; ++column) {
             const Tile* tile = tiles_[row][column] = store_->find(first + Point{column, row});
             sources_.planes[row][column] = tile != nullptr ? &tile->planes[store_->now()] : nullptr;
+            if (tile != nullptr) {
+                occupied_ = occupied_.united(part.intersected(roomOfCells(*tile, store_->now())));
+            }
         }
     }
     kernels_->gather(sources_, window_.get(), 0);
@@ -120,11 +130,12 @@ void PageReader::forEachBlock(const Rect& area, bool withColours, BlockOrder ord
 
 void PageReader::visitPage(Point page, const Rect& area, bool withColours, BlockVisitor visit) {
     read(page);
-    for (int i = 0; i < tileColumns * tileColumns; ++i) {
+    const Rect wanted = area.intersected(occupied_);
+    for (int i = 0; i < tileColumns * tileColumns && !wanted.empty(); ++i) {
         const int column = i % tileColumns;
         const int top = i / tileColumns * Block::side;
         const Point corner = page + Point{column * wordCells, top};
-        const Rect part = area.intersected({corner.x, corner.y, Block::side, Block::side});
+        const Rect part = wanted.intersected({corner.x, corner.y, Block::side, Block::side});
         if (part.empty() || !hasCells(window_[column], top)) {
             continue;
         }

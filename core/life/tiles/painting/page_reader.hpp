@@ -43,6 +43,7 @@ private:
     std::unique_ptr<WindowColumn[]> window_;
     Sources sources_{};
     std::array<std::array<const Tile*, 3>, 3> tiles_{};
+    Rect occupied_; ///< Holds all the page's live cells.
 };
 
 /// The cells of an area, read where they stand in a store. One thread at a time may use it, and no visitor
