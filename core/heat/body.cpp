@@ -14,12 +14,12 @@ std::int32_t quantaOf(float temperature, PackedCell cell) {
 
 /// What a kernel finds in each plane.
 template <class Found>
-std::vector<Found> scanPlanes(const Scan& scan, void (*kernel)(const Scan&, int, Found&),
+std::vector<Found> scanPlanes(const Scan& scan, void (*kernel)(const Scan&, int, int, int, Found&),
                               const Workers& workers, const Progress& progress) {
     std::vector<Found> planes(scan.size[2]);
     const auto scanPlane = [&](std::size_t z, int) {
         progress.throwIfCancelled();
-        kernel(scan, static_cast<int>(z), planes[z]);
+        kernel(scan, static_cast<int>(z), 0, scan.size[1], planes[z]);
     };
     constexpr std::int64_t cellsWorthThreads = 1 << 16;
     const bool isSmall = std::int64_t{scan.size[0]} * scan.size[1] * scan.size[2] < cellsWorthThreads;
@@ -156,8 +156,7 @@ Totals Body::totals(const Machine& machine, const Progress& progress) const {
     Totals all;
     for (const Totals& plane :
          scanPlanes(scan(), simd::kernelsFor<ScanKernels>(machine.isa).totals, machine.workers, progress)) {
-        all = {all.quanta + plane.quanta, all.grains + plane.grains, std::min(all.coldest, plane.coldest),
-               std::max(all.hottest, plane.hottest)};
+        all = all + plane;
     }
     return all;
 }

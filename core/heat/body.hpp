@@ -47,6 +47,11 @@ inline void keepAirBlown(const Boundaries& boundaries, Material before, Cell& ce
     }
 }
 
+inline Totals operator+(const Totals& a, const Totals& b) {
+    return {a.quanta + b.quanta, a.grains + b.grains, std::min(a.coldest, b.coldest),
+            std::max(a.hottest, b.hottest)};
+}
+
 /// The cells of a heat world, and what lies beyond them. Only the temperature has a plane: the
 /// rest is the Structure, which takes far less room.
 class Body final : public fields::State {

@@ -309,6 +309,23 @@ std::optional<double> HeatWorld::statistic(std::string_view key) const {
                : temperaturesOf(body_.totals(machine()), body_.size())[wanted - temperatureKeys.begin()];
 }
 
+std::vector<double> HeatWorld::forecast(std::string_view key, std::int64_t mostSteps,
+                                        const Progress& progress) const {
+    const auto wanted = std::ranges::find(temperatureKeys, key);
+    if (wanted == temperatureKeys.end() || !stepper_) {
+        return {};
+    }
+    stepper_->replan(body_, progress);
+    const auto limit =
+        static_cast<int>(std::clamp<std::int64_t>(mostSteps, 0, std::numeric_limits<int>::max()));
+    std::vector<double> values;
+    std::ranges::transform(stepper_->lookAhead(body_, limit, progress), std::back_inserter(values),
+                           [&](const Totals& totals) {
+                               return temperaturesOf(totals, body_.size())[wanted - temperatureKeys.begin()];
+                           });
+    return values;
+}
+
 Readings HeatWorld::measure() const {
     const Totals totals = body_.totals(machine());
     const auto [mean, lowest, highest] = temperaturesOf(totals, body_.size());

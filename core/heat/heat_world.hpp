@@ -33,6 +33,9 @@ public:
     void save(StateWriter& writer, Progress& progress) const override;
 
     [[nodiscard]] std::optional<double> statistic(std::string_view key) const override;
+    /// For the mean, the lowest and the highest temperature.
+    [[nodiscard]] std::vector<double> forecast(std::string_view key, std::int64_t mostSteps,
+                                               const Progress& progress) const override;
 
     enum class Edit { Stroke, Field, Setting };
     /// Calls change(place, cell) for each cell of the region, which returns whether it has touched the cell.
@@ -66,8 +69,8 @@ private:
     Body body_;
     EnergyBudget budget_;
     bool edited_ = false;
-    std::vector<Advice> sceneCautions_; ///< From when the scene was laid out.
-    std::optional<Stepper> stepper_;
+    std::vector<Advice> sceneCautions_;      ///< From when the scene was laid out.
+    mutable std::optional<Stepper> stepper_; ///< A forecast leaves its work here.
 };
 
 } // namespace cellarium::heat

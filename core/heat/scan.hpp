@@ -43,9 +43,9 @@ struct Power {
 };
 
 struct ScanKernels {
-    /// These two are of the plane z.
-    void (*totals)(const Scan& body, int z, Totals& found);
-    void (*power)(const Scan& body, int z, Power& found);
+    /// These two add the rows of plane z from firstY up to endY to what has been found.
+    void (*totals)(const Scan& body, int z, int firstY, int endY, Totals& found);
+    void (*power)(const Scan& body, int z, int firstY, int endY, Power& found);
     /// For `count` cells from (x, y, z) on: the length of the vector whose parts are the mean fluxes through
     /// the two faces on each axis.
     void (*flux)(const Scan& body, int x, int y, int z, int count, float* values);

@@ -138,7 +138,7 @@ private:
     const RowSummary* summary_;
 };
 
-[[gnu::flatten]] void totals(const Scan& body, int z, Totals& found) {
+[[gnu::flatten]] void totals(const Scan& body, int z, int firstY, int endY, Totals& found) {
     const int width = body.size[0];
     const int whole = width / lanes * lanes;
     const auto inRow = columnsFrom(whole) < Floats(static_cast<float>(width));
@@ -146,7 +146,7 @@ private:
     LaneSum grains;
     Floats coldest = maximumTemperature;
     Floats hottest = 0;
-    for (int y = 0; y < body.size[1]; ++y) {
+    for (int y = firstY; y < endY; ++y) {
         const Row row(body, y, z);
         Ints rowQuanta = 0;
         Ints rowGrains = 0;
@@ -168,8 +168,8 @@ private:
         quanta.add(rowQuanta, width / lanes + 1);
         grains.add(rowGrains, width / lanes + 1);
     }
-    found.quanta = quanta.total();
-    found.grains = grains.total();
+    found.quanta += quanta.total();
+    found.grains += grains.total();
     float least[lanes];
     float most[lanes];
     coldest.store_unaligned(least);
@@ -180,7 +180,7 @@ private:
     }
 }
 
-[[gnu::flatten]] void power(const Scan& body, int z, Power& found) {
+[[gnu::flatten]] void power(const Scan& body, int z, int firstY, int endY, Power& found) {
     const int width = body.size[0];
     LaneSum in;
     LaneSum out;
@@ -191,7 +191,7 @@ private:
     const auto areFree = [width](Cells cells, int x) {
         return (cells.bits(fixedBit) == Floats(0)) & (columnsFrom(x) < Floats(static_cast<float>(width)));
     };
-    for (int y = 0; y < body.size[1]; ++y) {
+    for (int y = firstY; y < endY; ++y) {
         const Row row(body, y, z);
         if (row.summary().allFixed) {
             continue;
@@ -219,8 +219,8 @@ private:
             addFaces(2, direction);
         }
     }
-    found.in = in.total();
-    found.out = out.total();
+    found.in += in.total();
+    found.out += out.total();
 }
 
 [[gnu::flatten]] void flux(const Scan& body, int first, int y, int z, int count, float* values) {

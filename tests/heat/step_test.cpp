@@ -189,6 +189,33 @@ TEST(HeatStep, FollowsManySmallEditsAsAFreshCopyDoes) {
     }
 }
 
+TEST(HeatStep, ALargeBodyForecastsWhatSingleStepsReport) {
+    for (const char* boundary : {"wrap", "fixed"}) {
+        const auto world = worldOf(boxSettings({260, 110, 37}, boundary), mildCell, {.workers = Workers(2)});
+        const auto singly = test::snapshotOf(*world);
+        for (const auto& [key, steps] :
+             {std::pair("means.temperature", 4), {"minima.temperature", 3}, {"maxima.temperature", 2}}) {
+            const std::vector<double> values = world->forecast(key, steps, test::unwatched());
+            ASSERT_EQ(values.size(), steps);
+            for (const double value : values) {
+                run(*singly, 1);
+                EXPECT_EQ(value, singly->statistic(key));
+            }
+            run(*world, steps);
+        }
+        // A forecast leaves no trace, if fewer steps or an edit follow it.
+        for (World* each : {world.get(), singly.get()}) {
+            EXPECT_FALSE(world->forecast("means.temperature", 4, test::unwatched()).empty());
+            run(*each, 2);
+            EXPECT_FALSE(world->forecast("means.temperature", 4, test::unwatched()).empty());
+            each->brush({"warm", {0, 5, 5}, {9, 5, 5}, 3, 0.1});
+            run(*each, 4);
+        }
+        EXPECT_EQ(world->checksum(), singly->checksum());
+        EXPECT_EQ(statistic(*world, "ledger_error.energy"), 0);
+    }
+}
+
 TEST(HeatStep, ReportsTheTemperaturesFluxesAndPowerOfThePlainModel) {
     const std::array names{"insulated", "wrap", "fixed"};
     for (int mix = 0; mix < 27; ++mix) {

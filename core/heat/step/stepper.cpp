@@ -6,6 +6,7 @@
 #include <cmath>
 #include <fmt/format.h>
 #include <limits>
+#include <utility>
 
 namespace cellarium::heat {
 namespace {
@@ -15,14 +16,27 @@ constexpr int stripBytes = 100 << 10;
 /// From twice this, a thread's share is cut into more slabs, so that a faster core can take more of them.
 constexpr int thickestSlab = 128;
 
+/// So many cells stay in the cache from one step to the next.
+constexpr std::int64_t cellsInCache = 1 << 20;
+constexpr int mostStepsInPass = 16;
+
+std::int64_t cellsIn(Triple size) {
+    return std::int64_t{size[0]} * size[1] * size[2];
+}
+
 /// A large body needs long passes to hide the time that memory takes. But a pass of several steps overwrites
 /// its own start, so it cannot be cancelled, and has to be short: 2^30 cell steps for each thread, which is
-/// under a second. Up to 2^20 cells fit the cache anyway.
+/// under a second.
 int longestPass(Triple size, int threads) {
-    const std::int64_t cells = std::int64_t{size[0]} * size[1] * size[2];
-    return static_cast<int>(
-        std::clamp<std::int64_t>((std::int64_t{threads} << 30) / cells, 1, cells > (1 << 20) ? 16 : 8));
+    return static_cast<int>(std::clamp<std::int64_t>((std::int64_t{threads} << 30) / cellsIn(size), 1,
+                                                     cellsIn(size) > cellsInCache ? mostStepsInPass : 8));
 }
+
+/// What one thread adds up in a pass.
+struct SlabSums {
+    Tally tally;
+    std::array<Totals, mostStepsInPass> totals; ///< After each step.
+};
 
 /// Step s of a pass covers the planes from first - growth·s up to end + growth·s, wrapped round the depth.
 struct Trapezoid {
@@ -34,28 +48,40 @@ struct Trapezoid {
 /// Several steps between two sets of temperatures.
 struct Pass {
     const Kernels& kernels;
-    std::array<Sweep, 2> sweeps; ///< For the even and the odd steps.
+    std::array<Sweep, 3> sweeps; ///< For step 0, for the odd steps, and for the other even ones.
     int steps;
     int stripRows;
     const Progress& progress;
+    decltype(ScanKernels::totals) addTotals; ///< Null unless they are wanted.
+    Scan scan;
+
+    void stepRows(int step, int z, int firstY, int endY, SlabSums& sums) const {
+        const Sweep& sweep = sweeps[step == 0 ? 0 : 2 - step % 2];
+        kernels.stepRows(sweep, z, firstY, endY, sums.tally);
+        if (addTotals != nullptr) {
+            Scan stepped = scan;
+            stepped.temperatures = sweep.to;
+            addTotals(stepped, z, firstY, endY, sums.totals[step]);
+        }
+    }
 
     /// Step s starts at row s and goes once round y, two rows behind the step before it. That meets its
     /// needs even where y wraps.
-    void stepStrip(int strip, int step, int z, Tally& tally) const {
+    void stepStrip(int strip, int step, int z, SlabSums& sums) const {
         const int height = sweeps[0].size[1];
         const int from = std::max(strip * stripRows - 2 * step, 0);
         const int count = std::min((strip + 1) * stripRows - 2 * step, height) - from;
         const int first = (from + step) % height;
         if (count > 0) {
-            kernels.stepRows(sweeps[step % 2], z, first, std::min(first + count, height), tally);
+            stepRows(step, z, first, std::min(first + count, height), sums);
         }
         if (first + count > height) {
-            kernels.stepRows(sweeps[step % 2], z, 0, first + count - height, tally);
+            stepRows(step, z, 0, first + count - height, sums);
         }
     }
 
     /// Within a strip, each step follows one plane behind the step before it.
-    void run(Trapezoid planes, Tally& tally) const {
+    void run(Trapezoid planes, SlabSums& sums) const {
         const int depth = sweeps[0].size[2];
         for (int strip = 0; strip * stripRows < sweeps[0].size[1] + 2 * (steps - 1); ++strip) {
             for (int front = planes.first; front < planes.end + 2 * steps; ++front) {
@@ -65,7 +91,7 @@ struct Pass {
                 for (int step = 0; step < steps; ++step) {
                     const int z = front - step;
                     if (z >= planes.first - planes.growth * step && z < planes.end + planes.growth * step) {
-                        stepStrip(strip, step, (z + depth) % depth, tally);
+                        stepStrip(strip, step, (z + depth) % depth, sums);
                     }
                 }
             }
@@ -120,6 +146,8 @@ Stepper::Stepper(Body& body, Machine machine, const Progress& progress)
 
 void Stepper::noteTemperatures(Body& body, const fields::Region& rows) {
     safeSteps_ = stepsUntilSurvey_ = 0;
+    ahead_.reset();
+    third_ = {};
     const int width = body.size()[0];
     const bool wraps = body.boundaries().kinds[0] == Boundary::Wrap;
     const float outside = body.boundaries().outsideTemperature;
@@ -153,63 +181,103 @@ std::int64_t Stepper::stepsWithinRange(const Body& body) const {
                     stepsToCross(coldest, sources.fastestFall));
 }
 
-int Stepper::pass(Body& body, int limit, EnergyBudget& budget, const Progress& progress) {
+int Stepper::stepsOfNextPass(const Body& body, int limit) {
     if (limit > 1 && stepsUntilSurvey_ <= 0) {
         constexpr std::int64_t fewestStepsPerSurvey = 64; // A survey takes a good part of a step.
         safeSteps_ = stepsWithinRange(body);
         stepsUntilSurvey_ = std::max(safeSteps_, fewestStepsPerSurvey);
     }
-    const auto steps =
-        static_cast<int>(std::clamp<std::int64_t>(safeSteps_, 1, std::min(limit, stepsPerPass_)));
-    const auto [width, height, depth] = body.size();
-    const auto& kinds = body.boundaries().kinds;
-    const auto sweep = [&](const Temperatures& from, Temperatures& to) {
-        return Sweep{from.row(0, 0), to.row(0, 0),    outside_.row(0, 0),     plan_.blocks(),
-                     plan_.rows(),   spare_.stride(), {width, height, depth}, {kinds[0], kinds[1], kinds[2]}};
-    };
-    const Pass work{simd::kernelsFor<Kernels>(machine_.isa),
-                    {sweep(body.temperatures(), spare_), sweep(spare_, body.temperatures())},
-                    steps,
-                    stripRows_,
-                    progress};
+    return static_cast<int>(std::clamp<std::int64_t>(safeSteps_, 1, std::min(limit, stepsPerPass_)));
+}
 
-    const std::size_t slabs = cuts_.size() - 1;
-    for (std::size_t slab = 0; slab < slabs; ++slab) {
-        CELLARIUM_ASSERT(cuts_[slab + 1] - cuts_[slab] >= 2 * (steps - 1)); // Its seams do not overlap.
+int Stepper::pass(Body& body, int limit, EnergyBudget& budget, const Progress& progress) {
+    std::optional<FinishedPass> finished = std::exchange(ahead_, std::nullopt);
+    if (!finished || finished->steps > limit) {
+        third_ = {};
+        finished = runPass(body, body.temperatures(), stepsOfNextPass(body, limit), {}, progress);
     }
-    std::vector<Tally> tallies(slabs);
-    std::vector<double> seconds(slabs);
-    machine_.workers.forEach(slabs, [&](std::size_t slab, int) {
-        const auto start = std::chrono::steady_clock::now();
-        work.run({cuts_[slab], cuts_[slab + 1], -1}, tallies[slab]);
-        seconds[slab] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    });
-    if (steps == 1 && progress.cancelled()) {
+    if (!finished) {
         return 0;
     }
-    if (steps > 1) {
-        machine_.workers.forEach(
-            slabs, [&](std::size_t seam, int) { work.run({cuts_[seam], cuts_[seam], 1}, tallies[seam]); });
-    }
-    if (std::ranges::any_of(tallies, &Tally::leavesRange)) {
+    const int steps = finished->steps;
+    if (std::ranges::any_of(finished->tallies, &Tally::leavesRange)) {
         CELLARIUM_ASSERT(steps == 1);
         throw rangeError(body, spare_);
     }
     safeSteps_ -= steps;
     stepsUntilSurvey_ -= steps;
-    balance(seconds);
     body.step += steps;
-    if (steps % 2 != 0) {
-        std::swap(body.temperatures(), spare_);
+    if (steps % 2 != 0 || !third_.empty()) {
+        std::swap(body.temperatures(), steps % 2 != 0 ? spare_ : third_);
     }
 
     budget.sources += plan_.sources().quanta * steps;
-    for (const Tally& tally : tallies) {
+    for (const Tally& tally : finished->tallies) {
         budget.clamping += tally.clamping;
         budget.fixedCells += tally.fixedCells;
         budget.boundaries += tally.boundaries;
     }
     return steps;
+}
+
+std::vector<Totals> Stepper::lookAhead(const Body& body, int limit, const Progress& progress) {
+    const bool hasRoom = !third_.empty() || machine_.memory.available() >= 2 * spare_.bytes();
+    if (limit < 2 || cellsIn(body.size()) <= cellsInCache || !hasRoom) {
+        return {};
+    }
+    std::vector<Totals> totals(stepsOfNextPass(body, limit));
+    if (totals.size() == 1) {
+        return {};
+    }
+    if (third_.empty()) {
+        third_ = spare_.copy(machine_.memory, progress); // With what lies beyond the ends of its rows.
+    }
+    ahead_ = runPass(body, third_, static_cast<int>(totals.size()), totals, progress);
+    return totals;
+}
+
+std::optional<Stepper::FinishedPass> Stepper::runPass(const Body& body, Temperatures& other, int steps,
+                                                      std::span<Totals> totals, const Progress& progress) {
+    const Triple size = body.size();
+    const auto& kinds = body.boundaries().kinds;
+    const auto sweep = [&](const Temperatures& from, Temperatures& to) {
+        return Sweep{
+            from.row(0, 0), to.row(0, 0),    outside_.row(0, 0),          plan_.blocks(),
+            plan_.rows(),   spare_.stride(), {size[0], size[1], size[2]}, {kinds[0], kinds[1], kinds[2]}};
+    };
+    const Pass work{simd::kernelsFor<Kernels>(machine_.isa),
+                    {sweep(body.temperatures(), spare_), sweep(spare_, other), sweep(other, spare_)},
+                    steps,
+                    stripRows_,
+                    progress,
+                    totals.empty() ? nullptr : simd::kernelsFor<ScanKernels>(machine_.isa).totals,
+                    body.scan()};
+
+    const std::size_t slabs = cuts_.size() - 1;
+    for (std::size_t slab = 0; slab < slabs; ++slab) {
+        CELLARIUM_ASSERT(cuts_[slab + 1] - cuts_[slab] >= 2 * (steps - 1)); // Its seams do not overlap.
+    }
+    std::vector<SlabSums> sums(slabs);
+    std::vector<double> seconds(slabs);
+    machine_.workers.forEach(slabs, [&](std::size_t slab, int) {
+        const auto start = std::chrono::steady_clock::now();
+        work.run({cuts_[slab], cuts_[slab + 1], -1}, sums[slab]);
+        seconds[slab] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    });
+    if (steps == 1 && progress.cancelled()) {
+        return std::nullopt;
+    }
+    if (steps > 1) {
+        machine_.workers.forEach(
+            slabs, [&](std::size_t seam, int) { work.run({cuts_[seam], cuts_[seam], 1}, sums[seam]); });
+    }
+    balance(seconds);
+    FinishedPass finished{steps};
+    for (const SlabSums& slab : sums) {
+        finished.tallies.push_back(slab.tally);
+        std::transform(totals.begin(), totals.end(), slab.totals.begin(), totals.begin(), std::plus());
+    }
+    return finished;
 }
 
 void Stepper::balance(std::span<const double> seconds) {

@@ -38,8 +38,24 @@ public:
     /// LimitError, and takes none, if a source or a sink would take its cell out of the range of
     /// temperatures.
     int pass(Body& body, int limit, EnergyBudget& budget, const Progress& progress);
+    /// Runs the next pass in a third set of temperatures, and returns the totals after each step. The body
+    /// stays as it is, and pass() takes the result. Empty where single steps are as good, or there is no
+    /// room.
+    std::vector<Totals> lookAhead(const Body& body, int limit, const Progress& progress);
 
 private:
+    /// What a pass has made, beside the temperatures.
+    struct FinishedPass {
+        int steps;
+        std::vector<Tally> tallies;
+    };
+
+    /// As many as are safe, and at least one.
+    [[nodiscard]] int stepsOfNextPass(const Body& body, int limit);
+    /// The odd steps, counted from 1, write to spare_ and the even ones to `other`. Unless `totals` is empty,
+    /// it gets those after each step. Empty if it was cancelled.
+    std::optional<FinishedPass> runPass(const Body& body, Temperatures& other, int steps,
+                                        std::span<Totals> totals, const Progress& progress);
     /// For how many steps no source or sink can take its cell out of that range.
     [[nodiscard]] std::int64_t stepsWithinRange(const Body& body) const;
     /// Moves each cut by a plane into the slab that took longer, as planes and cores differ in speed.
@@ -47,8 +63,10 @@ private:
 
     Machine machine_;
     Plan plan_;
-    Temperatures outside_;  ///< One row at the outside temperature.
-    Temperatures spare_;    ///< The second set.
+    Temperatures outside_;              ///< One row at the outside temperature.
+    Temperatures spare_;                ///< The second set.
+    Temperatures third_;                ///< Empty, unless it looks ahead.
+    std::optional<FinishedPass> ahead_; ///< It starts from the body as it is.
     std::vector<int> cuts_; ///< The first plane of each slab, and then the depth. They change no result.
     int stripRows_ = 1;
     int stepsPerPass_ = 1;
