@@ -100,7 +100,7 @@ void writeHeading(png_structp png, png_infop info, const Framing& framing, const
     // In a large picture time matters too. These settings take a quarter of the usual time. They pack soups
     // better than the usual ones, and deserts by a twentieth worse.
     if (std::int64_t{framing.width()} * framing.height() > (hasPalette ? 1 << 22 : 1 << 19)) {
-        png_set_filter(png, PNG_FILTER_TYPE_BASE, hasPalette ? PNG_FILTER_NONE : PNG_FILTER_UP);
+        png_set_filter(png, PNG_FILTER_TYPE_BASE, hasPalette ? PNG_FILTER_NONE : PNG_FILTER_PAETH);
         png_set_compression_level(png, hasPalette ? 4 : 3);
         png_set_compression_strategy(png, Z_FILTERED);
         png_set_compression_mem_level(png, MAX_MEM_LEVEL);

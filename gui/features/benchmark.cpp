@@ -153,6 +153,7 @@ private:
         nameControl(*list_, "benchmark-kernels", tr("Kernels"));
         list_->setHeaderLabels({tr("Kernel"), tr("Fastest")});
         list_->headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        list_->headerItem()->setToolTip(1, tr("In billions of cell steps a second"));
         list_->setRootIsDecorated(false);
         list_->setItemsExpandable(false);
         list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
@@ -167,6 +168,9 @@ private:
                 item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
                 kernels_.push_back({kind, spec, item});
             }
+        }
+        for (QTreeWidgetItemIterator item(list_); *item != nullptr; ++item) {
+            (*item)->setSizeHint(1, {0, fontMetrics().height() + 8});
         }
         list_->expandAll();
         list_->setFixedWidth(18 * fontMetrics().height());

@@ -226,13 +226,17 @@ std::optional<double> marginBelowCliff(const Map& map, const Progress& progress)
             steps = {steps.sum + std::abs(from - to), steps.count + 1};
         }
     };
-    bool reachesEdge = false;
-    for (int y = 0; y < map.height; ++y) {
+    const std::span all(map.values);
+    bool reachesEdge =
+        std::ranges::count(all.first(map.width), lowest) + std::ranges::count(all.last(map.width), lowest) >
+        0;
+    for (std::size_t row = 0; row < all.size(); row += map.width) {
+        reachesEdge = reachesEdge || all[row] == lowest || all[row + map.width - 1] == lowest;
+    }
+    for (int y = 0; y < map.height && reachesEdge; ++y) {
         progress.throwIfCancelled();
         const double* row = &map.values[static_cast<std::size_t>(y) * map.width];
         for (int x = 0; x < map.width; ++x) {
-            const bool isEdge = x == 0 || y == 0 || x == map.width - 1 || y == map.height - 1;
-            reachesEdge = reachesEdge || (isEdge && row[x] == lowest);
             addStep(row[x], x > 0 ? row[x - 1] : NAN);
             addStep(row[x], y > 0 ? row[x - map.width] : NAN);
         }
