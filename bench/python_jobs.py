@@ -74,7 +74,8 @@ def flux() -> Figures:
     """Against the length of the gradient, which knows nothing of materials."""
     heat = cellarium.Heat().advance(10)
     array = heat.field("temperature")
-    return compared(lambda: heat.field("flux"), lambda: np.sqrt(sum(each ** 2 for each in np.gradient(array))))
+    return compared(lambda: heat.field("flux"),
+                    lambda: np.sqrt(sum(each ** 2 for each in np.gradient(array))))
 
 
 def pickling() -> Figures:

@@ -216,7 +216,9 @@ std::uint64_t State::checksum(const Workers& workers) const {
     std::atomic<std::uint64_t> total = fields::State::checksum(workers);
     forEachBand(workers, fields.height(), [&](int top, int bottom, int) {
         for (int y = top; y < bottom; ++y) {
-            total += kernels.hashGenomes(genomes.row(y), genomes.width(), scramble(~(2ULL * y)));
+            if (!genomes.empty()) {
+                total += kernels.hashGenomes(genomes.row(y), genomes.width(), scramble(~(2ULL * y)));
+            }
             if (hasLakeIn(waterField, {0, y, 0}, lakes.width())) {
                 total += kernels.hashLakes(lakes.row(y), lakes.width(), scramble(~(2ULL * y + 1)));
             }

@@ -97,8 +97,8 @@ void writeHeading(png_structp png, png_infop info, const Framing& framing, const
         }
     }
     png_set_compression_buffer_size(png, 1 << 18); // Each buffer's worth costs twelve bytes.
-    // In a large picture time matters too. These settings take a quarter of the usual time. They pack soups
-    // better than the usual ones, and deserts by a twentieth worse.
+    // In a large picture time matters too. These settings take a third of the usual time, and pack soups and
+    // deserts about as well.
     if (std::int64_t{framing.width()} * framing.height() > (hasPalette ? 1 << 22 : 1 << 19)) {
         png_set_filter(png, PNG_FILTER_TYPE_BASE, hasPalette ? PNG_FILTER_NONE : PNG_FILTER_PAETH);
         png_set_compression_level(png, hasPalette ? 4 : 3);

@@ -17,6 +17,25 @@ Surroundings surroundingsOf(const Body& body, int y, int z) {
     return {body.structure().rowId(y, z), idBeside(1, -1), idBeside(1, 1), idBeside(2, -1), idBeside(2, 1)};
 }
 
+/// Of a row's faces towards the lower (0) or the higher (1) side along an axis.
+void setConductances(const Body& body, const Triple& row, int axis, int side, Block* blocks) {
+    const auto [first, y, z] = row;
+    const int width = body.size()[0];
+    const int direction = 2 * side - 1;
+    const PackedCell* cells = body.structure().row(y, z).data();
+    const auto other = axis == 0 ? std::nullopt : body.neighbour(row, axis, direction);
+    const PackedCell* beside = axis == 0 ? cells + direction
+                               : other   ? body.structure().row((*other)[1], (*other)[2]).data()
+                                         : nullptr;
+    const int end = axis == 0 ? side * (width - 1) : -1; // Whose face lies on a boundary of x.
+    for (int x = first; x < width; ++x) {
+        blocks[x / blockCells].conductance[axis][side][x % blockCells] =
+            beside == nullptr || x == end
+                ? body.faceConductance({x, y, z}, axis, direction)
+                : conductance(unpacked(cells[x]).material, unpacked(beside[x]).material);
+    }
+}
+
 constexpr RowPlan staleRow{.stale = 1};
 
 } // namespace
@@ -46,43 +65,63 @@ void Plan::update(const Body& body, const Progress& progress) {
     }
     // Near the budget, old blocks must not take the room of new ones.
     if (blocks_.size() > mostBlocks_ || booking_.account().available() < 4 * bytes()) {
-        blocks_ = {};
-        sourcesOfBlocks_ = {};
+        blocks_ = std::vector<Block>(); // Unlike clear(), this frees them.
+        sourcesOfBlocks_.clear();
+        booking_.record(bytes());
         std::ranges::fill(rows_, staleRow);
         mostBlocks_ = 0;
     }
 
-    std::map<Surroundings, RowPlan> planned;
-    auto known = planned.end();
-    const std::size_t mostBefore =
-        std::exchange(mostBlocks_, 0); // So that a failure is followed by a fresh start.
-    sources_ = {};
-    RowPlan* row = rows_.data();
-    for (int z = 0; z < body.size()[2]; ++z) {
+    const std::size_t mostBefore = std::exchange(mostBlocks_, 0); // So a failure leads to a fresh start.
+    const std::vector<Triple> models = groupStaleRows(body, progress);
+    // A vector that grows holds its old items twice for a moment.
+    booking_.resize(static_cast<double>(bytes() + blocks_.size() * sizeof(Block) +
+                                        models.size() * (blocksPerRow_ * sizeof(Block) + sizeof(Sources))),
+                    "A heat world of so many different rows");
+    if (blocks_.empty()) {
+        blocks_.reserve(models.size() * blocksPerRow_);
+    }
+    std::vector<RowPlan> planned;
+    for (const Triple& model : models) {
         progress.throwIfCancelled();
-        for (int y = 0; y < body.size()[1]; ++y, ++row) {
-            if (row->stale != 0) {
-                const Surroundings surroundings = surroundingsOf(body, y, z);
-                if (known == planned.end() || known->first != surroundings) {
-                    known = planned.find(surroundings);
-                }
-                if (known == planned.end()) {
-                    known = planned.emplace(surroundings, appendBlocks(body, y, z)).first;
-                    // A vector that grows holds its items twice for a moment.
-                    booking_.resize(2 * static_cast<double>(bytes()),
-                                    "A heat world of so many different rows");
-                }
-                *row = known->second;
-            }
-            if (row->driven != 0) {
-                sources_.add(sourcesOfBlocks_[row->firstBlock / blocksPerRow_]);
-            }
+        planned.push_back(appendBlocks(body, model[1], model[2]));
+    }
+    sources_ = {};
+    for (RowPlan& row : rows_) {
+        row = row.stale != 0 ? planned[row.firstBlock] : row;
+        if (row.driven != 0) {
+            sources_.add(sourcesOfBlocks_[row.firstBlock / blocksPerRow_]);
         }
     }
     booking_.record(bytes());
     constexpr std::size_t spareRows = 256; // So that a plain body too takes many edits between fresh starts.
     mostBlocks_ = mostBefore > 0 ? mostBefore : 2 * blocks_.size() + spareRows * blocksPerRow_;
     isStale_ = false;
+}
+
+std::vector<Triple> Plan::groupStaleRows(const Body& body, const Progress& progress) {
+    std::vector<Triple> models;
+    std::map<Surroundings, std::size_t, std::less<>, Counted<std::pair<const Surroundings, std::size_t>>>
+        groups(booking_.account());
+    auto known = groups.end();
+    RowPlan* row = rows_.data();
+    for (int z = 0; z < body.size()[2]; ++z) {
+        progress.throwIfCancelled();
+        for (int y = 0; y < body.size()[1]; ++y, ++row) {
+            if (row->stale == 0) {
+                continue;
+            }
+            if (const Surroundings surroundings = surroundingsOf(body, y, z);
+                known == groups.end() || known->first != surroundings) {
+                known = groups.try_emplace(surroundings, models.size()).first;
+            }
+            if (known->second == models.size()) {
+                models.push_back({0, y, z});
+            }
+            row->firstBlock = known->second & 0x3fffffff;
+        }
+    }
+    return models;
 }
 
 RowPlan Plan::appendBlocks(const Body& body, int y, int z) {
@@ -93,24 +132,11 @@ RowPlan Plan::appendBlocks(const Body& body, int y, int z) {
     Block* const blocks = &blocks_[row.firstBlock];
 
     const std::span<const PackedCell> cells = body.structure().row(y, z);
-    const auto materialOf = [](PackedCell cell) { return unpacked(cell).material; };
-    const int width = body.size()[0];
     for (int axis = 0; axis < 3; ++axis) {
-        for (const int side : {0, 1}) {
-            const int direction = 2 * side - 1;
-            const auto other = axis == 0 ? std::nullopt : body.neighbour({0, y, z}, axis, direction);
-            const PackedCell* beside = axis == 0 ? cells.data() + direction
-                                       : other   ? body.structure().row((*other)[1], (*other)[2]).data()
-                                                 : nullptr;
-            const int end = axis == 0 ? side * (width - 1) : -1; // Whose face lies on a boundary of x.
-            for (int x = 0; x < width; ++x) {
-                blocks[x / blockCells].conductance[axis][side][x % blockCells] =
-                    beside == nullptr || x == end ? body.faceConductance({x, y, z}, axis, direction)
-                                                  : conductance(materialOf(cells[x]), materialOf(beside[x]));
-            }
-        }
+        setConductances(body, {0, y, z}, axis, 0, blocks);
+        setConductances(body, {0, y, z}, axis, 1, blocks);
     }
-    for (int x = 0; x < width; ++x) {
+    for (int x = 0; x < body.size()[0]; ++x) {
         const int lane = x % blockCells;
         Block& block = blocks[x / blockCells];
         const Properties cell = unpacked(cells[x]);

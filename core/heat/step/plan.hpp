@@ -36,6 +36,9 @@ public:
     [[nodiscard]] const Sources& sources() const { return sources_; }
 
 private:
+    /// Returns one row of each group of stale rows that can share their blocks, and gives each stale row the
+    /// number of its group in place of a first block.
+    std::vector<Triple> groupStaleRows(const Body& body, const Progress& progress);
     RowPlan appendBlocks(const Body& body, int y, int z);
     [[nodiscard]] std::size_t bytes() const;
 

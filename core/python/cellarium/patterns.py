@@ -126,7 +126,8 @@ class Pattern:
         rows = whole_numbers_in(cells, np.int64)
         if rows.size and (rows.ndim != 2 or rows.shape[1] not in (2, 3)):
             raise SettingError(f"cells must be rows of (x, y) or (x, y, state), not of shape {rows.shape}")
-        return wrap(_core.Pattern.from_cells(rows.ravel(), rows.shape[1] if rows.size else 2, Rule(rule)._rule))
+        columns = rows.shape[1] if rows.size else 2
+        return wrap(_core.Pattern.from_cells(rows.ravel(), columns, Rule(rule)._rule))
 
     @staticmethod
     def from_array(states: ArrayLike, rule: str | Rule = "B3/S23", at: Sequence[int] = (0, 0)) -> Pattern:
