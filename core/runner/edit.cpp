@@ -22,11 +22,11 @@ Gesture newGesture() {
 }
 
 Edit settingsEdit(std::string label, const SettingsTable& table, Assignments changes) {
-    const Settings defaults(table);
     const bool readsFile = std::ranges::any_of(changes, [&](const auto& change) {
-        const SettingSpec& spec = defaults.spec(change.first);
-        return spec.type == SettingType::File || spec.type == SettingType::Table ||
-               (spec.namesFile != nullptr && spec.namesFile(change.second));
+        const auto spec = std::ranges::find(table, change.first, &SettingSpec::name);
+        // A row that only a new model brings may be a file.
+        return spec == table.end() || spec->type == SettingType::File || spec->type == SettingType::Table ||
+               (spec->namesFile != nullptr && spec->namesFile(change.second));
     });
     return {.label = std::move(label),
             .apply =
@@ -43,10 +43,10 @@ Edit settingsEdit(std::string label, const SettingsTable& table, Assignments cha
 Assignments changesBetween(const Settings& from, const Settings& to) {
     Assignments changes;
     Settings reached = from;
-    // The second pass puts right whatever the presets of the first have implied.
-    for (int pass = 0; pass < 2; ++pass) {
+    // The first pass reaches the table of `to`. The last puts right whatever presets have implied.
+    for (int pass = 0; pass < 3; ++pass) {
         for (const SettingSpec& spec : to.table()) {
-            if (reached.value(spec.name) != to.value(spec.name)) {
+            if ((pass > 0 || spec.shapesTable) && reached.value(spec.name) != to.value(spec.name)) {
                 changes.emplace_back(spec.name, to.text(spec.name));
             }
         }

@@ -27,7 +27,7 @@ struct Edit {
 /// Applies the settings that the world has then, with these changes.
 Edit settingsEdit(std::string label, const SettingsTable& table, Assignments changes);
 
-/// The changes that lead from one set of values to another, whatever presets imply.
+/// The changes that lead from one set of values to another, whatever presets imply. The tables may differ.
 Assignments changesBetween(const Settings& from, const Settings& to);
 
 /// Turns the path of a brush into edits that are one undo step.

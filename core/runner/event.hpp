@@ -9,9 +9,10 @@ namespace cellarium::runner {
 
 /// What is left of a world's beginning when the world is gone.
 enum class Backing {
-    Source, ///< The settings or the file that the user began it from.
-    Sample, ///< Nothing that the user chose: it was made to have something to show.
-    None    ///< It begins as unsaved work.
+    Source,       ///< The settings or the file that the user began it from.
+    UnsavedModel, ///< Its settings, but no file has the model that is among them.
+    Sample,       ///< Nothing that the user chose: it was made to have something to show.
+    None          ///< It begins as unsaved work.
 };
 
 /// Where a world came from.

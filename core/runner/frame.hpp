@@ -11,8 +11,14 @@ struct FrameRequest {
     std::vector<Viewport> viewports;
     PaintStyle style;
     std::optional<Position> probe;
+    /// If given, it takes the place of the style's index, which a new model may have outdated. A world that
+    /// lacks this view is shown in its first.
+    std::string viewName;
     bool operator==(const FrameRequest&) const = default;
 };
+
+/// The request's style for a world of this kind.
+PaintStyle styleFor(const WorldKind& kind, const FrameRequest& request);
 
 /// All that is shown of a world at one moment. It shares nothing with the world, so the window reads it
 /// without a lock while the world moves on. Its large parts are constant, and shared from one frame to the
@@ -35,10 +41,11 @@ struct Frame {
     std::optional<Box> content;
 
     FrameRequest request;
-    std::vector<std::shared_ptr<const Image>> pictures; ///< One for each of the request's viewports.
+    std::vector<std::shared_ptr<const Image>>
+        pictures; ///< One for each viewport; empty if the world is too flat.
     /// For each slice, the picture in WorldKind::outlinedView. Null where there is none to outline.
     std::vector<std::shared_ptr<const Image>> regions;
-    PaintStyle style; ///< The request's, with the range that it has led to.
+    PaintStyle style; ///< The request's, with the view and range that it has led to.
     std::vector<Advice> cautions;
     Series statistics{statisticsSamples, Series::WhenFull::Thin};
     std::optional<run::Means> means;                          ///< Of the statistics: see meansJob().

@@ -9,13 +9,27 @@ namespace {
 
 std::shared_ptr<const Image> painted(const World& world, const Viewport& viewport, const PaintStyle& style) {
     auto picture = std::make_shared<Image>();
-    if (viewport.width > 0 && viewport.height > 0) {
+    if (viewport.width > 0 && viewport.height > 0 &&
+        (viewport.projection == Projection::Top || world.kind().dimensions == 3)) {
         world.paint(viewport, style, *picture);
     }
     return picture;
 }
 
 } // namespace
+
+PaintStyle styleFor(const WorldKind& kind, const FrameRequest& request) {
+    PaintStyle style = request.style;
+    if (request.viewName.empty()) {
+        return style;
+    }
+    const auto view = std::ranges::find(kind.views, request.viewName, &ViewSpec::name);
+    if (view == kind.views.end()) { // The range was that of another field.
+        return {0, style.layers, style.ofKind};
+    }
+    style.view = view - kind.views.begin();
+    return style;
+}
 
 void Observer::sample() {
     if (!timeline_.hasWorld()) {
@@ -73,13 +87,14 @@ Frame Observer::frame(const FrameRequest& request) {
     }
     // The flag stays set until all pictures are painted, in case one of them throws.
     const bool stale = std::exchange(picturesAreStale_, true) || request.style != before.style ||
+                       request.viewName != before.viewName ||
                        request.viewports.size() != before.viewports.size();
     const World& world = timeline_.world();
     if (stale) {
-        known_.style = withFittedRange(world, request.style);
+        known_.style = withFittedRange(world, styleFor(world.kind(), request));
     }
     if (request.probe && (stale || request.probe != before.probe)) {
-        known_.explanation = world.explain(*request.probe, request.style);
+        known_.explanation = world.explain(*request.probe, known_.style);
     }
     const std::optional<std::size_t> outlined = world.kind().outlinedView;
     known_.pictures.resize(request.viewports.size());
@@ -89,7 +104,7 @@ Frame Observer::frame(const FrameRequest& request) {
         if (stale || viewport != before.viewports[i]) {
             known_.pictures[i] = painted(world, viewport, known_.style);
             const bool hasRegions =
-                outlined && outlined != request.style.view && viewport.projection != Projection::Volume;
+                outlined && outlined != known_.style.view && viewport.projection != Projection::Volume;
             known_.regions[i] =
                 hasRegions ? painted(world, viewport, {*outlined, request.style.layers}) : nullptr;
         }
