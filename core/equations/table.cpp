@@ -95,6 +95,9 @@ std::vector<fields::Brush> brushesOf(const ModelField& field, const fields::Fiel
     if (!brushes.empty()) {
         return brushes;
     }
+    // A letter beyond ASCII is Latin or Greek, and so takes two bytes.
+    const std::string initial =
+        field.name.substr(0, static_cast<unsigned char>(field.name.front()) < 0x80 ? 1 : 2);
     for (const bool adds : {true, false}) {
         brushes.push_back({{.name = (adds ? "add-" : "remove-") + field.name,
                             .label = (adds ? "Add " : "Remove ") + field.name,
@@ -106,7 +109,7 @@ std::vector<fields::Brush> brushesOf(const ModelField& field, const fields::Fiel
                             .defaultSize = fields::usualBrushSize / 2,
                             .hasStrength = true,
                             .colour = *entry.colour,
-                            .symbol = adds ? "+" : "−"},
+                            .symbol = (adds ? "+" : "−") + initial},
                            [=, range = field.range](fields::FieldWorld& world, const Stroke& stroke,
                                                     const fields::Footprint& footprint) {
                                paintAmount(world, index, range, adds ? stroke.strength : -stroke.strength,
