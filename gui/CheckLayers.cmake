@@ -1,7 +1,7 @@
 # Fails if a file includes a header of a later layer, or of a world that is not its own. The layers share one target,
 # because each target would have to compile Qt's headers again.
 cmake_minimum_required(VERSION 3.22)
-set(layers support shell/session shell/canvas shell features life desert)
+set(layers support shell/session shell/canvas shell features life desert equations)
 
 list(JOIN layers | any_layer)
 file(GLOB_RECURSE files RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/*pp")
@@ -20,7 +20,7 @@ foreach(file IN LISTS files)
     endif()
     string(REPLACE "\"soups/" "\"life/" named "${line}")
     if(rank GREATER own_rank OR line MATCHES "\"gui/[^/]*$"
-       OR (named MATCHES "\"(gui/)?(life|desert|heat)/" AND NOT CMAKE_MATCH_2 STREQUAL own))
+       OR (named MATCHES "\"(gui/)?(life|desert|heat|equations)/" AND NOT CMAKE_MATCH_2 STREQUAL own))
       message(SEND_ERROR "gui/${file} has ${line}, which gui/${own} may not use: see docs/architecture.md.")
     endif()
   endforeach()

@@ -1,7 +1,9 @@
 #include "gui/all_features.hpp"
 
 #include "desert/kind.hpp"
+#include "equations/kind.hpp"
 #include "gui/desert/desert_features.hpp"
+#include "gui/equations/model_panel.hpp"
 #include "gui/features/features.hpp"
 #include "gui/life/workbench.hpp"
 #include "gui/support/widgets.hpp"
@@ -13,12 +15,12 @@ namespace cellarium::gui {
 
 void installFeatures(Workspace& workspace) {
     // Where features share a Place or a DockPlace, they stand in this order.
-    for (const auto add : {addWorldSwitcher,  addTabs,          addFileMenu,      addGallery,
-                           addExportMenu,     addTimeControls,  addSpeedControls, addUndoControls,
-                           addTimeline,       addWorldControls, addMemoryBudget,  addToolControls,
-                           addViewControls,   addLegend,        addProbePanel,    addStatisticsPanel,
-                           addParameterPanel, addCommentsPanel, addStatusBar,     addBanner,
-                           addBenchmark,      addHelp}) {
+    for (const auto add : {addWorldSwitcher,   addTabs,          addFileMenu,      addGallery,
+                           addExportMenu,      addTimeControls,  addSpeedControls, addUndoControls,
+                           addTimeline,        addWorldControls, addMemoryBudget,  addToolControls,
+                           addViewControls,    addLegend,        addProbePanel,    addParameterPanel,
+                           addStatisticsPanel, addCommentsPanel, addStatusBar,     addBanner,
+                           addBenchmark,       addHelp}) {
         add(workspace);
     }
     const std::string& kind = workspace.session().kind().name;
@@ -26,6 +28,8 @@ void installFeatures(Workspace& workspace) {
         addLifeWorkbench(workspace);
     } else if (kind == desert::kind().name) {
         addDesertFeatures(workspace);
+    } else if (kind == equations::kind().name) {
+        addModelPanel(workspace);
     }
 
     // These two need every panel and every menu to be there.

@@ -62,6 +62,8 @@ private:
             say(Notice::Problem, qt(caution.message), literalLabel(caution.offer));
             isAboutWorld_ = true;
         });
+        connect(&session.messages(), &Messages::cautionWithdrawn, this,
+                [this](const QString& message) { setVisible(!isHidden() && text_->text() != message); });
         connect(&session, &Session::worldReplaced, this,
                 [this] { setVisible(!isHidden() && !isAboutWorld_); });
         connect(offer_, &QPushButton::clicked, this, [this, &workspace, &session] {

@@ -23,7 +23,7 @@ public:
     explicit FileMenu(Workspace& workspace)
         : QObject(&workspace), workspace_(workspace), session_(workspace.session()) {
         addOpening();
-        addFileSettings();
+        workspace.buildForEachKind([this] { return addFileSettings(); });
         addSaving();
         workspace.addAction(InMenu::FileQuit, {"quit", tr("&Quit"), {}, {Qt::CTRL | Qt::Key_Q}},
                             [&workspace] { workspace.window()->close(); });
@@ -82,26 +82,36 @@ private:
         }
     }
 
-    void addFileSettings() {
+    QObjectList addFileSettings() {
+        QObjectList added;
+        QMenu* maps = nullptr; // A model has one for each field.
         for (const SettingSpec& spec : session_.kind().settings) {
-            if (spec.type == SettingType::File || spec.type == SettingType::Table) {
-                const QString title = tr("Load %1").arg(qt(spec.label).toLower());
-                const auto apply = [this, &spec, title](const QString& fileName) {
-                    const Assignments change{{spec.name, toPath(fileName).string()}};
-                    if (Settings settings = session_.frame().settings;
-                        spec.effect == SettingEffect::NextWorld) {
-                        settings.assign(change);
-                        createWorld(workspace_, title, settings);
-                    } else {
-                        applySettings(session_, &workspace_, title, change);
-                    }
-                };
-                workspace_.addAction(
-                    InMenu::FileLoad,
-                    {.name = "load-" + qt(spec.name), .text = title + u'…', .help = qt(spec.help)},
-                    [this, title, apply] { askFileToOpen(&workspace_, title, {}, apply); });
+            if (spec.type != SettingType::File && spec.type != SettingType::Table) {
+                continue;
             }
+            if (spec.ofModel && maps == nullptr) {
+                added << (maps = workspace_.at(InMenu::FileLoad).addMenu(tr("Load a map")));
+            }
+            const QString label = qt(spec.label); // A field's name in it keeps its case.
+            const QString title = tr("Load %1").arg(label.left(1).toLower() + label.mid(1));
+            const auto apply = [this, name = spec.name, effect = spec.effect,
+                                title](const QString& fileName) {
+                const Assignments change{{name, toPath(fileName).string()}};
+                if (Settings settings = session_.frame().settings; effect != SettingEffect::NextWorld) {
+                    applySettings(session_, &workspace_, title, change);
+                } else if (std::ranges::count(settings.table(), name, &SettingSpec::name) != 0) {
+                    settings.assign(change);
+                    createWorld(workspace_, title, settings);
+                }
+            };
+            added << workspace_.addAction(
+                spec.ofModel ? Workspace::Where(maps) : InMenu::FileLoad,
+                {.name = "load-" + qt(spec.name),
+                 .text = (spec.ofModel ? literalLabel(spec.label) : title) + u'…',
+                 .help = qt(spec.help)},
+                [this, title, apply] { askFileToOpen(&workspace_, title, {}, apply); });
         }
+        return added;
     }
 
     void addSaving() {

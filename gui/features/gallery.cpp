@@ -96,7 +96,7 @@ private:
                 scenario.notes.name.empty() ? file.baseName() : qt(scenario.notes.name));
             item->setData(scenarioRole, text);
             item->setData(descriptionRole, qt(description));
-            byKind[{scenario.kind != &shown, scenario.kind->name}] << item;
+            byKind[{scenario.kind->name != shown.name, scenario.kind->name}] << item;
         }
         for (const auto& [kind, items] : byKind) {
             std::ranges::for_each(items, [this](QListWidgetItem* item) { list_->addItem(item); });

@@ -1,8 +1,8 @@
 #include "gui/features/features.hpp"
 #include "gui/support/dialogs.hpp"
+#include "gui/support/help_text.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
-#include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 #include "io/world_kinds.hpp"
 
@@ -10,13 +10,11 @@
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QEvent>
 #include <QListWidget>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
-#include <QTextBrowser>
 
 namespace cellarium::gui {
 namespace {
@@ -78,17 +76,6 @@ QString mouseList() {
             keyRow({KeyList::tr("Wheel")}, KeyList::tr("Zoom about the cursor")));
 }
 
-/// %1 is the colour of lesser text, and %2 that behind a key's name.
-constexpr auto helpStyle = R"(
-    h1 { font-size: x-large; margin-bottom: 0; }
-    h2 { font-size: large; margin-top: 18px; margin-bottom: 4px; }
-    p, li { line-height: 115%; margin-top: 6px; margin-bottom: 0; }
-    ol, ul { margin-top: 0; margin-bottom: 0; }
-    table { margin-top: 4px; }
-    td, th { padding: 2px 16px 2px 0; text-align: left; }
-    .lead { color: %1; }
-    .key { background-color: %2; })";
-
 /// Stands beside the workspace, which stays in use. It has a page for that workspace's keys, and one for the
 /// rules of each world, from data/help/NAME.html.
 class HelpWindow : public QDialog {
@@ -112,7 +99,6 @@ public:
         pages_->setFixedWidth(std::max(130, pages_->sizeHintForColumn(0) + 30));
         nameControl(*text_, "help-text", tr("Help"));
         text_->document()->setDocumentMargin(18);
-        text_->document()->setIndentWidth(24);
 
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
         auto* row = new QHBoxLayout;
@@ -124,7 +110,8 @@ public:
         resize(QSize(800, 680).boundedTo(screen()->availableSize() * 0.88));
 
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        connect(pages_, &QListWidget::currentRowChanged, this, [this] { showPage(); });
+        connect(pages_, &QListWidget::currentRowChanged, this,
+                [this] { text_->setPage(pages_->currentItem()->data(Qt::UserRole).toString()); });
     }
 
     /// Comes to the front with the rules of `kind`, or with null the keys.
@@ -138,14 +125,6 @@ public:
         activateWindow();
     }
 
-protected:
-    void changeEvent(QEvent* event) override {
-        if (event->type() == QEvent::PaletteChange && pages_->currentItem() != nullptr) {
-            showPage();
-        }
-        QDialog::changeEvent(event);
-    }
-
 private:
     void addPage(const QString& iconName, const QString& title, const QString& lead, const QString& body) {
         auto* item = new QListWidgetItem(icon(iconName), title, pages_);
@@ -153,14 +132,8 @@ private:
                                         .arg(title.toHtmlEscaped(), lead.toHtmlEscaped(), body));
     }
 
-    void showPage() {
-        text_->document()->setDefaultStyleSheet(QString(helpStyle).arg(
-            palette().color(role::muted).name(), palette().color(QPalette::Midlight).name()));
-        text_->setHtml(pages_->currentItem()->data(Qt::UserRole).toString());
-    }
-
     QListWidget* pages_ = new QListWidget;
-    QTextBrowser* text_ = new QTextBrowser;
+    HelpText* text_ = new HelpText;
 };
 
 } // namespace
@@ -179,7 +152,7 @@ void addHelp(Workspace& workspace) {
     workspace.addAction(
         InMenu::HelpPages,
         {"help-rules", Workspace::tr("&Rules of this world"), "book", {Qt::SHIFT | Qt::Key_F1}},
-        [show, &workspace] { show(&workspace.session().kind()); });
+        [show, &workspace] { show(&io::worldKindNamed(workspace.session().kind().name)); });
     workspace.addAction(InMenu::HelpAbout, {"about", Workspace::tr("&About Cellarium")}, [&workspace] {
         const Machine& machine = workspace.session().machine();
         QMessageBox* box = plainMessageBox(

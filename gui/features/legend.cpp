@@ -70,6 +70,7 @@ Legend::Legend(Session& session) : session_(session) {
         update();
     };
     QObject::connect(&session.viewpoint(), &Viewpoint::styleChanged, this, describe);
+    QObject::connect(&session, &Session::kindChanged, this, describe);
     describe();
     QObject::connect(&session, &Session::settingsChanged, this, [this] { fitHeight(); });
     QObject::connect(&session, &Session::frameArrived, this, [this] {
@@ -133,8 +134,9 @@ int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
 
     for (const LegendScale& scale : view.scales) {
         const int titleWidth = metrics.horizontalAdvance(qt(scale.title)) + 8;
-        const int barWidth =
+        const int wanted =
             std::max(view.swatches.empty() ? 260 : 110, 46 * static_cast<int>(scale.ticks.size()));
+        const int barWidth = std::clamp(width - 2 * legendMargin - titleWidth, 60, wanted);
         const QRect box = place({titleWidth + barWidth, 2 * line + 1}, scale.title, 0);
         if (painter != nullptr) {
             paintScale(*painter, scale,
@@ -165,8 +167,7 @@ class RangeBox : public QComboBox {
     Q_DECLARE_TR_FUNCTIONS(RangeBox)
 
 public:
-    explicit RangeBox(Session& session)
-        : session_(session), texts_(session.kind().views.size(), tr("Usual")) {
+    explicit RangeBox(Session& session) : session_(session) {
         nameControl(*this, "range", tr("Colour range"),
                     tr("The values at the two ends of the colours. Type your own as in 0.1 to 0.6."));
         setEditable(true);
@@ -178,44 +179,51 @@ public:
         connect(this, &QComboBox::activated, this, [this] { take(currentText()); });
         connect(lineEdit(), &QLineEdit::editingFinished, this, [this] { take(currentText()); });
         connect(&session.viewpoint(), &Viewpoint::styleChanged, this, [this] {
-            if (std::exchange(view_, session_.viewpoint().style().view) !=
-                session_.viewpoint().style().view) {
-                take(texts_[view_]);
+            if (shownName_ != view().name) {
+                takeThatOfView();
             }
         });
-        take(texts_[view_]);
+        connect(&session, &Session::kindChanged, this, [this] { takeThatOfView(); });
+        takeThatOfView();
     }
 
 private:
+    [[nodiscard]] const ViewSpec& view() const {
+        return session_.kind().views[session_.viewpoint().style().view];
+    }
+
+    void takeThatOfView() {
+        shownName_ = view().name;
+        take(texts_.try_emplace(shownName_, itemText(0)).first->second);
+    }
+
     void take(const QString& text) {
         try {
             PaintStyle style = session_.viewpoint().style();
             setRangeFromText(style, text == itemText(0)   ? ""
                                     : text == itemText(1) ? "auto"
                                                           : text.toStdString());
-            texts_[view_] = text;
+            texts_[shownName_] = text;
             session_.viewpoint().setStyle(style);
         } catch (const SettingError&) {
             session_.messages().say(Notice::Passing,
                                     tr("Type a number and a greater one, as in 0.1 to 0.6."));
         }
-        setEditText(texts_[view_]);
-        setEnabled(!session_.kind().views[view_].field.empty());
+        setEditText(texts_[shownName_]);
+        setEnabled(!view().field.empty());
     }
 
     Session& session_;
-    std::vector<QString> texts_; ///< By view.
-    std::size_t view_ = 0;
+    std::map<std::string, QString> texts_; ///< By the name of the view.
+    std::string shownName_;
 };
 
-QComboBox* newViewList(Workspace& workspace) {
+/// Puts the kind's views into the list and the View menu, and returns the group of their actions.
+QActionGroup* listViews(Workspace& workspace, QComboBox* list) {
     Session& session = workspace.session();
-    auto* list = new QComboBox;
-    nameControl(*list, "view", Workspace::tr("View"), Workspace::tr("What the colours show  (number keys)"));
-    list->setFocusPolicy(Qt::TabFocus);
-    list->setMaxVisibleItems(30);
-
+    const auto chosen = static_cast<int>(session.viewpoint().style().view);
     auto* group = new QActionGroup(list);
+    list->clear();
     for (const ViewSpec& view : session.kind().views) {
         const int index = list->count();
         list->addItem(qt(view.label));
@@ -224,9 +232,10 @@ QComboBox* newViewList(Workspace& workspace) {
                               {},
                               index < 9 ? QList{QKeySequence(Qt::Key_1 + index)} : QList<QKeySequence>(),
                               Reach::Canvas};
-        QAction* action = group->addAction(workspace.addToggle(
-            InMenu::ViewColours, spec, index == 0, [list, index](bool) { list->setCurrentIndex(index); }));
-        session.watch(view.needs, list, [&session, &view, list, index, action](bool holds) {
+        QAction* action =
+            group->addAction(workspace.addToggle(InMenu::ViewColours, spec, index == chosen,
+                                                 [list, index](bool) { list->setCurrentIndex(index); }));
+        session.watch(view.needs, group, [&session, &view, list, index, action](bool holds) {
             action->setEnabled(holds);
             enableRow(*list, index, holds);
             list->setItemData(index, holds ? QString() : onlyWhile(view.needs, session.frame().settings),
@@ -236,12 +245,22 @@ QComboBox* newViewList(Workspace& workspace) {
             }
         });
     }
-    QObject::connect(list, &QComboBox::currentIndexChanged, list, [&session, group](int index) {
+    list->setCurrentIndex(chosen);
+    QObject::connect(list, &QComboBox::currentIndexChanged, group, [&session, group](int index) {
         group->actions().at(index)->setChecked(true);
         PaintStyle style = session.viewpoint().style();
         style.view = index;
         session.viewpoint().setStyle(style);
     });
+    return group;
+}
+
+QComboBox* newViewList(Workspace& workspace) {
+    auto* list = new QComboBox;
+    nameControl(*list, "view", Workspace::tr("View"), Workspace::tr("What the colours show  (number keys)"));
+    list->setFocusPolicy(Qt::TabFocus);
+    list->setMaxVisibleItems(30);
+    workspace.buildForEachKind([&workspace, list] { return withItsActions(listViews(workspace, list)); });
     return list;
 }
 
@@ -253,7 +272,7 @@ void addLegend(Workspace& workspace) {
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins({});
     row->addWidget(new Legend(session), 1, Qt::AlignTop);
-    if (session.kind().views.size() > 1) {
+    if (session.kind().continuous) {
         auto* form = new QFormLayout;
         form->setContentsMargins(0, 6, 10, 6);
         form->setVerticalSpacing(4);

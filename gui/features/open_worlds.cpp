@@ -7,6 +7,7 @@
 #include <QActionGroup>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QStyle>
 #include <QTabBar>
 #include <QToolBar>
 #include <QToolButton>
@@ -56,7 +57,7 @@ protected:
 private:
     void list(std::vector<const Session*> sessions) {
         std::erase_if(sessions, [this](const Session* session) {
-            return &session->kind() != &workspace_.session().kind();
+            return session->kind().name != workspace_.session().kind().name;
         });
         sessions_ = std::move(sessions);
         while (count() > std::ssize(sessions_)) {
@@ -102,6 +103,36 @@ private:
     QList<QAction*> actions_;
 };
 
+/// Where the main bar is short of room, the buttons of the other worlds show only their icons.
+class WorldButtonFitter : public QObject {
+public:
+    WorldButtonFitter(QWidget& bar, QList<QToolButton*> buttons)
+        : QObject(&bar), bar_(bar), buttons_(std::move(buttons)) {
+        bar.installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject* /*bar*/, QEvent* event) override {
+        if (event->type() == QEvent::Resize) {
+            wholeWidth_ = wholeWidth_ > 0 ? wholeWidth_ : bar_.sizeHint().width();
+            const bool hasRoom = bar_.width() >= wholeWidth_;
+            for (QToolButton* button : buttons_) {
+                button->setToolButtonStyle(hasRoom ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+                button->setProperty("iconOnly", !hasRoom);
+                button->style()->polish(button);
+                button->setFixedWidth(hasRoom ? button->property("labelledWidth").toInt()
+                                              : button->iconSize().width() + 18);
+            }
+        }
+        return false;
+    }
+
+private:
+    QWidget& bar_;
+    QList<QToolButton*> buttons_;
+    int wholeWidth_ = 0;
+};
+
 } // namespace
 
 void addTabs(Workspace& workspace) {
@@ -112,8 +143,9 @@ void addWorldSwitcher(Workspace& workspace) {
 
     auto* group = new QActionGroup(&workspace);
     int key = Qt::Key_1;
+    QList<QToolButton*> others;
     for (const WorldKind* kind : io::worldKinds()) {
-        const bool own = kind == &workspace.session().kind();
+        const bool own = kind->name == workspace.session().kind().name;
         QAction* action = workspace.addToggle(InMenu::WorldKinds,
                                               {.name = "world-" + qt(kind->name),
                                                .text = literalLabel(kind->label),
@@ -129,7 +161,7 @@ void addWorldSwitcher(Workspace& workspace) {
         QObject::connect(
             &workspace, &Workspace::openWorldsChanged, action, [action, kind](const auto& sessions) {
                 const bool unsaved = std::ranges::any_of(sessions, [kind](const Session* session) {
-                    return &session->kind() == kind && session->saveState().unsaved();
+                    return session->kind().name == kind->name && session->saveState().unsaved();
                 });
                 action->setText(literalLabel(kind->label) + (unsaved ? "*" : ""));
             });
@@ -139,7 +171,12 @@ void addWorldSwitcher(Workspace& workspace) {
         button->ensurePolished();
         button->setFixedWidth(button->sizeHint().width() +
                               button->fontMetrics().horizontalAdvance('*')); // So that nothing jumps.
+        button->setProperty("labelledWidth", button->maximumWidth());
+        if (!own) {
+            others << button;
+        }
     }
+    new WorldButtonFitter(*others.front()->parentWidget(), others);
 }
 
 } // namespace cellarium::gui

@@ -62,7 +62,7 @@ private:
             preferences.setOn(key(action->objectName()), action->isChecked());
         }
         if (ownSettings_) {
-            preferences.setWorldSettings(session_.kind(), *ownSettings_);
+            preferences.setWorldSettings(*ownSettings_);
         }
     }
 

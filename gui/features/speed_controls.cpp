@@ -51,6 +51,13 @@ public:
         bar.addWidget(list_);
         bar.add({faster});
         choose(limited_);
+        // Until the user has chosen a speed, it is the one that suits the model.
+        connect(&session_, &Session::kindChanged, this, [this, usual = limited_]() mutable {
+            const Speed before = std::exchange(usual, Speed{session_.kind().defaultStepsPerFrame});
+            if (session_.speed() == before) {
+                choose(usual);
+            }
+        });
     }
 
 private:

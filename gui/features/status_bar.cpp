@@ -95,7 +95,7 @@ public:
         QObject::connect(&session_, &Session::frameArrived, this, [this] { refresh_.request(); });
         QObject::connect(&session_, &Session::runningChanged, this, [this] { refresh_.request(); });
         QObject::connect(&session_.viewpoint(), &Viewpoint::probeMoved, this, [this] { refresh_.request(); });
-        for (Canvas* canvas : view_.canvases()) {
+        for (Canvas* canvas : view_.allCanvases()) {
             QObject::connect(canvas, &Canvas::cameraMoved, this, [this] { refresh_.request(); });
         }
     }

@@ -20,29 +20,20 @@ class ToolControls : public QObject {
 
 public:
     explicit ToolControls(Workspace& workspace)
-        : QObject(&workspace),
-          workspace_(workspace),
-          brushes_(workspace.session().kind().brushes),
-          bar_(workspace.at(OnBar::OptionsBrush)) {
-        for (const BrushSpec& brush : brushes_) {
-            sizes_.push_back(brush.defaultSize);
-            strengths_.push_back(qRound(100 * brush.defaultStrength));
+        : QObject(&workspace), workspace_(workspace), bar_(workspace.at(OnBar::OptionsBrush)) {
+        const bool hasPalette = kind().continuous;
+        if (workspace.view().allCanvases().size() > 1) {
+            focusTool_ = workspace.addTool(
+                {"focus-tool",
+                 tr("&Move slices"),
+                 "point",
+                 {Qt::Key_F3},
+                 Reach::Canvas,
+                 tr("Click or drag on a slice to move the point that all three pass through.")},
+                new FocusTool);
+            forDepth_ << focusTool_;
         }
-        if (workspace.session().kind().dimensions == 3) {
-            workspace.addTool({"focus-tool",
-                               tr("&Move slices"),
-                               "point",
-                               {Qt::Key_F3},
-                               Reach::Canvas,
-                               tr("Click or drag on a slice to move the point that all three pass through.")},
-                              new FocusTool);
-        }
-        constexpr std::size_t mostButtons = 2;
-        if (brushes_.size() > mostButtons) {
-            addBrushTools();
-        } else {
-            addBrushButtons();
-        }
+        hasPalette ? addBrushTools() : addBrushButtons();
         workspace.addTool({"pan-tool",
                            tr("&Pan"),
                            "pan",
@@ -50,35 +41,60 @@ public:
                            Reach::Canvas,
                            tr("The middle button pans with any tool.")},
                           new PanTool, Workspace::ToolUse::Viewing);
-        if (!brushes_.empty()) {
-            addSizeAndStrength();
-            choose(0);
-        }
-        if (brushes_.size() > mostButtons) {
-            addPalette();
-        }
+        addSizeAndStrength();
+        workspace.buildForEachKind([this, hasPalette] {
+            followDimensions();
+            const auto kept = std::ranges::find(kind().brushes, chosen_.name, &BrushSpec::name);
+            choose(kept != kind().brushes.end() ? *kept : kind().brushes.front());
+            return hasPalette ? addPalette() : QObjectList();
+        });
     }
 
 private:
+    /// Each brush keeps its own.
+    struct Touch {
+        int size;
+        int strength; ///< In per cent.
+    };
+
+    [[nodiscard]] const WorldKind& kind() const { return workspace_.session().kind(); }
+
     [[nodiscard]] std::function<BrushState()> state() const {
         return [this] {
-            return BrushState{&brushes_[chosen_], sizes_[chosen_], strength_->value() / 100.0,
-                              depth_ != nullptr ? depth_->value() : 1, workspace_.toolState().drawingState};
+            return BrushState{&chosen_, size_->value(), strength_->value() / 100.0,
+                              kind().dimensions == 3 ? depth_->value() : 1,
+                              workspace_.toolState().drawingState};
         };
+    }
+
+    /// A world that gains or loses its depth gets the first of the tools that it then has.
+    void followDimensions() {
+        const bool isDeep = kind().dimensions == 3;
+        if (focusTool_ == nullptr || focusTool_->isVisible() == isDeep) {
+            return;
+        }
+        for (QAction* action : forDepth_) {
+            action->setVisible(isDeep);
+        }
+        QWidget* focused = workspace_.focusWidget();
+        (isDeep ? focusTool_ : painting_.front())->trigger();
+        if (focused != nullptr && focused->isVisible()) { // Choosing a tool gives the canvas the keyboard.
+            focused->setFocus();
+        }
     }
 
     /// A brush or two are tools of their own.
     void addBrushButtons() {
-        for (std::size_t i = 0; i < brushes_.size(); ++i) {
-            const BrushSpec& brush = brushes_[i];
-            QAction* action = workspace_.addTool({"brush-" + qt(brush.name),
-                                                  literalLabel(brush.label),
-                                                  qt(brush.name),
-                                                  {i == 0 ? Qt::Key_F2 : Qt::Key_F3},
-                                                  Reach::Canvas,
-                                                  qt(brush.help)},
-                                                 new BrushTool(state()));
-            connect(action, &QAction::triggered, this, [this, i] { choose(i); });
+        for (const BrushSpec& brush : kind().brushes) {
+            QAction* action =
+                workspace_.addTool({"brush-" + qt(brush.name),
+                                    literalLabel(brush.label),
+                                    qt(brush.name),
+                                    {&brush == &kind().brushes.front() ? Qt::Key_F2 : Qt::Key_F3},
+                                    Reach::Canvas,
+                                    qt(brush.help)},
+                                   new BrushTool(state()));
+            connect(action, &QAction::triggered, this, [this, &brush] { choose(brush); });
         }
     }
 
@@ -98,7 +114,7 @@ private:
                                          Reach::Canvas,
                                          tr("Drag to paint a straight line with the brush.")},
                                         new FigureTool(FigureTool::Figure::Line, state(), repaint));
-        if (workspace_.session().kind().dimensions == 3) {
+        if (focusTool_ != nullptr) {
             painting_ << workspace_.addTool(
                 {"box-tool",
                  tr("Bo&x"),
@@ -107,44 +123,49 @@ private:
                  Reach::Canvas,
                  tr("Drag a rectangle on a slice. Depth says how thick the box is.")},
                 new FigureTool(FigureTool::Figure::Box, state(), repaint));
+            forDepth_ << painting_.back();
         }
         name_ = plainLabel();
         name_->setObjectName("brush-name");
-        for (const BrushSpec& brush : brushes_) {
-            name_->setMinimumWidth(std::max(name_->minimumWidth(),
-                                            name_->fontMetrics().horizontalAdvance(qt(brush.label)) + 20));
-        }
         bar_.addWidget(name_);
     }
 
     /// Two columns, so that a brush stands beside its opposite.
-    void addPalette() {
+    QObjectList addPalette() {
+        constexpr int mostButtons = 32; // The menu has the rest.
+        constexpr int widestName = 160;
         auto* palette = new QWidget;
         palette->setObjectName("palette");
         auto* grid = new QGridLayout(palette);
         grid->setContentsMargins({});
         grid->setSpacing(0);
-        QMenu* menu = workspace_.at(InMenu::ToolsBrushes).addMenu(tr("Brush&es"));
-        auto* group = new QActionGroup(menu);
+        auto* group = new QActionGroup(this);
+        brushMenu_->clear();
         int place = 0;
-        for (std::size_t i = 0; i < brushes_.size(); ++i, ++place) {
-            const BrushSpec& brush = brushes_[i];
-            if (i > 0 && brush.group != brushes_[i - 1].group) {
-                menu->addSeparator();
+        int nameWidth = 0;
+        const BrushSpec* previous = nullptr;
+        for (const BrushSpec& brush : kind().brushes) {
+            if (previous != nullptr && brush.group != previous->group) {
+                brushMenu_->addSeparator();
                 place += place % 2;
             }
+            previous = &brush;
+            nameWidth = std::max(nameWidth, name_->fontMetrics().horizontalAdvance(qt(brush.label)) + 20);
             QAction* action = group->addAction(
-                workspace_.addToggle(menu,
+                workspace_.addToggle(brushMenu_,
                                      {.name = "brush-" + qt(brush.name),
                                       .text = literalLabel(brush.label),
                                       .help = qt(brush.help)},
-                                     i == 0, [this, i](bool) {
-                                         choose(i);
+                                     brush.name == chosen_.name, [this, &brush](bool) {
+                                         choose(brush);
                                          if (std::ranges::none_of(painting_, &QAction::isChecked)) {
                                              painting_.front()->trigger();
                                          }
                                      }));
             action->setIcon(swatchIcon(qt(brush.colour), qt(brush.symbol)));
+            if (place >= mostButtons) {
+                continue;
+            }
             auto* button = new QToolButton;
             button->setDefaultAction(action);
             button->setAccessibleName(qt(brush.label));
@@ -152,16 +173,18 @@ private:
             button->setFixedSize(26, 26);
             button->setFocusPolicy(Qt::TabFocus);
             grid->addWidget(button, place / 2, place % 2);
-            workspace_.session().watch(brush.needs, this, [this, i, action, button, group](bool holds) {
+            ++place;
+            workspace_.session().watch(brush.needs, group, [this, &brush, action, button, group](bool holds) {
                 action->setEnabled(holds);
                 button->setVisible(holds);
-                if (!holds && chosen_ == i) {
+                if (!holds && chosen_.name == brush.name) {
                     group->actions().front()->setChecked(true);
-                    choose(0);
+                    choose(kind().brushes.front());
                 }
             });
         }
-        workspace_.at(OnBar::ToolsPalette).addWidget(palette);
+        name_->setFixedWidth(std::min(nameWidth, widestName));
+        return QObjectList{workspace_.at(OnBar::ToolsPalette).addWidget(palette)} + withItsActions(group);
     }
 
     void addDepth() {
@@ -170,18 +193,18 @@ private:
         nameControl(*depth_, "brush-depth", tr("Brush depth"),
                     tr("How many slices to paint, half on each side of this one"));
         depth_->setRange(1, deepestWorld);
-        bar_.addWidget(plainLabel(tr("Depth")));
-        bar_.addWidget(depth_);
+        forDepth_ << bar_.addWidget(plainLabel(tr("Depth")));
+        forDepth_ << bar_.addWidget(depth_);
     }
 
     void addSizeAndStrength() {
         size_ = new QSpinBox;
         nameControl(*size_, "brush-size", tr("Brush size"), tr("The brush's width, in cells  (, and .)"));
         size_->setRange(1, Stroke::maximumSize);
-        bar_.addWidget(plainLabel(brushes_.size() > 2 ? tr("Size") : tr("Brush size")));
+        bar_.addWidget(plainLabel(name_ != nullptr ? tr("Size") : tr("Brush size")));
         bar_.addWidget(size_);
         connect(size_, &QSpinBox::valueChanged, this, [this](int size) {
-            sizes_[chosen_] = size;
+            touches_[chosen_.name].size = size;
             workspace_.repaintCanvases();
         });
         connect(size_, &QSpinBox::editingFinished, this, [this] {
@@ -196,7 +219,10 @@ private:
                              {"smaller-brush", tr("Sm&aller brush"), {}, {Qt::Key_Comma}, Reach::Canvas},
                              [this] { size_->setValue(size_->value() - 1 - size_->value() / 5); });
 
-        if (workspace_.session().kind().dimensions == 3) {
+        if (name_ != nullptr) {
+            brushMenu_ = workspace_.at(InMenu::ToolsBrushes).addMenu(tr("Brush&es"));
+        }
+        if (focusTool_ != nullptr) {
             addDepth();
         }
         strength_ = new QSlider(Qt::Horizontal, &workspace_);
@@ -206,8 +232,8 @@ private:
         strength_->setRange(1, 100);
         strength_->setFixedWidth(70);
         connect(strength_, &QSlider::valueChanged, this,
-                [this](int percent) { strengths_[chosen_] = percent; });
-        if (std::ranges::any_of(brushes_, &BrushSpec::hasStrength)) {
+                [this](int percent) { touches_[chosen_.name].strength = percent; });
+        if (std::ranges::any_of(kind().brushes, &BrushSpec::hasStrength)) {
             bar_.addWidget(plainLabel(tr("Strength")));
             bar_.addWidget(strength_);
             QLabel* readout = plainLabel();
@@ -220,23 +246,26 @@ private:
         }
     }
 
-    void choose(std::size_t index) {
-        chosen_ = index;
-        size_->setValue(sizes_[index]);
-        strength_->setValue(strengths_[index]);
+    void choose(const BrushSpec& brush) {
+        chosen_ = brush;
+        const Touch usual{brush.defaultSize, qRound(100 * brush.defaultStrength)};
+        const Touch touch = touches_.try_emplace(brush.name, usual).first->second;
+        size_->setValue(touch.size);
+        strength_->setValue(touch.strength);
         if (name_ != nullptr) {
-            name_->setText(qt(brushes_[index].label));
+            name_->setText(qt(brush.label));
         }
-        strength_->setEnabled(brushes_[index].hasStrength);
+        strength_->setEnabled(brush.hasStrength);
     }
 
     Workspace& workspace_;
-    const std::vector<BrushSpec>& brushes_;
     const Place& bar_;
-    std::size_t chosen_ = 0;
-    std::vector<int> sizes_;     ///< Each brush keeps its own,
-    std::vector<int> strengths_; ///< and its own strength, in per cent.
-    QList<QAction*> painting_;   ///< The tools that use a brush of the palette.
+    BrushSpec chosen_;
+    std::map<std::string, Touch> touches_; ///< By the name of the brush.
+    QList<QAction*> painting_;             ///< The tools that use a brush of the palette.
+    QList<QAction*> forDepth_;             ///< What only a world in three dimensions shows.
+    QAction* focusTool_ = nullptr;         ///< Null if the world can never have three.
+    QMenu* brushMenu_ = nullptr;
     QLabel* name_ = nullptr;
     QSpinBox* depth_ = nullptr;
     QSpinBox* size_ = nullptr;

@@ -23,7 +23,7 @@ public:
           session_(workspace.session()),
           view_(workspace.view()),
           options_(workspace.at(OnBar::OptionsLayers)) {
-        addLayers();
+        workspace.buildForEachKind([this] { return addLayers(); });
         addGrid();
 
         addZooming();
@@ -38,41 +38,41 @@ public:
     }
 
 private:
-    void addLayers() {
-        const auto& layers = session_.kind().layers;
+    QObjectList addLayers() {
         QList<QAction*> actions;
-        for (const LayerSpec& layer : layers) {
-            actions << workspace_.addToggle(InMenu::ViewLayers,
-                                            {"layer-" + qt(layer.name), literalLabel(layer.label)},
-                                            layer.shownByDefault, [this, &layer](bool on) {
-                                                PaintStyle style = session_.viewpoint().style();
-                                                style.layers[layer.name] = on;
-                                                session_.viewpoint().setStyle(style);
-                                            });
+        for (const LayerSpec& layer : session_.kind().layers) {
+            actions << workspace_.addToggle(
+                InMenu::ViewLayers, {"layer-" + qt(layer.name), literalLabel(layer.label)},
+                session_.viewpoint().style().shows(layer), [this, &layer](bool on) {
+                    PaintStyle style = session_.viewpoint().style();
+                    style.layers[layer.name] = on;
+                    session_.viewpoint().setStyle(style);
+                });
         }
+        QObjectList added(actions.begin(), actions.end());
         if (actions.size() > 1) { // A small screen has room for one check box.
             auto* button = new QPushButton(tr("Show"));
             button->setToolTip(tr("Parts of the picture that can be switched off"));
             button->setFocusPolicy(Qt::TabFocus);
             button->setMenu(new QMenu(button));
             button->menu()->addActions(actions);
-            options_.addWidget(button);
-            return;
+            return added << options_.addWidget(button);
         }
         for (QAction* action : actions) {
             auto* box = new QCheckBox(action->text());
             box->setChecked(action->isChecked());
             box->setFocusPolicy(Qt::TabFocus);
-            options_.addWidget(box);
+            added << options_.addWidget(box);
             connect(box, &QCheckBox::clicked, action, &QAction::trigger);
             connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
         }
+        return added;
     }
 
     void addGrid() {
         workspace_.addToggle(InMenu::ViewLayers, {"grid", tr("&Grid lines"), {}, {Qt::Key_L}, Reach::Canvas},
                              true, [this](bool on) {
-                                 for (Canvas* canvas : view_.canvases()) {
+                                 for (Canvas* canvas : view_.allCanvases()) {
                                      canvas->setGridShown(on);
                                  }
                              });
@@ -137,13 +137,18 @@ private:
         add("pan-right", tr("&Right"), Qt::Key_Right, {1, 0});
         add("pan-up", tr("&Up"), Qt::Key_Up, {0, -1});
         add("pan-down", tr("&Down"), Qt::Key_Down, {0, 1});
-        if (session_.kind().dimensions == 3) {
-            workspace_.addAction(menu, {"next-slice", tr("&Next slice"), {}, {Qt::Key_PageUp}, Reach::Canvas},
-                                 [this] { view_.moveSlice(1); });
-            workspace_.addAction(
-                menu, {"previous-slice", tr("&Previous slice"), {}, {Qt::Key_PageDown}, Reach::Canvas},
-                [this] { view_.moveSlice(-1); });
-        }
+        workspace_.buildForEachKind([this, menu]() -> QObjectList {
+            if (session_.kind().dimensions != 3) {
+                return {};
+            }
+            return {
+                workspace_.addAction(menu,
+                                     {"next-slice", tr("&Next slice"), {}, {Qt::Key_PageUp}, Reach::Canvas},
+                                     [this] { view_.moveSlice(1); }),
+                workspace_.addAction(
+                    menu, {"previous-slice", tr("&Previous slice"), {}, {Qt::Key_PageDown}, Reach::Canvas},
+                    [this] { view_.moveSlice(-1); })};
+        });
     }
 
     void addThemes() {

@@ -4,6 +4,7 @@
 #include "gui/support/dialogs.hpp"
 #include "gui/support/text.hpp"
 #include "io/document.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QCoreApplication>
 #include <QRandomGenerator>
@@ -20,8 +21,9 @@ Settings withNewSeed(Settings settings) {
 
 /// The user has agreed to drop the present world. Where there is no room for both, it goes before the new one
 /// is made, and a tiny world stands in for it meanwhile.
-Warnings beginFromSettings(runner::JobContext& job, const std::string& label, const WorldKind& kind,
-                           const Settings& settings, const runner::Origin& origin, const Machine& machine) {
+Warnings beginFromSettings(runner::JobContext& job, const std::string& label, const Settings& settings,
+                           const runner::Origin& origin, const Machine& machine) {
+    const WorldKind& kind = kindOf(settings);
     runner::Timeline& timeline = job.timeline;
     Document document;
     try {
@@ -36,13 +38,13 @@ Warnings beginFromSettings(runner::JobContext& job, const std::string& label, co
             throw;
         }
         timeline.forgetThePast();
-        Settings smallest(kind.settings);
+        Settings smallest(io::worldKindNamed(kind.name).settings);
         for (const SettingSpec& spec : kind.settings) {
             if (spec.isSize) {
                 smallest.set(spec.name, toText(SettingValue(spec.minimum)));
             }
         }
-        timeline.begin(label, kind.create(smallest, machine, job.progress),
+        timeline.begin(label, kindOf(smallest).create(smallest, machine, job.progress),
                        {.backing = runner::Backing::Sample}, job.progress);
         document = io::createDocument(settings, {}, machine, job.progress);
     }
@@ -52,13 +54,15 @@ Warnings beginFromSettings(runner::JobContext& job, const std::string& label, co
 
 } // namespace
 
-void createWorld(Workspace& workspace, const QString& label, const Settings& settings,
-                 const runner::Origin& origin, const Session::Completion& done) {
+void createWorld(Workspace& workspace, const QString& label, const Settings& settings, runner::Origin origin,
+                 const Session::Completion& done) {
     Session& session = workspace.session();
+    if (session.saveState().lacksModelOf(settings)) {
+        origin.backing = runner::Backing::UnsavedModel;
+    }
     const auto warnings = std::make_shared<Warnings>();
-    const auto begin = [=, &kind = session.kind(), machine = session.machine(),
-                        name = label.toStdString()](runner::JobContext& job) {
-        *warnings = beginFromSettings(job, name, kind, settings, origin, machine);
+    const auto begin = [=, machine = session.machine(), name = label.toStdString()](runner::JobContext& job) {
+        *warnings = beginFromSettings(job, name, settings, origin, machine);
     };
     const auto finish = [&session, warnings, done](bool succeeded) {
         session.messages().warn(*warnings);
@@ -103,11 +107,11 @@ void restartWorld(Workspace& workspace, const QString& label) {
 }
 
 void createSampleWorld(Session& session, const Settings& settings) {
-    auto make = [&kind = session.kind(), machine = session.machine(),
+    auto make = [&kind = io::worldKindNamed(session.kind().name), machine = session.machine(),
                  wanted = withNewSeed(settings)](Progress& progress) {
         runner::Beginning beginning{nullptr, {.backing = runner::Backing::Sample}};
         try {
-            beginning.world = kind.create(wanted, machine, progress);
+            beginning.world = kindOf(wanted).create(wanted, machine, progress);
         } catch (const Error&) {
             progress.throwIfCancelled();
             beginning.world = kind.create(withNewSeed(Settings(kind.settings)), machine, progress);
@@ -119,8 +123,10 @@ void createSampleWorld(Session& session, const Settings& settings) {
 
 void applySettings(Session& session, QWidget* parent, const QString& label, const Assignments& changes,
                    const Session::Completion& done) {
-    const auto finish = [&session, done, alive = QPointer(parent)](bool succeeded) {
-        session.hold(false);
+    const auto finish = [&session, done, alive = QPointer(parent),
+                         cautions = session.frame().cautions](bool succeeded) {
+        modelOf(session.frame().settings).empty() ? session.hold(false)
+                                                  : session.releaseUnlessCautioned(cautions);
         if (done && alive) {
             done(succeeded);
         }

@@ -8,7 +8,7 @@ namespace cellarium::gui {
 
 /// Replaces the world by one made from these settings, after the question about unsaved work.
 void createWorld(Workspace& workspace, const QString& label, const Settings& settings,
-                 const runner::Origin& origin = {}, const Session::Completion& done = {});
+                 runner::Origin origin = {}, const Session::Completion& done = {});
 /// The same, from the present settings and a new seed.
 void createRandomWorld(Workspace& workspace);
 /// The same, from the present settings and with the present name. A pattern goes back to its start instead.

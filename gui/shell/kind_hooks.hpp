@@ -14,7 +14,8 @@ struct SavableWork {
     std::function<void(const Session::Completion& done)> save;
 };
 
-/// Work that outlasts a workspace's worlds but ends with its tab: the result of a search.
+/// Work that outlasts a workspace's worlds but ends with its tab: the result of a search, or a model that
+/// is being typed.
 struct OtherWork {
     SavableWork saving;
     std::function<QString()> title; ///< For the list after a crash. It changes whenever the work does.
@@ -22,6 +23,8 @@ struct OtherWork {
     std::function<std::function<std::string()>()> copy;
     /// Takes up a file of that JSON, as unsaved work. Throws an Error.
     std::function<void(const std::filesystem::path&)> recover;
+    /// If set, it also ends when another world is opened in its tab, and this then ends it.
+    std::function<void()> drop;
 };
 
 /// A picture at the top of the settings dialog, which follows what is typed there.

@@ -6,6 +6,7 @@
 #include "gui/shell/files/saving.hpp"
 #include "gui/shell/preferences.hpp"
 #include "gui/support/text.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QCloseEvent>
 #include <QScreen>
@@ -51,7 +52,7 @@ Workspace* MainWindow::current() const {
 
 MainWindow::Page& MainWindow::addPage(const WorldKind& kind) {
     Page& page = pages_.emplace_back();
-    page.session = std::make_unique<Session>(kind, machine_);
+    page.session = std::make_unique<Session>(io::worldKindNamed(kind.name), machine_);
     page.workspace = std::make_unique<Workspace>(*page.session);
     Workspace* workspace = page.workspace.get();
     workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
@@ -72,7 +73,7 @@ MainWindow::Page& MainWindow::addPage(const WorldKind& kind) {
 }
 
 MainWindow::Page& MainWindow::pageOf(const WorldKind& kind) {
-    return lastShown_.contains(&kind) ? *lastShown_.at(&kind) : addPage(kind);
+    return lastShown_.contains(kind.name) ? *lastShown_.at(kind.name) : addPage(kind);
 }
 
 MainWindow::Page& MainWindow::pageOf(const Session* session) {
@@ -83,7 +84,7 @@ MainWindow::Page& MainWindow::pageOf(const Session* session) {
 }
 
 MainWindow::Page& MainWindow::turnTo(Page& page) {
-    const Page* sibling = std::exchange(lastShown_[&page.session->kind()], &page);
+    const Page* sibling = std::exchange(lastShown_[page.session->kind().name], &page);
     if (sibling != nullptr && sibling != &page) { // The tabs of one kind share the places of their panels.
         page.workspace->restoreState(sibling->workspace->saveState());
         page.workspace->setDocksHaveSizes(sibling->workspace->docksHaveSizes());
@@ -106,7 +107,7 @@ void MainWindow::closePage(Page& page) {
     }
     const auto remove = [this, &page] {
         const auto isSibling = [&](const Page& other) {
-            return &other != &page && &other.session->kind() == &page.session->kind();
+            return &other != &page && other.session->kind().name == page.session->kind().name;
         };
         const auto place = std::ranges::find(pages_, &page, [](const Page& each) { return &each; });
         const auto later = std::find_if(place, pages_.end(), isSibling);

@@ -57,7 +57,7 @@ private:
     Machine machine_;
     QStackedLayout* stack_;
     std::list<Page> pages_;
-    std::map<const WorldKind*, Page*> lastShown_;
+    std::map<std::string, Page*> lastShown_; ///< By the name of their kind.
     bool mayClose_ = false;
 };
 

@@ -13,11 +13,11 @@ namespace cellarium::gui {
 namespace {
 
 constexpr std::array menuLines{
-    InMenu::FileSave,           InMenu::FileExport,     InMenu::FileQuit,    InMenu::EditClipboard,
-    InMenu::EditTransform,      InMenu::EditFill,       InMenu::EditFind,    InMenu::ToolsBrushes,
-    InMenu::ToolsOther,         InMenu::RunSpeed,       InMenu::RunCancel,   InMenu::WorldTabs,
-    InMenu::WorldQuickSettings, InMenu::WorldReplacing, InMenu::WorldBudget, InMenu::ViewColours,
-    InMenu::ViewFraming,        InMenu::ViewWindow,     InMenu::HelpAbout};
+    InMenu::FileSave,      InMenu::FileExport,         InMenu::FileQuit,       InMenu::EditClipboard,
+    InMenu::EditTransform, InMenu::EditFill,           InMenu::EditFind,       InMenu::ToolsBrushes,
+    InMenu::ToolsOther,    InMenu::RunSpeed,           InMenu::RunCancel,      InMenu::WorldTabs,
+    InMenu::WorldModel,    InMenu::WorldQuickSettings, InMenu::WorldReplacing, InMenu::WorldBudget,
+    InMenu::ViewColours,   InMenu::ViewFraming,        InMenu::ViewWindow,     InMenu::HelpAbout};
 constexpr std::array barLines{OnBar::MainRunning,  OnBar::MainSpeed,   OnBar::MainUndo,
                               OnBar::ToolsPalette, OnBar::ToolsCamera, OnBar::ToolsOther};
 

@@ -42,6 +42,7 @@ enum class InMenu {
 
     WorldKinds,
     WorldTabs,
+    WorldModel,
     WorldQuickSettings,
     WorldSettings,
     WorldReplacing,

@@ -75,19 +75,25 @@ void Preferences::setShownKind(const WorldKind& kind) {
 }
 
 Settings Preferences::worldSettings(const WorldKind& kind) const {
+    Settings settings(kind.settings);
     Assignments remembered;
-    for (const SettingSpec& spec : kind.settings) {
-        const QVariant value = store_.value(keyOfSetting(kind, spec.name));
-        if (value.isValid() && spec.type != SettingType::File && spec.type != SettingType::Table) {
-            try {
-                const auto text = migratedSetting(kind.settings, spec.name, value.toString().toStdString());
-                remembered.emplace_back(spec.name, toText(spec.parse(text.value())));
-            } catch (const SettingError&) {
-                continue;
+    // Those that shape the table come first, since a model brings rows of its own.
+    for (const bool shaping : {true, false}) {
+        for (const SettingSpec& spec : settings.table()) {
+            const QVariant value = store_.value(keyOfSetting(kind, spec.name));
+            if (spec.shapesTable == shaping && value.isValid() && spec.type != SettingType::File &&
+                spec.type != SettingType::Table) {
+                try {
+                    const auto text =
+                        migratedSetting(settings.table(), spec.name, value.toString().toStdString());
+                    remembered.emplace_back(spec.name, toText(spec.parse(text.value())));
+                } catch (const SettingError&) {
+                    continue;
+                }
             }
         }
+        settings.reshape(remembered);
     }
-    Settings settings(kind.settings);
     // A user whose only stored settings have been retired had a choice of their own, and gets the defaults.
     const bool hadRetired = std::ranges::any_of(kind.settings.retired, [&](const RetiredSetting& old) {
         return store_.contains(keyOfSetting(kind, old.name));
@@ -95,7 +101,7 @@ Settings Preferences::worldSettings(const WorldKind& kind) const {
     settings.assign(remembered.empty() && !hadRetired ? kind.openingSettings : remembered);
 
     constexpr double mostBytes = 256 << 20; // A larger world would delay the start noticeably.
-    if (kind.memoryNeeded(settings) > mostBytes) {
+    if (kindOf(settings).memoryNeeded(settings) > mostBytes) {
         for (const SettingSpec& spec : kind.settings) {
             if (spec.isSize) {
                 settings.set(spec.name, toText(spec.defaultValue));
@@ -105,7 +111,8 @@ Settings Preferences::worldSettings(const WorldKind& kind) const {
     return settings;
 }
 
-void Preferences::setWorldSettings(const WorldKind& kind, const Settings& settings) {
+void Preferences::setWorldSettings(const Settings& settings) {
+    const WorldKind& kind = io::worldKindNamed(kindOf(settings).name);
     // Only what the user has changed, so that the rest follows the defaults of later versions.
     store_.remove(qt(kind.name + "-settings"));
     for (const auto& [name, text] : runner::changesBetween(Settings(kind.settings), settings)) {

@@ -31,7 +31,7 @@ public:
 
     /// For a kind's first world, which should come at once: it reads no file, and is not huge.
     [[nodiscard]] Settings worldSettings(const WorldKind& kind) const;
-    void setWorldSettings(const WorldKind& kind, const Settings& settings);
+    void setWorldSettings(const Settings& settings);
 
     [[nodiscard]] bool isOn(const QString& key, bool byDefault) const;
     void setOn(const QString& key, bool on);

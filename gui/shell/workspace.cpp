@@ -100,6 +100,14 @@ QAction* Workspace::addToggle(Where where, const ActionSpec& spec, bool on,
     return action;
 }
 
+void Workspace::buildForEachKind(std::function<QObjectList()> build) {
+    const auto built = std::make_shared<QObjectList>(build());
+    connect(&session_, &Session::kindChanged, this, [built, build = std::move(build)] {
+        qDeleteAll(*built);
+        *built = build();
+    });
+}
+
 QAction* Workspace::addTool(const ActionSpec& spec, Tool* tool, ToolUse use) {
     tool->setParent(this);
     const bool edits = use == ToolUse::Editing;
@@ -122,7 +130,7 @@ void Workspace::activate(Tool* tool) {
     if (before == tool) {
         return;
     }
-    for (Canvas* canvas : view_->canvases()) {
+    for (Canvas* canvas : view_->allCanvases()) {
         canvas->setTool(tool);
     }
     if (before) {
@@ -131,7 +139,7 @@ void Workspace::activate(Tool* tool) {
 }
 
 void Workspace::addOverlay(const Canvas::Overlay& overlay) {
-    for (Canvas* canvas : view_->canvases()) {
+    for (Canvas* canvas : view_->allCanvases()) {
         canvas->addOverlay(overlay);
     }
 }

@@ -98,6 +98,10 @@ public:
     /// The same for a switch.
     QAction* addToggle(Where where, const ActionSpec& spec, bool on, std::function<void(bool)> toggled);
 
+    /// For what a feature builds from the kind's views, brushes, layers or parameters, which a new model
+    /// changes. It calls `build` now and for each new kind, and first deletes what that has returned before.
+    void buildForEachKind(std::function<QObjectList()> build);
+
     enum class ToolUse { Editing, Viewing };
     /// Owns the tool, and gives it a place in the Tools menu and bar. Trigger the action to choose it. The
     /// first tool is chosen at once.

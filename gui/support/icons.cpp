@@ -85,11 +85,14 @@ QIcon icon(const QString& name) {
 QIcon swatchIcon(const QColor& colour, const QString& symbol) {
     const QString svg = R"(<svg viewBox="0 0 24 24"><rect x="3" y="3" width="18" height="18" rx="5" fill="%1"
                            stroke="currentColor" stroke-opacity="0.3" stroke-width="1.5"/>
-                           <text x="12" y="16.5" font-size="13" font-weight="bold" text-anchor="middle"
+                           <text x="12" y="%5" font-size="%6" font-weight="bold" text-anchor="middle"
                            font-family="%2" fill="%3">%4</text></svg>)";
+    const bool isLong = symbol.size() > 1;
     const QString ink = qGray(colour.rgb()) > 150 ? "black" : "white";
-    return QIcon(new ThemedIcon(
-        svg.arg(colour.name(), QFont().family().toHtmlEscaped(), ink, symbol.toHtmlEscaped()).toUtf8()));
+    return QIcon(
+        new ThemedIcon(svg.arg(colour.name(), QFont().family().toHtmlEscaped(), ink, symbol.toHtmlEscaped(),
+                               isLong ? "15.5" : "16.5", isLong ? "9.5" : "13")
+                           .toUtf8()));
 }
 
 } // namespace cellarium::gui

@@ -2,6 +2,7 @@
 
 #include "gui/support/theme.hpp"
 
+#include <QActionGroup>
 #include <QComboBox>
 #include <QDockWidget>
 #include <QLayout>
@@ -64,6 +65,11 @@ QPushButton* buttonFor(QAction* action, const QString& text) {
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     return button;
+}
+
+QObjectList withItsActions(QActionGroup* group) {
+    const QList<QAction*> actions = group->actions();
+    return QObjectList(actions.begin(), actions.end()) << group;
 }
 
 void popUpOnClick(QToolButton& button, QMenu& menu) {

@@ -4,6 +4,7 @@
 #include <QMouseEvent>
 #include <QPlainTextEdit>
 
+class QActionGroup;
 class QComboBox;
 class QDockWidget;
 class QMenu;
@@ -32,6 +33,8 @@ void nameControl(QWidget& control, const QString& name, const QString& spoken, c
 /// A push button that triggers the action, and is enabled while that is.
 QPushButton* buttonFor(QAction* action, const QString& text);
 
+/// A group does not own the actions that were added to it.
+QObjectList withItsActions(QActionGroup* group);
 /// A click opens the menu below the button. Unlike QToolButton::setMenu, this adds no arrow.
 void popUpOnClick(QToolButton& button, QMenu& menu);
 

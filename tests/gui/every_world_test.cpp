@@ -52,7 +52,8 @@ TEST_P(EveryWorldTest, TheProbeShowsTheCoresValuesAndPinsWithoutDrawing) {
     const Position cell{7, 9, session().viewpoint().focus().z};
     QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf(cell)));
     expectProbeShows(cell);
-    EXPECT_EQ(find<QLabel>("probe-note").text().contains("no physical units"), kind.continuous);
+    EXPECT_EQ(find<QLabel>("probe-note").text().contains("no physical units"),
+              kind.continuous && modelOf(frame().settings).empty());
 
     QTest::mouseClick(&canvas(), Qt::RightButton, {}, pointOf(cell));
     QTest::mouseMove(window.windowHandle(), canvas().mapTo(&window, pointOf({1, 1})));
@@ -142,6 +143,7 @@ TEST_P(EveryWorldTest, RecordingStreamsRowsAndFillsThePlot) {
     const QByteArrayList plottedRows = plotted.readAll().trimmed().split('\n');
     EXPECT_EQ(plottedRows.front(), rows.front());
     EXPECT_EQ(plottedRows.back(), rows.back());
+    find<QDockWidget>("statistics").raise();
     const auto* plot = dynamic_cast<Plot*>(find<QDockWidget>("statistics").findChild<QWidget*>("plot"));
     waitFor([&] { return plot->pointCount() == plottedRows.size() - 1; });
 }

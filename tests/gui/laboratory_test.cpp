@@ -209,7 +209,7 @@ TEST_F(LaboratoryTest, TheGalleryShowsEveryScenarioAndRunsTheChosenOne) {
 TEST_F(LaboratoryTest, TheSlicesAreLinkedAndABrushPaintsOnItsOwn) {
     openHeat();
     EXPECT_EQ(session().viewpoint().focus(), (Position{12, 10, 8}));
-    workspace().view().canvases().at(1)->setFocus();
+    workspace().view().canvases()[1]->setFocus();
     drag({3, 10, 13}, {3, 10, 13});
     press(Qt::Key_PageUp);
     find<QSlider>("slice-x").setValue(4);

@@ -113,7 +113,7 @@ TEST_F(LostWorkTest, TheWorkOfEveryCrashedWindowIsOfferedAtOnce) {
         return titles.contains("one") && titles.contains("two");
     });
     recovery.reset();
-    EXPECT_EQ(copies("*"), QStringList());
+    waitFor([&] { return copies("*").empty(); }); // A copy that was under way keeps the folder for a moment.
 }
 
 TEST_F(LostWorkTest, StartingAfreshAsksAboutTheSearch) {

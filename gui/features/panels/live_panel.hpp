@@ -17,8 +17,11 @@ public:
     }
 
     [[nodiscard]] QSize sizeHint() const override {
-        // The fields of a continuous world stand in two columns.
-        return {fontMetrics().horizontalAdvance('0') * (session_.kind().continuous ? 44 : 33), 340};
+        // The fields of a continuous world stand in two columns, unless a model's editor needs the room.
+        const int digits = !modelOf(session_.frame().settings).empty() ? 36
+                           : session_.kind().continuous                ? 44
+                                                                       : 33;
+        return {fontMetrics().horizontalAdvance('0') * digits, 340};
     }
 
 protected:

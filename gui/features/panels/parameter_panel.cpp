@@ -17,7 +17,8 @@ double numberIn(const SettingValue& value) {
     return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(value);
 }
 
-/// Its scale is bent so that the default lies near the middle: most rates are small parts of their range.
+/// Its scale is bent so that the default lies near the middle: most rates are small parts of their range. A
+/// model chooses its own ranges, so its scales are straight.
 class ParameterSlider : public QSlider {
 public:
     ParameterSlider(Session& session, const SettingSpec& spec, QLineEdit* readout)
@@ -25,7 +26,8 @@ public:
           session_(session),
           spec_(spec),
           readout_(readout),
-          bend_(std::clamp(-std::log2(shareOf(numberIn(spec.defaultValue))), 1.0, 6.0)) {
+          span_(spec.usualSpan.value_or(std::pair(spec.minimum, spec.maximum))),
+          bend_(spec.ofModel ? 1 : std::clamp(-std::log2(shareOf(numberIn(spec.defaultValue))), 1.0, 6.0)) {
         nameControl(*this, "slider-" + qt(spec.name), qt(spec.label));
         setRange(0, notches);
         setPageStep(notches / 20);
@@ -45,7 +47,8 @@ private:
     static constexpr int notches = 400;
 
     [[nodiscard]] double shareOf(double number) const {
-        return (number - spec_.minimum) / (spec_.maximum - spec_.minimum);
+        const auto [low, high] = span_;
+        return low < high ? std::clamp((number - low) / (high - low), 0.0, 1.0) : 0;
     }
     [[nodiscard]] int notchOf(double number) const {
         return qRound(std::pow(shareOf(number), 1 / bend_) * notches);
@@ -55,10 +58,12 @@ private:
         if (notch == notchOf(numberIn(spec_.defaultValue))) {
             return toText(spec_.defaultValue);
         }
-        const double exact =
-            std::lerp(spec_.minimum, spec_.maximum, std::pow(static_cast<double>(notch) / notches, bend_));
-        const double rounded =
-            std::clamp(QString::number(exact, 'g', 3).toDouble(), spec_.minimum, spec_.maximum);
+        const auto [low, high] = span_;
+        const double exact = std::lerp(low, high, std::pow(static_cast<double>(notch) / notches, bend_));
+        // A narrow range far from 0 needs more digits than three.
+        const double narrowness = low < high ? std::max(-low, high) / (high - low) : 1;
+        const int digits = 3 + std::max(0, qRound(std::log10(narrowness)));
+        const double rounded = std::clamp(QString::number(exact, 'g', digits).toDouble(), low, high);
         return toText(spec_.type == SettingType::Whole ? SettingValue(std::int64_t{std::llround(rounded)})
                                                        : SettingValue(rounded));
     }
@@ -99,6 +104,7 @@ private:
     Session& session_;
     const SettingSpec& spec_;
     QLineEdit* readout_;
+    std::pair<double, double> span_; ///< The values at its ends. Others may be typed.
     double bend_;
     runner::Gesture gesture_ = runner::newGesture();
 };
@@ -108,33 +114,53 @@ bool hasSlider(const SettingSpec& spec) {
            (spec.type == SettingType::Real || spec.type == SettingType::Whole);
 }
 
-/// A slider for each number that acts at once. One drag is one undo step.
-QWidget* newParameterPanel(Session& session) {
-    auto* panel = new QScrollArea;
-    panel->setFrameShape(QFrame::NoFrame);
-    panel->setWidgetResizable(true);
-    panel->setFocusPolicy(Qt::NoFocus);
-    panel->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+/// The numbers that act at once or, with a model, its parameters. Of those, the ones that need a restart come
+/// last.
+std::vector<const SettingSpec*> sliderSettings(const Settings& settings) {
+    const bool hasModel = !modelOf(settings).empty();
+    std::vector<const SettingSpec*> specs;
+    for (const SettingSpec& spec : settings.table()) {
+        if (hasModel ? spec.ofModel && spec.type == SettingType::Real : hasSlider(spec)) {
+            specs.push_back(&spec);
+        }
+    }
+    std::ranges::stable_partition(
+        specs, [](const SettingSpec* spec) { return spec->effect != SettingEffect::NextWorld; });
+    return specs;
+}
+
+QString headingOf(const SettingSpec& spec) {
+    if (spec.effect == SettingEffect::NextWorld) {
+        return Workspace::tr("For the next restart");
+    }
+    return spec.ofModel ? QString() : qt(spec.group);
+}
+
+/// One drag is one undo step.
+QWidget* newSliders(Session& session) {
     auto* content = new QWidget;
     auto* grid = new QGridLayout(content);
     grid->setContentsMargins(10, 0, 6, 8);
     grid->setVerticalSpacing(4);
     grid->setColumnStretch(1, 1);
-    std::string_view group;
-    for (const SettingSpec& spec : session.kind().settings) {
-        if (!hasSlider(spec)) {
-            continue;
-        }
-        if (std::exchange(group, spec.group) != spec.group) {
-            QLabel* heading = headingLabel(qt(spec.group));
+    const std::vector<const SettingSpec*> specs = sliderSettings(session.frame().settings);
+    if (specs.empty()) {
+        grid->addWidget(
+            noteLabel(Workspace::tr("Each number below [parameters] in the model gets a slider here.")), 0, 0,
+            1, 3);
+    }
+    QString group;
+    for (const SettingSpec* each : specs) {
+        const SettingSpec& spec = *each;
+        if (std::exchange(group, headingOf(spec)) != headingOf(spec)) {
+            QLabel* heading = headingLabel(group);
             heading->setContentsMargins(0, 6, 0, 0);
             grid->addWidget(heading, grid->rowCount(), 0, 1, 3);
-            QObject::connect(&session, &Session::settingsChanged, heading, [&session, &spec, heading] {
-                heading->setVisible(
-                    std::ranges::any_of(session.kind().settings, [&](const SettingSpec& each) {
-                        return each.group == spec.group && hasSlider(each) &&
-                               each.needs.holdsIn(session.frame().settings);
-                    }));
+            QObject::connect(&session, &Session::settingsChanged, heading, [&session, specs, heading] {
+                heading->setVisible(std::ranges::any_of(specs, [&](const SettingSpec* other) {
+                    return headingOf(*other) == heading->text() &&
+                           other->needs.holdsIn(session.frame().settings);
+                }));
             });
         }
         auto* readout = new QLineEdit;
@@ -144,7 +170,11 @@ QWidget* newParameterPanel(Session& session) {
         readout->setFixedWidth(readout->fontMetrics().horizontalAdvance("0.000888") + 14);
         QLabel* label = plainLabel(qt(spec.label));
         label->setWordWrap(true);
-        label->setFixedWidth(label->fontMetrics().horizontalAdvance('0') * 13);
+        const int widest = label->fontMetrics().horizontalAdvance('0') * 13;
+        // A model's names are often a letter or two.
+        label->setFixedWidth(spec.ofModel
+                                 ? std::min(label->fontMetrics().horizontalAdvance(label->text()) + 4, widest)
+                                 : widest);
         const int row = grid->rowCount();
         int column = 0;
         for (QWidget* part :
@@ -155,17 +185,29 @@ QWidget* newParameterPanel(Session& session) {
         }
     }
     grid->setRowStretch(grid->rowCount(), 1);
-    panel->setWidget(content);
-    return panel;
+    return content;
 }
 
 } // namespace
 
 void addParameterPanel(Workspace& workspace) {
-    if (Session& session = workspace.session(); std::ranges::any_of(session.kind().settings, hasSlider)) {
-        workspace.addDock("parameters", Workspace::tr("Parameters"), newParameterPanel(session),
-                          DockPlace::Upper);
+    Session& session = workspace.session();
+    const bool hasModel = !modelOf(session.frame().settings).empty();
+    if (!hasModel && sliderSettings(session.frame().settings).empty()) {
+        return;
     }
+    auto* panel = new QScrollArea;
+    panel->setFrameShape(QFrame::NoFrame);
+    panel->setWidgetResizable(true);
+    panel->setFocusPolicy(Qt::NoFocus);
+    panel->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    workspace.buildForEachKind([&session, panel] {
+        panel->setWidget(newSliders(session));
+        return QObjectList{panel->widget()};
+    });
+    // A model's few parameters are in sight together with the probe.
+    workspace.addDock("parameters", Workspace::tr("Parameters"), panel,
+                      hasModel ? DockPlace::Lower : DockPlace::Upper);
 }
 
 } // namespace cellarium::gui

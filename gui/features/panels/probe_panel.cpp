@@ -136,7 +136,6 @@ ProbePanel::ProbePanel(Session& session, WorldView& view)
       view_(new SeriesView(SeriesView::Emphasis::Values)),
       note_(noteLabel()) {
     nameControl(*coordinates_, "probe-cell", tr("Coordinates"));
-    coordinates_->setPlaceholderText(session.kind().dimensions == 3 ? "x, y, z" : "x, y");
     coordinates_->setToolTip(tr("Type a cell's coordinates and press Enter to pin the probe there"));
     pin_->setObjectName("probe-pin");
     pin_->setIcon(icon("pin"));
@@ -164,8 +163,9 @@ ProbePanel::ProbePanel(Session& session, WorldView& view)
 void ProbePanel::pinTypedCell() {
     const auto cell = parseCell(coordinates_->text(), session().kind().dimensions);
     if (!cell) {
-        session().messages().say(
-            Notice::Passing, tr("Type the cell as whole numbers: %1.").arg(coordinates_->placeholderText()));
+        session().messages().say(Notice::Passing,
+                                 tr("Type the cell as whole numbers: %1.")
+                                     .arg(session().kind().dimensions == 3 ? "x, y, z" : "x, y"));
         return;
     }
     session().viewpoint().setPinned(cell);
@@ -189,6 +189,7 @@ void ProbePanel::refresh() {
     const std::optional<Position>& cell = frame.request.probe;
     const bool pinned = session().viewpoint().pinned().has_value();
     pin_->setChecked(pinned);
+    coordinates_->setPlaceholderText(session().kind().dimensions == 3 ? "x, y, z" : "x, y");
     if (cell && !coordinates_->hasFocus()) {
         coordinates_->setText(exactText(*cell, session().kind().dimensions));
     }
@@ -204,7 +205,7 @@ void ProbePanel::refresh() {
     }
     if (cell && frame.probe.latest().empty()) {
         notes.prepend(tr("This cell is outside the world."));
-    } else if (session().kind().continuous) {
+    } else if (session().kind().continuous && modelOf(frame.settings).empty()) {
         notes << tr("The values have no physical units.");
     }
     note_->setText(notes.join('\n'));
@@ -219,6 +220,7 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
     };
     const auto freeHeight = std::make_shared<std::optional<int>>(); // Set while pinned.
     Session& session = workspace.session();
+    const auto readingCount = std::make_shared<std::size_t>(); // A new model may bring more.
     const auto fit = [=, &workspace, &session, &panel] {
         const Readings& readings = session.frame().probe.latest();
         if (!session.viewpoint().pinned() && freeHeight->has_value()) {
@@ -228,6 +230,7 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
             return;
         }
         const int tabs = workspace.tabifiedDockWidgets(probe).empty() ? 0 : 2 * probe->fontMetrics().height();
+        const std::size_t countBefore = std::exchange(*readingCount, readings.size());
         if (!workspace.docksHaveSizes()) {
             workspace.setDocksHaveSizes(true);
             setHeight(panel.wantedHeight(readings) + tabs);
@@ -235,6 +238,9 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         } else if (session.viewpoint().pinned() && !freeHeight->has_value()) {
             *freeHeight = probe->height();
             setHeight(std::max(probe->height(), panel.wantedHeight(readings) + tabs));
+        } else if (countBefore != readings.size() && !modelOf(session.frame().settings).empty()) {
+            setHeight(
+                std::min(panel.wantedHeight(readings) + tabs, workspace.centralWidget()->height() * 3 / 5));
         }
     };
     QObject::connect(&session, &Session::frameArrived, probe, fit);

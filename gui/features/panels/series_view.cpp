@@ -217,7 +217,7 @@ void SeriesView::fillTable() {
     }
     const int count = static_cast<int>(listed.size());
     const int rows = emphasis_ == Emphasis::Values ? rowsFor(listed.size()) : count;
-    if (rows != table_->topLevelItemCount()) {
+    if (std::exchange(listedCount_, count) != count) {
         table_->clear();
         table_->setColumnCount(rows < count ? 2 * columnsPerReading - 1 : columnsPerReading - 1);
         for (int column = 0; column < table_->columnCount(); ++column) {

@@ -49,6 +49,7 @@ private:
     Emphasis emphasis_;
     runner::Series series_{0, runner::Series::WhenFull::Thin};
     bool plotted_ = false;
+    int listedCount_ = 0; ///< The readings that the table has places for.
     QTreeWidget* table_;
     QWidget* history_;
     QHBoxLayout* header_;

@@ -104,8 +104,8 @@ void exportPlottedStatistics(Session& session, QWidget* parent) {
     askFileToSave(parent, title, suggestedFileName(session), formats,
                   [&session, title](const QString& fileName) {
                       const auto write = [series = session.frame().statistics, path = toPath(fileName),
-                                          &kind = session.kind()](Progress&) {
-                          requireEnding(path, kind, FileContent::Statistics);
+                                          settings = session.frame().settings](Progress&) {
+                          requireEnding(path, kindOf(settings), FileContent::Statistics);
                           io::OutputFile file(path);
                           file.stream() << io::csvHeading(forPrograms(series.latest()));
                           for (const auto& sample : series.samples()) {

@@ -38,7 +38,8 @@ SettingsDialog::SettingsDialog(Workspace& workspace, PresetMemory& presets)
       workspace_(workspace),
       session_(workspace.session()),
       presets_(presets),
-      opened_(session_.frame().settings),
+      rows_(session_.frame().settings),
+      opened_(rows_),
       typed_(opened_),
       notes_(new QStackedWidget) {
     setObjectName("settings-dialog");
@@ -60,7 +61,13 @@ SettingsDialog::SettingsDialog(Workspace& workspace, PresetMemory& presets)
         }
     });
     fill(opened_);
-    turnTo(opened_.table().front());
+    turnTo(fields_.front()->spec());
+    // A run may come to an edit that brings another model, whose parameters these fields are not.
+    connect(&session_, &Session::kindChanged, this, [this] {
+        if (modelOf(session_.frame().settings) != modelOf(rows_)) {
+            reject();
+        }
+    });
     placeBeside(*workspace.window());
 
     // When a question closes together with this dialog, a window manager may leave the keyboard with neither.
@@ -77,7 +84,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, PresetMemory& presets)
 
 bool SettingsDialog::hasOnePage() const {
     constexpr std::size_t mostOnOnePage = 20;
-    return session_.kind().settings.size() <= mostOnOnePage;
+    return rows_.table().size() <= mostOnOnePage;
 }
 
 void SettingsDialog::placeBeside(const QWidget& window) {
@@ -110,7 +117,8 @@ bool SettingsDialog::eventFilter(QObject* field, QEvent* event) {
 }
 
 SettingField& SettingsDialog::fieldOf(const SettingSpec& spec) const {
-    return **std::ranges::find(fields_, &spec, [](const SettingField* field) { return &field->spec(); });
+    return **std::ranges::find(fields_, spec.name,
+                               [](const SettingField* field) { return field->spec().name; });
 }
 
 void SettingsDialog::addField(const SettingSpec& spec, QFormLayout& form) {
@@ -130,8 +138,10 @@ void SettingsDialog::addField(const SettingSpec& spec, QFormLayout& form) {
 
 QWidget* SettingsDialog::buildPages() {
 
-    for (const SettingSpec& spec : session_.kind().settings) {
-        groupNames_ << qt(spec.group);
+    for (const SettingSpec& spec : rows_.table()) {
+        if (!spec.hidden) {
+            groupNames_ << qt(spec.group);
+        }
     }
     groupNames_.removeDuplicates();
     auto* stack = new QStackedWidget;
@@ -154,7 +164,7 @@ QWidget* SettingsDialog::buildPages() {
             heading->setContentsMargins(0, 4, 0, 0);
             form->addRow(heading);
         }
-        for (const SettingSpec& spec : session_.kind().settings) {
+        for (const SettingSpec& spec : rows_.table()) {
             if (!spec.hidden && qt(spec.group) == group) {
                 addField(spec, *form);
             }
@@ -210,7 +220,7 @@ QWidget* SettingsDialog::buildFooter() {
         tr("Start afresh from these settings. Undo brings the present world back."));
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons->button(QDialogButtonBox::RestoreDefaults), &QPushButton::clicked, this,
-            [this] { fill(Settings(session_.kind().settings)); });
+            [this] { fill(Settings(rows_.table())); });
 
     auto* footer = new QWidget;
     auto* column = new QVBoxLayout(footer);
@@ -313,7 +323,7 @@ void SettingsDialog::fitSizesToMemory(Settings& settings) const {
     std::ranges::stable_sort(sizes, std::greater(), sizeIn);
     const auto budget = static_cast<double>(session_.machine().memory.budget());
     for (SettingField* field : sizes) {
-        const double needed = session_.kind().memoryNeeded(settings);
+        const double needed = kindOf(settings).memoryNeeded(settings);
         if (needed <= budget) {
             return;
         }

@@ -71,6 +71,7 @@ private:
     QStringList groupNames_; ///< In the order of the table.
     std::vector<SettingField*> fields_;
     std::map<const SettingField*, QLabel*> labels_;
+    const Settings rows_; ///< Keeps the table alive that the fields were made from.
     Settings opened_;
     Settings typed_; ///< What Apply would set.
     QListWidget* groups_ = nullptr;

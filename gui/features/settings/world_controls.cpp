@@ -24,8 +24,9 @@ void addQuickChoice(Workspace& workspace, PresetMemory& presets, const SettingSp
     auto* group = new QActionGroup(menu);
 
     const auto show = [&session, &spec, list, group] {
-        const auto index =
-            static_cast<int>(&session.frame().settings.chosen(spec.name) - spec.choices.data());
+        const auto index = static_cast<int>(
+            std::ranges::find(spec.choices, session.frame().settings.text(spec.name), &Choice::name) -
+            spec.choices.begin());
         list->setCurrentIndex(index);
         list->setToolTip(plainTooltip(
             qt(spec.label + ": " + spec.choices[index].label + '\n' + spec.choices[index].help)));

@@ -238,7 +238,7 @@ void Canvas::drawWorld(QPainter& painter) const {
     const Image& picture = *frame.pictures[viewportIndex_];
     const Viewport& painted = frame.request.viewports[viewportIndex_];
     const bool continuous = session_.kind().continuous;
-    const bool categories = session_.kind().views[frame.request.style.view].scales.empty();
+    const bool categories = session_.kind().views[frame.style.view].scales.empty();
     const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
     const std::optional<Box> box = limits();
     if (camera_.isHexagonal()) {

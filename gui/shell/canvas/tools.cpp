@@ -81,7 +81,9 @@ void BrushTool::paint(const Canvas& canvas, QPainter& painter) const {
 }
 
 void FigureTool::press(Canvas& canvas, const Pointer& pointer) {
-    stroke_ = strokeAt(canvas, pointer, brushFor(state_(), canvas.session().kind(), pointer), state_());
+    const BrushSpec& brush = brushFor(state_(), canvas.session().kind(), pointer);
+    label_ = brush.label;
+    stroke_ = strokeAt(canvas, pointer, brush, state_());
     stroke_->isBox = figure_ == Figure::Box;
     repaint_();
 }
@@ -95,9 +97,7 @@ void FigureTool::drag(Canvas& /*canvas*/, const Pointer& pointer) {
 
 void FigureTool::release(Canvas& canvas, const Pointer& /*pointer*/) {
     if (const std::optional<Stroke> stroke = std::exchange(stroke_, std::nullopt)) {
-        canvas.session().edit(
-            {std::ranges::find(canvas.session().kind().brushes, stroke->brush, &BrushSpec::name)->label,
-             [stroke](World& world, Progress&) { world.brush(*stroke); }});
+        canvas.session().edit({label_, [stroke](World& world, Progress&) { world.brush(*stroke); }});
         repaint_();
     }
 }

@@ -35,6 +35,7 @@ private:
     std::function<BrushState()> state_;
     std::function<void()> repaint_;
     std::optional<Stroke> stroke_;
+    std::string label_; ///< Of its brush.
 };
 
 /// Paints strokes, and shows the brush's outline. With Shift it uses the opposite brush, and with Ctrl it

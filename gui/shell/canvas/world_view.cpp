@@ -18,7 +18,7 @@ namespace {
 void drawSliceLines(const Canvas& canvas, QPainter& painter) {
     const std::optional<Box>& edges = canvas.session().frame().extent.edges;
     const std::int64_t depth = canvas.session().frame().extent.depth;
-    if (!edges) {
+    if (!edges || canvas.session().kind().dimensions != 3) {
         return;
     }
     const QRectF world = canvas.squareOf({edges->x, edges->y, 0}) |
@@ -69,14 +69,24 @@ WorldView::WorldView(Session& session) : session_(session) {
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(2);
     grid->setVerticalSpacing(0);
-    if (session.kind().dimensions == 3) {
-        grid->addWidget(slicePane(Projection::Top, tr("Top")), 0, 0);
+    if (isDeep() || session.kind().settings.defaultsFor) { // Settings may give it depth.
+        QWidget* top = slicePane(Projection::Top, tr("Top"));
+        grid->addWidget(top, 0, 0);
         grid->addWidget(slicePane(Projection::Front, tr("Front")), 1, 0);
         grid->addWidget(slicePane(Projection::Side, tr("Side")), 1, 1);
         volume_ = new VolumeView(session);
         QLabel* hint = noteLabel(tr("Drag to turn"));
         hint->setWordWrap(false);
         grid->addWidget(titledPane(tr("Volume"), {hint}, volume_), 0, 1);
+        const auto arrange = [this, grid, top] {
+            top->layout()->itemAt(0)->widget()->setVisible(isDeep()); // Its title.
+            canvases_.front()->setAccessibleName(isDeep() ? tr("Top") : Canvas::tr("Canvas"));
+            for (int pane = 1; pane < grid->count(); ++pane) {
+                grid->itemAt(pane)->widget()->setVisible(isDeep());
+            }
+        };
+        connect(&session, &Session::kindChanged, this, arrange);
+        arrange();
     } else {
         grid->addWidget(canvases_.emplace_back(new Canvas(session, Projection::Top)));
     }
@@ -119,13 +129,13 @@ QWidget* WorldView::slicePane(Projection projection, const QString& title) {
 }
 
 Canvas& WorldView::currentCanvas() const {
-    const auto focused = std::ranges::find(canvases_, focusWidget());
-    return focused == canvases_.end() ? *canvases_.front() : **focused;
+    const auto focused = std::ranges::find(canvases(), focusWidget());
+    return focused == canvases().end() ? *canvases_.front() : **focused;
 }
 
 bool WorldView::focusNextPicture() {
-    QList<QWidget*> pictures(canvases_.begin(), canvases_.end());
-    pictures << volume_;
+    QList<QWidget*> pictures(canvases().begin(), canvases().end());
+    pictures << volume();
     const qsizetype current = pictures.indexOf(QApplication::focusWidget());
     QWidget* next = current < 0 ? nullptr : pictures.value(current + 1);
     if (next != nullptr) {

@@ -14,12 +14,16 @@ class WorldView : public QWidget {
 public:
     explicit WorldView(Session& session);
 
-    /// The first is the view from the top.
-    [[nodiscard]] const std::vector<Canvas*>& canvases() const { return canvases_; }
+    /// Those that are shown. The first is the view from the top.
+    [[nodiscard]] std::span<Canvas* const> canvases() const {
+        return std::span(canvases_).first(isDeep() ? canvases_.size() : 1);
+    }
+    /// With those that a flat world hides until it gains depth.
+    [[nodiscard]] const std::vector<Canvas*>& allCanvases() const { return canvases_; }
     /// The one that last had the keyboard, or else the first.
     [[nodiscard]] Canvas& currentCanvas() const;
     /// Null in a flat world.
-    [[nodiscard]] VolumeView* volume() const { return volume_; }
+    [[nodiscard]] VolumeView* volume() const { return isDeep() ? volume_ : nullptr; }
 
     /// Hands the keyboard from one slice to the next, and then to the volume. False if none of them has it,
     /// or the last.
@@ -28,6 +32,7 @@ public:
     void moveSlice(int cells);
 
 private:
+    [[nodiscard]] bool isDeep() const { return session_.kind().dimensions == 3; }
     QWidget* slicePane(Projection projection, const QString& title);
 
     Session& session_;

@@ -56,6 +56,9 @@ void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& 
                    const Settings& before) {
     Session& session = workspace.session();
     session.standStill();
+    if (const std::optional<OtherWork>& other = workspace.hooks().otherWork; other && other->drop) {
+        other->drop();
+    }
     session.messages().say(Notice::Passing, {});
     session.messages().warn(opened->document.warnings);
     auto make = [opened, origin = originOf(*opened), inherit = workspace.hooks().inherit,
@@ -102,6 +105,11 @@ void openFile(Workspace& workspace, const QString& fileName, bool inNewTab) {
 
 void openNewWorld(Workspace& workspace, const Settings& settings, bool empty) {
     openWith(workspace, newWorldReader(settings, empty), Workspace::tr("a new world"), {.inNewTab = true});
+}
+
+void openNewModel(Workspace& workspace, const Settings& settings, std::function<void(Workspace&)> whenShown) {
+    openWith(workspace, newWorldReader(settings, false), Workspace::tr("a new model"),
+             {.runs = true, .inNewTab = true, .whenShown = std::move(whenShown)});
 }
 
 void openRecovered(Workspace& workspace, const RecoveryFolder::Copy& copy, bool inNewTab) {

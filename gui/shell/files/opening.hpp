@@ -14,6 +14,8 @@ void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = fal
 /// A new world of the workspace's kind, in a new tab.
 void openNewWorld(Workspace& workspace, const Settings& settings, bool empty = false);
 
+/// The same, but it runs. `whenShown` is told its tab.
+void openNewModel(Workspace& workspace, const Settings& settings, std::function<void(Workspace&)> whenShown);
 /// An autosaved copy, which begins as unsaved work.
 void openRecovered(Workspace& workspace, const RecoveryFolder::Copy& copy, bool inNewTab);
 

@@ -6,6 +6,8 @@
 
 #include <QStandardPaths>
 
+#include <set>
+
 namespace cellarium::gui {
 
 QString Recovery::usualRoot() {
@@ -27,7 +29,7 @@ Recovery::~Recovery() {
 
 void Recovery::watch(Workspace& workspace, std::chrono::milliseconds interval) {
     Session& session = workspace.session();
-    const int number = ++sessionCounts_[&session.kind()];
+    const int number = ++sessionCounts_[session.kind().name];
     const QString name = qt(session.kind().name) + (number == 1 ? "" : QString("-%1").arg(number));
     autosaves_[&session] = {autosaveWorld(session, {own_, name, interval}),
                             workspace.hooks().otherWork

@@ -36,7 +36,7 @@ private:
     QString root_;
     std::shared_ptr<RecoveryFolder> own_;
     std::map<const Session*, Autosaves> autosaves_;
-    std::map<const WorldKind*, int> sessionCounts_;
+    std::map<std::string, int> sessionCounts_; ///< By the name of their kind.
     std::vector<std::unique_ptr<RecoveryFolder>> abandoned_;
 };
 

@@ -40,6 +40,7 @@ public:
     bool isEnough = false;
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;
+    std::string model; ///< That the file holds, if any.
 
     void make(runner::JobContext& job) {
         const runner::Timeline& timeline = job.timeline;
@@ -67,6 +68,7 @@ public:
         written = true;
         isWhole = holdsCells && losses.empty();
         isEnough = holdsCells;
+        model = holdsCells || format.content == FileContent::Scenario ? modelOf(world.settings()) : "";
     }
 };
 
@@ -153,6 +155,9 @@ void writeWorld(Workspace& workspace, const SaveRequest& request, const Session:
                 session.saveState().markSaved(attempt->origin, attempt->version, attempt->request.path,
                                               attempt->fileStamp);
             }
+            if (!attempt->model.empty()) {
+                session.saveState().markModelSaved(attempt->origin, attempt->version, attempt->model);
+            }
             Preferences().addRecentFile(qt(attempt->request.path.string()));
             session.messages().say(Notice::Passing, SaveAttempt::tr("Saved %1.").arg(name));
             session.messages().warn(attempt->warnings);
@@ -237,7 +242,10 @@ void saveWorldAs(Workspace& workspace, FileContent content, const Session::Compl
 }
 
 void askAboutUnsavedWork(Workspace& workspace, Dropping dropping, const Session::Completion& done) {
-    askAboutEach(workspace, {worldAsWork(workspace, dropping)}, done);
+    const std::optional<OtherWork>& other = workspace.hooks().otherWork;
+    const bool dropsAll = dropping == Dropping::Everything && other && other->drop;
+    askAboutEach(workspace, dropsAll ? allWorkOf(workspace) : std::vector{worldAsWork(workspace, dropping)},
+                 done);
 }
 
 void askAboutOtherWork(Workspace& workspace, const Session::Completion& done) {

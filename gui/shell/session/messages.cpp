@@ -2,6 +2,8 @@
 
 #include "gui/support/text.hpp"
 
+#include <QRegularExpression>
+
 #include <QStringList>
 
 namespace cellarium::gui {
@@ -28,12 +30,22 @@ void Messages::reportFailure(const std::exception_ptr& failure) {
     }
 }
 
-void Messages::followCautions(const std::vector<Advice>& cautions, bool isNewWorld) {
+void Messages::followCautions(const std::vector<Advice>& cautions, bool isNewWorld, bool hasNewSettings) {
     if (isNewWorld) {
         cautionsGiven_.clear();
     }
+    std::erase_if(cautionsGiven_, [&](const auto& given) {
+        const std::string& message = given.second;
+        const bool isPutRight =
+            hasNewSettings && std::ranges::count(cautions, message, &Advice::message) == 0;
+        if (isPutRight) {
+            cautionWithdrawn(qt(message));
+        }
+        return isPutRight;
+    });
     for (const Advice& caution : cautions) {
-        if (cautionsGiven_.insert(caution.message).second) {
+        const QString words = qt(caution.message).remove(QRegularExpression(R"([\d.,]+(e[-+]\d+)?)"));
+        if (cautionsGiven_.try_emplace(words, caution.message).second) {
             cautioned(caution);
         }
     }

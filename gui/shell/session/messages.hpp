@@ -4,7 +4,7 @@
 
 #include <QObject>
 #include <exception>
-#include <set>
+#include <map>
 
 namespace cellarium::gui {
 
@@ -26,15 +26,18 @@ public:
     void warn(const std::vector<std::string>& warnings);
     /// What a job or the run has thrown.
     void reportFailure(const std::exception_ptr& failure);
-    /// Passes on those of World::cautions() that this world has not had before.
-    void followCautions(const std::vector<Advice>& cautions, bool isNewWorld);
+    /// Passes on those of World::cautions() that this world has not had before. One that new settings
+    /// put right is withdrawn, and may come again.
+    void followCautions(const std::vector<Advice>& cautions, bool isNewWorld, bool hasNewSettings);
 
 Q_SIGNALS:
     void said(Notice notice, const QString& text);
     void cautioned(const Advice& caution);
+    void cautionWithdrawn(const QString& message);
 
 private:
-    std::set<std::string> cautionsGiven_;
+    /// By their words alone, since their numbers may change with every step.
+    std::map<QString, std::string> cautionsGiven_;
 };
 
 } // namespace cellarium::gui

@@ -4,12 +4,23 @@
 
 namespace cellarium::gui {
 
+std::string modelOf(const Settings& settings) {
+    const auto row = std::ranges::find_if(
+        settings.table(), [](const SettingSpec& spec) { return !spec.scenarioTables.empty(); });
+    return row == settings.table().end() ? std::string() : settings.text(row->name);
+}
+
 void SaveState::follow(const runner::Frame& frame, runner::Instant time) {
     shownRevision_ = std::max(shownRevision_, frame.revision);
     if (!frame.origin) {
         return;
     }
+    const bool isNew = !records_.contains(frame.origin);
     const auto before = std::exchange(present_, recordOf(frame.origin, frame.earliestStep));
+    if (isNew &&
+        (present_->backing == runner::Backing::Source || present_->backing == runner::Backing::Sample)) {
+        present_->model = modelOf(frame.settings);
+    }
     if (before == present_ && frame.step != shown_.step) {
         // A longer wait between two frames was mostly a pause, which is no work.
         constexpr runner::Seconds longestGapInARun{5};
@@ -30,8 +41,21 @@ void SaveState::markSaved(const std::shared_ptr<const runner::Origin>& origin, c
         .title = qt(file.filename().string()), .file = file, .kept = version, .fileStamp = fileStamp};
 }
 
+void SaveState::markModelSaved(const std::shared_ptr<const runner::Origin>& origin,
+                               const runner::Version& version, std::string model) {
+    Record& record = *recordOf(origin, version.step);
+    record.model = std::move(model);
+    if (record.backing == runner::Backing::UnsavedModel) {
+        record.backing = runner::Backing::Source;
+    }
+    if (record.file.empty()) {
+        record.kept.edits.any = version.edits.any;
+    }
+}
+
 bool SaveState::unsaved() const {
-    return shown_.edits != present_->kept.edits || unsavedBeyondSettings();
+    return present_->backing == runner::Backing::UnsavedModel || shown_.edits != present_->kept.edits ||
+           unsavedBeyondSettings();
 }
 
 bool SaveState::unsavedBeyondSettings() const {

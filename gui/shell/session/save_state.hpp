@@ -7,6 +7,9 @@
 
 namespace cellarium::gui {
 
+/// The text of the setting that brings a world its fields and parameters. Empty if it has none.
+std::string modelOf(const Settings& settings);
+
 /// What would be lost with a session's world. It follows Undo and Redo, also into earlier worlds.
 ///
 /// Edits are work. Running alone is work only where the world has a file that falls behind, or after a long
@@ -20,6 +23,9 @@ public:
     void markSaved(const std::shared_ptr<const runner::Origin>& origin, const runner::Version& version,
                    const std::filesystem::path& file, const std::string& fileStamp);
 
+    /// A file, perhaps only a scenario, now holds the settings of this version, which have this model.
+    void markModelSaved(const std::shared_ptr<const runner::Origin>& origin, const runner::Version& version,
+                        std::string model);
     /// An edit or a save has been posted, which a frame of this revision will show.
     void awaitRevision(std::uint64_t revision) { awaitedRevision_ = revision; }
     /// While this holds, the members below may not know of that work yet.
@@ -33,6 +39,10 @@ public:
     [[nodiscard]] bool unsaved() const;
     /// Whether a new world from the same settings would still lose something.
     [[nodiscard]] bool unsavedBeyondSettings() const;
+    /// Whether these settings have a model that the world's file or source does not give back.
+    [[nodiscard]] bool lacksModelOf(const Settings& settings) const {
+        return modelOf(settings) != present_->model;
+    }
     /// Unsaved, or the long run of a sample, about which the user is not asked.
     [[nodiscard]] bool worthRecovering() const { return unsaved() || hasRunLong(); }
 
@@ -51,6 +61,7 @@ private:
         runner::Version kept; ///< The one that its file or source gives back.
         std::string fileStamp;
         runner::Seconds run{};
+        std::string model; ///< The one that is kept, if any.
     };
 
     [[nodiscard]] bool hasRunLong() const {

@@ -10,11 +10,9 @@
 namespace cellarium::gui {
 
 Session::Session(const WorldKind& kind, Machine machine)
-    : kind_(kind),
-      machine_(std::move(machine)),
+    : machine_(std::move(machine)),
       frame_{Settings(kind.settings)},
-      viewpoint_(frame_, kind.dimensions,
-                 [this](const runner::FrameRequest& request) { runner_.request(request); }),
+      viewpoint_(frame_, [this](const runner::FrameRequest& request) { runner_.request(request); }),
       runner_(kind, machine_.memory,
               {.deliver =
                    [this](std::function<void()> action) {
@@ -30,7 +28,25 @@ void Session::setRunning(bool running) {
         runner_.pause();
     }
     shownAsRunning_ = running;
+    pausedForCaution_ = false;
     runningChanged();
+}
+
+void Session::releaseUnlessCautioned(std::vector<Advice> known) {
+    const auto isCautioned = std::make_shared<bool>();
+    auto look = [isCautioned, known = std::move(known)](runner::JobContext& job) {
+        *isCautioned = std::ranges::any_of(job.timeline.world().cautions(), [&](const Advice& caution) {
+            return !caution.offer.empty() &&
+                   std::ranges::count(known, caution.message, &Advice::message) == 0;
+        });
+    };
+    post({tr("Settings").toStdString(), runner::Access::Reads, std::move(look)}, [this, isCautioned](bool) {
+        if (*isCautioned && running()) {
+            setRunning(false);
+            pausedForCaution_ = true;
+        }
+        hold(false);
+    });
 }
 
 void Session::standStill() {
@@ -75,6 +91,10 @@ void Session::takeFrame() {
     const runner::Frame before = std::exchange(frame_, std::move(*taken));
 
     saveState_.follow(frame_, runner::now());
+    if (&kind() != &kindOf(before.settings)) {
+        viewpoint_.followKind(kindOf(before.settings));
+        kindChanged();
+    }
     if (frame_.settings != before.settings || frame_.origin != before.origin) {
         settingsChanged();
     }
@@ -82,11 +102,22 @@ void Session::takeFrame() {
         edgesChanged();
         viewpoint_.centreFocus();
     }
-    if (frame_.origin != before.origin) {
+    if (hasWorld()) {
         viewpoint_.ensureProbe();
+    }
+    if (frame_.origin != before.origin) {
         worldReplaced();
     }
-    messages_.followCautions(frame_.cautions, frame_.origin != before.origin);
+    messages_.followCautions(frame_.cautions, frame_.origin != before.origin,
+                             frame_.settings != before.settings);
+    if (pausedForCaution_ && frame_.settings != before.settings &&
+        std::ranges::all_of(frame_.cautions, &std::string::empty, &Advice::offer)) {
+        pausedForCaution_ = false;
+        if (frame_.origin == before.origin &&
+            frame_.redoLabel.empty()) { // Not after Undo, or for another world.
+            runner_.run();
+        }
+    }
     if (shownAsRunning_ != running()) {
         shownAsRunning_ = running();
         runningChanged();

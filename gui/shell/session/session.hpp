@@ -33,9 +33,12 @@ public:
     /// Called on the window's thread: false after an error or Cancel.
     using Completion = runner::Runner::Completion;
 
+    /// The kind is one of io::worldKinds().
     Session(const WorldKind& kind, Machine machine);
 
-    [[nodiscard]] const WorldKind& kind() const { return kind_; }
+    /// That of the frame. Its name stays, but another model makes it another kind: see kindChanged(). Work
+    /// that is posted must not refer to it.
+    [[nodiscard]] const WorldKind& kind() const { return kindOf(frame_.settings); }
     [[nodiscard]] const Machine& machine() const { return machine_; }
 
     [[nodiscard]] const runner::Frame& frame() const { return frame_; }
@@ -69,6 +72,10 @@ public:
 
     [[nodiscard]] bool running() const { return runner_.running(); }
     void setRunning(bool running);
+    /// Ends a hold. If the world has a caution with an offer, other than these, its run first pauses, and
+    /// goes on when new settings have put that right. So an unstable step does not ruin it before the user
+    /// has read why.
+    void releaseUnlessCautioned(std::vector<Advice> known);
     /// Pauses, and stops a jump or a recording where it has got to.
     void standStill();
     /// Runs as fast as possible to a StopCondition, and says how it ended.
@@ -121,7 +128,9 @@ public:
 
 Q_SIGNALS:
     void frameArrived();
-    /// These three come just before the frameArrived of the frame that brings the change.
+    /// These four come just before the frameArrived of the frame that brings the change.
+    /// This one is the first. The kind before lives until the others have been sent.
+    void kindChanged();
     void worldReplaced();
     void settingsChanged();
     void edgesChanged();
@@ -131,14 +140,14 @@ Q_SIGNALS:
 private:
     void takeFrame();
 
-    const WorldKind& kind_;
     Machine machine_;
     runner::Frame frame_;
     Viewpoint viewpoint_;
     Messages messages_;
     SaveState saveState_;
-    runner::Speed speed_{.steps = kind_.defaultStepsPerFrame};
+    runner::Speed speed_{.steps = kind().defaultStepsPerFrame};
     bool shownAsRunning_ = false;
+    bool pausedForCaution_ = false;
     runner::Runner runner_; ///< Last, so that its thread stops first.
 };
 

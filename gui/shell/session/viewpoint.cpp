@@ -16,12 +16,13 @@ void Viewpoint::setViewport(std::size_t index, const Viewport& viewport) {
 
 void Viewpoint::setStyle(const PaintStyle& style) {
     request_.style = style;
+    request_.viewName = kindOf(frame_.settings).views.at(style.view).name;
     send_(request_);
     styleChanged();
 }
 
 void Viewpoint::setFocus(const Position& focus) {
-    if (const auto& edges = frame_.extent.edges; edges && dimensions_ == 3) {
+    if (const auto& edges = frame_.extent.edges; edges && kindOf(frame_.settings).dimensions == 3) {
         focus_ = {std::clamp(focus.x, edges->x, edges->right() - 1),
                   std::clamp(focus.y, edges->y, edges->bottom() - 1),
                   std::clamp<BigInt>(focus.z, 0, frame_.extent.depth - 1)};
@@ -60,6 +61,17 @@ void Viewpoint::ensureProbe() {
         request_.probe = focus_;
         send_(request_);
     }
+}
+
+void Viewpoint::followKind(const WorldKind& before) {
+    const WorldKind& kind = kindOf(frame_.settings);
+    request_.style = runner::styleFor(kind, request_);
+    request_.viewName = kind.views[request_.style.view].name;
+    if (kind.dimensions != before.dimensions) {
+        focus_ = {};
+        hovered_ = pinned_ = request_.probe = std::nullopt;
+    }
+    send_(request_);
 }
 
 } // namespace cellarium::gui

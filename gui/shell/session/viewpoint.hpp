@@ -16,8 +16,7 @@ public:
     using Sender = std::function<void(const runner::FrameRequest&)>;
 
     /// `frame` is always the latest, and outlives this.
-    Viewpoint(const runner::Frame& frame, int dimensions, Sender send)
-        : frame_(frame), dimensions_(dimensions), send_(std::move(send)) {}
+    Viewpoint(const runner::Frame& frame, Sender send) : frame_(frame), send_(std::move(send)) {}
 
     /// Reserves a place in the frames' pictures.
     std::size_t addViewport();
@@ -39,6 +38,9 @@ public:
     /// Puts the probe on the focus, unless it has a cell already.
     void ensureProbe();
 
+    /// The frame's kind has taken the place of another. The view stays, by its name. It sends no signal.
+    void followKind(const WorldKind& before);
+
 Q_SIGNALS:
     void styleChanged();
     void focusMoved();
@@ -48,7 +50,6 @@ private:
     void moveProbe();
 
     const runner::Frame& frame_;
-    int dimensions_;
     Sender send_;
     runner::FrameRequest request_;
     Position focus_;
