@@ -88,3 +88,10 @@ def test_the_tipping_point_has_its_loop(capsys, monkeypatch, tmp_path):
 def test_more_fins_keep_the_chip_cooler(capsys, monkeypatch, tmp_path):
     three, ten = example("heat_sinks", capsys, monkeypatch, tmp_path)
     assert float(ten[2]) < float(three[2])
+
+
+def test_rietkerks_dryland_has_the_plants_and_cover_of_an_independent_run(capsys, monkeypatch, tmp_path):
+    lines = example("rietkerk", capsys, monkeypatch, tmp_path)
+    assert [float(line[6]) for line in lines] == pytest.approx([4.6, 8.1, 12.0], abs=0.15)
+    assert [float(line[-1]) for line in lines] == pytest.approx([0.31, 0.56, 0.87], abs=0.02)
+    assert (tmp_path / "rietkerk.png").exists()
