@@ -62,7 +62,9 @@ public:
         : framing_(std::move(framing)),
           plan_(std::move(plan)),
           firstStep_(world.step()),
-          pixels_(static_cast<std::size_t>(framing_.width()) * framing_.height(), world.machine().memory) {}
+          pixels_(world.machine().memory) {
+        pixels_.reserve(pixelCount());
+    }
 
     [[nodiscard]] const Framing& framing() const { return framing_; }
     /// For frames on ffmpeg's standard input.
@@ -70,11 +72,14 @@ public:
         return fmt::format("-f rawvideo -pixel_format {} -video_size {}x{} -framerate {} -i pipe:0",
                            pixelFormat, framing_.width(), framing_.height(), plan_.framesPerSecond);
     }
-    /// The memory of one frame.
-    [[nodiscard]] std::span<Pixel> pixels() { return pixels_; }
+    [[nodiscard]] std::size_t pixelCount() const {
+        return static_cast<std::size_t>(framing_.width()) * framing_.height();
+    }
 
-    /// Into pixels(). Empty for the last frame of a loop, which is the first again.
-    std::span<Pixel> paint(const World& world, Progress& progress) {
+    /// The frame lasts until the next call. It is empty at the end of a loop, which is the start again. Each
+    /// row is shown to `retouch`.
+    std::span<const std::byte> paint(const World& world, FunctionRef<void(std::span<Pixel>)> retouch,
+                                     Progress& progress) {
         const BigInt done = world.step() - firstStep_;
         if (plan_.loops && done == plan_.steps) {
             return {};
@@ -83,10 +88,12 @@ public:
         const Box moved = plan_.followedFor(done, {});
         framing.viewport.left += moved.x >> framing.viewport.level;
         framing.viewport.top += moved.y >> framing.viewport.level;
-        auto next = pixels_.begin();
-        forEachRowOfPicture(world, framing, plan_.picture.style, progress,
-                            [&](std::span<const Pixel> row) { next = std::ranges::copy(row, next).out; });
-        return pixels_;
+        pixels_.clear();
+        forEachRowOfPicture(world, framing, plan_.picture.style, progress, [&](std::span<const Pixel> row) {
+            pixels_.insert(pixels_.end(), row.begin(), row.end());
+            retouch(std::span(pixels_).last(row.size()));
+        });
+        return std::as_bytes(std::span(pixels_));
     }
 
 private:
@@ -129,7 +136,7 @@ private:
     void write(const World& world, Progress& progress) override {
         requireRoomFor(framesInEncoder, file_);
         encoder_.write(unsent_, progress);
-        unsent_ = std::as_bytes(camera_.paint(world, progress));
+        unsent_ = camera_.paint(world, [](std::span<Pixel>) {}, progress);
         try {
             encoder_.write(unsent_, progress);
         } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the frame counts as taken.
@@ -152,7 +159,6 @@ public:
     Gif(const std::filesystem::path& path, FilmCamera camera, const MemoryAccount& memory)
         : camera_(std::move(camera)),
           palette_(memory),
-          numbers_(camera_.pixels().size(), memory),
           file_(path),
           frames_(path),
           packer_(frames_.stream()),
@@ -167,19 +173,23 @@ public:
         std::ranges::copy(palette_.choose(progress), colours.begin());
         std::ifstream packed(frames_.temporaryPath(), std::ios::binary);
         ZstdInput frames(packed);
-        const std::span<Pixel> pixels = camera_.pixels();
+        const auto send = [&](std::span<const std::byte> bytes) { encoder_.write(bytes, progress); };
+        std::vector<Pixel> pixels(1 << 16);
+        std::vector<std::uint8_t> numbers(pixels.size());
         for (std::int64_t frame = 0; frame < frameCount_; ++frame) {
-            progress.throwIfCancelled();
             progress.report(static_cast<double>(frame) / static_cast<double>(frameCount_));
-            if (const auto size = std::ssize(std::as_bytes(pixels));
-                frames.sgetn(reinterpret_cast<char*>(pixels.data()), size) != size) {
-                file_.fail("its frames cannot be read back");
+            for (std::size_t done = 0; done < camera_.pixelCount(); done += pixels.size()) {
+                progress.throwIfCancelled();
+                const std::span part =
+                    std::span(pixels).first(std::min(pixels.size(), camera_.pixelCount() - done));
+                if (const auto size = std::ssize(std::as_bytes(part));
+                    frames.sgetn(reinterpret_cast<char*>(part.data()), size) != size) {
+                    file_.fail("its frames cannot be read back");
+                }
+                palette_.number(part, numbers.data());
+                send(std::as_bytes(std::span(numbers).first(part.size())));
             }
-            palette_.number(pixels, numbers_.data());
-            for (auto bytes :
-                 {std::as_bytes(std::span(numbers_)), std::as_bytes(std::span<const Pixel>(colours))}) {
-                encoder_.write(bytes, progress);
-            }
+            send(std::as_bytes(std::span(colours))); // In this format, each frame ends with the palette.
         }
         encoder_.finish(progress);
         file_.commit();
@@ -190,13 +200,10 @@ private:
     void write(const World& world, Progress& progress) override {
         requireRoomFor(framesInEncoder + static_cast<double>(samples()),
                        frames_); // The second pass needs its own.
-        if (const std::span<Pixel> frame = camera_.paint(world, progress); !frame.empty()) {
-            palette_.count(frame);
-            writeToFrames([&] {
-                packer_.sputn(reinterpret_cast<const char*>(frame.data()), std::ssize(std::as_bytes(frame)));
-            });
-            ++frameCount_;
-        }
+        const std::span frame =
+            camera_.paint(world, [this](std::span<Pixel> row) { palette_.count(row); }, progress);
+        writeToFrames([&] { packer_.sputn(reinterpret_cast<const char*>(frame.data()), std::ssize(frame)); });
+        frameCount_ += frame.empty() ? 0 : 1;
     }
     OutputFile& file() override { return file_; }
 
@@ -213,7 +220,6 @@ private:
 
     FilmCamera camera_;
     FilmPalette palette_;
-    CountedVector<std::uint8_t> numbers_; ///< Of one frame's colours.
     OutputFile file_;
     OutputFile frames_; ///< It is never committed.
     ZstdOutput packer_;

@@ -71,18 +71,13 @@ std::uint8_t nearestToBin(std::uint32_t bin, std::span<const Pixel> colours) {
 FilmPalette::FilmPalette(const MemoryAccount& memory)
     : counts_(binCount, memory), nearest_(binCount, memory) {}
 
-void FilmPalette::count(std::span<Pixel> frame) {
-    std::array<std::uint8_t, 4096> unused{};
-    while (!frame.empty()) {
-        const std::span part = frame.first(std::min(frame.size(), unused.size()));
-        const Pixel kept = exact_.hasOverflowed() ? 0xfcfcfc : 0xffffff;
-        std::ranges::transform(part, part.begin(),
-                               [kept](Pixel pixel) { return (pixel & kept) | toPixel({}); });
-        exact_.number(part, unused.data());
-        for (const Pixel pixel : part) {
-            ++counts_[binOf(pixel)];
-        }
-        frame = frame.subspan(part.size());
+void FilmPalette::count(std::span<Pixel> row) {
+    const Pixel kept = exact_.hasOverflowed() ? 0xfcfcfc : 0xffffff;
+    std::ranges::transform(row, row.begin(), [kept](Pixel pixel) { return (pixel & kept) | toPixel({}); });
+    std::vector<std::uint8_t> unused(row.size());
+    exact_.number(row, unused.data());
+    for (const Pixel pixel : row) {
+        ++counts_[binOf(pixel)];
     }
 }
 
@@ -121,9 +116,9 @@ const std::vector<Pixel>& FilmPalette::choose(const Progress& progress) {
     return chosen_;
 }
 
-void FilmPalette::number(std::span<const Pixel> frame, std::uint8_t* numbers) {
-    if (!exact_.number(frame, numbers)) {
-        std::ranges::transform(frame, numbers,
+void FilmPalette::number(std::span<const Pixel> pixels, std::uint8_t* numbers) {
+    if (!exact_.number(pixels, numbers)) {
+        std::ranges::transform(pixels, numbers,
                                [nearest = nearest_.data()](Pixel pixel) { return nearest[binOf(pixel)]; });
     }
 }

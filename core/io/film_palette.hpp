@@ -18,14 +18,14 @@ public:
 
     explicit FilmPalette(const MemoryAccount& memory);
 
-    /// Counts the colours of a frame, which it makes opaque. It may clear bits that cannot matter any more,
-    /// so that the frame compresses better.
-    void count(std::span<Pixel> frame);
+    /// Counts the colours of a frame's row, which it makes opaque. It may clear bits that cannot matter any
+    /// more, so that the frame compresses better.
+    void count(std::span<Pixel> row);
 
     /// Call once, after the last frame. Throws Cancelled.
     const std::vector<Pixel>& choose(const Progress& progress);
-    /// Then gives each pixel of a counted frame the number of the nearest of those colours.
-    void number(std::span<const Pixel> frame, std::uint8_t* numbers);
+    /// Then gives pixels that were counted the number of the nearest of those colours.
+    void number(std::span<const Pixel> pixels, std::uint8_t* numbers);
 
 private:
     ColourList exact_{mostColours};
