@@ -96,6 +96,25 @@ const Registration pythonJobTargets([] {
     }
 });
 
+const Registration equationPeerTargets([] {
+    for (const auto& [work, goal, job] :
+         {std::tuple{"Gray-Scott 512², against OpenCL on PoCL", 2, "opencl_gray_scott 512 800"},
+          {"Gray-Scott 4096², against OpenCL on PoCL", 2, "opencl_gray_scott 4096 32"},
+          {"Gray-Scott 512², against NumPy", 10, "numpy_gray_scott 512 200"},
+          {"Gray-Scott 4096², against NumPy", 10, "numpy_gray_scott 4096 8"},
+          {"Lenia 512² with R = 13, against NumPy's FFT", 2, "numpy_lenia 512 20"}}) {
+        addTarget(fmt::format("equations/{}", work), atLeast(goal, "×"), [arguments = job] {
+            const nlohmann::json seconds = pythonSeconds(fmt::format("python_equations.py {}", arguments));
+            if (seconds.empty()) {
+                throw Skipped{"Python cannot import pyopencl, or that finds no PoCL"};
+            }
+            const double ours = seconds.at("ours");
+            const double peer = seconds.at("plain");
+            return Measurement{peer / ours, inMilliseconds(ours, peer)};
+        });
+    }
+});
+
 const Registration pythonTargets([] {
     addTarget("python/The overhead of a call, advance(0)", atMost(2, " µs"),
               [] { return Measurement{1e6 * pythonSeconds().at("call").get<double>(), ""}; });

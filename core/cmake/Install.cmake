@@ -40,7 +40,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Cellarium project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A window, a command line and a C++ library for Conway's Life, a desert\nwhere rain, heat and chemistry give rise to life, and heat in 3D.")
+    "A window, a command line and a C++ library for Conway's Life, a desert\nwhere rain, heat and chemistry give rise to life, heat in 3D,\nand your own equations.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)

@@ -9,8 +9,7 @@ namespace cellarium::fields {
 /// A field is described once, by its entry in the table. From the entries, State lays out the planes and
 /// keeps the ledger, checksum and saved rows, and this class makes the brushes, the probe, the views and the
 /// access for exports, Python and initial fields. What is left to a world is how it starts, steps and takes
-/// settings. Where a kernel for one row says all of that, makePlainKind() supplies the rest; the desert and
-/// heat, which take several steps in each pass over memory, derive from this class.
+/// settings.
 class FieldWorld : public World {
 public:
     [[nodiscard]] virtual const State& state() const = 0;

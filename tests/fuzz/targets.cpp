@@ -2,6 +2,7 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "equations/kind.hpp"
 #include "fields/maps/esri_grid.hpp"
 #include "io/saved_world.hpp"
 #include "io/scenario.hpp"
@@ -10,6 +11,7 @@
 #include "life/formats/pattern_file.hpp"
 #include "life/formats/pattern_list.hpp"
 #include "life/rules/grid.hpp"
+#include "reference/plain_equations.hpp"
 #include "support/zip.hpp"
 
 #include <sstream>
@@ -120,7 +122,7 @@ void readAnyScenario(const std::string& bytes) {
         io::writeScenario(output, scenario, {});
         const io::Scenario back = io::readScenario(output.str(), "output", {});
         return back.notes == scenario.notes &&
-               std::ranges::all_of(scenario.kind->settings, [&](const SettingSpec& spec) {
+               std::ranges::all_of(scenario.settings.table(), [&](const SettingSpec& spec) {
                    return spec.type == SettingType::File || spec.type == SettingType::Table ||
                           spec.type == SettingType::Folder || // Its path is tidied.
                           back.settings.value(spec.name) == scenario.settings.value(spec.name);
@@ -130,6 +132,20 @@ void readAnyScenario(const std::string& bytes) {
 
 Machine smallMachine(std::size_t memoryBudget) {
     return {.workers = Workers(1), .memory = MemoryAccount(memoryBudget)};
+}
+
+/// Any model that is read must also compile, and give what the plain evaluator does.
+void runAnyModel(const std::string& bytes) {
+    Settings settings(equations::kind().settings);
+    settings.assign({{"model", bytes}, {"width", "19"}, {"height", "5"}, {"boundary-x", "open"}});
+    Progress progress;
+    const auto world = kindOf(settings).create(settings, smallMachine(64 << 20), progress);
+    reference::PlainEquations plain(settings);
+    world->advance(1, progress);
+    require("a model steps as the plain evaluator does", [&] {
+        plain.step();
+        return plain.differenceFrom(*world).empty();
+    });
 }
 
 /// What the zstd frame of a saved world holds. Fuzzing this goes round the compression and the checksum.
@@ -247,7 +263,18 @@ std::vector<Target> targets() {
          {"world = 'life'\nname = \"A\\tb\"\n[settings]\nrgb = [1, 2, 0xff]\nrule = 'B36/S23'\nwidth = "
           "1_000\n",
           "world = 'desert'\ndescription = '''\nOne\nTwo'''\nsettings = {preset = 'classic', rain = 1e-3}\n",
-          "world = 'heat'\nauthor = 'é'\nsettings.scene = 'heat-sink'\nsettings.depth = '8'\n"}},
+          "world = 'heat'\nauthor = 'é'\nsettings.scene = 'heat-sink'\nsettings.depth = '8'\n",
+          "world = 'equations'\n[parameters]\nk = 2 # Kept.\n[settings]\nk = 3\ndepth = 2\n[fields.u]\nrate "
+          "= 'k'\n"}},
+        {"model",
+         runAnyModel,
+         {"parameters.R = {value = 2, range = [1, 3], unit = 'm'}\nterms.n = 'convolve(u, R, 1 - r²)'\n"
+          "[fields.u]\nstart = 'random() < 0.5'\nnext = 'if(0 < n <= .5 or not u, 1, 0)'\nnames = ['a', "
+          "'b']\n",
+          "[fields.h]\nstart = 'sin(x) * y^-2'\n[fields.w]\nedge = 't'\nrange = [0, 1e3]\ncolours = "
+          "['#000000', '#ffffff']\n"
+          "rate = \"\"\"advect(w, -ddx(h), 1) \\\n + diffuse(h, at(w, -1, 2)) + max(normal(), 1, "
+          "w)\"\"\"\n"}},
         {"saved",
          readAnySavedBody,
          {sampleBody("life", {{"width", "9"}, {"height", "9"}, {"colors", "rainbow"}}),
@@ -260,7 +287,8 @@ std::vector<Target> targets() {
                               {"engine", "hashlife"},
                               {"rule", "Immigration"}}),
           sampleBody("desert", {{"width", "16"}, {"height", "16"}}),
-          sampleBody("heat", {{"width", "4"}, {"height", "5"}, {"depth", "6"}})}},
+          sampleBody("heat", {{"width", "4"}, {"height", "5"}, {"depth", "6"}}),
+          sampleBody("equations", {{"width", "4"}, {"height", "5"}})}},
     };
 }
 

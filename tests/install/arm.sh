@@ -17,7 +17,7 @@ if [[ ! -d $system ]]; then
     "${apt[@]}" update
     "${apt[@]}" install -y --download-only --no-install-recommends libc6-dev libtbb-dev libxsimd-dev xtl-dev \
         libboost-dev libfmt-dev robin-map-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev zlib1g-dev \
-        libzstd-dev libpng-dev libnetcdf-dev libzip-dev libssl-dev libcairo2-dev libgdal-dev
+        libzstd-dev libpng-dev libnetcdf-dev libzip-dev libssl-dev libcairo2-dev libgdal-dev llvm-19-dev libsleef-dev
     for package in "$folder"/cache/archives/*.deb; do
         dpkg --extract "$package" "$system"
     done
@@ -50,4 +50,6 @@ compare life "$root/data/patterns/methuselahs/acorn.rle" --steps 2^40
 compare search --seed arm --soups 2000
 compare desert --preset evolving --width 128 --height 128 --steps 500
 compare heat --steps 100
+compare equations --steps 100
+compare "$root/data/scenarios/lenia.toml" --steps 20
 echo "Arm gives the same results."

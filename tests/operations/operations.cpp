@@ -25,7 +25,8 @@ struct Sort {
         const auto side = static_cast<int>(std::pow(bytes / bytesPerCell, 1.0 / worlds.dimensions));
         Assignments all = settings;
         for (const SettingSpec& spec : worlds.settings) {
-            if (spec.isSize) { // Whole tiles, where there are several, so that the size is as predicted.
+            if (spec.isSize && !spec.shapesTable) { // Whole tiles, where there are several, so that the size
+                                                    // is as predicted.
                 all.emplace_back(
                     spec.name, std::to_string(worlds.name == "life" && side > 512 ? side / 512 * 512 : side));
             }
@@ -120,7 +121,8 @@ std::vector<Operation> longOperations() {
                           {"tree", "life", {{"topology", "open"}, {"engine", "hashlife"}}, 0.22},
                           {"states", "life", {{"rule", "345/2/6"}}, 0.78},
                           {"desert", "desert", {}, 82},
-                          {"heat", "heat", {}, 11}};
+                          {"heat", "heat", {}, 11},
+                          {"equations", "equations", {}, 17}};
     std::vector<Operation> operations;
     for (const Sort& sort : sorts) {
         const auto add = [&](const char* name, Kind kind, decltype(Operation::run) run) {

@@ -10,7 +10,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 SHARED_PAGES = ["experiments.md"]
 PAGES = {"life": ["life.md", "rules.md", "hashlife.md"], "desert": ["desert.md", "desert-evolution.md"],
-         "heat": ["heat.md"]}
+         "heat": ["heat.md"], "equations": ["equations.md"]}
 
 
 @functools.cache

@@ -52,7 +52,9 @@ public:
             return toText(SettingValue(Rgb::fromHex(static_cast<std::uint32_t>(between(0, 0xffffff)))));
         case SettingType::Choice:
         case SettingType::Text:
-            return spec.choices.empty() ? "" : oneOf(spec.choices).name;
+            return spec.shapesTable       ? toText(spec.defaultValue)
+                   : spec.choices.empty() ? ""
+                                          : oneOf(spec.choices).name;
         case SettingType::Table:
         case SettingType::File:
         case SettingType::Folder:

@@ -131,7 +131,8 @@ def _fields(results: list[_Result | None], grid: _Grid, by_step: bool) -> xarray
 
 def _description(run: _Run, results: list[_Result | None], keywords: Mapping[str, Any]) -> dict[str, Any]:
     """What all runs have in common."""
-    about = {name: value for name, value in keywords.items() if name not in ("threads", "memory")}
+    about = {name: value for name, value in keywords.items()
+             if name not in ("threads", "memory", "parameters", "terms", "fields")}  # The model has those.
     finished = [{"world": each.kind, **each.settings} for each in results if each is not None]
     for name, value in finished[0].items() if finished else ():
         if all(each.get(name) == value for each in finished):
@@ -167,7 +168,7 @@ def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps:
     `until` stops each run as World.advance_until does, and adds the variables `step` and `reached`.
     `mean_over` adds each statistic's mean over so many of the last steps, as in `mean_over_population`, with
     `mean_over_steps` and `mean_over_exact`. `fields` adds whole fields; one that has the name of a setting of
-    the grid or the schedule becomes, say, `rain_field`.
+    the grid or the schedule becomes, say, `rain_field`. A dict there is the table that Equations takes.
 
     It uses the local cores, or else a concurrent.futures executor or a Dask client. The result is the same.
     After Ctrl+C or a failure, the exception's `partial` is the Dataset so far, in which `finished` marks the
@@ -180,6 +181,8 @@ def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps:
         raise SettingError("the grid needs at least one setting, and each at least one value")
     if every is not None and (every < 1 or until is not None):
         raise SettingError("every must be at least 1, and cannot go with until")
+    if isinstance(fields, Mapping):
+        settings, fields = {**settings, "fields": fields}, ()
     import xarray  # noqa: F401. If it is missing, that is better known before the runs.
     run = _Run(world, steps, every, until, mean_over, (fields,) if isinstance(fields, str) else tuple(fields))
     combinations = [dict(zip(axes, values)) for values in itertools.product(*axes.values())]

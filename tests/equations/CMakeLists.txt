@@ -1,0 +1,1 @@
+cellarium_test(equations cellarium_io cellarium_reference)
