@@ -66,5 +66,15 @@ constexpr int byteTableSize = 0;
 }
 #endif
 
+/// The same for places below quickByteTableSize, whose table fits one register.
+constexpr int quickByteTableSize = byteTableSize < byteLanes ? byteTableSize : byteLanes;
+[[gnu::always_inline]] inline Bytes lookUpFewBytes(const std::uint8_t* table, Bytes places) {
+#ifdef __AVX512F__
+    return Bytes(_mm512_permutexvar_epi8(__m512i(places), __m512i(loadBytes(table))));
+#else
+    return lookUpBytes(table, places);
+#endif
+}
+
 } // namespace
 } // namespace cellarium::simd

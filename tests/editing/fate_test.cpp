@@ -53,6 +53,11 @@ TEST(Fate, ALargeSoupIsSteadyFromTheGenerationAtWhichItSettles) {
     }
 }
 
+TEST(Fate, SlantingNeighbourhoodsKeepTheirSymmetries) {
+    EXPECT_EQ(ObjectRule(Rule::parse("R12,C0,S40-90,B45-70,NN")).symmetries().size(), 8);
+    EXPECT_EQ(ObjectRule(Rule::parse("R14,C0,S50-110,B60-90,NH")).symmetries().size(), 12);
+}
+
 TEST(Fate, ObjectsThatNeverMeetNeedNoCommonPeriod) {
     const Census expected{
         {"xp14_j9d0d9j", 1}, {"xp15_4r4z4r4", 1}, {"xp8_gk2gb3z11", 1}, {"xp46_033y133zzzckgsxsgkczz0cc", 1}};

@@ -373,6 +373,19 @@ TEST(Tiles, EqualTheReferenceAtLongRanges) {
     }
 }
 
+TEST(Tiles, EqualTheReferenceWithSlantingEdges) {
+    unsigned seed = 0;
+    for (const char* rule : {"R9,C0,S20-50,B25-40,NN", "R12,C3,S40-90,B45-70,NN", "R14,C0,S50-110,B60-90,NH",
+                             "R10,C0,S3-9,B5-8,NX", "R6,C0,S18-36,B22-30,NB"}) {
+        ASSERT_TRUE(ruleNamed(rule).sumStencil()->hasDiagonals) << rule;
+        Ensemble worlds({ruleNamed(rule), parseGridSuffix(++seed % 2 == 0 ? ":T70,30" : ":P70,30")}, seed);
+        worlds.sprinkleStates({-35, -15, 20, 20}, {1});
+        worlds.sprinkleStates({20, 0, 15, 15}, {1});
+        worlds.advance(2);
+        ASSERT_TRUE(worlds.agrees()) << rule;
+    }
+}
+
 TEST(Tiles, KeepColoursInEveryTwoStateFamily) {
     unsigned seed = 0;
     std::vector<const char*> rules(twoStateRules.begin(), twoStateRules.end());

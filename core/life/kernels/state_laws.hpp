@@ -127,35 +127,42 @@ class ChoiceStepper {
 public:
     explicit ChoiceStepper(const StateWindow& window) : window_(window) {
         const StateStencil& rule = *window.stencils.states;
-        fill(counted_, rule.counted);
+        fill(terms_.counted, rule.counted);
         for (int digit = 0; digit < digits; ++digit) {
-            fill(next_[digit], rule.nextDigits[digit][0] | rule.nextDigits[digit][1] << states);
+            fill(terms_.next[digit], rule.nextDigits[digit][0] | rule.nextDigits[digit][1] << states);
         }
         window.forEachVector([&](long offset) {
             Words inputs[digits + 1];
-            read(offset, inputs);
-            put(valueOf<digits>(counted_, inputs), counts_, offset);
+            read(window.digits, offset, inputs);
+            put(valueOf<digits>(terms_.counted, inputs), counts_, offset);
         });
     }
 
     void step() {
         window_.stepPlane(*window_.stencils.first, counts_, counts_);
+        // A copy can stay in registers, where the member would be loaded again after each store.
+        const Terms terms = terms_;
         window_.forEachVector([&, columns = window_.digits](long offset) __attribute__((always_inline)) {
             Words inputs[digits + 1];
             Words next[digits];
-            read(offset, inputs);
+            read(columns, offset, inputs);
             inputs[digits] = at(counts_, offset);
 #pragma GCC unroll 3
             for (int digit = 0; digit < digits; ++digit) {
-                next[digit] = valueOf<digits + 1>(next_[digit], inputs);
+                next[digit] = valueOf<digits + 1>(terms.next[digit], inputs);
                 put(next[digit], columns[digit], offset);
             }
-            put(valueOf<digits>(counted_, next), counts_, offset);
+            put(valueOf<digits>(terms.counted, next), counts_, offset);
         });
     }
 
 private:
     static constexpr int states = 1 << digits;
+
+    struct Terms {
+        Words counted[states];
+        Words next[digits][2 * states];
+    };
 
     /// Turns a truth table into terms, as in Stencil::terms, each all ones or all zeros.
     template <int count>
@@ -174,21 +181,21 @@ private:
         if constexpr (count == 0) {
             return {terms->data};
         } else {
-            return valueOf<count - 1>(terms, inputs) ^
-                   (inputs[count - 1] & valueOf<count - 1>(terms + (1 << (count - 1)), inputs));
+            return simd::gate(valueOf<count - 1>(terms + (1 << (count - 1)), inputs), inputs[count - 1],
+                              valueOf<count - 1>(terms, inputs),
+                              [](auto with, auto input, auto without) { return (with & input) ^ without; });
         }
     }
 
-    [[gnu::always_inline]] void read(long offset, Words* inputs) const {
+    [[gnu::always_inline]] static void read(const WindowColumn* columns, long offset, Words* inputs) {
 #pragma GCC unroll 3
         for (int digit = 0; digit < digits; ++digit) {
-            inputs[digit] = at(window_.digits[digit], offset);
+            inputs[digit] = at(columns[digit], offset);
         }
     }
 
     const StateWindow& window_;
-    Words counted_[states];
-    Words next_[digits][2 * states];
+    Terms terms_;
     WindowColumn counts_; ///< The cells that count, and in the middle of a step the verdicts.
 };
 

@@ -67,6 +67,19 @@ void addRowOf(const Word* cells, int words, const std::uint8_t* above, std::uint
     }
 }
 
+template <class Sum>
+void addDiagonalsOf(long tableBytes, const std::uint8_t* above, std::uint8_t* totals) {
+    using Vectors = SumVector<Sum>;
+    using Vector = typename Vectors::Type;
+    for (long i = 0; i < tableBytes / long{sizeof(Vector)}; ++i) {
+        const Vector own = Vectors::at(totals, i);
+        const Vector downRight = own + Vectors::at(above + tableBytes - sizeof(Sum), i);
+        const Vector downLeft = own + Vectors::at(above + 2 * tableBytes + sizeof(Sum), i);
+        __builtin_memcpy(totals + tableBytes + i * sizeof(Vector), &downRight, sizeof(Vector));
+        __builtin_memcpy(totals + 2 * tableBytes + i * sizeof(Vector), &downLeft, sizeof(Vector));
+    }
+}
+
 /// Sets the bits of the cells whose sums lie in any of the intervals.
 template <class Sum, int wordsAtOnce>
 [[gnu::always_inline]] inline void decideWords(const typename SumVector<Sum>::Type* sums,
@@ -100,7 +113,7 @@ template <class Sum, int wordsAtOnce>
 
 template <class Sum, int wordsAtOnce>
 [[gnu::always_inline]] inline void decideRowBy(const SumStencil& __restrict stencil, int phase,
-                                               const std::uint8_t* const* rows, int words,
+                                               const std::uint8_t* const* rows, long tableBytes, int words,
                                                Verdicts& __restrict verdicts) {
     using Vectors = SumVector<Sum>;
     using Vector = typename Vectors::Type;
@@ -128,7 +141,8 @@ template <class Sum, int wordsAtOnce>
         }
         for (int index = isRectangle ? 4 : 0; index < stencil.cornerCount; ++index) {
             const SumStencil::Corner& corner = stencil.corners[index];
-            const std::uint8_t* totals = rows[corner.y] + (first * wordCells + corner.x) * long{sizeof(Sum)};
+            const std::uint8_t* totals = rows[corner.y] + static_cast<long>(corner.table) * tableBytes +
+                                         (first * wordCells + corner.x) * long{sizeof(Sum)};
             if (corner.factor == 1) {
                 forEachVector([&](long i) { return sums[i] + Vectors::at(totals, i); });
             } else if (corner.factor == -1) {
@@ -145,12 +159,12 @@ template <class Sum, int wordsAtOnce>
 }
 
 template <class Sum>
-void decideRowOf(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-                 Verdicts& verdicts) {
+void decideRowOf(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, long tableBytes,
+                 int words, Verdicts& verdicts) {
     // So many words at a time that their sums and comparisons stay in the registers.
     constexpr int wordsAtOnce = SumVector<Sum>::perWord < 4 ? 4 / SumVector<Sum>::perWord : 1;
-    words == 1 ? decideRowBy<Sum, 1>(stencil, phase, rows, 1, verdicts)
-               : decideRowBy<Sum, wordsAtOnce>(stencil, phase, rows, words, verdicts);
+    words == 1 ? decideRowBy<Sum, 1>(stencil, phase, rows, tableBytes, 1, verdicts)
+               : decideRowBy<Sum, wordsAtOnce>(stencil, phase, rows, tableBytes, words, verdicts);
 }
 
 /// Each generation moves the cells `range` away from the block's top and left, so that births have room.
@@ -196,7 +210,7 @@ template <class Sum>
         block.height = height + 2 * range;
         for (int y = 0; y < height + 2 * range; ++y) {
             Verdicts verdicts;
-            decideRowBy<Sum, 1>(stencil, block.phase, rows + y + range + 1, 1, verdicts);
+            decideRowBy<Sum, 1>(stencil, block.phase, rows + y + range + 1, 0, 1, verdicts);
             const Word alive = y >= range && y < range + height ? cells[y - range] : 0;
             block.rows[y] = (verdicts.births[0] & ~alive) | (verdicts.survivals[0] & alive);
         }
@@ -212,11 +226,18 @@ void addRow(const SumStencil& stencil, const Word* cells, int words, const std::
                              : addRowOf<std::uint32_t>)(cells, words, above, totals);
 }
 
-void decideRow(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-               Verdicts& verdicts) {
+void addDiagonals(const SumStencil& stencil, long tableBytes, const std::uint8_t* above,
+                  std::uint8_t* totals) {
+    (stencil.sumBytes == 1   ? addDiagonalsOf<std::uint8_t>
+     : stencil.sumBytes == 2 ? addDiagonalsOf<std::uint16_t>
+                             : addDiagonalsOf<std::uint32_t>)(tableBytes, above, totals);
+}
+
+void decideRow(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, long tableBytes,
+               int words, Verdicts& verdicts) {
     (stencil.sumBytes == 1   ? decideRowOf<std::uint8_t>
      : stencil.sumBytes == 2 ? decideRowOf<std::uint16_t>
-                             : decideRowOf<std::uint32_t>)(stencil, phase, rows, words, verdicts);
+                             : decideRowOf<std::uint32_t>)(stencil, phase, rows, tableBytes, words, verdicts);
 }
 
 int advanceSmall(const SumStencil& stencil, int generations, SmallBlock& block) {
@@ -225,7 +246,7 @@ int advanceSmall(const SumStencil& stencil, int generations, SmallBlock& block) 
                                     : advanceSmallOf<std::uint32_t>)(stencil, generations, block);
 }
 
-constexpr SumKernels sumKernels{addRow, decideRow, advanceSmall};
+constexpr SumKernels sumKernels{addRow, addDiagonals, decideRow, advanceSmall};
 
 } // namespace
 } // namespace cellarium::life::tiles

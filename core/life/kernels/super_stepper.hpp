@@ -20,18 +20,18 @@ public:
         });
     }
 
-    explicit SuperStepper(const StateWindow& window)
-        : window_(window), hasSignals_(hasAny(window, [](Digits cells) {
-              return ~cells.of[0] & (cells.of[4] | (cells.of[3] & cells.of[2] & cells.of[1]));
-          })) {
-        findNear(window, 6, nearWall_);
+    explicit SuperStepper(const StateWindow& window) : window_(window) {
+        const bool hasWalls = findNear(window, 6, nearWall_);
+        isPlain_ = !hasWalls && !hasAny(window, [](Digits cells) {
+            return ~cells.of[0] & (cells.of[4] | (cells.of[3] & cells.of[2] & cells.of[1]));
+        });
     }
 
     void step() {
         window_.stepPlane(*window_.stencils.first, window_.digits[0], lives_);
         const bool seesAll = window_.stencils.states->neighbours == allNeighbours;
-        hasSignals_ ? (seesAll ? stepStates<true, true>() : stepStates<true, false>())
-                    : (seesAll ? stepStates<false, true>() : stepStates<false, false>());
+        !isPlain_ ? (seesAll ? stepStates<true, true>() : stepStates<true, false>())
+                  : (seesAll ? stepStates<false, true>() : stepStates<false, false>());
     }
 
 private:
@@ -85,7 +85,7 @@ private:
         return simd::nonZeroLanes(any) != 0;
     }
 
-    template <bool signals>
+    template <bool full>
     [[gnu::always_inline]] static void findSets(const Digits& cells, Words* sets) {
         const auto& [odd, twos, fours, eights, sixteens] = cells.of;
         Words label = odd & (eights | sixteens);
@@ -97,7 +97,7 @@ private:
         sets[States9And11] = label & ~sixteens & ~fours;
         sets[States1And3And5] = (odd ^ label) & ~(twos & fours);
         sets[States1And5And7] = (odd ^ label) & ~(twos & ~fours);
-        if constexpr (signals) {
+        if constexpr (full) {
             sets[State14] = cells.is(14);
             sets[State18] = cells.is(18);
             sets[State20] = cells.is(20);
@@ -106,7 +106,7 @@ private:
     }
 
     /// near(set) may count a cell as its own neighbour: no state asks for a set that holds itself.
-    template <bool signals, class Near>
+    template <bool full, class Near>
     [[gnu::always_inline]] static Digits next(const Digits& old, Words lives, Words nearWall, Near near) {
         Words labelDigits[4];
         Words labelsDiffer(0);
@@ -121,8 +121,8 @@ private:
 
         const auto& [odd, twos, fours, eights, sixteens] = old.of;
         Words from13 = sixteens | (eights & fours & (twos | odd));
-        Words erased = nearWall & (from13 | old.is(7) | old.is(8));
-        Words alive = lives & ~(odd & nearWall) & ~(old.is(6) | erased);
+        Words erased = full ? nearWall & (from13 | old.is(7) | old.is(8)) : Words(0);
+        Words alive = full ? lives & ~(odd & nearWall) & ~(old.is(6) | erased) : lives;
         Words dies = odd & ~alive;
         Words born = alive & ~odd;
 
@@ -146,7 +146,7 @@ private:
             cells.of[digit + 1] =
                 (cells.of[digit + 1] & ~cleared) | (inherits & labelDigits[digit]) | others[digit];
         }
-        if constexpr (signals) {
+        if constexpr (full) {
             Words lit = labelDigits[2] | labelDigits[3] | near1Or3Or5 | near1Or5Or7 | near(State14);
             Words near18 = near(State18);
             const auto pass = [&](int from, Words where, int to) __attribute__((always_inline)) {
@@ -162,7 +162,8 @@ private:
         return cells;
     }
 
-    template <bool signals, bool seesAll>
+    /// With `full`, also for walls and signals.
+    template <bool full, bool seesAll>
     [[gnu::noinline]] void stepStates() {
         WindowColumn* const columns = window_.digits;
         Words seen[9]; // All ones for each of the rule's neighbours.
@@ -184,10 +185,10 @@ private:
             }
             lastBottom = bottom;
             Words sets[phases + 2][SetCount];
-            findSets<signals>(above, sets[0]);
-            findSets<signals>(below, sets[phases + 1]);
+            findSets<full>(above, sets[0]);
+            findSets<full>(below, sets[phases + 1]);
             for (long phase = 0; phase < phases; ++phase) {
-                findSets<signals>(digitsAt(columns, band + phase * windowBands), sets[phase + 1]);
+                findSets<full>(digitsAt(columns, band + phase * windowBands), sets[phase + 1]);
             }
 #pragma GCC unroll 1
             for (long phase = 0; phase < phases; ++phase) {
@@ -202,7 +203,7 @@ private:
                 };
                 const long offset = band + phase * windowBands;
                 const Digits cells =
-                    next<signals>(digitsAt(columns, offset), at(lives_, offset), at(nearWall_, offset), near);
+                    next<full>(digitsAt(columns, offset), at(lives_, offset), at(nearWall_, offset), near);
 #pragma GCC unroll 5
                 for (int digit = 0; digit < digits; ++digit) {
                     put(cells.of[digit], columns[digit], offset);
@@ -212,7 +213,7 @@ private:
     }
 
     const StateWindow& window_;
-    bool hasSignals_; ///< Only a signal turns into one.
+    bool isPlain_; ///< It has neither walls nor signals, and no other state turns into those.
     WindowColumn nearWall_;
     WindowColumn lives_;
 };

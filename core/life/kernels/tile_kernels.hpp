@@ -113,17 +113,21 @@ struct SmallBlock {
     std::int64_t y;
 };
 
-/// For rules that have a SumStencil. A row of totals holds numbers of SumStencil::sumBytes.
+/// For rules that have a SumStencil. A row of totals holds numbers of SumStencil::sumBytes. With diagonals,
+/// the same row of the two other tables follows it, each `tableBytes` further on.
 struct SumKernels {
     /// Each total is the one above it plus the cells of the row up to its own. The two rows may be the same.
     void (*addRow)(const SumStencil& stencil, const Word* cells, int words, const std::uint8_t* above,
                    std::uint8_t* totals);
+    /// Fills the diagonals of a row whose totals are complete. It reads one number past the end of `above`.
+    void (*addDiagonals)(const SumStencil& stencil, long tableBytes, const std::uint8_t* above,
+                         std::uint8_t* totals);
     /// rows[y] points to the total under the first cell, y rows away. It may read as far as a whole tile's
     /// width would.
-    void (*decideRow)(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, int words,
-                      Verdicts& verdicts);
-    /// In two states, on an endless plane. It stops early once the cells have died out, or do not fit into
-    /// the block together with their reach, and returns the generations that it took.
+    void (*decideRow)(const SumStencil& stencil, int phase, const std::uint8_t* const* rows, long tableBytes,
+                      int words, Verdicts& verdicts);
+    /// In two states, without diagonals, on an endless plane. It stops early once the cells have died out, or
+    /// do not fit into the block together with their reach, and returns the generations that it took.
     int (*advanceSmall)(const SumStencil& stencil, int generations, SmallBlock& block);
 };
 

@@ -247,10 +247,18 @@ private:
             for (int level = 0; level < rule_.depth; ++level) {
                 const auto [entries, size] = rule_.byteLevels[level];
                 const std::uint8_t* const neighbours = neighbours_[level];
+                const auto indexOf = [&](int i) __attribute__((always_inline)) {
+                    return (nodes[i] & nodeBits) | simd::loadBytes(neighbours + places[i]);
+                };
+                if (size <= simd::quickByteTableSize) {
+                    forEachVector(
+                        [&, table = entries](int i) { nodes[i] = simd::lookUpFewBytes(table, indexOf(i)); });
+                    continue;
+                }
                 Bytes indexes[vectorsTogether];
                 Bytes parts[vectorsTogether];
                 forEachVector([&, table = entries](int i) {
-                    indexes[i] = (nodes[i] & nodeBits) | simd::loadBytes(neighbours + places[i]);
+                    indexes[i] = indexOf(i);
                     parts[i] = nodes[i];
                     nodes[i] = simd::lookUpBytes(table, indexes[i]);
                 });

@@ -31,7 +31,14 @@ public:
         : range_(stencil.range), side_(2 * range_ + 3), weights_(side_ * side_) {
         // A corner adds its factor to all cells above it and to its left.
         for (const SumStencil::Corner& corner : std::span(stencil.corners, stencil.cornerCount)) {
-            weights_[placeOf({corner.x, corner.y})] += corner.factor;
+            // One in a table of diagonals stands for all those before it on its diagonal.
+            const Point back{corner.table == SumStencil::Table::DownRight ? -1 : 1, -1};
+            Point place{corner.x, corner.y};
+            do {
+                weights_[placeOf(place)] += corner.factor;
+                place = place + back;
+            } while (corner.table != SumStencil::Table::Totals &&
+                     std::max(std::abs(place.x), std::abs(place.y)) <= range_ + 1);
         }
         for (std::int64_t y = range_; y >= -range_; --y) {
             for (std::int64_t x = range_; x >= -range_; --x) {

@@ -89,11 +89,49 @@ std::vector<SumStencil::Corner> cornersOf(const SumRule& rule, int filling) {
         for (int x = -rule.range - 1; x <= rule.range; ++x) {
             if (const int factor = weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1);
                 factor != 0) {
-                corners.push_back({x, y, factor});
+                corners.push_back({x, y, factor, SumStencil::Table::Totals});
             }
         }
     }
     return corners;
+}
+
+/// The same sum, with three corners in place of each long diagonal of equal ones. They are in reading order.
+std::vector<SumStencil::Corner> joinedAlongDiagonals(const std::vector<SumStencil::Corner>& corners,
+                                                     int range) {
+    using Table = SumStencil::Table;
+    const std::ptrdiff_t side = 2 * range + 4; // With an empty border, at which each diagonal ends.
+    const auto placeOf = [=](const SumStencil::Corner& corner) {
+        return (corner.y + range + 2) * side + corner.x + range + 2;
+    };
+    std::vector<int> factorsLeft(side * side);
+    for (const SumStencil::Corner& corner : corners) {
+        factorsLeft[placeOf(corner)] = corner.factor;
+    }
+    std::vector<SumStencil::Corner> joined;
+    for (const SumStencil::Corner& first : corners) {
+        if (factorsLeft[placeOf(first)] == 0) {
+            continue;
+        }
+        joined.push_back(first);
+        const auto followers = [&](int step) {
+            int count = 0;
+            while (factorsLeft[placeOf(first) + (count + 1) * (side + step)] == first.factor) {
+                ++count;
+            }
+            return count;
+        };
+        const int step = followers(1) >= followers(-1) ? 1 : -1;
+        if (const int count = followers(step); count > 2) {
+            const Table table = step == 1 ? Table::DownRight : Table::DownLeft;
+            joined.push_back({first.x, first.y, -first.factor, table});
+            joined.push_back({first.x + count * step, first.y + count, first.factor, table});
+            for (int i = 1; i <= count; ++i) {
+                factorsLeft[placeOf(first) + i * (side + step)] = 0;
+            }
+        }
+    }
+    return joined;
 }
 
 } // namespace
@@ -209,6 +247,13 @@ LoweredSumRule::LoweredSumRule(const SumRule& rule) {
     // A hole in the middle would take four more corners, so it is filled, and live cells count one more.
     const int filling = rule.weightAt(0, 0) == 0 && rule.stateValues.empty() ? 1 : 0;
     corners_ = cornersOf(rule, filling);
+    constexpr std::size_t costOfDiagonals =
+        32; // Keeping their tables takes about as long as so many corners.
+    auto joined = corners_.size() > costOfDiagonals ? joinedAlongDiagonals(corners_, rule.range) : corners_;
+    const bool hasDiagonals = joined.size() + costOfDiagonals < corners_.size();
+    if (hasDiagonals) {
+        corners_ = std::move(joined);
+    }
     const auto [least, most] = rule.extremes();
     const int spread = most + filling - least;
     stencil_ = {.range = rule.range,
@@ -217,6 +262,7 @@ LoweredSumRule::LoweredSumRule(const SumRule& rule) {
                                                : 4,
                 .corners = corners_.data(),
                 .cornerCount = static_cast<int>(corners_.size()),
+                .hasDiagonals = hasDiagonals,
                 .stateValues = rule.stateValues.empty() ? nullptr : rule.stateValues.data()};
 
     const int all = std::accumulate(rule.weights.begin(), rule.weights.end(), 0);

@@ -78,11 +78,20 @@ struct Stencils {
 /// Let T(x, y) be the total of all cells up to the column x and the row y. Any weighted sum around a cell is
 /// then a sum of multiples of T at the corners of the weights' shape: four for a square of any size. T is
 /// a summed-area table: Crow, "Summed-area tables for texture mapping", SIGGRAPH 1984.
+///
+/// A slanting edge, such as a diamond's, has corners in every row. Those of one diagonal are summed at once,
+/// as the difference of two entries in a table that adds up T along the diagonals.
 struct SumStencil {
+    enum class Table {
+        Totals,    ///< T(x, y).
+        DownRight, ///< T(x, y) + T(x − 1, y − 1) + …
+        DownLeft,  ///< T(x, y) + T(x + 1, y − 1) + …
+    };
     struct Corner {
         int x; ///< From the cell, between −range − 1 and range.
         int y;
         int factor;
+        Table table;
     };
     struct Interval {
         int first;
@@ -97,6 +106,7 @@ struct SumStencil {
     int sumBytes; ///< 1, 2 or 4. Totals may overflow, since only their differences matter.
     const Corner* corners;
     int cornerCount;
+    bool hasDiagonals;  ///< Some corner is in another table than the totals.
     Intervals birth[2]; ///< By phase.
     Intervals survival[2];
     const int* stateValues; ///< Null where state 1 counts 1 and the others nothing.

@@ -161,7 +161,8 @@ void stepLongRange(Tile& tile, const Rect& area, const Pass& pass) {
     // kept.
     const int span = 2 * range + 1;
     const int totalWords = words + (span + wordCells - 1) / wordCells;
-    const std::size_t rowBytes = std::size_t{wordCells} * totalWords * stencil.sumBytes;
+    const long tableBytes = long{wordCells} * totalWords * stencil.sumBytes;
+    const std::size_t rowBytes = tableBytes * (stencil.hasDiagonals ? 3 : 1);
     const std::size_t firstCell = static_cast<std::size_t>(range + 1) * stencil.sumBytes;
     const int keptRows = span + phases;
     const std::size_t ringBytes = rowBytes * keptRows;
@@ -200,13 +201,17 @@ void stepLongRange(Tile& tile, const Rect& area, const Pass& pass) {
                                         rows[&layer == layers.data() ? summed - 1 : summed] - firstCell,
                                         rows[summed] - firstCell);
             }
+            if (stencil.hasDiagonals) {
+                pass.sumKernels->addDiagonals(stencil, tableBytes, rows[summed - 1] - firstCell,
+                                              rows[summed] - firstCell);
+            }
         }
         for (int row = 0; row < count; ++row) {
             // With very many corners a whole band would take too long to answer Cancel.
             if ((row == 0 || stencil.cornerCount > 10'000) && pass.progress.cancelled()) {
                 return;
             }
-            pass.sumKernels->decideRow(stencil, pass.phase, &rows[band + row + range + 1], words,
+            pass.sumKernels->decideRow(stencil, pass.phase, &rows[band + row + range + 1], tableBytes, words,
                                        verdicts[band % rowsPerWrite + row]);
         }
         const int end = band + count;

@@ -4,7 +4,8 @@ namespace cellarium::life::tiles {
 
 std::optional<SmallPattern> SmallPattern::of(const Engine& engine) {
     const Rule& rule = engine.laws().rule;
-    if (rule.sumStencil() == nullptr || rule.sumStencil()->stateValues != nullptr || rule.states() > 2) {
+    const SumStencil* stencil = rule.sumStencil();
+    if (stencil == nullptr || stencil->stateValues != nullptr || stencil->hasDiagonals || rule.states() > 2) {
         return std::nullopt;
     }
     const Box bounds = engine.bounds().value_or(Box());

@@ -10,7 +10,7 @@ namespace cellarium::life::tiles {
 /// the store, for as long as the pattern fits and keeps clear of the grid's edges.
 class SmallPattern {
 public:
-    /// Empty unless the engine holds such a pattern, in two states.
+    /// Empty unless the engine holds such a pattern, in a rule that SumKernels::advanceSmall takes.
     static std::optional<SmallPattern> of(const Engine& engine);
 
     /// Returns how many generations it could take.
