@@ -54,6 +54,22 @@ public:
         return settled_.whole->populations()[time - floorQuotient(time, period) * period];
     }
 
+    /// The last generation that is known to have had another. The counts end at that of the Settled.
+    [[nodiscard]] std::optional<std::int64_t>
+    lastWrongPopulation(std::span<const std::int64_t> counts,
+                        const std::map<std::int64_t, Shape>& checkpoints) const {
+        for (std::int64_t ago = 1; ago < std::ssize(counts); ++ago) {
+            if (counts.rbegin()[ago] != populationAt(settled_.generation - ago)) {
+                return settled_.generation - ago;
+            }
+        }
+        std::optional<std::int64_t> last;
+        for (const auto& [generation, cells] : checkpoints) {
+            last = cells.population() == populationAt(generation) ? last : generation;
+        }
+        return last;
+    }
+
     [[nodiscard]] bool fits(std::int64_t generation, const Figure& found, const Progress& progress) const {
         const std::int64_t time = generation - settled_.generation;
         Figure cells =
@@ -362,19 +378,7 @@ Settled SettlingSearch::tryLongerPeriods(const Progress& progress) {
 
 Settled SettlingSearch::withFirstGeneration(Settled settled, const Progress& progress) {
     const Prediction prediction(settled, context_.grid);
-    const std::int64_t firstCounted = settled.generation - std::ssize(counts_) + 1;
-    std::int64_t lastMismatch = settled.generation - 1;
-    while (lastMismatch >= firstCounted &&
-           counts_[lastMismatch - firstCounted] == prediction.populationAt(lastMismatch)) {
-        --lastMismatch;
-    }
-    if (lastMismatch < firstCounted) {
-        lastMismatch = origin_ - 1;
-        for (const auto& [generation, cells] : checkpoints_) {
-            lastMismatch =
-                cells.population() == prediction.populationAt(generation) ? lastMismatch : generation;
-        }
-    }
+    std::int64_t lastMismatch = prediction.lastWrongPopulation(counts_, checkpoints_).value_or(origin_ - 1);
     // The generation after the last wrong population nearly always fits. Otherwise this goes on in short
     // strides while the population is wrong, which is cheap to see, and bisects where only the cells tell.
     // Going back takes a new engine, which costs about as much as 128 single generations.

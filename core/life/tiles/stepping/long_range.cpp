@@ -113,6 +113,18 @@ private:
     std::vector<Word> words_;
 };
 
+/// Fills a row of totals, and its diagonals, from one row of each layer.
+void addRowOfTotals(const Pass& pass, std::span<const BitRows> layers, int row, int words,
+                    const std::uint8_t* above, std::uint8_t* totals) {
+    const SumStencil& stencil = *pass.sumStencil;
+    for (const BitRows& layer : layers) {
+        pass.sumKernels->addRow(stencil, layer[row], words, &layer == layers.data() ? above : totals, totals);
+    }
+    if (stencil.hasDiagonals) {
+        pass.sumKernels->addDiagonals(stencil, long{wordCells} * words * stencil.sumBytes, above, totals);
+    }
+}
+
 /// Writes one word's column of a band into the other plane. Returns the cells that differ from what it held.
 Word writeBand(Tile& tile, const Pass& pass, int x, int top, std::span<const Verdicts> rows, int word) {
     const Word inside = bitsBetween(0, tile.width() - x);
@@ -196,15 +208,8 @@ void stepLongRange(Tile& tile, const Rect& area, const Pass& pass) {
     for (int band = 0, summed = 1; band < height; band += phases) {
         const int count = std::min(phases, height - band);
         for (; summed < band + count + span; ++summed) {
-            for (const BitRows& layer : layers) {
-                pass.sumKernels->addRow(stencil, layer[summed - 1], totalWords,
-                                        rows[&layer == layers.data() ? summed - 1 : summed] - firstCell,
-                                        rows[summed] - firstCell);
-            }
-            if (stencil.hasDiagonals) {
-                pass.sumKernels->addDiagonals(stencil, tableBytes, rows[summed - 1] - firstCell,
-                                              rows[summed] - firstCell);
-            }
+            addRowOfTotals(pass, layers, summed - 1, totalWords, rows[summed - 1] - firstCell,
+                           rows[summed] - firstCell);
         }
         for (int row = 0; row < count; ++row) {
             // With very many corners a whole band would take too long to answer Cancel.
