@@ -91,7 +91,8 @@ public:
     explicit FutureTable(std::size_t buckets = 8) : buckets_(buckets), room_(capacity()) {}
     FutureTable& operator=(FutureTable&& other) noexcept {
         buckets_ = std::move(other.buckets_);
-        swept_ = other.swept_;
+        sweeps_ = other.sweeps_;
+        squaresAtSweep_ = other.squaresAtSweep_;
         marksReuse_ = other.marksReuse_;
         room_ = other.room_.load();
         return *this;
@@ -169,14 +170,23 @@ public:
         return left;
     }
 
-    /// Whether the table is worth sweeping once before it grows. In most patterns few futures are needed a
-    /// second time, and this halves the memory; those that were wrongly forgotten are soon worked out again.
-    [[nodiscard]] bool needsSweep() const { return !swept_ && bytes() >= smallestSwept; }
-    /// Call when every bucket has been swept.
-    void endSweep(std::ptrdiff_t left, bool moreWillFollow) {
+    /// Whether the table is worth sweeping before it grows, now that its level has so many squares. In most
+    /// patterns few futures are needed a second time, and one sweep halves the memory; those that were
+    /// wrongly forgotten are soon worked out again.
+    ///
+    /// Where hardly any were reused, more sweeps keep the table small enough for the processor's cache. But a
+    /// long cycle looks the same, until the table can hold all of it. Working a cycle out again makes no new
+    /// squares, so then the table grows.
+    [[nodiscard]] bool needsSweep(Id squares) const {
+        return marksReuse_ && (sweeps_ == 0 || squares - squaresAtSweep_ >= capacity() / 16);
+    }
+    /// Call when every bucket has been swept. `cannotGrow` says that more sweeps will follow in any case.
+    void endSweep(std::ptrdiff_t left, Id squares, bool cannotGrow) {
+        constexpr int mostSweeps = 16; // At one size. It bounds the work that a wrong guess can cost.
         CELLARIUM_ASSERT(left <= capacity());
-        swept_ = true;
-        marksReuse_ = moreWillFollow;
+        squaresAtSweep_ = squares;
+        sweeps_ = std::min(sweeps_ + 1, mostSweeps);
+        marksReuse_ = cannotGrow || (sweeps_ < mostSweeps && left < capacity() / 12);
         room_ = capacity() - left;
     }
 
@@ -249,8 +259,9 @@ private:
     }
 
     Zeroed<Bucket> buckets_;
-    bool swept_ = false;
-    bool marksReuse_ = needsSweep();
+    int sweeps_ = 0;
+    Id squaresAtSweep_ = 0;
+    bool marksReuse_ = bytes() >= smallestSwept;
     alignas(64) std::atomic<std::ptrdiff_t> room_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "base/assert.hpp"
 
+#include <sys/mman.h>
+
 namespace cellarium::life::memo {
 
 Level& Store::level(int number) {
@@ -136,11 +138,11 @@ void Store::enlarge(Level& at, Stride stride, const Progress& progress) {
     // clears the marks, so if it frees too little, the next one empties the table.
     const bool mustForget =
         bytes() + 2 * table.bytes() > limit_ && table.bucketCount() >= 1024U * workers_.count();
-    if (table.needsSweep() || mustForget) {
+    if (table.needsSweep(at.squares.end()) || mustForget) {
         std::atomic<std::ptrdiff_t> left = 0;
         inChunks(table.bucketCount(), progress,
                  [&](std::size_t first, std::size_t last, Sharing) { left += table.sweep(first, last); });
-        table.endSweep(left, mustForget);
+        table.endSweep(left, at.squares.end(), mustForget);
         return;
     }
     // Each growth pauses all tasks, so a table grows faster while its memory is negligible.

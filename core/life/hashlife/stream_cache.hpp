@@ -47,7 +47,7 @@ public:
     void tidy();
 
     /// By axis: see StreamStepper. A new pattern gets some tries before they have to pay.
-    std::array<float, driftAxes.size()> credits{64, 64, 64, 64};
+    std::array<float, driftAxes.size()> credits{256, 256, 256, 256};
 
 private:
     struct Entry {

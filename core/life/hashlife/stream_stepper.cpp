@@ -21,10 +21,10 @@ constexpr std::uint64_t everyLane(std::size_t count) {
 } // namespace
 
 std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
-    // A failed try costs at least 1. The bound lets the credit soon follow a pattern that changes its nature.
-    constexpr float mostCredit = 256;
-    constexpr float gainOfWaiting =
-        1.0F / 256; // Where nothing is gained, at most one square in 256 is tried.
+    // A failed try costs at least 1. The bounds let the credit soon follow a pattern that changes its nature.
+    // Gains come seldom and are large, so one has to pay for many tries.
+    constexpr float mostDebt = 256;
+    constexpr float mostCredit = 8192;
     CELLARIUM_ASSERT(suits(host_.store, level));
     for (axis_ = 0; axis_ < driftAxes.size(); ++axis_) {
         float& credit = cache_.credits[axis_];
@@ -37,14 +37,15 @@ std::optional<Id> StreamStepper::centreOf(Level& level, const Square& square) {
         try {
             cache_.tidy();
             if (const LanesId lanes = lanesOf(level, square); lanes != notStreams) {
-                credit = std::clamp(credit + gain_, -mostCredit, mostCredit);
-                return moveLayers(level, square, lanes);
+                const Id centre = moveLayers(level, square, lanes);
+                credit = std::clamp(credit + gain_, -mostDebt, mostCredit);
+                return centre;
             }
         } catch (const WalkPaused&) {
             return interrupted;
         } catch (const LanesLost&) { // NOLINT(bugprone-empty-catch): smaller squares need less room.
         }
-        credit += std::clamp(gain_, -mostCredit, -1.0F);
+        credit += std::clamp(gain_, -mostDebt, -1.0F);
     }
     return std::nullopt;
 }
@@ -206,6 +207,7 @@ Id StreamStepper::partAt(Level& level, const Square& square, Point corner) {
     if (square == Square{} || (corner.x % half == 0 && corner.y % half == 0)) {
         return square.quarter(static_cast<int>(corner.x / half + corner.y / half * 2));
     }
+    gain_ -= 0.4F; // The cost of cutting out one part. Unlike a future, it is not remembered.
     std::array<Square, 9> parts;
     cutIntoNine(level.below->squares, square, parts.data());
     std::array<Id, 4> quarters{};

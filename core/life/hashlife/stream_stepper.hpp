@@ -35,6 +35,18 @@ public:
                store.leafForm() == LeafForm::Bits;
     }
 
+    /// False if so many squares would all be skipped. Then this has done what skipping them does.
+    static bool isWorthTrying(StreamCache& cache, std::size_t squares) {
+        const float gain = gainOfWaiting * static_cast<float>(squares);
+        if (std::ranges::max(cache.credits) + gain >= 0) {
+            return true;
+        }
+        for (float& credit : cache.credits) {
+            credit += gain;
+        }
+        return false;
+    }
+
     StreamStepper(const Host& host, StreamCache& cache) : host_(host), cache_(cache) {}
 
     /// The centre after a Full stride, or `interrupted`. Empty if the square holds more than streams, or if
@@ -42,6 +54,9 @@ public:
     std::optional<Id> centreOf(Level& level, const Square& square);
 
 private:
+    /// Where nothing is gained, at most one square in 256 is tried.
+    static constexpr float gainOfWaiting = 1.0F / 256;
+
     using LanesId = StreamCache::LanesId;
     static constexpr LanesId notStreams = ~LanesId{0};
     enum class Work { FindLanes = 1, Layer, Union };

@@ -135,6 +135,10 @@ private:
 
     template <class Content>
     bool intern(SquareTable<Content>& table, int level, std::span<const Content> contents, Id* ids) {
+        if (contents.size() == 1) { // There are no waits to overlap.
+            ids[0] = internOne(table, level, contents[0], hashOf(contents[0]));
+            return ids[0] != interrupted;
+        }
         ScratchStack::Frame frame(scratch_);
         const auto hashes = frame.take<std::uint64_t>(contents.size());
         for (std::size_t i = 0; i < contents.size(); ++i) {
@@ -383,7 +387,8 @@ private:
     /// Does the jobs that nobody else has finished meanwhile, in batches of equal size. A relaxed load is
     /// enough to skip one, since resolve() reads every centre again.
     bool work(Level& level, Stride stride, std::span<const Job> jobs) {
-        if (stride == Stride::Full && StreamStepper::suits(walk_.store, level) && !moveStreams(level, jobs)) {
+        if (stride == Stride::Full && StreamStepper::suits(walk_.store, level) &&
+            StreamStepper::isWorthTrying(streams_, jobs.size()) && !moveStreams(level, jobs)) {
             return false;
         }
         ScratchStack::Frame frame(scratch_);

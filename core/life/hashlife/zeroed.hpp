@@ -4,7 +4,6 @@
 
 #include <cstring>
 #include <new>
-#include <sys/mman.h>
 
 namespace cellarium::life::memo {
 
@@ -21,9 +20,6 @@ public:
         }
         pages_ = Pages(bytes());
         start_ = pages_.as<T>();
-        if (bytes() < smallestOnHugePages) {
-            madvise(start_, bytes(), MADV_NOHUGEPAGE);
-        }
     }
 
     [[nodiscard]] T& operator[](std::size_t index) const { return start_[index]; }
@@ -35,8 +31,6 @@ public:
 private:
     /// Below this, clearing the bytes is cheaper than asking the system for pages.
     static constexpr std::size_t smallestOnPages = 64 << 10;
-    /// Below this, huge pages waste memory, and in a virtual machine take longer to get than they save.
-    static constexpr std::size_t smallestOnHugePages = 32 << 20;
     static constexpr std::align_val_t cacheLine{64};
     struct Release {
         void operator()(void* start) const { operator delete(start, cacheLine); }
