@@ -204,34 +204,40 @@ void EquationWorld::refuseStep(const Progress& progress) {
         return;
     }
     for (int plane = 0; plane < next_.count(); ++plane) {
-        const std::optional<fields::Triple> cell = firstNotFinite(next_, plane, state_.size(), machine().isa);
+        const ModelField& field = model().fields[state_.table().stored(true)[plane]];
+        const std::optional<fields::Triple> cell = firstUnfitCell(field, next_, plane, state_.size());
         if (!cell) {
             continue;
         }
-        const ModelField& field = model().fields[state_.table().stored(true)[plane]];
+        const std::string place = cellText(*cell, scheme_.dimensions);
+        if (!field.names.empty()) { // The step has put NaN in the place of its value.
+            Evaluator next(valuesOf(model(), scheme_, std::array{&field.formula}), scheme_, state_,
+                           machine());
+            throw LimitError(fmt::format(
+                "the next step would make {} {} at {}, but its names are for the whole numbers from 0 to {}",
+                field.name, next.valuesInRow(state_, inputs_, *cell, (*cell)[0] + 1)[0][0], place,
+                field.names.size() - 1));
+        }
         const bool isNan = std::isnan(next_.row((*cell)[1], (*cell)[2], plane)[(*cell)[0]]);
-        const std::string what =
-            !field.names.empty()
-                ? fmt::format("no whole number from 0 to {}, and so without a name,", field.names.size() - 1)
-            : isNan ? "no number (NaN)"
-                    : "infinite";
-        const std::string formulas = "look for a division by 0, or a root or logarithm of a negative number";
-        const std::optional<Stability::Limit> limit = exceededLimit();
-        const bool hasRates =
-            std::ranges::count(model().fields, ModelField::Change::Rate, &ModelField::change) > 0;
-        const double dt = settings()[dtKey];
-        const std::string advice =
-            limit && limit->isCertain
-                ? fmt::format("; diffusion is unstable at dt = {}, so start again with dt = {}", dt,
-                              safeStepBelow(limit->dt))
-            : !field.names.empty() ? ""
-            : hasRates ? fmt::format("; start again with a shorter step, such as dt = {:.3g}, or {}", dt / 4,
-                                     formulas)
-                       : "; " + formulas;
-        throw LimitError(fmt::format("the next step would make {} {} at {}{}", field.name, what,
-                                     cellText(*cell, scheme_.dimensions), advice));
+        throw LimitError(fmt::format("the next step would make {} {} at {}; {}", field.name,
+                                     isNan ? "no number (NaN)" : "infinite", place, adviceAfterFailure()));
     }
     CELLARIUM_ASSERT(false); // The same step has just failed its check.
+}
+
+std::string EquationWorld::adviceAfterFailure() const {
+    const char* formulas = "look for a division by 0, or a root or logarithm of a negative number";
+    if (std::ranges::count(model().fields, ModelField::Change::Rate, &ModelField::change) == 0) {
+        return formulas;
+    }
+    const double dt = settings()[dtKey];
+    if (const std::optional<Stability::Limit> limit = exceededLimit(); limit && limit->isCertain) {
+        return fmt::format("the {} is unstable at dt = {}, so start again with dt = {}", limit->cause, dt,
+                           safeStepBelow(limit->dt));
+    }
+    return fmt::format("start again with a shorter step, such as dt = {:.3g}{}, or {}", dt / 4,
+                       scheme_.method == Method::Euler ? ", or with method = rk4 if the model has waves" : "",
+                       formulas);
 }
 
 std::optional<Stability::Limit> EquationWorld::exceededLimit() const {
@@ -239,21 +245,22 @@ std::optional<Stability::Limit> EquationWorld::exceededLimit() const {
         stability_ = std::make_unique<Stability>(model(), scheme_);
     }
     const std::optional<Stability::Limit> limit = stability_->limitIn(state_, inputs_, machine());
-    return limit && inputs_.values[inputs::dt] > limit->dt * (1 + 1e-6) ? limit : std::nullopt;
+    const double excess = limit ? inputs_.values[inputs::dt] / limit->dt : 0;
+    // A run that has already blown up says nothing about the step that would have been right.
+    const bool isBlownUp = limit && !limit->isCertain && state_.step > 0 && excess > 100;
+    return excess > 1 + 1e-6 && !isBlownUp ? limit : std::nullopt;
 }
 
 std::vector<Advice> EquationWorld::cautions() const {
     std::vector<Advice> all = maps_.cautions;
     if (const std::optional<Stability::Limit> limit = exceededLimit()) {
         const double safe = std::max(safeStepBelow(limit->dt), settings().spec(dtKey.name).minimum);
-        all.push_back(
-            {fmt::format(
-                 "With dt = {}, the diffusion of {} {} unstable: ripples from cell to cell grow without "
-                 "end. Here dt must be below {:.3g}; try {}.",
-                 settings()[dtKey], model().fields[limit->field].name, limit->isCertain ? "is" : "may be",
-                 limit->dt, safe),
-             fmt::format("Set dt to {}", safe),
-             {{dtKey.name, toText(SettingValue(safe))}}});
+        all.push_back({fmt::format("With dt = {}, the {} {} unstable: ripples from cell to cell grow without "
+                                   "end. Here dt must be below {:.3g}; try {}.",
+                                   settings()[dtKey], limit->cause, limit->isCertain ? "is" : "may be",
+                                   limit->dt, safe),
+                       fmt::format("Set dt to {}", safe),
+                       {{dtKey.name, toText(SettingValue(safe))}}});
     }
     const auto withEdge =
         std::ranges::find_if(model().fields, [](const ModelField& field) { return field.edge.has_value(); });

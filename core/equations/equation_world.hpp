@@ -46,6 +46,7 @@ private:
     bool takePass(int steps, bool isChecked, const Progress& progress);
     /// Throws the LimitError that says where the next step goes wrong, unless it is cancelled.
     void refuseStep(const Progress& progress);
+    [[nodiscard]] std::string adviceAfterFailure() const;
     [[nodiscard]] std::optional<Stability::Limit> exceededLimit() const;
 
     const Definition* definition_;

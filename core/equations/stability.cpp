@@ -12,7 +12,7 @@ namespace {
 /// Value::None is 0.
 struct Gain {
     Value direct = Value::None;
-    Value diffusive = Value::None; ///< By way of laplace or diffuse.
+    Value diffusive = Value::None; ///< By way of laplace, diffuse or advect.
 };
 
 /// Follows sums, products, quotients, powers and if. Any other operation counts as a constant.
@@ -20,6 +20,7 @@ class GainFinder {
 public:
     GainFinder(const Model& model, const Scheme& scheme, Graph& graph, Lowering& lowering, int field)
         : model_(model),
+          scheme_(scheme),
           graph_(graph),
           lowering_(lowering),
           field_(field),
@@ -33,6 +34,8 @@ public:
         const auto [known, isNew] = known_.try_emplace(&formula);
         return isNew ? known->second = workedOut(formula) : known->second;
     }
+
+    bool hasFlow = false;
 
 private:
     Value plus(Value a, Value b) {
@@ -84,12 +87,23 @@ private:
         case Operation::Diffuse:
             return diffused(
                 gain(1), lowering_.diffusion(formula.operands[0], [&](Offset) { return graph_.number(-2); }));
+        case Operation::Advect: {
+            Value speeds = graph_.number(0);
+            for (int axis = 0; axis + 1 < std::ssize(formula.operands); ++axis) {
+                speeds = scheme_.edges[axis] ? plus(speeds, graph_.apply(Op::Abs, value(axis + 1))) : speeds;
+            }
+            hasFlow = true;
+            const Value factor =
+                graph_.apply(Op::Divide, graph_.number(-2), graph_.leaf(Op::Input, inputs::spacing));
+            return diffused(gain(0), graph_.apply(Op::Multiply, speeds, factor));
+        }
         default:
             return {};
         }
     }
 
     const Model& model_;
+    const Scheme& scheme_;
     Graph& graph_;
     Lowering& lowering_;
     int field_;
@@ -110,19 +124,20 @@ Stability::Stability(const Model& model, const Scheme& scheme) : scheme_(scheme)
             if (const Value gain = finder.gainOf(model.fields[field].formula).diffusive;
                 gain != Value::None) {
                 gains_.results.push_back(gain);
-                fields_.push_back(field);
+                causes_.push_back((finder.hasFlow ? "transport of " : "diffusion of ") +
+                                  model.fields[field].name);
             }
         }
     } catch (const LimitError&) { // The model fits, but its gains do not. A step is checked in any case.
         gains_ = {};
-        fields_.clear();
+        causes_.clear();
     }
 }
 
 std::optional<Stability::Limit> Stability::limitIn(const fields::State& state, const Inputs& inputs,
                                                    const Machine& machine) {
     const Graph& graph = gains_.graph;
-    std::vector<double> least(fields_.size());
+    std::vector<double> least(causes_.size());
     if (std::ranges::all_of(gains_.results, [&](Value gain) { return graph.isUniform(gain); })) {
         std::vector<double> values(graph.size());
         graph.evaluate(inputs.values, values);
@@ -150,7 +165,7 @@ std::optional<Stability::Limit> Stability::limitIn(const fields::State& state, c
         return std::nullopt;
     }
     const auto index = worst - least.begin();
-    return Limit{(scheme_.method == Method::Rk4 ? 2.785 : 2) / -*worst, fields_[index],
+    return Limit{(scheme_.method == Method::Rk4 ? 2.785 : 2) / -*worst, causes_[index],
                  graph.isUniform(gains_.results[index])};
 }
 

@@ -4,19 +4,19 @@
 
 namespace cellarium::equations {
 
-/// Says how long a step may be before diffusion alone makes it unstable.
+/// Says how long a step may be before diffusion or flow alone makes it unstable.
 ///
-/// The finest ripple that a grid can hold is a checkerboard, and laplace multiplies it by −4 ÷ spacing² for
-/// each axis. If the diffusive parts of a field's own rate multiply it by −g in all, a step of Euler's
-/// multiplies it by 1 − g dt. So it grows once dt passes 2 ÷ g; with RK4, 2.785 ÷ g. (Von Neumann's
-/// analysis.)
+/// The finest ripple that a grid can hold is a checkerboard. For each axis, laplace multiplies it by
+/// −4 ÷ spacing², and advect by −2 |v| ÷ spacing. If such parts of a field's own rate multiply it by −g in
+/// all, a step of Euler's multiplies it by 1 − g dt. So it grows once dt passes 2 ÷ g; with RK4, 2.785 ÷ g.
+/// This is von Neumann's analysis.
 class Stability {
 public:
     Stability(const Model& model, const Scheme& scheme);
 
     struct Limit {
         double dt;
-        std::size_t field;
+        std::string cause; ///< "diffusion of u"
         bool isCertain; ///< Otherwise g differs from cell to cell, and this is for the largest that was seen.
     };
     /// The shortest of all fields'. Where g varies, it looks at rows that have about 16,000 cells in all.
@@ -24,8 +24,8 @@ public:
 
 private:
     Scheme scheme_;
-    Calculation gains_; ///< −g, for each of fields_.
-    std::vector<std::size_t> fields_;
+    Calculation gains_; ///< −g, for each of causes_.
+    std::vector<std::string> causes_;
     std::unique_ptr<Evaluator> evaluator_;
 };
 

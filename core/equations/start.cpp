@@ -5,6 +5,7 @@
 #include "equations/step/evaluator.hpp"
 #include "fields/field_world.hpp"
 #include "fields/maps/map.hpp"
+#include "world/field_access.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -12,23 +13,10 @@
 namespace cellarium::equations {
 namespace {
 
-bool canHold(const ModelField& field, float value) {
-    return field.names.empty()
-               ? std::isfinite(value)
-               : value >= 0 && value < static_cast<float>(field.names.size()) && value == std::floor(value);
-}
-
 std::optional<fields::Triple> firstUnfit(const ModelField& field, const fields::State& state,
                                          std::size_t index) {
-    std::optional<fields::Triple> found;
-    fields::Region{{}, state.size()}.forEachRow([&](int y, int z) {
-        const std::span row(state.row(index, y, z), state.size()[0]);
-        const auto unfit =
-            found ? row.end()
-                  : std::ranges::find_if(row, [&](float value) { return !canHold(field, value); });
-        found = unfit == row.end() ? found : fields::Triple{static_cast<int>(unfit - row.begin()), y, z};
-    });
-    return found;
+    return firstUnfitCell(field, state.table()[index].changes ? state.fields : state.fixed(),
+                          state.table().planeOf(index), state.size());
 }
 
 /// Each cell takes the old one under its middle, since a mean of two names is none of them.
@@ -197,6 +185,25 @@ fields::State startingState(const Settings& settings, const Inputs& inputs, cons
         starter.start(field, before);
     }
     return std::move(starter.state);
+}
+
+std::optional<fields::Triple> firstUnfitCell(const ModelField& field, const fields::Planes<float>& planes,
+                                             int plane, fields::Triple size) {
+    const auto isUnfit = [&](float value) {
+        return field.names.empty() ? !std::isfinite(value)
+                                   : !(value >= 0 && value < static_cast<float>(field.names.size()) &&
+                                       value == std::floor(value));
+    };
+    for (int line = 0; line < size[1] * size[2]; ++line) {
+        const std::span row(planes.row(line % size[1], line / size[1], plane), size[0]);
+        if (field.names.empty() && !anyOutside(row, -FLT_MAX, FLT_MAX)) { // That is quicker.
+            continue;
+        }
+        if (const auto found = std::ranges::find_if(row, isUnfit); found != row.end()) {
+            return {{static_cast<int>(found - row.begin()), line % size[1], line / size[1]}};
+        }
+    }
+    return std::nullopt;
 }
 
 std::string cellText(fields::Triple cell, int dimensions) {

@@ -27,6 +27,11 @@ std::optional<std::size_t> keptField(const ModelField& field, const Settings& se
 fields::State startingState(const Settings& settings, const Inputs& inputs, const Predecessor* before,
                             MapFacts& facts, const Machine& machine, Progress& progress);
 
+/// The first cell of a plane, by z, then y, then x, whose value is not finite or, if the field has names, has
+/// none.
+std::optional<fields::Triple> firstUnfitCell(const ModelField& field, const fields::Planes<float>& planes,
+                                             int plane, fields::Triple size);
+
 /// "x = 3, y = 7", or with z.
 std::string cellText(fields::Triple cell, int dimensions);
 

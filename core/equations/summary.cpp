@@ -45,21 +45,6 @@ std::vector<Summary> summariesOf(const fields::State& state, const Machine& mach
     return summaries;
 }
 
-std::optional<fields::Triple> firstNotFinite(const fields::Planes<float>& planes, int plane,
-                                             fields::Triple size, simd::Isa isa) {
-    for (int z = 0; z < size[2]; ++z) {
-        for (int y = 0; y < size[1]; ++y) {
-            if (const float* row = planes.row(y, z, plane);
-                !simd::kernelsFor<RowKernels>(isa).allFinite(row, size[0])) {
-                const float* found =
-                    std::find_if(row, row + size[0], [](float value) { return !std::isfinite(value); });
-                return {{static_cast<int>(found - row), y, z}};
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 /// Rounding can flip a cell's last bits for ever, so equality would be too much to ask. A millionth is about
 /// ten times that noise. A field's size is the largest that it has had in any look, so that one which only
 /// fades away comes to rest too.

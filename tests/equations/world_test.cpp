@@ -70,7 +70,8 @@ TEST(EquationWorld, StopsBeforeTheStepThatFailsHoweverStepsAreBatched) {
     // This one would be gone again a step later.
     expectStop(modelOfU("0", "next", "max(sqrt(-(t == 3 and x > 7)), 0)"), 3,
                "u no number (NaN) at x = 7, y = 0");
-    expectStop(modelOfU("0", "next", "u + 1") + "names = ['a', 'b', 'c']", 2, "no whole number from 0 to 2");
+    expectStop(modelOfU("0", "next", "u + 1") + "names = ['a', 'b', 'c']", 2,
+               "make u 3 at x = 0, y = 0, but its names");
 }
 
 /// Just below the stated limit noise dies away, and just above it the run blows up.
@@ -84,6 +85,7 @@ TEST(EquationWorld, TheCautionKnowsWhereDiffusionTurnsUnstable) {
                                                         {"laplace(u / 2)", {{"depth", "8"}}, 1.0 / 3},
                                                         {"laplace(u)", {{"height", "1"}}, 0.5},
                                                         {"diffuse(2, u)", {{"method", "rk4"}}, 2.785 / 16},
+                                                        {"advect(u, -2, 1) + laplace(u)", {}, 1.0 / 7},
                                                         {"-laplace(laplace(u))", {}, 2.0 / 64},
                                                         {"diffuse(1 + 0 * x, u)", {}, 0.25}}) {
         for (const double factor : {0.98, 1.02}) {
@@ -94,8 +96,7 @@ TEST(EquationWorld, TheCautionKnowsWhereDiffusionTurnsUnstable) {
             const std::vector<Advice> cautions = world->cautions();
             ASSERT_EQ(cautions.size(), factor > 1 ? 1 : 0);
             if (factor > 1) {
-                EXPECT_TRUE(
-                    refuses<LimitError>([&] { run(*test::snapshotOf(*world), 9000); }, "dt = "));
+                EXPECT_TRUE(refuses<LimitError>([&] { run(*test::snapshotOf(*world), 9000); }, "dt = "));
                 change(*world, cautions.front().offeredSettings);
             }
             run(*world, 9000);

@@ -1,16 +1,22 @@
 #include "equations/step/evaluator.hpp"
 
-#include <cstdlib>
-
 namespace cellarium::equations {
 namespace {
 
+// These were measured on a core with 1 MB of second cache. Each is indexed by whether the world is deep.
+/// The cells that a pass may look ahead, through all its steps. More saves little memory traffic, and widens
+/// the margins that are worked out twice.
+constexpr std::array reachOfPass{8, 4};
+/// Wider rows would push the rings out of the cache. Narrower ones have more margin, and more calls.
+constexpr std::array widestTile{1024, 256};
+constexpr int mostRingBytes = 640 << 10;
+/// In slabs. It bounds their tables.
+constexpr int longestTile = 1024;
+/// In operations on cells: about 20 µs. For less, a thread is not worth waking.
+constexpr double leastWorkOfThread = 1e6;
+
 int partsOf(std::int64_t whole, std::int64_t largestPart) {
     return static_cast<int>((whole + largestPart - 1) / largestPart);
-}
-int tune(const char* name, int usual) {
-    const char* t = std::getenv(name);
-    return t ? std::atoi(t) : usual;
 }
 
 } // namespace
@@ -27,41 +33,34 @@ Evaluator::Evaluator(Calculation calculation, const Scheme& scheme, const fields
     for (int worker = 0; worker < workers_.count(); ++worker) {
         passes_.emplace_back(program_, state.size(), fieldOfResult, machine.memory);
     }
-    if (!fieldOfResult.empty()) {
-        stepsPerPass_ = 0;
-    }
+    const int furthest = std::max(std::ranges::max(program_.reach()), 1);
+    stepsPerPass_ = fieldOfResult.empty() ? 1 : std::max(reachOfPass[scheme.dimensions - 2] / furthest, 1);
     chooseTiles(state.size());
 }
 
 void Evaluator::chooseTiles(fields::Triple size) {
-    const bool isDeep = program_.scheme().dimensions == 3;
-    const int sweptAxis = isDeep ? 2 : 1;
-    const Offset reach = program_.reach();
-    const int furthest = std::max(std::ranges::max(reach), 1);
-    if (stepsPerPass_ == 0) {
-        stepsPerPass_ = tune("EQ_K", std::max((isDeep ? 2 : 8) / furthest, 1));
+    const int sweptAxis = program_.scheme().dimensions - 1;
+    const auto marginAlong = [&](int axis) { return stepsPerPass_ * program_.reach()[axis]; };
+    fields::Triple parts{partsOf(size[0], widestTile[sweptAxis - 1]), 1, 1};
+    if (sweptAxis == 2) {
+        const std::int64_t slabs = std::max(passes_.front().ringSlabs(stepsPerPass_), 1);
+        const std::int64_t rowBytes = slabs * partsOf(size[0], parts[0]) * std::int64_t{sizeof(float)};
+        parts[1] = partsOf(size[1], std::max<std::int64_t>(mostRingBytes / rowBytes, 8 * marginAlong(1) + 1));
     }
-    const int ringSlabs = std::max(passes_.front().ringSlabs(stepsPerPass_), 1);
 
-    fields::Triple parts{partsOf(size[0], tune("EQ_W", isDeep ? 256 : 1024)), 1, 1};
-    if (isDeep) {
-        const std::int64_t rowBytes =
-            std::int64_t{ringSlabs} * partsOf(size[0], parts[0]) * std::int64_t{sizeof(float)};
-        parts[1] = partsOf(size[1], std::max<std::int64_t>(tune("EQ_B", 512) * 1024 / rowBytes,
-                                                           16 * stepsPerPass_ * reach[1] + 1));
-    }
     std::int64_t operations = 0;
     for (const Stage& stage : program_.stages().list) {
         operations += std::ssize(stage.computed) + std::ssize(stage.reads);
     }
     const double work = 1.0 * size[0] * size[1] * size[2] * stepsPerPass_ * static_cast<double>(operations);
-    const int threads = static_cast<int>(std::clamp<double>(work / 1e6, 1, workers_.count()));
+    const int threads = static_cast<int>(std::clamp<double>(work / leastWorkOfThread, 1, workers_.count()));
+    // Each thread gets as many tiles as the others, unless there are so many that it does not matter.
     const int columns = parts[0] * parts[1];
-    int bands = partsOf(size[sweptAxis], tune("EQ_H", 1024));
+    int bands = partsOf(size[sweptAxis], longestTile);
     while (bands * columns % threads != 0 && bands * columns < 8 * threads) {
         ++bands;
     }
-    parts[sweptAxis] = std::min(bands, partsOf(size[sweptAxis], 2 * stepsPerPass_ * reach[sweptAxis] + 1));
+    parts[sweptAxis] = std::min(bands, partsOf(size[sweptAxis], 2 * marginAlong(sweptAxis) + 1));
 
     const auto cut = [&](int axis, int part) {
         const int unit = axis == 0 ? 16 : 1;
@@ -90,7 +89,9 @@ PassData Evaluator::dataFor(const fields::State& state, const Inputs& inputs, in
 
 bool Evaluator::run(const fields::State& state, const Inputs& inputs, int steps,
                     std::span<const Grid> results, TilePass::Check check, const Progress& progress) {
-    const PassData data = dataFor(state, inputs, steps, results);
+    PassData data = dataFor(state, inputs, steps, results);
+    constexpr std::size_t cachedBytes = 8 << 20; // With its second copy, about what a third cache keeps.
+    data.prefetches = program_.scheme().dimensions == 2 && state.memoryUsed() > cachedBytes;
     if (tiles_.size() == 1) {
         return passes_.front().run(tiles_.front(), steps, data, check, progress);
     }

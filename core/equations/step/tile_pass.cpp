@@ -269,6 +269,31 @@ void TilePass::fillMargins(const Buffer& buffer, int slab) const {
     }
 }
 
+/// Each task asks for its share of the rows that the next turn will read and write. The processor would not
+/// by itself, since they are short and far apart, and it would then wait for memory instead of working.
+void TilePass::prefetch(std::size_t task, int last, const PassData& data) const {
+    const std::int64_t lines = lineAbove(tile_[0].size()) / lineFloats;
+    const auto shareEnd = [&](std::size_t tasks) {
+        return lines * static_cast<std::int64_t>(tasks) / std::ssize(tasks_) * lineFloats;
+    };
+    const std::int64_t first = shareEnd(task);
+    const std::int64_t end = shareEnd(task + 1);
+    const auto fetch = [&](const Grid& grid, int slab) {
+        const float* row = grid.cells + inside(2, slab) * grid.yStride + tile_[0].first;
+        for (std::int64_t column = first; column < end; column += lineFloats) {
+            __builtin_prefetch(row + column, 0, 2); // Into the second cache.
+        }
+    };
+    for (const Buffer& field : std::span(buffers_).first(data.fields.size())) {
+        if (field.isUsed()) {
+            fetch(data.fields[field.field], last + field.lead);
+        }
+    }
+    for (const Grid& result : data.results) {
+        fetch(result, last);
+    }
+}
+
 bool TilePass::passes(const Task& task, int slab, Check check) const {
     if (task.stage + 1 < program_.stages().list.size() || slab < tile_[2].first || slab >= tile_[2].end) {
         return true;
@@ -323,6 +348,9 @@ bool TilePass::run(const fields::Region& tile, int steps, const PassData& data, 
                 continue;
             }
             program_.kernel(task.stage)(&task.call, slab - task.cells[2].first);
+            if (data.prefetches) {
+                prefetch(&task - tasks_.data(), last + 1, data);
+            }
             for (const int written : task.writes) {
                 fillMargins(buffers_[written], slab);
             }

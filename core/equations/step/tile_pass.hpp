@@ -18,6 +18,7 @@ struct PassData {
     std::span<const Grid> fields; ///< Each covers the world. They are only read.
     std::span<const Grid> results;
     std::span<const std::uint32_t> words; ///< Those of Program::writeWords, for one step after another.
+    bool prefetches = false; ///< For a flat world that no cache holds, and results that cover it.
 };
 
 /// Takes one tile of a world through one or more steps, in a single sweep over its memory.
@@ -117,6 +118,7 @@ private:
 
     void copyIn(const Buffer& buffer, const Grid& grid, int slab) const;
     void fillMargins(const Buffer& buffer, int slab) const;
+    void prefetch(std::size_t task, int last, const PassData& data) const;
     [[nodiscard]] bool passes(const Task& task, int slab, Check check) const;
 
     const Program& program_;

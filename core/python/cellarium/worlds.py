@@ -315,7 +315,7 @@ def open(path: str | os.PathLike[str], *, threads: int = 0, memory: int = 0, **s
     os.stat(path)  # Python's own error for a missing file is the one that callers expect.
     own = _core.World.open(path, texts_of(settings), threads, memory)
     pass_on(own.warnings())
-    kinds: dict[str, type[World]] = {each.kind: each for each in (Life, Desert, Heat, Equations)}
-    world = object.__new__(kinds[own.kind()])
+    classes: list[type[World]] = [Life, Desert, Heat, Equations]
+    world = object.__new__(next(each for each in classes if each.kind == own.kind()))
     world._world, world._limits = own, (threads, memory)
     return world
