@@ -69,14 +69,14 @@ Scan Body::scan() const {
         std::ranges::transform(materials, all.begin(), &MaterialSpec::conductivity);
         return all;
     }();
+    static_assert(conductivities.size() == materialCount);
     const auto& kinds = boundaries_.kinds;
     Scan described{.temperatures = fields.row(0, 0),
                    .rowStride = fields.stride(),
                    .size = {size()[0], size()[1], size()[2]},
                    .boundaries = {kinds[0], kinds[1], kinds[2]},
                    .outsideTemperature = boundaries_.outsideTemperature,
-                   .conductivities = conductivities.data(),
-                   .materialCount = conductivities.size()};
+                   .conductivities = conductivities.data()};
     structure_.describeIn(described);
     return described;
 }

@@ -9,6 +9,8 @@
 /// The passes over a body's cells other than the step: plain data only.
 namespace cellarium::heat {
 
+inline constexpr int materialCount = 5;
+
 /// A body, as the kernels read it. Both kinds of row may be read for a vector beyond either end.
 struct Scan {
     const float* temperatures; ///< Of the cell (0, 0, 0).
@@ -21,7 +23,6 @@ struct Scan {
     Boundary boundaries[3];
     float outsideTemperature;
     const float* conductivities; ///< By material.
-    int materialCount;
 };
 
 /// The largest capacity is 4, so temperatures are whole quarters of a quantum.

@@ -85,6 +85,15 @@ public:
         return {body_, axis == 1 ? y_ + move : y_, axis == 2 ? z_ + move : z_};
     }
 
+    /// Whether a free cell may have a fixed neighbour in that direction.
+    [[nodiscard]] bool mayMeetFixed(int axis, int direction) const {
+        if (axis == 0) {
+            return summary_->anyFixed || body_.boundaries[0] == Boundary::Fixed;
+        }
+        const Row other = next(axis, direction);
+        return facesOutside(axis, direction) || (other.summary_->anyFixed && other.cells_ != cells_);
+    }
+
     /// The neighbours of at(x). The outside is a fixed cell of the same material.
     [[nodiscard]] Cells beside(int x, int axis, int direction) const {
         if (axis != 0) {
@@ -123,7 +132,7 @@ private:
     [[nodiscard]] Floats conductivityOf(Cells cells) const {
         const Floats material = cells.bits(materialBits);
         Floats conductivity = body_.conductivities[0];
-        for (int index = 1; index < body_.materialCount; ++index) {
+        for (int index = 1; index < materialCount; ++index) {
             conductivity = xsimd::select(material == Floats(static_cast<float>(index)),
                                          Floats(body_.conductivities[index]), conductivity);
         }
@@ -180,14 +189,11 @@ private:
     }
 }
 
-[[gnu::flatten]] void power(const Scan& body, int z, int firstY, int endY, Power& found) {
+[[gnu::flatten]] void power(const Scan& shared, int z, int firstY, int endY, Power& found) {
+    const Scan body = shared; // A local copy stays in registers.
     const int width = body.size[0];
     LaneSum in;
     LaneSum out;
-    const auto add = [&](Floats quanta) {
-        in.add(xsimd::to_int(xsimd::max(quanta, Floats(0))));
-        out.add(xsimd::to_int(xsimd::max(-quanta, Floats(0))));
-    };
     const auto areFree = [width](Cells cells, int x) {
         return (cells.bits(fixedBit) == Floats(0)) & (columnsFrom(x) < Floats(static_cast<float>(width)));
     };
@@ -196,14 +202,18 @@ private:
         if (row.summary().allFixed) {
             continue;
         }
+        Ints gained = 0; // A cell's source and its six faces bring less than 2^23 quanta.
+        Ints net = 0;
+        const auto add = [&](Floats quanta) {
+            gained += xsimd::to_int(xsimd::max(quanta, Floats(0)));
+            net += xsimd::to_int(quanta);
+        };
         for (int x = 0; x < width && row.summary().anySource; x += lanes) {
             Cells cells = row.at(x);
             add(xsimd::select(areFree(cells, x), xsimd::to_float(cells.packed >> sourceShift), Floats(0)));
         }
         const auto addFaces = [&](int axis, int direction) {
-            const bool meetsFixed =
-                axis == 0 ? row.summary().anyFixed || body.boundaries[0] == Boundary::Fixed
-                          : row.facesOutside(axis, direction) || row.next(axis, direction).summary().anyFixed;
+            const bool meetsFixed = row.mayMeetFixed(axis, direction);
             for (int x = 0; x < width && meetsFixed; x += lanes) {
                 Cells cells = row.at(x);
                 Cells beyond = row.beside(x, axis, direction);
@@ -213,11 +223,12 @@ private:
                 }
             }
         };
-        for (const int direction : {-1, 1}) {
-            addFaces(0, direction);
-            addFaces(1, direction);
-            addFaces(2, direction);
+#pragma GCC unroll 6
+        for (int face = 0; face < 6; ++face) {
+            addFaces(face / 2, face % 2 * 2 - 1);
         }
+        in.add(gained, width / lanes + 1);
+        out.add(gained - net, width / lanes + 1);
     }
     found.in += in.total();
     found.out += out.total();

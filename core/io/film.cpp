@@ -161,7 +161,7 @@ public:
           palette_(memory),
           file_(path),
           frames_(path),
-          packer_(frames_.stream()),
+          packer_(frames_.stream(), -7),
           encoder_(file_, argumentsWithFile(camera_.inputOptions("pal8") + " -f gif", file_)) {}
 
     Warnings finish(Progress& progress) override {
@@ -222,7 +222,7 @@ private:
     FilmPalette palette_;
     OutputFile file_;
     OutputFile frames_; ///< It is never committed.
-    ZstdOutput packer_;
+    ZstdOutput packer_; ///< Of a fast level: the usual one would take longer than all the rest.
     std::int64_t frameCount_ = 0;
     Ffmpeg encoder_; ///< It waits from the start, so that a run without ffmpeg fails at once.
 };

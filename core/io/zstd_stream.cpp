@@ -11,14 +11,12 @@
 namespace cellarium::io {
 namespace {
 
-/// Higher levels gain little on cells and floats, and a save holds up the run.
-constexpr int zstdLevel = 1;
 /// 8 MB, the window that RFC 8878 asks every decoder to allow.
 constexpr int zstdWindowBits = 23;
 
 } // namespace
 
-ZstdOutput::ZstdOutput(std::ostream& output)
+ZstdOutput::ZstdOutput(std::ostream& output, int level)
     : output_(output),
       context_(ZSTD_createCCtx(), ZSTD_freeCCtx),
       plain_(ZSTD_CStreamInSize()),
@@ -26,7 +24,7 @@ ZstdOutput::ZstdOutput(std::ostream& output)
     if (!context_) {
         throw std::bad_alloc();
     }
-    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, zstdLevel);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
     setp(plain_.data(), plain_.data() + plain_.size());
 }

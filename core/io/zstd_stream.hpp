@@ -12,7 +12,9 @@ namespace cellarium::io {
 
 class ZstdOutput : public std::streambuf {
 public:
-    explicit ZstdOutput(std::ostream& output);
+    /// Levels above 1 gain little on cells and floats, and a save holds up the run. Those below 0 are faster
+    /// still.
+    explicit ZstdOutput(std::ostream& output, int level = 1);
     /// Ends the frame.
     void finish();
 
