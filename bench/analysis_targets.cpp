@@ -6,6 +6,7 @@
 #include "life_soup.hpp"
 #include "support/unbounded.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace cellarium::bench {
@@ -53,20 +54,24 @@ Measurement censusAgainstClusters(std::int64_t side) {
     Progress progress;
     const life::Pattern view = life::patternToStudy(world.engine(), std::nullopt, progress);
     const life::Pattern ash{view.cells.detached(test::unbounded())};
-    const double census = bestOf(5, [&] {
+    const auto takeCensus = [&] {
         life::Separator separator(ash.rule);
-        return secondsFor([&] { life::fateOf(ash, separator, machine, progress); });
-    });
-    const double plain = bestOf(5, [&] {
-        return secondsFor([&] {
-            life::PatternRun run(ash.cells, 0, life::Separator(ash.rule).contextFor({}, machine), progress);
-            while (run.generation() < 32 && run.population() > 0) {
-                run.advance(1, progress);
-            }
-            const life::Figure cells = run.figure(progress);
-            life::forEachCluster(cells, cells.cells, 2, {}, progress, [](life::Cluster&) {});
-        });
-    });
+        life::fateOf(ash, separator, machine, progress);
+    };
+    const auto runAndCluster = [&] {
+        life::PatternRun run(ash.cells, 0, life::Separator(ash.rule).contextFor({}, machine), progress);
+        while (run.generation() < 32 && run.population() > 0) {
+            run.advance(1, progress);
+        }
+        const life::Figure cells = run.figure(progress);
+        life::forEachCluster(cells, cells.cells, 2, {}, progress, [](life::Cluster&) {});
+    };
+    double census = HUGE_VAL;
+    double plain = HUGE_VAL;
+    for (int round = 0; round < 7; ++round) { // In turns, so that both meet the same load on the machine.
+        census = std::min(census, secondsFor(takeCensus));
+        plain = std::min(plain, secondsFor(runAndCluster));
+    }
     return {census / plain, inMilliseconds(census, plain)};
 }
 

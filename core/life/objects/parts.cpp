@@ -49,10 +49,10 @@ public:
                 joinCellsAt(offset, time);
             }
         }
-        for (std::int64_t time = 0; time < period(); ++time) {
-            findContacts(time);
-        }
     }
+
+    /// Whether parts() had a choice, so that the same object might be parted otherwise in another pose.
+    [[nodiscard]] bool hadChoice() const { return hadChoice_; }
 
     std::vector<ClosedPhases> parts() {
         Islands all;
@@ -60,6 +60,9 @@ public:
             if (islands_.find(cell) == cell) {
                 all.push_back(cell);
             }
+        }
+        for (std::int64_t time = 0; time < period() && all.size() > 1; ++time) {
+            findContacts(time);
         }
         split(all);
         std::vector<ClosedPhases> cycles(partCount_, ClosedPhases(whole_.size()));
@@ -224,8 +227,10 @@ private:
              ++most) {
             if (std::vector<std::size_t> found; assignGroups(found, members.size(), most, links)) {
                 groups = found;
+                hadChoice_ = true;
             }
         }
+        hadChoice_ = hadChoice_ || tries_ > mostAssignments;
         return groups;
     }
 
@@ -255,13 +260,19 @@ private:
     DisjointSets islands_; ///< Of the cells' numbers. An island is known by its least.
     std::set<Contact> contacts_;
     int tries_ = 0;
+    bool hadChoice_ = false;
     std::map<std::size_t, std::size_t> partOf_; ///< By island.
     std::size_t partCount_ = 0;
 };
 
+struct Parting {
+    std::vector<Cycle> parts;
+    bool hadChoice; ///< See PartFinder.
+};
+
 /// The parts that the cycle has when it is seen in that pose, turned back and from its own first phase.
-std::vector<Cycle> partsIn(const Pose& pose, const Cycle& whole, std::span<const Point> furtherOffsets,
-                           const RunContext& context, const Progress& progress) {
+Parting partsIn(const Pose& pose, const Cycle& whole, std::span<const Point> furtherOffsets,
+                const RunContext& context, const Progress& progress) {
     const Transform& orientation = pose.orientation;
     const auto turned = [](Figure figure, const Transform& by) {
         return by == Transform() ? std::move(figure) : transformed(std::move(figure), by);
@@ -271,8 +282,8 @@ std::vector<Cycle> partsIn(const Pose& pose, const Cycle& whole, std::span<const
         phases.push_back(turned(whole.at(time, progress), orientation).cells);
     }
     std::vector<Cycle> cycles;
-    for (ClosedPhases& part :
-         PartFinder(phases, pose.phase, *context.rule, furtherOffsets, progress).parts()) {
+    PartFinder finder(phases, pose.phase, *context.rule, furtherOffsets, progress);
+    for (ClosedPhases& part : finder.parts()) {
         part.pop_back();
         std::vector<Figure> figures;
         figures.reserve(part.size());
@@ -283,7 +294,7 @@ std::vector<Cycle> partsIn(const Pose& pose, const Cycle& whole, std::span<const
         const Point ownShift{shift.x * std::ssize(part) / period, shift.y * std::ssize(part) / period};
         cycles.emplace_back(std::move(figures), ownShift, context);
     }
-    return cycles;
+    return {std::move(cycles), finder.hadChoice()};
 }
 
 /// apgsearch turns hexagons to the orientation of their apgcode, and then lets them touch as squares do.
@@ -291,7 +302,7 @@ void addHexagonalParts(Cycle whole, std::vector<Cycle>& parts, const RunContext&
                        const Progress& progress) {
     constexpr std::array<Point, 2> corners{{{1, -1}, {-1, 1}}};
     std::vector<Cycle> pieces =
-        partsIn(poseOfApgcode(whole, *context.rule, progress), whole, corners, context, progress);
+        partsIn(poseOfApgcode(whole, *context.rule, progress), whole, corners, context, progress).parts;
     if (pieces.size() == 1) {
         parts.push_back(std::move(whole));
         return;
@@ -312,13 +323,14 @@ std::vector<Cycle> partsOf(const Cycle& whole, const RunContext& context, const 
     const Booking booking(context.machine.memory,
                           bytesPerCell * std::accumulate(populations.begin(), populations.end(), 0.0),
                           "Splitting this object");
-    std::vector<Cycle> smallest = partsIn({}, whole, {}, context, progress);
-    if (smallest.size() == 1) {
-        return smallest;
+    auto [smallest, hadChoice] = partsIn({}, whole, {}, context, progress);
+    const bool isHexagonal = context.rule->rule().isHexagonal();
+    if (smallest.size() == 1 || !(hadChoice || isHexagonal)) {
+        return std::move(smallest);
     }
-    if (!context.rule->rule().isHexagonal()) {
+    if (!isHexagonal) {
         // There may be several ways to part it, and the first that is found must not depend on how it lies.
-        return partsIn(poseOfApgcode(whole, *context.rule, progress), whole, {}, context, progress);
+        return partsIn(poseOfApgcode(whole, *context.rule, progress), whole, {}, context, progress).parts;
     }
     // Which cells were gathered into the whole depends on its orientation. These groups do not.
     std::vector<Point> twoCellsAway;
@@ -326,9 +338,9 @@ std::vector<Cycle> partsOf(const Cycle& whole, const RunContext& context, const 
         twoCellsAway.insert(twoCellsAway.end(), {orientation({2, 0}), orientation({2, 1})});
     }
     sortCells(twoCellsAway);
-    std::vector<Cycle> groups = partsIn({}, whole, twoCellsAway, context, progress);
+    std::vector<Cycle> groups = partsIn({}, whole, twoCellsAway, context, progress).parts;
     if (groups.size() == smallest.size()) {
-        return smallest;
+        return std::move(smallest);
     }
     std::vector<Cycle> parts;
     for (Cycle& group : groups) {

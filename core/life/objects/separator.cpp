@@ -32,6 +32,27 @@ const std::vector<FoundObject>& countedPartsOf(const ObjectForm& form, const Run
     return form.parts = std::move(parts);
 }
 
+/// Calls visit(i, j) wherever few[i] and many[j] are within the distance of each other, across and down.
+template <class Visit>
+void forEachNearPair(const CellList& few, const CellList& many, std::int64_t distance,
+                     const Progress& progress, Visit visit) {
+    CancelChecker checker(progress, 4096);
+    for (std::int64_t down = -distance; down <= distance; ++down) {
+        std::size_t first = 0;
+        for (std::size_t i = 0; i < few.size(); ++i) {
+            checker.turn();
+            const Point left = few[i] + Point{-distance, down};
+            while (first < many.size() && ReadingOrder()(many[first], left)) {
+                ++first;
+            }
+            for (std::size_t j = first;
+                 j < many.size() && many[j].y == left.y && many[j].x <= few[i].x + distance; ++j) {
+                visit(i, j);
+            }
+        }
+    }
+}
+
 } // namespace
 
 /// The work of one sceneOf(): which cells belong to which object so far.
@@ -279,20 +300,66 @@ private:
         }
     }
 
+    /// Keeps only the groups whose envelope is in contact with another's, which in ash are few. This is for
+    /// the plane and before any trace: then each group hangs together, and the live cells of two are apart.
+    void keepGroupsInContact(std::vector<bool>& isChosen) const {
+        CancelChecker checker(progress_);
+        std::vector<std::pair<Point, std::size_t>> owned; // The places in envelopes that are dead now.
+        for (std::size_t group = 0; group < groups_.size(); ++group) {
+            checker.turn();
+            const auto& [object, members] = groups_[group];
+            if (!isChosen[group] || object.form->envelope.size() == members.size()) {
+                continue;
+            }
+            auto live = members.begin();
+            for (const Point cell : object.form->envelope) {
+                if (live != members.end() && cells_.cells[*live] == cell + object.place) {
+                    ++live;
+                } else {
+                    owned.emplace_back(cell + object.place, group);
+                }
+            }
+        }
+        std::ranges::sort(owned, checker.less(),
+                          [](const auto& each) { return std::pair(each.first.y, each.first.x); });
+        CellList places(owned.size());
+        std::ranges::transform(owned, places.begin(), &std::pair<Point, std::size_t>::first);
+        std::vector<bool> touches(groups_.size());
+        const auto note = [&](std::size_t a, std::size_t b) {
+            if (a != b && b != noGroup && isChosen[b]) {
+                touches[a] = touches[b] = true;
+            }
+        };
+        const std::int64_t distance = context_.rule->contactDistance();
+        forEachNearPair(places, cells_.cells, distance, progress_, [&](std::size_t place, std::size_t cell) {
+            note(owned[place].second, owners_[cell]);
+        });
+        forEachNearPair(places, places, distance, progress_,
+                        [&](std::size_t a, std::size_t b) { note(owned[a].second, owned[b].second); });
+        isChosen = std::move(touches);
+    }
+
     void joinObjectsInContact(const Velocity& velocity) {
-        std::vector<bool> hasVelocity(groups_.size());
+        std::vector<bool> isChosen(groups_.size());
+        for (std::size_t group = 0; group < groups_.size(); ++group) {
+            const auto& form = groups_[group].object.form;
+            isChosen[group] = form && form->velocity == velocity;
+        }
+        // At a long range, too many pairs of cells are near each other.
+        if (trace_.empty() && !hasSeams(context_.grid) && context_.rule->rule().range() == 1) {
+            keepGroupsInContact(isChosen);
+        }
         Figure envelopes; // Beyond the cells that are alive now, which most still lifes have none of.
         for (std::size_t group = 0; group < groups_.size(); ++group) {
             const auto& [form, place] = groups_[group].object;
-            hasVelocity[group] = form && form->velocity == velocity;
-            if (hasVelocity[group] && form->envelope.size() != groups_[group].members.size()) {
+            if (isChosen[group] && form->envelope.size() != groups_[group].members.size()) {
                 for (const Point cell : form->envelope) {
                     envelopes.cells.push_back(cell + place);
                 }
             }
         }
         forEachClusterAmong(
-            [&](std::size_t group) { return group != noGroup && hasVelocity[group]; },
+            [&](std::size_t group) { return group != noGroup && isChosen[group]; },
             folded(std::move(envelopes), context_.grid).cells, context_.rule->contactDistance(),
             [&](const Cluster& cluster) {
                 const std::size_t owner = owners_[cluster.members.front()];
