@@ -56,16 +56,18 @@ public:
           checker_(context.progress),
           leaves_(context),
           underEmptyRow_(nodes.size(), context.memory),
-          underOtherRows_(context.memory) {
-        underEmptyRow_[0].emplace();
-    }
+          isMade_(nodes.size(), false, context.memory),
+          underOtherRows_(context.memory) {}
 
     /// Both nodes are of this level, or 0.
     quad::NodePtr shifted(NodeNumber above, NodeNumber number, int level) {
         const NodeNumber row = nodes_[above].lastRow;
         if (row == 0) {
-            std::optional<quad::NodePtr>& known = underEmptyRow_[number];
-            return known ? *known : known.emplace(made(0, number, level));
+            if (number != 0 && !isMade_[number]) {
+                underEmptyRow_[number] = made(0, number, level);
+                isMade_[number] = true;
+            }
+            return underEmptyRow_[number];
         }
         const std::array key{row, number};
         if (const auto found = underOtherRows_.find(key); found != underOtherRows_.end()) {
@@ -103,7 +105,8 @@ private:
     MemoryAccount memory_;
     CancelChecker checker_;
     quad::NodeMaker leaves_;
-    CountedVector<std::optional<quad::NodePtr>> underEmptyRow_; ///< By number.
+    CountedVector<quad::NodePtr> underEmptyRow_; ///< By number.
+    CountedVector<bool> isMade_;                 ///< For each of those, since a node may come out empty.
     quad::Map<std::array<NodeNumber, 2>, quad::NodePtr> underOtherRows_;
 };
 

@@ -70,8 +70,7 @@ HashEngine::HashEngine(const Laws& laws, BigInt generation, Machine machine, Qua
       machine_(std::move(machine)),
       cells_(std::move(cells)),
       colour_(colour),
-      generation_(std::move(generation)),
-      treeBytes_(cells_.memoryUsed()) {}
+      generation_(std::move(generation)) {}
 
 HashEngine::~HashEngine() = default;
 
@@ -171,14 +170,16 @@ Shape HashEngine::view(const std::optional<Box>& area, const Progress& progress)
 void HashEngine::replace(std::span<const Box> areas, const Shape& shape, Rgb ink, const Progress& progress) {
     const WorkContext context{machine_.memory, progress};
     Quadtree cells = cellsOutside(areas, progress);
-    std::size_t bytes = cells.empty() ? 0 : treeBytes_;
+    std::optional<std::size_t> bytes = cells.empty() ? std::nullopt : treeBytes_;
     if (!shape.empty()) {
         const std::optional<Rgb> colour = colourWith(cells, shape, ink, progress);
         requireHashLife(laws_, colour);
         const Quadtree added = shape.toTree(context);
         cells = cells.united(added, context);
         // Cells that take the place of others have mostly been moved from there.
-        bytes = areas.empty() ? bytes + added.memoryUsed() : std::max(bytes, added.memoryUsed());
+        if (bytes) {
+            bytes = areas.empty() ? *bytes + added.memoryUsed() : std::max(*bytes, added.memoryUsed());
+        }
         // The edit may have overdrawn the budget on its way, but its result has to fit.
         machine_.memory.requireRoom(0, "The pattern");
         colour_ = *colour;
@@ -202,6 +203,10 @@ std::unique_ptr<Engine> HashEngine::copyOnto(const Machine& machine, const Progr
     twin->colour_ = colour_;
     twin->treeBytes_ = treeBytes_;
     return twin;
+}
+
+std::size_t HashEngine::memoryUsed() const {
+    return treeBytes_ ? *treeBytes_ : treeBytes_.emplace(cells_.memoryUsed());
 }
 
 void HashEngine::dropCaches() {

@@ -68,7 +68,7 @@ public:
     [[nodiscard]] std::unique_ptr<Engine> copyOnto(const Machine& machine,
                                                    const Progress& progress) const override;
     void dropCaches() override;
-    [[nodiscard]] std::size_t memoryUsed() const override { return treeBytes_; }
+    [[nodiscard]] std::size_t memoryUsed() const override;
 
 private:
     [[nodiscard]] Rgb colourUnder(const Laws& laws) const;
@@ -82,7 +82,8 @@ private:
     Quadtree cells_;
     Rgb colour_;
     BigInt generation_;
-    std::size_t treeBytes_ = 0;                    ///< An estimate, since counting takes a walk of the tree.
+    /// An estimate, since counting takes a walk of the tree. A new tree is not counted until someone asks.
+    mutable std::optional<std::size_t> treeBytes_;
     std::unique_ptr<memo::CachedStepper> stepper_; ///< Made by the first step.
 };
 
