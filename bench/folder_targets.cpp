@@ -17,10 +17,15 @@ void addFolderRows(const std::filesystem::path& folder) {
                       atMost(1.5, "×"), [file] { return flatOutAgainstFixedSteps(file); });
         }
     }
-    addJumpRows("folder", jumps, "against HashLife", atLeast(3, "×"), &Jump::againstGolly);
-    addMeanRow("folder/Geometric mean, against HashLife", jumps, atLeast(5, "×"), &Jump::againstGolly);
-    addJumpRows("folder", jumps, "memory against HashLife", atMost(1, "×"), &Jump::memoryAgainstGolly);
-    addJumpRows("folder", jumps, "auto against the better engine", atMost(1.2, "×"),
+    addJumpRows("folder", jumps, "against Golly", atLeast(2, "×"), &Jump::againstGolly);
+    addJumpRows("folder", jumps, "against the best peer", atLeast(3, "×"), &Jump::againstBestPeer);
+    addMeanRow("folder/Geometric mean, against the best peer", jumps, atLeast(5, "×"),
+               &Jump::againstBestPeer);
+    addJumpRows("folder", jumps, "memory against Golly", atMost(1, "×"), &Jump::memoryAgainstGolly);
+    addJumpRows("folder", jumps, "opening against Golly", atLeast(1, "×"), &Jump::openingAgainstGolly);
+    addJumpRows("folder", jumps, "memory of opening against Golly", atMost(2, "×"),
+                &Jump::memoryOfOpeningAgainstGolly);
+    addJumpRows("folder", jumps, "slowest auto less 3 ms against the better engine", autoGoal(),
                 &Jump::againstBetterEngineAtAnyLength);
     addJumpRows("folder", jumps, "two threads against one", atLeast(1.7, "×"), &Jump::twoThreadsAgainstOne);
 }

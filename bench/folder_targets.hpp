@@ -4,7 +4,7 @@
 
 namespace cellarium::bench {
 
-/// Rows named "folder/…" for each pattern in a folder: against bgolly, against the fixed engines, on two
+/// Rows named "folder/…" for each pattern in a folder: against the peers, against the fixed engines, on two
 /// threads, and as fast as possible in the window's runner.
 void addFolderRows(const std::filesystem::path& folder);
 

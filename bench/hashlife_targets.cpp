@@ -53,9 +53,11 @@ const Registration hashLifeTargets([] {
     const Jumps folder = hashLifeFolder();
     const auto addRows = std::bind_front(addJumpRows, "hashlife");
 
-    addRows(Jumps{galaxy, turing, breeder}, "against HashLife", atLeast(3, "×"), &Jump::againstGolly);
-    addRows(folder, "against HashLife", atLeast(3, "×"), &Jump::againstGolly);
-    addRows(Jumps{oldSoup}, "against HashLife", atLeast(15, "×"), &Jump::againstGolly);
+    addRows(Jumps{galaxy, turing, breeder}, "against the best peer", atLeast(3, "×"), &Jump::againstBestPeer);
+    addRows(folder, "against the best peer", atLeast(3, "×"), &Jump::againstBestPeer);
+    addWorstRow("hashlife/Against Golly, worst of its HashLife folder", folder, atLeast(2, "×"),
+                &Jump::againstGolly);
+    addRows(Jumps{oldSoup}, "against Golly's HashLife", atLeast(15, "×"), &Jump::againstGolly);
 
     addRows(Jumps{galaxy, turing}, "memory against HashLife", atMost(1, "×"), &Jump::memoryAgainstGolly);
     addWorstRow("hashlife/Memory against HashLife, worst of Golly's HashLife folder", folder, atMost(1, "×"),
@@ -68,14 +70,20 @@ const Registration hashLifeTargets([] {
             "two threads against one (no slower, within noise)", atLeast(0.95, "×"),
             &Jump::twoThreadsAgainstOne);
 
-    addWorstRow("hashlife/Auto against the better engine, worst of 11 soups and named patterns",
+    const std::filesystem::path ownPatterns =
+        std::filesystem::path(CELLARIUM_PYTHON_SCRIPTS) / "../data/patterns";
+    addJumpRows("auto",
+                {jump(ownPatterns / "guns/gosper-glider-gun.rle", "30,000"),
+                 jump(ownPatterns / "puffers/space-rake.rle", "10,000")},
+                "slowest run less 3 ms, against the better engine", autoGoal(), &Jump::againstBetterEngine);
+    addWorstRow("auto/Slowest run less 3 ms, against the better engine, worst of 11 soups and named patterns",
                 {jump(1024, "10,000"), jump(4096, "1,000"), oldSoup, acorn,
                  jump("Life/Methuselahs/lidka-predecessor.rle", "30,000"),
                  jump("Life/Methuselahs/rabbits.lif", "17,331"), jump("Life/Methuselahs/iwona.rle", "28,786"),
                  jump(breederFile, "10,000"), breeder, galaxy, turing},
-                atMost(1.2, "×"), &Jump::againstBetterEngine);
-    addWorstRow("hashlife/Auto against the better engine, worst of Golly's HashLife folder", folder,
-                atMost(1.2, "×"), &Jump::againstBetterEngine);
+                autoGoal(), &Jump::againstBetterEngine);
+    addWorstRow("auto/Slowest run less 3 ms, against the better engine, worst of Golly's HashLife folder",
+                folder, autoGoal(), &Jump::againstBetterEngine);
 });
 
 } // namespace

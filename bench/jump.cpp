@@ -1,6 +1,7 @@
 #include "jump.hpp"
 
 #include "base/text.hpp"
+#include "benchmark/timing.hpp"
 #include "life_worlds.hpp"
 #include "process_memory.hpp"
 #include "reference/golly.hpp"
@@ -14,8 +15,12 @@ namespace {
 
 constexpr double longestLoading = 1; ///< Seconds.
 
-int runsFor(double seconds) {
-    return seconds < 0.05 ? 7 : seconds < 0.5 ? 3 : 2;
+Measurement memoryRatio(double bytes, const PeerRun& peer) {
+    if (peer.bytes == 0) {
+        throw Skipped{"the system does not show bgolly's memory"};
+    }
+    return {bytes / peer.bytes,
+            fmt::format("{} against {}, {}", byteSize(bytes), byteSize(peer.bytes), peer.peer)};
 }
 
 } // namespace
@@ -35,30 +40,50 @@ Jump::Jump(int soupSide, std::optional<std::string> generations, Peer peer)
 
 const BigInt& Jump::generations() {
     for (BigInt length = 64; !generations_;) {
-        const double seconds = timeGolly(length).seconds;
+        const PeerRun run = timeGolly(length);
+        const double seconds = run.seconds;
         if (seconds >= 1 || length >= BigInt(1) << 40) {
             generations_ = length;
+            golly_ = run;
         }
         length = length * (seconds < 0.2 ? 4 : 2);
     }
     return *generations_;
 }
 
-Measurement Jump::againstGolly() {
-    const double baseline = golly().seconds;
-    if (automatic().population != golly().population) {
-        throw Error(name_ + ": the population differs from bgolly's");
+Measurement Jump::against(const PeerRun& peer) {
+    if (automatic().population != peer.population) {
+        throw Error(fmt::format("{}: the population differs from that of {}", name_, peer.peer));
     }
-    return {baseline / automatic().seconds,
-            fmt::format("{} to {}", inMilliseconds(automatic().seconds, baseline), generations().toString())};
+    return {peer.seconds / automatic().seconds,
+            fmt::format("{} to {}, {}", inMilliseconds(automatic().seconds, peer.seconds),
+                        generations().toString(), peer.peer)};
+}
+
+Measurement Jump::againstGolly() {
+    return against(golly());
+}
+
+Measurement Jump::againstBestPeer() {
+    if (!bestPeer_) {
+        const PeerRun& first = golly();
+        bestPeer_ = withFile([&](const auto& file) { return fastestPeer(file, generations(), first); });
+    }
+    return against(*bestPeer_);
 }
 
 Measurement Jump::memoryAgainstGolly() {
-    const double baseline = golly().bytes;
-    if (baseline == 0) {
-        throw Skipped{"the system does not show bgolly's memory"};
-    }
-    return {automatic().bytes / baseline, byteSize(automatic().bytes) + " against " + byteSize(baseline)};
+    return memoryRatio(automatic().bytes, golly());
+}
+
+Measurement Jump::openingAgainstGolly() {
+    const PeerRun peer = timeGolly(0);
+    const double seconds = time(0, "--threads 1").wholeSeconds;
+    return {peer.wholeSeconds / seconds, inMilliseconds(seconds, peer.wholeSeconds) + ", " + peer.peer};
+}
+
+Measurement Jump::memoryOfOpeningAgainstGolly() {
+    return memoryRatio(time(0, "--threads 1").bytes, timeGolly(0));
 }
 
 Measurement Jump::againstBetterEngine() {
@@ -67,7 +92,7 @@ Measurement Jump::againstBetterEngine() {
 
 Measurement Jump::againstBetterEngineAtAnyLength() {
     Measurement worst{0};
-    for (BigInt length = generations(); length >= 64; length = length >> 3) {
+    for (BigInt length = generations(); length >= 64; length = length >> 2) {
         if (const Measurement measured = againstBetterEngineTo(length); measured.ratio >= worst.ratio) {
             worst = {measured.ratio, fmt::format("{}, to {}", measured.detail, length.toString())};
         }
@@ -76,12 +101,11 @@ Measurement Jump::againstBetterEngineAtAnyLength() {
 }
 
 Measurement Jump::againstBetterEngineTo(const BigInt& length) {
-    constexpr double allowedSeconds = 0.005;
-    const double seconds = time(length, "--threads 1").seconds;
-    const double hashLife = time(length, "--threads 1 --engine hashlife", 2 * seconds).seconds;
-    const double tiles = time(length, "--threads 1 --engine tiles", std::min(2 * seconds, hashLife)).seconds;
+    const double seconds = time(length, "--threads 1").slowest;
+    const double hashLife = time(length, "--threads 1 --engine hashlife", 2 * seconds).median;
+    const double tiles = time(length, "--threads 1 --engine tiles", std::min(seconds, hashLife)).median;
     const double better = std::min(tiles, hashLife);
-    return {std::max(seconds - allowedSeconds, std::min(seconds, better)) / better,
+    return {autoAgainstBetter(seconds, better),
             inMilliseconds(seconds, better) + (tiles < hashLife ? " on tiles" : " on hashlife")};
 }
 
@@ -99,7 +123,7 @@ Measurement Jump::twoThreadsAgainstOne() {
 
 Jump::Timing Jump::time(const BigInt& length, const std::string& flags, double mostSeconds) const {
     if (soupSide_ == 0 && !exists(file_)) {
-        throw Skipped{"Golly is not installed"};
+        throw Skipped{"Golly's patterns are not installed"};
     }
     const std::string command = fmt::format(
         "timeout --foreground -s KILL {} {} life {} --topology open --steps {} {} --json 2>/dev/null",
@@ -107,51 +131,54 @@ Jump::Timing Jump::time(const BigInt& length, const std::string& flags, double m
         soupSide_ == 0 ? reference::shellWord(file_.string())
                        : fmt::format("--width {0} --height {0}", soupSide_),
         length.toString(), flags);
-    Timing best;
-    for (int run = 0; run < runsFor(best.seconds); ++run) {
+    Timing timing;
+    std::vector<double> runs;
+    while (std::ssize(runs) < std::max(runsFor(timing.wholeSeconds), 2)) {
         std::string output;
-        best.bytes = std::max(best.bytes, peakOfChildDuring([&] { output = reference::outputOf(command); }));
+        double whole = 0;
+        const double bytes =
+            peakOfChildDuring([&] { whole = secondsFor([&] { output = reference::outputOf(command); }); });
         const auto summary = nlohmann::json::parse(output, nullptr, false);
         if (!summary.contains("seconds")) {
-            break;
+            return {};
         }
         const nlohmann::json& population = summary.at("population");
-        best.population =
+        timing.population =
             parseCount(population.is_string() ? population.get<std::string>() : population.dump());
-        best.seconds = std::min(best.seconds, summary.at("seconds").get<double>());
+        timing.bytes = std::max(timing.bytes, bytes);
+        timing.wholeSeconds = std::min(timing.wholeSeconds, whole);
+        runs.push_back(summary.at("seconds").get<double>());
     }
-    return best;
+    std::ranges::sort(runs);
+    timing.seconds = runs.front();
+    timing.median = runs[(runs.size() - 1) / 2];
+    timing.slowest = runs.back();
+    return timing;
 }
 
-Jump::Timing Jump::timeGolly(const BigInt& length) const {
-    if (!reference::gollyInstalled()) {
-        throw Skipped{"bgolly is not installed"};
-    }
-    std::optional<TemporaryRle> soup;
+PeerRun Jump::withFile(const std::function<PeerRun(const std::filesystem::path&)>& use) const {
     if (soupSide_ != 0) {
-        soup.emplace(lifeSoup(soupSide_, soupSide_, {{"topology", "open"}}, {}));
+        return use(TemporaryRle(lifeSoup(soupSide_, soupSide_, {{"topology", "open"}}, {})).path());
     }
-    reference::GollyRun run{};
-    const double bytes = peakOfChildDuring([&] {
-        run = reference::runGolly(soup ? soup->path() : file_, length,
-                                  peer_ == Peer::HashLife ? "-a HashLife -M 4000" : "-a QuickLife");
+    if (!exists(file_)) {
+        throw Skipped{"Golly's patterns are not installed"};
+    }
+    return use(file_);
+}
+
+PeerRun Jump::timeGolly(const BigInt& length) const {
+    return withFile([&](const auto& file) {
+        return fastestGolly(file, length, peer_ == Peer::HashLife ? "HashLife" : "QuickLife", "-M 4000");
     });
-    return {run.seconds, bytes, run.population};
 }
 
 const Jump::Timing& Jump::automatic() {
     return automatic_ ? *automatic_ : automatic_.emplace(time(generations(), "--threads 1"));
 }
 
-const Jump::Timing& Jump::golly() {
-    if (!golly_) {
-        Timing best = timeGolly(generations());
-        for (int run = 1; run < runsFor(best.seconds) && best.seconds < 3; ++run) {
-            best.seconds = std::min(best.seconds, timeGolly(generations()).seconds);
-        }
-        golly_ = best;
-    }
-    return *golly_;
+const PeerRun& Jump::golly() {
+    const BigInt& length = generations(); // Finding it may time Golly.
+    return golly_ ? *golly_ : golly_.emplace(timeGolly(length));
 }
 
 void addJumpRows(const char* area, const Jumps& jumps, const char* comparisonName, const Goal& goal,

@@ -108,7 +108,7 @@ void addThreadRows() {
 void addOpenRows() {
     const auto add = [](const auto& world, const char* generations, double goal) {
         addJumpRows("life", {std::make_shared<Jump>(world, generations, Jump::Peer::QuickLife)},
-                    "against QuickLife", atLeast(goal, "×"), &Jump::againstGolly);
+                    "against the best peer", atLeast(goal, "×"), &Jump::againstBestPeer);
     };
     add(4096, "1,000", 15);
     add(1024, "10,000", 15);

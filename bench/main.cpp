@@ -5,6 +5,7 @@
 
 #include "chart.hpp"
 #include "folder_targets.hpp"
+#include "peers.hpp"
 
 #include <benchmark/benchmark.h>
 #include <cstdio>
@@ -16,6 +17,7 @@ namespace {
 class TargetTable : public benchmark::BenchmarkReporter {
 public:
     bool ReportContext(const Context& /*context*/) override {
+        fmt::print("Peers: {}.\n\n", cellarium::bench::describePeers());
         fmt::print("| Work | Target | Measured | From |\n|---|---|---|---|\n");
         return true;
     }

@@ -4,7 +4,7 @@
 #include "benchmark/timing.hpp"
 #include "io/document.hpp"
 #include "life_worlds.hpp"
-#include "reference/golly.hpp"
+#include "peers.hpp"
 #include "support/scratch_folder.hpp"
 #include "target.hpp"
 
@@ -17,9 +17,6 @@ enum class FileWork { Load, LoadAndSave };
 
 /// bgolly cannot save without loading, so neither side is timed on saving alone.
 Measurement measureFileWork(FileWork work, const std::string& ending, std::int64_t side) {
-    if (!reference::gollyInstalled()) {
-        throw Skipped{"bgolly is not installed"};
-    }
     const Machine machine{.workers = Workers(1)};
     const test::ScratchFolder folder;
     const auto named = [&](const char* stem) { return folder / (stem + ending); };
@@ -36,19 +33,17 @@ Measurement measureFileWork(FileWork work, const std::string& ending, std::int64
             }
         });
     });
-    const std::string options =
-        fmt::format("{} {}", ending == ".mc" ? "-a HashLife -M 2000" : "",
-                    work == FileWork::LoadAndSave ? "-o '" + named("golly").string() + "'" : "");
-    BigInt population;
-    const double gollys = bestOf(2, [&] {
-        return secondsFor([&] { population = reference::runGolly(named("soup"), 0, options).population; });
-    });
+    const PeerRun golly = fastestGolly(
+        named("soup"), 0, ending == ".mc" ? "HashLife" : "QuickLife",
+        "-M 2000" + (work == FileWork::LoadAndSave ? " -o '" + named("golly").string() + "'" : ""));
+    const BigInt& population = golly.population;
+    const double gollys = golly.wholeSeconds;
     if (population != soup.engine().population(std::nullopt) ||
         population != dynamic_cast<life::LifeWorld&>(*loaded).engine().population(std::nullopt)) {
         throw std::runtime_error("the populations differ after loading");
     }
-    return {gollys / ours, fmt::format("{:.3g} against {:.3g} s for {}", ours, gollys,
-                                       byteSize(static_cast<double>(file_size(named("soup")))))};
+    return {gollys / ours, fmt::format("{:.3g} against {:.3g} s for {}, {}", ours, gollys,
+                                       byteSize(static_cast<double>(file_size(named("soup")))), golly.peer)};
 }
 
 const Registration patternFileRows([] {

@@ -2,6 +2,7 @@
 #include "base/hash.hpp"
 #include "benchmark/timing.hpp"
 #include "life_soup.hpp"
+#include "peers.hpp"
 #include "process_memory.hpp"
 #include "reference/golly.hpp"
 
@@ -87,13 +88,12 @@ void addHistoryShareRows() {
 
 /// Both programs count their cells after every `stride` generations.
 Measurement againstAlgorithm(const char* algorithm, const char* name, int generations, int stride) {
-    if (!reference::gollyInstalled()) {
-        throw Skipped{"bgolly is not installed"};
-    }
     const std::filesystem::path file = reference::gollyPatterns() / name;
-    const reference::GollyRun golly = reference::runGolly(
-        file, generations,
-        fmt::format("-a '{}' -s /usr/share/golly/Rules/ -M 4000 -i {}", algorithm, stride));
+    if (!exists(file)) {
+        throw Skipped{"Golly's patterns are not installed"};
+    }
+    const PeerRun golly = fastestGolly(file, generations, algorithm,
+                                       fmt::format("-s /usr/share/golly/Rules/ -M 4000 -i {}", stride));
     const double seconds = bestOf(3, [&] {
         life::LifeWorld world = lifeFile(file, {}, {.workers = Workers(1)});
         Progress progress;
@@ -109,7 +109,7 @@ Measurement againstAlgorithm(const char* algorithm, const char* name, int genera
         }
         return taken;
     });
-    return {golly.seconds / seconds, inMilliseconds(seconds, golly.seconds)};
+    return {golly.seconds / seconds, inMilliseconds(seconds, golly.seconds) + ", " + golly.peer};
 }
 
 void addRuleFileRows() {

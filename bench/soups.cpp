@@ -86,8 +86,8 @@ Measurement againstApgsearch(const SoupCase& each, simd::Isa isa) {
         throw Skipped{fmt::format("this processor has no {}", simd::nameOf(isa))};
     }
     const std::string program = findApgsearch(each);
+    std::string output;
     const auto peer = [&] {
-        std::string output;
         const double seconds = secondsFor([&] { output = outputOfApgsearch(program, each, each.peerSoups); });
         if (output.find(fmt::format("{} soups completed", each.peerSoups)) == std::string::npos) {
             throw std::runtime_error(program + " did not finish its soups");
@@ -95,7 +95,11 @@ Measurement againstApgsearch(const SoupCase& each, simd::Isa isa) {
         return each.peerSoups / seconds;
     };
     const std::string flags = fmt::format("--threads 1 --isa {}", simd::nameOf(isa));
-    return soupRatio(2, [&] { return ownSoupsPerSecond(each, each.ownSoups, flags); }, peer);
+    Measurement measured = soupRatio(2, [&] { return ownSoupsPerSecond(each, each.ownSoups, flags); }, peer);
+    if (const std::size_t name = output.find("apgluxe v"); name != std::string::npos) {
+        measured.detail += ", " + output.substr(name, output.find('\x1b', name) - name);
+    }
+    return measured;
 }
 
 const Registration soupTargets([] {

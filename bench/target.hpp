@@ -42,6 +42,11 @@ struct Skipped {
     std::string reason;
 };
 
+/// How often to repeat work that takes so long.
+inline int runsFor(double seconds) {
+    return seconds < 0.05 ? 7 : seconds < 0.5 ? 3 : seconds < 3 ? 2 : 1;
+}
+
 /// The least of several timings: other work on the machine only ever adds time.
 double bestOf(int runs, const std::function<double()>& seconds);
 /// The best times of two works that take turns, so that both meet the same conditions.

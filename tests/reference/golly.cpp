@@ -4,7 +4,6 @@
 #include "reference/shell.hpp"
 
 #include <fmt/format.h>
-#include <stdexcept>
 
 namespace cellarium::reference {
 
@@ -20,9 +19,10 @@ std::string stepWithGolly(const std::filesystem::path& file, const BigInt& gener
                                 shellWord(result.string()), shellWord(file.string())));
 }
 
-GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations, const std::string& options) {
+GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations, const std::string& options,
+                  const std::string& program) {
     const std::string output =
-        outputOf(fmt::format("bgolly -b -m {} -i {} {} {} 2>&1", generations.toString(),
+        outputOf(fmt::format("({} -b -m {} -i {} {} {} || echo failed) 2>&1", program, generations.toString(),
                              std::max(generations, BigInt(1)).toString(), options, shellWord(file.string())));
     // Before and after the step it prints "<seconds> <generation>" and "<seconds> pop <population>".
     const auto lines = split(output, '\n');
@@ -36,8 +36,8 @@ GollyRun runGolly(const std::filesystem::path& file, const BigInt& generations, 
             run = {parseCount(words[2]), std::max(end - start.value_or(0), 0.0)};
         }
     }
-    if (!run) {
-        throw std::runtime_error("bgolly failed: " + output);
+    if (!run || output.ends_with("failed\n")) {
+        throw GollyFailed("bgolly failed: " + output);
     }
     return *run;
 }
