@@ -88,6 +88,7 @@ const Registration runRows([] {
     const RunStart sink{"the finned sink", "heat", {{"scene", "finned-sink"}}, 100, 2000};
     const RunStart largeMagma{
         "heat 192³", "heat", {{"width", "192"}, {"height", "192"}, {"depth", "192"}}, 0, 64};
+    const RunStart grayScott{"Gray-Scott 512²", "equations", {{"width", "512"}, {"height", "512"}}, 8, 1000};
     const auto add = [](const std::string& what, double goal, const RunStart& start, const RunWork& work) {
         addTarget(fmt::format("runs/{} in {}, against the steps alone", what, start.name), atMost(goal, "×"),
                   [=] { return compareRuns(start, work); });
@@ -96,7 +97,8 @@ const Registration runRows([] {
                                            {desert, "life_cover<0"},
                                            {desert, "species<0"},
                                            {magma, "maxima.temperature<0"},
-                                           {largeMagma, "maxima.temperature<0"}}) {
+                                           {largeMagma, "maxima.temperature<0"},
+                                           {grayScott, "means.b<0"}}) {
         add(fmt::format("Until {}", condition), 1.5, start, [until = condition](World& world, int steps) {
             performPlan(world, {.steps = steps, .until = until});
         });

@@ -2,7 +2,6 @@
 
 #include "base/assert.hpp"
 #include "base/text.hpp"
-#include "equations/step/row_kernels.hpp"
 #include "equations/summary.hpp"
 #include "world/legend.hpp"
 
@@ -14,10 +13,8 @@ namespace cellarium::equations {
 namespace {
 
 Calculation termsOf(const Model& model, const Scheme& scheme) {
-    std::vector<const Formula*> formulas;
-    for (const Term& term : model.terms) {
-        formulas.push_back(&term.formula);
-    }
+    std::vector<const Formula*> formulas(model.terms.size());
+    std::ranges::transform(model.terms, formulas.begin(), [](const Term& term) { return &term.formula; });
     return valuesOf(model, scheme, formulas);
 }
 
@@ -29,6 +26,27 @@ void requireRoomFor(const Settings& settings, const Machine& machine, bool field
     if (fieldsAreNew) {
         machine.memory.requireRoom(kindOf(settings).memoryNeeded(settings), "This world");
     }
+}
+
+struct Statistic {
+    std::string_view group; ///< Of its key.
+    const char* label;
+    double Summary::* figure;
+};
+constexpr std::array statisticsOfField{Statistic{"means.", "Mean ", &Summary::mean},
+                                       Statistic{"minima.", "Least ", &Summary::least},
+                                       Statistic{"maxima.", "Greatest ", &Summary::greatest}};
+
+/// The field and the figure that a key names, if it names any.
+std::optional<std::pair<std::size_t, double Summary::*>> figureNamed(std::string_view key,
+                                                                     const Model& model) {
+    for (const Statistic& statistic : statisticsOfField) {
+        const auto field = std::ranges::find(model.fields, key.substr(key.find('.') + 1), &ModelField::name);
+        if (key.starts_with(statistic.group) && field != model.fields.end()) {
+            return {{field - model.fields.begin(), statistic.figure}};
+        }
+    }
+    return std::nullopt;
 }
 
 void saveReal(StateWriter& writer, double number) {
@@ -97,6 +115,7 @@ std::unique_ptr<World> EquationWorld::copyOnto(const Machine& machine, Progress&
 
 void EquationWorld::dropCaches() {
     next_ = {};
+    stepsInNext_ = 0;
     stepper_.reset();
     terms_.reset();
     stability_.reset();
@@ -151,6 +170,7 @@ void EquationWorld::takeSettings(const Settings& settings, Progress& progress) {
         state_ = startingState(settings, inputs, &before, maps, machine(), progress);
         maps_ = {maps.place ? maps.place : maps_.place, maps.cautions};
     }
+    stepsInNext_ = 0;
     definition_ = &definition;
     scheme_ = scheme;
     inputs_ = std::move(inputs);
@@ -168,8 +188,12 @@ void EquationWorld::takeSteps(const BigInt& steps, Progress& progress) {
         *std::min(steps, BigInt(INT64_MAX / 4)).toInt64(); // More would take centuries.
     int longestPass = stepper_ ? stepper_->stepsPerPass() : 1 << 10;
     for (std::int64_t done = 0; done < count && !progress.shouldYield();) {
-        const int pass = static_cast<int>(std::min<std::int64_t>(count - done, longestPass));
-        if (!stepper_ || takePass(pass, true, progress)) {
+        const int ready = std::exchange(stepsInNext_, 0);
+        const bool isReady = ready > 0 && ready <= count - done;
+        const int pass =
+            isReady ? ready : static_cast<int>(std::min<std::int64_t>(count - done, longestPass));
+        if (!stepper_ || isReady ||
+            takePass(pass, [&](const ResultRow& row) { return isSound(row, pass); }, progress)) {
             std::swap(state_.fields, next_);
             state_.step += pass;
             done += pass;
@@ -182,25 +206,63 @@ void EquationWorld::takeSteps(const BigInt& steps, Progress& progress) {
     }
 }
 
-bool EquationWorld::takePass(int steps, bool isChecked, const Progress& progress) {
+bool EquationWorld::takePass(int steps, TilePass::Check check, const Progress& progress) const {
     std::array<Grid, most::fields> results;
-    // Adding a rate never makes a value finite again, so such a field is checked only after the last step.
-    std::uint64_t checkedEachStep = 0;
     for (int plane = 0; plane < next_.count(); ++plane) {
         results[plane] = gridOf(next_, plane);
-        const ModelField& field = model().fields[state_.table().stored(true)[plane]];
-        checkedEachStep |= field.change == ModelField::Change::Next ? std::uint64_t{1} << plane : 0;
     }
-    const auto allFinite = simd::kernelsFor<RowKernels>(machine().isa).allFinite;
-    const auto check = [&](int step, int plane, std::span<const float> row) {
-        const bool isDue = isChecked && (step + 1 == steps || (checkedEachStep >> plane & 1) != 0);
-        return !isDue || allFinite(row.data(), static_cast<int>(row.size()));
-    };
     return stepper_->run(state_, inputs_, steps, std::span(results).first(next_.count()), check, progress);
 }
 
+bool EquationWorld::isSound(const ResultRow& row, int steps) const {
+    // Adding a rate never makes a value finite again, so such a field is checked only after the last step.
+    const bool hasRate =
+        model().fields[state_.table().stored(true)[row.result]].change == ModelField::Change::Rate;
+    return (hasRate && row.step + 1 < steps) ||
+           simd::kernelsFor<RowKernels>(machine().isa)
+               .allFinite(row.cells.data(), static_cast<int>(row.cells.size()));
+}
+
+std::optional<double> EquationWorld::statistic(std::string_view key) const {
+    if (const auto named = figureNamed(key, model())) {
+        return summaryOf(state_, named->first, machine()).*named->second;
+    }
+    return key == "time" ? inputs_.timeAt(state_.step) : World::statistic(key);
+}
+
+std::vector<double> EquationWorld::forecast(std::string_view key, std::int64_t mostSteps,
+                                            const Progress& progress) const {
+    const int steps =
+        static_cast<int>(std::clamp<std::int64_t>(mostSteps, 0, stepper_ ? stepper_->stepsPerPass() : 0));
+    std::vector<double> values(steps);
+    if (key == "time") {
+        std::ranges::generate(values,
+                              [this, step = state_.step]() mutable { return inputs_.timeAt(++step); });
+        return values;
+    }
+    const auto named = figureNamed(key, model());
+    if (steps < 2 || !named || !state_.table()[named->first].changes) {
+        return {};
+    }
+    std::vector summarisers(steps, Summariser(state_.size(), machine()));
+    const auto look = [&, plane = state_.table().planeOf(named->first)](const ResultRow& row) {
+        if (row.result == plane) {
+            summarisers[row.step].take(row.first, row.cells);
+        }
+        return isSound(row, steps);
+    };
+    stepsInNext_ = 0;
+    if (!takePass(steps, look, progress)) {
+        return {};
+    }
+    stepsInNext_ = steps;
+    std::ranges::transform(summarisers, values.begin(),
+                           [&](const Summariser& each) { return each.result().*named->second; });
+    return values;
+}
+
 void EquationWorld::refuseStep(const Progress& progress) {
-    if (!takePass(1, false, progress)) {
+    if (!takePass(1, [](const ResultRow&) { return true; }, progress)) {
         return;
     }
     for (int plane = 0; plane < next_.count(); ++plane) {
@@ -323,15 +385,15 @@ Readings EquationWorld::probe(const Position& cell) const {
 Readings EquationWorld::measure() const {
     Readings readings{
         {"time", withUnit("Time", settings().text("time-unit")), inputs_.timeAt(state_.step), "", true}};
-    const std::vector<Summary> summaries = summariesOf(state_, machine());
-    for (std::size_t field = 0; field < summaries.size(); ++field) {
+    for (std::size_t field = 0; field < model().fields.size(); ++field) {
         const fields::FieldEntry& entry = state_.table()[field];
-        const std::string chart = entry.changes ? withUnit(entry.name, entry.unit) : "";
-        readings.push_back({"means." + entry.name, "Mean " + entry.name, summaries[field].mean, chart,
-                            entry.headline, entry.colour});
-        readings.push_back({"minima." + entry.name, "Least " + entry.name, summaries[field].least, chart});
-        readings.push_back(
-            {"maxima." + entry.name, "Greatest " + entry.name, summaries[field].greatest, chart});
+        const Summary summary = summaryOf(state_, field, machine());
+        for (const auto& [group, label, figure] : statisticsOfField) {
+            const bool isMean = figure == &Summary::mean;
+            readings.push_back({std::string(group) + entry.name, label + entry.name, summary.*figure,
+                                entry.changes ? withUnit(entry.name, entry.unit) : "",
+                                isMean && entry.headline, isMean ? entry.colour : std::nullopt});
+        }
     }
     return readings;
 }

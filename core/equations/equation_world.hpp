@@ -19,7 +19,10 @@ public:
                   const Machine& machine);
 
     [[nodiscard]] const fields::State& state() const override { return state_; }
-    [[nodiscard]] fields::State& state() override { return state_; }
+    [[nodiscard]] fields::State& state() override {
+        stepsInNext_ = 0; // The caller may edit it.
+        return state_;
+    }
     [[nodiscard]] std::optional<Elapsed> elapsed() const override;
     [[nodiscard]] Extent extent() const override;
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
@@ -28,6 +31,9 @@ public:
     /// The fields, and then the terms.
     [[nodiscard]] Readings probe(const Position& cell) const override;
     [[nodiscard]] std::unique_ptr<World> copyOnto(const Machine& machine, Progress& progress) const override;
+    [[nodiscard]] std::optional<double> statistic(std::string_view key) const override;
+    [[nodiscard]] std::vector<double> forecast(std::string_view key, std::int64_t mostSteps,
+                                               const Progress& progress) const override;
     void dropCaches() override;
     void save(StateWriter& writer, Progress& progress) const override;
 
@@ -41,9 +47,11 @@ private:
                     std::uint8_t* solids) const override;
 
     [[nodiscard]] const Model& model() const { return definition_->model; }
-    /// Writes the cells after so many steps into next_. False if that was cancelled or, with `isChecked`, if
-    /// a value was not finite.
-    bool takePass(int steps, bool isChecked, const Progress& progress);
+    /// Writes the cells after so many steps into next_, and shows each row on the way. False as
+    /// Evaluator::run.
+    bool takePass(int steps, TilePass::Check check, const Progress& progress) const;
+    /// Whether the row is finite, or need not be looked at yet.
+    [[nodiscard]] bool isSound(const ResultRow& row, int steps) const;
     /// Throws the LimitError that says where the next step goes wrong, unless it is cancelled.
     void refuseStep(const Progress& progress);
     [[nodiscard]] std::string adviceAfterFailure() const;
@@ -56,7 +64,8 @@ private:
     MapFacts maps_;
 
     // These are made when they are first needed.
-    fields::Planes<float> next_;
+    mutable fields::Planes<float> next_;
+    mutable int stepsInNext_ = 0; ///< Above 0, forecast() has left the cells after so many steps there.
     std::unique_ptr<Evaluator> stepper_;
     mutable std::unique_ptr<Evaluator> terms_;
     mutable std::unique_ptr<Stability> stability_;

@@ -99,9 +99,7 @@ private:
         const Grid plane = gridOf(state.table()[index].changes ? state.fields : state.editFixed(),
                                   state.table().planeOf(index));
         Evaluator(std::move(start), scheme, state, machine_)
-            .run(
-                state, inputs_, 1, {&plane, 1}, [](int, int, std::span<const float>) { return true; },
-                progress_);
+            .run(state, inputs_, 1, {&plane, 1}, [](const ResultRow&) { return true; }, progress_);
         progress_.throwIfCancelled();
     }
 
@@ -191,8 +189,8 @@ std::optional<fields::Triple> firstUnfitCell(const ModelField& field, const fiel
                                              int plane, fields::Triple size) {
     const auto isUnfit = [&](float value) {
         return field.names.empty() ? !std::isfinite(value)
-                                   : !(value >= 0 && value < static_cast<float>(field.names.size()) &&
-                                       value == std::floor(value));
+                                   : value != std::floor(value) || value < 0 ||
+                                         value >= static_cast<float>(field.names.size());
     };
     for (int line = 0; line < size[1] * size[2]; ++line) {
         const std::span row(planes.row(line % size[1], line / size[1], plane), size[0]);

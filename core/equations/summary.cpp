@@ -1,48 +1,51 @@
 #include "equations/summary.hpp"
 
-#include "equations/step/row_kernels.hpp"
+#include "equations/step/evaluator.hpp"
 #include "fields/field_world.hpp"
 
 #include <cmath>
 
 namespace cellarium::equations {
 
-std::vector<Summary> summariesOf(const fields::State& state, const Machine& machine) {
-    const RowKernels& kernels = simd::kernelsFor<RowKernels>(machine.isa);
-    const fields::Triple size = state.size();
-    const std::size_t fieldCount = state.table().entries().size();
-    const int rows = size[1] * size[2];
-    const int bandRows = std::max((1 << 16) / size[0], 1); // Enough cells to be worth a task.
-    const RowSummary nothing{0, INFINITY, -INFINITY};
-    const auto join = [](RowSummary& whole, const RowSummary& part) {
-        whole = {whole.sum + part.sum, std::min(whole.least, part.least),
-                 std::max(whole.greatest, part.greatest)};
-    };
+Summariser::Summariser(fields::Triple size, const Machine& machine)
+    : size_(size),
+      cuts_(columnCutsOf(size)),
+      kernels_(&simd::kernelsFor<RowKernels>(machine.isa)),
+      pieces_((cuts_.size() - 1) * size[1] * size[2], machine.memory) {}
 
-    const std::size_t bands = (rows + bandRows - 1) / bandRows;
-    std::vector<RowSummary> parts(bands * fieldCount);
-    const auto summariseBand = [&](std::size_t band, int) {
-        const int top = static_cast<int>(band) * bandRows;
-        for (std::size_t field = 0; field < fieldCount; ++field) {
-            RowSummary part = nothing;
-            for (int row = top; row < std::min(top + bandRows, rows); ++row) {
-                join(part, kernels.summarise(state.row(field, row % size[1], row / size[1]), size[0]));
-            }
-            parts[band * fieldCount + field] = part;
-        }
-    };
-    bands == 1 ? summariseBand(0, 0) : machine.workers.forEach(bands, summariseBand);
+void Summariser::take(const fields::Triple& first, std::span<const float> piece) {
+    const auto column = std::ranges::find(cuts_, first[0]) - cuts_.begin();
+    pieces_[(column * size_[2] + first[2]) * size_[1] + first[1]] =
+        kernels_->summarise(piece.data(), static_cast<int>(piece.size()));
+}
 
-    std::vector<Summary> summaries;
-    for (std::size_t field = 0; field < fieldCount; ++field) {
-        RowSummary whole = nothing;
-        for (std::size_t band = 0; band < bands; ++band) {
-            join(whole, parts[band * fieldCount + field]);
-        }
-        // Adding 0 turns -0 into 0, since the two tie, and which is found first goes by the vectors' width.
-        summaries.push_back({whole.sum / rows / size[0], whole.least + 0.0, whole.greatest + 0.0});
+Summary Summariser::result() const {
+    RowSummary all{0, INFINITY, -INFINITY};
+    for (const RowSummary& piece : pieces_) {
+        all = {all.sum + piece.sum, std::min(all.least, piece.least), std::max(all.greatest, piece.greatest)};
     }
-    return summaries;
+    // Adding 0 turns -0 into 0, since the two tie, and which is found first goes by the vectors' width.
+    return {all.sum / size_[0] / size_[1] / size_[2], all.least + 0.0, all.greatest + 0.0};
+}
+
+Summary summaryOf(const fields::State& state, std::size_t field, const Machine& machine) {
+    const fields::Triple size = state.size();
+    const std::vector<int> cuts = columnCutsOf(size);
+    Summariser summariser(size, machine);
+    const auto takeRows = [&](int top, int bottom, int) {
+        for (int line = top; line < bottom; ++line) {
+            const int y = line % size[1];
+            const int z = line / size[1];
+            for (std::size_t cut = 0; cut + 1 < cuts.size(); ++cut) {
+                summariser.take({cuts[cut], y, z},
+                                std::span(state.row(field, y, z), cuts[cut + 1]).subspan(cuts[cut]));
+            }
+        }
+    };
+    constexpr std::size_t worthThreads = 1 << 20; // In bytes of the world.
+    state.memoryUsed() < worthThreads ? takeRows(0, size[1] * size[2], 0)
+                                      : fields::forEachBand(machine.workers, size[1] * size[2], takeRows);
+    return summariser.result();
 }
 
 /// Rounding can flip a cell's last bits for ever, so equality would be too much to ask. A millionth is about
@@ -57,10 +60,10 @@ Watch watchForRest() {
                                                                                  Progress& progress) mutable {
         const fields::State& now = dynamic_cast<const fields::FieldWorld&>(world).state();
         bool rests = last && last->settings == world.settings();
-        const std::vector<Summary> summaries = summariesOf(now, world.machine());
-        sizes.resize(summaries.size());
+        sizes.resize(now.table().entries().size());
         for (const std::size_t field : now.table().stored(true)) {
-            sizes[field] = std::max({sizes[field], -summaries[field].least, summaries[field].greatest});
+            const Summary summary = summaryOf(now, field, world.machine());
+            sizes[field] = std::max({sizes[field], -summary.least, summary.greatest});
             const auto isNear = [most = 1e-6 * sizes[field]](float a, float b) {
                 return std::abs(a - b) <= most;
             };

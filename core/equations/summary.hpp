@@ -1,5 +1,6 @@
 #pragma once
 
+#include "equations/step/row_kernels.hpp"
 #include "fields/state.hpp"
 
 namespace cellarium::equations {
@@ -10,8 +11,25 @@ struct Summary {
     double greatest = 0;
 };
 
-/// By field. The sums have one order on every Machine.
-std::vector<Summary> summariesOf(const fields::State& state, const Machine& machine);
+/// Sums up one field from the pieces of its rows, which may come in any order and on any threads. The pieces
+/// are those of the tiles, so a pass can sum up the steps that it never stores, to the same bits.
+class Summariser {
+public:
+    /// Throws a BudgetError.
+    Summariser(fields::Triple size, const Machine& machine);
+
+    /// `first` is the piece's first cell.
+    void take(const fields::Triple& first, std::span<const float> piece);
+    [[nodiscard]] Summary result() const;
+
+private:
+    fields::Triple size_;
+    std::vector<int> cuts_;
+    const RowKernels* kernels_;
+    CountedVector<RowSummary> pieces_;
+};
+
+Summary summaryOf(const fields::State& state, std::size_t field, const Machine& machine);
 
 /// Waits until no cell has moved by a millionth of its field's size in 101 steps.
 Watch watchForRest();

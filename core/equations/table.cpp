@@ -58,7 +58,7 @@ void paintAmount(fields::FieldWorld& world, std::size_t field, const std::option
     ValueRange limits = range.value_or(ValueRange());
     double amount = limits.high - limits.low;
     if (!range) {
-        const Summary summary = summariesOf(world.state(), world.machine())[field];
+        const Summary summary = summaryOf(world.state(), field, world.machine());
         amount = std::max(-summary.least, summary.greatest);
         amount = amount > 0 ? amount : 1;
         limits = {summary.least < 0 ? -FLT_MAX : 0, FLT_MAX};

@@ -74,6 +74,31 @@ TEST(EquationWorld, StopsBeforeTheStepThatFailsHoweverStepsAreBatched) {
                "make u 3 at x = 0, y = 0, but its names");
 }
 
+TEST(EquationWorld, AForecastIsWhatSingleStepsGiveAndAnEditVoidsIt) {
+    for (const Assignments& size : {sized(1100, 40), sized(300, 9, 9)}) {
+        const Settings settings = settingsFor(modelOfU("normal()", "rate", "0.1 * laplace(u) + u / 9"), size);
+        const auto world = worldOf(settings, test::everyMachine().back());
+        const auto single = worldOf(settings, test::everyMachine().front());
+        for (const char* key : {"time", "means.u", "minima.u", "maxima.u"}) {
+            run(*world, 1);
+            run(*single, 1);
+            const std::vector<double> values = world->forecast(key, 3, Progress());
+            ASSERT_EQ(values.size(), 3);
+            for (const double value : values) {
+                run(*single, 1);
+                EXPECT_EQ(std::get<double>(valueOf(single->statistics(), key)), value) << key;
+            }
+            run(*world, 3);
+        }
+        ASSERT_EQ(world->forecast("means.u", 2, Progress()).size(), 2);
+        for (World* each : {world.get(), single.get()}) {
+            each->brush({"add-u", {3, 3}, {3, 3}, 3});
+            run(*each, 2);
+        }
+        EXPECT_EQ(world->checksum(), single->checksum());
+    }
+}
+
 /// Just below the stated limit noise dies away, and just above it the run blows up.
 TEST(EquationWorld, TheCautionKnowsWhereDiffusionTurnsUnstable) {
     struct Case {

@@ -19,9 +19,9 @@ Offset along(int axis, int cells) {
 }
 
 std::vector<Value> fieldsBeforeStep(const Model& model, Graph& graph) {
-    std::vector<Value> fields;
-    for (int field = 0; field < std::ssize(model.fields); ++field) {
-        fields.push_back(graph.leaf(Op::Field, field));
+    std::vector<Value> fields(model.fields.size());
+    for (int field = 0; field < std::ssize(fields); ++field) {
+        fields[field] = graph.leaf(Op::Field, field);
     }
     return fields;
 }
@@ -120,12 +120,11 @@ Value Lowering::arithmeticOf(const Formula& formula, const Site& site) {
                                                 {Operation::Sqrt, Op::Sqrt},
                                                 {Operation::Abs, Op::Abs},
                                                 {Operation::Floor, Op::Floor}};
-    std::vector<Value> of;
-    for (const Formula& operand : formula.operands) {
-        of.push_back(valueOf(operand, site));
+    const std::size_t count = formula.operands.size();
+    std::vector<Value> of(std::max<std::size_t>(count, 3), Value::None);
+    for (std::size_t index = 0; index < count; ++index) {
+        of[index] = valueOf(formula.operands[index], site);
     }
-    const std::size_t count = of.size();
-    of.resize(std::max<std::size_t>(count, 3), Value::None);
     switch (formula.operation) {
     case Operation::Power:
         return power(of[0], formula.operands[1], site);
@@ -359,6 +358,7 @@ std::vector<Value> movedAlong(Graph& graph, std::vector<Value> fields, const std
 
 std::vector<Value> ratesIn(const Model& model, Lowering& lowering) {
     std::vector<Value> rates;
+    rates.reserve(model.fields.size());
     for (const ModelField& field : model.fields) {
         rates.push_back(field.change == ModelField::Change::Rate ? lowering.valueOf(field.formula)
                                                                  : Value::None);

@@ -489,7 +489,7 @@ private:
         } else if (radius.operation == Operation::Parameter) {
             range = scope_.model.parameters[radius.index].range;
         }
-        if (!range || !(range->low > 0 && range->high <= most::reach)) {
+        if (!range || std::isnan(range->low) || range->low <= 0 || range->high > most::reach) {
             fail(given[1].where,
                  fmt::format("a radius must be above 0 and at most {} cells: a number, or a parameter "
                              "with such a range, as in {{ value = 13, range = [1, 20] }}",
@@ -529,10 +529,8 @@ std::vector<std::string> functionNames() {
 }
 
 std::vector<std::string> builtInValueNames() {
-    std::vector<std::string> names;
-    for (const BuiltInValue& value : builtInValues) {
-        names.emplace_back(value.name);
-    }
+    std::vector<std::string> names(builtInValues.size());
+    std::ranges::transform(builtInValues, names.begin(), &BuiltInValue::name);
     return names;
 }
 

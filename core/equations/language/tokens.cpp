@@ -63,7 +63,7 @@ std::size_t lengthOfName(std::string_view text) {
     while (length < text.size()) {
         const std::string_view character = firstCharacter(text.substr(length));
         const bool isFigure = isDigit(character.front()) || (character >= "₀" && character <= "₉");
-        if (!isLetter(character) && !(isFigure && length > 0)) {
+        if (!isLetter(character) && (!isFigure || length == 0)) {
             break;
         }
         length += character.size();

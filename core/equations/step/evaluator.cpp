@@ -21,13 +21,22 @@ int partsOf(std::int64_t whole, std::int64_t largestPart) {
 
 } // namespace
 
+std::vector<int> columnCutsOf(fields::Triple size) {
+    const int parts = partsOf(size[0], widestTile[size[2] > 1 ? 1 : 0]);
+    std::vector<int> cuts(parts + 1, size[0]);
+    for (int part = 0; part < parts; ++part) {
+        cuts[part] = partsOf(size[0], 16) * part / parts * 16;
+    }
+    return cuts;
+}
+
 Grid gridOf(const fields::Planes<float>& planes, int plane) {
     const std::int64_t yStride = planes.stride() * planes.count();
     return {const_cast<float*>(planes.row(0, 0, plane)), {}, yStride, yStride * planes.height()};
 }
 
 Evaluator::Evaluator(Calculation calculation, const Scheme& scheme, const fields::State& state,
-                     const Machine& machine, std::vector<int> fieldOfResult)
+                     const Machine& machine, const std::vector<int>& fieldOfResult)
     : program_(std::move(calculation), scheme, static_cast<int>(state.table().entries().size()), machine.isa),
       workers_(machine.workers) {
     for (int worker = 0; worker < workers_.count(); ++worker) {
@@ -41,7 +50,8 @@ Evaluator::Evaluator(Calculation calculation, const Scheme& scheme, const fields
 void Evaluator::chooseTiles(fields::Triple size) {
     const int sweptAxis = program_.scheme().dimensions - 1;
     const auto marginAlong = [&](int axis) { return stepsPerPass_ * program_.reach()[axis]; };
-    fields::Triple parts{partsOf(size[0], widestTile[sweptAxis - 1]), 1, 1};
+    const std::vector<int> columnCuts = columnCutsOf(size);
+    fields::Triple parts{static_cast<int>(columnCuts.size()) - 1, 1, 1};
     if (sweptAxis == 2) {
         const std::int64_t slabs = std::max(passes_.front().ringSlabs(stepsPerPass_), 1);
         const std::int64_t rowBytes = slabs * partsOf(size[0], parts[0]) * std::int64_t{sizeof(float)};
@@ -63,8 +73,7 @@ void Evaluator::chooseTiles(fields::Triple size) {
     parts[sweptAxis] = std::min(bands, partsOf(size[sweptAxis], 2 * marginAlong(sweptAxis) + 1));
 
     const auto cut = [&](int axis, int part) {
-        const int unit = axis == 0 ? 16 : 1;
-        return std::min(size[axis], partsOf(size[axis], unit) * part / parts[axis] * unit);
+        return axis == 0 ? columnCuts[part] : size[axis] * part / parts[axis];
     };
     fields::Region{{}, parts}.forEachCell([&](const fields::Triple& part) {
         tiles_.push_back({{cut(0, part[0]), cut(1, part[1]), cut(2, part[2])},
@@ -109,13 +118,12 @@ std::vector<std::vector<float>> Evaluator::valuesInRow(const fields::State& stat
     const int skipped = first[0] % 16;
     first[0] -= skipped;
     std::vector rows(program_.stages().resultCount, std::vector<float>(end - first[0] + 16));
-    std::vector<Grid> results;
-    for (std::vector<float>& row : rows) {
-        results.push_back({row.data(), first});
-    }
+    std::vector<Grid> results(rows.size());
+    std::ranges::transform(rows, results.begin(),
+                           [&](std::vector<float>& row) { return Grid{row.data(), first}; });
     passes_.front().run(
         {first, {end, first[1] + 1, first[2] + 1}}, 1, dataFor(state, inputs, 1, results),
-        [](int, int, std::span<const float>) { return true; }, Progress());
+        [](const ResultRow&) { return true; }, Progress());
     for (std::vector<float>& row : rows) {
         row = {row.begin() + skipped, row.end() - 16};
     }

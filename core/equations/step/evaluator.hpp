@@ -8,12 +8,15 @@ namespace cellarium::equations {
 /// The plane of one of these, as a pass takes it.
 Grid gridOf(const fields::Planes<float>& planes, int plane);
 
+/// The x at which each column of tiles begins, and then the width. They go by nothing but the size.
+std::vector<int> columnCutsOf(fields::Triple size);
+
 /// Works out a Calculation for a world of one size, on tiles that suit the cache and the threads.
 class Evaluator {
 public:
     /// Compiles it. `fieldOfResult` is for a step, as in TilePass.
     Evaluator(Calculation calculation, const Scheme& scheme, const fields::State& state,
-              const Machine& machine, std::vector<int> fieldOfResult = {});
+              const Machine& machine, const std::vector<int>& fieldOfResult = {});
     Evaluator(const Evaluator&) = delete;
     Evaluator& operator=(const Evaluator&) = delete;
 

@@ -21,36 +21,46 @@ bool allFinite(const float* row, int count) {
     return isFinite;
 }
 
-/// The compiler splits the 16 sums into vectors of whatever width it has.
+/// Combines the halves of an array, then the halves of that, and so on. The compiler makes vectors of it.
+template <int Count, class Number, class Combine>
+Number folded(const Number* values, const Combine& combine) {
+    if constexpr (Count == 1) {
+        return values[0];
+    } else {
+        Number halves[Count / 2]; // NOLINT(modernize-avoid-c-arrays): a kernel shares no template.
+        for (int lane = 0; lane < Count / 2; ++lane) {
+            halves[lane] = combine(values[lane], values[lane + Count / 2]);
+        }
+        return folded<Count / 2>(halves, combine);
+    }
+}
+
+/// There are 16 sums, whatever the vectors' width.
 RowSummary summarise(const float* row, int count) {
     constexpr int lanes = 16;
-    using Lanes [[gnu::vector_size(lanes * sizeof(float)), gnu::aligned(4)]] = float;
-    using Sums [[gnu::vector_size(lanes * sizeof(double))]] = double;
-    Sums sums{};
+    const auto lesser = [](float a, float b) { return a < b ? a : b; };
+    const auto greater = [](float a, float b) { return a > b ? a : b; };
+    double sums[lanes] = {}; // NOLINT(modernize-avoid-c-arrays)
     Floats least(row[0]);
     Floats greatest(row[0]);
     int x = 0;
     for (; x + lanes <= count; x += lanes) {
-        sums += __builtin_convertvector(*reinterpret_cast<const Lanes*>(row + x), Sums);
+#pragma GCC unroll 1
+        for (int lane = 0; lane < lanes; ++lane) {
+            sums[lane] += row[x + lane];
+        }
         for (int lane = 0; lane < lanes; lane += Floats::size) {
             least = xsimd::min(least, Floats::load_unaligned(row + x + lane));
             greatest = xsimd::max(greatest, Floats::load_unaligned(row + x + lane));
         }
     }
-    RowSummary summary{0, row[0], row[0]};
-    const auto take = [&](float low, float high) {
-        summary.least = low < summary.least ? low : summary.least;
-        summary.greatest = high > summary.greatest ? high : summary.greatest;
-    };
-    for (std::size_t lane = 0; lane < Floats::size; ++lane) {
-        take(least.get(lane), greatest.get(lane));
-    }
-    for (int lane = 0; lane < lanes; ++lane) {
-        summary.sum += sums[lane];
-    }
+    float ends[2][Floats::size]; // NOLINT(modernize-avoid-c-arrays)
+    least.store_unaligned(ends[0]);
+    greatest.store_unaligned(ends[1]);
+    RowSummary summary{folded<lanes>(sums, [](double a, double b) { return a + b; }),
+                       folded<Floats::size>(ends[0], lesser), folded<Floats::size>(ends[1], greater)};
     for (; x < count; ++x) {
-        summary.sum += row[x];
-        take(row[x], row[x]);
+        summary = {summary.sum + row[x], lesser(summary.least, row[x]), greater(summary.greatest, row[x])};
     }
     return summary;
 }

@@ -80,30 +80,31 @@ void TilePass::listTasks(int steps) {
 /// Goes back from the results. Each stage computes what later ones need, and so needs more of earlier ones.
 void TilePass::findMargins() {
     all_ = {};
-    for (auto task = tasks_.rbegin(); task != tasks_.rend(); ++task) {
-        for (const int written : task->writes) {
+    for (std::size_t left = tasks_.size(); left > 0; --left) {
+        Task& task = tasks_[left - 1];
+        for (const int written : task.writes) {
             const Cells part = computedPartOf(buffers_[written].needed);
             for (int axis = 0; axis < 3; ++axis) {
-                task->cells[axis].include(part[axis]);
+                task.cells[axis].include(part[axis]);
                 all_[axis].include(part[axis]);
             }
-            task->lead = std::max(task->lead, buffers_[written].lead);
+            task.lead = std::max(task.lead, buffers_[written].lead);
         }
-        for (const int written : task->writes) {
-            buffers_[written].written = task->cells;
-            buffers_[written].lead = task->lead;
+        for (const int written : task.writes) {
+            buffers_[written].written = task.cells;
+            buffers_[written].lead = task.lead;
         }
-        for (std::size_t index = 0; index < task->reads.size(); ++index) {
-            Buffer& buffer = buffers_[task->reads[index]];
-            const Offset offset = inPassOrder(program_.stages().list[task->stage].reads[index].offset);
+        for (std::size_t index = 0; index < task.reads.size(); ++index) {
+            Buffer& buffer = buffers_[task.reads[index]];
+            const Offset offset = inPassOrder(program_.stages().list[task.stage].reads[index].offset);
             // The cell's own place is included, since past an edge that may be what is copied.
             for (int axis = 0; axis < 3; ++axis) {
-                const Span span = task->cells[axis];
+                const Span span = task.cells[axis];
                 buffer.needed[axis].include(
                     {span.first + std::min(offset[axis], 0), span.end + std::max(offset[axis], 0)});
             }
-            buffer.lead = std::max(buffer.lead, task->lead + std::max(offset[2], 0));
-            buffer.trail = std::min(buffer.trail, task->lead + std::min(offset[2], 0));
+            buffer.lead = std::max(buffer.lead, task.lead + std::max(offset[2], 0));
+            buffer.trail = std::min(buffer.trail, task.lead + std::min(offset[2], 0));
             buffer.isReadSideways |= offset[0] != 0;
         }
     }
@@ -303,7 +304,10 @@ bool TilePass::passes(const Task& task, int slab, Check check) const {
         for (int row = tile_[1].first; row < tile_[1].end; ++row) {
             const float* cells =
                 buffer.slabs[slab - buffer.needed[2].first] + buffer.offsetOf(tile_[0].first, row);
-            if (!check(task.step, buffer.result, {cells, static_cast<std::size_t>(tile_[0].size())})) {
+            if (!check({task.step,
+                        buffer.result,
+                        inPassOrder({tile_[0].first, row, slab}),
+                        {cells, static_cast<std::size_t>(tile_[0].size())}})) {
                 return false;
             }
         }

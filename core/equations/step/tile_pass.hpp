@@ -21,6 +21,14 @@ struct PassData {
     bool prefetches = false; ///< For a flat world that no cache holds, and results that cover it.
 };
 
+/// The cells of one row within a tile, just after a step.
+struct ResultRow {
+    int step; ///< From 0, within the pass.
+    int result;
+    fields::Triple first;
+    std::span<const float> cells;
+};
+
 /// Takes one tile of a world through one or more steps, in a single sweep over its memory.
 ///
 /// The sweep goes slab by slab: along y in a flat world, and along z in a deep one. Each stage of each step
@@ -44,7 +52,7 @@ public:
              const MemoryAccount& memory);
 
     /// Is shown each row of each result within the tile, after each step, and returns false to end the pass.
-    using Check = FunctionRef<bool(int step, int result, std::span<const float> row)>;
+    using Check = FunctionRef<bool(const ResultRow&)>;
     /// Returns false if it was cancelled or the check has ended it. The tile's first x is a multiple of 16.
     /// Throws a BudgetError.
     bool run(const fields::Region& tile, int steps, const PassData& data, Check check,
