@@ -9,7 +9,8 @@
 namespace cellarium::equations {
 namespace {
 
-constexpr const char* grayScott = R"toml(# Gray and Scott's reaction: b feeds on a, and makes more of itself.
+constexpr const char* grayScott = R"toml(# Gray and Scott's reaction: b feeds on a, and
+# makes more of itself.
 
 [parameters]
 feed = { value = 0.035, range = [0, 0.1], help = "How fast a is supplied." }
