@@ -8,6 +8,7 @@
 #include <QFontDatabase>
 #include <QHelpEvent>
 #include <QPainter>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QToolTip>
 
@@ -22,11 +23,23 @@ ModelEditor::ModelEditor() : lineNumbers_(new QWidget(this)), highlighter_(new M
     setTabChangesFocus(true);
     setAcceptDrops(false); // A dropped file is for the window to open.
     document()->setDocumentMargin(6);
-    document()->clearUndoRedoStacks();
+    setAcceptRichText(false);
+    beginWith({});
     lineNumbers_->installEventFilter(this);
-    connect(this, &QPlainTextEdit::blockCountChanged, this, [this] { makeRoomForNumbers(); });
+    connect(document(), &QTextDocument::blockCountChanged, this, [this] { makeRoomForNumbers(); });
     makeRoomForNumbers();
-    connect(this, &QPlainTextEdit::updateRequest, lineNumbers_, [this] { lineNumbers_->update(); });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, lineNumbers_, [this] { lineNumbers_->update(); });
+}
+
+void ModelEditor::beginWith(const QString& text) {
+    setPlainText(text);
+    QTextBlockFormat hanging;
+    hanging.setLeftMargin(2 * fontMetrics().horizontalAdvance('0'));
+    hanging.setTextIndent(-hanging.leftMargin());
+    QTextCursor all(document());
+    all.select(QTextCursor::Document);
+    all.setBlockFormat(hanging); // New lines take it from their neighbours.
+    document()->clearUndoRedoStacks();
 }
 
 void ModelEditor::replaceText(const QString& text) {
@@ -42,16 +55,26 @@ void ModelEditor::replaceText(const QString& text) {
     const qsizetype head = std::mismatch(old.begin(), old.begin() + most, lines.begin()).first - old.begin();
     const qsizetype tail =
         std::mismatch(old.rbegin(), old.rbegin() + (most - head), lines.rbegin()).first - old.rbegin();
-    QTextCursor changed(document()->findBlockByNumber(static_cast<int>(head)));
-    const QTextBlock last = document()->findBlockByNumber(static_cast<int>(old.size() - tail - 1));
-    changed.setPosition(last.position() + last.length() - 1, QTextCursor::KeepAnchor);
+    QTextCursor changed(document());
+    changed.setPosition(static_cast<int>(old.mid(0, head).join(QString()).size() + head));
+    changed.setPosition(static_cast<int>(old.mid(0, old.size() - tail).join('\n').size()),
+                        QTextCursor::KeepAnchor);
+    const int line = textCursor().blockNumber();
+    const int column = textCursor().positionInBlock();
     changed.beginEditBlock();
     changed.insertText(lines.mid(head, lines.size() - head - tail).join('\n'));
     changed.endEditBlock();
+    if (line >= head && line < old.size() - tail) { // Qt has pushed it to the end of the new lines.
+        QTextCursor kept(document()->findBlockByNumber(std::min(line, document()->blockCount() - 1)));
+        kept.movePosition(QTextCursor::Right, QTextCursor::MoveAnchor,
+                          std::min(column, kept.block().length() - 1));
+        setTextCursor(kept);
+    }
 }
 
 QTextCursor ModelEditor::lettersOf(const Mistake& mistake) const {
-    const QTextBlock block = document()->findBlockByNumber(std::clamp(mistake.line, 1, blockCount()) - 1);
+    const QTextBlock block =
+        document()->findBlockByNumber(std::clamp(mistake.line, 1, document()->blockCount()) - 1);
     const std::u32string letters = block.text().toStdU32String();
     const auto positionOf = [&](int letter) { // Qt counts a letter beyond U+FFFF as two.
         return block.position() +
@@ -76,7 +99,6 @@ void ModelEditor::markMistakes(const std::vector<Mistake>& mistakes) {
     }
     setExtraSelections(selections);
     viewport()->update();
-    lineNumbers_->update();
 }
 
 void ModelEditor::goTo(const Mistake& mistake) {
@@ -87,15 +109,16 @@ void ModelEditor::goTo(const Mistake& mistake) {
 }
 
 void ModelEditor::makeRoomForNumbers() {
-    const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 12;
+    const int width =
+        fontMetrics().horizontalAdvance(QString::number(std::max(document()->blockCount(), 99))) + 12;
     setViewportMargins(width, 0, 0, 0);
 }
 
 void ModelEditor::paintLineNumbers() {
     QPainter painter(lineNumbers_);
     const QPalette colours = QApplication::palette();
-    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-        const double top = blockBoundingGeometry(block).translated(contentOffset()).top();
+    for (QTextBlock block = cursorForPosition({0, 0}).block(); block.isValid(); block = block.next()) {
+        const int top = cursorRect(QTextCursor(block)).top();
         if (top > height()) {
             break;
         }
@@ -116,12 +139,12 @@ bool ModelEditor::eventFilter(QObject* watched, QEvent* event) {
         paintLineNumbers();
         return true;
     }
-    return QPlainTextEdit::eventFilter(watched, event);
+    return QTextEdit::eventFilter(watched, event);
 }
 
 bool ModelEditor::viewportEvent(QEvent* event) {
     if (event->type() != QEvent::ToolTip) {
-        return QPlainTextEdit::viewportEvent(event);
+        return QTextEdit::viewportEvent(event);
     }
     const auto* help = static_cast<QHelpEvent*>(event);
     const int position = cursorForPosition(help->pos()).position();
@@ -133,9 +156,20 @@ bool ModelEditor::viewportEvent(QEvent* event) {
     return true;
 }
 
+/// Qt's own Enter drops the indent of an empty line, and with Shift breaks a line without ending it.
+void ModelEditor::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        insertPlainText("\n");
+        ensureCursorVisible();
+    } else {
+        QTextEdit::keyPressEvent(event);
+    }
+}
+
 /// Qt's own wavy line is a hair's breadth, and is easily missed under a single letter.
 void ModelEditor::paintEvent(QPaintEvent* event) {
-    QPlainTextEdit::paintEvent(event);
+    QTextEdit::paintEvent(event);
+    lineNumbers_->update();
     QPainter painter(viewport());
     for (const Mark& mark : marks_) {
         QTextCursor letter(document());
@@ -150,13 +184,13 @@ void ModelEditor::paintEvent(QPaintEvent* event) {
 }
 
 void ModelEditor::resizeEvent(QResizeEvent* event) {
-    QPlainTextEdit::resizeEvent(event);
+    QTextEdit::resizeEvent(event);
     lineNumbers_->setGeometry(contentsRect().x(), viewport()->y(), viewportMargins().left(),
                               viewport()->height());
 }
 
 void ModelEditor::changeEvent(QEvent* event) {
-    QPlainTextEdit::changeEvent(event);
+    QTextEdit::changeEvent(event);
     if (event->type() == QEvent::PaletteChange) {
         highlighter_->rehighlight();
     }

@@ -2,17 +2,20 @@
 
 #include "gui/equations/typed_model.hpp"
 
-#include <QPlainTextEdit>
+#include <QTextEdit>
 
 class QSyntaxHighlighter;
 
 namespace cellarium::gui {
 
 /// The text of a model, with line numbers, colours and marks on its mistakes. It judges none of it.
-class ModelEditor : public QPlainTextEdit {
+/// It is no QPlainTextEdit, since that cannot indent the rest of a line that wraps.
+class ModelEditor : public QTextEdit {
 public:
     ModelEditor();
 
+    /// With nothing to undo.
+    void beginWith(const QString& text);
     /// As one step of the editor's own undo. Only what differs is replaced, so the cursor keeps its place.
     void replaceText(const QString& text);
     void markMistakes(const std::vector<Mistake>& mistakes);
@@ -22,6 +25,7 @@ public:
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;

@@ -49,6 +49,9 @@ private:
     void showWorldsModel();
     /// Reads the text, and shows its mistakes.
     void check();
+    void showVerdict();
+    /// With the parameters whose sliders have left the values in the text.
+    [[nodiscard]] QString describeRunningModel() const;
     void apply(bool restarts);
     void restart(const Settings& settings, const runner::Origin& origin, const Session::Completion& done);
 
@@ -94,7 +97,7 @@ ModelPanel::ModelPanel(Workspace& workspace)
     typingPause_.setSingleShot(true);
     typingPause_.setInterval(std::chrono::milliseconds(350));
     connect(&typingPause_, &QTimer::timeout, this, [this] { check(); });
-    connect(editor_, &QPlainTextEdit::textChanged, this, [this] {
+    connect(editor_, &QTextEdit::textChanged, this, [this] {
         ++changeCount_;
         typingPause_.start();
     });
@@ -203,7 +206,11 @@ OtherWork ModelPanel::draftAsWork(QDockWidget& dock) {
                     editor_->replaceText(text.toString());
                     reveal(dock);
                 },
-            .drop = [this] { showWorldsModel(); }};
+            .drop =
+                [this] {
+                    showWorldsModel();
+                    editor_->moveCursor(QTextCursor::Start);
+                }};
 }
 
 void ModelPanel::saveDraft(const Session::Completion& done) {
@@ -226,11 +233,12 @@ void ModelPanel::saveDraft(const Session::Completion& done) {
 void ModelPanel::followWorld() {
     const std::string model = session_.frame().settings[modelKey];
     if (std::exchange(model_, model) == model) {
+        showVerdict();
         return;
     }
     const bool isFirst = editor_->document()->isEmpty() && !editor_->document()->isUndoAvailable();
     if (isFirst) {
-        editor_->setPlainText(qt(model_)); // With nothing to undo.
+        editor_->beginWith(qt(model_));
         showWorldsModel();
     } else if (!hasDraft()) {
         showWorldsModel();
@@ -253,6 +261,26 @@ void ModelPanel::check() {
     typed_ = hasDraft() ? readTypedModel(editor_->toPlainText()) : TypedModel();
     editor_->markMistakes(typed_.mistakes);
     revert_->setEnabled(hasDraft());
+    showVerdict();
+}
+
+QString ModelPanel::describeRunningModel() const {
+    const Settings& settings = session_.frame().settings;
+    QStringList moved;
+    for (const SettingSpec& spec : settings.table()) {
+        if (spec.ofModel && spec.type == SettingType::Real &&
+            settings.value(spec.name) != spec.defaultValue) {
+            moved << qt(spec.name + "\u00a0=\u00a0" + settings.text(spec.name));
+        }
+    }
+    if (constexpr qsizetype mostNamed = 4; moved.size() > mostNamed) {
+        moved = moved.mid(0, mostNamed) << QString(u'…');
+    }
+    return moved.empty() ? tr("The world follows this model. Change it as you like.")
+                         : tr("The world follows this model, but with %1.").arg(moved.join(", "));
+}
+
+void ModelPanel::showVerdict() {
     constexpr qsizetype mostListed = 3;
     const qsizetype count = std::ssize(typed_.mistakes);
     QStringList lines;
@@ -268,7 +296,7 @@ void ModelPanel::check() {
     } else if (count == 0) {
         lines << (typed_.scenario ? tr("This is a whole scenario. Apply starts it, with its settings.")
                   : hasDraft()    ? tr("No mistakes. Ctrl+Enter applies your changes.")
-                                  : tr("The world follows this model. Change it as you like."));
+                                  : describeRunningModel());
     }
     verdict_->setText(lines.join("<br>"));
     showAsProblem(*verdict_, count > 0);
@@ -296,6 +324,7 @@ void ModelPanel::apply(bool restarts) {
         restart(scenario->settings, {scenario->notes.name, scenario->notes},
                 [this, done, alive = QPointer(this)](bool succeeded) {
                     if (succeeded && alive) {
+                        editor_->moveCursor(QTextCursor::Start);
                         model_.clear(); // Its model alone then takes its place in the editor, even if that is
                                         // not new.
                     }

@@ -187,6 +187,11 @@ public:
         takeThatOfView();
     }
 
+    void forgetRanges() {
+        texts_.clear();
+        takeThatOfView();
+    }
+
 private:
     [[nodiscard]] const ViewSpec& view() const {
         return session_.kind().views[session_.viewpoint().style().view];
@@ -276,8 +281,20 @@ void addLegend(Workspace& workspace) {
         auto* form = new QFormLayout;
         form->setContentsMargins(0, 6, 10, 6);
         form->setVerticalSpacing(4);
-        form->addRow(Workspace::tr("View"), newViewList(workspace));
-        form->addRow(Workspace::tr("Range"), new RangeBox(session));
+        QComboBox* views = newViewList(workspace);
+        auto* range = new RangeBox(session);
+        form->addRow(Workspace::tr("View"), views);
+        form->addRow(Workspace::tr("Range"), range);
+        // The fields of a model from another file may share their names, but not their meaning.
+        QObject::connect(&session, &Session::worldReplaced, views,
+                         [&session, views, range, title = std::string()]() mutable {
+                             const runner::Frame& frame = session.frame();
+                             if (std::exchange(title, frame.origin->title) != frame.origin->title &&
+                                 !title.empty() && !modelOf(frame.settings).empty()) {
+                                 views->setCurrentIndex(0);
+                                 range->forgetRanges();
+                             }
+                         });
         row->addLayout(form);
     }
     workspace.addFooter(footer);

@@ -2,6 +2,7 @@
 
 #include "saving_fixture.hpp"
 
+#include "gui/shell/files/opening.hpp"
 #include "gui/shell/files/recovery.hpp"
 #include "gui/shell/preferences.hpp"
 #include "io/world_kinds.hpp"
@@ -10,11 +11,11 @@
 #include <QDirIterator>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSlider>
 #include <QTest>
 #include <QTextBlock>
+#include <QTextEdit>
 
 namespace cellarium::gui {
 namespace {
@@ -35,7 +36,7 @@ protected:
         open(("world = 'equations'\n" + twoFields + "[settings]\nwidth = 24\nheight = 16\n").toUtf8());
     }
 
-    [[nodiscard]] QPlainTextEdit& editor() const { return find<QPlainTextEdit>("model-text"); }
+    [[nodiscard]] QTextEdit& editor() const { return find<QTextEdit>("model-text"); }
     [[nodiscard]] QString text() const { return editor().toPlainText().trimmed(); }
     [[nodiscard]] QString verdict() const { return find<QLabel>("model-verdict").text(); }
     void write(const QString& model) const {
@@ -155,6 +156,19 @@ TEST_F(EquationsWindowTest, ASliderSetsItsParameterOnAStraightScale) {
     slider.setValue(slider.maximum() * 3 / 4);
     trigger("step");
     EXPECT_EQ(valueAt({0, 0}, "u"), 3.5);
+    EXPECT_TRUE(verdict().contains("k\u00a0=\u00a03"));
+}
+
+TEST_F(EquationsWindowTest, AModelThatIsOpenedIsShownInItsFirstViewAndItsOwnRange) {
+    auto& range = find<QComboBox>("range");
+    range.setEditText("1 to 2");
+    Q_EMIT range.lineEdit()->editingFinished();
+    trigger("view-v");
+    openText(workspace(), ("world = 'equations'\n" + twoFields + oneField).toUtf8(), "another");
+    waitFor([&] { return has("view-c"); });
+    settle();
+    EXPECT_EQ(frame().style.view, 0);
+    EXPECT_EQ(frame().request.style.range, std::nullopt);
 }
 
 TEST_F(EquationsWindowTest, MistakesAreMarkedAtTheirPlaceAndNothingIsApplied) {
@@ -217,6 +231,7 @@ TEST_F(EquationsWindowTest, ADraftIsRecoveredAfterACrash) {
     recovery.offer();
     answer("recovery", "Recover");
     waitFor([&] { return session().hasWorld() && text() == "[fields.half"; });
+    editor().moveCursor(QTextCursor::End);
     editor().insertPlainText("way]");
     waitFor([&] {
         QDirIterator files(root, {"*.json"}, QDir::Files, QDirIterator::Subdirectories);

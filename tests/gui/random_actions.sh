@@ -52,7 +52,7 @@ actInWindow() {
       send key "$choice" ;;
     11 | 12 | 13) pick z z z shift+z a c x v v Return r i n shift+n shift+o; send key "ctrl+$choice" ;;
     14) pick s shift+s o g comma shift+g; send key "ctrl+$choice" ;;
-    15) pick 1 1 2 3; send key "ctrl+$choice" ;;
+    15) pick 1 1 2 3 4 4 m; send key "ctrl+$choice" ;;
     16 | 17)
       pick f e t r w v; send key "alt+$choice"
       send key --repeat $((1 + RANDOM % 11)) Down
@@ -88,7 +88,7 @@ act() {
   case $(title) in
     *' Cellarium') actInWindow ;;
     '' | Probe | Statistics | Parameters | Comments | Library) send windowactivate "$main" ;;
-    *' settings' | Settings | Save | 'Go to '* | 'Unsaved work' | 'Scenario gallery' | Identify* | 'Random fill')
+    *' settings' | Settings | Save | Model | Width | Height | Depth | 'Go to '* | 'Unsaved work' | 'Scenario gallery' | Identify* | 'Random fill')
       actInDialog ;;
     'Memory budget') send key Escape ;;
     *) answerFileDialog ;;

@@ -183,6 +183,12 @@ QWidget* newSliders(Session& session) {
             grid->addWidget(part, row, column++);
             session.watch(spec.needs, part, [part](bool holds) { part->setVisible(holds); });
         }
+        if (spec.ofModel && !spec.help.empty()) { // A name such as k2 says nothing by itself.
+            QLabel* help = noteLabel(qt(spec.help));
+            help->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+            help->setContentsMargins(0, 0, 0, 4);
+            grid->addWidget(help, row + 1, 0, 1, 3);
+        }
     }
     grid->setRowStretch(grid->rowCount(), 1);
     return content;

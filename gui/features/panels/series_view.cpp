@@ -177,6 +177,7 @@ void SeriesView::setSeries(const runner::Series& series, bool plotted, Readings 
 }
 
 void SeriesView::listCharts() {
+    const QString shown = charts_->currentText();
     for (int i = series_.latest().empty() ? 0 : charts_->count(); i-- > 0;) {
         if (std::ranges::count(series_.latest(), charts_->itemText(i).toStdString(), &Reading::chart) == 0) {
             charts_->removeItem(i);
@@ -189,6 +190,9 @@ void SeriesView::listCharts() {
             charts_->insertItem(listed++, qt(reading.chart));
         }
         listed = std::max(listed, row + 1);
+    }
+    if (charts_->currentText() != shown) { // That one is gone.
+        charts_->setCurrentIndex(0);
     }
     charts_->setVisible(charts_->count() > 1);
     title_->setVisible(charts_->count() == 1);

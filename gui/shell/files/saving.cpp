@@ -160,6 +160,13 @@ void writeWorld(Workspace& workspace, const SaveRequest& request, const Session:
             }
             Preferences().addRecentFile(qt(attempt->request.path.string()));
             session.messages().say(Notice::Passing, SaveAttempt::tr("Saved %1.").arg(name));
+            if (const auto& other = workspace.hooks().otherWork;
+                other && other->drop && other->saving.isUnsaved()) {
+                attempt->warnings.push_back(
+                    SaveAttempt::tr("Saved %1, but without the text that has not been applied.")
+                        .arg(name)
+                        .toStdString());
+            }
             session.messages().warn(attempt->warnings);
         }
         finishSaving(done, succeeded && attempt->isEnough);
