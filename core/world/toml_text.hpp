@@ -8,6 +8,19 @@
 
 namespace cellarium {
 
+/// What toml++ says of a line, in plainer words for the two slips that are made most: both are about quotes.
+inline std::string plainTomlCause(std::string_view cause, std::string_view line) {
+    if (holds(cause, "parsing string") && std::ranges::count(line, '"') % 2 == 1 && !holds(line, R"(""")")) {
+        return "a closing quote is missing on this line";
+    }
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && line.find_first_of("\"'[{") == std::string_view::npos &&
+        !holds(cause, "redefine") && !holds(cause, "parsing key:") && !holds(cause, "expected '='")) {
+        return "after = must come a number such as 0.5, or else a formula or a text in quotes";
+    }
+    return std::string(cause);
+}
+
 /// Users' TOML, for the targets that link toml++. Throws a MistakeInText.
 inline toml::table parsedToml(std::string_view text) {
     // toml++ follows a dotted key such as a.b.c by recursion without a limit, so a very long one would
@@ -29,8 +42,10 @@ inline toml::table parsedToml(std::string_view text) {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
         const toml::source_position place = error.source().begin;
+        const std::vector<std::string_view> lines = split(text, '\n');
+        const std::string_view line = place.line - 1 < lines.size() ? lines[place.line - 1] : "";
         throw MistakeInText(static_cast<int>(place.line), static_cast<int>(place.column), 1,
-                            std::string(error.description()));
+                            plainTomlCause(error.description(), line));
     }
 }
 

@@ -188,6 +188,18 @@ TEST_F(EquationsWindowTest, MistakesAreMarkedAtTheirPlaceAndNothingIsApplied) {
     EXPECT_EQ(editor().extraSelections().front().cursor.selectedText(), "laplase");
 }
 
+TEST_F(EquationsWindowTest, SlipsWithQuotesAreExplainedInPlainWords) {
+    for (const auto& [line, words] : {std::pair{"rate = \"2 * u", "closing quote"},
+                                      {"rate = laplace(u)", "in quotes"},
+                                      {"rate = 2 * u", "in quotes"},
+                                      {"start = 2", "redefine"},
+                                      {"my rate = 2", "expected '='"}}) {
+        write(QString("[fields.u]\nstart = 1\n%1\n").arg(line));
+        trigger("apply-model");
+        EXPECT_TRUE(verdict().contains("Line 3") && verdict().contains(words)) << verdict().toStdString();
+    }
+}
+
 TEST_F(EquationsWindowTest, KeysInTheEditorAreTextAndItsUndoIsItsOwn) {
     trigger("step");
     trigger("edit-model");
