@@ -133,7 +133,7 @@ Canvas& WorldView::currentCanvas() const {
     return focused == canvases().end() ? *canvases_.front() : **focused;
 }
 
-bool WorldView::focusNextPicture() {
+bool WorldView::focusNextPicture() const {
     QList<QWidget*> pictures(canvases().begin(), canvases().end());
     pictures << volume();
     const qsizetype current = pictures.indexOf(QApplication::focusWidget());

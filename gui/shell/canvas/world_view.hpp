@@ -27,7 +27,7 @@ public:
 
     /// Hands the keyboard from one slice to the next, and then to the volume. False if none of them has it,
     /// or the last.
-    bool focusNextPicture();
+    bool focusNextPicture() const;
     /// Moves the current canvas's slice along the axis that it looks down.
     void moveSlice(int cells);
 
