@@ -7,12 +7,11 @@
 
 #include <array>
 #include <fmt/format.h>
-#include <numbers>
 
 namespace cellarium::cli {
 namespace {
 
-constexpr double radiansPerDegree = std::numbers::pi / 180;
+using io::radiansPerDegree;
 constexpr const char* pictureGroup = "Pictures and films";
 
 /// An option is checked, and its range described, by the same code as a setting.

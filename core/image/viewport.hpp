@@ -2,15 +2,23 @@
 
 #include "base/geometry.hpp"
 
+#include <optional>
+
 namespace cellarium {
 
-/// Which way a world is seen. Flat worlds have only Top.
+/// Which way a world is seen. Flat worlds have only Top, and Tilted if they have a relief.
 enum class Projection {
     Top,    ///< The slice at the focus's z: x rightwards, y downwards.
     Front,  ///< The slice at the focus's y: x rightwards, z upwards.
     Side,   ///< The slice at the focus's x: y rightwards, z upwards.
     Volume, ///< The whole world in perspective, scaled to fill the picture; left, top and level are unused.
+    Tilted, ///< A block of land, seen from the side and above. It fills the picture as a Volume does.
 };
+
+/// Whether it has an eye that yaw and pitch move, in place of a pixel for each square of cells.
+constexpr bool canBeTurned(Projection projection) {
+    return projection == Projection::Volume || projection == Projection::Tilted;
+}
 
 /// The part of a world to paint. One pixel stands for one square of 2^level cells a side: pixel (i, j)
 /// starts at cell ((left + i)·2^level, (top + j)·2^level). Closer zooms enlarge the level 0 picture.
@@ -23,11 +31,19 @@ struct Viewport {
 
     Projection projection = Projection::Top;
     Position focus;     ///< The cell that the slices, and the Volume's cut, pass through.
-    double yaw = 0.6;   ///< Volume: the turn about z, in radians.
-    double pitch = 0.5; ///< Volume: the eye's height above the horizon, in radians.
+    double yaw = 0.6;   ///< If it can be turned: the turn about z, in radians,
+    double pitch = 0.5; ///< and the eye's height above the horizon.
 
-    int rowsAbove = 0; ///< Volume: the pixels of the whole picture that lie above this band of it,
+    int rowsAbove = 0; ///< If it can be turned: the whole picture's pixels above this band of it,
     int rowsBelow = 0; ///< and below it.
+
+    std::optional<Box> area; ///< Tilted: the cells to show, if not all.
+    /// Top, at level 0: how many pixels a side a cell will be shown with. A world that has more to show than
+    /// squares makes its picture this many times as wide and high.
+    int detail = 1;
+
+    static constexpr int mostDetail = 64;
+    static constexpr double lowestTilt = 0.15; ///< Tilted: a lower pitch counts as this.
 
     bool operator==(const Viewport&) const = default;
 

@@ -3,12 +3,13 @@
 #include "world/world.hpp"
 
 #include <filesystem>
+#include <numbers>
 
 namespace cellarium::io {
 
 struct PictureOptions {
     PaintStyle style;
-    /// Pixels per cell. A Volume is 512 times this many pixels a side.
+    /// Pixels per cell. What can be turned is 512 times this many pixels wide.
     int scale = 1;
     Projection projection = Projection::Top;
     /// The cell that a slice or the Volume's cut passes through; the middle of the world if empty.
@@ -52,8 +53,10 @@ struct Framing {
     [[nodiscard]] int height() const { return viewport.height * enlargement + captionRows; }
 };
 
-/// "top", "front", "side" or "volume". Throws a SettingError that lists them.
+/// "top", "front", "side", "volume" or "tilted". Throws a SettingError that lists them.
 Projection projectionNamed(std::string_view name);
+
+inline constexpr double radiansPerDegree = std::numbers::pi / 180;
 
 /// What would pass the limit gets a smaller scale, or is zoomed out. Throws a SettingError for bad options.
 Framing framingOf(const World& world, const PictureOptions& options, const SizeLimit& limit);

@@ -12,6 +12,7 @@
 #include "world/field_access.hpp"
 #include "world/names.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <sstream>
 
@@ -59,10 +60,18 @@ std::vector<SettingInfo> infosOf(const SettingsTable& table) {
 }
 
 io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& options) {
+    const auto radians = [](const char* name, std::optional<double> degrees, double most, double usual) {
+        if (degrees && !(std::abs(*degrees) <= most)) {
+            throw SettingError(fmt::format("{} must be from -{} to {}, not {}", name, most, most, *degrees));
+        }
+        return degrees ? *degrees * io::radiansPerDegree : usual;
+    };
     return {.style = {options.view.empty() ? 0 : indexByName("view", kind.views, options.view)},
             .scale = options.scale,
             .projection = io::projectionNamed(options.projection),
-            .focus = options.focus ? std::optional(positionAt(*options.focus)) : std::nullopt};
+            .focus = options.focus ? std::optional(positionAt(*options.focus)) : std::nullopt,
+            .yaw = radians("yaw", options.yaw, 360, Viewport().yaw),
+            .pitch = radians("pitch", options.pitch, 90, Viewport().pitch)};
 }
 
 Picture pictureWith(const io::PictureOptions& options, Document& document, Progress& progress) {

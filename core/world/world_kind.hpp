@@ -112,6 +112,7 @@ struct WorldKind {
     std::string stepName; ///< "generation" or "step".
     int dimensions = 2;
     bool continuous = false; ///< Its cells sample smooth fields, so enlarged pictures may be interpolated.
+    bool isLand = false;     ///< It can be seen Tilted, and may paint the Viewport::detail within its cells.
 
     int defaultStepsPerFrame = 1;
     bool doublesSpeed = false; ///< Speeds go on in powers of two, not from 1 to 24 steps a frame.

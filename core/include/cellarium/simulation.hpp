@@ -28,6 +28,8 @@ struct ViewOptions {
     int scale = 1;
     std::string projection = "top";
     std::optional<Coordinates> focus{}; ///< Empty is the middle of the world.
+    std::optional<double> yaw{};   ///< In degrees, for "volume" and "tilted": the turn, from -360 to 360,
+    std::optional<double> pitch{}; ///< and the eye's height above the horizon, from -90 to 90.
 };
 
 struct Picture {

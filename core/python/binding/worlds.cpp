@@ -171,7 +171,8 @@ py::list describedSettings(const std::vector<SettingInfo>& infos) {
 
 void bindDescriptions(py::module_& module) {
     py::class_<ViewOptions>(module, "ViewOptions")
-        .def(py::init<std::string, int, std::string, std::optional<Coordinates>>());
+        .def(py::init<std::string, int, std::string, std::optional<Coordinates>, std::optional<double>,
+                      std::optional<double>>());
     module.def("settings_of",
                [](std::string_view world) { return describedSettings(Simulation::settingsOf(world)); });
 }

@@ -82,7 +82,8 @@ class SoupCensus:
 
 
 class ViewOptions:
-    def __init__(self, view: str, scale: int, projection: str, focus: Cell | None) -> None: ...
+    def __init__(self, view: str, scale: int, projection: str, focus: Cell | None, yaw: float | None,
+                 pitch: float | None) -> None: ...
 
 
 class World:

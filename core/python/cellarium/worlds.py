@@ -156,13 +156,14 @@ class World:
         self._world.clear()
 
     def _view(self, view: str = "", scale: int = 1, projection: str = "top",
-              focus: Sequence[int] | None = None) -> _core.ViewOptions:
-        return _core.ViewOptions(view, scale, projection, None if focus is None else cell_of(focus))
+              focus: Sequence[int] | None = None, yaw: float | None = None,
+              pitch: float | None = None) -> _core.ViewOptions:
+        return _core.ViewOptions(view, scale, projection, None if focus is None else cell_of(focus), yaw, pitch)
 
     def save(self, path: str | os.PathLike[str], **view: Any) -> None:
         """Write the format that the name's ending picks; ".cellarium" keeps everything.
 
-        A picture takes `view`, `scale`, `projection` and `focus`, as on the command line.
+        A picture takes `view`, `scale`, `projection`, `focus`, `yaw` and `pitch`, as on the command line.
         """
         self._world.save(path, self._view(**view))
         pass_on(self._world.warnings())
