@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <span>
 
 namespace cellarium::cli {
 namespace {
@@ -36,11 +37,19 @@ struct ToJson {
         }
         return list;
     }
+    Json operator()(const Chronicle& chronicle) const {
+        Json list = Json::array();
+        for (const ChronicleEntry& entry : chronicle) {
+            list.push_back({{"step", (*this)(entry.step)}, {"kind", entry.kind}, {"text", entry.text}});
+        }
+        return list;
+    }
 };
 
 struct ToSummary {
     std::string operator()(const ReadingValue& value) const { return toText(value); }
     std::string operator()(const Report::List& values) const { return joined(values, ", ", *this); }
+    std::string operator()(const Chronicle& /*chronicle*/) const { return ""; }
 };
 
 } // namespace
@@ -57,6 +66,18 @@ void Report::addAll(const Readings& readings, const std::string& prefix) {
     for (const Reading& reading : readings) {
         add(prefix.empty() || reading.key.empty() ? reading.key : prefix + "." + reading.key,
             prefix.empty() || reading.label.empty() ? reading.label : "  " + reading.label, reading.value);
+    }
+}
+
+void Report::addChronicle(const Chronicle& chronicle) {
+    constexpr std::size_t mostShown = 10;
+    const std::size_t shown = std::min(chronicle.size(), mostShown);
+    entries_.push_back({"chronicle", "", chronicle});
+    if (shown > 0) {
+        addHeading(shown < chronicle.size() ? fmt::format("Chronicle, last {}", shown) : "Chronicle");
+    }
+    for (const ChronicleEntry& entry : std::span(chronicle).last(shown)) {
+        add("", "  " + grouped(entry.step), entry.text);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "world/reading.hpp"
 
+#include <cellarium/chronicle.hpp>
+
 #include <optional>
 
 namespace cellarium::cli {
@@ -15,6 +17,8 @@ public:
     void addList(const std::string& key, const std::string& label, const List& values);
     /// A prefix "probe" puts the readings in an object of that name, and indents them in the summary.
     void addAll(const Readings& readings, const std::string& prefix = "");
+    /// All of it in JSON, and the latest few entries in the summary.
+    void addChronicle(const Chronicle& chronicle);
     /// A line of the summary only.
     void addHeading(const std::string& label) { entries_.push_back({"", label, List()}); }
 
@@ -25,7 +29,7 @@ private:
     struct Entry {
         std::string key;
         std::string label;
-        std::variant<ReadingValue, List> value;
+        std::variant<ReadingValue, List, Chronicle> value;
     };
 
     [[nodiscard]] std::string summary() const;

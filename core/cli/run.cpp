@@ -116,6 +116,9 @@ Report reportOf(const RunRequest& request, const World& world, const run::Run& r
         report.addHeading("Probe");
         report.addAll(probeReadings(world, *request.probe), "probe");
     }
+    if (const auto chronicle = world.chronicle()) {
+        report.addChronicle(*chronicle);
+    }
     return report;
 }
 

@@ -301,6 +301,17 @@ Values Simulation::probe(const Coordinates& cell) const {
     return guarded([&](Progress&) { return valuesFrom(state_->world->probe(positionAt(cell))); });
 }
 
+std::string Simulation::explain(const Coordinates& cell) const {
+    return guarded([&](Progress&) { return state_->world->explain(positionAt(cell), {}).reason; });
+}
+
+Chronicle Simulation::chronicle() const {
+    return guarded([&](Progress&) {
+        const std::shared_ptr<const Chronicle> kept = state_->world->chronicle();
+        return kept ? *kept : Chronicle();
+    });
+}
+
 std::vector<float> Simulation::field(std::string_view name) const {
     return guarded([&](Progress&) { return wholeField(*state_->world, name); });
 }

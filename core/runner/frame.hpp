@@ -35,6 +35,8 @@ struct Frame {
     LatestEdits latestEdits; ///< With those that lie ahead, which are the user's work too.
     BigInt furthestStep;     ///< That has been reached since the last edit.
     std::shared_ptr<const std::vector<EditMark>> editMarks = std::make_shared<std::vector<EditMark>>();
+    /// See World::chronicle(). After going back, it still has what lies ahead.
+    std::shared_ptr<const Chronicle> chronicle;
     bool canReturn = false; ///< See Timeline::canReturn().
     Extent extent;
     std::vector<LegendSwatch> states; ///< See World::states().

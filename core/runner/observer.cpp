@@ -47,6 +47,10 @@ void Observer::sample() {
         known_.earliestStep != timeline_.earliestStep()) {
         known_.editMarks = std::make_shared<std::vector<EditMark>>(timeline_.editMarks());
     }
+    if (isEdited || world.step() >= chronicleStep_) { // Otherwise the same things will happen again.
+        known_.chronicle = world.chronicle();
+        chronicleStep_ = world.step();
+    }
     if (known_.origin != timeline_.origin()) {
         known_.origin = timeline_.origin();
         known_.statistics.clear();

@@ -28,6 +28,7 @@ private:
     Frame known_;
     LatestEdits markedEdits_;      ///< Those that had been made when the frame got its marks.
     std::uint64_t newestEdit_ = 0; ///< A greater number is that of a new edit, and not of Redo.
+    BigInt chronicleStep_;         ///< Of the world that the frame's chronicle came from.
     bool picturesAreStale_ = true;
 };
 

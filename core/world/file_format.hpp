@@ -23,6 +23,7 @@ enum class FileContent {
     Film,       ///< One view over time: see io::openFilm().
     Statistics, ///< An io::TimeSeries of World::statistics.
     Fields,     ///< An io::TimeSeries of every field of every cell.
+    Export,     ///< Some part of it for other programs, in a format that only one kind of world has.
 };
 
 /// Whole sentences for the user.

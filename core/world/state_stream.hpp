@@ -46,7 +46,7 @@ private:
 
 /// What a kind of world needs to know of a file to read the state that an earlier release wrote.
 struct SavedFormat {
-    static constexpr std::uint32_t currentVersion = 3;
+    static constexpr std::uint32_t currentVersion = 4;
 
     std::uint32_t version = currentVersion;
     Assignments retiredSettings; ///< Those of the file's that were migrated, as it has them.

@@ -5,6 +5,8 @@
 #include "world/reading.hpp"
 #include "world/world_kind.hpp"
 
+#include <cellarium/chronicle.hpp>
+
 #include <functional>
 #include <map>
 #include <optional>
@@ -115,7 +117,7 @@ struct Advice {
 struct Explanation {
     /// A pixel for each cell, with this one in the middle. Those that play no part are transparent.
     Image surroundings;
-    std::string reason; ///< A sentence; empty if there is no explanation.
+    std::string reason; ///< Whole sentences; empty if there is no explanation.
 };
 
 class Schedule;
@@ -184,6 +186,9 @@ public:
                                                        const Progress& /*progress*/) const {
         return {};
     }
+    /// What has mattered up to the present step; null for a world that keeps no record. It is part of the
+    /// state, so snapshots and saved worlds have it too. The pointer changes only when the entries do.
+    [[nodiscard]] virtual std::shared_ptr<const Chronicle> chronicle() const { return nullptr; }
     /// What makes the results doubtful, by the world's present state. Only the window makes their offers.
     [[nodiscard]] virtual std::vector<Advice> cautions() const { return {}; }
     /// Those, and what the schedule has dropped or rebuilt since this object was made. Every interface shows

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cellarium/chronicle.hpp>
 #include <cellarium/pattern.hpp>
 
 #include <filesystem>
@@ -144,12 +145,17 @@ public:
     /// Empty for a world without edges.
     [[nodiscard]] std::optional<Region> edges() const;
     [[nodiscard]] Values statistics() const;
+    /// What has mattered so far. Only the desert keeps one.
+    [[nodiscard]] Chronicle chronicle() const;
     [[nodiscard]] MapPosition mapPosition() const;
     /// Of the cells' whole state.
     [[nodiscard]] std::uint64_t checksum() const;
 
     /// All about one cell; nothing outside the edges.
     [[nodiscard]] Values probe(const Coordinates& cell) const;
+    /// Why the cell will do what it does next, in words for people. Empty unless it is Life's or the
+    /// desert's.
+    [[nodiscard]] std::string explain(const Coordinates& cell) const;
     /// One number for every cell within the edges, by z, then y, then x. The names are those of NetCDF files.
     [[nodiscard]] std::vector<float> field(std::string_view name) const;
     /// Those that it has with its present settings.

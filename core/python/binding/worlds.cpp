@@ -205,6 +205,15 @@ void bindWorlds(py::module_& module) {
         .def("checksum", withoutGil<>(&Simulation::checksum))
         .def("population", withGil(&Simulation::population))
         .def("probe", withGil(&Simulation::probe))
+        .def("explain", withGil(&Simulation::explain))
+        .def("chronicle",
+             [](SharedWorld& world) {
+                 py::list entries;
+                 for (const ChronicleEntry& entry : withGil (&Simulation::chronicle)(world)) {
+                     entries.append(py::make_tuple(entry.step, entry.kind, entry.text));
+                 }
+                 return entries;
+             })
         .def("warnings", withGil(&Simulation::warnings))
         .def("cautions", withGil(&Simulation::cautions))
         .def("map_position",

@@ -105,6 +105,10 @@ class World:
         """All about the cell at x, y and, in three dimensions, z. It is empty outside the edges."""
         return _Readings(self._world.probe(cell_of(cell)))
 
+    def explain(self, *cell: int) -> str:
+        """Why that cell will do what it does next, in words. Only Life and the desert can say."""
+        return self._world.explain(cell_of(cell))
+
     @property
     def edges(self) -> tuple[int, ...] | None:
         """The region of all cells; None for a world without edges."""
@@ -264,6 +268,11 @@ class Desert(World):
     """A desert where rain, heat and chemistry give rise to life."""
 
     kind = "desert"
+
+    @property
+    def chronicle(self) -> list[dict[str, Any]]:
+        """What has mattered so far, the earliest first. Each entry has a `step`, a `kind` and a `text`."""
+        return [{"step": step, "kind": kind, "text": text} for step, kind, text in self._world.chronicle()]
 
 
 class Heat(World):
