@@ -1,6 +1,5 @@
 // The automatic engine against the better fixed one, on all of Golly's patterns and at every length.
 
-#include "benchmark/timing.hpp"
 #include "io/document.hpp"
 #include "jump.hpp"
 #include "life/hashlife/hash_engine.hpp"
@@ -8,6 +7,7 @@
 #include "life/tiles/tile_engine.hpp"
 #include "reference/golly.hpp"
 
+#include <ctime>
 #include <fmt/format.h>
 #include <set>
 
@@ -26,18 +26,23 @@ std::unique_ptr<life::Engine> openOnEngine(const std::filesystem::path& file, co
     }
 }
 
-/// Of a fresh copy. Tiles are given up after `mostSeconds`, and have then taken at least as long.
+/// Processor time, since one wait for a core among thousands of short runs would decide the worst. Tiles are
+/// given up after `mostSeconds`, and have then taken for ever.
 double secondsOnCopy(const life::Engine& engine, const BigInt& length, double mostSeconds = 0) {
     Progress progress;
     const auto copy = engine.copyOnto(engine.machine(), progress);
-    return secondsFor([&] {
-        if (auto* tiles = dynamic_cast<life::TileEngine*>(copy.get())) {
-            const std::chrono::microseconds most(std::lround(mostSeconds * 1e6));
-            tiles->advanceUntil(length, life::Clock::now() + most, progress);
-        } else {
-            copy->advance(length, progress);
+    const std::clock_t start = std::clock();
+    const auto seconds = [start] { return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC; };
+    const BigInt end = copy->generation() + length;
+    if (auto* tiles = dynamic_cast<life::TileEngine*>(copy.get())) {
+        while (tiles->generation() < end && seconds() < mostSeconds) {
+            const std::chrono::microseconds left(std::lround((mostSeconds - seconds()) * 1e6));
+            tiles->advanceUntil(end - tiles->generation(), life::Clock::now() + left, progress);
         }
-    });
+    } else {
+        copy->advance(length, progress);
+    }
+    return copy->generation() == end ? seconds() : INFINITY;
 }
 
 /// One run at each power of four from 2^6 to 2^26, until a run takes a twentieth of a second.
