@@ -162,7 +162,8 @@ class World:
     def _view(self, view: str = "", scale: int = 1, projection: str = "top",
               focus: Sequence[int] | None = None, yaw: float | None = None,
               pitch: float | None = None) -> _core.ViewOptions:
-        return _core.ViewOptions(view, scale, projection, None if focus is None else cell_of(focus), yaw, pitch)
+        cell = None if focus is None else cell_of(focus)
+        return _core.ViewOptions(view, scale, projection, cell, yaw, pitch)
 
     def save(self, path: str | os.PathLike[str], **view: Any) -> None:
         """Write the format that the name's ending picks; ".cellarium" keeps everything.
