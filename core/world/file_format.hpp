@@ -20,6 +20,7 @@ enum class FileContent {
     Pattern,    ///< The cells, in a format that only one kind of world has.
     Scenario,   ///< The settings and notes, from which the world starts anew.
     Picture,    ///< One view.
+    Heights,    ///< The land as a map, for other programs.
     Film,       ///< One view over time: see io::openFilm().
     Statistics, ///< An io::TimeSeries of World::statistics.
     Fields,     ///< An io::TimeSeries of every field of every cell.

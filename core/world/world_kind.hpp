@@ -89,6 +89,8 @@ struct FieldSpec {
     Condition needs;
     std::optional<ValueRange> range; ///< The values that it can be given; empty if it follows from others.
     std::string unit;
+    /// For a field that stepping usually leaves alone: whether it changes under these settings. May be null.
+    bool (*changesWith)(const Settings&) = nullptr;
 };
 
 /// A way of stepping that the benchmark times by name.
