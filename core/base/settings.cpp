@@ -1,6 +1,7 @@
 #include "base/settings.hpp"
 
 #include "base/assert.hpp"
+#include "base/folded_name.hpp"
 #include "base/text.hpp"
 
 #include <cellarium/error.hpp>
@@ -256,7 +257,8 @@ bool Settings::operator==(const Settings& other) const {
 std::size_t Settings::indexOf(std::string_view name) const {
     auto row = std::ranges::find(*table_, name, &SettingSpec::name);
     if (row == table_->end()) {
-        row = std::ranges::find(*table_, replaced(name, "-", "_"), &SettingSpec::name);
+        row = std::ranges::find(*table_, foldedName(name),
+                                [](const SettingSpec& each) { return foldedName(each.name); });
     }
     if (row == table_->end()) {
         table_->refuseRetired(name);

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "equations/summary.hpp"
 #include "world/legend.hpp"
+#include "world/schedule.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -61,8 +62,9 @@ double loadReal(StateReader& reader, std::string_view what) {
 
 } // namespace
 
-std::unique_ptr<World> EquationWorld::create(const Settings& settings, const Machine& machine,
+std::unique_ptr<World> EquationWorld::create(const Settings& given, const Machine& machine,
                                              Progress& progress) {
+    const Settings settings = Schedule(given).caughtUp(given, 0); // A start may read what it sets.
     requireRoomFor(settings, machine, true);
     MapFacts maps;
     fields::State state = startingState(settings, inputsOf(definitionOf(settings).model, settings, {}),
@@ -171,6 +173,7 @@ void EquationWorld::takeSettings(const Settings& settings, Progress& progress) {
         maps_ = {maps.place ? maps.place : maps_.place, maps.cautions};
     }
     stepsInNext_ = 0;
+    dtFirstOffered_.reset();
     definition_ = &definition;
     scheme_ = scheme;
     inputs_ = std::move(inputs);
@@ -293,29 +296,36 @@ std::string EquationWorld::adviceAfterFailure() const {
         return formulas;
     }
     const double dt = settings()[dtKey];
-    if (const std::optional<Stability::Limit> limit = exceededLimit(); limit && limit->isCertain) {
+    const std::optional<Stability::Limit> limit = exceededLimit(true);
+    if (limit && limit->isCertain) {
         return fmt::format("the {} is unstable at dt = {}, so start again with dt = {}", limit->cause, dt,
                            safeStepBelow(limit->dt));
     }
-    return fmt::format("start again with a shorter step, such as dt = {:.3g}{}, or {}", dt / 4,
+    return fmt::format("start again with a shorter step, such as dt = {:.3g}{}, or {}",
+                       std::min(dt / 4, dtFirstOffered_.value_or(dt)),
                        scheme_.method == Method::Euler ? ", or with method = rk4 if the model has waves" : "",
                        formulas);
 }
 
-std::optional<Stability::Limit> EquationWorld::exceededLimit() const {
+std::optional<Stability::Limit> EquationWorld::exceededLimit(bool looksEverywhere) const {
     if (!stability_) {
         stability_ = std::make_unique<Stability>(model(), scheme_);
     }
-    const std::optional<Stability::Limit> limit = stability_->limitIn(state_, inputs_, machine());
+    const std::optional<Stability::Limit> limit =
+        stability_->limitIn(state_, inputs_, looksEverywhere, machine());
     const double excess = limit ? inputs_.values[inputs::dt] / limit->dt : 0;
     // A run that has already blown up says nothing about the step that would have been right.
     const bool isBlownUp = limit && !limit->isCertain && state_.step > 0 && excess > 100;
-    return excess > 1 + 1e-6 && !isBlownUp ? limit : std::nullopt;
+    if (excess <= 1 + 1e-6 || isBlownUp) {
+        return std::nullopt;
+    }
+    dtFirstOffered_ = dtFirstOffered_.value_or(safeStepBelow(limit->dt));
+    return limit;
 }
 
 std::vector<Advice> EquationWorld::cautions() const {
     std::vector<Advice> all = maps_.cautions;
-    if (const std::optional<Stability::Limit> limit = exceededLimit()) {
+    if (const std::optional<Stability::Limit> limit = exceededLimit(state_.step == 0)) {
         const double safe = std::max(safeStepBelow(limit->dt), settings().spec(dtKey.name).minimum);
         all.push_back({fmt::format("With dt = {}, the {} {} unstable: ripples from cell to cell grow without "
                                    "end. Here dt must be below {:.3g}; try {}.",

@@ -10,8 +10,7 @@ namespace cellarium::equations {
 class EquationWorld final : public fields::FieldWorld {
 public:
     // These two are those of WorldKind.
-    static std::unique_ptr<World> create(const Settings& settings, const Machine& machine,
-                                         Progress& progress);
+    static std::unique_ptr<World> create(const Settings& given, const Machine& machine, Progress& progress);
     static std::unique_ptr<World> load(StateReader& reader, const Settings& settings, const BigInt& step,
                                        const Machine& machine, Progress& progress);
 
@@ -55,13 +54,14 @@ private:
     /// Throws the LimitError that says where the next step goes wrong, unless it is cancelled.
     void refuseStep(const Progress& progress);
     [[nodiscard]] std::string adviceAfterFailure() const;
-    [[nodiscard]] std::optional<Stability::Limit> exceededLimit() const;
+    [[nodiscard]] std::optional<Stability::Limit> exceededLimit(bool looksEverywhere) const;
 
     const Definition* definition_;
     fields::State state_;
     Scheme scheme_;
     Inputs inputs_;
     MapFacts maps_;
+    mutable std::optional<double> dtFirstOffered_; ///< Under these settings, before the run had blown up.
 
     // These are made when they are first needed.
     mutable fields::Planes<float> next_;

@@ -134,8 +134,34 @@ Stability::Stability(const Model& model, const Scheme& scheme) : scheme_(scheme)
     }
 }
 
+std::vector<double> Stability::leastInCells(const fields::State& state, const Inputs& inputs,
+                                            bool looksEverywhere) {
+    const fields::Triple size = state.size();
+    const int rows = size[1] * size[2];
+    std::vector<double> least(causes_.size());
+    double worst = 0;
+    const auto lookAt = [&](int row) {
+        const auto gains = evaluator_->valuesInRow(state, inputs, {0, row % size[1], row / size[1]}, size[0]);
+        for (std::size_t index = 0; index < least.size(); ++index) {
+            for (const float gain : gains[index]) {
+                least[index] = std::isfinite(gain) ? std::min<double>(least[index], gain) : least[index];
+            }
+            worstRow_ = least[index] < worst ? row : worstRow_;
+            worst = std::min(worst, least[index]);
+        }
+    };
+    lookAt(worstRow_);
+    // It is odd, to meet other rows in each layer. Even "everywhere" ends at 16 million cells, to stay quick.
+    const int stride =
+        static_cast<int>((std::int64_t{size[0]} * rows - 1) >> (looksEverywhere ? 24 : 14)) | 1;
+    for (int row = std::min(stride, rows) / 2; row < rows; row += stride) {
+        lookAt(row);
+    }
+    return least;
+}
+
 std::optional<Stability::Limit> Stability::limitIn(const fields::State& state, const Inputs& inputs,
-                                                   const Machine& machine) {
+                                                   bool looksEverywhere, const Machine& machine) {
     const Graph& graph = gains_.graph;
     std::vector<double> least(causes_.size());
     if (std::ranges::all_of(gains_.results, [&](Value gain) { return graph.isUniform(gain); })) {
@@ -148,17 +174,7 @@ std::optional<Stability::Limit> Stability::limitIn(const fields::State& state, c
         if (!evaluator_) {
             evaluator_ = std::make_unique<Evaluator>(gains_, scheme_, state, machine);
         }
-        const auto [width, height, depth] = state.size();
-        const int stride = static_cast<int>((std::int64_t{width} * height * depth) >> 14) |
-                           1; // Odd, to meet other rows in each layer.
-        for (int row = std::min(stride, height * depth) / 2; row < height * depth; row += stride) {
-            const auto gains = evaluator_->valuesInRow(state, inputs, {0, row % height, row / height}, width);
-            for (std::size_t index = 0; index < least.size(); ++index) {
-                for (const float gain : gains[index]) {
-                    least[index] = std::isfinite(gain) ? std::min<double>(least[index], gain) : least[index];
-                }
-            }
-        }
+        least = leastInCells(state, inputs, looksEverywhere);
     }
     const auto worst = std::ranges::min_element(least);
     if (worst == least.end() || !(*worst < 0) || std::isinf(*worst)) {

@@ -19,14 +19,19 @@ public:
         std::string cause; ///< "diffusion of u"
         bool isCertain; ///< Otherwise g differs from cell to cell, and this is for the largest that was seen.
     };
-    /// The shortest of all fields'. Where g varies, it looks at rows that have about 16,000 cells in all.
-    std::optional<Limit> limitIn(const fields::State& state, const Inputs& inputs, const Machine& machine);
+    /// The shortest of all fields'. Where g varies, it looks everywhere, or else at the row that was worst
+    /// before and at others with about 16,000 cells in all.
+    std::optional<Limit> limitIn(const fields::State& state, const Inputs& inputs, bool looksEverywhere,
+                                 const Machine& machine);
 
 private:
+    std::vector<double> leastInCells(const fields::State& state, const Inputs& inputs, bool looksEverywhere);
+
     Scheme scheme_;
     Calculation gains_; ///< −g, for each of causes_.
     std::vector<std::string> causes_;
     std::unique_ptr<Evaluator> evaluator_;
+    int worstRow_ = 0; ///< By z, and then by y.
 };
 
 /// A round number a little below the limit.

@@ -48,23 +48,22 @@ Summary summaryOf(const fields::State& state, std::size_t field, const Machine& 
     return summariser.result();
 }
 
-/// Rounding can flip a cell's last bits for ever, so equality would be too much to ask. A millionth is about
-/// ten times that noise. A field's size is the largest that it has had in any look, so that one which only
-/// fades away comes to rest too.
+/// Rounding can flip a cell's last bits for ever, so equality would be too much to ask. A millionth of the
+/// field's present size is about ten times that noise. So a field that is tiny but grows is not at rest, and
+/// one that fades away is only when it has reached 0.
 Watch watchForRest() {
     struct Look {
         Settings settings; ///< They keep the state's table alive.
         fields::State state;
     };
-    return [last = std::shared_ptr<const Look>(), sizes = std::vector<double>()](const World& world,
-                                                                                 Progress& progress) mutable {
+    return [last = std::shared_ptr<const Look>()](const World& world, Progress& progress) mutable {
         const fields::State& now = dynamic_cast<const fields::FieldWorld&>(world).state();
         bool rests = last && last->settings == world.settings();
-        sizes.resize(now.table().entries().size());
+
         for (const std::size_t field : now.table().stored(true)) {
             const Summary summary = summaryOf(now, field, world.machine());
-            sizes[field] = std::max({sizes[field], -summary.least, summary.greatest});
-            const auto isNear = [most = 1e-6 * sizes[field]](float a, float b) {
+
+            const auto isNear = [most = 1e-6 * std::max(-summary.least, summary.greatest)](float a, float b) {
                 return std::abs(a - b) <= most;
             };
             fields::Region{{}, now.size()}.forEachRow([&](int y, int z) {

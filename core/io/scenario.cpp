@@ -40,7 +40,9 @@ void blankLinesOf(const toml::node& node, std::vector<std::string_view>& lines) 
         const bool hasHeading = trimmed(lines.at(first - 1)).starts_with('[');
         for (const auto& [key, value] : *table) {
             blankLinesOf(value, lines);
-            last = hasHeading ? std::max<std::size_t>(last, value.source().end.line) : last;
+            last = hasHeading && !value.is_table() && !value.is_array_of_tables()
+                       ? std::max<std::size_t>(last, value.source().end.line)
+                       : last;
         }
     }
     std::fill(lines.begin() + std::ptrdiff_t(first) - 1,
@@ -115,7 +117,8 @@ public:
             checkTopLevel(key, kind);
         }
         if (kind == nullptr) {
-            fail(1, "a scenario must begin by naming its world, as in world = \"desert\"");
+            fail(1, fmt::format("a scenario must begin by naming its world, as in world = \"{}\"",
+                                root_.contains("fields") ? "equations" : "desert"));
         }
         return {kind, settings(*kind, folder), notes()};
     }

@@ -226,6 +226,13 @@ void Simulation::change(const SettingTexts& settings) {
         Warnings warnings;
         std::ranges::transform(state_->world->review(changed), std::back_inserter(warnings),
                                &Advice::message);
+        for (const auto& [name, text] : settings) {
+            if (const SettingSpec& spec = changed.spec(name);
+                spec.ofModel && spec.effect == SettingEffect::NextWorld) {
+                warnings.push_back(fmt::format(
+                    "Only the fields' starts read {}, so it shapes only a new world.", spec.name));
+            }
+        }
         state_->world->apply(changed, progress);
         state_->warnings = std::move(warnings);
         state_->warnOfNewCautions(cautions());

@@ -8,12 +8,16 @@
 
 namespace cellarium {
 
-/// What toml++ says of a line, in plainer words for the two slips that are made most: both are about quotes.
+/// What toml++ says of a line, in plainer words for the slips that are made most, all about quotes.
 inline std::string plainTomlCause(std::string_view cause, std::string_view line) {
     if (holds(cause, "parsing string") && std::ranges::count(line, '"') % 2 == 1 && !holds(line, R"(""")")) {
         return "a closing quote is missing on this line";
     }
     const std::size_t equals = line.find('=');
+    if (const std::string_view key = line.substr(0, equals);
+        !holdsAny(key, "\"'#") && std::ranges::any_of(key, [](unsigned char byte) { return byte > '~'; })) {
+        return "a key with letters beyond A to Z needs quotes, as in \"α\" = 1";
+    }
     if (equals != std::string_view::npos && line.find_first_of("\"'[{") == std::string_view::npos &&
         !holds(cause, "redefine") && !holds(cause, "parsing key:") && !holds(cause, "expected '='")) {
         return "after = must come a number such as 0.5, or else a formula or a text in quotes";

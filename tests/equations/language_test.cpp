@@ -64,6 +64,8 @@ TEST(Mistakes, AreMarkedAtTheirPlace) {
                                      {"rate = 'α + FEED'", "FEED", "the nearest is \"feed\""},
                                      {"rate = \"u\\t+ laplac(u)\"", "laplac", "the nearest is \"laplace\""},
                                      {"rate = '''\n1 +\n  U'''", "U", "the nearest is \"u\""},
+                                     {"rate = 'u / dx'", "dx", "write spacing"},
+                                     {"rate = 'np.sin(u)'", ".", "by its bare name"},
                                      {"rate = '2 u'", "u", "a product needs *"},
                                      {"rate = 'feed(1 - u)'", "feed", "a product needs *"},
                                      {"rate = '1 + (u'", "(", "not closed"},

@@ -48,7 +48,7 @@ TEST(Equations, TilesAndLongPassesChangeNoBit) {
 
 TEST(Equations, EveryFunctionHasTheSameBitsOnEveryInstructionSet) {
     std::string model = "fields.v.start = '(random() - 0.5) * 10^(mod(x, 7) - 4)'\n";
-    for (const std::string name : elementaryNames) {
+    for (const std::string name : std::span(elementaryNames).first(static_cast<int>(Elementary::Fmod))) {
         const char* arguments = name == "pow"                       ? "abs(v), v / 9"
                                 : name == "atan2"                   ? "v, y - 4"
                                 : name == "log"                     ? "abs(v)"
@@ -57,6 +57,7 @@ TEST(Equations, EveryFunctionHasTheSameBitsOnEveryInstructionSet) {
                                                                     : "v / 8";
         model += fmt::format("fields.{0}_v.next = 'clamp({0}({1}), -1e30, 1e30)'\n", name, arguments);
     }
+    model += "fields.remainders.next = 'mod(v, 0.3) + mod(v * 1e7, 7) + mod(v, -x) + mod(v, 2)'\n";
     model += "fields.rest.next = 'floor(v) + sqrt(abs(v)) + v^-3 + normal() + max(v, 1, -v)'\n";
     expectPlainBits(settingsFor(model, sized(70, 30)), 1, test::everyMachine());
 }

@@ -130,6 +130,27 @@ TEST(EquationWorld, TheCautionKnowsWhereDiffusionTurnsUnstable) {
     }
 }
 
+TEST(EquationWorld, TheCautionFindsASmallPatchAndTheStopAgreesWithIt) {
+    const auto world = worldOf("fields.D.start = 'if(abs(x - 301) < 2 and abs(y - 401) < 2, 5, 0.1)'\n" +
+                                   modelOfU("random()", "rate", "diffuse(D, u)"),
+                               sized(512, 512));
+    ASSERT_EQ(world->cautions().size(), 1);
+    EXPECT_TRUE(holds(world->cautions().front().message, "below 0.05; try 0.045"));
+    EXPECT_TRUE(refuses<LimitError>([&] { run(*world, 100); }, "dt = 0.045"));
+}
+
+TEST(EquationWorld, TheTimeIsWhatOneWouldWrite) {
+    const auto world = worldOf(modelOfU("0"), {{"dt", "0.3"}});
+    run(*world, 3);
+    EXPECT_EQ(world->statistic("time"), 0.9);
+}
+
+TEST(EquationWorld, AStartReadsTheSchedulesFirstRow) {
+    EXPECT_EQ(worldOf("parameters.k = 1\n" + modelOfU("k", "rate", "k"), {{"schedule", "step,k\n0,3\n5,4\n"}})
+                  ->statistic("means.u"),
+              3);
+}
+
 TEST(EquationWorld, BrushesStayWithinWhatTheModelExpects) {
     Progress progress;
     const auto world =

@@ -47,6 +47,7 @@ def test_parameters_are_settings_of_schedules_and_sweeps():
 def test_a_pickle_and_a_scenario_hold_the_model(tmp_path):
     world = Equations(**DECAY, depth=3, k_P=0.25)
     world.save(tmp_path / "decay.toml")
+    assert cellarium.sweep(tmp_path / "decay.toml", {"k_P": [1]}, 1).maxima_P == 0
     for twin in pickle.loads(pickle.dumps(world)), cellarium.open(tmp_path / "decay.toml"):
         assert type(twin) is Equations and twin.settings == world.settings
         assert twin.advance(1).field("P")[2, 0, 1] == 0.75 * (1.5 + 2.5)
@@ -79,3 +80,16 @@ def test_an_unstable_step_is_named_before_the_run_and_stops_it():
     first, last = done.stderr.splitlines()
     assert done.returncode == 1 and "diffusion of a is unstable" in first and "below 1.52" in first
     assert "the next step would make" in last and "dt = 1.3" in last
+
+
+def test_python_can_name_every_setting():
+    world = Equations(parameters={"\u00b5": 1}, fields={"soil_water": {"rate": "μ"}}, width=1, height=1, µ=2)
+    assert Equations(**world.settings).advance(1).probe(0, 0) == {"soil_water": 2}
+
+
+def test_a_cycle_that_passes_near_zero_is_not_steady():
+    fields = {"u": {"start": 30, "rate": "u * (1 - v)"}, "v": {"start": 1, "rate": "v * (u - 1)"}}
+    world = Equations(fields=fields, dt=0.001, method="rk4", width=1, height=1)
+    assert not world.advance_until("steady", 50_000)
+    world = Equations(fields={"u": {"start": 1000, "rate": "0.001 - u"}}, dt=0.01, width=1, height=1)
+    assert world.advance_until("steady") and world.statistics["means.u"] == pytest.approx(0.001, 1e-4)

@@ -109,7 +109,7 @@ public:
           model_(model),
           fields_(fields),
           step_(step),
-          time_(static_cast<double>(step) * dt + dt * share),
+          time_(parseReal(fmt::format("{:.14g}", static_cast<double>(step) * dt)).value() + dt * share),
           h_(settings[SettingKey<double>{"spacing"}]) {
         for (int axis = 0; axis < 3; ++axis) {
             size_[axis] = static_cast<int>(
@@ -259,7 +259,12 @@ private:
         case Operation::Clamp:
             return lesser(greater(of[0], of[1]), of[2]);
         case Operation::Mod:
-            return of[0] - of[1] * floored(of[0] / of[1]);
+            return worked(
+                [](auto a, auto b) {
+                    const auto rest = std::fmod(a, b);
+                    return rest + ((b < 0 ? rest > 0 : rest < 0) ? b : 0);
+                },
+                of[0], of[1]);
         case Operation::Elementary:
             return sleef(equations::elementaryNames[index], of[0], of.back());
         default:

@@ -10,8 +10,10 @@ double elementary(Elementary function, double first, double second) {
     static const auto addresses = [] {
         std::array<void*, elementaryNames.size()> all{};
         for (std::size_t index = 0; index < all.size(); ++index) {
-            all[index] = lazySymbol(CELLARIUM_SLEEF_LIBRARY,
-                                    fmt::format("Sleef_cinz_{}d1_u10purec", elementaryNames[index]));
+            all[index] =
+                lazySymbol(CELLARIUM_SLEEF_LIBRARY,
+                           fmt::format("Sleef_cinz_{}d1_{}purec", elementaryNames[index],
+                                       static_cast<Elementary>(index) == Elementary::Fmod ? "" : "u10"));
         }
         return all;
     }();
@@ -24,13 +26,16 @@ double elementary(Elementary function, double first, double second) {
 void* vectorFunction(Elementary function, simd::Isa isa) {
     using enum Elementary;
     constexpr std::array builds{"sse2", "avx", "avx512fnofma", "advsimdnofma"}; // By Isa.
-    // The quick sinh and cosh overflow too soon, and the others have no quick form.
+    // The quick sinh and cosh overflow too soon, and the others have no quick form. fmod is exact.
     const bool isQuick =
         function != Exp && function != Pow && function != Erf && function != Sinh && function != Cosh;
     return lazySymbol(CELLARIUM_SLEEF_LIBRARY,
-                      fmt::format("Sleef_cinz_{}f{}_u{}{}",
+                      fmt::format("Sleef_cinz_{}f{}_{}{}",
                                   elementaryNames[static_cast<std::size_t>(function)], lanesOf(isa),
-                                  isQuick ? 35 : 10, builds[static_cast<std::size_t>(isa)]));
+                                  function == Fmod ? ""
+                                  : isQuick        ? "u35"
+                                                   : "u10",
+                                  builds[static_cast<std::size_t>(isa)]));
 }
 
 int lanesOf(simd::Isa isa) {

@@ -137,8 +137,7 @@ Value Lowering::arithmeticOf(const Formula& formula, const Site& site) {
     case Operation::Clamp:
         return graph_.apply(Op::Min, graph_.apply(Op::Max, of[0], of[1]), of[2]);
     case Operation::Mod:
-        return difference(of[0],
-                          product(of[1], graph_.apply(Op::Floor, graph_.apply(Op::Divide, of[0], of[1]))));
+        return modulo(of[0], of[1], formula.operands[1]);
     case Operation::Elementary:
         return graph_.call(static_cast<Elementary>(formula.index), of[0], of[1]);
     default:
@@ -163,6 +162,20 @@ Value Lowering::power(Value base, const Formula& exponent, const Site& site) {
         result = (bits & bit) != 0 ? product(result, base) : result;
     }
     return n < 0 ? graph_.apply(Op::Divide, graph_.number(1), result) : result;
+}
+
+/// For a divisor of 1, 2, 4 and so on, the quick way by floor is exact. For any other it is not.
+Value Lowering::modulo(Value a, Value b, const Formula& divisor) {
+    if (int exponent = 0; divisor.operation == Operation::Number && divisor.number >= 1 &&
+                          std::frexp(divisor.number, &exponent) == 0.5) {
+        return difference(a,
+                          product(b, graph_.apply(Op::Floor, product(a, graph_.number(1 / divisor.number)))));
+    }
+    const Value zero = graph_.number(0);
+    const Value rest = graph_.call(Elementary::Fmod, a, b); // It has the sign of a.
+    const Value signedRest =
+        graph_.apply(Op::Select, graph_.apply(Op::Less, b, zero), graph_.apply(Op::Negate, rest), rest);
+    return sum(rest, graph_.apply(Op::Select, graph_.apply(Op::Less, signedRest, zero), b, zero));
 }
 
 /// By Box and Muller's method: √(−2 log(1 − u)) cos(2πv).

@@ -58,6 +58,7 @@ private:
     Value stencilOf(const Formula& formula);
 
     Value power(Value base, const Formula& exponent, const Site& site);
+    Value modulo(Value a, Value b, const Formula& divisor);
     Value normal(int place);
     Value coordinate(int axis, const Site& site);
     /// 1 where the cell so far away lies past an edge that does not wrap; None if no cell's does.

@@ -2,9 +2,19 @@
 
 #include "base/hash.hpp"
 
+#include <charconv>
 #include <cmath>
 
 namespace cellarium::equations {
+
+double Inputs::timeAt(std::int64_t step) const {
+    double time = clock.time + static_cast<double>(step - clock.step) * values[inputs::dt];
+    std::array<char, 32> digits{};
+    std::from_chars(digits.begin(),
+                    std::to_chars(digits.begin(), digits.end(), time, std::chars_format::scientific, 13).ptr,
+                    time);
+    return time;
+}
 
 float asFloat(double value) {
     const auto rounded = static_cast<float>(value);

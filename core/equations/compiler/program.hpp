@@ -16,9 +16,8 @@ struct Inputs {
     std::uint64_t seed = 0;
     Clock clock;
 
-    [[nodiscard]] double timeAt(std::int64_t step) const {
-        return clock.time + static_cast<double>(step - clock.step) * values[inputs::dt];
-    }
+    /// To 14 digits, so that three steps of 0.3 reach 0.9.
+    [[nodiscard]] double timeAt(std::int64_t step) const;
 };
 
 /// A uniform value as the cells get it: rounded, and 0 if it is subnormal.

@@ -75,10 +75,11 @@ enum class Elementary : std::uint8_t {
     Atan,
     Erf,
     Atan2,
-    Pow
+    Pow,
+    Fmod
 };
-inline constexpr std::array elementaryNames{"exp",  "log",  "sin",  "cos",  "tan", "tanh",  "sinh",
-                                            "cosh", "asin", "acos", "atan", "erf", "atan2", "pow"};
+inline constexpr std::array elementaryNames{"exp",  "log",  "sin",  "cos", "tan",   "tanh", "sinh", "cosh",
+                                            "asin", "acos", "atan", "erf", "atan2", "pow",  "fmod"};
 
 /// A formula as a tree, with all of its names looked up.
 struct Formula {

@@ -1,5 +1,6 @@
 #include "equations/language/formula_reader.hpp"
 
+#include "base/folded_name.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -69,6 +70,37 @@ constexpr auto builtInValues = std::to_array<BuiltInValue>({{"x", Operation::Coo
                                                             {"spacing", Operation::Spacing},
                                                             {"pi", Operation::Number},
                                                             {"π", Operation::Number}});
+
+/// For words of other languages, whose nearest name would give a wrong model that runs.
+std::string insteadOf(std::string_view name, std::span<const std::string> known) {
+    static const std::map<std::string_view, std::string_view> idioms{
+        {"dx", "spacing"},
+        {"dy", "spacing"},
+        {"dz", "spacing"},
+        {"width", "Lx"},
+        {"height", "Ly"},
+        {"time", "t"},
+        {"e", "exp(1), and exp(a) for e^a"},
+        {"r", "it in the weight of convolve itself, if it is that distance"},
+        {"sign", "(e > 0) - (e < 0)"},
+        {"log10", "log(e) / log(10)"},
+        {"log2", "log(e) / log(2)"},
+        {"heaviside", "(e > 0)"},
+        {"step", "(e > 0)"},
+        {"round", "floor(e + 0.5)"},
+        {"ceil", "-floor(-e)"},
+        {"lap", "laplace(e)"},
+        {"del2", "laplace(e)"},
+        {"grad", "ddx(e) and ddy(e)"},
+        {"div", "ddx(a) + ddy(b)"},
+        {"rand", "random()"},
+        {"randn", "normal()"},
+        {"where", "if(c, a, b)"},
+        {"clip", "clamp(e, low, high)"}};
+    const auto idiom = idioms.find(name.starts_with("Δ") ? "lap" : name);
+    return idiom == idioms.end() ? fmt::format("the nearest is \"{}\"", nearestWord(name, known))
+                                 : fmt::format("write {}", idiom->second);
+}
 
 bool isKeyword(std::string_view name) {
     return name == "and" || name == "or" || name == "not" || name == "if";
@@ -336,7 +368,11 @@ private:
 
     template <class Named>
     static std::optional<int> indexIn(const std::vector<Named>& list, std::string_view name) {
-        const auto found = std::ranges::find(list, name, &Named::name);
+        auto found = std::ranges::find(list, name, &Named::name);
+        if (found == list.end() && std::ranges::any_of(name, [](unsigned char byte) { return byte > '~'; })) {
+            found = std::ranges::find(list, foldedName(name),
+                                      [](const Named& each) { return foldedName(each.name); });
+        }
         return found == list.end() ? std::nullopt : std::optional(static_cast<int>(found - list.begin()));
     }
 
@@ -395,9 +431,7 @@ private:
                  fmt::format("{0} is a function: write {0}({1})", name, functions()[*function].usage));
         }
         const std::vector<std::string> names = valueNames();
-        fail(token.where,
-             fmt::format("there is no name {}; the nearest is \"{}\"{}", excerpt(name),
-                         nearestWord(name, names), name == "e" ? ", and e^a is written exp(a)" : ""));
+        fail(token.where, fmt::format("there is no name {}; {}", excerpt(name), insteadOf(name, names)));
     }
 
     Formula call(const Token& name) {
@@ -407,8 +441,8 @@ private:
             fail(name.where,
                  std::ranges::count(valueNames(), name.text) > 0
                      ? fmt::format("{0} is no function; a product needs *, as in {0} * (…)", name.text)
-                     : fmt::format("there is no function {}; the nearest is \"{}\"", excerpt(name.text),
-                                   nearestWord(name.text, names)));
+                     : fmt::format("there is no function {}; {}", excerpt(name.text),
+                                   insteadOf(name.text, names)));
         }
         const Function& function = functions()[*found];
         std::vector<Argument> given = arguments(function);

@@ -1,4 +1,5 @@
 // From the TOML of a model to its parameters, terms and fields.
+#include "base/folded_name.hpp"
 #include "base/function_ref.hpp"
 #include "base/text.hpp"
 #include "equations/language/formula_reader.hpp"
@@ -15,13 +16,14 @@ namespace cellarium::equations {
 namespace {
 
 /// Parameters stand beside these as settings, as Python's keywords and as a schedule's columns.
-constexpr std::array takenFromParameters{
-    "model",      "width",      "height",      "depth",  "method",   "boundary",   "boundary_x", "boundary_y",
-    "boundary_z", "time_unit",  "length_unit", "seed",   "schedule", "ramp",       "initial",    "threads",
-    "memory",     "parameters", "terms",       "fields", "step",     "generation", "time",       "checksum"};
+constexpr std::array takenFromParameters{"model",       "width",      "height",     "depth",      "method",
+                                         "boundary",    "boundary_x", "boundary_y", "boundary_z", "time_unit",
+                                         "length_unit", "seed",       "schedule",   "ramp",       "initial",
+                                         "threads",     "memory",     "parameters", "terms",      "fields",
+                                         "step",        "generation", "time",       "checksum",   "self"};
 /// Fields stand beside these as the variables of NetCDF files and of xarray.
-constexpr std::array takenFromFields{"time",  "step",  "row",    "column",
-                                     "x_map", "y_map", "xy_crs", "spatial_ref"};
+constexpr std::array takenFromFields{"time",  "step",   "row",         "column",  "x_map",
+                                     "y_map", "xy_crs", "spatial_ref", "checksum"};
 
 struct Entry {
     const toml::key* key;
@@ -75,6 +77,9 @@ private:
 
     /// All names come first, so that a mistake in one entry does not make others wrong.
     void read() {
+        if (const auto world = root_.find("world"); world != root_.end()) {
+            fail(world->first, "this is a whole scenario, and not only its model; open it as a file");
+        }
         for (const Entry& entry : inTheirOrder(root_)) {
             noting([&] { requireKnown(*entry.key, {"parameters", "terms", "fields"}); });
         }
@@ -144,7 +149,7 @@ private:
             (tableName == "fields" && std::ranges::count(takenFromFields, name) > 0)) {
             fail(key, fmt::format("{0} has a meaning already; choose another name, such as {0}_1", name));
         }
-        if (const auto [known, isNew] = tablesOfNames_.emplace(name, tableName); !isNew) {
+        if (const auto [known, isNew] = tablesOfNames_.emplace(foldedName(name), tableName); !isNew) {
             fail(key, fmt::format("{} is also the name of one of the {}", name, known->second));
         }
     }

@@ -23,6 +23,7 @@ constexpr auto signSpellings = std::to_array<Spelling>(
 
 /// What other languages write, and what this one has instead.
 constexpr auto foreignSigns = std::to_array<Spelling>({{"=", "== to compare"},
+                                                       {".", "a function by its bare name, as in sin(e)"},
                                                        {"&", "and"},
                                                        {"|", "or, or abs(e)"},
                                                        {"!", "not"},
@@ -89,7 +90,7 @@ Token tokenAt(std::string_view formula, std::size_t start) {
     if (const std::size_t length = lengthOfName(rest); length > 0) {
         return {Token::Type::Name, rest.substr(0, length), {start, length}};
     }
-    if (const std::size_t length = lengthOfNumber(rest); length > 0) {
+    if (const std::size_t length = lengthOfNumber(rest); length > (rest.starts_with('.') ? 1 : 0)) {
         const std::string_view text = rest.substr(0, length);
         if (const auto number = parseReal(text)) {
             return {Token::Type::Number, text, {start, length}, *number};

@@ -2,8 +2,10 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from . import _core
 from .errors import LimitError, SettingError, pass_on
 from .jobs import Executor, hand_over, run_jobs
 from .patterns import Pattern, Progress
-from .worlds import World
+from .worlds import World, open
 
 if TYPE_CHECKING:
     import xarray
@@ -153,15 +155,16 @@ def _dataset(run: _Run, results: list[_Result | None], axes: dict[str, list[Any]
     return data.assign_attrs({name: value for name, value in about.items() if name not in grid})
 
 
-def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps: int, *,
-          every: int | None = None, until: str | None = None, mean_over: int | None = None,
+def sweep(world: Callable[..., World] | str | os.PathLike[str], grid: Mapping[str, Iterable[Any]],
+          steps: int, *, every: int | None = None, until: str | None = None, mean_over: int | None = None,
           fields: Iterable[str] = (), executor: Executor | None = None, **settings: Any) -> xarray.Dataset:
     """Run a world for each combination of the grid's settings, and gather the statistics and checksums.
 
         sweep(Desert, {"rain": [0.001, 0.002], "seed": range(5)}, 5000, width=128, height=128)
 
-    `world` is a class such as Desert, or any function that makes one from keywords, and the other keywords go
-    to it. The Dataset has a dimension for each of the grid's settings, and `every` adds one for the step. A
+    `world` is a class such as Desert, a file to open, or any function that makes a world from keywords. The
+    other keywords go to it.
+    The Dataset has a dimension for each of the grid's settings, and `every` adds one for the step. A
     statistic is NaN in the runs that lack it. The attributes hold the version, and all settings that the runs
     share.
 
@@ -184,7 +187,8 @@ def sweep(world: Callable[..., World], grid: Mapping[str, Iterable[Any]], steps:
     if isinstance(fields, Mapping):
         settings, fields = {**settings, "fields": fields}, ()
     import xarray  # noqa: F401. If it is missing, that is better known before the runs.
-    run = _Run(world, steps, every, until, mean_over, (fields,) if isinstance(fields, str) else tuple(fields))
+    make = world if callable(world) else partial(open, os.path.abspath(world))
+    run = _Run(make, steps, every, until, mean_over, (fields,) if isinstance(fields, str) else tuple(fields))
     combinations = [dict(zip(axes, values)) for values in itertools.product(*axes.values())]
     outcomes: Sequence[object] = [None] * len(combinations)
     try:
