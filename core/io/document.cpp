@@ -264,6 +264,7 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
     switch (format.content) {
     case FileContent::World:
     case FileContent::Pattern:
+    case FileContent::Heights:
     case FileContent::Export:
         writeWholeFile(path, [&](std::ostream& output) {
             warnings = format.write(output, endingOf(path, format), world, notes, progress);

@@ -94,8 +94,12 @@ std::string RecordedLayout::misfitOf(const World& world) const {
 }
 
 std::vector<bool> fieldsThatChange(const World& world, const BigInt& lastStep, const Progress& progress) {
+    const auto isStepped = [](const FieldSpec& field, const World& in) {
+        return field.changes || (field.changesWith != nullptr && field.changesWith(in.settings()));
+    };
     std::vector<bool> changes;
-    std::ranges::transform(world.kind().fields, std::back_inserter(changes), &FieldSpec::changes);
+    std::ranges::transform(world.kind().fields, std::back_inserter(changes),
+                           [&](const FieldSpec& field) { return isStepped(field, world); });
     if (lastStep <= world.step()) {
         return changes;
     }
@@ -126,7 +130,8 @@ std::vector<bool> fieldsThatChange(const World& world, const BigInt& lastStep, c
                 misfit));
         }
         for (const std::size_t field : layout.fields) {
-            changes[field] = changes[field] || differIn(field, world, *copy, progress);
+            changes[field] = changes[field] || isStepped(world.kind().fields[field], *copy) ||
+                             differIn(field, world, *copy, progress);
         }
     }
     return changes;
