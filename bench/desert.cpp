@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "benchmark/limits.hpp"
 #include "benchmark/timing.hpp"
-#include "desert/kind.hpp"
+#include "desert/desert_world.hpp"
 #include "process_memory.hpp"
 #include "reference/plain_desert.hpp"
 #include "support/driving.hpp"
@@ -132,6 +132,23 @@ Measurement compareDesertPresets() {
     return desertRates(rateOf("evolving"), rateOf("living"));
 }
 
+/// Over a day, each census is taken once more on its own, and held against the steps that it comes with.
+Measurement measureDesertStory(const DesertRun& run) {
+    const auto world = livingDesert(run);
+    const auto& told = dynamic_cast<const desert::DesertWorld&>(*world);
+    double counting = 0;
+    double running = 0;
+    for (std::int64_t step = 0; step < stepsInADay; step += desert::Story::stepsPerCensus) {
+        counting += secondsFor([&] {
+            benchmark::DoNotOptimize(
+                told.story().withCensus(told.state(), told.parameters(), told.machine(), Progress()));
+        });
+        running += secondsToAdvance(*world, desert::Story::stepsPerCensus);
+    }
+    return {counting / (running - counting),
+            fmt::format("{:.3g} ms in a day of {:.3g} ms", counting * 1e3, running * 1e3)};
+}
+
 Measurement measureDesertMemory(const std::string& preset) {
     const DesertRun run{.side = 4096, .preset = preset};
     const double before = residentBytes();
@@ -222,6 +239,10 @@ void addDesertTargets() {
         for (const int steps : {48, 300}) {
             addTarget(named(fmt::format("The first {} steps at 2048², of the 512² rate", steps)),
                       atLeast(0.85, "%"), [=] { return compareFreshDeserts(preset, steps); });
+        }
+        for (const int side : {64, 512}) {
+            addTarget(named(fmt::format("Keeping the story, of stepping, {}²", side)), atMost(0.03, "%"),
+                      [=] { return measureDesertStory(on(side, 1)); });
         }
         addTarget(named("Memory a cell, 4096²"), atMost(90, " bytes"),
                   [=] { return measureDesertMemory(preset); });

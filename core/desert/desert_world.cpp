@@ -108,11 +108,12 @@ std::unique_ptr<DesertWorld> DesertWorld::create(const Settings& settings, const
     return world;
 }
 
-DesertWorld::DesertWorld(Setup setup, State state, Machine machine)
+DesertWorld::DesertWorld(Setup setup, State state, Machine machine, Story story)
     : FieldWorld(setup.settings, std::move(machine)),
       parameters_(parametersOf(setup)),
       map_(std::move(setup.map)),
-      state_(std::move(state)) {}
+      state_(std::move(state)),
+      story_(std::move(story)) {}
 
 bool DesertWorld::keepsMap(const Settings& proposed) const {
     return map_ && TerrainRequest::of(proposed) == TerrainRequest::of(settings());
@@ -139,7 +140,7 @@ std::vector<Advice> DesertWorld::review(const Settings& proposed) const {
 }
 
 void DesertWorld::takeSettings(const Settings& settings, Progress& progress) {
-    stepper_.forgetPass();
+    forgetWorkAhead();
     Setup next = keepsMap(settings) ? Setup{fittedTo(*map_, settings), map_}
                                     : readSetup(settings, machine(), progress);
     const Parameters parameters = parametersOf(next);
@@ -171,9 +172,37 @@ void DesertWorld::takeSteps(const BigInt& steps, Progress& progress) {
     if (steps > lastStep - state_.step) {
         throw LimitError(fmt::format("the desert can run up to step {}", grouped(lastStep)));
     }
-    if (steps > 0) {
-        stepper_.advance(state_, parameters_, *steps.toInt64(), machine(), progress);
+    const std::int64_t count = *steps.toInt64();
+    const std::int64_t end = state_.step + count;
+    const auto shareDoneAt = [&](std::int64_t step) { return 1 - ratio(end - step, count); };
+    try {
+        while (state_.step < end && !progress.shouldYield()) {
+            const std::int64_t stop =
+                std::min(end, (state_.step / Story::stepsPerCensus + 1) * Story::stepsPerCensus);
+            Progress stretch = progress.part(shareDoneAt(state_.step), shareDoneAt(stop));
+            stepWithCensus(stop - state_.step, stretch);
+        }
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): stepping just returns, at a whole step.
     }
+}
+
+void DesertWorld::stepWithCensus(std::int64_t steps, Progress& progress) {
+    const std::int64_t first = state_.step;
+    if (first % Story::stepsPerCensus == 0 && !nextStory_) {
+        nextStory_ = story_.withCensus(state_, parameters_, machine(), progress);
+    }
+    const auto keepCensus = [&] {
+        if (nextStory_ && state_.step > first) {
+            story_ = *std::exchange(nextStory_, std::nullopt);
+        }
+    };
+    try {
+        stepper_.advance(state_, parameters_, steps, machine(), progress);
+    } catch (...) { // A limit may be met after some steps.
+        keepCensus();
+        throw;
+    }
+    keepCensus();
 }
 
 Extent DesertWorld::extent() const {
@@ -229,7 +258,7 @@ void DesertWorld::readArea(std::size_t field, const Rect& area, std::int64_t z,
 
 std::unique_ptr<World> DesertWorld::copyOnto(const Machine& machine, Progress& progress) const {
     return std::make_unique<DesertWorld>(Setup{settings(), map_}, State(state_, machine.memory, progress),
-                                         machine);
+                                         machine, story_);
 }
 
 } // namespace cellarium::desert

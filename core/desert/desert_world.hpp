@@ -3,6 +3,7 @@
 #include "desert/kind.hpp"
 #include "desert/land/height_map.hpp"
 #include "desert/step/stepper.hpp"
+#include "desert/story/story.hpp"
 #include "fields/field_world.hpp"
 
 namespace cellarium::desert {
@@ -31,15 +32,18 @@ public:
                                        const Machine& machine, Progress& progress);
 
     /// The state has the size that the settings give.
-    DesertWorld(Setup setup, State state, Machine machine);
+    DesertWorld(Setup setup, State state, Machine machine, Story story = {});
 
     [[nodiscard]] const Parameters& parameters() const { return parameters_; }
     /// Empty for generated terrain.
     [[nodiscard]] const Georeference& georeference() const;
 
+    /// It has the censuses of the steps before the present one.
+    [[nodiscard]] const Story& story() const { return story_; }
+
     [[nodiscard]] const State& state() const override { return state_; }
     [[nodiscard]] State& state() override {
-        stepper_.forgetPass(); // The caller may edit it.
+        forgetWorkAhead(); // The caller may edit it.
         return state_;
     }
     [[nodiscard]] std::optional<double> statistic(std::string_view key) const override;
@@ -50,6 +54,8 @@ public:
     [[nodiscard]] Extent extent() const override;
     void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const override;
     [[nodiscard]] Readings probe(const Position& cell) const override;
+    [[nodiscard]] Explanation explain(const Position& cell, const PaintStyle& style) const override;
+    [[nodiscard]] std::shared_ptr<const Chronicle> chronicle() const override { return story_.chronicle(); }
     [[nodiscard]] std::vector<Advice> cautions() const override;
     void readArea(std::size_t field, const Rect& area, std::int64_t z,
                   std::span<float> values) const override;
@@ -63,11 +69,22 @@ private:
     [[nodiscard]] Readings measure() const override;
 
     [[nodiscard]] bool keepsMap(const Settings& proposed) const;
+    /// Call when the state or the parameters change.
+    void forgetWorkAhead() {
+        stepper_.forgetPass();
+        nextStory_.reset();
+    }
+    /// The steps do not pass the next census. Throws Cancelled during one that is due now.
+    void stepWithCensus(std::int64_t steps, Progress& progress);
 
     Parameters parameters_;
     std::shared_ptr<const HeightMap> map_;
     State state_;
     mutable Stepper stepper_; ///< A forecast leaves its work here.
+    Story story_;
+    /// With the census of the present step. It counts only once the world has moved on, as an edit may come
+    /// first.
+    std::optional<Story> nextStory_;
 };
 
 /// Days and storms never let a desert rest. It counts as steady when the fields' means and the life cover,

@@ -4,7 +4,32 @@
 #include "desert/table.hpp"
 #include "desert/view/painter.hpp"
 
+#include <ostream>
+
 namespace cellarium::desert {
+namespace {
+
+FileFormat newickFormat() {
+    const auto descentIn = [](const World& world) -> const Descent& {
+        return dynamic_cast<const DesertWorld&>(world).story().descent();
+    };
+    const auto requireFit = [=](const World& world) {
+        if (!whileEvolving().holdsIn(world.settings()) && descentIn(world).branches.empty()) {
+            throw SettingError("only the preset evolving has species, and so a tree of descent");
+        }
+    };
+    const auto write = [=](std::ostream& output, std::string_view, const World& world, const Notes&,
+                           Progress&) {
+        requireFit(world);
+        output << newickOf(descentIn(world));
+        return descentIn(world).branches.empty()
+                   ? Warnings{"There has been no species yet, so the tree is empty."}
+                   : Warnings();
+    };
+    return {"Newick tree of descent", {".nwk", ".newick"}, FileContent::Export, requireFit, {}, write};
+}
+
+} // namespace
 
 const WorldKind& kind() {
     static const auto desert = makeKind(fieldTable().addTo({
@@ -24,6 +49,7 @@ const WorldKind& kind() {
              {"Living step",
               "Water, heat, chemistry and life without genes, on 512 × 512 cells that are sown with it.",
               {{"preset", "living"}, {"sowing", "0.3"}}}},
+        .formats = {newickFormat()},
         .memoryNeeded =
             [](const Settings& settings) { return DesertWorld::memoryNeeded(Parameters(settings).layout()); },
         .create = DesertWorld::create,

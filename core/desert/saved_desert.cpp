@@ -51,6 +51,7 @@ void DesertWorld::save(StateWriter& writer, Progress& progress) const {
             writer.floats({&map_->heights[y * width], width});
         }
     });
+    story_.save(writer);
 }
 
 std::unique_ptr<World> DesertWorld::load(StateReader& reader, const Settings& settings, const BigInt& step,
@@ -94,7 +95,9 @@ std::unique_ptr<World> DesertWorld::load(StateReader& reader, const Settings& se
     if (map && std::count(map->outside.begin(), map->outside.end(), true) == 0) {
         map->outside.clear();
     }
-    return std::make_unique<DesertWorld>(Setup{settings, std::move(map)}, std::move(state), machine);
+    Story story = Story::load(reader, state.step);
+    return std::make_unique<DesertWorld>(Setup{settings, std::move(map)}, std::move(state), machine,
+                                         std::move(story));
 }
 
 } // namespace cellarium::desert

@@ -264,22 +264,28 @@ fields::Brush plantingBrush(const char* name, const char* label, const char* wha
             }};
 }
 
+struct Planting {
+    const char* name;
+    const char* label;
+    const char* what;
+    std::optional<Genome> genome;
+};
+
+constexpr Planting plantings[] = {
+    {"microbe", "Plant microbes", "a microbe, which eats organics", genomeOf(0, 0, 0, 0, 40)},
+    {"plant", "Plant a meadow", "a plant that has only leaves", genomeOf(fullGene, 0, 0, 0, 80)},
+    {"shrub", "Plant shrubs", "a plant that has leaves and roots", genomeOf(fullGene, fullGene, 0, 0, 120)},
+    {"thorn-bush", "Plant thorn bushes", "a plant that grazers cannot eat",
+     genomeOf(fullGene, fullGene / 2, 0, fullGene, 170)},
+    {"grazer", "Release grazers", "a grazer, which eats plants", genomeOf(fullGene / 2, 0, fullGene, 0, 240)},
+    {"probed", "Plant the probed life", "the species under the probe", std::nullopt}};
+
 std::vector<fields::Brush> makeBrushes() {
-    return {groundBrush(0),
-            groundBrush(1),
-            groundBrush(2),
-            groundBrush(3),
-            plantingBrush("microbe", "Plant microbes", "a microbe, which eats organics",
-                          genomeOf(0, 0, 0, 0, 40)),
-            plantingBrush("plant", "Plant a meadow", "a plant that has only leaves",
-                          genomeOf(fullGene, 0, 0, 0, 80)),
-            plantingBrush("shrub", "Plant shrubs", "a plant that has leaves and roots",
-                          genomeOf(fullGene, fullGene, 0, 0, 120)),
-            plantingBrush("thorn-bush", "Plant thorn bushes", "a plant that grazers cannot eat",
-                          genomeOf(fullGene, fullGene / 2, 0, fullGene, 170)),
-            plantingBrush("grazer", "Release grazers", "a grazer, which eats plants",
-                          genomeOf(fullGene / 2, 0, fullGene, 0, 240)),
-            plantingBrush("probed", "Plant the probed life", "the species under the probe", std::nullopt)};
+    std::vector brushes{groundBrush(0), groundBrush(1), groundBrush(2), groundBrush(3)};
+    for (const auto& [name, label, what, genome] : plantings) {
+        brushes.push_back(plantingBrush(name, label, what, genome));
+    }
+    return brushes;
 }
 
 } // namespace
@@ -287,6 +293,10 @@ std::vector<fields::Brush> makeBrushes() {
 const fields::FieldTable& fieldTable() {
     static const fields::FieldTable table(makeEntries(), makeBrushes());
     return table;
+}
+
+bool isOfABrush(Genome genome) {
+    return std::ranges::count(plantings, genome, &Planting::genome) > 0;
 }
 
 double realHeightOf(float elevation, const Parameters& parameters, const ValueRange& ends) {

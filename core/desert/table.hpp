@@ -17,4 +17,7 @@ constexpr std::size_t indexOf(Property property) {
     return fieldCount + static_cast<std::size_t>(property);
 }
 
+/// Whether it is the own genome of one of the planting brushes.
+bool isOfABrush(Genome genome);
+
 } // namespace cellarium::desert

@@ -70,7 +70,7 @@ TEST(DesertEvolution, StatisticsWeighEachCellByItsLife) {
     }
     ASSERT_GT(std::erase_if(shares, [](const auto& entry) { return entry.second < 0.001; }), 0U);
     EXPECT_EQ(speciesIn(world->statistics()), std::ssize(shares));
-    const std::vector<Species> listed = communityOf(world->state(), world->machine()).species;
+    const std::vector<Species> listed = communityOf(lifeByGenome(world->state(), world->machine())).species;
     EXPECT_TRUE(std::ranges::is_sorted(listed, std::greater(), &Species::share));
     for (const Species& species : listed) {
         EXPECT_NEAR(species.share, shares.at(species.genome), 1e-9);

@@ -1,5 +1,8 @@
+import json
+import os
 import pickle
 import signal
+import subprocess
 import threading
 import warnings
 
@@ -146,3 +149,20 @@ def test_a_desert_stops_at_the_first_step_where_a_comparison_holds(schedule):
         world = start.copy()
         assert world.advance_until(f"means.water={mean!r}", 29) and world.step == means.index(mean)
         assert world.checksum == start.copy().advance(world.step).checksum
+
+
+def test_a_desert_tells_the_same_story_here_and_on_the_command_line(tmp_path):
+    settings = {"preset": "evolving", "width": 48, "height": 48, "origin": 1e-5, "mutation": 0.002}
+    desert = Desert(**settings).advance(1000)
+    desert = pickle.loads(pickle.dumps(desert)).advance(2000)
+    desert.save(tmp_path / "here.nwk")
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    printed = subprocess.run([os.environ["CELLARIUM_CLI"], "desert", *flags, "--steps=3000", "--json", "--out",
+                              tmp_path / "there.nwk"], check=True, capture_output=True).stdout
+    assert json.loads(printed)["chronicle"] == desert.chronicle
+    assert (desert.chronicle[0]["kind"], desert.chronicle[0]["text"]) == ("life", "Life takes hold.")
+    tree = (tmp_path / "here.nwk").read_text()
+    assert tree == (tmp_path / "there.nwk").read_text() and tree.count("_") > 1
+    assert desert.explain(3, 4).startswith("Life ")
+    with pytest.raises(cellarium.Error, match="only the preset evolving"):
+        Desert(width=16, height=16).save(tmp_path / "none.nwk")

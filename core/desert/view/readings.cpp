@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "desert/desert_world.hpp"
 #include "desert/step/weather.hpp"
+#include "desert/story/cell_outlook.hpp"
+#include "desert/story/names.hpp"
 #include "desert/table.hpp"
 #include "desert/view/species.hpp"
 #include "desert/view/survey.hpp"
@@ -55,6 +57,7 @@ void addGenes(Readings& readings, Genome genome, bool alive) {
         add(genes[gene].name, genes[gene].label, traitOf(genome, Gene{gene}));
     }
     add("hue", "Hue", BigInt(std::int64_t{hueOf(genome)}));
+    add("name", "Name", nameOf(genome));
 }
 
 void addCommunity(Readings& readings, const Community& community) {
@@ -96,10 +99,6 @@ std::optional<CellSum> sumBehind(std::string_view key) {
 
 double meanOfSum(CellSum summed, std::int64_t sum, double cells) {
     return (summed.isOfField ? inUnits(sum) : static_cast<double>(sum)) / cells;
-}
-
-double cellsInWorld(const Grid& grid, const Survey& totals) {
-    return static_cast<double>(grid.cells()) - static_cast<double>(totals.outsideCells);
 }
 
 } // namespace
@@ -163,13 +162,21 @@ Readings DesertWorld::probe(const Position& cell) const {
     return readings;
 }
 
+Explanation DesertWorld::explain(const Position& cell, const PaintStyle& /*style*/) const {
+    const std::optional<Triple> at = cellAt(cell);
+    if (!at || state_.isOutside((*at)[0], (*at)[1])) {
+        return {};
+    }
+    return {.reason = explanationOf(outlookOf(state_, parameters_, (*at)[0], (*at)[1], machine().isa))};
+}
+
 Readings DesertWorld::measure() const {
     const Survey totals = survey(state_, machine());
     const double cells = cellsInWorld(parameters_.grid, totals);
     Readings readings{
         {.label = "Day", .value = calendarText(parameters_.climate, state_.step), .headline = true}};
     if (parameters_.evolves) {
-        addCommunity(readings, communityOf(state_, machine()));
+        addCommunity(readings, communityOf(lifeByGenome(state_, machine())));
     }
     for (std::size_t field = 0; field < fieldCount; ++field) {
         readings.push_back(meanReading(field, inUnits(totals.quanta[field]) / cells));

@@ -1,20 +1,9 @@
 #include "desert/view/species.hpp"
 
-#include "base/assert.hpp"
-#include "desert/noise.hpp"
-
-#include <tsl/robin_map.h>
+#include <numeric>
 
 namespace cellarium::desert {
 namespace {
-
-struct GenomeHash {
-    std::size_t operator()(Genome genome) const { return mix(genome); }
-};
-
-/// In quanta.
-using LifeByGenome = tsl::robin_map<Genome, std::int64_t, GenomeHash, std::equal_to<>,
-                                    Counted<std::pair<Genome, std::int64_t>>>;
 
 /// Neighbours mostly share their genome, so the table is asked once for each run of them.
 void tallyRow(const State& state, int y, LifeByGenome& tally) {
@@ -32,9 +21,16 @@ void tallyRow(const State& state, int y, LifeByGenome& tally) {
     }
 }
 
-LifeByGenome tallyOf(const State& state, const Machine& machine) {
+} // namespace
+
+void sortCommonestFirst(std::vector<Species>& species) {
+    std::ranges::sort(species, {}, [](const Species& one) { return std::pair(-one.share, one.genome); });
+}
+
+LifeByGenome lifeByGenome(const State& state, const Machine& machine, const Progress& progress) {
     std::vector tallies(machine.workers.count(), LifeByGenome(LifeByGenome::allocator_type(machine.memory)));
     forEachBand(machine.workers, state.genomes.height(), [&](int top, int bottom, int worker) {
+        progress.throwIfCancelled();
         for (int y = top; y < bottom; ++y) {
             tallyRow(state, y, tallies[worker]);
         }
@@ -47,16 +43,16 @@ LifeByGenome tallyOf(const State& state, const Machine& machine) {
     return std::move(tallies.front());
 }
 
-} // namespace
+std::int64_t totalOf(const LifeByGenome& life) {
+    return std::accumulate(life.begin(), life.end(), std::int64_t{0},
+                           [](std::int64_t sum, const auto& entry) { return sum + entry.second; });
+}
 
-Community communityOf(const State& state, const Machine& machine) {
-    CELLARIUM_ASSERT(!state.genomes.empty());
-    const LifeByGenome tally = tallyOf(state, machine);
-    std::int64_t total = 0;
+Community communityOf(const LifeByGenome& life) {
+    const std::int64_t total = totalOf(life);
     std::array<std::int64_t, lifeKindCount> byKind{};
     std::array<std::int64_t, geneCount> levels{};
-    for (const auto& [genome, quanta] : tally) {
-        total += quanta;
+    for (const auto& [genome, quanta] : life) {
         byKind[static_cast<int>(kindOf(genome))] += quanta;
         for (int gene = 0; gene < geneCount; ++gene) {
             levels[gene] += quanta * levelOf(genome, Gene{gene});
@@ -69,13 +65,12 @@ Community communityOf(const State& state, const Machine& machine) {
     std::ranges::transform(byKind, community.kindShares.begin(), shareOf);
     std::ranges::transform(levels, community.meanTraits.begin(),
                            [&](std::int64_t sum) { return shareOf(sum) / fullGene; });
-    for (const auto& [genome, quanta] : tally) {
-        if (quanta * speciesPerWhole >= total) {
+    for (const auto& [genome, quanta] : life) {
+        if (isSpecies(quanta, total)) {
             community.species.push_back({genome, shareOf(quanta)});
         }
     }
-    std::ranges::sort(community.species, {},
-                      [](const Species& one) { return std::pair(-one.share, one.genome); });
+    sortCommonestFirst(community.species);
     return community;
 }
 

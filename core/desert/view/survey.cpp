@@ -7,11 +7,12 @@
 
 namespace cellarium::desert {
 
-Survey survey(const State& state, const Machine& machine) {
+Survey survey(const State& state, const Machine& machine, const Progress& progress) {
     const auto& kernels = simd::kernelsFor<ViewKernels>(machine.isa);
     Survey totals;
     std::mutex adding;
     forEachBand(machine.workers, state.fields.height(), [&](int top, int bottom, int) {
+        progress.throwIfCancelled();
         Survey band;
         for (int y = top; y < bottom; ++y) {
             kernels.sum(runAt(state, 0, y, state.fields.width()), band);
@@ -28,6 +29,10 @@ Survey survey(const State& state, const Machine& machine) {
         totals.suitableCells += band.suitableCells;
     });
     return totals;
+}
+
+double cellsInWorld(const Grid& grid, const Survey& totals) {
+    return static_cast<double>(grid.cells()) - static_cast<double>(totals.outsideCells);
 }
 
 std::vector<std::int64_t> holdingsOf(const Survey& totals) {
