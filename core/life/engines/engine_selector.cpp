@@ -22,7 +22,10 @@ void EngineSelector::expect(PatternKind kind) {
 
 void EngineSelector::tilesRan(double generations, double seconds) {
     spent_ += seconds;
-    tileCost_ = seconds / std::clamp(generations, 1.0, largestCount);
+    const double cost = seconds / std::clamp(generations, 1.0, largestCount);
+    // A construction's turn is mostly decided here, and a short stretch that took new memory costs double.
+    const bool decides = kind_ == PatternKind::Construction && tileStretches_ == stretchesToSettle - 1;
+    tileCost_ = decides ? std::min(cost, tileCost_) : cost;
     if (tileStretches_ > 0) {
         tileSeconds_ += seconds;
         generations_ = std::min(generations_ + generations, largestCount);
