@@ -14,6 +14,7 @@
 #include "world/schedule.hpp"
 #include "world/stop_condition.hpp"
 #include "world/stored_settings.hpp"
+#include "world/unscheduled.hpp"
 
 #include <cerrno>
 #include <fmt/format.h>
@@ -218,6 +219,7 @@ void saveOneSample(TimeSeries& series, const World& world, Progress& progress) {
 
 Document createDocument(Settings settings, const Assignments& overrides, const Machine& machine,
                         Progress& progress) {
+    settings = beforeTheSchedule(settings);
     settings.assign(overrides);
     Document document{kindOf(settings).create(settings, machine, progress)};
     setUpExperiment(document, progress);
@@ -272,7 +274,8 @@ std::vector<std::string> saveFile(const std::filesystem::path& path, const World
         break;
     case FileContent::Scenario:
         writeWholeFile(path, [&](std::ostream& output) {
-            writeScenario(output, {&world.kind(), world.settings(), notes}, path.parent_path());
+            writeScenario(output, {&world.kind(), beforeTheSchedule(world.settings()), notes},
+                          path.parent_path());
         });
         break;
     case FileContent::Picture:

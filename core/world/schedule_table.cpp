@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "world/spreadsheet.hpp"
 #include "world/stored_settings.hpp"
+#include "world/unscheduled.hpp"
 
 #include <boost/interprocess/streams/bufferstream.hpp>
 #include <cerrno>
@@ -308,6 +309,8 @@ void addExperimentSettings(SettingsTable& table) {
                      .type = SettingType::Whole,
                      .defaultValue = std::int64_t{0},
                      .maximum = 1e9});
+    table.push_back(
+        {.name = unscheduledKey.name, .type = SettingType::Text, .defaultValue = "", .hidden = true});
     table.push_back({.name = "initial",
                      .label = "Initial fields",
                      .group = experimentGroup,

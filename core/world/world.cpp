@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "world/schedule.hpp"
+#include "world/unscheduled.hpp"
 
 #include <fmt/format.h>
 
@@ -42,7 +43,7 @@ void World::apply(const Settings& settings, Progress& progress) {
     if (due == settings) {
         takeSettings(settings, progress);
     } else {
-        takeScheduledSettings(due, progress);
+        takeScheduledSettings(notingScheduledChanges(settings, due), progress);
     }
 }
 
@@ -81,7 +82,7 @@ bool World::takeScheduledChanges(const Schedule& schedule, const Progress& progr
         Settings changed = settings();
         changed.assign(changes);
         if (Progress changing = progress.quietPart(); changed != settings()) {
-            takeScheduledSettings(changed, changing);
+            takeScheduledSettings(notingScheduledChanges(settings(), changed), changing);
         }
         return true;
     } catch (const Cancelled&) {

@@ -45,3 +45,15 @@ def test_a_value_that_may_be_a_thousand_times_larger_is_refused(text):
 def test_doubtful_sheets_are_refused(text, words):
     with pytest.raises(cellarium.SettingError, match=words):
         read(text)
+
+
+def test_a_scenario_written_after_a_schedule_has_acted_gives_the_same_run(tmp_path):
+    schedule = {"step": [3, 6], "rain": [0.01, 0.02]}
+    desert = cellarium.Desert(width=16, height=16, rain=0.003, schedule=schedule).advance(4)
+    desert.save(tmp_path / "midway.cellarium")
+    desert = cellarium.open(tmp_path / "midway.cellarium").advance(5)
+    with pytest.warns(cellarium.CellariumWarning, match="not the cells"):
+        desert.save(tmp_path / "again.toml")
+    again = cellarium.open(tmp_path / "again.toml")
+    assert again.settings["rain"] == 0.003
+    assert again.advance(9).checksum == desert.checksum
