@@ -1,8 +1,13 @@
 #pragma once
 
+#include "base/lazy_library.hpp"
+
 #include <filesystem>
 #include <mutex>
 #include <string>
+
+/// libnetcdf brings some forty libraries, which would take most of a short run's time and memory.
+#define CELLARIUM_NETCDF(function) CELLARIUM_LAZY(CELLARIUM_NETCDF_LIBRARY, function)
 
 /// What every caller of libnetcdf needs.
 namespace cellarium {

@@ -7,7 +7,6 @@
 
 #include <cerrno>
 #include <cmath>
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <netcdf.h>
 #include <numeric>
@@ -19,7 +18,7 @@ namespace {
 /// HDF5, below libnetcdf, crashes in its exit handler once it has failed to close a file, as on a full
 /// disk. We close every file ourselves, so the handler is switched off before HDF5 starts.
 void spareHdf5ItsExitHandler() {
-    if (void* switchOff = dlsym(RTLD_DEFAULT, "H5dont_atexit")) {
+    if (void* switchOff = findSymbol(CELLARIUM_NETCDF_LIBRARY, "H5dont_atexit")) {
         reinterpret_cast<int (*)()>(switchOff)();
     }
 }
@@ -40,13 +39,13 @@ public:
         const std::string name = folder.text() + '/' + temporary.filename().string();
         call([&](int) {
             spareHdf5ItsExitHandler();
-            return nc_create(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
+            return CELLARIUM_NETCDF(nc_create)(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &id_);
         });
     }
     ~Dataset() {
         const std::scoped_lock lock(netcdfMutex());
         if (id_ >= 0) {
-            nc_close(id_);
+            CELLARIUM_NETCDF(nc_close)(id_);
         }
     }
     Dataset(const Dataset&) = delete;
@@ -60,21 +59,21 @@ public:
         if (const int status = function(id_, arguments...); status != NC_NOERR) {
             // libnetcdf calls every failed write an "HDF error".
             const bool noRoom = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-            fail(noRoom ? std::generic_category().message(errno) : nc_strerror(status));
+            fail(noRoom ? std::generic_category().message(errno) : CELLARIUM_NETCDF(nc_strerror)(status));
         }
     }
 
     [[nodiscard]] int dimension(const char* name, std::size_t length) const {
         int dimension = 0;
-        call(nc_def_dim, name, length, &dimension);
+        call(CELLARIUM_NETCDF(nc_def_dim), name, length, &dimension);
         return dimension;
     }
 
     [[nodiscard]] int variable(const std::string& name, const std::string& label, nc_type type,
                                const std::vector<int>& dimensions) const {
         int variable = 0;
-        call(nc_def_var, cfName(name).c_str(), type, static_cast<int>(dimensions.size()), dimensions.data(),
-             &variable);
+        call(CELLARIUM_NETCDF(nc_def_var), cfName(name).c_str(), type, static_cast<int>(dimensions.size()),
+             dimensions.data(), &variable);
         attribute(variable, "long_name", label);
         return variable;
     }
@@ -82,16 +81,16 @@ public:
     /// Empty text is left out.
     void attribute(int variable, const std::string& name, const SettingValue& value) const {
         if (const auto* whole = std::get_if<std::int64_t>(&value)) {
-            call(nc_put_att, variable, cfName(name).c_str(), NC_INT64, 1U, whole);
+            call(CELLARIUM_NETCDF(nc_put_att), variable, cfName(name).c_str(), NC_INT64, 1U, whole);
         } else if (const auto* real = std::get_if<double>(&value)) {
-            call(nc_put_att, variable, cfName(name).c_str(), NC_DOUBLE, 1U, real);
+            call(CELLARIUM_NETCDF(nc_put_att), variable, cfName(name).c_str(), NC_DOUBLE, 1U, real);
         } else if (const std::string text = toText(value); !text.empty()) {
-            call(nc_put_att_text, variable, cfName(name).c_str(), text.size(), text.data());
+            call(CELLARIUM_NETCDF(nc_put_att_text), variable, cfName(name).c_str(), text.size(), text.data());
         }
     }
 
     void commit() {
-        call([this](int) { return nc_close(std::exchange(id_, -1)); });
+        call([this](int) { return CELLARIUM_NETCDF(nc_close)(std::exchange(id_, -1)); });
         file_.commit();
     }
 
@@ -168,7 +167,7 @@ private:
         // As characters, this would have GDAL warn that x and y are no map coordinates. CF allows a string
         // too.
         const char* conventions = "CF-1.9";
-        data_.call(nc_put_att_string, NC_GLOBAL, "Conventions", 1U, &conventions);
+        data_.call(CELLARIUM_NETCDF(nc_put_att_string), NC_GLOBAL, "Conventions", 1U, &conventions);
         for (const auto& [name, text] : attributes) {
             data_.attribute(NC_GLOBAL, name, text);
         }
@@ -204,7 +203,7 @@ private:
         const auto define = [&](const std::string& name, const char* label,
                                 const std::vector<double>& values) {
             const int variable = data_.variable(name, label, NC_DOUBLE, {dimensions_.back()});
-            data_.call(nc_put_var_double, variable, values.data());
+            data_.call(CELLARIUM_NETCDF(nc_put_var_double), variable, values.data());
             data_.attribute(variable, "units", layout_.extent.lengthUnit);
             return variable;
         };
@@ -237,7 +236,7 @@ private:
     void defineGridMapping(const MapPlace& place) {
         const int mapping = data_.variable("xy_crs", "coordinate system", NC_INT, {});
         const int placeholder = 0;
-        data_.call(nc_put_var_int, mapping, &placeholder);
+        data_.call(CELLARIUM_NETCDF(nc_put_var_int), mapping, &placeholder);
         data_.attribute(mapping, "crs_wkt", place.system);
         data_.attribute(mapping, "spatial_ref", place.system);
     }
@@ -246,7 +245,7 @@ private:
     void dropCalendar() {
         data_.attribute(time_, "units", "1");
         data_.attribute(time_, "long_name", kind_.stepName);
-        data_.call(nc_del_att, time_, "calendar");
+        data_.call(CELLARIUM_NETCDF(nc_del_att), time_, "calendar");
         hasCalendar_ = false;
     }
 
@@ -260,23 +259,24 @@ private:
             data_.variable(field.name, field.label, type,
                            {dimensions_.begin() + (changes_[number] ? 0 : 1), dimensions_.end()});
         variables_.push_back(variable);
-        data_.call(nc_def_var_chunking, variable, NC_CHUNKED,
+        data_.call(CELLARIUM_NETCDF(nc_def_var_chunking), variable, NC_CHUNKED,
                    index(number, 1, 1, bandRows_, area_.width).data());
         // Chunks are written whole and once, so caching them would only take memory.
-        data_.call(nc_set_var_chunk_cache, variable, 1U, 1U, 1.0F);
+        data_.call(CELLARIUM_NETCDF(nc_set_var_chunk_cache), variable, 1U, 1U, 1.0F);
         data_.attribute(variable, "coordinates",
                         changes_[number] ? "step y_map x_map xy_crs" : "y_map x_map xy_crs");
         data_.attribute(variable, "grid_mapping", "xy_crs");
         if (measured) {
             const float missing = NC_FILL_FLOAT;
-            data_.call(nc_def_var_fill, variable, NC_FILL, &missing);
+            data_.call(CELLARIUM_NETCDF(nc_def_var_fill), variable, NC_FILL, &missing);
             data_.attribute(variable, "units", field.unit.empty() ? "1" : field.unit);
             return;
         }
-        data_.call(nc_def_var_deflate, variable, 0, 1, 1);
+        data_.call(CELLARIUM_NETCDF(nc_def_var_deflate), variable, 0, 1, 1);
         std::vector<int> values(categories.size());
         std::iota(values.begin(), values.end(), 0);
-        data_.call(nc_put_att_int, variable, "flag_values", type, values.size(), values.data());
+        data_.call(CELLARIUM_NETCDF(nc_put_att_int), variable, "flag_values", type, values.size(),
+                   values.data());
         data_.attribute(variable, "flag_meanings", joined(categories, " ", cfName));
     }
 
@@ -315,8 +315,8 @@ private:
             dropCalendar();
         }
         const double time = world.elapsed().value_or(Elapsed{static_cast<double>(step)}).time;
-        data_.call(nc_put_var1_double, time_, &samples_, &time);
-        data_.call(nc_put_var1_longlong, step_, &samples_, &step);
+        data_.call(CELLARIUM_NETCDF(nc_put_var1_double), time_, &samples_, &time);
+        data_.call(CELLARIUM_NETCDF(nc_put_var1_longlong), step_, &samples_, &step);
         for (std::size_t field = 0; field < layout_.fields.size(); ++field) {
             if (changes_[layout_.fields[field]] || samples_ == 0) {
                 writeField(world, field, progress);
@@ -347,7 +347,7 @@ private:
                     static_cast<double>((field * layout_.extent.depth + z) * area_.height + top);
                 progress.report(rowsDone / static_cast<double>(layout_.fields.size() * layout_.extent.depth *
                                                                area_.height));
-                data_.call(nc_put_vara_float, variables_[field],
+                data_.call(CELLARIUM_NETCDF(nc_put_vara_float), variables_[field],
                            index(layout_.fields[field], samples_, z, top, 0).data(),
                            index(layout_.fields[field], 1, 1, rows, area_.width).data(), band.data());
             }

@@ -48,7 +48,7 @@ def test_doubtful_sheets_are_refused(text, words):
 
 
 def test_a_scenario_written_after_a_schedule_has_acted_gives_the_same_run(tmp_path):
-    schedule = {"step": [3, 6], "rain": [0.01, 0.02]}
+    schedule = {"step": [3, 6], "rain": [0.001, 0.01]}
     desert = cellarium.Desert(width=16, height=16, rain=0.003, schedule=schedule).advance(4)
     desert.save(tmp_path / "midway.cellarium")
     desert = cellarium.open(tmp_path / "midway.cellarium").advance(5)

@@ -24,7 +24,8 @@ int statusOf(Function function, Arguments... arguments) {
 
 void requireSuccess(int status) {
     if (status != NC_NOERR) {
-        throw Error(fmt::format("it cannot be read as a NetCDF file ({})", nc_strerror(status)));
+        throw Error(
+            fmt::format("it cannot be read as a NetCDF file ({})", CELLARIUM_NETCDF(nc_strerror)(status)));
     }
 }
 
@@ -32,7 +33,7 @@ void requireSuccess(int status) {
 class NetcdfVariable {
 public:
     NetcdfVariable(int file, const std::string& name) : file_(file) {
-        exists_ = statusOf(nc_inq_varid, file, name.c_str(), &id_) == NC_NOERR;
+        exists_ = statusOf(CELLARIUM_NETCDF(nc_inq_varid), file, name.c_str(), &id_) == NC_NOERR;
     }
 
     [[nodiscard]] NetcdfVariable sibling(const std::string& name) const { return {file_, name}; }
@@ -48,7 +49,9 @@ public:
 
     [[nodiscard]] std::vector<double> numbers(const char* attribute) const {
         std::vector<double> values(lengthOf(attribute));
-        return succeeds(nc_get_att_double, attribute, values.data()) ? values : std::vector<double>();
+        return succeeds(CELLARIUM_NETCDF(nc_get_att_double), attribute, values.data())
+                   ? values
+                   : std::vector<double>();
     }
     [[nodiscard]] double number(const char* attribute, double usual) const {
         const std::vector<double> values = numbers(attribute);
@@ -56,10 +59,11 @@ public:
     }
     [[nodiscard]] std::string text(const char* attribute) const {
         std::string letters(lengthOf(attribute), '\0');
-        if (char* string = nullptr; letters.size() == 1 && succeeds(nc_get_att_string, attribute, &string)) {
+        if (char* string = nullptr;
+            letters.size() == 1 && succeeds(CELLARIUM_NETCDF(nc_get_att_string), attribute, &string)) {
             letters = string != nullptr ? string : "";
-            statusOf(nc_free_string, 1U, &string);
-        } else if (!succeeds(nc_get_att_text, attribute, letters.data())) {
+            statusOf(CELLARIUM_NETCDF(nc_free_string), 1U, &string);
+        } else if (!succeeds(CELLARIUM_NETCDF(nc_get_att_text), attribute, letters.data())) {
             return {};
         }
         return letters.substr(0, letters.find('\0'));
@@ -72,11 +76,12 @@ public:
     };
     [[nodiscard]] std::vector<Dimension> dimensions() const {
         int count = 0;
-        std::vector<int> ids(succeeds(nc_inq_varndims, &count) ? count : 0);
-        std::vector<Dimension> all(succeeds(nc_inq_vardimid, ids.data()) ? count : 0);
+        std::vector<int> ids(succeeds(CELLARIUM_NETCDF(nc_inq_varndims), &count) ? count : 0);
+        std::vector<Dimension> all(succeeds(CELLARIUM_NETCDF(nc_inq_vardimid), ids.data()) ? count : 0);
         for (std::size_t i = 0; i < all.size(); ++i) {
             std::array<char, NC_MAX_NAME + 1> name{};
-            requireSuccess(statusOf(nc_inq_dim, file_, ids[i], name.data(), &all[i].length));
+            requireSuccess(
+                statusOf(CELLARIUM_NETCDF(nc_inq_dim), file_, ids[i], name.data(), &all[i].length));
             all[i].name = name.data();
         }
         return all;
@@ -85,9 +90,9 @@ public:
     /// Of all its values, if they are not compressed.
     [[nodiscard]] double bytes() const {
         nc_type type = NC_NAT;
-        call(nc_inq_vartype, &type);
+        call(CELLARIUM_NETCDF(nc_inq_vartype), &type);
         std::size_t size = 0;
-        requireSuccess(statusOf(nc_inq_type, file_, type, nullptr, &size));
+        requireSuccess(statusOf(CELLARIUM_NETCDF(nc_inq_type), file_, type, nullptr, &size));
         auto all = static_cast<double>(size);
         for (const Dimension& dimension : dimensions()) {
             all *= static_cast<double>(dimension.length);
@@ -98,7 +103,7 @@ public:
 private:
     [[nodiscard]] std::size_t lengthOf(const char* attribute) const {
         std::size_t length = 0;
-        return succeeds(nc_inq_attlen, attribute, &length) ? length : 0;
+        return succeeds(CELLARIUM_NETCDF(nc_inq_attlen), attribute, &length) ? length : 0;
     }
 
     int file_;
@@ -162,7 +167,7 @@ FileAxis fileAxisOf(const NetcdfVariable& variable, std::size_t place, const Mem
         return axis;
     }
     CountedVector<double> values(length, 0, memory);
-    coordinate.call(nc_get_var_double, values.data());
+    coordinate.call(CELLARIUM_NETCDF(nc_get_var_double), values.data());
     const bool fallsNorth =
         coordinate.pointsDown() || name == "row" || coordinate.text("long_name") == "y of the cell";
     const double scale = (fallsNorth ? -1 : 1) * coordinate.number("scale_factor", 1);
@@ -211,7 +216,7 @@ public:
           scale_(variable.number("scale_factor", 1)),
           offset_(variable.number("add_offset", 0)) {
         nc_type type = NC_NAT;
-        variable.call(nc_inq_vartype, &type);
+        variable.call(CELLARIUM_NETCDF(nc_inq_vartype), &type);
         const double neverWritten = type == NC_SHORT ? NC_FILL_SHORT
                                     : type == NC_INT ? NC_FILL_INT
                                                      : NC_FILL_DOUBLE;
@@ -250,7 +255,8 @@ private:
 
 std::unique_ptr<NetcdfFile> NetcdfFile::open(const std::filesystem::path& path) {
     std::unique_ptr<NetcdfFile> file(new NetcdfFile);
-    const int status = statusOf(nc_open, NetcdfName(path).text().c_str(), NC_NOWRITE, &file->id_);
+    const int status =
+        statusOf(CELLARIUM_NETCDF(nc_open), NetcdfName(path).text().c_str(), NC_NOWRITE, &file->id_);
     if (status == EACCES) {
         requireSuccess(status);
     }
@@ -260,7 +266,7 @@ std::unique_ptr<NetcdfFile> NetcdfFile::open(const std::filesystem::path& path) 
     }
     // libnetcdf reads zeros beyond the end of a file of the classic formats, which store every value.
     int format = 0;
-    requireSuccess(statusOf(nc_inq_format, file->id_, &format));
+    requireSuccess(statusOf(CELLARIUM_NETCDF(nc_inq_format), file->id_, &format));
     double bytes = 0;
     for (const Variable& each : file->variables()) {
         bytes += NetcdfVariable(file->id_, each.name).bytes();
@@ -274,21 +280,22 @@ std::unique_ptr<NetcdfFile> NetcdfFile::open(const std::filesystem::path& path) 
 }
 
 NetcdfFile::NetcdfFile(std::span<char> bytes) {
-    requireSuccess(statusOf(nc_open_mem, "map", NC_NOWRITE, bytes.size(), bytes.data(), &id_));
+    requireSuccess(
+        statusOf(CELLARIUM_NETCDF(nc_open_mem), "map", NC_NOWRITE, bytes.size(), bytes.data(), &id_));
 }
 
 NetcdfFile::~NetcdfFile() {
-    statusOf(nc_close, id_);
+    statusOf(CELLARIUM_NETCDF(nc_close), id_);
 }
 
 std::vector<NetcdfFile::Variable> NetcdfFile::variables() const {
     int count = 0;
-    requireSuccess(statusOf(nc_inq_nvars, id_, &count));
+    requireSuccess(statusOf(CELLARIUM_NETCDF(nc_inq_nvars), id_, &count));
     std::vector<Variable> all;
     std::string auxiliary = " ";
     for (int id = 0; id < count; ++id) {
         std::array<char, NC_MAX_NAME + 1> name{};
-        requireSuccess(statusOf(nc_inq_varname, id_, id, name.data()));
+        requireSuccess(statusOf(CELLARIUM_NETCDF(nc_inq_varname), id_, id, name.data()));
         const NetcdfVariable variable(id_, name.data());
         auxiliary += fmt::format("{} {} ", variable.text("coordinates"), variable.text("bounds"));
         if (const auto along = variable.dimensions(); along.size() != 1 || along[0].name != name.data()) {
@@ -333,7 +340,7 @@ Map NetcdfFile::read(const std::string& variable, int axes, std::int64_t z, cons
     const auto [outer, inner] = std::minmax(places[0], places[1]);
     std::vector<std::size_t> chunk(dimensions.size(), 1);
     int storage = NC_CONTIGUOUS;
-    source.call(nc_inq_var_chunking, &storage, chunk.data());
+    source.call(CELLARIUM_NETCDF(nc_inq_var_chunking), &storage, chunk.data());
     const auto chunkLines = static_cast<std::int64_t>(std::max<std::size_t>(chunk[outer], 1));
     const std::int64_t bandLines = ((1 << 17) / lines.width / chunkLines + 1) * chunkLines;
     const std::int64_t bandCells = std::min(bandLines, lines.height) * lines.width;
@@ -354,7 +361,7 @@ Map NetcdfFile::read(const std::string& variable, int axes, std::int64_t z, cons
         end = std::min((first / bandLines + 1) * bandLines, lines.bottom());
         start[outer] = first;
         count[outer] = end - first;
-        source.call(nc_get_vara_double, start.data(), count.data(), band.data());
+        source.call(CELLARIUM_NETCDF(nc_get_vara_double), start.data(), count.data(), band.data());
         const double* stored = band.data();
         for (std::int64_t line = first; line < end; ++line) {
             for (std::int64_t along = lines.x; along < lines.right(); ++along) {
