@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/equations/typed_model.hpp"
+#include "gui/support/plain_pasting.hpp"
 
 #include <QTextEdit>
 
@@ -10,7 +11,7 @@ namespace cellarium::gui {
 
 /// The text of a model, with line numbers, colours and marks on its mistakes. It judges none of it.
 /// It is no QPlainTextEdit, since that cannot indent the rest of a line that wraps.
-class ModelEditor : public QTextEdit {
+class ModelEditor : public WithPlainPasting<QTextEdit> {
 public:
     ModelEditor();
 

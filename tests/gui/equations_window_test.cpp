@@ -7,10 +7,13 @@
 #include "gui/shell/preferences.hpp"
 #include "io/world_kinds.hpp"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QDirIterator>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QPushButton>
 #include <QSlider>
 #include <QTest>
@@ -193,6 +196,8 @@ TEST_F(EquationsWindowTest, SlipsWithQuotesAreExplainedInPlainWords) {
                                       {"rate = laplace(u)", "in quotes"},
                                       {"rate = 2 * u", "in quotes"},
                                       {"start = 2", "redefine"},
+                                      {"β = 2", "needs quotes"},
+                                      {"[fields.θ]", "needs quotes"},
                                       {"my rate = 2", "expected '='"}}) {
         write(QString("[fields.u]\nstart = 1\n%1\n").arg(line));
         trigger("apply-model");
@@ -213,6 +218,22 @@ TEST_F(EquationsWindowTest, KeysInTheEditorAreTextAndItsUndoIsItsOwn) {
     EXPECT_EQ(frame().step, 1);
     EXPECT_FALSE(session().running());
     EXPECT_EQ(frame().style.view, 0);
+}
+
+TEST_F(EquationsWindowTest, PastingTakesPlainTextAndPutsUpWithAnEmptyClipboard) {
+    write({});
+    QApplication::clipboard()->setMimeData(new QMimeData);
+    editor().paste();
+    trigger("settings");
+    find<QPlainTextEdit>("schedule").paste();
+    EXPECT_EQ(find<QPlainTextEdit>("schedule").toPlainText(), "");
+    auto* copied = new QMimeData;
+    copied->setHtml("<b>bold</b>");
+    copied->setText("one\r\ntwo\u2028three");
+    QApplication::clipboard()->setMimeData(copied);
+    editor().paste();
+    EXPECT_EQ(text(), "one\ntwo\nthree");
+    EXPECT_EQ(editor().document()->blockCount(), 3);
 }
 
 TEST_F(EquationsWindowTest, ADraftOutlastsUndoAndIsAskedAboutBeforeItIsLost) {

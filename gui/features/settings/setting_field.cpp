@@ -3,6 +3,7 @@
 #include "gui/shell/files/file_dialogs.hpp"
 #include "gui/support/dialogs.hpp"
 #include "gui/support/icons.hpp"
+#include "gui/support/plain_pasting.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 
@@ -131,7 +132,7 @@ void SettingField::buildLine(QBoxLayout& row) {
 }
 
 void SettingField::buildTable(QBoxLayout& row) {
-    auto* lines = new QPlainTextEdit;
+    auto* lines = new WithPlainPasting<QPlainTextEdit>;
     lines->setTabChangesFocus(true);
     lines->setLineWrapMode(QPlainTextEdit::NoWrap);
     lines->setFixedHeight(8 * lines->fontMetrics().lineSpacing());
