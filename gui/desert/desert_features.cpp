@@ -1,17 +1,24 @@
 #include "gui/desert/desert_features.hpp"
 
 #include "desert/desert_world.hpp"
+#include "desert/story/names.hpp"
 #include "desert/view/painter.hpp"
 #include "desert/view/species.hpp"
+#include "gui/desert/chronicle_panel.hpp"
+#include "gui/desert/descent_view.hpp"
 #include "gui/features/panels/live_panel.hpp"
+#include "gui/shell/files/file_dialogs.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
+#include "io/document.hpp"
 
 #include <QDockWidget>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPushButton>
+#include <QSplitter>
 #include <QTreeWidget>
 
 namespace cellarium::gui {
@@ -20,28 +27,32 @@ namespace {
 using desert::Genome;
 using desert::Species;
 
-/// Lists the commonest species. Choosing one lights it up on the map.
+/// Draws the tree of descent, and lists the commonest species. Choosing one in either lights it up on the
+/// map.
 class SpeciesPanel : public LivePanel {
     Q_DECLARE_TR_FUNCTIONS(SpeciesPanel)
 
 public:
     explicit SpeciesPanel(Session& session)
         : LivePanel(session),
+          tree_(new DescentView([this](std::optional<Genome> genome) { highlight(genome); })),
           table_(new QTreeWidget),
           note_(noteLabel()),
           showAll_(new QPushButton(tr("Show all"))) {
-        QStringList headings{tr("Kind")};
-        for (const desert::GeneSpec& gene : desert::genes) {
-            table_->headerItem()->setToolTip(static_cast<int>(headings.size()), plainTooltip(gene.help));
-            headings << gene.label;
-        }
+        QStringList headings{tr("Name")};
+        headings << tr("Leaf") << tr("Root") << tr("Graze") << tr("Thorn"); // Short, to leave the names room.
         table_->setHeaderLabels(headings << tr("Share"));
+        for (int gene = 0; gene < desert::geneCount; ++gene) {
+            table_->headerItem()->setToolTip(1 + gene, plainTooltip(desert::genes[gene].help));
+        }
         nameControl(*table_, "species-list", tr("Species"));
         table_->setRootIsDecorated(false);
         table_->setUniformRowHeights(true);
         table_->setIconSize({12, 12});
         table_->setMinimumHeight(40);
-        table_->header()->setFont(smaller(font()));
+        table_->setFont(smaller(font()));
+        table_->header()->setFont(table_->font());
+        table_->header()->setMinimumSectionSize(0);
         table_->header()->setStretchLastSection(false);
         table_->header()->setSectionsMovable(false);
         table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -52,7 +63,11 @@ public:
         auto* footer = new QHBoxLayout;
         footer->addWidget(note_, 1);
         footer->addWidget(showAll_);
-        column().addWidget(table_, 1);
+        auto* splitter = new QSplitter(Qt::Vertical);
+        splitter->addWidget(tree_);
+        splitter->addWidget(table_);
+        splitter->setSizes({3000, 2000}); // Only their ratio counts.
+        column().addWidget(splitter, 1);
         column().addLayout(footer);
 
         connect(table_, &QTreeWidget::itemSelectionChanged, this, [this] {
@@ -92,18 +107,18 @@ protected:
             return;
         }
         isCounting_ = true;
-        auto found = std::make_shared<std::vector<Species>>();
+        auto found = std::make_shared<std::pair<std::vector<Species>, desert::Descent>>();
         const auto count = [found](runner::JobContext& job) {
             const auto& world = dynamic_cast<const desert::DesertWorld&>(job.timeline.world());
-            if (world.parameters().evolves) {
-                *found = desert::communityOf(world.state(), world.machine()).species;
-            }
+            *found = {desert::communityOf(desert::lifeByGenome(world.state(), world.machine())).species,
+                      world.story().descent()};
         };
         session().postBetweenSteps({"", runner::Access::Reads, count},
                                    [this, found, alive = QPointer(this)](bool) {
                                        if (alive) {
                                            isCounting_ = false;
-                                           take(*found);
+                                           tree_->setDescent(std::move(found->second));
+                                           take(found->first);
                                            if (std::exchange(isStale_, false)) {
                                                refreshSoon();
                                            }
@@ -151,19 +166,23 @@ private:
             }
             row->setSelected(listed_[i].genome == chosen);
         }
+        tree_->setChosen(chosen);
         showAll_->setVisible(chosen.has_value());
         const Settings& settings = session().frame().settings;
         if (!desert::whileEvolving().holdsIn(settings)) {
             note_->setText(tr("Choose the preset Evolving, and life will have species."));
+        } else if (chosen) {
+            note_->setText(tree_->describe(*chosen));
         } else {
             note_->setText(listed_.empty() ? tr("Nothing lives yet.")
                                            : tr("Choose a species to see where it lives."));
         }
     }
 
-    static void fillRow(QTreeWidgetItem& row, const Species& species) {
+    void fillRow(QTreeWidgetItem& row, const Species& species) const {
         row.setIcon(0, swatchIcon(qt(desert::colourOfSpecies(species.genome))));
-        row.setText(0, capitalised(desert::specOf(desert::kindOf(species.genome)).name));
+        row.setText(0, qt(desert::nameOf(species.genome)));
+        row.setToolTip(0, plainTooltip(tree_->describe(species.genome)));
         int column = 1;
         const auto add = [&](const QString& text) {
             row.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
@@ -176,6 +195,7 @@ private:
         add(species.share == 0 ? "<0.1%" : QString::number(100 * species.share, 'f', 1) + '%');
     }
 
+    DescentView* tree_;
     QTreeWidget* table_;
     QLabel* note_;
     QPushButton* showAll_;
@@ -183,6 +203,33 @@ private:
     bool isCounting_ = false;
     bool isStale_ = false; ///< A frame has come since the count began.
 };
+
+void addTreeExport(Workspace& workspace) {
+    Session& session = workspace.session();
+    const FileFormat format = io::formatToSave("tree.nwk", session.kind());
+    const auto save = [&workspace, &session, format](const QString& fileName) {
+        const QString name = QFileInfo(fileName).fileName();
+        session.ask(
+            Workspace::tr("Saving %1").arg(name), &workspace,
+            [path = toPath(fileName), format](const World& world, Progress& progress) {
+                if (io::endingOf(path, format).empty()) {
+                    throw SettingError("the name of a tree's file must end in .nwk");
+                }
+                return io::saveFile(path, world, {}, {}, progress);
+            },
+            [&session, name](const Warnings& warnings) {
+                session.messages().say(Notice::Passing, Workspace::tr("Saved %1.").arg(name));
+                session.messages().warn(warnings);
+            });
+    };
+    QAction* action = workspace.addAction(
+        InMenu::FileExport, {"export-tree", Workspace::tr("Export the tree of &descent…")},
+        [&workspace, &session, format, save] {
+            askFileToSave(&workspace, Workspace::tr("Export the tree of descent"), suggestedFileName(session),
+                          {format}, save);
+        });
+    session.watch(desert::whileEvolving(), action, [action](bool evolves) { action->setEnabled(evolves); });
+}
 
 } // namespace
 
@@ -200,6 +247,8 @@ void addDesertFeatures(Workspace& workspace) {
         }
     });
     workspace.onEscape(Escape::Gesture, [panel] { return panel->highlight(std::nullopt); });
+    addChroniclePanel(workspace);
+    addTreeExport(workspace);
 }
 
 } // namespace cellarium::gui

@@ -4,7 +4,8 @@
 
 namespace cellarium::gui {
 
-/// What only the desert has: the Species panel, and the settings that a terrain file overrides.
+/// What only the desert has: the Species and Chronicle panels, the export of its tree, and the settings that
+/// a terrain file overrides.
 void addDesertFeatures(Workspace& workspace);
 
 } // namespace cellarium::gui

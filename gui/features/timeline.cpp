@@ -1,3 +1,4 @@
+#include "gui/features/chronicle_colour.hpp"
 #include "gui/features/features.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
@@ -14,14 +15,15 @@
 namespace cellarium::gui {
 namespace {
 
-/// The run from its earliest step to the furthest that it has reached, with a mark for each edit.
+/// The run from its earliest step to the furthest that it has reached, with a stroke for each edit and a
+/// pointer for each entry of the chronicle.
 class TimelineBar : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(TimelineBar)
 
 public:
     explicit TimelineBar(Session& session) : session_(session) {
         nameControl(*this, "timeline", tr("Timeline"),
-                    tr("The run so far, with a mark for each edit. Drag to go back and forwards."));
+                    tr("The run so far, with a mark for each edit and event. Drag to go back and forwards."));
         setFocusPolicy(Qt::TabFocus);
         setMinimumSize(80, 24);
         connect(&session, &Session::frameArrived, this, [this] {
@@ -46,6 +48,12 @@ protected:
             painter.drawLine(QPointF(placeOf(mark.step), middle - 8),
                              QPointF(placeOf(mark.step), middle + 8));
         }
+        painter.setPen(Qt::NoPen);
+        for (const ChronicleEntry& entry : entriesOnBar()) {
+            const QPointF tip(placeOf(entry.step), middle - 2);
+            painter.setBrush(colourOfEntry(entry));
+            painter.drawPolygon(QPolygonF{tip, tip + QPointF(-4, -8), tip + QPointF(4, -8)});
+        }
         painter.setPen(palette().color(role::muted));
         painter.setBrush(palette().color(hasFocus() ? role::accent : QPalette::Base));
         painter.drawEllipse(QPointF(now, middle), 6, 6);
@@ -61,26 +69,24 @@ protected:
         constexpr std::int64_t parts = 1 << 20; // Steps are BigInts, so the share becomes a whole fraction.
         const runner::Frame& frame = session_.frame();
         const double share = std::clamp((event->position().x() - margin) / (width() - 2 * margin), 0.0, 1.0);
-        const runner::EditMark* mark = markNear(event->position().x());
         wanted_ =
-            mark != nullptr
-                ? mark->step
-                : frame.earliestStep +
-                      ((frame.furthestStep - frame.earliestStep) * qRound64(share * parts) + parts / 2) /
-                          parts;
+            markNear(event->position().x())
+                .value_or(frame.earliestStep +
+                          ((frame.furthestStep - frame.earliestStep) * qRound64(share * parts) + parts / 2) /
+                              parts);
         goToWanted();
         update();
     }
 
-    /// Left and Right go to the next edit, or to that end.
+    /// Left and Right go to the next mark, or to that end.
     void keyPressEvent(QKeyEvent* event) override {
         const runner::Frame& frame = session_.frame();
         BigInt before = frame.earliestStep;
         BigInt after = frame.furthestStep;
-        for (const runner::EditMark& mark : *frame.editMarks) {
-            before = mark.step < frame.step ? mark.step : before;
-            after = mark.step > frame.step ? std::min(after, mark.step) : after;
-        }
+        forEachMark([&](const BigInt& step, const std::string&) {
+            before = step < frame.step ? std::max(before, step) : before;
+            after = step > frame.step ? std::min(after, step) : after;
+        });
         event->setAccepted(event->key() == Qt::Key_Left || event->key() == Qt::Key_Right);
         if (event->isAccepted()) {
             wanted_ = event->key() == Qt::Key_Left ? before : after;
@@ -91,11 +97,8 @@ protected:
     bool event(QEvent* event) override {
         if (const auto* help = dynamic_cast<QHelpEvent*>(event);
             help != nullptr && event->type() == QEvent::ToolTip) {
-            if (const runner::EditMark* mark = markNear(help->x())) {
-                QToolTip::showText(help->globalPos(),
-                                   plainTooltip(tr("%1, at %2 %3")
-                                                    .arg(qt(mark->label), qt(session_.kind().stepName),
-                                                         shortText(mark->step))));
+            if (const std::optional<BigInt> step = markNear(help->x())) {
+                QToolTip::showText(help->globalPos(), plainTooltip(textAt(*step)));
                 return true;
             }
         }
@@ -111,16 +114,50 @@ private:
         return margin + (length > 0 ? ratio(step - frame.earliestStep, length) * (width() - 2 * margin) : 0);
     }
 
-    [[nodiscard]] const runner::EditMark* markNear(double x) const {
-        const runner::EditMark* nearest = nullptr;
-        double distance = 3;
-        for (const runner::EditMark& mark : *session_.frame().editMarks) {
-            if (std::abs(placeOf(mark.step) - x) <= distance) {
-                distance = std::abs(placeOf(mark.step) - x);
-                nearest = &mark;
-            }
+    /// An opened world's chronicle begins before its timeline does.
+    [[nodiscard]] std::span<const ChronicleEntry> entriesOnBar() const {
+        const runner::Frame& frame = session_.frame();
+        if (!frame.chronicle) {
+            return {};
         }
+        return {std::ranges::lower_bound(*frame.chronicle, frame.earliestStep, std::less(),
+                                         &ChronicleEntry::step),
+                frame.chronicle->end()};
+    }
+
+    void forEachMark(FunctionRef<void(const BigInt& step, const std::string& text)> visit) const {
+        for (const runner::EditMark& mark : *session_.frame().editMarks) {
+            visit(mark.step, mark.label);
+        }
+        for (const ChronicleEntry& entry : entriesOnBar()) {
+            visit(entry.step, entry.text);
+        }
+    }
+
+    /// Its step.
+    [[nodiscard]] std::optional<BigInt> markNear(double x) const {
+        std::optional<BigInt> nearest;
+        double distance = 3;
+        forEachMark([&](const BigInt& step, const std::string&) {
+            if (std::abs(placeOf(step) - x) <= distance) {
+                distance = std::abs(placeOf(step) - x);
+                nearest = step;
+            }
+        });
         return nearest;
+    }
+
+    /// A heading, and the last few marks of that step.
+    [[nodiscard]] QString textAt(const BigInt& wanted) const {
+        constexpr qsizetype mostLines = 6;
+        QStringList lines;
+        forEachMark([&](const BigInt& step, const std::string& text) {
+            if (step == wanted) {
+                lines << qt(text);
+            }
+        });
+        return capitalised(qt(session_.kind().stepName)) + ' ' + shortText(wanted) + '\n' +
+               lines.last(std::min(lines.size(), mostLines)).join('\n');
     }
 
     /// One move at a time, so that a drag queues none.

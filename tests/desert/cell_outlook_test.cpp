@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "desert/deserts.hpp"
 #include "desert/story/cell_outlook.hpp"
+#include "desert/story/names.hpp"
 
 namespace cellarium::desert {
 namespace {
@@ -135,9 +136,9 @@ TEST(CellOutlook, KnowsWhoEatsAndWhoIsEaten) {
     EXPECT_EQ(outlookAt(*world, 8, 8).life.limit, Limit::Prey);
     world->state().genomes.row(8)[8] = leafy;
     EXPECT_EQ(outlookAt(*world, 8, 8).life.limit, Limit::Grazers);
-    EXPECT_PRED2(holds, world->explain({8, 8}, {}).reason, "Life shrinks by");
+    EXPECT_PRED2(holds, world->explain({8, 8}, {}).reason, nameOf(leafy) + " shrinks by");
     world->state().set(Field::Life, 8, 8, 0);
-    EXPECT_PRED2(holds, world->explain({8, 8}, {}).reason, "Life sown here would shrink by");
+    EXPECT_PRED2(holds, world->explain({8, 8}, {}).reason, " sown here would shrink by");
 }
 
 } // namespace

@@ -176,12 +176,12 @@ void readAnySavedBody(const std::string& bytes) {
     });
 }
 
-std::string sampleBody(std::string_view kindName, const Assignments& settings) {
+std::string sampleBody(std::string_view kindName, const Assignments& settings, int steps = 3) {
     const WorldKind& kind = io::worldKindNamed(kindName);
     Progress progress;
     const auto world =
         io::createDocument(Settings(kind.settings), settings, smallMachine(16 * budget), progress).world;
-    world->advance(3, progress);
+    world->advance(steps, progress);
     return savedBodyOf(*world);
 }
 
@@ -287,6 +287,8 @@ std::vector<Target> targets() {
                               {"engine", "hashlife"},
                               {"rule", "Immigration"}}),
           sampleBody("desert", {{"width", "16"}, {"height", "16"}}),
+          sampleBody("desert",
+                     {{"width", "16"}, {"height", "16"}, {"preset", "evolving"}, {"origin", "1e-4"}}, 500),
           sampleBody("heat", {{"width", "4"}, {"height", "5"}, {"depth", "6"}}),
           sampleBody("equations", {{"width", "4"}, {"height", "5"}})}},
     };

@@ -82,8 +82,8 @@ TEST_F(LaboratoryTest, PlantedSpeciesAreListedLitUpCopiedAndUndone) {
     drag({10, 40}, {10, 40});
     auto& list = find<QTreeWidget>("species-list");
     waitFor([&] { return list.topLevelItemCount() == 2; });
-    EXPECT_EQ(list.topLevelItem(0)->text(0), "Plant");
-    EXPECT_EQ(list.topLevelItem(1)->text(0), "Grazer");
+    EXPECT_EQ(list.topLevelItem(0)->text(0), qt(toText(read({20, 10}, "name"))));
+    EXPECT_EQ(list.topLevelItem(1)->text(0), qt(toText(read({10, 40}, "name"))));
 
     const auto isLit = [&](int x, int y) {
         Image image;

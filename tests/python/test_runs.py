@@ -163,6 +163,6 @@ def test_a_desert_tells_the_same_story_here_and_on_the_command_line(tmp_path):
     assert (desert.chronicle[0]["kind"], desert.chronicle[0]["text"]) == ("life", "Life takes hold.")
     tree = (tmp_path / "here.nwk").read_text()
     assert tree == (tmp_path / "there.nwk").read_text() and tree.count("_") > 1
-    assert desert.explain(3, 4).startswith("Life ")
+    assert " a step." in desert.explain(3, 4)
     with pytest.raises(cellarium.Error, match="only the preset evolving"):
         Desert(width=16, height=16).save(tmp_path / "none.nwk")

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "desert/step/stepper.hpp"
+#include "desert/story/names.hpp"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -226,7 +227,7 @@ void removeLimit(Limit limit, const Patch& patch, Patch::Conditions conditions) 
 LifeOutlook lifeOutlookOf(Patch& patch, float life, std::optional<Genome> genome) {
     constexpr float sownLife = 0.0625F;
     constexpr float leastLife = 0.001F; // The growth of less is only a few quanta.
-    LifeOutlook outlook{.isSown = life < leastLife};
+    LifeOutlook outlook{.isSown = life < leastLife, .genome = genome};
     const auto growthWithout = [&](std::optional<Limit> limit) {
         const auto change = [&](Patch::Conditions conditions) {
             conditions.rates.spread = 0;
@@ -274,9 +275,12 @@ std::string lifeText(const LifeOutlook& life) {
         {"It is crowded", "with room"},
         {"It is short of plants to eat", "among them"},
         {"It is being grazed", "if left alone"}};
+    const std::string name = !life.genome  ? "Life"
+                             : life.isSown ? "A " + nounOf(kindOf(*life.genome))
+                                           : nameOf(*life.genome);
     const std::string state =
-        life.isSown ? fmt::format("Life sown here would {} a step.", changeText(life.growth, ""))
-                    : fmt::format("Life {} a step.", changeText(life.growth, "s"));
+        life.isSown ? fmt::format("{} sown here would {} a step.", name, changeText(life.growth, ""))
+                    : fmt::format("{} {} a step.", name, changeText(life.growth, "s"));
     if (!life.limit) {
         return state + " No one thing would help it much.";
     }

@@ -24,6 +24,7 @@ enum class Limit { Water, Cold, Heat, Organics, Dissolved, Light, Room, Prey, Gr
 /// of deaths and grazing, and a share of the life that there is.
 struct LifeOutlook {
     bool isSown = false; ///< The cell is all but bare, so this is about a little life with its genome.
+    std::optional<Genome> genome; ///< Where life evolves.
     double growth = 0;
     std::optional<Limit> limit; ///< That whose removal would help most, if any would help much,
     double growthUnlimited = 0; ///< and the growth then.

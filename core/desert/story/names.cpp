@@ -51,9 +51,13 @@ std::string nameOf(Genome genome) {
     return name;
 }
 
-std::string nameAndKindOf(Genome genome) {
+std::string nounOf(LifeKind kind) {
     constexpr const char* nouns[lifeKindCount] = {"microbe", "plant", "thorn bush", "grazer"};
-    return nameOf(genome) + ", a " + nouns[static_cast<int>(kindOf(genome))];
+    return nouns[static_cast<int>(kind)];
+}
+
+std::string nameAndKindOf(Genome genome) {
+    return nameOf(genome) + ", a " + nounOf(kindOf(genome));
 }
 
 } // namespace cellarium::desert

@@ -57,7 +57,7 @@ void addGenes(Readings& readings, Genome genome, bool alive) {
         add(genes[gene].name, genes[gene].label, traitOf(genome, Gene{gene}));
     }
     add("hue", "Hue", BigInt(std::int64_t{hueOf(genome)}));
-    add("name", "Name", nameOf(genome));
+    add("name", "", nameOf(genome)); // People read it in the explanation.
 }
 
 void addCommunity(Readings& readings, const Community& community) {

@@ -25,6 +25,12 @@ public:
 
     ExplanationView();
     void setExplanation(const Explanation& explanation);
+    /// It goes by the paragraphs and not by their words, so that what is below stands still.
+    [[nodiscard]] int heightFor(const Explanation& explanation) const {
+        const auto paragraphs = static_cast<int>(std::ranges::count(explanation.reason, '\n')) + 1;
+        return std::max(pictureSide, 3 * paragraphs * reason_->fontMetrics().lineSpacing()) + 8;
+    }
+    [[nodiscard]] QSize sizeHint() const override { return {0, maximumHeight()}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -39,13 +45,16 @@ ExplanationView::ExplanationView() : reason_(plainLabel()) {
     reason_->setWordWrap(true);
     reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     (new QHBoxLayout(this))->addWidget(reason_);
-    setFixedHeight(pictureSide + 8);
     hide();
 }
 
 void ExplanationView::setExplanation(const Explanation& explanation) {
     surroundings_ = explanation.surroundings;
     reason_->setText(qt(explanation.reason));
+    // Words alone give way on a small screen. A picture keeps its room.
+    setMinimumHeight(surroundings_.width() > 0 ? pictureSide + 8 : 1);
+    setMaximumHeight(heightFor(explanation));
+    reason_->setAlignment(surroundings_.width() > 0 ? Qt::AlignVCenter : Qt::AlignTop);
     layout()->setContentsMargins(surroundings_.width() > 0 ? pictureSide + 14 : 0, 0, 0, 0);
     setVisible(!explanation.reason.empty());
     update();
@@ -181,7 +190,8 @@ int ProbePanel::wantedHeight(const Readings& readings) const {
     const auto listed = readings.size() - std::ranges::count(readings, "", &Reading::label);
     const int lines = SeriesView::rowsFor(listed) + (charted && session().viewpoint().pinned() ? 14 : 6);
     const bool explains = !session().frame().explanation.reason.empty();
-    return lines * (fontMetrics().height() + 3) + (explains ? ExplanationView::pictureSide : 12);
+    return lines * (fontMetrics().height() + 3) +
+           (explains ? explanation_->heightFor(session().frame().explanation) - 8 : 12);
 }
 
 void ProbePanel::refresh() {
@@ -233,7 +243,9 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
         const std::size_t countBefore = std::exchange(*readingCount, readings.size());
         if (!workspace.docksHaveSizes()) {
             workspace.setDocksHaveSizes(true);
-            setHeight(panel.wantedHeight(readings) + tabs);
+            // On a small screen, the dock below must keep enough for pinning to borrow.
+            const int most = workspace.centralWidget()->height() - 23 * probe->fontMetrics().height();
+            setHeight(std::min(panel.wantedHeight(readings) + tabs, std::max(most, 1)));
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
         } else if (session.viewpoint().pinned() && !freeHeight->has_value()) {
             *freeHeight = probe->height();
