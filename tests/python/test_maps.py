@@ -205,3 +205,11 @@ def test_no_file_beside_a_map_leads_to_the_network(name, driver, server, tmp_pat
     with pytest.raises(rasterio.RasterioIOError), rasterio.open(path) as file:  # GDAL alone does follow it.
         file.read_masks(1)
     assert requests
+
+
+def test_a_black_and_white_picture_gives_states_0_and_1():
+    white = np.array([[255, 0]], np.uint8).view(bool)  # As Pillow makes them.
+    assert cellarium.Pattern.from_array(white, "23/3/256").to_array().tolist() == [[1]]
+    life = cellarium.Life(width=2, height=1)
+    life.set_field("state", white)
+    assert life.field("state").tolist() == [[1, 0]]

@@ -19,6 +19,13 @@ namespace {
 template <class Function, class... Arguments>
 int statusOf(Function function, Arguments... arguments) {
     const std::scoped_lock lock(netcdfMutex());
+    // HDF5 prints each attribute that libnetcdf looks for in vain. libnetcdf stops that only in its first
+    // thread.
+    if (thread_local bool isQuiet = false; !std::exchange(isQuiet, true)) {
+        if (void* setPrinter = findSymbol(CELLARIUM_NETCDF_LIBRARY, "H5Eset_auto2")) {
+            reinterpret_cast<int (*)(std::int64_t, void*, void*)>(setPrinter)(0, nullptr, nullptr);
+        }
+    }
     return function(arguments...);
 }
 

@@ -43,9 +43,7 @@ def numbers_in(values: ArrayLike) -> NDArray[Any]:
 def whole_numbers_in(values: ArrayLike, dtype: type[np.integer[Any]]) -> NDArray[Any]:
     """As a contiguous array of this type, which must hold each of them exactly."""
     array = numbers_in(values)
-    if array.dtype == bool:
-        array = array.view(np.uint8)
-    if np.can_cast(array.dtype, dtype):
+    if np.can_cast(array.dtype, dtype):  # A bool is cast, and not viewed: Pillow's True is the byte 255.
         return np.ascontiguousarray(array, dtype)
     with np.errstate(invalid="ignore"):
         whole = np.ascontiguousarray(array, dtype)

@@ -41,7 +41,7 @@ def write_field(world: World, name: str, values: ArrayLike, region: Region) -> N
     if not array.ndim:
         array = np.broadcast_to(array, shape)
     if array.dtype in (bool, np.uint8):
-        world._world.write_bytes(name, whole, array.ravel().view(np.uint8))
+        world._world.write_bytes(name, whole, np.ascontiguousarray(array, np.uint8).ravel())
         return
     if array.dtype != np.float32:
         with np.errstate(over="ignore"):
