@@ -206,6 +206,54 @@ Measurement measureDesertFrames(int stepsPerFrame, const DesertRun& run) {
     return {seconds / frames * 60, fmt::format("{:.3g} ms a frame", seconds / frames * 1e3)};
 }
 
+/// The same at the default speed, for the slowest of some pictures that fill the canvas of a Full HD screen.
+Measurement measureDesertCanvas(const std::vector<Viewport>& viewports, int framesPerSecond) {
+    constexpr int frames = 60;
+    const auto world = livingDesert({.threads = 2, .preset = "evolving"});
+    Measurement slowest{};
+    for (const Viewport& viewport : viewports) {
+        const double seconds = secondsFor([&] {
+                                   for (int frame = 0; frame < frames; ++frame) {
+                                       test::run(*world, desert::kind().defaultStepsPerFrame);
+                                       Image image; // As in the window, each frame has its own.
+                                       world->paint(viewport, {}, image);
+                                       benchmark::DoNotOptimize(world->statistics());
+                                   }
+                               }) /
+                               frames;
+        if (seconds * framesPerSecond > slowest.ratio) {
+            const BigInt cells = viewport.area ? viewport.area->width : viewport.width;
+            slowest = {seconds * framesPerSecond,
+                       fmt::format("{:.3g} ms a frame, {} cells across", seconds * 1e3, cells.toString())};
+        }
+    }
+    return slowest;
+}
+
+void addDesertCanvasTargets() {
+    constexpr int width = 1500;
+    constexpr int height = 850;
+    std::vector<Viewport> closeUps;
+    for (const int detail : {2, 3, 6, 16, 64}) {
+        closeUps.push_back({.left = std::max(256 - width / detail / 2, 0),
+                            .top = 256 - height / detail / 2,
+                            .width = width / detail,
+                            .height = height / detail,
+                            .detail = detail});
+    }
+    std::vector<Viewport> tilts;
+    for (const int side : {512, 212, 52}) {
+        tilts.push_back({.width = width,
+                         .height = height,
+                         .projection = Projection::Tilted,
+                         .area = Box{256 - side / 2, 256 - side / 2, side, side}});
+    }
+    addTarget("desert/3 steps and the slowest close-up on two cores, of a frame", atMost(1, "%"),
+              [closeUps] { return measureDesertCanvas(closeUps, 60); });
+    addTarget("desert/3 steps and the slowest tilted view on two cores, of two frames", atMost(1, "%"),
+              [tilts] { return measureDesertCanvas(tilts, 30); });
+}
+
 void addDesertTargets() {
     // The window's top speed is 24 steps in each of 60 frames a second.
     addTarget("desert/The window's desert for five days, one core", atLeast(720, " steps a second"),
@@ -228,6 +276,7 @@ void addDesertTargets() {
               [] { return measureDesertTerrain(4096, 2); });
     addTarget("desert/3 steps, picture and statistics on one core, of a frame", atMost(0.5, "%"),
               [] { return measureDesertFrames(3, {.preset = "evolving"}); });
+    addDesertCanvasTargets();
     addTarget("desert/Evolving, of the rate of living", atLeast(0.5, "%"), compareDesertPresets);
     for (const std::string preset : {"living", "evolving"}) {
         const auto named = [&](const std::string& what) {

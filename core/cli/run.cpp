@@ -141,8 +141,9 @@ void perform(RunRequest request) {
     }
     requireInside(*document.world, request.probe, "--probe");
     requireInside(*document.world, request.picture.focus, "--focus");
-    if (request.picture.area || request.picture.style.view != 0) {
-        // Refuses an area outside the world, or a view that it lacks.
+    if (request.picture.area || request.picture.style.view != 0 ||
+        request.picture.projection != Projection::Top) {
+        // Refuses an area outside the world, or a view or a projection that it lacks.
         io::framingOf(*document.world, request.picture, io::pictureLimit);
     }
 

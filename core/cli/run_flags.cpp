@@ -188,18 +188,27 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
                 });
         }
     }
-    if (kind.dimensions < 3 && !takesModels(kind)) {
+    if (kind.dimensions < 3 && !takesModels(kind) && !kind.isLand) {
         return;
     }
     add("projection", "NAME",
-        "A slice (top, front or side), or the volume at 512 pixels a side times the scale. Default: top.",
+        kind.isLand ? "From the top, or tilted, at 512 pixels wide times the scale. Default: top."
+                    : "A slice (top, front or side), or the volume at 512 pixels a side times the scale. "
+                      "Default: top.",
         [](RunRequest& run, const std::string& text) { run.picture.projection = io::projectionNamed(text); });
-    add("focus", "X,Y,Z",
-        "The cell that the slice, or the volume's cut, passes through. Default: the middle.",
-        [](RunRequest& run, const std::string& text) { run.picture.focus = parsePosition(*run.kind, text); });
+    if (!kind.isLand) {
+        add("focus", "X,Y,Z",
+            "The cell that the slice, or the volume's cut, passes through. Default: the middle.",
+            [](RunRequest& run, const std::string& text) {
+                run.picture.focus = parsePosition(*run.kind, text);
+            });
+    }
     add("yaw", "DEGREES",
-        fmt::format("The volume's turn about z. Default: {:.0f}.", Viewport().yaw / radiansPerDegree),
+        fmt::format("The eye's turn about the upright axis. Default: {:.0f}.",
+                    Viewport().yaw / radiansPerDegree),
         [](RunRequest& run, const std::string& text) { run.picture.yaw = angleWithin(360, text); });
+    add("turn", "DEGREES", "How much further the eye goes round during a film. Default: 0.",
+        [](RunRequest& run, const std::string& text) { run.picture.turn = angleWithin(3600, text); });
     add("pitch", "DEGREES",
         fmt::format("The eye's height above the horizon. Default: {:.0f}.",
                     Viewport().pitch / radiansPerDegree),
@@ -226,7 +235,7 @@ std::string whyIdle(const Flag& option, const RunRequest& request) {
     if (option.name == "every" && !writesAny(request, {Film, Statistics, Fields})) {
         return "without --out to a film, or a .csv or .nc file";
     }
-    if (option.name == "fps" && !writesAny(request, {Film})) {
+    if ((option.name == "fps" || option.name == "turn") && !writesAny(request, {Film})) {
         return "without --out to a film";
     }
     if (option.group == pictureGroup && !writesAny(request, {Picture, Film})) {
@@ -235,9 +244,9 @@ std::string whyIdle(const Flag& option, const RunRequest& request) {
     if (option.name == "range" && view.field.empty()) {
         return "on the view " + view.name;
     }
-    if ((option.name == "yaw" || option.name == "pitch") &&
-        request.picture.projection != Projection::Volume) {
-        return "without --projection volume";
+    if ((option.name == "yaw" || option.name == "pitch" || option.name == "turn") &&
+        !canBeTurned(request.picture.projection)) {
+        return request.kind->isLand ? "without --projection tilted" : "without --projection volume";
     }
     return {};
 }

@@ -44,7 +44,7 @@ inline constexpr LifeKindSpec lifeKinds[lifeKindCount]{
     {"microbe", "microbes", "Microbes", 0xc4b83c},
     {"plant", "plants", "Plants", 0x4f8f38},
     {"thorny", "thorny", "Thorn bushes", 0x173f38},
-    {"grazer", "grazers", "Grazers", 0x94486a},
+    {"grazer", "grazers", "Grazers", 0x87372a},
 };
 
 [[gnu::always_inline]] constexpr int shiftOf(Gene gene) {

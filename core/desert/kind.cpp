@@ -37,6 +37,7 @@ const WorldKind& kind() {
         .label = "Desert",
         .summary = "Storms, floods, heat and chemistry on eroded terrain, and the life that they feed.",
         .stepName = "step",
+        .isLand = true,
         .defaultStepsPerFrame = 3,
         .settings = makeSettingsTable(),
         .openingSettings = {{"preset", "evolving"}},

@@ -200,10 +200,6 @@ std::vector<FieldEntry> makeEntries() {
     return entries;
 }
 
-std::string initialOf(const char* name) {
-    return {static_cast<char>(std::toupper(*name))};
-}
-
 fields::Brush groundBrush(int index) {
     const std::string label = lowerCase(grounds[index].label);
     return {{.name = fmt::format("paint-{}", grounds[index].name),
@@ -211,8 +207,7 @@ fields::Brush groundBrush(int index) {
              .group = "Ground",
              .help = fmt::format("Turns the ground into {}.", label),
              .defaultSize = fields::usualBrushSize,
-             .colour = Rgb::fromHex(grounds[index].colour),
-             .symbol = initialOf(grounds[index].name)},
+             .colour = Rgb::fromHex(grounds[index].colour)},
             [index](FieldWorld& anyWorld, const Stroke&, const fields::Footprint& footprint) {
                 auto& world = static_cast<DesertWorld&>(anyWorld);
                 const SoilMixer mixer(world.parameters());
@@ -246,8 +241,7 @@ fields::Brush plantingBrush(const char* name, const char* label, const char* wha
              .defaultSize = fields::usualBrushSize,
              .hasStrength = true,
              .needs = whileEvolving(),
-             .colour = Rgb::fromHex(genome ? specOf(kindOf(*genome)).colour : 0x5b6472),
-             .symbol = genome ? initialOf(name) : "?"},
+             .colour = Rgb::fromHex(genome ? specOf(kindOf(*genome)).colour : 0x5b6472)},
             [genome](FieldWorld& anyWorld, const Stroke& stroke, const fields::Footprint& footprint) {
                 auto& world = static_cast<DesertWorld&>(anyWorld);
                 State& state = world.state();

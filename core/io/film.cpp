@@ -88,6 +88,9 @@ public:
         const Box moved = plan_.followedFor(done, {});
         framing.viewport.left += moved.x >> framing.viewport.level;
         framing.viewport.top += moved.y >> framing.viewport.level;
+        if (plan_.steps > 0) {
+            framing.viewport.yaw += plan_.picture.turn * done.toDouble() / plan_.steps.toDouble();
+        }
         pixels_.clear();
         forEachRowOfPicture(world, framing, plan_.picture.style, progress, [&](std::span<const Pixel> row) {
             pixels_.insert(pixels_.end(), row.begin(), row.end());

@@ -16,6 +16,7 @@ struct PictureOptions {
     std::optional<Position> focus;
     double yaw = Viewport().yaw;
     double pitch = Viewport().pitch;
+    double turn = 0; ///< What a film adds to the yaw, evenly from its start to its end.
     /// The columns and rows of the projection to show, as far as they lie within the edges. If empty, the
     /// whole world: its edges, or where it has none, its live cells. A Volume is always whole.
     std::optional<Box> area;

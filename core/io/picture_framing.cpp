@@ -5,6 +5,7 @@
 #include "io/caption.hpp"
 #include "world/names.hpp"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace cellarium::io {
@@ -88,15 +89,17 @@ std::string shrinkageWarning(Zoom wanted, Zoom taken) {
                        taken.scale);
 }
 
-Framing frameVolume(const PictureOptions& options, const SizeLimit& limit) {
+Framing frameTurned(const PictureOptions& options, const SizeLimit& limit) {
     const int largest =
         volumeSide * limitedZoom({0, 0, volumeSide, volumeSide}, {largestVolumeScale}, limit).scale;
     const int wanted = options.fit.value_or(volumeSide * options.scale);
     const int side = std::min(wanted, largest);
-    return {.viewport = {.width = side, .height = side},
+    const bool isTilted = options.projection == Projection::Tilted;
+    return {.viewport = {.width = side, .height = isTilted ? side * 5 / 8 : side},
             .warning = side == wanted ? ""
-                                      : fmt::format("The volume is drawn at its largest, {} pixels a side.",
-                                                    grouped(side))};
+                                      : fmt::format("The {} is drawn at its largest, {} pixels {}.",
+                                                    isTilted ? "land" : "volume", grouped(side),
+                                                    isTilted ? "wide" : "a side")};
 }
 
 Framing frameSlice(const Box& cells, bool hexagonal, const PictureOptions& options, const SizeLimit& limit) {
@@ -117,6 +120,21 @@ Framing frameSlice(const Box& cells, bool hexagonal, const PictureOptions& optio
             .hasGrid = options.hasGrid && !hexagonal && zoom.scale >= PictureOptions::smallestGridScale};
 }
 
+void requireProjection(const WorldKind& kind, const PictureOptions& options) {
+    if (options.projection == Projection::Tilted && kind.isLand) {
+        if (options.pitch < Viewport::lowestTilt) {
+            throw SettingError(fmt::format("land is seen from above, so its pitch must be from {:.0f} to 90",
+                                           std::ceil(Viewport::lowestTilt / radiansPerDegree)));
+        }
+    } else if (options.projection != Projection::Top && kind.dimensions < 3) {
+        throw SettingError(fmt::format("{} is flat, and can only be seen from the top{}", kind.name,
+                                       kind.isLand ? ", or tilted" : ""));
+    } else if (options.projection == Projection::Tilted) {
+        throw SettingError(
+            fmt::format("{} has no land to tilt; its projection \"volume\" can be turned", kind.name));
+    }
+}
+
 } // namespace
 
 int Framing::width() const {
@@ -127,7 +145,8 @@ int Framing::width() const {
 Projection projectionNamed(std::string_view name) {
     const std::vector<Choice> projections{
         choiceFor(Projection::Top, "top", ""), choiceFor(Projection::Front, "front", ""),
-        choiceFor(Projection::Side, "side", ""), choiceFor(Projection::Volume, "volume", "")};
+        choiceFor(Projection::Side, "side", ""), choiceFor(Projection::Volume, "volume", ""),
+        choiceFor(Projection::Tilted, "tilted", "")};
     return static_cast<Projection>(*projections[indexByName("projection", projections, name)].value);
 }
 
@@ -141,10 +160,12 @@ Framing framingOf(const Extent& extent, const std::optional<Box>& content, const
         throw SettingError(
             fmt::format("fit must be {} or more, not {}", PictureOptions::smallestFit, *options.fit));
     }
-    Framing framing =
-        options.projection == Projection::Volume
-            ? frameVolume(options, limit)
-            : frameSlice(cellsToShow(extent, content, options), extent.hexagonal, options, limit);
+    Framing framing = canBeTurned(options.projection) ? frameTurned(options, limit)
+                                                      : frameSlice(cellsToShow(extent, content, options),
+                                                                   extent.hexagonal, options, limit);
+    if (options.projection == Projection::Tilted) {
+        framing.viewport.area = cellsToShow(extent, content, {.area = options.area});
+    }
     framing.viewport.projection = options.projection;
     framing.viewport.focus = options.focus.value_or(middleOf(extent));
     framing.viewport.yaw = options.yaw;
@@ -153,9 +174,7 @@ Framing framingOf(const Extent& extent, const std::optional<Box>& content, const
 }
 
 Framing framingOf(const World& world, const PictureOptions& options, const SizeLimit& limit) {
-    if (options.projection != Projection::Top && world.kind().dimensions < 3) {
-        throw SettingError(fmt::format("{} is flat, and can only be seen from the top", world.kind().name));
-    }
+    requireProjection(world.kind(), options);
     const ViewSpec& view = world.kind().views.at(options.style.view);
     view.needs.require(world.settings(), "the view " + view.name);
     Framing framing = framingOf(world.extent(), world.content(), options, limit);

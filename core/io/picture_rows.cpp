@@ -74,12 +74,46 @@ void forEachRowOfSquares(const World& world, const Framing& framing, const Paint
     }
 }
 
+/// Land paints its pictures at their full size. False, before any row, if this style has only squares.
+bool forEachRowOfLand(const World& world, const Framing& framing, const PaintStyle& style, Progress& progress,
+                      FunctionRef<void(std::span<const Pixel>)> visit) {
+    Viewport whole = framing.viewport;
+    whole.detail = framing.enlargement;
+    const std::int64_t pixelsPerRow = std::int64_t{framing.width()} * whole.detail;
+    // A band of tilted land takes as long as all of it.
+    const int bandRows =
+        whole.projection == Projection::Tilted
+            ? whole.height
+            : static_cast<int>(std::clamp<std::int64_t>((1 << 21) / pixelsPerRow, 1, whole.height));
+    const Booking booking(world.machine().memory,
+                          1.0 * sizeof(Pixel) * bandRows * static_cast<double>(pixelsPerRow), "This picture");
+    Image band;
+    for (int top = 0; top < whole.height; top += bandRows) {
+        progress.throwIfCancelled();
+        world.paint(whole.band(top, std::min(bandRows, whole.height - top)), style, band);
+        if (band.width() != framing.width()) {
+            return false;
+        }
+        for (int y = 0; y < band.height(); ++y) {
+            progress.throwIfCancelled();
+            visit({band.row(y), static_cast<std::size_t>(band.width())});
+            progress.report((top + (y + 1.0) / whole.detail) / whole.height);
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     const PaintStyle fitted = withFittedRange(world, style);
-    (framing.hexagonal ? forEachRowOfHexagons : forEachRowOfSquares)(world, framing, fitted, progress, visit);
+    const bool mayHaveDetail = world.kind().isLand && !framing.hasGrid &&
+                               (framing.enlargement > 1 || framing.viewport.projection == Projection::Tilted);
+    if (!mayHaveDetail || !forEachRowOfLand(world, framing, fitted, progress, visit)) {
+        (framing.hexagonal ? forEachRowOfHexagons : forEachRowOfSquares)(world, framing, fitted, progress,
+                                                                         visit);
+    }
     if (framing.captionRows > 0) {
         const Booking booking(world.machine().memory,
                               1.0 * sizeof(Pixel) * framing.width() * framing.captionRows, "This legend");

@@ -10,7 +10,8 @@ namespace {
 std::shared_ptr<const Image> painted(const World& world, const Viewport& viewport, const PaintStyle& style) {
     auto picture = std::make_shared<Image>();
     if (viewport.width > 0 && viewport.height > 0 &&
-        (viewport.projection == Projection::Top || world.kind().dimensions == 3)) {
+        (viewport.projection == Projection::Top ||
+         (viewport.projection == Projection::Tilted ? world.kind().isLand : world.kind().dimensions == 3))) {
         world.paint(viewport, style, *picture);
     }
     return picture;
@@ -108,7 +109,7 @@ Frame Observer::frame(const FrameRequest& request) {
         if (stale || viewport != before.viewports[i]) {
             known_.pictures[i] = painted(world, viewport, known_.style);
             const bool hasRegions =
-                outlined && outlined != known_.style.view && viewport.projection != Projection::Volume;
+                outlined && outlined != known_.style.view && !canBeTurned(viewport.projection);
             known_.regions[i] =
                 hasRegions ? painted(world, viewport, {*outlined, request.style.layers}) : nullptr;
         }

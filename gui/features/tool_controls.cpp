@@ -130,6 +130,13 @@ private:
         bar_.addWidget(name_);
     }
 
+    /// The desert's "add-water" has the picture desert-water. A brush without a picture has a swatch.
+    [[nodiscard]] QIcon iconOf(const BrushSpec& brush) const {
+        const QIcon picture =
+            signedIcon(qt(kind().name) + '-' + qt(brush.name).section('-', 1), qt(brush.symbol));
+        return picture.isNull() ? swatchIcon(qt(brush.colour), qt(brush.symbol)) : picture;
+    }
+
     /// Two columns, so that a brush stands beside its opposite.
     QObjectList addPalette() {
         constexpr int mostButtons = 32; // The menu has the rest.
@@ -160,9 +167,11 @@ private:
                                          choose(brush);
                                          if (std::ranges::none_of(painting_, &QAction::isChecked)) {
                                              painting_.front()->trigger();
+                                         } else {
+                                             workspace_.toolChosen();
                                          }
                                      }));
-            action->setIcon(swatchIcon(qt(brush.colour), qt(brush.symbol)));
+            action->setIcon(iconOf(brush));
             if (place >= mostButtons) {
                 continue;
             }

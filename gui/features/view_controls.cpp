@@ -27,6 +27,7 @@ public:
         addGrid();
 
         addZooming();
+        addTilting();
         addPanning();
         addThemes();
         workspace.addAction(InMenu::ViewWindow, {"next-region", tr("Move the fo&cus on"), {}, {Qt::Key_F6}},
@@ -122,12 +123,35 @@ private:
         });
     }
 
+    void addTilting() {
+        if (!session_.kind().isLand) {
+            return;
+        }
+        QAction* tilt = workspace_.addToggle(InMenu::ViewCamera,
+                                             {"tilt",
+                                              tr("&Tilt the land"),
+                                              "tilt",
+                                              {Qt::Key_V},
+                                              Reach::Canvas,
+                                              tr("Shows the relief as a block that can be turned.")},
+                                             false, [this](bool on) { view_.setTilted(on); });
+        tilt->setIconText(tr("Tilt"));
+        options_.addLabelled(tilt)->setFocusPolicy(Qt::TabFocus);
+        connect(&workspace_, &Workspace::toolChosen, tilt, [tilt] { // Tools work on the flat picture.
+            if (tilt->isChecked()) {
+                tilt->trigger();
+            }
+        });
+    }
+
     void addPanning() {
         QMenu* menu = workspace_.at(InMenu::ViewCamera).addMenu(tr("&Move"));
         const auto add = [&](const QString& name, const QString& text, Qt::Key key, QPointF direction) {
             workspace_.addAction(menu, {name, text, {}, {key}, Reach::Canvas}, [this, direction] {
                 if (VolumeView* volume = view_.volume(); volume != nullptr && volume->hasFocus()) {
                     volume->turn(direction * 15);
+                } else if (view_.tilted() != nullptr) {
+                    view_.tilted()->turn(direction * 15);
                 } else {
                     view_.currentCanvas().pan(direction * -48);
                 }

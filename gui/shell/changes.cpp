@@ -107,8 +107,14 @@ void restartWorld(Workspace& workspace, const QString& label) {
 }
 
 void createSampleWorld(Session& session, const Settings& settings) {
+    const auto isOpening = [&] {
+        Settings opening(session.kind().settings);
+        opening.assign(session.kind().openingSettings);
+        return settings == opening;
+    };
+    const bool keepsSeed = session.kind().isLand && isOpening();
     auto make = [&kind = io::worldKindNamed(session.kind().name), machine = session.machine(),
-                 wanted = withNewSeed(settings)](Progress& progress) {
+                 wanted = keepsSeed ? settings : withNewSeed(settings)](Progress& progress) {
         runner::Beginning beginning{nullptr, {.backing = runner::Backing::Sample}};
         try {
             beginning.world = kindOf(wanted).create(wanted, machine, progress);

@@ -13,7 +13,8 @@ void createWorld(Workspace& workspace, const QString& label, const Settings& set
 void createRandomWorld(Workspace& workspace);
 /// The same, from the present settings and with the present name. A pattern goes back to its start instead.
 void restartWorld(Workspace& workspace, const QString& label);
-/// A first world, with a new seed. If these settings make none, the defaults do.
+/// A first world, with a new seed; but land with its opening settings is the one that the manual shows. If
+/// these settings make none, the defaults do.
 void createSampleWorld(Session& session, const Settings& settings);
 
 /// Changes settings, after showing what the world would drop or rebuild. A running world stands still

@@ -115,6 +115,7 @@ QAction* Workspace::addTool(const ActionSpec& spec, Tool* tool, ToolUse use) {
         addToggle(edits ? InMenu::ToolsEditing : InMenu::ToolsViewing, spec, false, [this, tool](bool) {
             chosenTool_ = tool;
             activate(tool);
+            toolChosen();
             view_->currentCanvas().setFocus();
         });
     toolActions_->addAction(action);

@@ -144,6 +144,8 @@ public:
     void focusNextRegion();
 
 Q_SIGNALS:
+    /// By the user, even if it is the one that they had.
+    void toolChosen();
     /// For the MainWindow, which knows the other workspaces. To open a file, see opening.hpp.
     void kindChosen(const WorldKind* kind);
     void documentRead(const std::shared_ptr<OpenedDocument>& opened);

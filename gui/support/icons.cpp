@@ -82,6 +82,18 @@ QIcon icon(const QString& name) {
     return svg.isEmpty() ? QIcon() : QIcon(new ThemedIcon(svg));
 }
 
+QIcon signedIcon(const QString& name, const QString& sign) {
+    QByteArray svg = resource(":/icons/" + name + ".svg");
+    if (sign == "+" || sign == "−") {
+        const QString badge = R"(<circle cx="18.5" cy="18.5" r="5" fill="%1" stroke="#fff"/>
+                                 <path d="M15.8 18.5h5.4%2" stroke="#fff" stroke-width="1.6"/></svg>)";
+        svg.replace(
+            "</svg>",
+            badge.arg(sign == "+" ? "#2b3440" : "#c0392b", sign == "+" ? "M18.5 15.8v5.4" : "").toUtf8());
+    }
+    return svg.isEmpty() ? QIcon() : QIcon(new ThemedIcon(svg));
+}
+
 QIcon swatchIcon(const QColor& colour, const QString& symbol) {
     const QString svg = R"(<svg viewBox="0 0 24 24"><rect x="3" y="3" width="18" height="18" rx="5" fill="%1"
                            stroke="currentColor" stroke-opacity="0.3" stroke-width="1.5"/>

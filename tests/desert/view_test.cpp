@@ -153,7 +153,7 @@ TEST(DesertViews, FollowTheirFormulas) {
             const bool showsField = view != 0 && spec.name != "suitability";
             const std::vector<float> field =
                 showsField ? cells.field(spec.name == "species" ? "hue" : spec.name) : cells.life;
-            const Image image = pictureOf(*world, {view});
+            const Image image = pictureOf(*world, {view, {{"texture", false}}});
             int worst = 0;
             for (int i = 0; i < sceneWidth * sceneHeight; ++i) {
                 const Rgb wanted = view == 0 ? plainLandscape(cells, weather, i % sceneWidth, i / sceneWidth)
@@ -187,10 +187,11 @@ TEST(DesertViews, AndReadingsAreTheSameOnEveryMachine) {
 
 TEST(DesertViews, ShowAnyPartAtAnyLevel) {
     const auto world = makeScene("wrap", "evolving");
-    const Image whole = pictureOf(*world, {});
+    const PaintStyle plain{0, {{"texture", false}}};
+    const Image whole = pictureOf(*world, plain);
     for (const auto& [left, top, level] :
          {std::tuple{-7, -3, 0}, {20, 30, 0}, {82, 60, 0}, {83, 0, 0}, {-2, 3, 1}, {1, -1, 3}, {-5, -5, 7}}) {
-        const Image part = pictureOf(*world, {}, {left, top, level, 45, 40});
+        const Image part = pictureOf(*world, plain, {left, top, level, 45, 40});
         const auto middle = [level](int pixel, int size) {
             const int first = pixel * (1 << level);
             return pixel < 0 || first >= size ? -1 : (first + std::min(first + (1 << level), size)) / 2;
@@ -203,7 +204,7 @@ TEST(DesertViews, ShowAnyPartAtAnyLevel) {
         }
     }
     EXPECT_TRUE(pictureOf(*world, {}, {BigInt(1) << 100, 0, 0, 4, 4}) == Image(4, 4));
-    EXPECT_EQ(pictureOf(*world, {}, {0, 0, 200, 1, 1}).row(0)[0], whole.row(30)[41]);
+    EXPECT_EQ(pictureOf(*world, plain, {0, 0, 200, 1, 1}).row(0)[0], whole.row(30)[41]);
 }
 
 TEST(DesertViews, NightAndCloudsSwitchOff) {

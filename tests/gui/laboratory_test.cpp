@@ -104,6 +104,32 @@ TEST_F(LaboratoryTest, PlantedSpeciesAreListedLitUpCopiedAndUndone) {
     EXPECT_EQ(toText(read({20, 10}, "kind")), "plant");
 }
 
+TEST_F(LaboratoryTest, TheDesertIsDrawnFromCloseUpAndTiltsUntilAToolIsChosen) {
+    openDesert();
+    const Viewport flat = frame().request.viewports.front();
+    EXPECT_GT(flat.detail, 4);
+    EXPECT_EQ(frame().pictures.front()->width(), flat.width * flat.detail);
+
+    press(Qt::Key_V);
+    press(Qt::Key_Left);
+    const Viewport tilted = frame().request.viewports.back();
+    EXPECT_GT(tilted.yaw, Viewport().yaw);
+    EXPECT_EQ(tilted.area, (Box{0, 0, 48, 48}));
+    Image expected;
+    world()->paint(tilted, {}, expected);
+    EXPECT_FALSE(expected.pixels().empty());
+    EXPECT_EQ(*frame().pictures.back(), expected);
+    EXPECT_TRUE(frame().pictures.front()->pixels().empty());
+    trigger("zoom-in");
+    trigger("zoom-in");
+    EXPECT_LT(frame().request.viewports.back().area->width, 48);
+
+    trigger("brush-add-heat");
+    EXPECT_EQ(workspace().view().tilted(), nullptr);
+    EXPECT_TRUE(frame().pictures.back()->pixels().empty());
+    EXPECT_FALSE(frame().pictures.front()->pixels().empty());
+}
+
 TEST_F(LaboratoryTest, ADragOfASliderActsLiveAndIsOneUndoStep) {
     openDesert();
     auto& slider = find<QSlider>("slider-rain");

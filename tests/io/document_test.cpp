@@ -133,17 +133,20 @@ TEST(Pictures, ABoundedWorldIsOnePixelACellTimesTheScale) {
         const Document document = smallWorld(*kind);
         const Box edges = document.world->extent().edges.value();
         Image painted;
-        document.world->paint(
-            {edges.x, edges.y, 0, 40, 24, Projection::Top, {0, 0, document.world->extent().depth / 2}}, {},
-            painted);
+        Viewport whole{
+            edges.x, edges.y, 0, 40, 24, Projection::Top, {0, 0, document.world->extent().depth / 2}};
+        document.world->paint(whole, {}, painted);
         saveAs(folder / "a.png", document);
         EXPECT_TRUE(readPng(folder / "a.png") == painted);
 
         saveAs(folder / "a.png", document, {.scale = 3});
+        whole.detail = 3;
+        document.world->paint(whole, {}, painted);
+        const int square = kind->isLand ? 1 : 3;
         const Image large = readPng(folder / "a.png");
         ASSERT_EQ(large.pixels().size(), 120 * 72);
         for (int pixel = 0; pixel < 120 * 72; ++pixel) {
-            ASSERT_EQ(large.pixels()[pixel], painted.row(pixel / 120 / 3)[pixel % 120 / 3]);
+            ASSERT_EQ(large.pixels()[pixel], painted.row(pixel / 120 / square)[pixel % 120 / square]);
         }
     }
 }

@@ -34,7 +34,7 @@ std::vector<ViewSpec> viewSpecs() {
     std::vector<ViewSpec> views{
         {"landscape",
          "Landscape",
-         "The land from above. Damp ground and dense life are darker, and night dims it all.",
+         "Damp ground is darker, and night dims it all. Zoom in to see the plants and animals.",
          {{"Open water", rampOf(ramps::openWater), {"0", "1", "2"}},
           {"Life", rampOf(ramps::vegetation), {"0", "0.17", "0.33"}, {"preset", {"living", "classic"}}}},
          swatches},

@@ -1,6 +1,6 @@
 #include "base/hash.hpp"
 #include "desert/genes.hpp"
-#include "desert/view/view_kernels.hpp"
+#include "desert/view/colours.hpp"
 
 namespace cellarium::desert {
 namespace {
@@ -13,46 +13,9 @@ struct CellVector {
     Floats operator[](Field field) const { return load(run.fields[static_cast<int>(field)] + x); }
     Floats operator[](Property property) const { return load(run.land[static_cast<int>(property)] + x); }
     Floats operator[](Gene gene) const { return traitOf(genomes(), gene); }
+    Floats operator[](Texture texture) const { return textureAt(run.textures, texture, x); }
     [[nodiscard]] Words genomes() const { return load(run.genomes + x); }
 };
-
-/// Each channel from 0 to 255.
-struct Colours {
-    Floats red, green, blue;
-};
-
-constexpr float channelOf(std::uint32_t hex, int shift) {
-    return static_cast<float>(hex >> shift & 0xff);
-}
-
-Colours coloursOf(std::uint32_t hex) {
-    return {channelOf(hex, 16), channelOf(hex, 8), channelOf(hex, 0)};
-}
-
-Colours blended(const Colours& from, const Colours& to, Floats share) {
-    return {from.red + (to.red - from.red) * share, from.green + (to.green - from.green) * share,
-            from.blue + (to.blue - from.blue) * share};
-}
-
-/// Adds the part of each segment that lies below the position, which needs no table look-up.
-template <int Count>
-Colours onRamp(const std::uint32_t (&stops)[Count], Floats position) {
-    Colours colours = coloursOf(stops[0]);
-    for (int stop = 1; stop < Count; ++stop) {
-        const Floats share =
-            saturated(position * static_cast<float>(Count - 1) - static_cast<float>(stop - 1));
-        const auto rise = [&](int shift) {
-            return share * (channelOf(stops[stop], shift) - channelOf(stops[stop - 1], shift));
-        };
-        colours = {colours.red + rise(16), colours.green + rise(8), colours.blue + rise(0)};
-    }
-    return colours;
-}
-
-Ints toPixels(const Colours& colours) {
-    const auto byte = [](Floats channel) { return xsimd::to_int(atMost(channel + 0.5F, 255)); };
-    return Ints(~0xffffff) | byte(colours.red) << 16 | byte(colours.green) << 8 | byte(colours.blue);
-}
 
 Floats wetnessOf(const CellVector& cells) {
     return atMost(16.0F * cells[Field::Water], 1);
@@ -71,13 +34,7 @@ Floats packed(std::uint32_t hex) {
 }
 
 Colours unpacked(Floats hex) {
-    const Ints bits = xsimd::to_int(hex);
-    return {xsimd::to_float(bits >> 16), xsimd::to_float(bits >> 8 & Ints(0xff)),
-            xsimd::to_float(bits & Ints(0xff))};
-}
-
-Colours scaled(const Colours& colours, Floats factor) {
-    return {colours.red * factor, colours.green * factor, colours.blue * factor};
+    return coloursOfPixels(xsimd::to_int(hex));
 }
 
 Colours groundColoursOf(const CellVector& cells, const Scenery& scenery) {
@@ -132,23 +89,25 @@ Floats coverOf(const CellVector& cells) {
     return atMost(10.0F * cells[Field::Life], 1);
 }
 
-Floats hillShadeOf(const CellVector& cells, float east) {
+Floats hillShadeOf(const CellVector& cells, const Scenery& scenery) {
     const Floats u = 0.125F * (load(cells.run.elevationAround.right + cells.x) -
                                load(cells.run.elevationAround.left + cells.x));
     const Floats v = 0.125F * (load(cells.run.elevationAround.below + cells.x) -
                                load(cells.run.elevationAround.above + cells.x));
-    return 0.4F + quotient(0.6F * positivePart(1.0F - east * u + 0.7F * v), squareRoot(1.0F + u * u + v * v));
+    return 0.4F + quotient(0.6F * positivePart(1.0F - scenery.east * u + scenery.north * v),
+                           squareRoot(1.0F + u * u + v * v));
 }
 
 /// The depth of water that shows as such. In a gully or a hollow, that is all the free water. A plain or an
-/// even slope can be sodden under steady rain without being a lake, so there it takes more.
+/// even slope can be sodden under steady rain without being a lake, so there it takes more. It is below 0
+/// where there is none.
 Floats openWaterOf(const CellVector& cells) {
     const Neighbours<float>& around = cells.run.elevationAround;
     const Floats hollowness = (load(around.left + cells.x) + load(around.right + cells.x)) +
                               (load(around.above + cells.x) + load(around.below + cells.x)) -
                               4.0F * cells[Property::Elevation];
     const Floats mobile = cells[Field::Water] - (0.04F + 0.3F * cells[Property::Retention]);
-    return positivePart(mobile - 0.4F * (1.0F - saturated(4.0F * hollowness)));
+    return mobile - 0.4F * (1.0F - saturated(4.0F * hollowness));
 }
 
 Floats stormOver(const CellVector& cells, float threshold) {
@@ -159,21 +118,137 @@ Floats stormOver(const CellVector& cells, float threshold) {
     return saturated(2.0F * (sum - threshold));
 }
 
-Colours landscapeOf(const CellVector& cells, const Scenery& scenery) {
-    Colours colours = groundColoursOf(cells, scenery);
-    colours =
-        blended(colours, coloursOf(crustColour), 0.7F * saturated(0.5F * cells[Field::Minerals] - 0.75F));
-    colours = blended(colours, coloursOf(dampColour), 0.2F * wetnessOf(cells));
-    const Floats shade = hillShadeOf(cells, scenery.east);
-    colours = scaled(colours, shade);
-    const Floats open = openWaterOf(cells);
-    colours = blended(colours, onRamp(ramps::openWater, 0.5F * open), 0.9F * atMost(4.0F * open, 1));
+Floats cloudOver(const CellVector& cells, const Scenery& scenery) {
+    return scenery.clouds * stormOver(cells, scenery.stormThreshold);
+}
+
+/// 1 for a cell that is no part of the world, and else 0.
+Floats outsideOf(const CellVector& cells) {
+    return positivePart(cells[Property::Ground] - (outsideGround - 1));
+}
+
+/// Unlit, with its salt and its damp.
+Colours soilColoursOf(const CellVector& cells, const Scenery& scenery) {
+    const Colours colours = blended(groundColoursOf(cells, scenery), coloursOf(crustColour),
+                                    0.7F * saturated(0.5F * cells[Field::Minerals] - 0.75F));
+    return blended(colours, coloursOf(dampColour), 0.2F * wetnessOf(cells));
+}
+
+/// Shade in a desert is warm, since sunlit sand lights it.
+Colours sunlitSoilOf(const CellVector& cells, const Scenery& scenery, Floats shade) {
+    const Colours soil = soilColoursOf(cells, scenery);
+    return {soil.red * (0.12F + 0.88F * shade), soil.green * (0.03F + 0.97F * shade),
+            soil.blue * (0.06F + 0.94F * shade)};
+}
+
+Colours underOpenWater(const Colours& ground, const CellVector& cells) {
+    const Floats open = positivePart(openWaterOf(cells));
+    return blended(ground, onRamp(ramps::openWater, 0.5F * open), 0.9F * atMost(4.0F * open, 1));
+}
+
+Colours plainLandscapeOf(const CellVector& cells, const Scenery& scenery) {
+    const Floats shade = hillShadeOf(cells, scenery);
+    Colours colours = underOpenWater(scaled(soilColoursOf(cells, scenery), shade), cells);
     colours = blended(colours, scaled(lifeColoursOf(cells), 0.5F + 0.5F * shade), 0.9F * coverOf(cells));
-    // Night dims, and cools only a little, so that the legend still holds.
-    colours = {colours.red * (1 - 0.24F * scenery.night), colours.green * (1 - 0.23F * scenery.night),
-               colours.blue * (1 - 0.18F * scenery.night)};
-    return blended(colours, coloursOf(cloudColour),
-                   scenery.clouds * stormOver(cells, scenery.stormThreshold));
+    return underSky(colours, scenery, cloudOver(cells, scenery));
+}
+
+/// How life looks in a textured landscape, from any distance.
+struct Growth {
+    Colours colours;
+    Floats density; ///< From 0 to 1. It rises fast at first, so that pioneers show.
+    Floats grazers; ///< 1 for grazers,
+    Floats mats;    ///< 1 for microbes,
+    Floats woody;   ///< and from 0 for grass to 1 for bushes.
+
+    explicit Growth(const CellVector& cells)
+        : density(saturated(1.8F * squareRoot(cells[Field::Life]) - 0.1F)), grazers(0), mats(0) {
+        if (cells.run.genomes == nullptr) {
+            colours = onRamp(ramps::vegetation, 2.0F * cells[Field::Life]);
+            woody = 0.6F * density * density;
+            return;
+        }
+        const auto has = [&](Gene gene) {
+            return xsimd::select(cells[gene] > Floats(0.5F), Floats(1), Floats(0));
+        };
+        grazers = has(Gene::Grazing);
+        const Floats thorny = has(Gene::Thorns) * (1.0F - grazers);
+        const Floats leafy = has(Gene::Leaves) * (1.0F - grazers - thorny);
+        mats = 1.0F - grazers - thorny - leafy;
+        woody = thorny + leafy * cells[Gene::Roots];
+        // Leaves are darker on deep roots, and without them turn to straw in dry ground.
+        colours = blended(kindColoursOf(cells.genomes()), coloursOf(shrubColour), 0.7F * leafy * woody);
+        colours = blended(colours, coloursOf(strawColour),
+                          0.5F * leafy * (1.0F - woody) * (1.0F - wetnessOf(cells)));
+        // Each species is a little warmer or cooler than its kind, by its hue, which is a circle.
+        const Floats warmth =
+            xsimd::abs(converted(cells.genomes() >> hueShift) - 128.0F) * (1.0F / 64) - 1.0F;
+        colours = colours + Colours{14.0F * warmth, 5.0F * warmth, -9.0F * warmth};
+    }
+
+    /// The ground between the plants takes some of their colour, and grazers leave it trodden.
+    [[nodiscard]] Colours tinted(const Colours& ground, Floats light) const {
+        const Colours tint = blended(colours, coloursOf(troddenColour), grazers);
+        return blended(ground, scaled(tint, light), density * (0.62F - 0.15F * mats));
+    }
+};
+
+Floats lightOnLife(Floats shade) {
+    return 0.35F + 0.65F * shade;
+}
+
+/// Bushes are round crowns with a lit side, grass is finer, and grazers are specks. A pixel shows life where
+/// that is denser than the texture there, so the edge of a stand breaks up into single plants.
+Colours texturedLandscapeOf(const CellVector& cells, const Scenery& scenery) {
+    const Floats shade = hillShadeOf(cells, scenery);
+    const Floats grain = cells[Texture::Grain];
+    Colours colours = underOpenWater(sunlitSoilOf(cells, scenery, shade), cells);
+    if (xsimd::any(cells[Field::Life] > Floats(0))) {
+        const Growth growth(cells);
+        const Floats light = lightOnLife(shade);
+        const Floats round = (0.35F + 0.6F * growth.woody) * (1.0F - growth.grazers);
+        const Floats need = grain + (cells[Texture::Crowns] - grain) * round;
+        const Floats shown = saturated(4.0F * (growth.density * (1.05F - 0.72F * growth.grazers) - need));
+        const Floats relief = 0.36F * round * cells[Texture::CrownLight] + 0.2F * (0.5F - grain);
+        colours = blended(growth.tinted(colours, light),
+                          scaled(growth.colours, light * (1.0F + relief * (1.0F - 0.6F * growth.mats))),
+                          shown * (0.95F - 0.5F * growth.mats));
+    }
+    return underSky(colours, scenery, cloudOver(cells, scenery));
+}
+
+[[gnu::flatten]] void describeSurface(const CellRun& cellRun, const Scenery& wholeScenery, float* lines,
+                                      std::ptrdiff_t lineStride) {
+    const CellRun run = cellRun; // Local copies stay in registers, since writing a value cannot change them.
+    const Scenery scenery = wholeScenery;
+    for (int x = 0; x < run.count; x += lanes) {
+        const CellVector cells{run, x};
+        const auto put = [&](SurfaceValue which, Floats values) {
+            store(lines + static_cast<int>(which) * lineStride + x, values);
+        };
+        const auto isOf = [&](Ground ground) {
+            return xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)), Floats(1),
+                                 Floats(0));
+        };
+        const Growth growth(cells);
+        const Floats shade = hillShadeOf(cells, scenery);
+        const Colours ground = blended(growth.tinted(sunlitSoilOf(cells, scenery, shade), lightOnLife(shade)),
+                                       coloursOf(outsideColour), outsideOf(cells));
+        put(SurfaceValue::Red, ground.red);
+        put(SurfaceValue::Green, ground.green);
+        put(SurfaceValue::Blue, ground.blue);
+        put(SurfaceValue::Water, atMost(openWaterOf(cells), 2));
+        put(SurfaceValue::Cloud, cloudOver(cells, scenery) * (1.0F - outsideOf(cells)));
+        put(SurfaceValue::Sand,
+            isOf(Ground::Sand) * (1.0F - growth.density) * (1.0F - 0.6F * wetnessOf(cells)));
+        put(SurfaceValue::Rock, isOf(Ground::Rock));
+        put(SurfaceValue::LifeRed, growth.colours.red);
+        put(SurfaceValue::LifeGreen, growth.colours.green);
+        put(SurfaceValue::LifeBlue, growth.colours.blue);
+        put(SurfaceValue::Light, lightOnLife(shade));
+        put(SurfaceValue::Density, growth.density);
+        put(SurfaceValue::Wetness, wetnessOf(cells));
+    }
 }
 
 /// Where a value lies on its view's ramp: at `usual`, unless a range has been chosen.
@@ -204,21 +279,15 @@ struct RunPainter {
     [[gnu::flatten]] void operator()(const Colouring colouring) const {
         // A local copy stays in registers, since writing a pixel cannot change it.
         const CellRun run = cells;
-        auto* out = reinterpret_cast<std::int32_t*>(pixels);
-        std::int32_t tail[lanes];
-        for (int x = 0; x < run.count; x += lanes) {
+        paintVectors(run.count, pixels, [&](int x) {
             Colours colours = colouring(CellVector{run, x});
             if (scenery.highlights) {
                 colours = highlighted(colours, {run, x});
             }
-            const Floats outside = positivePart(CellVector{run, x}[Property::Ground] - (outsideGround - 1));
-            if (xsimd::any(outside > Floats(0))) {
-                colours = blended(colours, coloursOf(outsideColour), outside);
-            }
-            toPixels(colours).store_unaligned(x + lanes <= run.count ? out + x : tail);
-        }
-        const int left = run.count % lanes;
-        __builtin_memcpy(out + run.count - left, tail, left * sizeof(tail[0]));
+            const Floats outside = outsideOf({run, x});
+            return xsimd::any(outside > Floats(0)) ? blended(colours, coloursOf(outsideColour), outside)
+                                                   : colours;
+        });
     }
 
     /// The chosen species has the colour of its hue, on a dark grey picture of the rest.
@@ -239,7 +308,11 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
     };
     switch (view) {
     case View::Landscape:
-        return paintWith([scenery](const CellVector& cells) { return landscapeOf(cells, scenery); });
+        if (scenery.textured) {
+            return paintWith(
+                [scenery](const CellVector& cells) { return texturedLandscapeOf(cells, scenery); });
+        }
+        return paintWith([scenery](const CellVector& cells) { return plainLandscapeOf(cells, scenery); });
     case View::Water:
         return byRoot(ramps::water, Field::Water);
     case View::Heat:
@@ -289,7 +362,7 @@ void paint(View view, const CellRun& run, const Scenery& scenery, std::uint32_t*
         Floats outsiders = 0;
         for (int x = start; x < start + batch && x < run.count; x += lanes) {
             const CellVector cells{run, x};
-            const Floats outside = positivePart(cells[Property::Ground] - (outsideGround - 1));
+            const Floats outside = outsideOf(cells);
             for (int field = 0; field < fieldCount; ++field) {
                 const Floats value = cells[Field{field}];
                 quanta[field] += xsimd::to_int(
@@ -326,7 +399,8 @@ template <class Value>
     return total;
 }
 
-constexpr ViewKernels viewKernels{paint, sum, scoreSuitability, hashRow<Genome>, hashRow<std::uint16_t>};
+constexpr ViewKernels viewKernels{paint,           describeSurface,       sum, scoreSuitability,
+                                  hashRow<Genome>, hashRow<std::uint16_t>};
 
 } // namespace
 } // namespace cellarium::desert

@@ -3,6 +3,7 @@
 #include "desert/genome.hpp"
 #include "desert/model.hpp"
 #include "desert/step/sky.hpp"
+#include "desert/view/textures.hpp"
 #include "simd/dispatch.hpp"
 
 namespace cellarium::desert {
@@ -44,6 +45,9 @@ inline constexpr std::uint32_t hues[] = {0xf0524f, 0xf5b83d, 0x7fd348, 0x2fd0b5,
 
 inline constexpr std::uint32_t crustColour = 0xfffaf6;
 inline constexpr std::uint32_t dampColour = 0x7a4a2a;
+inline constexpr std::uint32_t shrubColour = 0x2f6b3c;
+inline constexpr std::uint32_t strawColour = 0xa9a552;
+inline constexpr std::uint32_t troddenColour = 0xb08a4e;
 inline constexpr std::uint32_t cloudColour = 0x76839c;
 inline constexpr std::uint32_t outsideColour = 0x8a8f98;
 inline constexpr std::uint32_t bareColour = 0x26242a; ///< In the views of genes.
@@ -68,7 +72,8 @@ struct CellRun {
     const Genome* genomes = nullptr;   ///< Null unless life evolves.
     Neighbours<float> elevationAround; ///< For the landscape and the view of elevation only.
     // For the landscape only.
-    Neighbours<float> lifeAround;
+    TextureRows textures;
+    Neighbours<float> lifeAround; ///< These two are null in a textured one.
     Neighbours<Genome> genomesAround;
     const float* stormColumns[stormLayers]{};
     float stormRow[stormLayers]{};
@@ -76,10 +81,12 @@ struct CellRun {
 
 /// What the landscape looks like as a whole.
 struct Scenery {
-    float east;
+    float east;   ///< Where the light comes from,
+    float north;  ///< along both axes.
     float night;  ///< From 0 by day to 1.
     float clouds; ///< How far the heart of a storm hides the ground.
     float stormThreshold;
+    bool textured;
     /// A value v has the place (v - low) · perUnit on its view's ramp. Where perUnit is 0, the view has its
     /// usual scale. That of elevation has none.
     float low;
@@ -88,6 +95,36 @@ struct Scenery {
     bool highlights; ///< In any view, all is dimmed but the life that has this genome:
     Genome highlighted;
 };
+
+/// One channel of a colour, where red is 0, at night and under a cloud. Night dims, and cools only a little,
+/// so that the legend still holds. It is always inlined, so that kernels share no copy of it.
+template <class Numbers>
+[[gnu::always_inline]] inline Numbers underSky(Numbers value, int channel, float night, Numbers cloud) {
+    const float dimming = channel == 0 ? 0.24F : channel == 1 ? 0.23F : 0.18F;
+    Numbers dimmed = value * (1 - dimming * night);
+    return dimmed + (static_cast<float>(cloudColour >> (16 - 8 * channel) & 0xff) - dimmed) * cloud;
+}
+
+/// What a close-up is made from, for each cell.
+enum class SurfaceValue {
+    // The ground in the sun, with the tint of what grows on it.
+    Red,
+    Green,
+    Blue,
+    Water, ///< The depth of open water, and below 0 on the shore.
+    Cloud,
+    Sand, ///< How much of the cell is bare, dry sand,
+    Rock, ///< and rock.
+    // Those above are smoothed between cells. These are for the figures.
+    LifeRed,
+    LifeGreen,
+    LifeBlue,
+    Light,
+    Density, ///< Of life, from 0 to 1.
+    Wetness,
+};
+inline constexpr int smoothedValueCount = 7;
+inline constexpr int surfaceValueCount = 13;
 
 /// Sums over cells, all exact.
 struct Survey {
@@ -99,6 +136,8 @@ struct Survey {
 
 struct ViewKernels {
     void (*paint)(View view, const CellRun& cells, const Scenery& scenery, std::uint32_t* pixels);
+    /// A line for each SurfaceValue, in whole vectors.
+    void (*surface)(const CellRun& cells, const Scenery& scenery, float* lines, std::ptrdiff_t lineStride);
     /// Adds to the sums. The cells past `count` must be zero.
     void (*sum)(const CellRun& cells, Survey& sums);
     /// A score for each cell.

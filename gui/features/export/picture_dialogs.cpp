@@ -43,7 +43,7 @@ private:
 
     void addSubjects(const WorldView& view, const std::optional<Box>& selection);
 
-    /// The volume has no cells to count pixels by.
+    /// What can be turned has no cells to count pixels by.
     void listScales();
 
     const Session& session_;
@@ -132,10 +132,15 @@ void FramingDialog::addSubjects(const WorldView& view, const std::optional<Box>&
         return subjects_.back();
     };
     const Canvas& canvas = view.currentCanvas();
-    if (const VolumeView* volume = view.volume()) {
-        io::PictureOptions& turned = add(tr("The volume"), Projection::Volume);
-        turned.yaw = volume->viewport().yaw;
-        turned.pitch = volume->viewport().pitch;
+    if (const VolumeView* shown = view.volume() != nullptr ? view.volume() : view.tilted()) {
+        const Viewport& eye = shown->viewport();
+        io::PictureOptions& turned =
+            add(shown == view.volume() ? tr("The volume") : tr("The tilted land"), eye.projection);
+        turned.yaw = eye.yaw;
+        turned.pitch = eye.pitch;
+        turned.area = eye.area;
+    }
+    if (view.volume() != nullptr) {
         add(tr("The top slice"), Projection::Top);
         add(tr("The front slice"), Projection::Front);
         add(tr("The side slice"), Projection::Side);
@@ -160,7 +165,7 @@ void FramingDialog::listScales() {
     for (const int side : fits) {
         scale_->addItem(tr("Fit within %1 pixels").arg(shortText(BigInt(side))), side);
     }
-    if (subjects_[subject_->currentIndex()].projection != Projection::Volume) {
+    if (!canBeTurned(subjects_[subject_->currentIndex()].projection)) {
         for (const int scale : scales) {
             scale_->addItem(scale == 1 ? tr("1 pixel per cell") : tr("%1 pixels per cell").arg(scale), scale);
         }
@@ -196,6 +201,12 @@ public:
         loops_->setObjectName("film-loops");
         loops_->setToolTip(tr("For a run of whole periods, which ends on its first frame"));
         addField({}, loops_);
+        if (workspace.view().volume() != nullptr || workspace.view().tilted() != nullptr) {
+            circles_ = new QCheckBox(tr("Go once ro&und"));
+            circles_->setObjectName("film-circles");
+            circles_->setToolTip(tr("The eye makes a whole turn during the film"));
+            addField({}, circles_);
+        }
         offerOnePeriod(session, workspace.toolState().selection);
 
         connect(steps_, &QLineEdit::textChanged, this, [this] { refresh(); });
@@ -249,12 +260,20 @@ private:
     }
 
     [[nodiscard]] io::FilmPlan plan() const {
-        return {options(),           countIn(*steps_),
-                countIn(*every_),    rate_->value(),
-                loops_->isChecked(), follows_ != nullptr && follows_->isChecked() ? motion_ : Motion()};
+        io::PictureOptions picture = options();
+        picture.turn = circles_ != nullptr && circles_->isChecked() ? 2 * std::numbers::pi : 0;
+        return {picture,
+                countIn(*steps_),
+                countIn(*every_),
+                rate_->value(),
+                loops_->isChecked(),
+                follows_ != nullptr && follows_->isChecked() ? motion_ : Motion()};
     }
 
     void refresh() override {
+        if (circles_ != nullptr) {
+            circles_->setEnabled(canBeTurned(options().projection));
+        }
         validate([this] {
             showSize(io::filmLimit);
             const io::FilmPlan film = plan();
@@ -274,6 +293,7 @@ private:
     QSpinBox* rate_ = new QSpinBox;
     QCheckBox* loops_ = new QCheckBox(tr("Loop: leave out the l&ast frame"));
     QCheckBox* follows_ = nullptr;
+    QCheckBox* circles_ = nullptr;
     Motion motion_;
 };
 

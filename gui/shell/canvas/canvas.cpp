@@ -14,6 +14,7 @@ constexpr double worldShare = 0.96;      ///< Of the canvas, for a fitted world 
 constexpr double patternShare = 0.7;     ///< For a pattern that is followed, which needs room to grow.
 constexpr double fittedShare = 0.9;      ///< For a pattern or a selection that is fitted once.
 constexpr double largestFittedCell = 16; ///< In pixels, so that a tiny pattern has room around it.
+constexpr double mostDetailPixels = 1920 * 1200;
 
 } // namespace
 
@@ -94,6 +95,11 @@ void Canvas::setTool(Tool* tool) {
 void Canvas::setGridShown(bool shown) {
     gridShown_ = shown;
     update();
+}
+
+void Canvas::setCovered(bool covered) {
+    isCovered_ = covered;
+    applyCamera();
 }
 
 void Canvas::pan(QPointF shift) {
@@ -200,7 +206,12 @@ void Canvas::applyCamera() {
     Viewport viewport = camera_.viewport();
     viewport.projection = projection_;
     viewport.focus = session_.viewpoint().focus();
-    session_.viewpoint().setViewport(viewportIndex_, viewport);
+    if (session_.kind().isLand && viewport.level == 0) {
+        // About a pixel for each of the screen's, unless those are too many for 60 frames a second.
+        const double sharpness = std::min(pixelRatio_, std::sqrt(mostDetailPixels / width() / height()));
+        viewport.detail = std::clamp(qRound(camera_.cellSize() * sharpness), 1, Viewport::mostDetail);
+    }
+    session_.viewpoint().setViewport(viewportIndex_, isCovered_ ? Viewport() : viewport);
     if (pointer_) {
         track(pointer_->point, pointer_->modifiers);
     }
@@ -239,7 +250,8 @@ void Canvas::drawWorld(QPainter& painter) const {
     const Viewport& painted = frame.request.viewports[viewportIndex_];
     const bool continuous = session_.kind().continuous;
     const bool categories = session_.kind().views[frame.style.view].scales.empty();
-    const bool close = camera_.cellSize() >= (continuous ? 20 : 5);
+    const bool hasSquares = picture.width() <= painted.width;
+    const bool close = hasSquares && camera_.cellSize() >= (continuous ? 20 : 5);
     const std::optional<Box> box = limits();
     if (camera_.isHexagonal()) {
         if (!box && !picture.pixels().empty()) {

@@ -42,6 +42,8 @@ public:
     void setTool(Tool* tool);
     void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
     void setGridShown(bool shown);
+    /// While another picture hides it, the world paints nothing for it.
+    void setCovered(bool covered);
     /// Tells the colour of empty space, in which large cells are then parted from each other.
     void setGround(std::function<QColor()> ground) { ground_ = std::move(ground); }
     [[nodiscard]] bool partsCells() const { return ground_ && camera_.pixelSize() * pixelRatio_ >= 8; }
@@ -94,6 +96,7 @@ private:
     double pixelRatio_ = 0;
     bool staysFitted_ = true;
     bool gridShown_ = true;
+    bool isCovered_ = false;
 
     QPointer<Tool> tool_;
     bool toolIsDown_ = false;

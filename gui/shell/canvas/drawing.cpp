@@ -46,7 +46,9 @@ void drawPicture(QPainter& painter, const Camera& camera, const Image& picture, 
     if (pixels.empty() || std::max(target.width(), target.height()) > largestTarget) {
         return;
     }
-    const Rect part = clipped({pixels.x - painted.left, pixels.y - painted.top, pixels.width, pixels.height});
+    const int detail = picture.width() / painted.width;
+    const Rect part = clipped({(pixels.x - painted.left) * detail, (pixels.y - painted.top) * detail,
+                               pixels.width * detail, pixels.height * detail});
     const QImage image(reinterpret_cast<const uchar*>(picture.row(static_cast<int>(part.y)) + part.x),
                        static_cast<int>(part.width), static_cast<int>(part.height),
                        picture.width() * qsizetype{sizeof(Pixel)}, QImage::Format_RGB32);

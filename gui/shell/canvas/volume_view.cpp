@@ -8,8 +8,10 @@
 
 namespace cellarium::gui {
 
-VolumeView::VolumeView(Session& session)
-    : session_(session), viewportIndex_(session.viewpoint().addViewport()) {
+VolumeView::VolumeView(Session& session, Projection projection)
+    : session_(session),
+      viewportIndex_(session.viewpoint().addViewport()),
+      viewport_{.projection = projection} {
     nameControl(*this, "volume", tr("Volume"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::ClickFocus);
@@ -22,18 +24,25 @@ VolumeView::VolumeView(Session& session)
 void VolumeView::turn(QPointF shift) {
     constexpr double radiansPerPixel = 0.01;
     constexpr double steepest = 1.5;
+    const double lowest = viewport_.projection == Projection::Tilted ? Viewport::lowestTilt : -steepest;
     viewport_.yaw -= shift.x() * radiansPerPixel;
-    viewport_.pitch = std::clamp(viewport_.pitch + shift.y() * radiansPerPixel, -steepest, steepest);
+    viewport_.pitch = std::clamp(viewport_.pitch + shift.y() * radiansPerPixel, lowest, steepest);
+    request();
+}
+
+void VolumeView::setArea(const Box& cells) {
+    viewport_.area = cells;
     request();
 }
 
 void VolumeView::request() {
-    constexpr double longestSide = 800; // More pixels would cost frames and show no more.
+    // More pixels would cost frames and show no more.
+    const double longestSide = viewport_.projection == Projection::Tilted ? 1600 : 800;
     const double scale = std::min(devicePixelRatio(), longestSide / std::max({width(), height(), 1}));
     viewport_.width = qRound(width() * scale);
     viewport_.height = qRound(height() * scale);
     viewport_.focus = session_.viewpoint().focus();
-    session_.viewpoint().setViewport(viewportIndex_, viewport_);
+    session_.viewpoint().setViewport(viewportIndex_, isHidden() ? Viewport() : viewport_);
 }
 
 void VolumeView::paintEvent(QPaintEvent* /*event*/) {
@@ -42,6 +51,16 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     if (const auto& pictures = session_.frame().pictures; viewportIndex_ < pictures.size()) {
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
         painter.drawImage(rect(), wrapped(*pictures[viewportIndex_]));
+    }
+}
+
+void VolumeView::showEvent(QShowEvent* /*event*/) {
+    request();
+}
+
+void VolumeView::hideEvent(QHideEvent* /*event*/) {
+    if (isHidden()) { // Not just with its window, whose session may be closing.
+        request();
     }
 }
 

@@ -12,13 +12,18 @@ class VolumeView : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(VolumeView)
 
 public:
-    explicit VolumeView(Session& session);
+    explicit VolumeView(Session& session, Projection projection = Projection::Volume);
 
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     /// As if dragged this many pixels.
     void turn(QPointF shift);
 
 protected:
+    /// For Projection::Tilted.
+    void setArea(const Box& cells);
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -29,7 +34,7 @@ private:
 
     Session& session_;
     std::size_t viewportIndex_;
-    Viewport viewport_{.projection = Projection::Volume};
+    Viewport viewport_;
     QPointF held_;
 };
 

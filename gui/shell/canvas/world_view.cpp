@@ -1,7 +1,7 @@
 #include "gui/shell/canvas/world_view.hpp"
 
 #include "gui/shell/canvas/drawing.hpp"
-#include "gui/shell/canvas/volume_view.hpp"
+#include "gui/shell/canvas/tilted_view.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
@@ -88,9 +88,22 @@ WorldView::WorldView(Session& session) : session_(session) {
         connect(&session, &Session::kindChanged, this, arrange);
         arrange();
     } else {
-        grid->addWidget(canvases_.emplace_back(new Canvas(session, Projection::Top)));
+        grid->addWidget(canvases_.emplace_back(new Canvas(session, Projection::Top)), 0, 0);
+    }
+    if (session.kind().isLand) {
+        tilted_ = new TiltedView(*canvases_.front());
+        grid->addWidget(tilted_, 0, 0);
     }
     setFocusProxy(canvases_.front());
+}
+
+void WorldView::setTilted(bool tilted) {
+    tilted_->setVisible(tilted);
+    canvases_.front()->setCovered(tilted);
+}
+
+VolumeView* WorldView::tilted() const {
+    return tilted_ != nullptr && !tilted_->isHidden() ? tilted_ : nullptr;
 }
 
 QWidget* WorldView::slicePane(Projection projection, const QString& title) {

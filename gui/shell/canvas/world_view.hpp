@@ -25,6 +25,11 @@ public:
     /// Null in a flat world.
     [[nodiscard]] VolumeView* volume() const { return isDeep() ? volume_ : nullptr; }
 
+    /// For land only.
+    void setTilted(bool tilted);
+    /// Null unless the land is tilted.
+    [[nodiscard]] VolumeView* tilted() const;
+
     /// Hands the keyboard from one slice to the next, and then to the volume. False if none of them has it,
     /// or the last.
     bool focusNextPicture() const;
@@ -38,6 +43,7 @@ private:
     Session& session_;
     std::vector<Canvas*> canvases_;
     VolumeView* volume_ = nullptr;
+    VolumeView* tilted_ = nullptr;
 };
 
 } // namespace cellarium::gui
