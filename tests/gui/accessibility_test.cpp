@@ -185,8 +185,9 @@ TEST_P(AccessibilityTest, OnASmallScreenTheBarsAreWholeAndAPinnedProbeBorrowsRoo
     const int freeHeight = probe.height();
     session().viewpoint().setPinned(frame().request.probe);
     waitFor([&] { return probe.height() > freeHeight + 50; });
+    QTest::qWait(150); // Now the plot is shown, and the panel has just been refreshed.
     session().viewpoint().setPinned(std::nullopt);
-    waitFor([&] { return probe.height() <= freeHeight; });
+    waitFor([&] { return probe.height() <= freeHeight + 30; }); // Its readings may have come meanwhile.
     for (const char* name : {"mainBar", "optionsBar", "toolsBar"}) {
         const auto& bar = find<QToolBar>(name);
         for (QAction* action : bar.actions()) {

@@ -95,8 +95,9 @@ public:
     /// With its dock's title, to show such readings in full, and their history if it is pinned.
     [[nodiscard]] int wantedHeight(const Readings& readings) const;
 
-private:
     void refresh() override;
+
+private:
     void pinTypedCell();
 
     WorldView& worldView_;
@@ -223,7 +224,7 @@ void ProbePanel::refresh() {
 
 /// The probe takes the height that its first readings need, and leaves the rest to the dock below. Pinning
 /// borrows room for its plot, and freeing gives that back.
-void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* probe) {
+void fitProbeDock(Workspace& workspace, ProbePanel& panel, QDockWidget* probe) {
     const auto setHeight = [=, &workspace](int height) {
         const int rest = std::max(1, workspace.centralWidget()->height() - height);
         workspace.resizeDocks({probe, workspace.firstDock(DockPlace::Lower)}, {height, rest}, Qt::Vertical);
@@ -234,6 +235,9 @@ void fitProbeDock(Workspace& workspace, const ProbePanel& panel, QDockWidget* pr
     const auto fit = [=, &workspace, &session, &panel] {
         const Readings& readings = session.frame().probe.latest();
         if (!session.viewpoint().pinned() && freeHeight->has_value()) {
+            // The plot must be gone first, or its least height would keep the dock from shrinking.
+            panel.refresh();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
             setHeight(*std::exchange(*freeHeight, std::nullopt));
         }
         if (readings.empty()) {
