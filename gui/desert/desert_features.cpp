@@ -59,6 +59,7 @@ public:
         table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
         note_->setObjectName("species-note");
         showAll_->setObjectName("show-all-species");
+        showAll_->hide();
 
         auto* footer = new QHBoxLayout;
         footer->addWidget(note_, 1);

@@ -31,6 +31,7 @@ public:
         return std::max(pictureSide, 3 * paragraphs * reason_->fontMetrics().lineSpacing()) + 8;
     }
     [[nodiscard]] QSize sizeHint() const override { return {0, maximumHeight()}; }
+    [[nodiscard]] bool hasHeightForWidth() const override { return false; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
