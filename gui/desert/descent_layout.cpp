@@ -21,6 +21,7 @@ std::vector<bool> branchesToShow(const Descent& descent, std::optional<desert::G
         }
     }
     std::vector<desert::Species> ranked;
+    ranked.reserve(areas.size());
     for (const auto& [genome, area] : areas) {
         ranked.push_back({genome, area});
     }
@@ -30,6 +31,7 @@ std::vector<bool> branchesToShow(const Descent& descent, std::optional<desert::G
     std::copy_n(now.begin(), std::min(now.size(), mostOfThePresent), std::back_inserter(ranked));
 
     std::vector<bool> shown;
+    shown.reserve(descent.branches.size());
     for (const Branch& branch : descent.branches) {
         shown.push_back(branch.genome == chosen ||
                         std::ranges::count(ranked, branch.genome, &desert::Species::genome) > 0);

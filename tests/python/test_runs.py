@@ -157,8 +157,8 @@ def test_a_desert_tells_the_same_story_here_and_on_the_command_line(tmp_path):
     desert = pickle.loads(pickle.dumps(desert)).advance(2000)
     desert.save(tmp_path / "here.nwk")
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    printed = subprocess.run([os.environ["CELLARIUM_CLI"], "desert", *flags, "--steps=3000", "--json", "--out",
-                              tmp_path / "there.nwk"], check=True, capture_output=True).stdout
+    printed = subprocess.run([os.environ["CELLARIUM_CLI"], "desert", *flags, "--steps=3000", "--json",
+                              "--out", tmp_path / "there.nwk"], check=True, capture_output=True).stdout
     assert json.loads(printed)["chronicle"] == desert.chronicle
     assert (desert.chronicle[0]["kind"], desert.chronicle[0]["text"]) == ("life", "Life takes hold.")
     tree = (tmp_path / "here.nwk").read_text()
