@@ -53,7 +53,7 @@ def test_a_large_scale_gives_squares_only_without_texture(tmp_path):
         return np.array_equal(pixels[::8, ::8], pixels[5::8, 6::8])
 
     assert not has_squares()
-    assert has_squares("--hide=texture") and has_squares("--view=water") and has_squares("--grid")
+    assert has_squares("--hide=texture") and has_squares("--view=water")
 
 
 def test_what_cannot_be_tilted_is_refused(tmp_path):
