@@ -149,11 +149,27 @@ Measurement measureDesertStory(const DesertRun& run) {
             fmt::format("{:.3g} ms in a day of {:.3g} ms", counting * 1e3, running * 1e3)};
 }
 
+/// Copies of one desert take turns, so that both have the same life and weather.
+Measurement compareMovingLand() {
+    const auto moving = livingDesert({.preset = "evolving"});
+    const auto still = test::snapshotOf(*moving);
+    test::change(*still, {{"erosion", "0"}, {"sand-drift", "0"}});
+    constexpr int turns = 10;
+    double seconds = 0;
+    double stillSeconds = 0;
+    for (int turn = 0; turn < turns; ++turn) {
+        seconds += secondsToAdvance(*moving, stepsInADay / turns);
+        stillSeconds += secondsToAdvance(*still, stepsInADay / turns);
+    }
+    const double cellSteps = DesertRun{}.cells() * stepsInADay;
+    return desertRates(cellSteps / seconds, cellSteps / stillSeconds);
+}
+
 Measurement measureDesertMemory(const std::string& preset) {
     const DesertRun run{.side = 4096, .preset = preset};
     const double before = residentBytes();
     const auto world = run.make();
-    secondsToAdvance(*world, 2);
+    secondsToAdvance(*world, 16); // The land has moved once.
     const double bytes = residentBytes() - before;
     return {bytes / run.cells(), byteSize(bytes)};
 }
@@ -278,6 +294,8 @@ void addDesertTargets() {
               [] { return measureDesertFrames(3, {.preset = "evolving"}); });
     addDesertCanvasTargets();
     addTarget("desert/Evolving, of the rate of living", atLeast(0.5, "%"), compareDesertPresets);
+    addTarget("desert/Evolving with moving land, of the rate with still land", atLeast(0.7, "%"),
+              compareMovingLand);
     for (const std::string preset : {"living", "evolving"}) {
         const auto named = [&](const std::string& what) {
             return fmt::format("desert/{}, {}", what, preset);
@@ -293,7 +311,7 @@ void addDesertTargets() {
             addTarget(named(fmt::format("Keeping the story, of stepping, {}²", side)), atMost(0.03, "%"),
                       [=] { return measureDesertStory(on(side, 1)); });
         }
-        addTarget(named("Memory a cell, 4096²"), atMost(90, " bytes"),
+        addTarget(named("Memory a cell, 4096²"), atMost(100, " bytes"),
                   [=] { return measureDesertMemory(preset); });
         addTarget(named("Two threads against one, 2048²"), atLeast(1.8, "×"),
                   [=] { return compareDeserts(on(2048, 2), on(2048, 1), 16, 10); });

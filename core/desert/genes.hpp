@@ -31,10 +31,17 @@ using Words = simd::Vector<std::uint32_t>;
            (1.0F / fullGene / static_cast<float>(1 << shiftOf(gene)));
 }
 
-/// The share of its growth that is left to life with these traits.
+/// The model's n: how far life with this much grazing still feeds itself, on light or organics. A grazer,
+/// whose gene is above a half, does not at all.
 template <class Numbers>
-[[gnu::always_inline]] inline Numbers vigourOf(Numbers grazing, Numbers thorns) {
-    return (1.0F - 0.9F * grazing) * (1.0F - 0.4F * thorns);
+[[gnu::always_inline]] inline Numbers selfFeedingOf(Numbers grazing) {
+    return positivePart(1.0F - 2.0F * grazing);
+}
+
+/// The share of its growth and its vigour that is left to life with such thorns.
+template <class Numbers>
+[[gnu::always_inline]] inline Numbers leftByThorns(Numbers thorns) {
+    return 1.0F - 0.2F * thorns;
 }
 
 } // namespace

@@ -24,7 +24,7 @@ struct GeneSpec {
 inline constexpr GeneSpec genes[geneCount]{
     {"leaves", "Leaves", "Leaves live on light instead of organics, and live longer."},
     {"roots", "Roots", "Roots hold back runoff and reach water in dry ground, but pay only in dense stands."},
-    {"grazing", "Grazing", "Grazers eat leaves that have no thorns, and grow little by themselves."},
+    {"grazing", "Grazing", "Grazers eat leaves that have no thorns, and starve without them."},
     {"thorns", "Thorns", "Thorns stop grazers, but slow growth."},
 };
 

@@ -1,6 +1,7 @@
 #include "desert/kind.hpp"
 
 #include "desert/desert_world.hpp"
+#include "desert/land_formats.hpp"
 #include "desert/table.hpp"
 #include "desert/view/painter.hpp"
 
@@ -31,8 +32,23 @@ FileFormat newickFormat() {
 
 } // namespace
 
+namespace {
+
+/// With the fields and brushes of the table, and the formats of the land.
+WorldKind withDesertFields(WorldKind bare) {
+    WorldKind whole = fieldTable().addTo(std::move(bare));
+    const auto landMoves = [](const Settings& settings) { return Parameters(settings).landMoves(); };
+    for (const char* name : {"elevation", "deposit", "silt", "real_height"}) {
+        whole.fields[fieldTable().indexOf(name)].changesWith = landMoves;
+    }
+    std::ranges::move(landFormats(), std::back_inserter(whole.formats));
+    return whole;
+}
+
+} // namespace
+
 const WorldKind& kind() {
-    static const auto desert = makeKind(fieldTable().addTo({
+    static const auto desert = makeKind(withDesertFields({
         .name = "desert",
         .label = "Desert",
         .summary = "Storms, floods, heat and chemistry on eroded terrain, and the life that they feed.",

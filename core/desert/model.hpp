@@ -10,9 +10,11 @@ namespace cellarium::desert {
 /// accounts for.
 enum class Field { Water, Minerals, Dissolved, Organics, Heat, Life };
 inline constexpr int fieldCount = 6;
-/// What a step leaves alone, whose entries come next. Ground holds the number of a Ground.
-enum class Property { Elevation, Retention, Permeability, Catalysis, Albedo, Ground };
-inline constexpr int propertyCount = 6;
+/// What a step leaves alone unless the land moves, whose entries come next. Ground holds the number of a
+/// Ground. Deposit is the part of the elevation that moves have brought, and is negative where they have
+/// taken land. Silt is land that the water is carrying.
+enum class Property { Elevation, Retention, Permeability, Catalysis, Albedo, Ground, Deposit, Silt };
+inline constexpr int propertyCount = 8;
 
 /// Outside marks a cell that is no part of the world. Its pools are always empty, and it conducts heat as
 /// sand.
@@ -39,6 +41,13 @@ inline constexpr int lakeLimit = static_cast<int>(poolLimit + mostLayers / layer
 
 /// How far from 0 brushes and initial fields can take the land.
 inline constexpr double elevationLimit = 2000;
+
+/// The land moves after every so many steps: two whole passes.
+inline constexpr int stepsPerLandMove = 16;
+/// It moves in whole grains. Below 4,096, float32 adds those exactly, and these limits keep it there.
+inline constexpr float grainsPerUnit = 1 << 12;
+inline constexpr float landLimit = 3000;
+inline constexpr float siltLimit = 16;
 
 /// The smallest side fills one vector. With the largest, the number of a cell fits 32 bits.
 inline constexpr int smallestSide = 16;
@@ -74,10 +83,15 @@ struct Rates {
     float death = 0;
     float spread = 0;
     float origin = 0;
+    // These act with each move of the land.
+    float erosion = 0;
+    float sandDrift = 0;
+    float sandDepth = 0;
     // These matter only where life evolves.
     float mutation = 0;
     float photosynthesis = 0;
     float longevity = 0;
+    float wilting = 0;
     float reach = 0;
     float thirst = 0;
     float hold = 0;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr SettingKey<Boundary> boundaryKey{"boundary"};
 constexpr SettingKey<Rainfall> weatherKey{"weather"};
+constexpr SettingKey<Sunlight> sunKey{"sun"};
 constexpr SettingKey<Landform> landKey{"land"};
 constexpr SettingKey<Ground> groundKey{"ground"};
 constexpr std::string_view evolutionGroup = "Evolution";
@@ -55,6 +56,12 @@ constexpr RateRow rateRows[] = {
     {&Rates::decay, "decay", "Decay", "Chemistry", 0.001, 0.05, "How quickly organics break down."},
     {&Rates::bedrock, "bedrock", "Bedrock exchange", "Chemistry", 0.0002, 0.01,
      "How quickly the bedrock renews washed slopes and buries salt."},
+    {&Rates::erosion, "erosion", "Erosion", "Moving land", 0, 10,
+     "How quickly running water cuts channels and builds fans, and cliffs slump."},
+    {&Rates::sandDrift, "sand-drift", "Sand drift", "Moving land", 0, 8,
+     "How quickly the wind moves dry, bare sand into dunes."},
+    {&Rates::sandDepth, "sand-depth", "Sand depth", "Moving land", 2, 16,
+     "How deep the loose sand lies on the ground sand, before any has moved."},
     {&Rates::growth, "growth", "Growth", "Life", 0.9, 4, "How quickly life turns organics into more life."},
     {&Rates::death, "death", "Death", "Life", 0.016, 0.1,
      "How quickly life dies. On dry ground it lies dormant and dies more slowly."},
@@ -67,13 +74,15 @@ constexpr RateRow rateRows[] = {
      "How quickly leaves turn light and dissolved matter into life."},
     {&Rates::longevity, "longevity", "Longevity", "Evolution", 0.9, 0.98,
      "The share of deaths that full leaves prevent."},
+    {&Rates::wilting, "wilting", "Wilting", "Evolution", 0.0008, 0.01,
+     "How quickly leaves die on dry ground. The lower this is, the greener the desert."},
     {&Rates::thirst, "thirst", "Thirst", "Evolution", 0.3, 4,
      "The water that leaves use up for the life that they make."},
     {&Rates::reach, "reach", "Root reach", "Evolution", 8, 16,
      "How much plants with roots gain from standing close together."},
     {&Rates::hold, "hold", "Root hold", "Evolution", 0.2, 2,
      "The water that dense roots keep from running off."},
-    {&Rates::taproot, "taproot", "Taproot", "Evolution", 12, 40,
+    {&Rates::taproot, "taproot", "Taproot", "Evolution", 6, 40,
      "How much better plants with roots grow between storms, on ground that is barely damp."},
     {&Rates::appetite, "appetite", "Appetite", "Evolution", 0.1, 0.11,
      "How quickly grazers eat the leaves beside them."},
@@ -101,7 +110,8 @@ std::string soilSettingName(const GroundSpec& ground, const SoilRow& row) {
 SettingSpec presetSetting() {
     Choice living{"living", "Living", "Floods carry matter into the basins, and life appears and spreads."};
     Choice classic{"classic", "Classic", "Organics only, with no life and no transport by flow."};
-    Choice evolving{"evolving", "Evolving", "Life inherits genes, and plants, grazers and thorns evolve."};
+    Choice evolving{"evolving", "Evolving",
+                    "Plants, grazers and thorns evolve, and water and wind move the land."};
     for (const std::string_view name : {"advection", "mixing", "origin", "growth", "spread"}) {
         const std::string usual =
             toText(SettingValue(std::ranges::find(rateRows, name, &RateRow::name)->usual));
@@ -109,11 +119,16 @@ SettingSpec presetSetting() {
         classic.implies.emplace_back(name, "0");
         evolving.implies.emplace_back(name, name == "origin" ? "1e-7" : usual);
     }
+    for (const std::string_view name : {"erosion", "sand-drift"}) {
+        living.implies.emplace_back(name, "0");
+        classic.implies.emplace_back(name, "0");
+        evolving.implies.emplace_back(name, name == "erosion" ? "5" : "1");
+    }
     return {.name = "preset",
             .label = "Preset",
             .group = "World",
-            .help =
-                "Says whether life evolves, and sets advection, mixing, origin, growth and spread together.",
+            .help = "Says whether life evolves, and sets advection, mixing, origin, growth, spread, erosion "
+                    "and sand drift together.",
             .type = SettingType::Choice,
             .defaultValue = living.name,
             .choices = {living, classic, evolving},
@@ -139,7 +154,7 @@ SettingSpec groundSetting() {
     for (int ground = 0; ground < groundCount; ++ground) {
         choices.push_back(choiceFor(Ground{ground}, grounds[ground].name, grounds[ground].label));
     }
-    return choiceSetting(groundKey.name, "Ground", "Terrain", "The one ground of a slope or of flat land.",
+    return choiceSetting(groundKey.name, "Ground", "Terrain", "The one ground of land without hills.",
                          std::move(choices), SettingEffect::Rebuilds);
 }
 
@@ -291,9 +306,11 @@ SettingsTable makeSettingsTable() {
              choiceFor(Landform::Slope, "slope", "Slope",
                        "A plane that falls by the relief from the top to the bottom. With edges that wrap, "
                        "it goes on falling."),
-             choiceFor(Landform::Flat, "flat", "Flat", "Level land.")},
+             choiceFor(Landform::Flat, "flat", "Flat", "Level land."),
+             choiceFor(Landform::Plateau, "plateau", "Plateau",
+                       "A tilted upland that ends in a cliff, above a plain.")},
             SettingEffect::Rebuilds),
-        needing({landKey.name, {"slope", "flat"}}, groundSetting()),
+        needing({landKey.name, {"slope", "flat", "plateau"}}, groundSetting()),
         needing({landKey.name, {"hills"}},
                 realSetting("feature", "Landform size", "Terrain", 200, 64, 1024,
                             "The size of hills and basins, in cells.", SettingEffect::Rebuilds)),
@@ -313,6 +330,10 @@ SettingsTable makeSettingsTable() {
                                     "The size of storms, in cells.")),
         needing(stormy, realSetting("wind", "Wind", "Weather", 0.15, 0, 1,
                                     "How fast storms travel, in cells a step.")),
+        choiceSetting(sunKey.name, "Sun", "Weather", "How the sun shines.",
+                      {choiceFor(Sunlight::Daily, "daily", "Day and night", "It rises and sets."),
+                       choiceFor(Sunlight::Steady, "steady", "Steady",
+                                 "It stands overhead, and always gives the mean light of a day.")}),
         realSetting("day", "Day length", "Weather", 2400, 100, 100000,
                     "The steps in a day and its night. A year has 7.3 days."),
     };
@@ -349,9 +370,13 @@ Parameters::Parameters(const Settings& settings)
       seed(static_cast<std::uint32_t>(settings[WholeKey{"seed"}])),
       feature(settings[RealKey{"feature"}]),
       relief(std::min(reliefInProportion(settings).value_or(settings[reliefKey]), elevationLimit)),
-      climate{settings[weatherKey],        settings[RealKey{"threshold"}],
-              settings[RealKey{"season"}], settings[RealKey{"storm-size"}],
-              settings[RealKey{"wind"}],   settings[RealKey{"day"}]},
+      climate{settings[weatherKey],
+              settings[RealKey{"threshold"}],
+              settings[RealKey{"season"}],
+              settings[RealKey{"storm-size"}],
+              settings[RealKey{"wind"}],
+              settings[RealKey{"day"}],
+              settings[sunKey]},
       landform(settings[landKey]),
       plainGround(settings[groundKey]),
       evolves(whileEvolving().holdsIn(settings)),

@@ -34,7 +34,8 @@ inline constexpr std::array<GroundSpec, groundCount> grounds{{
 }};
 
 enum class Rainfall { Storms, Steady };
-enum class Landform { Hills, Slope, Flat };
+enum class Sunlight { Daily, Steady };
+enum class Landform { Hills, Slope, Flat, Plateau };
 
 struct Climate {
     Rainfall rainfall = Rainfall::Storms;
@@ -43,6 +44,7 @@ struct Climate {
     double stormSize = 0; ///< In cells.
     double wind = 0;      ///< In cells a step.
     double day = 0;       ///< In steps.
+    Sunlight sunlight = Sunlight::Daily;
 };
 
 /// Which planes a desert's cells have, and how large they are.
@@ -59,6 +61,7 @@ struct Parameters {
     explicit Parameters(const Settings& settings);
 
     [[nodiscard]] Layout layout() const { return {grid.width, grid.height, evolves}; }
+    [[nodiscard]] bool landMoves() const { return rates.erosion > 0 || rates.sandDrift > 0; }
     /// What the land falls from the bottom row to the top one, besides their difference in elevation. It lets
     /// a slope that wraps go on falling, with no cliff.
     [[nodiscard]] float seamDrop() const {

@@ -1,4 +1,5 @@
 #include "desert/desert_world.hpp"
+#include "desert/table.hpp"
 #include "world/field_access.hpp"
 
 /// The desert's part of a saved world, which docs/formats.md describes.
@@ -29,6 +30,21 @@ void loadLosses(StateReader& reader, State& state) {
     });
 }
 
+fields::Account loadLandAccount(StateReader& reader) {
+    const auto entry = [&](std::int64_t least) { // Within these, its sums cannot overflow.
+        return reader.integer<std::int64_t>("the land's ledger", least, 1LL << 61);
+    };
+    return {entry(-(1LL << 61)), entry(0), entry(0)};
+}
+
+/// An older file runs on without what it did not have, whatever its preset and the defaults now say.
+Settings withoutLaterRates(Settings settings, const SavedFormat& format) {
+    if (format.version < landMovesSince) {
+        settings.assign({{"erosion", "0"}, {"sand-drift", "0"}, {"wilting", "0"}});
+    }
+    return settings;
+}
+
 /// Formats 1 and 2 have lakes only with the setting lakes = deep.
 bool hasLakes(const SavedFormat& format) {
     return format.version >= 3 ||
@@ -40,6 +56,8 @@ bool hasLakes(const SavedFormat& format) {
 void DesertWorld::save(StateWriter& writer, Progress& progress) const {
     state_.saveLedger(writer);
     forEachPartOfOut(state_, [&](std::size_t, std::int64_t part) { writer.integer<std::int64_t>(part); });
+    const fields::Account& land = state_.landAccount;
+    writer.integers<std::int64_t>(std::array{land.initial, land.in, land.out});
     const std::size_t width = state_.fields.width();
     fields::forEachRow(state_.size(), progress, [&](int y, int z) {
         state_.saveRow(writer, y, z);
@@ -64,6 +82,9 @@ std::unique_ptr<World> DesertWorld::load(StateReader& reader, const Settings& se
     state.step = *step.toInt64();
     state.loadLedger(reader);
     loadLosses(reader, state);
+    if (reader.format.version >= landMovesSince) {
+        state.landAccount = loadLandAccount(reader);
+    }
 
     std::shared_ptr<HeightMap> map;
     if (!settings.text("terrain").empty()) {
@@ -95,9 +116,12 @@ std::unique_ptr<World> DesertWorld::load(StateReader& reader, const Settings& se
     if (map && std::count(map->outside.begin(), map->outside.end(), true) == 0) {
         map->outside.clear();
     }
+    if (reader.format.version < landMovesSince) {
+        state.landAccount.initial = state.landHeld(machine);
+    }
     Story story = Story::load(reader, state.step);
-    return std::make_unique<DesertWorld>(Setup{settings, std::move(map)}, std::move(state), machine,
-                                         std::move(story));
+    return std::make_unique<DesertWorld>(Setup{withoutLaterRates(settings, reader.format), std::move(map)},
+                                         std::move(state), machine, std::move(story));
 }
 
 } // namespace cellarium::desert

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "desert/noise.hpp"
+#include "desert/step/land_kernels.hpp"
 #include "desert/table.hpp"
 #include "desert/view/survey.hpp"
 #include "world/field_access.hpp"
@@ -79,12 +80,14 @@ State::State(Land land, const Parameters& parameters, const Machine& machine, co
     giveFounder(genomes, parameters.founder);
     emptyOutside(progress);
     openLedger(machine);
+    landAccount.initial = landHeld(machine);
 }
 
 State::State(const State& other, const MemoryAccount& memory, const Progress& progress)
     : fields::State(other, memory, progress),
       genomes(other.genomes.copy(memory, progress)),
       lakes(other.lakes.copy(memory, progress)),
+      landAccount(other.landAccount),
       lost(other.lost),
       lostToUnknown(other.lostToUnknown),
       hasOutside_(other.hasOutside_) {}
@@ -99,6 +102,8 @@ State State::movedTo(Land land, OldFields old, const Parameters& parameters, con
         moved.emptyOutside(progress);
     }
     moved.succeed(*this, machine);
+    moved.landAccount = landAccount;
+    moved.landAccount.book(moved.landHeld(machine) - landHeld(machine));
     moved.lost = lost;
     moved.lostToUnknown = lostToUnknown;
     return moved;
@@ -120,6 +125,30 @@ void State::changeLayout(const Parameters& parameters, const Machine& machine) {
     if (parameters.evolves != layout().evolves) {
         genomes = {size(), machine.memory, parameters.evolves ? 1 : 0};
         giveFounder(genomes, parameters.founder);
+    }
+}
+
+std::int64_t State::landHeld(const Machine& machine) const {
+    const auto countGrains = simd::kernelsFor<LandKernels>(machine.isa).countGrains;
+    std::atomic<std::int64_t> total = 0;
+    forEachBand(machine.workers, land().height(), [&](int top, int bottom, int) {
+        std::int64_t sum = 0;
+        for (int y = top; y < bottom; ++y) {
+            sum += countGrains(land().row(y, Property::Elevation), land().width()) +
+                   countGrains(land().row(y, Property::Silt), land().width());
+        }
+        total += sum;
+    });
+    return total;
+}
+
+void State::bookLand(std::size_t field, std::span<const float> before, std::span<const float> after) {
+    if (field != indexOf(Property::Elevation) && field != indexOf(Property::Silt)) {
+        return;
+    }
+    const auto grainsOf = [](float value) { return static_cast<std::int64_t>(grainsPerUnit * value); };
+    for (std::size_t x = 0; x < after.size(); ++x) {
+        landAccount.book(grainsOf(after[x]) - grainsOf(before[x]));
     }
 }
 
@@ -154,7 +183,9 @@ void State::set(std::size_t field, const Triple& cell, double value) {
         lake = static_cast<std::uint16_t>(layers);
         value -= layers / layersPerUnit;
     }
+    const float before = row(field, cell[1], 0)[cell[0]];
     fields::State::set(field, cell, value);
+    bookLand(field, {&before, 1}, {row(field, cell[1], 0) + cell[0], 1});
 }
 
 bool State::hasLakeIn(std::size_t field, Triple first, std::size_t count) const {
@@ -175,11 +206,15 @@ void State::readRun(std::size_t field, Triple first, std::span<float> values) co
 
 void State::writeRun(std::size_t field, Triple first, std::span<const float> values) {
     const auto [left, y, z] = first;
+    const auto writePlainly = [&](int x, std::span<const float> part) {
+        bookLand(field, {editRow(field, first[1], 0) + x, part.size()}, part);
+        fields::State::writeRun(field, {x, first[1], 0}, part);
+    };
     const std::span ground(land().row(y, Property::Ground) + left, values.size());
     if ((!hasOutside_ || !anyOutside(ground, 0, groundCount - 1)) &&
         !hasLakeIn(field, first, values.size()) &&
         (field != waterField || !anyOutside(values, 0, lakeSurface))) {
-        return fields::State::writeRun(field, first, values);
+        return writePlainly(left, values);
     }
     // Only the cells that are outside, or that have a lake before or after, are set one by one.
     const auto count = static_cast<int>(values.size());
@@ -189,7 +224,7 @@ void State::writeRun(std::size_t field, Triple first, std::span<const float> val
             continue;
         }
         if (x > start) {
-            fields::State::writeRun(field, {left + start, y, z}, values.subspan(start, x - start));
+            writePlainly(left + start, values.subspan(start, x - start));
         }
         if (x < count) {
             set(field, {left + x, y, z}, values[x]);

@@ -66,6 +66,9 @@ public:
         set(static_cast<std::size_t>(field), {x, y, 0}, value);
     }
 
+    /// What the cells hold of the land's account, counted afresh.
+    [[nodiscard]] std::int64_t landHeld(const Machine& machine) const;
+
     // These two take the results of steps.
     void swapCells(Cells& cells);
     void book(const Flows& flows);
@@ -83,6 +86,8 @@ public:
 
     fields::Planes<Genome> genomes;      ///< Empty unless life evolves.
     fields::Planes<std::uint16_t> lakes; ///< In layers.
+    /// Of the elevation and the silt together, in grains. Each cell counts with its whole ones.
+    fields::Account landAccount;
     /// By Loss: the parts of the accounts' `out` that the steps took.
     std::array<std::int64_t, lossCount> lost{};
     /// By account: the parts that a saved world of format 1 or 2 brought, which knew only the totals. The
@@ -91,6 +96,8 @@ public:
 
 private:
     [[nodiscard]] bool hasLakeIn(std::size_t field, Triple first, std::size_t count) const;
+    /// Books an edit, if the field is part of the land's account.
+    void bookLand(std::size_t field, std::span<const float> before, std::span<const float> after);
     /// Books nothing.
     void emptyOutside(const Progress& progress);
 

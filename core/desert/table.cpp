@@ -97,7 +97,7 @@ std::vector<FieldEntry> landEntries() {
              .label = "Elevation",
              .changes = false,
              .range = ValueRange{-elevationLimit, elevationLimit},
-             .held = {-1e6, 1e6},
+             .held = {-landLimit, landLimit},
              .brushes = {4, "Land", "Raise", "Lower", "land"}},
             ofSoil("retention", "Retention"),
             ofSoil("permeability", "Permeability"),
@@ -108,7 +108,19 @@ std::vector<FieldEntry> landEntries() {
              .changes = false,
              .range = ValueRange{0, outsideGround},
              .categories = {grounds[0].name, grounds[1].name, grounds[2].name, grounds[3].name, "outside"},
-             .write = writeGround}};
+             .write = writeGround},
+            {.name = "deposit",
+             .label = "Deposit",
+             .changes = false,
+             .range = ValueRange{-landLimit, landLimit},
+             .held = {-landLimit, landLimit},
+             .savedSince = landMovesSince},
+            {.name = "silt",
+             .label = "Silt",
+             .changes = false,
+             .range = ValueRange{0, siltLimit},
+             .held = {0, siltLimit},
+             .savedSince = landMovesSince}};
 }
 
 /// The bits `mask << shift` of each genome, as a number from 0 to `most`.
@@ -271,7 +283,7 @@ constexpr Planting plantings[] = {
     {"shrub", "Plant shrubs", "a plant that has leaves and roots", genomeOf(fullGene, fullGene, 0, 0, 120)},
     {"thorn-bush", "Plant thorn bushes", "a plant that grazers cannot eat",
      genomeOf(fullGene, fullGene / 2, 0, fullGene, 170)},
-    {"grazer", "Release grazers", "a grazer, which eats plants", genomeOf(fullGene / 2, 0, fullGene, 0, 240)},
+    {"grazer", "Release grazers", "a grazer, which eats plants", genomeOf(0, 0, fullGene, 0, 240)},
     {"probed", "Plant the probed life", "the species under the probe", std::nullopt}};
 
 std::vector<fields::Brush> makeBrushes() {

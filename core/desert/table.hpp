@@ -5,6 +5,9 @@
 
 namespace cellarium::desert {
 
+/// The first saved format with deposit, silt and the land's account.
+inline constexpr std::uint32_t landMovesSince = 4;
+
 /// Each Field, then each Property, then what genomes hold and what follows from the rest; and all brushes.
 const fields::FieldTable& fieldTable();
 

@@ -1,4 +1,5 @@
 #include "fields/field_world.hpp"
+#include "fields/budget.hpp"
 
 #include "base/assert.hpp"
 #include "base/text.hpp"
@@ -132,18 +133,8 @@ Reading FieldWorld::meanReading(std::size_t field, double mean) const {
 
 void FieldWorld::addBudgets(Readings& readings, const std::vector<std::int64_t>& holdings) const {
     for (std::size_t index = 0; index < holdings.size(); ++index) {
-        const std::string& stuff = state().table().accounts()[index];
-        const std::string key = lowerCase(stuff);
-        const auto [initial, in, out] = state().ledger[index];
-        const auto add = [&](const std::string& fullKey, const char* words, std::int64_t quanta) {
-            readings.push_back(
-                {fullKey, stuff + words, static_cast<double>(quanta) / quantaPerUnit, stuff + " budget"});
-        };
-        add(key + "_budget.initial", " at the start", initial);
-        add(key + "_budget.in", " in", in);
-        add(key + "_budget.out", " out", out);
-        add(key + "_budget.stored", " stored", holdings[index]);
-        add("ledger_error." + key, " error", holdings[index] - (initial + in - out));
+        addBudget(readings, state().table().accounts()[index], state().ledger[index], holdings[index],
+                  1 / quantaPerUnit);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "fields/row_kernels.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace cellarium::fields {
 namespace {
@@ -135,21 +136,33 @@ void State::clear(const Machine& machine, const Progress& progress) {
 }
 
 /// A sum of one hash for each place, so threads may add in any order. A hash has room for two floats, so the
-/// nth plane that changes goes with the nth fixed one.
+/// nth plane that changes goes with the nth fixed one. Planes that a later format brought come last, and
+/// count only in rows where they are not all zero, so that a world without them keeps its checksum.
 std::uint64_t State::checksum(const Workers& workers) const {
-    const int pairs = std::max(fields.count(), fixed_->count());
+    const auto countFirst = [&](bool changes) {
+        return static_cast<int>(std::ranges::count(
+            table().stored(changes), 1U, [&](std::size_t field) { return table()[field].savedSince; }));
+    };
+    const int pairs = std::max(countFirst(true), countFirst(false));
     const std::vector<float> zeros(size_[0]);
     std::atomic<std::uint64_t> total = 0;
     forEachBand(workers, size_[1] * size_[2], [&](int top, int bottom, int) {
         std::uint64_t sum = 0;
         for (int line = top; line < bottom; ++line) {
-            for (int plane = 0; plane < pairs; ++plane) {
+            for (int plane = 0; plane < std::max(fields.count(), fixed_->count()); ++plane) {
                 const auto rowOf = [&](const Planes<float>& planes) {
                     return plane < planes.count() ? planes.row(line % size_[1], line / size_[1], plane)
                                                   : zeros.data();
                 };
-                sum += bestRowKernels().hashPairs(rowOf(fields), rowOf(*fixed_), size_[0],
-                                                  scramble(std::int64_t{line} * pairs + plane));
+                const auto isZero = [&](const Planes<float>& planes) {
+                    return std::memcmp(rowOf(planes), zeros.data(), sizeof(float) * zeros.size()) == 0;
+                };
+                if (plane < pairs || !isZero(fields) || !isZero(*fixed_)) {
+                    const std::int64_t place =
+                        plane < pairs ? std::int64_t{line} * pairs + plane : std::int64_t{plane} << 40 | line;
+                    sum +=
+                        bestRowKernels().hashPairs(rowOf(fields), rowOf(*fixed_), size_[0], scramble(place));
+                }
             }
         }
         total += sum;

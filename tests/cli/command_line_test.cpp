@@ -40,7 +40,7 @@ TEST_F(CommandLine, ReportsMeansAndLedgers) {
     for (const char* mean : {"water", "minerals", "dissolved", "organics", "heat", "life"}) {
         EXPECT_TRUE(desert["means"].at(mean).is_number());
     }
-    EXPECT_EQ(desert["ledger_error"], Json({{"water", 0}, {"matter", 0}}));
+    EXPECT_EQ(desert["ledger_error"], Json({{"water", 0}, {"matter", 0}, {"land", 0}}));
     const Json heat = json("heat --scene thermal-bridge --steps 20 --probe 0,1,2");
     EXPECT_NEAR(heat["means"]["temperature"].get<double>(), 0.5, 1e-6);
     EXPECT_EQ(heat["ledger_error"], Json({{"energy", 0}}));

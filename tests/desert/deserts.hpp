@@ -48,8 +48,9 @@ inline testing::AssertionResult ledgersClose(const World& world) {
     const Readings statistics = world.statistics();
     const double water = numberIn(statistics, "ledger_error.water");
     const double matter = numberIn(statistics, "ledger_error.matter");
-    return testing::AssertionResult(water == 0 && matter == 0)
-           << "errors of " << water << " in water and " << matter << " in matter";
+    const double land = numberIn(statistics, "ledger_error.land");
+    return testing::AssertionResult(water == 0 && matter == 0 && land == 0)
+           << "errors of " << water << " in water, " << matter << " in matter and " << land << " in land";
 }
 
 /// With its pools and lakes apart, so that it runs on to the same bits.

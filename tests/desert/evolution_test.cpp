@@ -5,8 +5,6 @@
 #include "support/long_tests.hpp"
 #include "support/machines.hpp"
 
-#include <fmt/format.h>
-
 namespace cellarium::desert {
 namespace {
 
@@ -36,9 +34,9 @@ TEST(DesertEvolutionRuns, SeedOneHasItsKnownValues) {
         }
     };
     run(*world, 5000);
-    expectMeans({0.11066, 0.86713, 0.46003, 0.44767, 0.60491, 0.06021});
-    EXPECT_EQ(speciesIn(world->statistics()), 11);
-    EXPECT_NEAR(statistic(*world, "kinds.plants"), 0.36, 0.005);
+    expectMeans({0.10955, 0.86892, 0.46032, 0.44453, 0.60432, 0.06125});
+    EXPECT_EQ(speciesIn(world->statistics()), 10);
+    EXPECT_NEAR(statistic(*world, "kinds.plants"), 0.373, 0.005);
 }
 
 TEST(DesertEvolution, StatisticsWeighEachCellByItsLife) {
@@ -142,32 +140,61 @@ TEST(DesertEvolution, LeavingThePresetIsAnnouncedAndLivingHasNoGenes) {
     }
 }
 
-/// At full length this takes over an hour on two cores.
-TEST(DesertEvolutionRuns, NoKindTakesOverAndSpeciesStayMany) {
+/// Sown alone on damp land, on which plants thrive.
+TEST(DesertEvolution, GrazersStarveWithoutPlantsEvenIfTheyHaveLeaves) {
+    const auto lifeAfter = [](const char* leaves, const char* grazing, int steps) {
+        const auto world = makeDesert(sized(32, 32,
+                                            {{"preset", "evolving"},
+                                             {"weather", "steady"},
+                                             {"sowing", "0.5"},
+                                             {"origin", "0"},
+                                             {"mutation", "0"},
+                                             {"founder-leaves", leaves},
+                                             {"founder-grazing", grazing}}));
+        run(*world, steps);
+        return statistic(*world, "means.life");
+    };
+    EXPECT_GT(lifeAfter("1", "0", 6000), 0.05);
+    for (const char* leaves : {"0", "1"}) {
+        EXPECT_EQ(lifeAfter(leaves, "0.51", 6000), 0);
+    }
+}
+
+/// At full length this takes about an hour of one core.
+TEST(DesertEvolutionRuns, ItStaysADesertWithManySpeciesAndEveryKindReturns) {
     const bool full = test::runsLongTests();
     const int side = full ? 512 : 160;
-    const int last = full ? 650'000 : 40'000;
-    const int longestRule = full ? 50'000 : 10'000;
     constexpr int first = 20'000;
-    constexpr int every = 2500;
+    constexpr int every = 700;
+    const int stretches = full ? 6 : 1;
+    const int samplesPerStretch = full ? 150 : 75; // Six years, or three.
     for (int seed = 1; seed <= (full ? 5 : 1); ++seed) {
-        const auto world =
-            makeDesert(sized(side, side, {{"preset", "evolving"}, {"seed", std::to_string(seed)}}),
-                       full ? Machine() : oneThread());
-        run(*world, first);
-        std::array<int, 4> lastBelow{first, first, first, first};
-        int richSamples = 0;
-        for (int step = first + every; step <= last; step += every) {
-            run(*world, every);
-            const Readings statistics = world->statistics();
-            for (int k = 0; k < 4; ++k) {
-                lastBelow[k] = numberIn(statistics, kindKeys[k]) <= 0.9 ? step : lastBelow[k];
-                ASSERT_LT(step - lastBelow[k], longestRule)
-                    << fmt::format("{} on seed {}", kindKeys[k], seed);
-            }
-            richSamples += speciesIn(statistics) >= 10 ? 1 : 0;
+        SCOPED_TRACE(seed);
+        Settings settings = sized(side, side, {{"preset", "evolving"}, {"seed", std::to_string(seed)}});
+        if (!full) { // A tenth of the cells would otherwise wait ten times as long for each new gene.
+            settings.assign({{"mutation", "0.001"}, {"origin", "1e-6"}});
         }
-        EXPECT_GT(richSamples, (last - first) / every / 2) << "seed " << seed;
+        const auto world = makeDesert(settings, full ? Machine() : oneThread());
+        run(*world, first);
+        for (int stretch = 0; stretch < stretches; ++stretch) {
+            double cover = 0;
+            double species = 0;
+            std::array<double, 4> greatestShares{};
+            for (int sample = 0; sample < samplesPerStretch; ++sample) {
+                run(*world, every);
+                const Readings statistics = world->statistics();
+                cover += numberIn(statistics, "life_cover") / samplesPerStretch;
+                species += static_cast<double>(speciesIn(statistics)) / samplesPerStretch;
+                for (int k = 0; k < 4; ++k) {
+                    greatestShares[k] = std::max(greatestShares[k], numberIn(statistics, kindKeys[k]));
+                }
+            }
+            SCOPED_TRACE("up to step " + world->step().toString());
+            EXPECT_GT(cover, 0.15);
+            EXPECT_LT(cover, 0.5);
+            EXPECT_GE(species, 10);
+            EXPECT_GT(std::ranges::min(greatestShares), 0.05);
+        }
         EXPECT_TRUE(ledgersClose(*world));
     }
 }

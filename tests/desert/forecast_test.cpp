@@ -20,14 +20,16 @@ TEST(DesertForecast, IsWhatSingleStepsReport) {
             SCOPED_TRACE(test::describe(machine) + key);
             const auto singly = test::snapshotOf(*world);
             const std::vector<double> values = world->forecast(key, 5, test::unwatched());
-            ASSERT_EQ(values.size(), 5);
+            const std::int64_t beforeLandMoves =
+                stepsPerLandMove - *world->step().toInt64() % stepsPerLandMove;
+            ASSERT_EQ(values.size(), std::min<std::int64_t>(5, beforeLandMoves));
             EXPECT_EQ(world->checksum(), singly->checksum());
             for (const double value : values) {
                 run(*singly, 1);
                 EXPECT_EQ(value, statistic(*singly, key));
                 EXPECT_EQ(value, singly->statistic(key));
             }
-            run(*world, 5);
+            run(*world, std::ssize(values));
             EXPECT_EQ(world->checksum(), singly->checksum());
             EXPECT_TRUE(ledgersClose(*world));
         }

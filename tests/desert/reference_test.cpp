@@ -17,7 +17,8 @@ Assignments busyWeather(const std::string& boundary) {
             {"wind", "0.7"},        {"day", "100"},     {"origin", "1e-4"}, {"advection", "0.9"}};
 }
 
-/// Between them, these have each choice of edges and weather, and a slope that wraps, with and without genes.
+/// Between them, these have each choice of edges and weather, and a slope that wraps, with and without genes
+/// and moving land.
 std::vector<Assignments> variants() {
     const Assignments evolving{{"preset", "evolving"}, {"mutation", "0.01"}, {"founder-roots", "0.4"}};
     const auto joined = [](const char* boundary, Assignments all, const Assignments& more = {}) {
@@ -30,8 +31,8 @@ std::vector<Assignments> variants() {
             joined("wrap", evolving),
             joined("open", evolving),
             joined("closed", evolving, {{"weather", "steady"}}),
-            busyWeather("open"),
-            joined("wrap", {{"land", "slope"}, {"relief", "7.3"}})};
+            joined("open", {{"sun", "steady"}, {"erosion", "10"}}),
+            joined("wrap", {{"land", "slope"}, {"relief", "7.3"}, {"erosion", "3"}, {"sand-drift", "8"}})};
 }
 
 Assignments variant(int number) {
@@ -54,6 +55,9 @@ State randomState(const Settings& settings, std::mt19937& random) {
              {Property::Retention, Property::Permeability, Property::Catalysis, Property::Albedo}) {
             std::generate_n(land.row(y, property), grid.width, [&] { return upTo(1); });
         }
+        std::generate_n(land.row(y, Property::Ground), grid.width, [&] { return random() % 2; });
+        std::generate_n(land.row(y, Property::Deposit), grid.width, [&] { return upTo(8) - upTo(3); });
+        std::generate_n(land.row(y, Property::Silt), grid.width, [&] { return upTo(siltLimit); });
     }
     State state(std::move(land), Parameters(settings), oneThread(), test::unwatched());
     for (int y = 0; y < grid.height; ++y) {
@@ -107,6 +111,8 @@ void expectSameRun(const Settings& settings, const State& start, std::int64_t st
         ASSERT_TRUE(sameCells(world, plain));
         ASSERT_TRUE(world.state().ledger[waterAccount] == books[waterAccount] &&
                     world.state().ledger[matterAccount] == books[matterAccount]);
+        ASSERT_EQ(world.state().landAccount.in, start.landAccount.in + plain.landIn);
+        ASSERT_EQ(world.state().landAccount.out, start.landAccount.out + plain.landOut);
         const Readings statistics = world.statistics();
         for (const auto& [key, quanta] : plain.outByCause) {
             ASSERT_EQ(numberIn(statistics, key), static_cast<double>(quanta) * 0x1p-20) << key;
@@ -122,6 +128,7 @@ TEST(DesertReference, TerrainAndStartAreTheSame) {
           sized(20, 18, {{"seed", "9"}}),
           sized(23, 19,
                 {{"preset", "evolving"}, {"land", "slope"}, {"sowing", "0.3"}, {"founder-thorns", "0.5"}}),
+          sized(70, 40, {{"land", "plateau"}, {"ground", "rock"}}),
           sized(16, 21, {{"land", "flat"}, {"ground", "clay"}, {"sowing", "1"}}),
           sized(131, 70,
                 {{"seed", "4294967295"},
@@ -169,7 +176,8 @@ TEST(DesertReference, ATileMayBeCutShortAtAnyRow) {
     const auto& kernels = simd::kernelsFor<StepKernels>(simd::bestIsa());
     const Pages scratch(kernels.scratchBytes);
     for (const Assignments& assignments : variants()) {
-        const Settings settings = sized(20, height, assignments);
+        const Settings settings =
+            settingsWith({{"erosion", "0"}, {"sand-drift", "0"}}, sized(20, height, assignments));
         const std::string boundary = settings.text("boundary");
         const Parameters parameters(settings);
         const State start = randomState(settings, random);
@@ -203,7 +211,7 @@ TEST(DesertReference, ExtremeSettingsAreTheSame) {
     for (int trial = 0; trial < 70; ++trial) {
         SCOPED_TRACE(trial);
         const Settings settings = extremeSettings(sized(35, 32, variant(trial)), random);
-        expectSameRun(settings, randomState(settings, random), 12, machines);
+        expectSameRun(settings, randomState(settings, random), 18, machines);
     }
 }
 

@@ -190,6 +190,59 @@ TEST(DesertScenarios, PastTheTippingPointShrubsDieAtOnceAndReturnOnlyAtTwiceTheR
     EXPECT_LT(world->step(), 85'000);
 }
 
+/// The patches less the holes in them, on a square that wraps: Euler's number, by vertices, edges and faces.
+int eulerNumberOf(const std::vector<float>& values, int side, float threshold) {
+    const auto in = [&](int x, int y) { return values[y % side * side + x % side] > threshold ? 1 : 0; };
+    int number = 0;
+    for (int cell = 0; cell < side * side; ++cell) {
+        const auto [y, x] = std::div(cell, side);
+        number +=
+            in(x, y) * (1 - in(x + 1, y) - in(x, y + 1) + in(x + 1, y) * in(x, y + 1) * in(x + 1, y + 1));
+    }
+    return number;
+}
+
+/// The sequence of von Hardenberg and others (2001).
+TEST(DesertScenarios, FallingRainGivesGapsThenALabyrinthThenSpots) {
+    const auto world = openScenario("gaps-to-spots", {{"width", "96"}, {"height", "96"}});
+    const auto patchesLessGapsAt = [&](int step) {
+        run(*world, step - *world->step().toInt64());
+        const std::vector<float> life = wholeField(*world, "life");
+        return eulerNumberOf(life, 96, std::ranges::max(life) / 2);
+    };
+    EXPECT_LT(patchesLessGapsAt(15'000), -25);
+    EXPECT_NEAR(patchesLessGapsAt(30'000), 0, 10);
+    EXPECT_GT(patchesLessGapsAt(45'000), 25);
+}
+
+TEST(DesertScenarios, DunesRiseFromLevelSandAndMarchDownwind) {
+    constexpr int width = 96;
+    const auto world = openScenario("dunes", {{"width", std::to_string(width)}});
+    run(*world, 10'000);
+    const std::vector<float> before = wholeField(*world, "elevation");
+    EXPECT_GT(std::ranges::max(before), 5);
+    EXPECT_NEAR(std::ranges::min(before), -1, 0.01); // The floor between them is swept bare.
+    run(*world, 640);
+    const std::vector<float> after = wholeField(*world, "elevation");
+    const int shift = std::ranges::max(std::views::iota(-15, 15), {},
+                                       [&](int dx) { return likenessOf(after, before, width, dx, 0); });
+    EXPECT_GT(shift, 1);
+    EXPECT_TRUE(ledgersClose(*world));
+}
+
+TEST(DesertScenarios, CanyonsCutBackIntoThePlateauAndFansGrowBelowThem) {
+    constexpr int side = 128;
+    const auto world = openScenario("canyon", {{"width", "128"}, {"height", "128"}, {"relief", "80"}});
+    run(*world, 27'000);
+    const std::vector<float> deposit = wholeField(*world, "deposit");
+    const auto [floor, rim] = std::ranges::minmax(std::span(deposit).subspan(70 * side, side));
+    EXPECT_LT(floor, -15);
+    EXPECT_GT(rim, -2); // The plateau still stands between them.
+    EXPECT_GT(std::ranges::max(std::span(deposit).subspan(100 * side, side)), 5);
+    EXPECT_GT(statistic(*world, "land_budget.out"), 1000);
+    EXPECT_TRUE(ledgersClose(*world));
+}
+
 TEST(DesertScenarios, InTheArmsRaceGrazersThornsAndPlantsRiseInTurnAndAllStay) {
     const auto world = openScenario("arms-race", {{"width", "128"}, {"height", "128"}});
     EXPECT_EQ(statistic(*world, "kinds.plants"), 1);

@@ -160,6 +160,7 @@ TEST_F(DesertTerrainFile, CellsOutsideTheWorldStepAsTheReferenceDoes) {
                                     &plain.organics, &plain.heat,     &plain.life};
             const std::array land{&plain.land.elevation, &plain.land.retention, &plain.land.permeability,
                                   &plain.land.catalysis, &plain.land.albedo,    &plain.land.ground};
+            plain.land.deposit[cell] = plain.land.silt[cell] = 0;
             for (int plane = 0; plane < fieldCount; ++plane) {
                 (*fields[plane])[cell] = at(world->state().fields, Field{plane});
                 (*land[plane])[cell] = at(world->state().land(), Property{plane});
@@ -175,6 +176,8 @@ TEST_F(DesertTerrainFile, CellsOutsideTheWorldStepAsTheReferenceDoes) {
                       plain.life[cell])
                 << cell;
         }
+        EXPECT_EQ(world->state().landAccount.out, plain.landOut);
+        EXPECT_EQ(plain.landOut > 0, world->parameters().landMoves());
         EXPECT_EQ(
             world->state().ledger[waterAccount],
             (fields::Account{world->state().ledger[waterAccount].initial, plain.waterIn, plain.waterOut}));

@@ -49,6 +49,14 @@ TEST(Migration, TheThirdFormatKeepsEachCauseOfLoss) {
     }
 }
 
+TEST(Migration, TheLandOfAnOlderEvolvingDesertStaysStill) {
+    const auto world = openText(keptFile("desert-evolving")).world;
+    const std::vector<float> land = wholeField(*world, "elevation");
+    test::run(*world, 100);
+    EXPECT_EQ(wholeField(*world, "elevation"), land);
+    EXPECT_EQ(statisticOf(*world, "ledger_error.land"), 0);
+}
+
 TEST(Migration, AScenarioWithEverySettingOfTheReleaseOpens) {
     Progress progress;
     const Document opened =

@@ -120,7 +120,7 @@ std::vector<Operation> longOperations() {
                           {"rainbow", "life", {{"colors", "rainbow"}, {"fill-colors", "quadrants"}}, 5.2},
                           {"tree", "life", {{"topology", "open"}, {"engine", "hashlife"}}, 0.22},
                           {"states", "life", {{"rule", "345/2/6"}}, 0.78},
-                          {"desert", "desert", {}, 82},
+                          {"desert", "desert", {}, 90},
                           {"heat", "heat", {}, 11},
                           {"equations", "equations", {}, 17}};
     std::vector<Operation> operations;

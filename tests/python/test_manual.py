@@ -9,7 +9,8 @@ import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
 SHARED_PAGES = ["experiments.md"]
-PAGES = {"life": ["life.md", "rules.md", "hashlife.md"], "desert": ["desert.md", "desert-evolution.md"],
+PAGES = {"life": ["life.md", "rules.md", "hashlife.md"],
+         "desert": ["desert.md", "desert-evolution.md", "desert-land.md"],
          "heat": ["heat.md"], "equations": ["equations.md"]}
 
 

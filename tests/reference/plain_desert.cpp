@@ -87,7 +87,10 @@ private:
 
     struct Genes {
         float leaves, roots, grazing, thorns;
-        [[nodiscard]] float vigour() const { return (1 - 0.9F * grazing) * (1 - 0.4F * thorns); }
+        [[nodiscard]] float vigour() const { return (1 - 0.9F * grazing) * (1 - 0.2F * thorns); }
+        [[nodiscard]] float selfFeeding() const { return plus(1 - 2 * grazing); }
+        [[nodiscard]] float yield() const { return selfFeeding() * (1 - 0.2F * thorns); }
+        [[nodiscard]] float bite() const { return grazing * (1 - 0.25F * leaves); }
     };
 
     /// Life that does not evolve behaves as if its genes were all 0.
@@ -179,8 +182,8 @@ private:
         }
         const Genes from = genesAt(i);
         const Genes to = genesAt(j);
-        const float e = appetite_ * (to.grazing * (from.leaves * (1 - from.thorns)) -
-                                     from.grazing * (to.leaves * (1 - to.thorns))) +
+        const float e = appetite_ * (to.bite() * (from.leaves * (1 - from.thorns)) -
+                                     from.bite() * (to.leaves * (1 - to.thorns))) +
                         crowding_ * (to.vigour() - from.vigour());
         move(desert_.life,
              rounded(v * (spread_ * (old.life[i] - old.life[j]) + e * std::min(old.life[i], old.life[j]))));
@@ -233,16 +236,19 @@ private:
         move(decayed - rounded(0.75F * decayed), o, m);
         const Genes genes = genesAt(cell);
         move(rounded(o *
-                     std::min(growth_ * fit * l * (0.02F + l) * (genes.vigour() * (1 - genes.leaves)), 0.5F)),
+                     std::min(growth_ * fit * l * (0.02F + l) * (genes.yield() * (1 - genes.leaves)), 0.5F)),
              o, l);
-        const float share = photosynthesis_ * genes.leaves * genes.vigour() * fit *
+        const float share = photosynthesis_ * genes.leaves * genes.yield() * fit *
                             (0.5F + 0.5F * weather_.sun) * l * plus(1 - l) *
                             std::min((2.5F + taproot_ * genes.roots * (1 - s)) * w, 1.0F) *
                             (1 + genes.roots * (reach_ * l - 1));
         const float made = rounded(std::min(d * std::min(share, 0.5F), 4.0F));
         move(made, d, l);
+        const float hardiness = std::max(genes.leaves, 1 - genes.selfFeeding());
         const float died =
-            rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F) * (1 - longevity_ * genes.leaves), l));
+            rounded(std::min(death_ * (0.1F + wet) * (l + 0.002F) * (1 - longevity_ * hardiness) +
+                                 wilting_ * genes.leaves * (1 - wet) * l,
+                             l));
         move(rounded(0.125F * died), l, d);
         move(died - rounded(0.125F * died), l, m);
         if (hashOf(30, cell) < std::floor(origin_ * 0x1p32)) {
@@ -334,6 +340,7 @@ private:
     const float mutation_ = rate("mutation");
     const float photosynthesis_ = rate("photosynthesis");
     const float longevity_ = rate("longevity");
+    const float wilting_ = rate("wilting");
     const float reach_ = rate("reach");
     const float thirst_ = rate("thirst");
     const float hold_ = rate("hold");
@@ -354,7 +361,9 @@ auto storedFieldsOf(auto& desert) {
                                                                {"permeability", &desert.land.permeability},
                                                                {"catalysis", &desert.land.catalysis},
                                                                {"albedo", &desert.land.albedo},
-                                                               {"ground", &desert.land.ground}};
+                                                               {"ground", &desert.land.ground},
+                                                               {"deposit", &desert.land.deposit},
+                                                               {"silt", &desert.land.silt}};
 }
 
 } // namespace
@@ -403,6 +412,10 @@ PlainDesert PlainDesert::of(const World& world) {
 void PlainDesert::advance(std::int64_t steps) {
     for (std::int64_t i = 0; i < steps; ++i) {
         PlainDesertStep(*this).run();
+        if (step % 16 == 0 &&
+            (settings[SettingKey<double>{"erosion"}] > 0 || settings[SettingKey<double>{"sand-drift"}] > 0)) {
+            moveLand();
+        }
     }
 }
 

@@ -16,6 +16,7 @@ double desertUnit(std::uint32_t hash);
 /// Row by row, top first.
 struct PlainTerrain {
     std::vector<float> elevation, retention, permeability, catalysis, albedo, ground;
+    std::vector<float> deposit, silt;
 
     static PlainTerrain generate(const Settings& settings);
 };
@@ -46,6 +47,8 @@ struct PlainDesert {
     std::int64_t waterOut = 0;
     std::int64_t matterIn = 0;
     std::int64_t matterOut = 0;
+    std::int64_t landIn = 0; ///< These two are in grains.
+    std::int64_t landOut = 0;
     std::map<std::string, std::int64_t> outByCause; ///< By the statistics' keys, such as water_out.seepage.
 
     /// Step 0, on its own terrain.
@@ -55,6 +58,8 @@ struct PlainDesert {
     static PlainDesert of(const World& world);
 
     void advance(std::int64_t steps);
+    /// As docs/desert-land.md reads. advance() calls it when a move is due.
+    void moveLand();
     /// One of the desert's FieldSpecs, by name.
     [[nodiscard]] std::vector<float> field(std::string_view name) const;
 };

@@ -239,6 +239,7 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
     e = e.blurred();
 
     PlainTerrain land;
+    const auto swells = fbm(shape, seed, 0, 48, 4);
     land.ground = groundsOf(e, fbm(shape, seed, 10, settings[SettingKey<double>{"feature"}] / 4, 4));
     const std::string names[] = {"sand", "rock", "clay", "flat"};
     const std::string form = settings.text("land");
@@ -255,14 +256,22 @@ PlainTerrain PlainTerrain::generate(const Settings& settings) {
         };
         const double relief = settings[SettingKey<double>{"relief"}];
         const int rowsUp = shape.height - cell / shape.width;
-        land.elevation.push_back(static_cast<float>(form == "hills"   ? relief * e.cells[cell]
-                                                    : form == "slope" ? relief * rowsUp / shape.height
-                                                                      : 0));
+        const int y = cell / shape.width;
+        const double v = 1.0 * y / shape.height;
+        const double n = swells.cells[cell];
+        const double plateau =
+            0.4 * (1 - v) + plainSmooth(std::clamp(8 * (0.75 - v + 0.1 * n), 0.0, 1.0)) * (0.6 + 0.04 * n);
+        land.elevation.push_back(static_cast<float>(form == "hills"     ? relief * e.cells[cell]
+                                                    : form == "slope"   ? relief * rowsUp / shape.height
+                                                    : form == "plateau" ? relief * plateau
+                                                                        : 0));
         land.retention.push_back(noisy(0, std::get<double>(settings.value(names[ground] + "-retention"))));
         land.permeability.push_back(
             noisy(1, std::get<double>(settings.value(names[ground] + "-permeability"))));
         land.catalysis.push_back(noisy(2, std::get<double>(settings.value(names[ground] + "-catalysis"))));
         land.albedo.push_back(noisy(3, albedos[ground]));
+        land.deposit.push_back(0);
+        land.silt.push_back(0);
     }
     return land;
 }
@@ -274,6 +283,10 @@ PlainWeather::PlainWeather(const Settings& settings, std::int64_t step)
     const double phase = t / settings[SettingKey<double>{"day"}];
     sun = static_cast<float>(std::max((wave(phase - 1.0 / 8) + 0.4) / 1.4, 0.0));
     east = static_cast<float>(wave(phase + 1.0 / 8));
+    if (settings.text("sun") == "steady") {
+        sun = 0.385F;
+        east = 0;
+    }
     threshold = static_cast<float>(settings[SettingKey<double>{"threshold"}] -
                                    settings[SettingKey<double>{"season"}] * wave(phase / 7.3));
     if (settings.text("weather") == "round") {

@@ -239,16 +239,35 @@ private:
     std::vector<bool> outside_; ///< As HeightMap::outside.
 };
 
+constexpr double plateauRoughness = 48; ///< The wavelength of its swells, in cells.
+
+/// As a share of the relief. `place` runs from 0 at the top to 1 at the bottom.
+double plateauAt(double place, double noise) {
+    const double aboveCliff = smoothstep(std::clamp(8 * (0.75 - place + 0.1 * noise), 0.0, 1.0));
+    return 0.4 * (1 - place) + aboveCliff * (0.6 + 0.04 * noise);
+}
+
 Land plainLand(const Parameters& parameters, const Machine& machine, const Progress& progress) {
     const Grid& grid = parameters.grid;
     const double fall = parameters.landform == Landform::Slope ? parameters.relief : 0;
     Land land = emptyLand(grid.width, grid.height, machine.memory);
     const SoilMixer mixer(parameters);
+    const FractalNoise roughness(grid, parameters.seed, LandformSalt, plateauRoughness, 4);
     forEachBand(machine.workers, grid.height, [&](int top, int bottom, int) {
         progress.throwIfCancelled();
+        std::vector<double> noise(grid.width);
         for (int y = top; y < bottom; ++y) {
-            std::fill_n(land.row(y, Property::Elevation), grid.width,
-                        static_cast<float>(fall * (grid.height - y) / grid.height));
+            if (parameters.landform == Landform::Plateau) {
+                roughness.fillRow(y, noise.data());
+                std::transform(noise.begin(), noise.begin() + grid.width, land.row(y, Property::Elevation),
+                               [&](double each) {
+                                   return static_cast<float>(parameters.relief *
+                                                             plateauAt(1.0 * y / grid.height, each));
+                               });
+            } else {
+                std::fill_n(land.row(y, Property::Elevation), grid.width,
+                            static_cast<float>(fall * (grid.height - y) / grid.height));
+            }
             std::fill_n(land.row(y, Property::Ground), grid.width,
                         static_cast<float>(parameters.plainGround));
             mixer.fill(land, y, 0, grid.width);

@@ -25,8 +25,9 @@ Genome mutated(Genome genome, std::uint32_t random) {
 /// What a face needs to know of the life on one side.
 struct LifeSide {
     Floats water, life;
-    Floats forage; ///< Leaves that no thorns guard.
-    Floats grazing, vigour;
+    Floats forage;  ///< Leaves that no thorns guard.
+    Floats grazing; ///< The gene, less what leaves get in its way.
+    Floats vigour;
 };
 
 /// Takes the place of Transport's spreading of life, and goes before it, while the water is unchanged.
@@ -118,8 +119,9 @@ private:
         const Words genomes = load(row.genome + x);
         const Floats thorns = traitOf(genomes, Gene::Thorns);
         const Floats grazing = traitOf(genomes, Gene::Grazing);
-        LifeSide side{load(row.water + x), load(row.life + x),
-                      traitOf(genomes, Gene::Leaves) * (1.0F - thorns), grazing, vigourOf(grazing, thorns)};
+        const Floats leaves = traitOf(genomes, Gene::Leaves);
+        LifeSide side{load(row.water + x), load(row.life + x), leaves * (1.0F - thorns),
+                      grazing * (1.0F - 0.25F * leaves), (1.0F - 0.9F * grazing) * leftByThorns(thorns)};
         store(front_.forage + x, side.forage);
         store(front_.grazing + x, side.grazing);
         store(front_.vigour + x, side.vigour);

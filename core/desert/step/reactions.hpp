@@ -86,21 +86,24 @@ public:
         }
         Pair leaves = trait(Gene::Leaves);
         Pair roots = trait(Gene::Roots);
-        Pair vigour = vigourOf(trait(Gene::Grazing), trait(Gene::Thorns));
+        Pair selfFeeding = selfFeedingOf(trait(Gene::Grazing));
+        Pair yield = selfFeeding * leftByThorns(trait(Gene::Thorns));
         Pair fitness = fit();
-        move(rounded(
-                 organics_ *
-                 atMost(growth * fitness * life_ * (0.02F * unit + life_) * (vigour * (1 - leaves)), 0.5F)),
-             organics_, life_);
+        move(
+            rounded(organics_ *
+                    atMost(growth * fitness * life_ * (0.02F * unit + life_) * (yield * (1 - leaves)), 0.5F)),
+            organics_, life_);
 
         Pair density = 1 / unit * life_;
         Pair watered = atMost((2.5F + rates_.taproot * roots * (1 - storm_)) * (1 / unit * water_), 1);
-        Pair share = rates_.photosynthesis * leaves * vigour * fitness * (0.5F + 0.5F * sun) * density *
+        Pair share = rates_.photosynthesis * leaves * yield * fitness * (0.5F + 0.5F * sun) * density *
                      positivePart(1 - density) * watered * (1 + roots * (rates_.reach * density - 1));
         Pair made = rounded(atMost(dissolved_ * atMost(share, 0.5F), largestAmount));
         move(made, dissolved_, life_);
 
-        die(rates_.death * (0.1F + wet_) * (life_ + 0.002F * unit) * (1 - rates_.longevity * leaves));
+        Pair hardiness = atLeast(leaves, 1 - selfFeeding);
+        die(rates_.death * (0.1F + wet_) * (life_ + 0.002F * unit) * (1 - rates_.longevity * hardiness) +
+            rates_.wilting * leaves * (1 - wet_) * life_);
         return rounded(atMost(rates_.thirst * made, largestAmount));
     }
 

@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "desert/noise.hpp"
+#include "desert/step/land_mover.hpp"
 #include "desert/step/tile_queue.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +16,11 @@ namespace {
 int stepsOfNextPass(std::int64_t stepsLeft) {
     const std::int64_t passes = (stepsLeft + stepsPerPass - 1) / stepsPerPass;
     return static_cast<int>((stepsLeft + passes - 1) / passes);
+}
+
+/// As many of the steps as come before the land's next move, which no pass may span.
+std::int64_t stepsOnThisLand(std::int64_t steps, const State& state, const Parameters& parameters) {
+    return parameters.landMoves() ? std::min(steps, stepsPerLandMove - state.step % stepsPerLandMove) : steps;
 }
 
 /// Makes the system supply the pages now. Otherwise the threads of the first pass, whose tiles lie side by
@@ -91,7 +97,7 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
     origins_.setChance(parameters.rates.origin);
     bool singly = false; // To find the last step before a lake overfills.
     for (std::int64_t left = steps; left > 0 && !progress.shouldYield();) {
-        const int now = singly ? 1 : stepsOfNextPass(left);
+        const int now = singly ? 1 : stepsOfNextPass(stepsOnThisLand(left, state, parameters));
         if (!finished_ || finished_->steps > left) {
             runPass(PassPlan(state, spare_, parameters, origins_, now).pass(), parameters.grid, machine,
                     progress);
@@ -108,6 +114,12 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
             singly = true;
             continue;
         }
+        const bool landMoves =
+            parameters.landMoves() && (state.step + finished_->steps) % stepsPerLandMove == 0;
+        if (landMoves) { // A snapshot may share the land. Copying it can fail, so that comes before any
+                         // change.
+            static_cast<void>(state.editLand());
+        }
         state.swapCells(spare_);
         for (const Flows& flows : finished_->flows) {
             state.book(flows);
@@ -115,6 +127,9 @@ void Stepper::advance(State& state, const Parameters& parameters, std::int64_t s
         state.step += finished_->steps;
         left -= finished_->steps;
         forgetPass();
+        if (landMoves) {
+            moveLand(state, spare_, parameters, machine, landScratch_);
+        }
         progress.report(static_cast<double>(steps - left) / static_cast<double>(steps));
     }
 }
@@ -124,6 +139,7 @@ std::vector<std::int64_t> Stepper::lookAhead(const State& state, const Parameter
                                              const Progress& progress) {
     prepare(state, machine, progress);
     origins_.setChance(parameters.rates.origin);
+    mostSteps = stepsOnThisLand(mostSteps, state, parameters);
     const PassPlan plan(state, spare_, parameters, origins_,
                         static_cast<int>(std::min<std::int64_t>(mostSteps, stepsPerPass)));
     Pass pass = plan.pass();

@@ -40,6 +40,8 @@ private:
 /// "Effective automatic parallelization of stencil computations", 2007). However the world is cut, each cell
 /// gets the same arithmetic, and the ledger adds whole quanta of each tile's own cells, so the bits are the
 /// same.
+///
+/// The land stands still during a pass. Where it moves, that happens between two passes: see moveLand.
 class Stepper {
 public:
     /// Takes the working memory for this state. Throws a BudgetError.
@@ -70,6 +72,7 @@ private:
         finished_;               ///< It starts from the state as it is, and its cells are in spare_.
     Cells spare_;                ///< What a pass writes to. It then changes places with the state's planes.
     std::vector<Pages> scratch_; ///< By worker.
+    std::vector<Pages> landScratch_;
     Origins origins_;
 };
 

@@ -13,6 +13,7 @@ constexpr double daysPerYear = 7.3;
 constexpr double stepsPerStormChange = 1500;
 constexpr double southwardWind = 0.4; ///< As a share of the eastward wind.
 constexpr double noon = 0.125;        ///< As a share of the day, from step 0.
+constexpr float meanSun = 0.385F;     ///< Over a day and its night.
 /// Makes up for the spline's smoothing, which would leave few storms above the threshold.
 constexpr double stormGain = 1.57;
 
@@ -71,8 +72,12 @@ Weather::Weather(const Parameters& parameters, std::int64_t step)
     const Climate& climate = parameters.climate;
     const auto t = static_cast<double>(step);
     const double days = t / climate.day;
-    sky_.sun = static_cast<float>(std::max((wave(days - noon) + 0.4) / 1.4, 0.0));
-    sky_.east = static_cast<float>(wave(days + 0.125));
+    if (climate.sunlight == Sunlight::Steady) {
+        sky_.sun = meanSun;
+    } else {
+        sky_.sun = static_cast<float>(std::max((wave(days - noon) + 0.4) / 1.4, 0.0));
+        sky_.east = static_cast<float>(wave(days + 0.125));
+    }
     sky_.threshold = static_cast<float>(climate.threshold - climate.season * wave(days / daysPerYear));
     if (climate.rainfall == Rainfall::Steady) {
         sky_.threshold = -1; // With tables of zeros, that is a full storm everywhere.

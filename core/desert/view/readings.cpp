@@ -6,6 +6,7 @@
 #include "desert/table.hpp"
 #include "desert/view/species.hpp"
 #include "desert/view/survey.hpp"
+#include "fields/budget.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -187,6 +188,7 @@ Readings DesertWorld::measure() const {
     readings.push_back(
         {"suitable_area", "Suitable area", static_cast<double>(totals.suitableCells) / cells, shares});
     addBudgets(readings, holdingsOf(totals));
+    fields::addBudget(readings, "Land", state_.landAccount, state_.landHeld(machine()), 1 / grainsPerUnit);
     addCausesOfOut(readings, state_, waterAccount);
     addCausesOfOut(readings, state_, matterAccount);
     return readings;

@@ -17,15 +17,6 @@ namespace {
 constexpr std::array gdalDrivers{"GTiff", "netCDF", "SRTMHGT", "DTED", "HFA", "GSBG",
                                  "GS7BG", "GSAG",   "BT",      "ENVI", "EHdr"};
 
-/// A driver is built into GDAL or, from version 3.8, may be a plug-in. One that is neither opens nothing.
-void registerGdalDriver(const char* driver) {
-    if (void* builtIn = findSymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver)) {
-        reinterpret_cast<void (*)()>(builtIn)();
-    } else if (void* loader = findSymbol(CELLARIUM_GDAL_LIBRARY, "GDALRegisterPlugin")) {
-        reinterpret_cast<CPLErr (*)(const char*)>(loader)(driver);
-    }
-}
-
 using GdalDataset = std::unique_ptr<void, decltype(&GDALClose)>;
 
 /// Null if the driver cannot.
@@ -164,6 +155,14 @@ MapBuilder builderFor(GDALDatasetH dataset, const MapReading& reading) {
 }
 
 } // namespace
+
+void registerGdalDriver(const char* driver) {
+    if (void* builtIn = findSymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver)) {
+        reinterpret_cast<void (*)()>(builtIn)();
+    } else if (void* loader = findSymbol(CELLARIUM_GDAL_LIBRARY, "GDALRegisterPlugin")) {
+        reinterpret_cast<CPLErr (*)(const char*)>(loader)(driver);
+    }
+}
 
 std::string driverFor(const GdalUse& gdal, const GdalFile& file) {
     const std::string name = gdal.show(file.name, file.content);

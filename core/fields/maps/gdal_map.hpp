@@ -11,6 +11,9 @@ struct GdalFile {
     std::string content; ///< Where its bytes are, which is elsewhere if they are gzipped.
 };
 
+/// A driver is built into GDAL or, from version 3.8, may be a plug-in. One that is neither opens nothing.
+void registerGdalDriver(const char* driver);
+
 /// The name of the driver that knows the file's format; empty if none of those that we allow does.
 std::string driverFor(const GdalUse& gdal, const GdalFile& file);
 Map readWithDriver(const GdalUse& gdal, const GdalFile& file, const std::string& driver,

@@ -30,6 +30,12 @@ public:
                             [this] { recordFilm(); });
         addSeries({"record-statistics", tr("Record s&tatistics as CSV…"), "chart"}, FileContent::Statistics);
         addSeries({"record-fields", tr("Record &fields as NetCDF…")}, FileContent::Fields);
+        if (!formatsFor(session_.kind(), FileContent::Heights).empty()) {
+            workspace.addAction(InMenu::FileExport, {"export-land", tr("Export &land as a map…")}, [this] {
+                askName(tr("Export land"), FileContent::Heights,
+                        [this](const QString& name) { save(name, FileContent::Heights); });
+            });
+        }
     }
 
 private:
@@ -53,16 +59,16 @@ private:
                 copyPicture(options);
             } else {
                 askName(tr("Export picture"), FileContent::Picture,
-                        [this, options](const QString& name) { savePicture(name, options); });
+                        [this, options](const QString& name) { save(name, FileContent::Picture, options); });
             }
         });
     }
 
-    void savePicture(const QString& fileName, const io::PictureOptions& options) {
+    void save(const QString& fileName, FileContent content, const io::PictureOptions& options = {}) {
         session_.ask(
             tr("Saving %1").arg(QFileInfo(fileName).fileName()), this,
-            [path = toPath(fileName), options](const World& world, Progress& progress) {
-                requireEnding(path, world.kind(), FileContent::Picture);
+            [path = toPath(fileName), content, options](const World& world, Progress& progress) {
+                requireEnding(path, world.kind(), content);
                 return io::saveFile(path, world, {}, options, progress);
             },
             [this, fileName](const Warnings& warnings) { tellSaved(fileName, warnings); });

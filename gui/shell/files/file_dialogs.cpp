@@ -139,10 +139,12 @@ std::vector<FileFormat> formatsFor(const WorldKind& kind, FileContent content) {
 
 void requireEnding(const std::filesystem::path& path, const WorldKind& kind, FileContent content) {
     QStringList endings;
+    bool fits = false;
     for (const FileFormat& format : formatsFor(kind, content)) {
         endings << qt(format.endings.front());
+        fits = fits || !io::endingOf(path, format).empty();
     }
-    if (!endings.contains(qt(path.extension().string()), Qt::CaseInsensitive)) {
+    if (!fits) {
         const QString choices = endings.join(QCoreApplication::translate("FileDialog", " or "));
         const QString problem =
             QCoreApplication::translate("FileDialog", "Cannot write %1: the name must end in %2");
