@@ -134,6 +134,10 @@ TEST(CellOutlook, KnowsWhoEatsAndWhoIsEaten) {
     const auto world = evenStandOf(genomeOf(0, 0, fullGene, 0, 0));
     setEverywhere(*world, Field::Organics, 0.1);
     EXPECT_EQ(outlookAt(*world, 8, 8).life.limit, Limit::Prey);
+    const auto meadow = evenStandOf(leafy);
+    meadow->state().genomes.row(8)[8] = genomeOf(0, 0, fullGene, 0, 0);
+    setEverywhere(*meadow, Field::Water, 0.005);
+    EXPECT_EQ(outlookAt(*meadow, 8, 8).life.limit, Limit::Water);
     world->state().genomes.row(8)[8] = leafy;
     EXPECT_EQ(outlookAt(*world, 8, 8).life.limit, Limit::Grazers);
     EXPECT_PRED2(holds, world->explain({8, 8}, {}).reason, nameOf(leafy) + " shrinks by");

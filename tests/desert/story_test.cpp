@@ -151,7 +151,8 @@ TEST(Story, TellsADroughtFromADieback) {
     for (const auto& [rain, kind] : {std::pair(0, "drought"), {1000, "dieback"}}) {
         StagedStory staged;
         staged.populate({{aPlant, 768}});
-        staged.wait(51);
+        staged.wait(41);
+        staged.wait(10, 3 * 1000); // A storm just before hides no drought.
         staged.populate({{aPlant, 256}});
         staged.wait(10, rain);
         staged.populate({{aThornBush, 41}});

@@ -198,7 +198,11 @@ void removeLimit(Limit limit, const Patch& patch, Patch::Conditions conditions) 
         patch.at(state, field) = std::min(patch.at(state, field), most);
     };
     switch (limit) {
-    case Limit::Water:
+    case Limit::Water: // Grazing and being grazed take damp ground on both sides.
+        patch.forEachNeighbour([&](int x, int y, const char*) {
+            float& water = state.fields.row(y, Field::Water)[x];
+            water = std::max(water, plenty);
+        });
         return raise(Field::Water, plenty);
     case Limit::Cold:
         return raise(Field::Heat, plenty);

@@ -153,16 +153,17 @@ void Story::noteCover(double cover, std::int64_t waterIn, const Community& commu
     constexpr double leastCoverToFall = 0.05;
     Trend& trend = trend_;
     const auto rain = std::max(0.0, static_cast<double>(waterIn - std::exchange(trend.waterIn, waterIn)));
-    trend.recentRain += (rain - trend.recentRain) / 2;
-    trend.usualRain = trend.usualRain == 0 ? rain : trend.usualRain + (rain - trend.usualRain) / 16;
+    // One storm can bring ten times the usual rain, and must not hide the dry days that follow it.
+    trend.recentRain += 0.75 * (rain - trend.recentRain);
+    trend.usualRain = trend.usualRain == 0 ? rain : trend.usualRain + (rain - trend.usualRain) / 8;
     trend.usualCover = std::max(cover, 0.98 * trend.usualCover);
     trend.lowestCover = std::min(trend.lowestCover, cover);
 
     if (trend.coverBeforeFall == 0 && trend.usualCover >= leastCoverToFall && cover < trend.usualCover / 2) {
         const bool isDry = trend.recentRain <= 0.75 * trend.usualRain;
-        note(isDry ? "drought" : "dieback", fmt::format("{}: life's cover has fallen from {} to {}.",
-                                                        isDry ? "Drought" : "Dieback, with no lack of rain",
-                                                        percentOf(trend.usualCover), percentOf(cover)));
+        note(isDry ? "drought" : "dieback",
+             fmt::format("{}: life's cover has fallen from {} to {}.", isDry ? "Drought" : "Dieback",
+                         percentOf(trend.usualCover), percentOf(cover)));
         trend.coverBeforeFall = trend.usualCover;
         trend.lowestCover = cover;
     } else if (trend.coverBeforeFall > 0 && cover >= 0.75 * trend.usualCover) {

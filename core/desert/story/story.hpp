@@ -40,8 +40,8 @@ private:
         double coverSum = 0;      ///< Over the censuses of this period so far,
         int censuses = 0;         ///< which are so many.
         std::int64_t waterIn = 0; ///< The ledger's, when this period began.
-        double recentRain = 0;    ///< In quanta a period, over the last few,
-        double usualRain = 0;     ///< and over the last few years.
+        double recentRain = 0;    ///< In quanta a period, over the last one or two,
+        double usualRain = 0;     ///< and over the last year or so.
         double usualCover = 0;    ///< The highest of late. It fades, so that a lasting change becomes usual.
         double coverBeforeFall = 0; ///< 0 unless life has fallen back, and not yet recovered.
         double lowestCover = 0;     ///< Since then.
