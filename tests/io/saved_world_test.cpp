@@ -1,5 +1,6 @@
 // Saving, loading and running on, against a world that never stopped.
 
+#include "io/file_formats.hpp"
 #include "io/saved_worlds.hpp"
 #include "support/driving.hpp"
 #include "support/machines.hpp"
@@ -329,6 +330,28 @@ TEST(SavedWorld, AnEvolvingDesertOpensWithItsGenesAndLakes) {
     EXPECT_GT(std::get<double>(valueOf(kept->statistics(), "traits.roots")), 0);
     EXPECT_GT(std::ranges::max(wholeField(*kept, "water")), 20);
     expectToRunOnAlike(*kept, 10);
+}
+
+TEST(SavedWorld, TheFourthFormatKeepsADesertsStoryAndItsMovedLand) {
+    const auto kept = openText(keptFile("desert-story")).world;
+    EXPECT_EQ(kept->checksum(), 0x73295a82ef0ec65b); // All as the run that wrote the file reported.
+    EXPECT_EQ(std::get<double>(valueOf(kept->statistics(), "land_budget.initial")), 12579.591064453125);
+    EXPECT_GT(std::ranges::max(wholeField(*kept, "deposit")), 0);
+    ASSERT_EQ(kept->chronicle()->size(), 19U);
+    EXPECT_TRUE(
+        (kept->chronicle()->back() == ChronicleEntry{8640, "extinction", "No species of plants is left."}));
+    std::ostringstream tree;
+    Progress progress;
+    formatToSave("tree.nwk", kept->kind()).write(tree, ".nwk", *kept, {}, progress);
+    EXPECT_EQ(tree.str().size(), 2191U);
+    EXPECT_TRUE(tree.str().starts_with("(((Alia_lunusulu:240,Alia_maphithethu:0):0,"));
+    expectToRunOnAlike(*kept, 700);
+}
+
+TEST(SavedWorld, TheLifeOfAnOlderDesertIsNoNewsToItsChronicle) {
+    const auto kept = openText(keptFile("desert-evolving")).world;
+    runOn(*kept, 200); // Past its first census.
+    EXPECT_TRUE(kept->chronicle()->empty());
 }
 
 TEST(SavedWorld, ADesertNeedsItsTerrainFileNoMore) {
