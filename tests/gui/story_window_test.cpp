@@ -8,6 +8,7 @@
 #include "gui/support/text.hpp"
 
 #include <QDockWidget>
+#include <QLabel>
 #include <QListWidget>
 #include <QTest>
 #include <QTreeWidget>
