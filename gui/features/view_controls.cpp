@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QMenu>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace cellarium::gui {
 namespace {

@@ -104,6 +104,15 @@ TEST_F(LaboratoryTest, PlantedSpeciesAreListedLitUpCopiedAndUndone) {
     EXPECT_EQ(toText(read({20, 10}, "kind")), "plant");
 }
 
+TEST_F(LaboratoryTest, TheFirstDesertHasTheUsualSeed) {
+    const WorldKind& desert = io::worldKindNamed("desert");
+    window.showWorld(desert);
+    waitFor([&] { return session().hasWorld(); });
+    Settings expected(desert.settings);
+    expected.set("preset", "evolving");
+    EXPECT_EQ(frame().settings, expected);
+}
+
 TEST_F(LaboratoryTest, TheDesertIsDrawnFromCloseUpAndTiltsUntilAToolIsChosen) {
     openDesert();
     const Viewport flat = frame().request.viewports.front();

@@ -31,7 +31,8 @@ public:
         const ShownCells across(squares.x, width_, level, grid.width);
         const ShownCells down(squares.y, height_, level, grid.height);
         const float scale = heightPerElevation / static_cast<float>(1 << level);
-        std::vector<std::ranges::minmax_result<float>> spans(height_ + 1);
+        using Span = std::ranges::minmax_result<float>;
+        std::vector<Span> spans(height_ + 1);
         forEachBand(scene.machine.workers, height_ + 1, [&](int top, int bottom, int) {
             for (int row = top; row < bottom; ++row) {
                 const int y = down.cells[std::min(row, height_ - 1)];
@@ -41,15 +42,14 @@ public:
                     return (elevations[x] + static_cast<float>(scene.state.waterAt(x, y))) * scale;
                 });
                 line[width_] = line[width_ - 1];
-                spans[row] = {INFINITY,
-                              -INFINITY}; // Without the water, so that a flood does not move the eye.
+                // Without the water, so that a flood does not move the eye.
+                Span span{INFINITY, -INFINITY};
                 for (const int x : across.cells) {
-                    spans[row] = {std::min(spans[row].min, elevations[x]),
-                                  std::max(spans[row].max, elevations[x])};
+                    span = {std::min(span.min, elevations[x]), std::max(span.max, elevations[x])};
                 }
+                spans[row] = span;
             }
         });
-        using Span = std::ranges::minmax_result<float>;
         highest = std::ranges::max(spans, {}, &Span::max).max * scale;
         base = std::ranges::min(spans, {}, &Span::min).min * scale -
                0.03F * static_cast<float>(std::max(width_, height_));
