@@ -8,7 +8,6 @@
 #include <QCheckBox>
 #include <QMenu>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace cellarium::gui {
 namespace {
@@ -61,14 +60,18 @@ private:
             return added << options_.addWidget(button);
         }
         for (QAction* action : actions) {
-            auto* box = new QCheckBox(action->text());
-            box->setChecked(action->isChecked());
-            box->setFocusPolicy(Qt::TabFocus);
-            added << options_.addWidget(box);
-            connect(box, &QCheckBox::clicked, action, &QAction::trigger);
-            connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+            added << addCheckBox(action, action->text());
         }
         return added;
+    }
+
+    QAction* addCheckBox(QAction* action, const QString& text) {
+        auto* box = new QCheckBox(text);
+        box->setChecked(action->isChecked());
+        box->setFocusPolicy(Qt::TabFocus);
+        connect(box, &QCheckBox::clicked, action, &QAction::trigger);
+        connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+        return options_.addWidget(box);
     }
 
     void addGrid() {
@@ -136,8 +139,7 @@ private:
                                               Reach::Canvas,
                                               tr("Shows the relief as a block that can be turned.")},
                                              false, [this](bool on) { view_.setTilted(on); });
-        tilt->setIconText(tr("Tilt"));
-        options_.addLabelled(tilt)->setFocusPolicy(Qt::TabFocus);
+        addCheckBox(tilt, tr("Tilt"));
         connect(&workspace_, &Workspace::toolChosen, tilt, [tilt] { // Tools work on the flat picture.
             if (tilt->isChecked()) {
                 tilt->trigger();
