@@ -74,7 +74,7 @@ constexpr RateRow rateRows[] = {
      "How quickly leaves turn light and dissolved matter into life."},
     {&Rates::longevity, "longevity", "Longevity", "Evolution", 0.9, 0.98,
      "The share of deaths that full leaves prevent."},
-    {&Rates::wilting, "wilting", "Wilting", "Evolution", 0.0008, 0.01,
+    {&Rates::wilting, "wilting", "Wilting", "Evolution", 0.0015, 0.01,
      "How quickly leaves die on dry ground. The lower this is, the greener the desert."},
     {&Rates::thirst, "thirst", "Thirst", "Evolution", 0.3, 4,
      "The water that leaves use up for the life that they make."},

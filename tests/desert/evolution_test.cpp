@@ -34,9 +34,9 @@ TEST(DesertEvolutionRuns, SeedOneHasItsKnownValues) {
         }
     };
     run(*world, 5000);
-    expectMeans({0.10955, 0.86892, 0.46032, 0.44453, 0.60432, 0.06125});
+    expectMeans({0.10955, 0.86911, 0.46034, 0.44459, 0.60432, 0.06098});
     EXPECT_EQ(speciesIn(world->statistics()), 10);
-    EXPECT_NEAR(statistic(*world, "kinds.plants"), 0.373, 0.005);
+    EXPECT_NEAR(statistic(*world, "kinds.plants"), 0.371, 0.005);
 }
 
 TEST(DesertEvolution, StatisticsWeighEachCellByItsLife) {
@@ -199,8 +199,7 @@ TEST(DesertEvolutionRuns, ItStaysADesertWithManySpeciesAndEveryKindReturns) {
     }
 }
 
-/// At full length these are runs of the table in docs/desert-evolution.md. Short ones are sown, to start
-/// sooner.
+/// Short runs are sown, to start sooner.
 TEST(DesertEvolutionRuns, CoverRisesWithRain) {
     const bool full = test::runsLongTests();
     const int side = full ? 256 : 96;
