@@ -44,16 +44,16 @@ def test_a_height_map_uses_all_sixteen_bits(desert, tmp_path, name):
     with pytest.warns(cellarium.CellariumWarning, match=f"65,535 for {land.max():.7g}"):
         desert.save(tmp_path / name)
     path = tmp_path / name
-    levels = np.asarray(Image.open(path)) if path.suffix == ".png" else np.fromfile(path, "<u2").reshape(32, 48)
-    assert np.abs(levels - 65535 * (land - land.min()) / np.ptp(land)).max() <= 0.501
+    levels = np.asarray(Image.open(path)) if path.suffix == ".png" else np.fromfile(path, "<u2")
+    assert np.abs(levels.reshape(32, 48) - 65535 * (land - land.min()) / np.ptp(land)).max() <= 0.501
     assert os.listdir(tmp_path) == [name]
 
 
 @pytest.mark.parametrize("flags, moves", [
     ([], False), (["--preset", "evolving"], True), (["--schedule", "step,erosion\n40,1"], True)])
 def test_netcdf_follows_the_elevation_only_where_it_moves(tmp_path, flags, moves):
-    subprocess.run([os.environ["CELLARIUM_CLI"], "desert", "--width", "32", "--height", "32", "--steps", "100",
-                    "--out", tmp_path / "run.nc", *flags], check=True, capture_output=True)
+    subprocess.run([os.environ["CELLARIUM_CLI"], "desert", "--width", "32", "--height", "32",
+                    "--steps", "100", "--out", tmp_path / "run.nc", *flags], check=True, capture_output=True)
     with xr.open_dataset(tmp_path / "run.nc") as data:
         assert data.elevation.ndim == (3 if moves else 2)
         assert not moves or (data.elevation[0] != data.elevation[-1]).any()
