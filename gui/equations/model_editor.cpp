@@ -187,6 +187,9 @@ void ModelEditor::resizeEvent(QResizeEvent* event) {
     QTextEdit::resizeEvent(event);
     lineNumbers_->setGeometry(contentsRect().x(), viewport()->y(), viewportMargins().left(),
                               viewport()->height());
+    if (hasFocus()) {
+        ensureCursorVisible(); // A long message below takes its room from the line that is being typed.
+    }
 }
 
 void ModelEditor::changeEvent(QEvent* event) {
