@@ -11,6 +11,7 @@
 #include "run/run.hpp"
 #include "world/field_access.hpp"
 #include "world/names.hpp"
+#include "world/unscheduled.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -215,6 +216,7 @@ SettingTexts Simulation::settings() const {
         for (const SettingSpec& spec : settings.table()) {
             texts.emplace(spec.name, settings.text(spec.name));
         }
+        texts.erase(unscheduledKey.name);
         return texts;
     });
 }

@@ -277,8 +277,8 @@ TEST(Tiles, EqualTheReferenceAmongFewOfSupersStates) {
     unsigned seed = 0;
     for (const char* rule : {"LifeSuper", "B2/S34HSuper", "B13/S012VSuper"}) {
         for (const std::vector<int>& states : mixtures) {
-            Ensemble worlds({ruleNamed(rule), parseGridSuffix(++seed % 2 == 0 ? ":T20,70" : ":P20,70")},
-                            seed);
+            ++seed;
+            Ensemble worlds({ruleNamed(rule), parseGridSuffix(seed % 2 == 0 ? ":T20,70" : ":P20,70")}, seed);
             worlds.sprinkleStates(worlds.laws().grid.area(), states);
             for (const int generations : {1, 4}) {
                 worlds.advance(generations);
@@ -321,8 +321,9 @@ TEST(Tiles, EqualTheReferenceInTreesOfEverySize) {
                                         {200, 3U},
                                         {30, 400U}}) {
         for (const NineCells cells : {nine::all, nine::vonNeumann | nine::centre}) {
+            ++seed;
             Ensemble worlds({randomTreeRule(states, nodes, cells, random),
-                             parseGridSuffix(++seed % 3 == 0 ? ":T61,12" : ":P70,12")},
+                             parseGridSuffix(seed % 3 == 0 ? ":T61,12" : ":P70,12")},
                             seed);
             worlds.sprinkleStates({-30, -3, 20, 5});
             worlds.sprinkleStates({25, 2, 3, 3});
@@ -378,7 +379,8 @@ TEST(Tiles, EqualTheReferenceWithSlantingEdges) {
     for (const char* rule : {"R9,C0,S20-50,B25-40,NN", "R12,C3,S40-90,B45-70,NN", "R14,C0,S50-110,B60-90,NH",
                              "R10,C0,S3-9,B5-8,NX", "R6,C0,S18-36,B22-30,NB"}) {
         ASSERT_TRUE(ruleNamed(rule).sumStencil()->hasDiagonals) << rule;
-        Ensemble worlds({ruleNamed(rule), parseGridSuffix(++seed % 2 == 0 ? ":T70,30" : ":P70,30")}, seed);
+        ++seed;
+        Ensemble worlds({ruleNamed(rule), parseGridSuffix(seed % 2 == 0 ? ":T70,30" : ":P70,30")}, seed);
         worlds.sprinkleStates({-35, -15, 20, 20}, {1});
         worlds.sprinkleStates({20, 0, 15, 15}, {1});
         worlds.advance(2);
