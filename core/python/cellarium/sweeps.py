@@ -187,9 +187,9 @@ def sweep(world: Callable[..., World] | str | os.PathLike[str], grid: Mapping[st
     if isinstance(fields, Mapping):
         settings, fields = {**settings, "fields": fields}, ()
     import xarray  # noqa: F401. If it is missing, that is better known before the runs.
-    make: Callable[..., World]
-    make = world if callable(world) else partial(open, os.path.abspath(world))
-    run = _Run(make, steps, every, until, mean_over, (fields,) if isinstance(fields, str) else tuple(fields))
+    if not callable(world):
+        world = partial(open, os.path.abspath(world))
+    run = _Run(world, steps, every, until, mean_over, (fields,) if isinstance(fields, str) else tuple(fields))
     combinations = [dict(zip(axes, values)) for values in itertools.product(*axes.values())]
     outcomes: Sequence[object] = [None] * len(combinations)
     try:
