@@ -311,8 +311,7 @@ std::optional<Stability::Limit> EquationWorld::exceededLimit(bool looksEverywher
     if (!stability_) {
         stability_ = std::make_unique<Stability>(model(), scheme_);
     }
-    const std::optional<Stability::Limit> limit =
-        stability_->limitIn(state_, inputs_, looksEverywhere, machine());
+    std::optional<Stability::Limit> limit = stability_->limitIn(state_, inputs_, looksEverywhere, machine());
     const double excess = limit ? inputs_.values[inputs::dt] / limit->dt : 0;
     // A run that has already blown up says nothing about the step that would have been right.
     const bool isBlownUp = limit && !limit->isCertain && state_.step > 0 && excess > 100;

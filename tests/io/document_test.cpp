@@ -81,6 +81,8 @@ TEST(Saving, EveryWorldWritesEveryFormatThatItOffers) {
     for (const WorldKind* kind : worldKinds()) {
         const test::ScratchFolder folder;
         const Document document = smallWorld(*kind);
+        test::change(*document.world,
+                     kind->openingSettings); // Only the evolving desert has a tree of descent.
         Names expected;
         for (const FileFormat& format : formatsToSave(*kind)) {
             for (const std::string& ending : format.endings) {

@@ -332,10 +332,12 @@ private:
         return boundaries_[axis] == "closed" ? chosen(isOutside, 0, carried) : carried;
     }
 
-    Quantity convolution(const Formula& formula, Offset cell) {
+    /// Those of the cells to the right, below and deeper. With their mirror images, they add up to 1.
+    std::vector<std::pair<Offset, double>> weightsOf(const Formula& formula, Offset cell) {
         const auto reach = [&](int axis) { return size_[axis] > 1 ? static_cast<int>(formula.number) : 0; };
+        const auto mirrors = [](int cells) { return cells > 0 ? 2 : 1; };
         const double radius = at(formula.operands[1], cell).value;
-        std::vector<std::pair<Offset, double>> weights; // Of the cells to the right, below and deeper.
+        std::vector<std::pair<Offset, double>> weights;
         double all = 0;
         for (int x = 0; x <= reach(0); ++x) {
             for (int z = 0; z <= reach(2); ++z) {
@@ -344,16 +346,24 @@ private:
                         distance_ = cells / radius;
                         weights.emplace_back(Offset{x, y, z},
                                              cells <= radius ? at(formula.operands[2], cell).value : 0);
-                        all += weights.back().second * (x > 0 ? 2 : 1) * (y > 0 ? 2 : 1) * (z > 0 ? 2 : 1);
+                        all += weights.back().second * mirrors(x) * mirrors(y) * mirrors(z);
                     }
                 }
             }
         }
+        for (auto& tap : weights) {
+            tap.second /= all;
+        }
+        return weights;
+    }
+
+    Quantity convolution(const Formula& formula, Offset cell) {
+        const auto weights = weightsOf(formula, cell);
         const auto bothSides = [](int cells, const auto& term) {
             return cells > 0 ? term(-cells) + term(cells) : term(0);
         };
         std::vector<Quantity> columns;
-        for (int distance = 0; distance <= reach(0); ++distance) {
+        for (int distance = 0; distance <= weights.back().first[0]; ++distance) {
             columns.push_back(bothSides(distance, [&](int x) {
                 std::vector<Quantity> terms;
                 for (const auto& tap : weights) {
@@ -363,7 +373,7 @@ private:
                         });
                     };
                     if (tap.first[0] == distance) {
-                        terms.push_back(bothSides(tap.first[2], inLayer) * (tap.second / all));
+                        terms.push_back(bothSides(tap.first[2], inLayer) * tap.second);
                     }
                 }
                 return total(terms);
