@@ -1,4 +1,5 @@
 #include "io/documents.hpp"
+#include "support/driving.hpp"
 
 #include "io/file_formats.hpp"
 #include "io/output_file.hpp"
