@@ -1,9 +1,9 @@
 #include "io/documents.hpp"
-#include "support/driving.hpp"
 
 #include "io/file_formats.hpp"
 #include "io/output_file.hpp"
 #include "io/time_series.hpp"
+#include "support/driving.hpp"
 
 #include <png.h>
 
@@ -88,7 +88,8 @@ TEST(Saving, EveryWorldWritesEveryFormatThatItOffers) {
         for (const FileFormat& format : formatsToSave(*kind)) {
             for (const std::string& ending : format.endings) {
                 saveAs(folder / *expected.insert("world" + ending).first, document);
-                EXPECT_GT(file_size(folder / ("world" + ending)), 20);
+                const bool isEmptyTree = format.endings.front() == ".nwk"; // That is ";" and a line end.
+                EXPECT_GT(file_size(folder / ("world" + ending)), isEmptyTree ? 1 : 20);
             }
         }
         EXPECT_EQ(folder.names(), expected);
