@@ -25,7 +25,8 @@ public:
           text_(text) {}
 
     void write(std::size_t number) {
-        line("define void @stage{}(ptr %call, i64 %slab) #0 {{\nentry:", number);
+        // The sanitizer reads the eight bytes before any function that is called through a pointer.
+        line("define void @stage{}(ptr %call, i64 %slab) #0 prefix i64 0 {{\nentry:", number);
         constexpr std::array pointers{"operands", "words", "columnCells", "rowCells", "slabCells"};
         for (std::size_t index = 0; index < pointers.size(); ++index) {
             load(pointers[index], "ptr", "ptr", "%call", index);
