@@ -4,6 +4,7 @@
 #include "desert/step/sky.hpp"
 
 #include <array>
+#include <span>
 #include <vector>
 
 namespace cellarium::desert {
