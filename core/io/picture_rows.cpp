@@ -74,9 +74,9 @@ void forEachRowOfSquares(const World& world, const Framing& framing, const Paint
     }
 }
 
-/// Land paints its pictures at their full size. False, before any row, if this style has only squares.
-bool forEachRowOfLand(const World& world, const Framing& framing, const PaintStyle& style, Progress& progress,
-                      FunctionRef<void(std::span<const Pixel>)> visit) {
+/// Land and icons are painted at their full size. False, before any row, if this style has only squares.
+bool forEachRowInDetail(const World& world, const Framing& framing, const PaintStyle& style,
+                        Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     Viewport whole = framing.viewport;
     whole.detail = framing.enlargement;
     const std::int64_t pixelsPerRow = std::int64_t{framing.width()} * whole.detail;
@@ -108,9 +108,9 @@ bool forEachRowOfLand(const World& world, const Framing& framing, const PaintSty
 void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     const PaintStyle fitted = withFittedRange(world, style);
-    const bool mayHaveDetail = world.kind().isLand && !framing.hasGrid &&
+    const bool mayHaveDetail = (world.kind().isLand || !world.states().empty()) && !framing.hasGrid &&
                                (framing.enlargement > 1 || framing.viewport.projection == Projection::Tilted);
-    if (!mayHaveDetail || !forEachRowOfLand(world, framing, fitted, progress, visit)) {
+    if (!mayHaveDetail || !forEachRowInDetail(world, framing, fitted, progress, visit)) {
         (framing.hexagonal ? forEachRowOfHexagons : forEachRowOfSquares)(world, framing, fitted, progress,
                                                                          visit);
     }

@@ -55,7 +55,8 @@ const WorldKind& kind() {
         .doublesSpeed = true,
         .settings = settingsTable(),
         .views = {{.name = "cells", .label = "Cells"}},
-        .layers = {{.name = "dark", .label = "Dark canvas", .shownByDefault = false}},
+        .layers = {{.name = "dark", .label = "Dark canvas", .shownByDefault = false},
+                   {.name = "icons", .label = "Icons of states"}},
         .brushes = {{.name = "draw", .label = "Draw", .help = "Makes cells live.", .opposite = "erase"},
                     {.name = "erase", .label = "Erase", .help = "Kills cells.", .opposite = "draw"}},
         .fields =

@@ -94,8 +94,8 @@ std::vector<Choice> ruleSuggestions() {
         choices.push_back({std::string(named.rule), std::string(named.name)});
     }
     choices.push_back({"LifeHistory", "LifeHistory"});
-    for (const std::string_view text : shippedRules()) {
-        const std::string name(nameInRuleText(text));
+    for (const ShippedRule& shipped : shippedRules()) {
+        const std::string name(shipped.name);
         choices.push_back({name, name});
     }
     return choices;

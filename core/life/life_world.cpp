@@ -5,6 +5,7 @@
 #include "life/cells/state_arrays.hpp"
 #include "life/engines/make_engine.hpp"
 #include "life/engines/saved_cells.hpp"
+#include "life/icon_painter.hpp"
 #include "life/life_settings.hpp"
 #include "life/readings.hpp"
 #include "life/rules/grid.hpp"
@@ -198,6 +199,9 @@ std::optional<Box> LifeWorld::content() const {
 }
 
 void LifeWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
+    if (style.shows(kind().layers.back()) && paintIcons(*engine_, viewport, image)) {
+        return;
+    }
     engine_->paint(viewport, Palette::of(engine_->laws().rule, style.shows(kind().layers.front())), image);
 }
 

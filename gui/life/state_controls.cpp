@@ -1,10 +1,12 @@
 #include "gui/life/workbench.hpp"
 
+#include "gui/shell/canvas/drawing.hpp"
 #include "gui/shell/changes.hpp"
 #include "gui/support/dialogs.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
+#include "life/formats/rule_files/icon_section.hpp"
 #include "life/life_settings.hpp"
 
 #include <QComboBox>
@@ -57,6 +59,27 @@ void addColourSwatch(Workspace& workspace) {
     refresh();
 }
 
+/// One for each state: its icon in the rule's file, or else its colour.
+QList<QIcon> iconsOfStates(Session& session) {
+    constexpr int side = 32;
+    std::vector<Rgb> colours;
+    std::ranges::transform(session.frame().states, std::back_inserter(colours), &LegendSwatch::colour);
+    Image sheet;
+    try {
+        sheet = life::readIcons(session.frame().settings[life::keys::ruleText], colours, side);
+    } catch (const Error& error) {
+        session.messages().say(Notice::Problem,
+                               Workspace::tr("The rule's icons are not shown. %1").arg(qt(error.what())));
+    }
+    QList<QIcon> icons;
+    for (int state = 0; state < std::ssize(colours); ++state) {
+        icons << (sheet.pixels().empty()
+                      ? swatchIcon(qt(colours[state]))
+                      : QPixmap::fromImage(wrapped(sheet).copy(0, state * side, side, side)));
+    }
+    return icons;
+}
+
 void addStatePicker(Workspace& workspace) {
     Session& session = workspace.session();
     auto* list = new QComboBox;
@@ -92,9 +115,9 @@ void addStatePicker(Workspace& workspace) {
                             [turn] { turn(-1); })};
     const auto refresh = [=, &session] {
         list->clear();
+        const QList<QIcon> icons = iconsOfStates(session);
         for (const LegendSwatch& state : session.frame().states) {
-            list->addItem(swatchIcon(qt(state.colour)),
-                          QString("%1  %2").arg(list->count()).arg(qt(state.label)));
+            list->addItem(icons[list->count()], QString("%1  %2").arg(list->count()).arg(qt(state.label)));
         }
         choose(*chosen);
         place->setVisible(list->count() > 0);

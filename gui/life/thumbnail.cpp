@@ -1,12 +1,19 @@
 #include "gui/life/thumbnail.hpp"
 
+#include "gui/shell/canvas/drawing.hpp"
+#include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 
 #include <QPainter>
 
 namespace cellarium::gui {
+namespace {
 
-QImage thumbnailOf(const life::Shape& cells) {
+constexpr auto groundKey = "ground"; ///< Of a coloured thumbnail's text, which names the colour behind it.
+
+} // namespace
+
+QImage thumbnailOf(const life::Shape& cells, std::span<const Rgb> stateColours) {
     const Box bounds = cells.bounds().value_or(Box());
     if (bounds.empty()) {
         return {};
@@ -20,7 +27,12 @@ QImage thumbnailOf(const life::Shape& cells) {
     Image image;
     cells.paint({pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
                  static_cast<int>(*pixels.height.toInt64())},
-                {}, {}, image);
+                {.states = stateColours}, {}, image);
+    if (!stateColours.empty()) {
+        QImage coloured = wrapped(image).copy();
+        coloured.setText(groundKey, qt(stateColours.front()).name());
+        return coloured;
+    }
     QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
     for (int y = 0; y < image.height(); ++y) {
         std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y), [](Pixel pixel) {
@@ -33,7 +45,8 @@ QImage thumbnailOf(const life::Shape& cells) {
 void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail, const QPalette& palette) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(palette.color(role::border));
-    painter.setBrush(palette.base());
+    const QColor ground(thumbnail.text(groundKey));
+    painter.setBrush(ground.isValid() ? ground : palette.base());
     painter.drawRoundedRect(QRectF(tile).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     if (thumbnail.isNull()) {
         return;
@@ -54,8 +67,10 @@ void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail
             tint.fillRect(0, line, cells.width(), 1, Qt::black);
         }
     }
-    tint.setCompositionMode(QPainter::CompositionMode_SourceIn);
-    tint.fillRect(cells.rect(), palette.text());
+    if (!ground.isValid()) {
+        tint.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        tint.fillRect(cells.rect(), palette.text());
+    }
     tint.end();
     cells.setDevicePixelRatio(ratio);
     const QSize margins = tile.size() - cells.size() / ratio;

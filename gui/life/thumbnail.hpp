@@ -8,8 +8,9 @@ class QPalette;
 
 namespace cellarium::gui {
 
-/// Only its alpha counts. Null if there are no cells. Any thread may call it.
-QImage thumbnailOf(const life::Shape& cells);
+/// In the colours of a rule's states or, without those, a mask that takes the theme's. Null if there are no
+/// cells. Any thread may call it.
+QImage thumbnailOf(const life::Shape& cells, std::span<const Rgb> stateColours = {});
 
 /// In a square frame, which stays empty for a null thumbnail.
 void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail, const QPalette& palette);

@@ -10,6 +10,7 @@
 #include "io/zstd_stream.hpp"
 #include "life/formats/pattern_file.hpp"
 #include "life/formats/pattern_list.hpp"
+#include "life/formats/rule_files/icon_section.hpp"
 #include "life/rules/grid.hpp"
 #include "reference/plain_equations.hpp"
 #include "support/zip.hpp"
@@ -53,6 +54,7 @@ void readAnyPattern(const std::string& bytes) {
                back.cells.population() == pattern.cells.population() && back.rule == pattern.rule &&
                back.grid == pattern.grid && back.generation == pattern.generation;
     });
+    life::readIcons(pattern.rule.fileText(), pattern.rule.colours(), life::smallestIcon);
 }
 
 void readPatternList(const std::string& bytes) {
@@ -232,7 +234,8 @@ std::vector<Target> targets() {
          {"x = 2, y = 1, rule = T:K9*,9\nAB!\n@RULE "
           "T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n100002\nvar "
           "a={0,1,2}\nvar b={a}\n0,1,a,b,a,a # A remark\nsymmetries:permute\n2,a,b,0,1,0\n@COLORS\n1 9 9 "
-          "9\n0 0 0 9 9 9\n@NAMES\n1 One\n",
+          "9\n0 0 0 9 9 9\n@NAMES\n1 One\n@ICONS\ncircles\nXPM\n\"2 2 2 1\"\n\". c #000000\"\n\"o c "
+          "#FF8000\"\n\"o.\"\n\".o\"\n",
           "@RULE U\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=6\n1 0 1\n1 1 0\n2 0 1\n3 2 2\n4 3 3\n5 "
           "4 4\n"}},
         {"zip",

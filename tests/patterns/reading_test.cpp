@@ -223,7 +223,7 @@ TEST(PatternRules, ComeFromTheHeaderOrElseARemark) {
 }
 
 TEST(PatternRules, OthersAreRefusedByName) {
-    for (const char* rule : {"NoSuchRule", "B39/S23", "JvN29", "LifeInvestigator", "B2/S34L"}) {
+    for (const char* rule : {"NoSuchRule", "B39/S23", "LifeInvestigator", "B2/S34L"}) {
         EXPECT_TRUE(isRefused("#C One\n" + gliderIn(rule), rule));
         EXPECT_TRUE(isRefused("#C One\n" + gliderIn(rule), "text:2:"));
     }

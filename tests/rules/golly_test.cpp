@@ -1,4 +1,5 @@
 // Cell for cell against bgolly, which shares no code with us.
+#include "base/text.hpp"
 #include "life/cells/quadtree/quadtree.hpp"
 #include "life/rules/grid.hpp"
 #include "reference/golly.hpp"
@@ -7,7 +8,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <regex>
 
 namespace cellarium::life {
 namespace {
@@ -35,7 +35,9 @@ protected:
         const std::string name = rule.toString();
         const bool tree = pattern.cells.tree() != nullptr;
         const bool fromFile = rule.isFromFile() || rule.keepsHistory();
-        const char* algorithm = fromFile                                                  ? "RuleLoader"
+        const bool builds = name == "JvN29" || name == "Nobili32" || name == "Hutton32";
+        const char* algorithm = builds                                                    ? "JvN"
+                                : fromFile                                                ? "RuleLoader"
                                 : name.starts_with('R')                                   ? "Larger than Life"
                                 : std::ranges::count(name, '/') == 2 || rule.states() > 2 ? "Generations"
                                 : tree                                                    ? "HashLife"
@@ -140,7 +142,24 @@ TEST_F(CellsOfGolly, RandomTablesInEverySymmetry) {
     }
 }
 
-TEST_F(CellsOfGolly, EachOfItsPatternsAgreesOrIsAScriptOrVonNeumanns) {
+/// All states are equally likely, so that rare meetings, such as a crossing of four wires, come up.
+TEST_F(CellsOfGolly, TheConstructorRulesAgreeOnAnyNeighbourhood) {
+    const int side = test::runsLongTests() ? 4000 : 500;
+    for (const char* name : {"JvN29", "Nobili32", "Hutton32"}) {
+        const Rule rule = anyRule(name);
+        std::mt19937 random(7);
+        BlockMap cells({});
+        for (int i = 0; i < side * side; ++i) {
+            const int state = static_cast<int>(random() % rule.states());
+            cells.addRun({i % side, i / side}, state == 0 ? 0 : 1, std::max(state, 1));
+        }
+        const Pattern soup{Shape(std::move(cells)), rule};
+        folder.write("soup.rle", written(soup, {PatternFormat::Rle}));
+        EXPECT_TRUE(agree(soup, folder / "soup.rle", 1));
+    }
+}
+
+TEST_F(CellsOfGolly, EachOfItsPatternsAgreesOrIsAScript) {
     int agreed = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(reference::gollyPatterns())) {
         std::filesystem::path path = entry.path();
@@ -152,8 +171,7 @@ TEST_F(CellsOfGolly, EachOfItsPatternsAgreesOrIsAScriptOrVonNeumanns) {
         try {
             pattern = readPath(path).pattern;
         } catch (const Error& error) {
-            EXPECT_TRUE(std::regex_search(error.what(), std::regex("von Neumann's|scripts are not run")))
-                << error.what();
+            EXPECT_TRUE(holds(error.what(), "scripts are not run")) << error.what();
             continue;
         }
         rules = "/usr/share/golly/Rules";
@@ -172,7 +190,7 @@ TEST_F(CellsOfGolly, EachOfItsPatternsAgreesOrIsAScriptOrVonNeumanns) {
         EXPECT_TRUE(agree(pattern, path, large ? 1 : 16));
         ++agreed;
     }
-    EXPECT_GE(agreed, 300);
+    EXPECT_GE(agreed, 319);
 }
 
 } // namespace

@@ -53,9 +53,7 @@ TEST(Notation, MistakesAreExplainedByTheirPlace) {
 }
 
 TEST(Notation, WhatStaysOutIsRefusedByName) {
-    for (const auto& [text, why] : {std::pair("JvN29", "von Neumann"),
-                                    {"Hutton32", "von Neumann"},
-                                    {"B4/S34L", "triangles"},
+    for (const auto& [text, why] : {std::pair("B4/S34L", "triangles"),
                                     {"R2,D0,S1-2,B3,NM", "CAViewer"},
                                     {"R2,C0,S1,B2,NL", "triangles"},
                                     {"LifeInvestigator", "Investigator"},

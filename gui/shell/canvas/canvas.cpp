@@ -206,9 +206,11 @@ void Canvas::applyCamera() {
     Viewport viewport = camera_.viewport();
     viewport.projection = projection_;
     viewport.focus = session_.viewpoint().focus();
-    if (session_.kind().isLand && viewport.level == 0) {
-        // About a pixel for each of the screen's, unless those are too many for 60 frames a second.
-        const double sharpness = std::min(pixelRatio_, std::sqrt(mostDetailPixels / width() / height()));
+    if (viewport.level == 0) {
+        // About a pixel for each of the screen's, unless those are too many for land at 60 frames a second.
+        const double sharpness = session_.kind().isLand
+                                     ? std::min(pixelRatio_, std::sqrt(mostDetailPixels / width() / height()))
+                                     : pixelRatio_;
         viewport.detail = std::clamp(qRound(camera_.cellSize() * sharpness), 1, Viewport::mostDetail);
     }
     session_.viewpoint().setViewport(viewportIndex_, isCovered_ ? Viewport() : viewport);
@@ -250,7 +252,7 @@ void Canvas::drawWorld(QPainter& painter) const {
     const Viewport& painted = frame.request.viewports[viewportIndex_];
     const bool continuous = session_.kind().continuous;
     const bool categories = session_.kind().views[frame.style.view].scales.empty();
-    const bool hasSquares = picture.width() <= painted.width;
+    const bool hasSquares = !session_.kind().isLand || picture.width() <= painted.width;
     const bool close = hasSquares && camera_.cellSize() >= (continuous ? 20 : 5);
     const std::optional<Box> box = limits();
     if (camera_.isHexagonal()) {

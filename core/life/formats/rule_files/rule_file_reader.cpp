@@ -13,20 +13,6 @@
 namespace cellarium::life {
 namespace {
 
-/// Leaves `lines` within the section, if there is one.
-bool findSection(RuleLines& lines, std::initializer_list<std::string_view> sections,
-                 std::string_view* found = nullptr) {
-    for (std::string_view section; !(section = lines.nextSection()).empty();) {
-        if (std::ranges::find(sections, section) != sections.end()) {
-            if (found != nullptr) {
-                *found = section;
-            }
-            return true;
-        }
-    }
-    return false;
-}
-
 /// Lines that are neither a state's colour nor a gradient are remarks.
 void readColours(RuleLines& lines, RuleFile& file) {
     const int states = file.tree.states;
@@ -102,26 +88,25 @@ std::string_view nameInRuleText(std::string_view text) {
 }
 
 bool hasSection(std::string_view text, std::string_view section) {
-    RuleLines lines(text);
-    return findSection(lines, {section});
+    return RuleLines(text).findSection({section}).has_value();
 }
 
 RuleFile readRuleFile(std::string name, std::string text, const std::string& source, WorkContext context) {
     RuleFile file{std::move(name), std::move(text)};
     RuleLines lines(file.text);
     const auto readTree = [&] {
-        std::string_view section;
-        if (!findSection(lines, {"@TABLE", "@TREE"}, &section)) {
+        const auto section = lines.findSection({"@TABLE", "@TREE"});
+        if (!section) {
             throw Error("the rule has neither a @TABLE nor a @TREE");
         }
         return section == "@TABLE" ? readTableSection(lines, context) : readTreeSection(lines, context);
     };
     file.tree = namingSource(source, readTree, [&] { return lines.number(); });
     namingSource(source, [&] { requireEmptySpace(file.tree); });
-    if (lines = RuleLines(file.text); findSection(lines, {"@COLORS"})) {
+    if (lines = RuleLines(file.text); lines.findSection({"@COLORS"})) {
         readColours(lines, file);
     }
-    if (lines = RuleLines(file.text); findSection(lines, {"@NAMES"})) {
+    if (lines = RuleLines(file.text); lines.findSection({"@NAMES"})) {
         readNames(lines, file);
     }
     return file;

@@ -17,23 +17,30 @@ std::string_view RuleLines::take() {
     return line;
 }
 
-std::string_view RuleLines::nextSection() {
+std::optional<std::string_view> RuleLines::findSection(std::initializer_list<std::string_view> sections) {
     while (!rest_.empty()) {
         if (const std::string_view line = take(); line.starts_with('@')) {
-            return line.substr(0, line.find_first_of(" \t"));
+            const std::string_view section = line.substr(0, line.find_first_of(" \t"));
+            if (std::ranges::find(sections, section) != sections.end()) {
+                return section;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view RuleLines::nextWholeLine() {
+    while (!rest_.empty() && !peek().starts_with('@')) {
+        if (const std::string_view line = take(); !line.empty() && !line.starts_with('#')) {
+            return line;
         }
     }
     return {};
 }
 
 std::string_view RuleLines::nextLine() {
-    while (!rest_.empty() && !peek().starts_with('@')) {
-        const std::string_view line = take();
-        if (const std::string_view content = trimmed(line.substr(0, line.find('#'))); !content.empty()) {
-            return content;
-        }
-    }
-    return {};
+    const std::string_view line = nextWholeLine();
+    return trimmed(line.substr(0, line.find('#')));
 }
 
 std::vector<std::string_view> wordsOf(std::string_view line, std::string_view separators) {

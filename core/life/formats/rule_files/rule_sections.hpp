@@ -10,10 +10,12 @@ class RuleLines {
 public:
     explicit RuleLines(std::string_view text) : rest_(text) {}
 
-    /// Moves past the next line that starts with '@', and gives its first word. Empty at the end.
-    std::string_view nextSection();
+    /// Moves into the next of these sections, such as "@TABLE", and gives its name.
+    std::optional<std::string_view> findSection(std::initializer_list<std::string_view> sections);
     /// The section's next line that holds anything, without its # comment. Empty at the section's end.
     std::string_view nextLine();
+    /// The same, where only a whole line can be a comment.
+    std::string_view nextWholeLine();
     /// Of the line that was last given, from 1.
     [[nodiscard]] std::int64_t number() const { return number_; }
 

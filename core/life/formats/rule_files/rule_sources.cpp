@@ -60,10 +60,13 @@ FoundText findText(std::string_view name, const RuleSources& sources, Reach reac
     }
     std::ranges::for_each(sources.folders, addFrom);
     if (reach == Reach::Everywhere) {
-        for (const std::string_view text : shippedRules()) {
-            if (lowerCase(nameInRuleText(text)) == lowerCase(name) && !found.definesRule()) {
-                found.name = found.text.empty() ? nameInRuleText(text) : name;
-                add(text, found.name);
+        const auto isAskedFor = [name](std::string_view known) {
+            return !known.empty() && lowerCase(known) == lowerCase(name);
+        };
+        for (const ShippedRule& shipped : shippedRules()) {
+            if ((isAskedFor(shipped.name) || isAskedFor(shipped.formerName)) && !found.definesRule()) {
+                found.name = found.text.empty() ? shipped.name : name;
+                add(shipped.text(), found.name);
             }
         }
         std::ranges::for_each(gollyRuleFolders(), addFrom);
@@ -71,15 +74,18 @@ FoundText findText(std::string_view name, const RuleSources& sources, Reach reac
     return found;
 }
 
-/// With the colours and names that a family of rules shares.
+/// With the colours, names and icons that a family of rules shares.
 FoundText findStyledText(std::string_view name, const RuleSources& sources, Reach reach,
                          const Progress& progress) {
     FoundText found = findText(name, sources, reach, progress);
     const std::size_t hyphen = name.rfind('-');
-    if (hyphen != std::string_view::npos && found.definesRule() && !hasSection(found.text, "@COLORS")) {
+    if (hyphen != std::string_view::npos && found.definesRule()) {
         const FoundText shared =
             findText(fmt::format("{}-shared", name.substr(0, hyphen)), sources, reach, progress);
-        found.text += hasSection(shared.text, "@COLORS") ? shared.text : "";
+        const auto adds = [&](std::string_view section) {
+            return hasSection(shared.text, section) && !hasSection(found.text, section);
+        };
+        found.text += adds("@COLORS") || adds("@ICONS") ? shared.text : "";
     }
     return found;
 }
@@ -101,8 +107,8 @@ Error ruleNotFound(std::string_view name, const RuleSources& sources) {
     for (const NamedRule& named : namedRules) {
         known.emplace_back(named.name);
     }
-    for (const std::string_view text : shippedRules()) {
-        known.emplace_back(nameInRuleText(text));
+    for (const ShippedRule& shipped : shippedRules()) {
+        known.emplace_back(shipped.name);
     }
     std::vector<std::string> folded;
     std::ranges::transform(known, std::back_inserter(folded), lowerCase);

@@ -29,7 +29,13 @@ std::string_view nameInPatterns(const Rule& rule);
 /// Whether findRule() finds this very rule by its name, without any sources.
 bool isInstalled(const Rule& rule);
 
-/// The texts of the rule files that are built in.
-std::span<const std::string_view> shippedRules();
+/// A rule file that is built in.
+struct ShippedRule {
+    std::string_view name;
+    std::string (*text)();
+    std::string_view formerName; ///< Which some pattern files still give, or empty.
+};
+
+std::span<const ShippedRule> shippedRules();
 
 } // namespace cellarium::life

@@ -1,3 +1,4 @@
+#include "life/formats/rule_files/constructor_rules.hpp"
 #include "life/formats/rule_files/rule_sources.hpp"
 
 namespace cellarium::life {
@@ -175,12 +176,18 @@ three, w,x,y,z, 7
 7 7 grains
 )";
 
-constexpr std::string_view shippedTexts[] = {wireWorld, ant, immigration, sandpile};
+constexpr ShippedRule shipped[] = {{"WireWorld", [] { return std::string(wireWorld); }},
+                                   {"Ant", [] { return std::string(ant); }},
+                                   {"Immigration", [] { return std::string(immigration); }},
+                                   {"Sandpile", [] { return std::string(sandpile); }},
+                                   {"JvN29", vonNeumannRuleText, "JvN-29"},
+                                   {"Nobili32", nobiliRuleText, "JvN-32"},
+                                   {"Hutton32", huttonRuleText, "modJvN-32"}};
 
 } // namespace
 
-std::span<const std::string_view> shippedRules() {
-    return shippedTexts;
+std::span<const ShippedRule> shippedRules() {
+    return shipped;
 }
 
 } // namespace cellarium::life

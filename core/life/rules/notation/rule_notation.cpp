@@ -44,9 +44,6 @@ bool looksLikeNotation(std::string_view folded) {
 
 /// Empty unless the rule is of a kind that we know and lack.
 std::string_view whyUnsupported(std::string_view folded) {
-    if (folded == "jvn29" || folded == "nobili32" || folded == "hutton32") {
-        return "it is one of von Neumann's constructor rules";
-    }
     if (folded.ends_with("investigator")) {
         return "it is an Investigator rule";
     }

@@ -1,0 +1,83 @@
+#include "life/formats/rule_files/icon_section.hpp"
+#include "rules/rule_support.hpp"
+
+namespace cellarium::life {
+namespace {
+
+constexpr Pixel navy = 0xff000040;
+constexpr Pixel red = 0xffff0000;
+constexpr Pixel green = 0xff00ff00;
+
+/// Nothing moves. The icon, for both live states, is the left half of a square of two pixels.
+std::string ruleWithIcons(std::string_view ink, std::string_view lastRow = "\"o.\"") {
+    return "@RULE Still\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n"
+           "@COLORS\n0 0 0 64\n1 255 0 0\n2 0 255 0\n@ICONS\n# A remark\nXPM\n/* width */\n\"2 2 2 1\"\n"
+           "\". c #000000\"\n\"o c #" +
+           std::string(ink) + "\"\n\"o.\",\n" + std::string(lastRow) + "\n";
+}
+
+Image pictureAt(const std::string& ruleText, int detail, const PaintStyle& style = {}) {
+    BlockMap cells({});
+    cells.addRun({0, 0}, 1, 1);
+    cells.addRun({2, 0}, 1, 2);
+    Image image;
+    worldFor({Shape(std::move(cells)), anyRule("Still", {{ruleText}})})
+        .paint({.width = 3, .height = 1, .detail = detail}, style, image);
+    return image;
+}
+
+TEST(Icons, WhiteTakesTheStatesColourAndBlackTheGrounds) {
+    const Image image = pictureAt(ruleWithIcons("FFFFFF"), 9);
+    ASSERT_EQ(image.width(), 27);
+    ASSERT_EQ(image.height(), 9);
+    for (int y = 0; y < 9; ++y) {
+        for (int x = 0; x < 27; ++x) {
+            const bool inked = y > 0 && x % 9 >= 1 && x % 9 <= 4 && x / 9 != 1;
+            ASSERT_EQ(image.row(y)[x], !inked ? navy : x < 9 ? red : green) << x << ", " << y;
+        }
+    }
+}
+
+TEST(Icons, ColouredOnesKeepTheirColours) {
+    for (const char* ink : {"102030", "101020203030"}) {
+        const Image image = pictureAt(ruleWithIcons(ink), 9);
+        EXPECT_EQ(image.row(4)[2], 0xff102030);
+        EXPECT_EQ(image.row(4)[20], 0xff102030);
+        EXPECT_EQ(image.row(4)[7], navy);
+    }
+}
+
+TEST(Icons, SmallCellsAndTheSwitchGiveSquares) {
+    const std::string text = ruleWithIcons("FFFFFF");
+    const Image squares = pictureAt(text, 1);
+    EXPECT_EQ(std::vector(squares.pixels().begin(), squares.pixels().end()), (std::vector{red, navy, green}));
+    EXPECT_EQ(pictureAt(text, 7), squares);
+    EXPECT_EQ(pictureAt(text, 16, {.layers = {{"icons", false}}}), squares);
+}
+
+TEST(Icons, ABrokenOneNamesItsLineAndTheRuleStillRuns) {
+    const std::array<Rgb, 3> colours{};
+    for (const auto& [row, why] : {std::pair("\"o\"", "Still.rule:18: a row has 2 letters, not 1"),
+                                   {"\"ox\"", "none of the colours"},
+                                   {"", "fewer rows"}}) {
+        const std::string text = ruleWithIcons("FFFFFF", row);
+        EXPECT_TRUE(test::refuses([&] { readIcons(text, colours, 7); }, why));
+        EXPECT_EQ(pictureAt(text, 16).width(), 3);
+    }
+}
+
+TEST(Icons, AllOfGollysAreRead) {
+    int read = 0;
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator("/usr/share/golly/Rules", missing)) {
+        const std::string name = entry.path().stem().string();
+        if (entry.path().extension() == ".rule" && !name.ends_with("-shared")) {
+            const Rule rule = anyRule(name + ".rule");
+            read += readIcons(rule.fileText(), rule.colours(), 15).pixels().empty() ? 0 : 1;
+        }
+    }
+    EXPECT_TRUE(missing || read >= 15) << read;
+}
+
+} // namespace
+} // namespace cellarium::life
