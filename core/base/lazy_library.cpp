@@ -1,20 +1,76 @@
 #include "base/lazy_library.hpp"
 
+#include "base/platform.hpp"
+
 #include <cellarium/error.hpp>
 
+#include <atomic>
 #include <dlfcn.h>
+#include <fmt/format.h>
 
 namespace cellarium {
+namespace {
 
-void* findSymbol(const char* library, const std::string& name) {
-    void* loaded = dlopen(library, RTLD_LAZY | RTLD_NODELETE);
-    return loaded != nullptr ? dlsym(loaded, name.c_str()) : nullptr;
+struct LibraryDescription {
+    const char* name;
+    const char* users; ///< What needs it.
+    const char* condaPackage;
+    const char* debianPackage; ///< One whose name is the same in every release, and that brings the library.
+};
+
+/// By LazyLibrary.
+constexpr std::array<LibraryDescription, 5> libraryDescriptions{{
+    {"GDAL", "maps like this one", "libgdal-core", "gdal-bin"},
+    {"libnetcdf", "NetCDF files", "libnetcdf", "netcdf-bin"},
+    {"Cairo", "legends", "cairo", "libcairo2"},
+    {"LLVM (15 or later)", "equations", "libllvm22", "libllvm19"},
+    {"SLEEF", "equations", "sleef", "libsleef3"},
+}};
+
+[[noreturn]] void refuseWithout(LazyLibrary library, std::string_view problem) {
+    const LibraryDescription& about = libraryDescriptions[static_cast<std::size_t>(library)];
+    throw Error(fmt::format("{} need {}, which {}; install {} with conda, or {} with apt", about.users,
+                            about.name, problem, about.condaPackage, about.debianPackage));
 }
 
-void* lazySymbol(const char* library, const std::string& name) {
+/// The folder counts before the version, since a conda environment's libraries go only with each other.
+void* loadFirstFound(LazyLibrary library) {
+    const std::vector<std::string> names = platform::fileNamesOf(library);
+    std::string problem;
+    for (const std::filesystem::path& folder : platform::libraryFolders()) {
+        for (const std::string& name : names) {
+            std::error_code absent;
+            if (!folder.empty() && !exists(folder / name, absent)) {
+                continue;
+            }
+            if (void* loaded = dlopen((folder / name).c_str(), RTLD_LAZY | RTLD_NODELETE)) {
+                return loaded;
+            }
+            if (!folder.empty() && problem.empty()) {
+                problem = fmt::format("cannot be loaded ({})", dlerror());
+            }
+        }
+    }
+    refuseWithout(library, problem.empty() ? "is not installed" : problem);
+}
+
+} // namespace
+
+void* findSymbol(LazyLibrary library, const std::string& name) {
+    // Threads that search at the same moment get the same handle. A failure is not remembered, so a notebook
+    // can go on once the library has been installed.
+    static std::array<std::atomic<void*>, libraryDescriptions.size()> handles{};
+    std::atomic<void*>& handle = handles[static_cast<std::size_t>(library)];
+    if (handle == nullptr) {
+        handle = loadFirstFound(library);
+    }
+    return dlsym(handle, name.c_str());
+}
+
+void* lazySymbol(LazyLibrary library, const std::string& name) {
     void* symbol = findSymbol(library, name);
     if (symbol == nullptr) {
-        throw Error(std::string("this needs a library that is not installed: ") + dlerror());
+        refuseWithout(library, fmt::format("is here in a version without {}", name));
     }
     return symbol;
 }

@@ -1,12 +1,12 @@
 #include "base/memory.hpp"
 
+#include "base/platform.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <fmt/format.h>
 #include <limits>
-#include <malloc.h>
 #include <mutex>
 #include <utility>
 
@@ -50,7 +50,7 @@ struct MemoryAccount::Books {
     void trimHeap() {
         if (const std::size_t now = heap; heapPeak > now + std::max<std::size_t>(budget / 16, 1 << 20)) {
             heapPeak = now;
-            malloc_trim(0);
+            platform::trimHeap();
         }
     }
 

@@ -1,11 +1,10 @@
 #include "base/netcdf_access.hpp"
 
+#include "base/platform.hpp"
 #include "base/text.hpp"
 
 #include <cellarium/error.hpp>
 
-#include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 namespace cellarium {
@@ -17,10 +16,8 @@ NetcdfName::NetcdfName(const std::filesystem::path& path) {
         throw Error("cannot open the file: " + error.message());
     }
     if (!holdsOnly(lowerCase(text_), "abcdefghijklmnopqrstuvwxyz0123456789/._-")) {
-        descriptor_ = open(text_.c_str(), O_PATH | O_CLOEXEC);
-        // By the process's number, since a command that libnetcdf starts has a /proc/self of its own.
-        text_ =
-            fmt::format("{}/fd/{}", std::filesystem::canonical("/proc/self", error).string(), descriptor_);
+        descriptor_ = platform::openForNaming(text_);
+        text_ = platform::nameOfDescriptor(descriptor_);
     }
 }
 

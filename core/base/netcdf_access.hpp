@@ -7,7 +7,7 @@
 #include <string>
 
 /// libnetcdf brings some forty libraries, which would take most of a short run's time and memory.
-#define CELLARIUM_NETCDF(function) CELLARIUM_LAZY(CELLARIUM_NETCDF_LIBRARY, function)
+#define CELLARIUM_NETCDF(function) CELLARIUM_LAZY(Netcdf, function)
 
 /// What every caller of libnetcdf needs.
 namespace cellarium {

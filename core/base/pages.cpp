@@ -1,5 +1,7 @@
 #include "base/pages.hpp"
 
+#include "base/platform.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -29,7 +31,7 @@ Pages::Pages(std::size_t bytes) {
         munmap(start, lead);
         start += lead;
         munmap(start + length, slack - lead);
-        madvise(start, length, MADV_HUGEPAGE);
+        platform::adviseHugePages(start, length);
     }
     start_ = {start, Unmap{length}};
 }
@@ -39,8 +41,7 @@ void Pages::touch(std::size_t part, std::size_t parts) const {
     const auto startOf = [&](std::size_t index) {
         return std::min(hugePages * index / parts * hugePage, bytes());
     };
-    // Only a hint: older kernels refuse it.
-    madvise(as<char>() + startOf(part), startOf(part + 1) - startOf(part), MADV_POPULATE_WRITE);
+    platform::populatePages(as<char>() + startOf(part), startOf(part + 1) - startOf(part));
 }
 
 Pages Pages::copy(const Progress& progress) const {

@@ -105,15 +105,3 @@ function(cellarium_module name)
   cellarium_check_includes(cellarium_${name})
   set_property(GLOBAL APPEND PROPERTY CELLARIUM_MODULES cellarium_${name})
 endfunction()
-
-# Finds a library that the target loads when it first needs it, by the file's name that its later releases of one
-# interface share. That becomes the macro CELLARIUM_<NAME>_LIBRARY, and Debian's package CELLARIUM_<NAME>_PACKAGE.
-function(cellarium_load_lazily target name)
-  string(TOUPPER ${name} upper)
-  find_library(${upper}_LIBRARY ${name} REQUIRED)
-  file(REAL_PATH "${${upper}_LIBRARY}" file)
-  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" file "${file}")
-  string(REGEX MATCH "[0-9]+$" interface "${file}")
-  target_compile_definitions(${target} PRIVATE CELLARIUM_${upper}_LIBRARY="${file}")
-  set(CELLARIUM_${upper}_PACKAGE "lib${name}${interface}" CACHE INTERNAL "")
-endfunction()

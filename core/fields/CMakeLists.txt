@@ -4,6 +4,4 @@ find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
 
 cellarium_module(fields cellarium_world)
 target_include_directories(cellarium_fields SYSTEM PRIVATE "${GDAL_INCLUDE_DIR}" "${NETCDF_INCLUDE_DIR}")
-cellarium_load_lazily(cellarium_fields gdal)
-cellarium_load_lazily(cellarium_fields netcdf)
 target_link_libraries(cellarium_fields PRIVATE PNG::PNG)

@@ -10,5 +10,4 @@ cellarium_module(io cellarium_life cellarium_desert cellarium_heat cellarium_equ
 target_include_directories(cellarium_io SYSTEM PRIVATE "${NETCDF_INCLUDE_DIR}" "${CAIRO_INCLUDE_DIR}"
   "${ZSTD_INCLUDE_DIR}")
 target_link_libraries(cellarium_io PRIVATE "${ZSTD_LIBRARY}" PNG::PNG tomlplusplus::tomlplusplus)
-cellarium_load_lazily(cellarium_io netcdf)
 target_compile_definitions(cellarium_io PUBLIC CELLARIUM_VERSION="${PROJECT_VERSION}")

@@ -8,7 +8,7 @@
 #include <cairo.h>
 #include <cmath>
 
-#define CELLARIUM_CAIRO(function) CELLARIUM_LAZY("libcairo.so.2", cairo_##function)
+#define CELLARIUM_CAIRO(function) CELLARIUM_LAZY(Cairo, cairo_##function)
 
 namespace cellarium::io {
 namespace {

@@ -1,15 +1,15 @@
 #include "io/ffmpeg.hpp"
 
+#include "base/platform.hpp"
 #include "base/text.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,7 +33,8 @@ int spawnInOwnSession(std::vector<std::string> command, int input, int output, p
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    const int error = posix_spawnp(&process, words.front(), &streams, &attributes, words.data(), environ);
+    const int error =
+        posix_spawnp(&process, words.front(), &streams, &attributes, words.data(), platform::environment());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&streams);
     return error;
@@ -51,14 +52,14 @@ Ffmpeg::Ffmpeg(const OutputFile& file, std::vector<std::string> arguments) : fil
     // Without -xerror, a disk that fills up at the very end does not count as a failure.
     arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"});
 
-    std::array ends{-1, -1};
-    messages_.number = memfd_create("ffmpeg", MFD_CLOEXEC);
-    if (messages_.number < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    messages_.number = platform::openAnonymousFile();
+    const auto ends = messages_.number < 0 ? std::nullopt : platform::openSocketPair();
+    if (!ends) {
         file.fail(std::generic_category().message(errno));
     }
-    input_.number = ends[0];
-    const int error = spawnInOwnSession(std::move(arguments), ends[1], messages_.number, process_);
-    close(ends[1]);
+    input_.number = ends->front();
+    const int error = spawnInOwnSession(std::move(arguments), ends->back(), messages_.number, process_);
+    close(ends->back());
     if (error == ENOENT) {
         file.fail("films need the ffmpeg program, which is not on the PATH; install the package ffmpeg");
     }

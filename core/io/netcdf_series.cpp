@@ -18,7 +18,7 @@ namespace {
 /// HDF5, below libnetcdf, crashes in its exit handler once it has failed to close a file, as on a full
 /// disk. We close every file ourselves, so the handler is switched off before HDF5 starts.
 void spareHdf5ItsExitHandler() {
-    if (void* switchOff = findSymbol(CELLARIUM_NETCDF_LIBRARY, "H5dont_atexit")) {
+    if (void* switchOff = findSymbol(LazyLibrary::Netcdf, "H5dont_atexit")) {
         reinterpret_cast<int (*)()>(switchOff)();
     }
 }

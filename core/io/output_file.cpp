@@ -1,16 +1,15 @@
 #include "io/output_file.hpp"
 
+#include "base/platform.hpp"
 #include "base/text.hpp"
 
 #include <cellarium/error.hpp>
 
-#include <array>
 #include <cerrno>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <random>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 #include <utility>
 
@@ -47,13 +46,10 @@ bool takeOverIdentity(const std::filesystem::path& old, const std::filesystem::p
     }
     const bool same = (before.st_uid == now.st_uid && before.st_gid == now.st_gid) ||
                       chown(fresh.c_str(), before.st_uid, before.st_gid) == 0;
-    // A private file is private from the start. Some file systems refuse, and most files have no access list.
+    // A private file is private from the start. Some file systems refuse.
     chmod(fresh.c_str(), same ? (before.st_mode & ALLPERMS) | S_IWUSR : S_IRUSR | S_IWUSR);
-    constexpr const char* accessList = "system.posix_acl_access";
-    std::array<char, 4096> entries{};
-    if (const ssize_t size = getxattr(old.c_str(), accessList, entries.data(), entries.size());
-        same && size > 0) {
-        setxattr(fresh.c_str(), accessList, entries.data(), size, 0);
+    if (same) {
+        platform::copyAccessList(old, fresh);
     }
     return same;
 }
@@ -66,8 +62,7 @@ bool copyInto(const std::filesystem::path& target, const std::filesystem::path& 
     if (file < 0) {
         return false;
     }
-    const bool hasRoom =
-        size == 0 || fallocate(file, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP;
+    const bool hasRoom = platform::reserveDiskSpace(file, size);
     close(file);
     if (!hasRoom) {
         return false;
@@ -215,9 +210,9 @@ std::string stampOf(const std::filesystem::path& path) {
     if (stat(path.c_str(), &file) != 0) {
         return {};
     }
+    const timespec modified = platform::modificationTime(file);
     // The clock of files may tick only every few milliseconds, but a file that was replaced has a new inode.
-    return fmt::format("{} {} {}.{:09}", file.st_ino, file.st_size, file.st_mtim.tv_sec,
-                       file.st_mtim.tv_nsec);
+    return fmt::format("{} {} {}.{:09}", file.st_ino, file.st_size, modified.tv_sec, modified.tv_nsec);
 }
 
 } // namespace cellarium::io

@@ -2,9 +2,15 @@
 
 #include "base/text.hpp"
 
+#include <cellarium/cores.hpp>
+
 #include <fmt/format.h>
 
 namespace cellarium {
+
+int usableCores() {
+    return Workers::hardwareCount();
+}
 
 Machine machineFor(const Resources& resources) {
     return {resources.isa.empty() ? simd::bestIsa() : simd::parseIsa(resources.isa),

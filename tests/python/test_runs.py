@@ -91,7 +91,7 @@ def test_a_sweep_that_fails_hands_over_its_finished_runs():
 
 
 def test_a_run_at_a_limit_is_named_and_does_not_stop_the_sweep(monkeypatch):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
+    monkeypatch.setattr("cellarium._core.usable_cores", lambda: 1)
     with pytest.raises(cellarium.LimitError, match="{'power': 3}: .*highest temperature.*4 of 5") as failure:
         sweep(Heat, {"power": [3, 0, 0.01, 0.02, 0.03]}, 2000,
               scene="finned-sink", width=24, height=16, depth=8, air="still", fins=0)
@@ -116,7 +116,7 @@ def test_initial_cells_take_no_colour_from_the_random_fill(tmp_path):
 
 
 def test_an_interrupted_sweep_hands_over_its_finished_runs(monkeypatch):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})  # So the runs come one by one.
+    monkeypatch.setattr("cellarium._core.usable_cores", lambda: 1)  # So the runs come one by one.
 
     def make(seed, threads):
         if seed == 2:

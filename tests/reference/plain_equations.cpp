@@ -78,8 +78,8 @@ Quantity sleef(const std::string& name, Quantity first, Quantity second = {}) {
         void*& address = known[name];
         address = address != nullptr
                       ? address
-                      : lazySymbol(CELLARIUM_SLEEF, fmt::format("Sleef_cinz_{}{}1_u{}purec", name,
-                                                                isSingle ? 'f' : 'd', isQuick ? 35 : 10));
+                      : lazySymbol(LazyLibrary::Sleef, fmt::format("Sleef_cinz_{}{}1_u{}purec", name,
+                                                                   isSingle ? 'f' : 'd', isQuick ? 35 : 10));
         return name == "pow" || name == "atan2" ? reinterpret_cast<Real (*)(Real, Real)>(address)(a, b)
                                                 : reinterpret_cast<Real (*)(Real)>(address)(a);
     };

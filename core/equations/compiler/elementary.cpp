@@ -11,7 +11,7 @@ double elementary(Elementary function, double first, double second) {
         std::array<void*, elementaryNames.size()> all{};
         for (std::size_t index = 0; index < all.size(); ++index) {
             all[index] =
-                lazySymbol(CELLARIUM_SLEEF_LIBRARY,
+                lazySymbol(LazyLibrary::Sleef,
                            fmt::format("Sleef_cinz_{}d1_{}purec", elementaryNames[index],
                                        static_cast<Elementary>(index) == Elementary::Fmod ? "" : "u10"));
         }
@@ -29,7 +29,7 @@ void* vectorFunction(Elementary function, simd::Isa isa) {
     // The quick sinh and cosh overflow too soon, and the others have no quick form. fmod is exact.
     const bool isQuick =
         function != Exp && function != Pow && function != Erf && function != Sinh && function != Cosh;
-    return lazySymbol(CELLARIUM_SLEEF_LIBRARY,
+    return lazySymbol(LazyLibrary::Sleef,
                       fmt::format("Sleef_cinz_{}f{}_{}{}",
                                   elementaryNames[static_cast<std::size_t>(function)], lanesOf(isa),
                                   function == Fmod ? ""

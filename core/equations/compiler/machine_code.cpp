@@ -13,7 +13,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <mutex>
 
-#define CELLARIUM_LLVM(function) CELLARIUM_LAZY(CELLARIUM_LLVM_LIBRARY, function)
+#define CELLARIUM_LLVM(function) CELLARIUM_LAZY(Llvm, function)
 
 namespace cellarium::equations {
 namespace {
@@ -50,7 +50,7 @@ LLVMTargetMachineRef newTargetMachine() {
     const std::string family = "X86";
 #endif
     for (const char* part : {"TargetInfo", "Target", "TargetMC", "AsmPrinter"}) {
-        reinterpret_cast<void (*)()>(lazySymbol(CELLARIUM_LLVM_LIBRARY, "LLVMInitialize" + family + part))();
+        reinterpret_cast<void (*)()>(lazySymbol(LazyLibrary::Llvm, "LLVMInitialize" + family + part))();
     }
     const auto triple =
         ownedBy(CELLARIUM_LLVM(LLVMDisposeMessage), CELLARIUM_LLVM(LLVMGetDefaultTargetTriple)());

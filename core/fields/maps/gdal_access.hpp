@@ -10,7 +10,7 @@
 #include <memory>
 #include <mutex>
 
-#define CELLARIUM_GDAL(function) CELLARIUM_LAZY(CELLARIUM_GDAL_LIBRARY, function)
+#define CELLARIUM_GDAL(function) CELLARIUM_LAZY(Gdal, function)
 
 namespace cellarium::fields {
 

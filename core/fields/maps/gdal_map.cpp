@@ -157,9 +157,9 @@ MapBuilder builderFor(GDALDatasetH dataset, const MapReading& reading) {
 } // namespace
 
 void registerGdalDriver(const char* driver) {
-    if (void* builtIn = findSymbol(CELLARIUM_GDAL_LIBRARY, std::string("GDALRegister_") + driver)) {
+    if (void* builtIn = findSymbol(LazyLibrary::Gdal, std::string("GDALRegister_") + driver)) {
         reinterpret_cast<void (*)()>(builtIn)();
-    } else if (void* loader = findSymbol(CELLARIUM_GDAL_LIBRARY, "GDALRegisterPlugin")) {
+    } else if (void* loader = findSymbol(LazyLibrary::Gdal, "GDALRegisterPlugin")) {
         reinterpret_cast<CPLErr (*)(const char*)>(loader)(driver);
     }
 }

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <fmt/format.h>
+#include <fstream>
 #include <netcdf.h>
 #include <netcdf_mem.h>
 #include <numeric>
@@ -22,7 +23,7 @@ int statusOf(Function function, Arguments... arguments) {
     // HDF5 prints each attribute that libnetcdf looks for in vain. libnetcdf stops that only in its first
     // thread.
     if (thread_local bool isQuiet = false; !std::exchange(isQuiet, true)) {
-        if (void* setPrinter = findSymbol(CELLARIUM_NETCDF_LIBRARY, "H5Eset_auto2")) {
+        if (void* setPrinter = findSymbol(LazyLibrary::Netcdf, "H5Eset_auto2")) {
             reinterpret_cast<int (*)(std::int64_t, void*, void*)>(setPrinter)(0, nullptr, nullptr);
         }
     }
@@ -258,9 +259,23 @@ private:
     ValueRange valid_;
 };
 
+/// By the signatures of the classic formats, HDF4 and HDF5. The last may follow a block of 512 · 2^n bytes.
+bool mayBeNetcdf(std::istream& input) {
+    std::string word(4, ' ');
+    for (std::streamoff at = 0; input.seekg(at).read(word.data(), 4); at = at == 0 ? 512 : 2 * at) {
+        if (word == "\x89HDF" || (at == 0 && (word.starts_with("CDF") || word == "\x0e\x03\x13\x01"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 std::unique_ptr<NetcdfFile> NetcdfFile::open(const std::filesystem::path& path) {
+    if (std::ifstream input(path, std::ios::binary); input && !mayBeNetcdf(input)) {
+        return nullptr; // So other formats do not need libnetcdf to be installed.
+    }
     std::unique_ptr<NetcdfFile> file(new NetcdfFile);
     const int status =
         statusOf(CELLARIUM_NETCDF(nc_open), NetcdfName(path).text().c_str(), NC_NOWRITE, &file->id_);

@@ -1,8 +1,7 @@
 #include "life/hashlife/store.hpp"
 
 #include "base/assert.hpp"
-
-#include <sys/mman.h>
+#include "base/platform.hpp"
 
 namespace cellarium::life::memo {
 
@@ -104,7 +103,7 @@ void Store::takeMemory(const Pages& pages, const Progress& progress) {
         return;
     }
     inChunks(pages.bytes() / unit, progress, [&](std::size_t first, std::size_t last, Sharing) {
-        madvise(pages.as<char>() + first * unit, (last - first) * unit, MADV_POPULATE_WRITE);
+        platform::populatePages(pages.as<char>() + first * unit, (last - first) * unit);
     });
 }
 

@@ -3,6 +3,8 @@
 
 #include "conversions.hpp"
 
+#include <cellarium/cores.hpp>
+
 namespace cellarium::python {
 namespace {
 
@@ -35,6 +37,7 @@ PYBIND11_MODULE(_core, module) { // NOLINT
     using namespace cellarium::python;
     module.attr("version") = CELLARIUM_VERSION;
     py::register_local_exception_translator(translateErrors);
+    module.def("usable_cores", cellarium::usableCores);
     waitForCallsAtExit();
     bindPatterns(module);
     bindWorlds(module);

@@ -14,6 +14,7 @@ Texts = dict[str, str]
 version: str
 
 
+def usable_cores() -> int: ...
 def settings_of(world: str) -> list[tuple[str, str, str, str, str]]: ...
 
 

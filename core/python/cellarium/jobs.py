@@ -1,10 +1,10 @@
 """Running independent jobs on the local cores or on an executor."""
-import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
+from . import _core
 from .errors import Error
 
 Result = TypeVar("Result")
@@ -35,7 +35,7 @@ def run_jobs(job: Callable[..., Result], inputs: Iterable[Any], executor: Execut
         if stopped.is_set():
             raise CancelledError
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as local:  # Jobs release the GIL.
+    with ThreadPoolExecutor(_core.usable_cores()) as local:  # Jobs release the GIL.
         futures: list[Any] = []
         try:
             for each in inputs:
