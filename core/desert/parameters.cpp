@@ -1,6 +1,7 @@
 #include "desert/parameters.hpp"
 
 #include "desert/land/height_map.hpp"
+#include "world/seed_setting.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -238,14 +239,10 @@ SettingsTable makeSettingsTable() {
                        choiceFor(Boundary::Closed, "closed", "Closed", "Nothing crosses the edges."),
                        choiceFor(Boundary::Open, "open", "Open",
                                  "Water that reaches an edge leaves, with the matter that it carries.")}),
-        {.name = "seed",
-         .label = "Seed",
-         .group = "World",
-         .help = "Picks the terrain, the storms and where life begins. The same seed gives the same world.",
-         .type = SettingType::Whole,
-         .defaultValue = std::int64_t{1},
-         .maximum = std::numeric_limits<std::uint32_t>::max(),
-         .effect = SettingEffect::Rebuilds},
+        seedSetting(
+            "World",
+            "Picks the terrain, the storms and where life begins. The same seed gives the same world.",
+            SettingEffect::Rebuilds),
         {.name = "terrain",
          .label = "Terrain file",
          .group = "Terrain",

@@ -4,6 +4,7 @@
 #include "equations/kind.hpp"
 #include "fields/field_world.hpp"
 #include "world/legend.hpp"
+#include "world/seed_setting.hpp"
 
 #include <fmt/format.h>
 
@@ -149,14 +150,8 @@ void addStepSettings(SettingsTable& table, bool stepsAreRandom) {
                                            "One look at the rates. Its error goes with dt."),
                                  choiceFor(Method::Rk4, "rk4", "Runge-Kutta 4",
                                            "Four looks. Its error goes with dt⁴, and waves need it.")}});
-    table.push_back({.name = seedKey.name,
-                     .label = "Seed",
-                     .group = "Start",
-                     .help = "Picks the values of random() and normal().",
-                     .type = SettingType::Whole,
-                     .defaultValue = std::int64_t{1},
-                     .maximum = 4'294'967'295,
-                     .effect = stepsAreRandom ? SettingEffect::Rebuilds : SettingEffect::NextWorld});
+    table.push_back(seedSetting("Start", "Picks the values of random() and normal().",
+                                stepsAreRandom ? SettingEffect::Rebuilds : SettingEffect::NextWorld));
 }
 
 } // namespace

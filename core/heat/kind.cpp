@@ -5,6 +5,7 @@
 #include "heat/scenes.hpp"
 #include "heat/steadiness.hpp"
 #include "heat/table.hpp"
+#include "world/seed_setting.hpp"
 
 namespace cellarium::heat {
 namespace {
@@ -41,14 +42,8 @@ SettingsTable settingsTable() {
          .defaultValue = 0.0,
          .maximum = 1,
          .effect = SettingEffect::NextWorld},
-        {.name = "seed",
-         .label = "Seed",
-         .group = "Start",
-         .help = "Picks the noise. Without noise, a scene is always the same.",
-         .type = SettingType::Whole,
-         .defaultValue = std::int64_t{1},
-         .maximum = 4'294'967'295,
-         .effect = SettingEffect::NextWorld},
+        seedSetting("Start", "Picks the noise. Without noise, a scene is always the same.",
+                    SettingEffect::NextWorld),
         fields::sideSetting(0, 64, 1024),
         fields::sideSetting(1, 64, 1024),
         fields::sideSetting(2, 64, 1024),

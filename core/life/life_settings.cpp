@@ -5,6 +5,7 @@
 #include "life/formats/rule_files/rule_sources.hpp"
 #include "life/rules/grid.hpp"
 #include "life/rules/notation/rule_notation.hpp"
+#include "world/seed_setting.hpp"
 #include <fmt/format.h>
 
 namespace cellarium::life {
@@ -173,14 +174,7 @@ SettingsTable settingsTable() {
                      choiceFor(FillColours::Quadrants, "quadrants", "Quadrants",
                                "One colour for each quarter.")},
          .effect = SettingEffect::NextWorld},
-        {.name = "seed",
-         .label = "Seed",
-         .group = "Random fill",
-         .help = "The same seed gives the same fill.",
-         .type = SettingType::Whole,
-         .defaultValue = 1,
-         .maximum = 4294967295.0,
-         .effect = SettingEffect::NextWorld},
+        seedSetting("Random fill", "The same seed gives the same fill.", SettingEffect::NextWorld),
         {.name = "endless",
          .label = "Endless side",
          .group = "Edges",

@@ -17,7 +17,4 @@ struct Scope {
 /// Throws a FormulaError.
 Formula readFormula(std::string_view text, Scope& scope);
 
-/// Whether the language has this word, so that a model cannot give it another meaning.
-bool isReservedWord(std::string_view name);
-
 } // namespace cellarium::equations

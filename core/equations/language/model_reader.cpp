@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "equations/language/formula_reader.hpp"
 #include "equations/language/model_text.hpp"
+#include "equations/language/words.hpp"
 #include "world/toml_text.hpp"
 
 #include <cfloat>
