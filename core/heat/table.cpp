@@ -104,20 +104,18 @@ std::vector<fields::Brush> makeBrushes() {
     const char* group = nullptr; // These two hold for the brushes that follow.
     double usualStrength = 0.5;
     const auto add = [&](const char* name, const char* label, const std::string& help, const char* opposite,
-                         bool hasStrength, std::uint32_t colour, const std::string& symbol, auto paint) {
+                         bool hasStrength, auto paint) {
         constexpr int usualSize = 7; // A ninth of a world of the usual size.
         brushes.push_back(
-            {{name,
-              label,
-              group,
-              help,
-              opposite,
-              usualSize,
-              hasStrength,
-              {},
-              Rgb::fromHex(colour),
-              symbol,
-              usualStrength},
+            {{.name = name,
+              .label = label,
+              .group = group,
+              .help = help,
+              .opposite = opposite,
+              .defaultSize = usualSize,
+              .hasStrength = hasStrength,
+              .symbol = std::string_view(name).starts_with("no-") ? "−" : "",
+              .defaultStrength = usualStrength},
              [paint](fields::FieldWorld& world, const Stroke& stroke, const fields::Footprint& footprint) {
                  static_cast<HeatWorld&>(world).edit(footprint.bounds(), HeatWorld::Edit::Stroke,
                                                      [&](const Triple& at, Cell& cell) {
@@ -130,29 +128,27 @@ std::vector<fields::Brush> makeBrushes() {
              }});
     };
     group = "Temperature";
-    add("temperature", "Set temperature", "Sets the temperature to the strength.", "cool", true, 0xf3713a,
-        "=", [](Cell& cell, double strength) { cell.temperature = strength; });
-    add("warm", "Warm", "Raises the temperature by a quarter of the strength.", "cool", true, 0xf3713a, "+",
+    add("temperature", "Set temperature", "Sets the temperature to the strength.", "cool", true,
+        [](Cell& cell, double strength) { cell.temperature = strength; });
+    add("warm", "Warm", "Raises the temperature by a quarter of the strength.", "cool", true,
         [](Cell& cell, double strength) { cell.temperature += strength / 4; });
-    add("cool", "Cool", "Lowers the temperature by a quarter of the strength.", "warm", true, 0xf3713a, "−",
+    add("cool", "Cool", "Lowers the temperature by a quarter of the strength.", "warm", true,
         [](Cell& cell, double strength) { cell.temperature -= strength / 4; });
     group = "Fixed cells";
-    add("fix", "Fix", "Holds cells at a temperature equal to the strength.", "free", true, 0x7a4fb5, "+",
+    add("fix", "Fix", "Holds cells at a temperature equal to the strength.", "free", true,
         [](Cell& cell, double strength) {
             cell.temperature = strength;
             cell.properties.fixed = true;
         });
-    add("free", "Free", "Lets fixed cells change again.", "fix", false, 0x7a4fb5, "−",
+    add("free", "Free", "Lets fixed cells change again.", "fix", false,
         [](Cell& cell, double) { cell.properties.fixed = false; });
     group = "Sources";
     usualStrength = 0.03; // As strong as the heat sink's chip.
     add("source", "Source", "Cells gain a tenth of the strength in energy each step.", "no-source", true,
-        0xe2483d, "+",
         [](Cell& cell, double strength) { cell.properties.source = static_cast<float>(strength / 10); });
     add("sink", "Sink", "Cells lose a tenth of the strength in energy each step.", "no-source", true,
-        0x1fb5a5, "−",
         [](Cell& cell, double strength) { cell.properties.source = static_cast<float>(-strength / 10); });
-    add("no-source", "No source", "Removes sources and sinks.", "source", false, 0x5b6472, "0",
+    add("no-source", "No source", "Removes sources and sinks.", "source", false,
         [](Cell& cell, double) { cell.properties.source = 0; });
     group = "Material";
     usualStrength = 0.5;
@@ -162,7 +158,7 @@ std::vector<fields::Brush> makeBrushes() {
         add(spec.name, spec.label,
             fmt::format("Conductivity {}, capacity {}. Cells keep their temperature.", spec.conductivity,
                         spec.capacity),
-            material == Material::Air ? "" : "air", false, spec.colour.hex(), std::string(1, *spec.label),
+            material == Material::Air ? "" : "air", false,
             [material](Cell& cell, double) { cell.properties.material = material; });
     }
     return brushes;

@@ -130,10 +130,12 @@ private:
         bar_.addWidget(name_);
     }
 
-    /// The desert's "add-water" has the picture desert-water. A brush without a picture has a swatch.
+    /// The desert's "add-water" has the picture desert-water, and heat's "cool" has heat-cool. A brush
+    /// without a picture has a swatch.
     [[nodiscard]] QIcon iconOf(const BrushSpec& brush) const {
+        const QString name = qt(brush.name);
         const QIcon picture =
-            signedIcon(qt(kind().name) + '-' + qt(brush.name).section('-', 1), qt(brush.symbol));
+            signedIcon(qt(kind().name) + '-' + name.mid(name.indexOf('-') + 1), qt(brush.symbol));
         return picture.isNull() ? swatchIcon(qt(brush.colour), qt(brush.symbol)) : picture;
     }
 
