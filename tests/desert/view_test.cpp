@@ -74,7 +74,7 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     const auto channelsOf = [](Rgb colour) {
         return std::array<double, 3>{1.0 * colour.red, 1.0 * colour.green, 1.0 * colour.blue};
     };
-    const std::uint32_t groundColours[] = {0xe8c48c, 0xa8765a, 0xcfa070, 0xd0c7ab};
+    const std::uint32_t groundColours[] = {0xc29f7b, 0xa8765a, 0xcfa070, 0xd0c7ab};
     auto colour = channelsOf(Rgb::fromHex(groundColours[static_cast<int>(cells.land.ground[i])]));
     const auto towards = [&](std::array<double, 3> target, double share) {
         std::ranges::transform(colour, target, colour.begin(),
@@ -82,6 +82,9 @@ Rgb plainLandscape(const PlainDesert& cells, const reference::PlainWeather& weat
     };
     const double u = (z(1, 0) - z(-1, 0)) / 8;
     const double v = (z(0, 1) - z(0, -1)) / 8;
+    towards(channelsOf(Rgb::fromHex(0xe8c48c)), cells.land.ground[i] == 0
+                                                    ? sat((cells.land.deposit[i] + 2) / 2)
+                                                    : 0.75 * sat(cells.land.deposit[i] / 2));
     towards(channelsOf(Rgb::fromHex(0xfffaf6)), 0.7 * sat(cells.minerals[i] / 2 - 0.75));
     towards(channelsOf(Rgb::fromHex(0x7a4a2a)), 0.2 * sat(16 * cells.water[i]));
     const double shade =

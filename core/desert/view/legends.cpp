@@ -25,6 +25,7 @@ std::vector<ViewSpec> viewSpecs() {
     for (const GroundSpec& ground : grounds) {
         swatches.push_back({ground.label, Rgb::fromHex(ground.colour)});
     }
+    swatches.push_back({"Gravel", Rgb::fromHex(gravelColour), {"preset", {"living", "evolving"}}});
     swatches.push_back({"Salt crust", Rgb::fromHex(crustColour)});
     swatches.push_back({"Storm cloud", Rgb::fromHex(cloudColour), {"weather", {"storms", "round"}}});
 

@@ -43,6 +43,7 @@ Scenery sceneryFor(const Sky& sky, const Parameters& parameters, const PaintStyl
             .low = static_cast<float>(range.low),
             .perUnit = range.high > range.low ? static_cast<float>(1 / (range.high - range.low)) : 0,
             .groundColours = {grounds[0].colour, grounds[1].colour, grounds[2].colour, grounds[3].colour},
+            .sandDepth = parameters.rates.sandDepth,
             .highlights = parameters.evolves && highlightedSpecies(style),
             .highlighted = highlightedSpecies(style).value_or(0)};
 }

@@ -126,8 +126,8 @@ public:
         for (int plane = 0; plane < fieldCount; ++plane) {
             run.fields[plane] = floats_.pick(state_.fields.row(y, Field{plane}));
         }
-        for (const Property property :
-             {Property::Elevation, Property::Retention, Property::Catalysis, Property::Ground}) {
+        for (const Property property : {Property::Elevation, Property::Retention, Property::Catalysis,
+                                        Property::Ground, Property::Deposit}) {
             run.land[static_cast<int>(property)] = floats_.pick(state_.land().row(y, property));
         }
         if (!state_.genomes.empty()) {

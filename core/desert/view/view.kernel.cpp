@@ -37,13 +37,28 @@ Colours unpacked(Floats hex) {
     return coloursOfPixels(xsimd::to_int(hex));
 }
 
+/// 1 for a cell of this ground, and else 0.
+Floats isOf(const CellVector& cells, Ground ground) {
+    return xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)), Floats(1), Floats(0));
+}
+
+/// How far loose sand hides what lies beneath. Other grounds always show through a little, since they still
+/// decide what water and life do there.
+Floats sandCoverOf(const CellVector& cells, const Scenery& scenery) {
+    const Floats isSand = isOf(cells, Ground::Sand);
+    return saturated(0.5F * (cells[Property::Deposit] + scenery.sandDepth * isSand)) *
+           (1.0F - 0.25F * (1.0F - isSand));
+}
+
+/// Under the loose sand of the ground `sand` lies gravel.
 Colours groundColoursOf(const CellVector& cells, const Scenery& scenery) {
-    Floats hex = packed(scenery.groundColours[0]);
+    Floats hex = packed(gravelColour);
     for (int ground = 1; ground < groundCount; ++ground) {
         hex = xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)),
                             packed(scenery.groundColours[ground]), hex);
     }
-    return unpacked(hex);
+    return blended(unpacked(hex), coloursOf(scenery.groundColours[static_cast<int>(Ground::Sand)]),
+                   sandCoverOf(cells, scenery));
 }
 
 Colours kindColoursOf(Words genomes) {
@@ -226,10 +241,7 @@ Colours texturedLandscapeOf(const CellVector& cells, const Scenery& scenery) {
         const auto put = [&](SurfaceValue which, Floats values) {
             store(lines + static_cast<int>(which) * lineStride + x, values);
         };
-        const auto isOf = [&](Ground ground) {
-            return xsimd::select(cells[Property::Ground] == Floats(static_cast<float>(ground)), Floats(1),
-                                 Floats(0));
-        };
+        const Floats sand = sandCoverOf(cells, scenery);
         const Growth growth(cells);
         const Floats shade = hillShadeOf(cells, scenery);
         const Colours ground = blended(growth.tinted(sunlitSoilOf(cells, scenery, shade), lightOnLife(shade)),
@@ -239,9 +251,8 @@ Colours texturedLandscapeOf(const CellVector& cells, const Scenery& scenery) {
         put(SurfaceValue::Blue, ground.blue);
         put(SurfaceValue::Water, atMost(openWaterOf(cells), 2));
         put(SurfaceValue::Cloud, cloudOver(cells, scenery) * (1.0F - outsideOf(cells)));
-        put(SurfaceValue::Sand,
-            isOf(Ground::Sand) * (1.0F - growth.density) * (1.0F - 0.6F * wetnessOf(cells)));
-        put(SurfaceValue::Rock, isOf(Ground::Rock));
+        put(SurfaceValue::Sand, sand * (1.0F - growth.density) * (1.0F - 0.6F * wetnessOf(cells)));
+        put(SurfaceValue::Rock, isOf(cells, Ground::Rock) * (1.0F - sand));
         put(SurfaceValue::LifeRed, growth.colours.red);
         put(SurfaceValue::LifeGreen, growth.colours.green);
         put(SurfaceValue::LifeBlue, growth.colours.blue);

@@ -44,6 +44,7 @@ inline constexpr std::uint32_t hues[] = {0xf0524f, 0xf5b83d, 0x7fd348, 0x2fd0b5,
 } // namespace ramps
 
 inline constexpr std::uint32_t crustColour = 0xfffaf6;
+inline constexpr std::uint32_t gravelColour = 0xc29f7b;
 inline constexpr std::uint32_t dampColour = 0x7a4a2a;
 inline constexpr std::uint32_t shrubColour = 0x2f6b3c;
 inline constexpr std::uint32_t strawColour = 0xa9a552;
@@ -92,6 +93,7 @@ struct Scenery {
     float low;
     float perUnit;
     std::uint32_t groundColours[groundCount];
+    float sandDepth; ///< Of the loose sand on the ground `sand`, before any has moved.
     bool highlights; ///< In any view, all is dimmed but the life that has this genome:
     Genome highlighted;
 };
