@@ -34,7 +34,7 @@ void DescentView::setChosen(std::optional<desert::Genome> chosen) {
     }
 }
 
-QString DescentView::describe(desert::Genome genome) const {
+QString DescentView::describe(desert::Genome genome, double presentShare) const {
     const QString introduction = qt(desert::nameAndKindOf(genome));
     const desert::Branch* branch = descent_.find(genome);
     if (branch == nullptr) {
@@ -44,11 +44,11 @@ QString DescentView::describe(desert::Genome genome) const {
     const QString origin =
         branch->parent == desert::Branch::noParent
             ? tr("%1, appeared at step %2.").arg(introduction, first)
-            : tr("%1, came from %2 at step %3.")
-                  .arg(introduction, qt(desert::nameOf(descent_.branches[branch->parent].genome)), first);
-    const QString peak = QString::number(100 * branch->peak, 'f', 1);
+            : tr("%1, appeared at step %2, most likely from %3.")
+                  .arg(introduction, first, qt(desert::nameOf(descent_.branches[branch->parent].genome)));
+    const QString peak = QString::number(100 * std::max(branch->peak, presentShare), 'f', 1);
     return origin + ' ' +
-           (descent_.isAlive(*branch)
+           (presentShare > 0 || descent_.isAlive(*branch)
                 ? tr("Its peak so far is %1%.").arg(peak)
                 : tr("It reached %1%, and died out at step %2.").arg(peak, shortText(BigInt(branch->last))));
 }

@@ -18,8 +18,8 @@ public:
     // These two do nothing unless there is a change.
     void setDescent(desert::Descent descent);
     void setChosen(std::optional<desert::Genome> chosen);
-    /// Its name, kind and parent, and how it has fared.
-    [[nodiscard]] QString describe(desert::Genome genome) const;
+    /// Its name, kind and parent, and how it has fared. Its present share may be newer than the last census.
+    [[nodiscard]] QString describe(desert::Genome genome, double presentShare = 0) const;
 
     [[nodiscard]] QSize sizeHint() const override { return {300, 220}; }
 

@@ -173,7 +173,8 @@ private:
         if (!desert::whileEvolving().holdsIn(settings)) {
             note_->setText(tr("Choose the preset Evolving, and life will have species."));
         } else if (chosen) {
-            note_->setText(tree_->describe(*chosen));
+            const auto listed = std::ranges::find(listed_, *chosen, &Species::genome);
+            note_->setText(tree_->describe(*chosen, listed == listed_.end() ? 0 : listed->share));
         } else {
             note_->setText(listed_.empty() ? tr("Nothing lives yet.")
                                            : tr("Choose a species to see where it lives."));
@@ -183,7 +184,7 @@ private:
     void fillRow(QTreeWidgetItem& row, const Species& species) const {
         row.setIcon(0, swatchIcon(qt(desert::colourOfSpecies(species.genome))));
         row.setText(0, qt(desert::nameOf(species.genome)));
-        row.setToolTip(0, plainTooltip(tree_->describe(species.genome)));
+        row.setToolTip(0, plainTooltip(tree_->describe(species.genome, species.share)));
         int column = 1;
         const auto add = [&](const QString& text) {
             row.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);

@@ -139,12 +139,37 @@ TEST(Story, TellsOfFirstsRulersAndExtinctions) {
             {2640, "first", "The first leaves: " + plant + " lives on light."},
             {7440, "first", "The first grazer: " + nameOf(aGrazer) + " eats other life."},
             {7440, "extinction",
-             microbe + ", a microbe, has died out after 6,960 steps. It once made up 100% of all life."},
+             microbe +
+                 ", a microbe, has died out. It appeared at step 240, and once made up 100% of all life."},
             {7440, "extinction", "No species of microbes is left."},
             {9600, "ruler", plant + ", a plant, takes over from " + microbe + ", with 80% of all life."},
             {9840, "return", "Microbes are back, with 17% of all life."},
             {10080, "extinction", "All life has died out."},
         }));
+}
+
+TEST(Story, TellsOfASpeciesEndOnlyOnce) {
+    StagedStory staged;
+    for (int round = 0; round < 3; ++round) {
+        staged.populate({{aMicrobe, 300}, {aMicrobe + 1, 300}});
+        staged.wait(12);
+        staged.populate({{aMicrobe, 600}});
+        staged.wait(1);
+    }
+    ASSERT_EQ(staged.entries("extinction").size(), 1U);
+    EXPECT_EQ(staged.entries("extinction")[0].step, 12 * stepsPerCensus);
+}
+
+TEST(Story, TellsOfNoFallOnceAllLifeHasDied) {
+    StagedStory staged;
+    staged.populate({{aPlant, 768}});
+    staged.wait(23);
+    staged.populate({});
+    staged.wait(20);
+    staged.populate({{aPlant, 100}});
+    staged.wait(20);
+    EXPECT_EQ(staged.entries("life").size(), 1U);
+    EXPECT_EQ(staged.entries("dieback"), Chronicle());
 }
 
 TEST(Story, TellsADroughtFromADieback) {
@@ -189,6 +214,12 @@ TEST(Story, WritesItsTreeInNewicksNotation) {
         found = replaced(found, replaced(nameOf(genome), " ", "_"), letter);
     }
     EXPECT_EQ(found, expected);
+}
+
+TEST(Story, EndsATipWhenItWasLastSeenThoughItsChildCameLater) {
+    const std::string found =
+        newickOf({.branches = {{aMicrobe, Branch::noParent, 240, 480}, {aPlant, 0, 960, 1200}}});
+    EXPECT_EQ(found, replaced("((" + nameOf(aMicrobe) + ":0," + nameOf(aPlant) + ":720):480);\n", " ", "_"));
 }
 
 TEST(Story, StaysWithinItsBoundsAndKeepsWhatIsRare) {

@@ -2,10 +2,14 @@
 
 #include "window_fixture.hpp"
 
+#include "desert/kind.hpp"
 #include "desert/story/names.hpp"
 #include "desert/view/painter.hpp"
 #include "gui/desert/descent_layout.hpp"
+#include "gui/desert/descent_view.hpp"
+#include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
+#include "heat/kind.hpp"
 
 #include <QDockWidget>
 #include <QLabel>
@@ -89,6 +93,23 @@ TEST_F(StoryTest, ABranchIsChosenInTheTreeAndExported) {
     settle();
     EXPECT_EQ(resource(folder.filePath("tree.nwk")),
               '(' + list.topLevelItem(0)->text(0).replace(' ', '_').toUtf8() + ":480);\n");
+}
+
+TEST(DescentView, APeakIsNeverBelowThePresentShare) {
+    DescentView view([](std::optional<desert::Genome>) {});
+    view.setDescent(
+        {.branches = {{7, desert::Branch::noParent, 240, 240, 0.25}}, .samples = {{240, {{7, 0.25}}}}});
+    EXPECT_TRUE(view.describe(7, 0.125).endsWith("Its peak so far is 25.0%."));
+    EXPECT_TRUE(view.describe(7, 0.5).endsWith("Its peak so far is 50.0%."));
+}
+
+TEST(BrushPictures, TheDesertAndHeatHaveOneForEachBrush) {
+    for (const WorldKind* kind : {&desert::kind(), &heat::kind()}) {
+        for (const BrushSpec& brush : kind->brushes) {
+            const std::string subject = brush.name.substr(brush.name.find('-') + 1);
+            EXPECT_FALSE(signedIcon(qt(kind->name + '-' + subject), {}).isNull()) << brush.name;
+        }
+    }
 }
 
 TEST_F(StoryTest, TheProbeSaysWhatLimitsLifeAndWhereWaterGoes) {

@@ -263,6 +263,9 @@ LifeOutlook lifeOutlookOf(Patch& patch, float life, std::optional<Genome> genome
 
 /// Such as "grow by 1.2%".
 std::string changeText(double growth, std::string_view ending) {
+    if (std::abs(growth) < 0.00005) { // It would read 0.00%.
+        return fmt::format("change{} by under 0.01%", ending);
+    }
     return fmt::format("{}{} by {:.{}f}%", growth < 0 ? "shrink" : "grow", ending, 100 * std::abs(growth),
                        std::abs(growth) < 0.01 ? 2 : 1);
 }

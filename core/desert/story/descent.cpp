@@ -43,7 +43,8 @@ void addSample(Descent& descent, ShareSample sample) {
 }
 
 /// A species goes on when another splits from it, but Newick names only the ends of lines. So a species' line
-/// forks once for each of its children, and its name stands at the end.
+/// forks once for each of its children, and its name stands at the end. A child that became a species only
+/// after its parent had died out forks at that end.
 class NewickWriter {
 public:
     explicit NewickWriter(const std::vector<Branch>& branches)
@@ -67,12 +68,11 @@ private:
     [[nodiscard]] std::string lineOf(int index, std::int64_t start) const {
         const std::vector<int>& children = children_[index];
         const auto stepAfterForks = [&](std::size_t count) {
-            return count == 0 ? start : branches_[children[count - 1]].first;
+            return count == 0 ? start : std::min(branches_[children[count - 1]].first, branches_[index].last);
         };
         std::string text = std::string(children.size(), '(') + nameOf(branches_[index].genome);
         std::ranges::replace(text, ' ', '_');
-        text += fmt::format(
-            ":{}", std::max<std::int64_t>(0, branches_[index].last - stepAfterForks(children.size())));
+        text += fmt::format(":{}", branches_[index].last - stepAfterForks(children.size()));
         for (std::size_t count = children.size(); count > 0; --count) {
             text += fmt::format(",{}):{}", lineOf(children[count - 1], stepAfterForks(count)),
                                 stepAfterForks(count) - stepAfterForks(count - 1));

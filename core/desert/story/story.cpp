@@ -88,6 +88,7 @@ void Story::noteLife(double cover, bool isAnyAlive) {
     constexpr double leastCoverToHold = 0.005; // Most life that arises is gone within a day.
     if (isAlive_ && !isAnyAlive) {
         isAlive_ = false;
+        trend_.coverSum = trend_.usualCover = trend_.coverBeforeFall = 0; // No fall is left to tell of.
         note("extinction", "All life has died out.");
     } else if (!isAlive_ && cover >= leastCoverToHold) {
         isAlive_ = true;
@@ -108,9 +109,13 @@ void Story::noteSpecies(const Community& community, std::int64_t censusBefore) {
     for (const Branch& branch : descent_.branches) {
         if (branch.last == censusBefore && !descent_.isAlive(branch) && branch.peak >= leastPeakToMiss &&
             branch.last - branch.first >= censusesPerPeriod * stepsPerCensus) {
-            note("extinction", fmt::format("{}, has died out after {} steps. It once made up {} of all life.",
-                                           nameAndKindOf(branch.genome), grouped(branch.last - branch.first),
-                                           percentOf(branch.peak)));
+            // The same genome may arise again and fade again, which is no second loss.
+            const std::string news = nameAndKindOf(branch.genome) + ", has died out";
+            const auto tellsIt = [&](const ChronicleEntry& entry) { return entry.text.starts_with(news); };
+            if (std::ranges::none_of(*chronicle_, tellsIt)) {
+                note("extinction", fmt::format("{}. It appeared at step {}, and once made up {} of all life.",
+                                               news, grouped(branch.first), percentOf(branch.peak)));
+            }
         }
     }
 }
