@@ -1,5 +1,6 @@
 #include "library/internals.hpp"
 #include "life/objects/apgcode.hpp"
+#include "life/objects/census_sheet.hpp"
 #include "life/objects/identify.hpp"
 #include "life/objects/motion.hpp"
 #include "soups/pattern_runner.hpp"
@@ -74,7 +75,21 @@ Identification Pattern::identify(const Control& control) const {
                                   found.mod,
                                   range ? std::optional(range->first) : std::nullopt,
                                   range ? std::optional(range->second) : std::nullopt,
-                                  found.census};
+                                  found.census,
+                                  found.rules ? found.rules->minimum : "",
+                                  found.rules ? found.rules->maximum : "",
+                                  found.volatility,
+                                  found.strictVolatility};
+        },
+        control);
+}
+
+Pattern Pattern::sheet(const ObjectCounts& census, const Rule& rule, const Control& control) {
+    return guarded(
+        [&](Progress& progress) {
+            const Machine machine{simd::bestIsa(), Workers(1), usualAccount()};
+            return Internals::wrap(life::sheetOf(census, Internals::of(rule), machine, progress),
+                                   machine.memory);
         },
         control);
 }

@@ -22,6 +22,14 @@ Findings findIdentity(const World& world, Progress& progress) {
     if (found.heat && found.period > 1) {
         text += fmt::format("heat: {:.4g}\nmod: {}\n", *found.heat, found.mod.value_or(found.period));
     }
+    if (found.volatility && found.period > 1) {
+        text += fmt::format("volatility: {:.2f}, strictly {:.2f}\n", *found.volatility,
+                            found.strictVolatility.value_or(0));
+    }
+    const RuleRange rules = found.rules.value_or(RuleRange());
+    if (found.rules) {
+        text += fmt::format("minimum rule: {}\nmaximum rule: {}\n", rules.minimum, rules.maximum);
+    }
     const auto [least, greatest] = found.populations.value_or(std::pair(0, 0));
     if (found.populations) {
         text += least == greatest ? fmt::format("population: {}\n", least)
@@ -40,7 +48,14 @@ Findings findIdentity(const World& world, Progress& progress) {
          {"heat", orNull(found.heat.has_value(), found.heat.value_or(0))},
          {"mod", orNull(found.mod.has_value(), BigInt(found.mod.value_or(0)))},
          {"minimum", orNull(found.populations.has_value(), BigInt(least))},
-         {"maximum", orNull(found.populations.has_value(), BigInt(greatest))}}};
+         {"maximum", orNull(found.populations.has_value(), BigInt(greatest))},
+         {"minimum_rule", orNull(found.rules.has_value(), rules.minimum)},
+         {"maximum_rule", orNull(found.rules.has_value(), rules.maximum)},
+         {"volatility", orNull(found.volatility.has_value(), found.volatility.value_or(0))},
+         {"strict_volatility", orNull(found.volatility.has_value(), found.strictVolatility.value_or(0))}}};
+    for (const auto& [period, count] : found.cellPeriods.counts()) {
+        findings.values.emplace_back(fmt::format("cells_by_period.{}", period), BigInt(count));
+    }
     const bool produces = found.kind == ObjectKind::Gun || found.kind == ObjectKind::Puffer;
     const Rule& rule = asLife(world).engine().laws().rule;
     for (const auto& [code, count] : byFallingCount(found.census)) {

@@ -1,6 +1,7 @@
 #include "life/readings.hpp"
 
 #include "base/text.hpp"
+#include "life/rules/transitions.hpp"
 
 #include <fmt/format.h>
 
@@ -32,6 +33,7 @@ struct CellStep {
     int state;
     int next;
     std::int64_t liveNeighbours;
+    NineCells nearest; ///< The live ones, with the cell itself.
 };
 
 /// Empty for a place outside the world.
@@ -50,12 +52,59 @@ std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
     const auto stateAt = [&, range = rule.range()](int x, int y) -> int {
         return states[(y + range) * (2 * range + 1) + x + range];
     };
-    return CellStep{stateAt(0, 0), rule.next(stateAt, rule.phaseAt(engine.generation())), neighbours};
+    NineCells nearest = 0;
+    for (int place = 0; place < 9; ++place) {
+        nearest |= rule.isLiveNeighbour(stateAt(place % 3 - 1, place / 3 - 1)) ? 1U << place : 0;
+    }
+    return CellStep{stateAt(0, 0), rule.next(stateAt, rule.phaseAt(engine.generation())), neighbours,
+                    nearest};
+}
+
+/// Empty unless the rule's text names what happens to the cells as they are shown, which under B0 it does
+/// not.
+std::optional<RuleTransitions> namedTransitionsOf(const Rule& rule) {
+    const auto transitions = RuleTransitions::of(rule);
+    return transitions && !transitions->isMap() && !transitions->table()[0] ? transitions : std::nullopt;
+}
+
+/// Such as "6i". Empty unless the rule tells it from other arrangements of so many neighbours.
+std::string arrangementAround(const CellStep& step, const Rule& rule) {
+    const auto transitions = namedTransitionsOf(rule);
+    const Transition* own = transitions ? &transitions->at(step.nearest) : nullptr;
+    return own != nullptr && transitions->tellsApart(*own) ? own->arrangement() : "";
+}
+
+/// What a rule of two states says of births or survivals, as far as it bears on one of them.
+std::string clauseFor(const Transition& own, const RuleTransitions& transitions) {
+    std::vector<std::string> counts;
+    bool needsLetters = false;
+    for (const Transition& each : transitions.all()) {
+        if (each.isSurvival() == own.isSurvival() && transitions.has(each)) {
+            counts.push_back(std::to_string(each.count()));
+            needsLetters = needsLetters || transitions.tellsApart(each);
+        }
+    }
+    if (needsLetters) {
+        return fmt::format("the rule has {}{}", transitions.has(own) ? "" : "no ",
+                           own.name().substr(0, transitions.tellsApart(own) ? 3 : 2));
+    }
+    counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
+    if (counts.empty()) {
+        return own.isSurvival() ? "no cell lives on in this rule" : "no cell is born in this rule";
+    }
+    const std::string last = counts.back();
+    counts.pop_back();
+    return fmt::format("{} {}{}", own.isSurvival() ? "a cell lives on with" : "a birth takes",
+                       counts.empty() ? "exactly " : joined(counts, ", ") + " or ", last);
 }
 
 std::string reasonFor(const CellStep& step, const Rule& rule) {
-    const auto [state, next, count] = step;
-    const std::string neighbours = count == 1 ? "1 live neighbour" : grouped(count) + " live neighbours";
+    const auto [state, next, count, nearest] = step;
+    const std::string arrangement = arrangementAround(step, rule);
+    const std::string neighbours = !arrangement.empty() ? "the live neighbours " + arrangement
+                                   : count == 0         ? "no live neighbour"
+                                   : count == 1         ? "1 live neighbour"
+                                                        : grouped(count) + " live neighbours";
     if (rule.states() > 2) {
         return rule.names()[state] == rule.names()[next]
                    ? fmt::format("With {}, it stays as it is.", neighbours)
@@ -64,12 +113,14 @@ std::string reasonFor(const CellStep& step, const Rule& rule) {
     }
     const std::string fate =
         state != 0 ? (next != 0 ? "survives" : "dies") : (next != 0 ? "is born" : "stays dead");
-    if (rule != Rule()) {
-        return fmt::format("It {}, as the rule has it for {}.", fate,
-                           count == 0 ? "no live neighbour" : (count == 1 ? "this " : "these ") + neighbours);
+    const auto transitions = namedTransitionsOf(rule);
+    if (!transitions) {
+        return fmt::format("It {} with {}.", fate, neighbours);
     }
-    return fmt::format("It {}: it has {}, and {}.", fate, neighbours,
-                       state != 0 ? "a cell lives on with 2 or 3" : "a birth takes exactly 3");
+    return fmt::format("It {}: {}, and {}.", fate,
+                       arrangement.empty() ? "it has " + neighbours
+                                           : "its live neighbours form " + arrangement,
+                       clauseFor(transitions->at(nearest), *transitions));
 }
 
 } // namespace
@@ -80,12 +131,17 @@ Readings probeCell(const Engine& engine, const Position& cell) {
         return {};
     }
     const Rule& rule = engine.laws().rule;
-    const Reading neighbours{"neighbors", "Live neighbours", BigInt(step->liveNeighbours)};
+    // Programs get the count. People get the letter too, where it matters.
+    const Reading count{"neighbors", "", BigInt(step->liveNeighbours)};
+    const std::string arrangement = arrangementAround(*step, rule);
+    const Reading neighbours{"", "Live neighbours",
+                             arrangement.empty() ? count.value : ReadingValue(arrangement)};
     const Reading plotted{"", "", rule.isAlive(step->state), "Alive"};
     if (rule.states() > 2) {
         return {{"state_name", "State", rule.names()[step->state]},
                 {"state_number", "Number", BigInt(step->state)},
                 {"color", "", step->state != 0 ? ReadingValue(rule.colours()[step->state]) : ReadingValue()},
+                count,
                 neighbours,
                 {"next_name", "Next state", rule.names()[step->next]},
                 {"next_number", "", BigInt(step->next)},
@@ -95,6 +151,7 @@ Readings probeCell(const Engine& engine, const Position& cell) {
     const auto colour = engine.colourAt(cell.x, cell.y);
     return {{"state", "State", nameOf(step->state)},
             {"color", "Colour", colour ? ReadingValue(*colour) : ReadingValue()},
+            count,
             neighbours,
             {"next", "Next state", nameOf(step->next)},
             plotted};

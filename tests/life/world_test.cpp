@@ -117,6 +117,24 @@ TEST(LifeWorld, ProbesAcrossTheWrappedEdge) {
     EXPECT_TRUE(world.probe({50, 0}).empty());
 }
 
+TEST(LifeWorld, TheProbeSaysWhatTheRuleHasForACell) {
+    const Shape rows = drawing({"OOO", "", "OOO"}, {-1, -1});
+    for (const auto& [rule, reason] :
+         {std::pair{"B36i/S23", "It is born: its live neighbours form 6i, and the rule has B6i."},
+          {"B36-i/S23", "It stays dead: its live neighbours form 6i, and the rule has no B6i."},
+          {"B3-k/S23", "It stays dead: it has 6 live neighbours, and the rule has no B6."},
+          {"Day & Night", "It is born: it has 6 live neighbours, and a birth takes 3, 6, 7 or 8."},
+          {"B/S23", "It stays dead: it has 6 live neighbours, and no cell is born in this rule."},
+          {"B4/S2H", "It is born: it has 4 live neighbours, and a birth takes exactly 4."},
+          {"23/6i/3", "With the live neighbours 6i, Dead becomes Alive."},
+          {"R2,C2,S3,B6", "It is born with 6 live neighbours."}}) {
+        EXPECT_EQ(worldOf(rows, {{"rule", rule}}).explain({0, 0}, {}).reason, reason);
+    }
+    const Readings cell = worldOf(rows, {{"rule", "B36i/S23"}}).probe({0, 0});
+    EXPECT_EQ(toText(std::ranges::find(cell, "Live neighbours", &Reading::label)->value), "6i");
+    EXPECT_EQ(toText(valueOf(cell, "neighbors")), "6");
+}
+
 TEST(LifeWorld, ProbesTheStateItselfWhereThereAreMany) {
     // The end of a blinker dies: in History it becomes the trail, and in Generations it starts to decay.
     for (const auto& [rule, name] : {std::tuple("LifeHistory", "Once on"), std::tuple("23/3/3", "Dying")}) {

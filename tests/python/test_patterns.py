@@ -119,6 +119,10 @@ def test_find_identify_and_census():
     assert len(pentomino[1103].find(GLIDER, any_form=True)) == 6
     assert (GLIDER(5, 7) | GLIDER.flip_x()).find(GLIDER) == [(5, 7, 3, 3)]
     assert GLIDER.identify()[3:8] == (4, (1, 1), "c/4 diagonal", "xq4_153", "glider")
+    assert GLIDER.identify().minimum_rule == "B3aijn/S2ae3jnr" and GLIDER.identify().volatility is None
+    assert GLIDER.with_rule(GLIDER.identify().maximum_rule).identify().speed == "c/4 diagonal"
+    assert Pattern("3o!").identify().volatility == 0.8
+    assert Pattern.sheet(pentomino.census()).census() == dict.fromkeys(pentomino.census(), 1)
     assert Rule("HighLife") == Rule("b36s23") and Rule("B2/S/3").states == 3
 
 

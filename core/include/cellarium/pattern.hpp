@@ -61,6 +61,10 @@ struct Identification {
     std::optional<std::int64_t> minimum{};
     std::optional<std::int64_t> maximum{};
     ObjectCounts census{}; ///< Of a gun or a puffer, what it makes in one period.
+    std::string minimumRule{};
+    std::string maximumRule{};
+    std::optional<double> volatility{};
+    std::optional<double> strictVolatility{};
 };
 
 /// Life's cells and their rule, as a value: it never changes, is cheap to copy, and any thread may read it.
@@ -82,6 +86,8 @@ public:
     /// A state for each cell of the region, row by row.
     static Pattern fromArray(const Region& region, std::span<const std::uint8_t> states,
                              const Rule& rule = {});
+    /// One of each object whose code spells out its cells, in rows, so that none ever disturbs another.
+    static Pattern sheet(const ObjectCounts& census, const Rule& rule = {}, const Control& control = {});
 
     /// "rle", "cells", "lif" or "mc". Only the last suits patterns that are too large to list.
     [[nodiscard]] std::string toText(std::string_view format = "rle") const;

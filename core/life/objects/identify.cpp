@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "life/objects/apgcode.hpp"
+#include "life/objects/clusters.hpp"
 #include "life/objects/object_names.hpp"
 
 #include <fmt/format.h>
@@ -9,17 +10,6 @@
 
 namespace cellarium::life {
 namespace {
-
-std::string speedOf(Point displacement, std::int64_t period) {
-    const auto [minor, major] = std::minmax({std::abs(displacement.x), std::abs(displacement.y)});
-    if (minor != 0 && minor != major) {
-        return fmt::format("({},{})c/{} oblique", major, minor, period);
-    }
-    const std::int64_t common = std::gcd(major, period);
-    return fmt::format("{}c{} {}", major == common ? "" : std::to_string(major / common),
-                       period == common ? "" : "/" + std::to_string(period / common),
-                       minor == 0 ? "orthogonal" : "diagonal");
-}
 
 std::string generationsText(std::int64_t count) {
     return count == 1 ? "1 generation" : grouped(count) + " generations";
@@ -96,6 +86,32 @@ void addHeatAndMod(Identity& identity, const Cycle& cycle, const Rule& rule, con
     identity.heat = static_cast<double>(changes) / static_cast<double>(period);
 }
 
+void addVolatility(Identity& identity, const Cycle& cycle, WorkContext context) {
+    if (identity.period == 1) {
+        identity.volatility = identity.strictVolatility = 0;
+        return;
+    }
+    identity.cellPeriods = cellPeriodsOf(cycle, context);
+    const std::vector<std::int64_t>& periods = identity.cellPeriods.periods;
+    const auto all = static_cast<double>(periods.size());
+    identity.volatility = (all - static_cast<double>(std::ranges::count(periods, 1))) / all;
+    identity.strictVolatility = static_cast<double>(std::ranges::count(periods, identity.period)) / all;
+}
+
+std::optional<RuleRange> ruleRangeOfSettled(const Pattern& pattern, const Identity& identity,
+                                            const Fate& fate, const RunContext& context,
+                                            const Progress& progress) {
+    const bool repeatsWhole =
+        identity.kind != ObjectKind::Ash && allowsShift(pattern.grid, identity.displacement);
+    const auto range =
+        repeatsWhole ? ruleRangeOfRepeat(pattern, fate, identity.period, context, progress) : std::nullopt;
+    // Objects of many periods may take too long to come again together.
+    const bool needsObjects = !repeatsWhole || (!range && identity.period > fate.searched);
+    return needsObjects && !fate.settled->whole && pattern.grid.topology == Topology::Open
+               ? ruleRangeOfAsh(pattern, fate, context, progress)
+               : range;
+}
+
 Identity identityOfSettled(const Fate& fate, const RunContext& context, const Progress& progress) {
     const Scene& scene = fate.settled->scene;
     const std::optional<Cycle>& whole = fate.settled->whole;
@@ -117,9 +133,14 @@ Identity identityOfSettled(const Fate& fate, const RunContext& context, const Pr
                                              : ObjectKind::StillLife;
     const std::optional<Cycle> common =
         whole ? std::nullopt : commonCycleOf(scene, *motion, fate.greatestPopulation, context, progress);
-    if (const auto& cycle = whole ? whole : common;
-        cycle && cycle->holdsPhases() && context.rule->rule().states() == 2) {
-        addHeatAndMod(identity, *cycle, context.rule->rule(), progress);
+    if (const auto& cycle = whole ? whole : common; cycle && cycle->holdsPhases()) {
+        const Rule& rule = context.rule->rule();
+        if (rule.states() == 2) {
+            addHeatAndMod(identity, *cycle, rule, progress);
+        }
+        if (motion->shift == Point() && !rule.alternates()) {
+            addVolatility(identity, *cycle, {context.machine.memory, progress});
+        }
     }
     if (whole || fate.census.contains(pathological) || !context.rule->hasApgcodes()) {
         return identity;
@@ -134,6 +155,18 @@ Identity identityOfSettled(const Fate& fate, const RunContext& context, const Pr
 }
 
 } // namespace
+
+std::string speedOf(const Motion& motion) {
+    const auto [period, displacement] = motion;
+    const auto [minor, major] = std::minmax({std::abs(displacement.x), std::abs(displacement.y)});
+    if (minor != 0 && minor != major) {
+        return fmt::format("({},{})c/{} oblique", major, minor, period);
+    }
+    const std::int64_t common = std::gcd(major, period);
+    return fmt::format("{}c{} {}", major == common ? "" : std::to_string(major / common),
+                       period == common ? "" : "/" + std::to_string(period / common),
+                       minor == 0 ? "orthogonal" : "diagonal");
+}
 
 std::string_view nameOf(ObjectKind kind) {
     constexpr std::array names{"extinct", "still life", "oscillator", "spaceship",
@@ -190,10 +223,14 @@ Identity identify(const Pattern& pattern, const Machine& machine, Progress& prog
                                 : identityOfGrowth(fate);
         identity.settlesAfter = fate.after;
     }
+    if (fate.settled) {
+        identity.rules = ruleRangeOfSettled(pattern, identity, fate,
+                                            separator.contextFor(pattern.grid, machine), progress);
+    }
     identity.searched = fate.searched;
     identity.doubt = fate.doubt;
     if (identity.displacement != Point()) {
-        identity.speed = speedOf(identity.displacement, identity.period);
+        identity.speed = speedOf({identity.period, identity.displacement});
     }
     identity.name = nameOfObject(identity.apgcode, pattern.rule);
     return identity;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "life/objects/cell_periods.hpp"
 #include "life/objects/fate.hpp"
+#include "life/objects/rule_range.hpp"
 
 namespace cellarium::life {
 
@@ -8,6 +10,9 @@ enum class ObjectKind { Extinct, StillLife, Oscillator, Spaceship, Gun, Puffer, 
 
 /// "extinct", "still life", "oscillator", "spaceship", "gun", "puffer", "ash" or "unknown"
 std::string_view nameOf(ObjectKind kind);
+
+/// Of something that moves: "c/4 diagonal", "2c/5 orthogonal", "(2,1)c/6 oblique".
+std::string speedOf(const Motion& motion);
 
 /// What a pattern is or, if `settlesAfter` is above 0, what it turns into.
 struct Identity {
@@ -19,7 +24,7 @@ struct Identity {
     std::int64_t period = 0;
     /// In one period.
     Point displacement;
-    /// Of a spaceship or a puffer: "c/4 diagonal", "2c/5 orthogonal", "(2,1)c/6 oblique".
+    /// Of a spaceship or a puffer: see speedOf().
     std::string speed;
     /// As in a census, if it is one object. Several together have one only if it can be spelled out. Empty
     /// when extinct or unknown, or kept up by the edges of a bounded grid.
@@ -38,6 +43,15 @@ struct Identity {
     std::optional<std::pair<std::int64_t, std::int64_t>> populations;
     /// The objects of what is left or, of a gun or puffer, those that it makes in one period.
     Census census;
+
+    /// These three are of a still life or an oscillator whose background does not flash. Among the cells that
+    /// are ever alive, the volatility is the share of those that change, and the strict one of those that
+    /// also have the whole period.
+    std::optional<double> volatility;
+    std::optional<double> strictVolatility;
+    CellPeriods cellPeriods; ///< Empty for a still life.
+    /// Of all that it does, on its way too. What grows or is unknown has none.
+    std::optional<RuleRange> rules;
 
     /// One sentence for the user, without the apgcode.
     [[nodiscard]] std::string summary() const;

@@ -73,4 +73,22 @@ void forEachNeighbourhood(const CellList& cells, Visit visit) {
     }
 }
 
+/// One step in the plane. It also calls visit(place, live), as forEachNeighbourhood() does.
+template <class Visit>
+CellList nextCells(const CellList& cells, const RuleTable& table, Visit visit) {
+    // Each place is written, and kept only if it lives: a branch on that would often be mispredicted.
+    CellList after(2 * cells.size() + 1);
+    std::size_t count = 0;
+    forEachNeighbourhood(cells, [&](Point place, NineCells live) {
+        visit(place, live);
+        if (count == after.size()) {
+            after.resize(2 * count);
+        }
+        after[count] = place;
+        count += table[live] ? 1 : 0;
+    });
+    after.resize(count);
+    return after;
+}
+
 } // namespace cellarium::life

@@ -110,19 +110,7 @@ bool ObjectRule::hasApgcodes() const {
 }
 
 CellList ObjectRule::next(const CellList& cells, std::int64_t generation) const {
-    const RuleTable& table = tables_[generation % phases_];
-    // Each place is written, and kept only if it lives: a branch on that would often be mispredicted.
-    CellList after(2 * cells.size() + 1);
-    std::size_t count = 0;
-    forEachNeighbourhood(cells, [&](Point place, NineCells live) {
-        if (count == after.size()) {
-            after.resize(2 * count);
-        }
-        after[count] = place;
-        count += table[live] ? 1 : 0;
-    });
-    after.resize(count);
-    return after;
+    return nextCells(cells, tableAt(generation), [](Point, NineCells) {});
 }
 
 Figure ObjectRule::next(const Figure& figure, std::int64_t generation) const {

@@ -30,8 +30,11 @@ public:
     /// Whether a table of the 512 neighbourhoods says all about a rule. The members below need that.
     static bool fitsTable(const Rule& rule) { return rule.states() == 2 && rule.range() == 1; }
     [[nodiscard]] bool hasTable() const { return fitsTable(rule_); }
+    [[nodiscard]] const RuleTable& tableAt(std::int64_t generation) const {
+        return tables_[generation % phases_];
+    }
     [[nodiscard]] bool lives(NineCells live, std::int64_t generation) const {
-        return tables_[generation % phases_][live];
+        return tableAt(generation)[live];
     }
     [[nodiscard]] CellList next(const CellList& cells, std::int64_t generation) const;
 

@@ -166,6 +166,15 @@ Figure Scene::at(std::int64_t time, const Progress& progress) const {
     return all;
 }
 
+std::int64_t Scene::apartFrom(std::int64_t from, const RunContext& context, const Progress& progress) const {
+    std::int64_t time = from;
+    for (const Approach& approach :
+         approachesAmong(movingBoxesOf(*this), context.rule->contactDistance(), {from, forEver}, progress)) {
+        time = std::max(time, approach.times.end);
+    }
+    return time;
+}
+
 std::vector<Collision> Scene::collisions(std::int64_t from, std::int64_t end, const RunContext& context,
                                          const Progress& progress) const {
     const std::vector<Approach> approaches =

@@ -72,6 +72,9 @@ struct Scene {
     [[nodiscard]] std::vector<Collision> collisions(std::int64_t from, std::int64_t end,
                                                     const RunContext& context,
                                                     const Progress& progress) const;
+    /// A time, not before `from`, from which on no two objects in the plane have a neighbour in common.
+    [[nodiscard]] std::int64_t apartFrom(std::int64_t from, const RunContext& context,
+                                         const Progress& progress) const;
     /// Whether an object may yet run into a wall, or meet a twisted seam, or another object by way of a seam.
     [[nodiscard]] bool mayBeChangedByEdges(const RunContext& context) const;
 

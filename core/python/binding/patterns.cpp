@@ -44,7 +44,8 @@ py::tuple identityOf(const Pattern& pattern, const py::object& progress) {
     const Identification found = interruptibly(progress, std::bind_front(&Pattern::identify, &pattern));
     return py::make_tuple(found.kind, found.summary, found.settlesAfter, found.period,
                           py::make_tuple(found.right, found.down), found.speed, found.apgcode, found.name,
-                          found.heat, found.mod, found.minimum, found.maximum, found.census);
+                          found.heat, found.mod, found.minimum, found.maximum, found.census,
+                          found.minimumRule, found.maximumRule, found.volatility, found.strictVolatility);
 }
 
 /// For each pattern, its counts or None, and what there is to say of it.
@@ -113,6 +114,10 @@ void bindPatterns(py::module_& module) {
         .def_static("parse", &Pattern::parse, Unlocked())
         .def_static("open", &Pattern::open, Unlocked())
         .def_static("from_cells", patternOfCells)
+        .def_static("sheet",
+                    [](const ObjectCounts& census, const Rule& rule, const py::object& progress) {
+                        return interruptibly(progress, std::bind_front(&Pattern::sheet, census, rule));
+                    })
         .def_static("from_array",
                     [](const Region& region, const py::buffer& array, const Rule& rule) {
                         return Pattern::fromArray(region, ArrayView<const std::uint8_t>(array).span(), rule);

@@ -7,7 +7,7 @@ import re
 import tempfile
 import subprocess
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,6 +97,10 @@ class Identity(NamedTuple):
     minimum: int | None
     maximum: int | None
     census: dict[str, int]
+    minimum_rule: str
+    maximum_rule: str
+    volatility: float | None
+    strict_volatility: float | None
 
 
 class Pattern:
@@ -137,6 +141,11 @@ class Pattern:
             raise SettingError(f"the array must have two dimensions, not the shape {array.shape}")
         region = (*cell_of(at), array.shape[1], array.shape[0], 1)
         return wrap(_core.Pattern.from_array(region, array.ravel(), Rule(rule)._rule))
+
+    @staticmethod
+    def sheet(census: Mapping[str, int], rule: str | Rule = "B3/S23", progress: Progress = None) -> Pattern:
+        """One of each object whose apgcode has its cells, in rows, so that none ever disturbs another."""
+        return wrap(_core.Pattern.sheet(dict(census), Rule(rule)._rule, progress))
 
     def to_text(self, format: str = "rle") -> str:
         """As "rle", "cells", "lif" or "mc". Only the last suits patterns that are too large to list."""

@@ -143,6 +143,11 @@ std::string written(const Conditions& conditions) {
     return text;
 }
 
+std::string written(const Conditions& birth, const Conditions& survival, NineCells neighbours) {
+    const char* ending = neighbours == nine::hexagonal ? "H" : neighbours == nine::vonNeumann ? "V" : "";
+    return fmt::format("B{}/S{}{}", written(birth), written(survival), ending);
+}
+
 /// The births and then the survivals, without their B and S. With neither letter, survival comes first.
 std::array<Half, 2> findHalves(const RuleSpelling& spelling, std::string_view text) {
     const std::size_t separator = text.find_first_of("/_");
@@ -183,9 +188,24 @@ std::optional<RuleDefinition> readBirthSurvivalRule(const RuleSpelling& spelling
         const Conditions& conditions = (live & nine::centre) != 0 ? survival : birth;
         return (conditions[std::popcount(live & neighbours)] >> henselIndex(live & neighbours) & 1) != 0;
     };
-    const char* ending = neighbours == nine::hexagonal ? "H" : neighbours == nine::vonNeumann ? "V" : "";
-    return RuleDefinition{fmt::format("B{}/S{}{}", written(birth), written(survival), ending), neighbours,
-                          tableOf(lives)};
+    return RuleDefinition{written(birth, survival, neighbours), neighbours, tableOf(lives)};
+}
+
+std::string birthSurvivalText(const RuleTable& table, NineCells neighbours) {
+    Conditions birth{};
+    Conditions survival{};
+    for (NineCells live = 0; live <= nine::all; ++live) {
+        if (const int count = std::popcount(live & neighbours); table[live]) {
+            ((live & nine::centre) != 0 ? survival : birth)[count] |=
+                neighbours == nine::moore ? 1U << henselIndex(live) : everyLetterOf(count);
+        }
+    }
+    return written(birth, survival, neighbours);
+}
+
+char henselLetterOf(NineCells live) {
+    const std::string_view letters = henselLetters(std::popcount(live & nine::moore));
+    return letters.empty() ? '\0' : letters[henselIndex(live)];
 }
 
 } // namespace cellarium::life

@@ -11,6 +11,10 @@ namespace cellarium::life {
 
 /// "B3/S23", "23/3", "B2/S34H", "B2/S013V" and, with Hensel's letters, "B2-a/S12".
 std::optional<RuleDefinition> readBirthSurvivalRule(const RuleSpelling& spelling);
+/// The table must be one that this notation can spell.
+std::string birthSurvivalText(const RuleTable& table, NineCells neighbours);
+/// For an arrangement of the eight neighbours; 0 if none or all are alive.
+char henselLetterOf(NineCells live);
 
 /// Golly takes the cells of a hexagonal MAP in one order for a rule of two states, and in another for more.
 enum class MapOrder { TwoStates, ManyStates };
