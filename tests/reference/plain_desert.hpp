@@ -33,8 +33,8 @@ struct PlainWeather {
     int width;
 };
 
-/// The desert as docs/desert-model.md and docs/desert-evolution.md read, one cell and one formula at a time.
-/// It shares no code with the core.
+/// The desert as docs/desert-model.md reads, one cell and one formula at a time. It shares no code with the
+/// core.
 struct PlainDesert {
     Settings settings;
     std::int64_t step = 0;
@@ -58,7 +58,7 @@ struct PlainDesert {
     static PlainDesert of(const World& world);
 
     void advance(std::int64_t steps);
-    /// As docs/desert-land.md reads. advance() calls it when a move is due.
+    /// advance() calls it when a move is due.
     void moveLand();
     /// One of the desert's FieldSpecs, by name.
     [[nodiscard]] std::vector<float> field(std::string_view name) const;

@@ -10,7 +10,7 @@ namespace cellarium::desert {
 inline constexpr int landBlockWidth = 128;
 inline constexpr int landBlockHeight = 32;
 
-/// One move of the land: see docs/desert-land.md. The planes are laid out as in Planes.
+/// One move of the land: see docs/desert-model.md. The planes are laid out as in Planes.
 struct LandMove {
     const float* land;
     const float* fields;
