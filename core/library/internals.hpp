@@ -15,12 +15,17 @@ struct Pattern::State {
     MemoryAccount memory;
     std::vector<std::string> warnings;
     int unions = 0; ///< How many in a row have made it.
+    /// Kept by Internals::motionOf, under its lock. The period is 0 for what does not repeat.
+    mutable std::optional<Motion> motion;
 };
 
 /// Reaches the private parts of Rule and Pattern.
 struct Internals {
     static const life::Rule& of(const Rule& rule) { return *rule.rule_; }
     static const life::Pattern& of(const Pattern& pattern) { return pattern.state_->pattern; }
+    static const MemoryAccount& memoryOf(const Pattern& pattern) { return pattern.state_->memory; }
+    /// How it comes again, if it does. That is worked out only once.
+    static std::optional<Motion> motionOf(const Pattern& pattern, Progress& progress);
     static Rule wrap(const life::Rule& rule) {
         Rule wrapped;
         wrapped.rule_ = std::make_shared<const life::Rule>(rule);
@@ -43,6 +48,12 @@ inline Region regionOf(const Box& box, std::int64_t depth = 1) {
 Box boxOf(const Region& region);
 /// The same, and also unless the region has just so many cells and lies within rectRange.
 Rect areaOf(const Region& region, std::size_t cells);
+
+/// As Internals::wrap, but throws a SettingError for cells beyond the grid's edges, which an engine would
+/// drop.
+Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unions = 0);
+/// Throws a SettingError if only one of the two is at an odd generation of a rule whose background flashes.
+void requireSameBackground(const life::Pattern& first, const life::Pattern& second);
 
 /// Throws a SettingError unless it is a count of steps.
 void requireCount(const BigInt& steps);
@@ -77,6 +88,20 @@ decltype(auto) guarded(const Work& work, const Control& control = {}) {
     } catch (const std::bad_alloc&) {
         throw outOfMemory();
     }
+}
+
+/// A pattern like this one, with the cells that change(cells, context) gives.
+template <class Change>
+Pattern changed(const Pattern& pattern, const Change& change, const Control& control = {}) {
+    return guarded(
+        [&](Progress& progress) {
+            const life::Pattern& own = Internals::of(pattern);
+            const MemoryAccount& memory = Internals::memoryOf(pattern);
+            return withinEdges(
+                {change(own.cells, WorkContext{memory, progress}), own.rule, own.grid, own.generation},
+                memory);
+        },
+        control);
 }
 
 } // namespace cellarium

@@ -1,15 +1,18 @@
 #include "base/text.hpp"
 #include "io/document.hpp"
 #include "library/internals.hpp"
+#include "life/cells/block_gatherer.hpp"
+#include "life/cells/checksum_terms.hpp"
 #include "life/cells/quadtree/quadtree.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/cells/state_arrays.hpp"
-#include "life/engines/make_engine.hpp"
+#include "life/formats/packed_cells.hpp"
 #include "life/formats/pattern_file.hpp"
+#include "life/formats/shipped_patterns.hpp"
+#include "life/objects/figure.hpp"
 #include "life/rules/grid.hpp"
-#include "soups/small_stepper.hpp"
 #include "world/names.hpp"
 
-#include <climits>
 #include <fmt/format.h>
 #include <sstream>
 
@@ -26,100 +29,33 @@ void requireState(int state, const life::Rule& rule, std::int64_t x, std::int64_
     }
 }
 
-/// Small, short work is quickest on tiles and one thread, which take no time to set up.
-bool isSmall(const Shape& cells, const BigInt& generations) {
-    return cells.tree() == nullptr && generations <= 2048 && cells.population() <= 2048 &&
-           life::liesNearOrigin(cells);
-}
-
-/// Setting up even a tile engine takes longer than a short run, so each thread keeps the last that it ran a
-/// small pattern on.
-Shape advancedOnEngine(const life::Pattern& pattern, const BigInt& generations, const MemoryAccount& memory,
-                       Progress& progress) {
-    thread_local std::unique_ptr<life::Engine> idle;
-    const life::Laws laws{pattern.rule, pattern.grid.widenedFor(pattern.rule.range())};
-    const bool small = isSmall(pattern.cells, generations);
-    // It is taken out while it works, since a callback for progress may call this again.
-    std::unique_ptr<life::Engine> engine = small ? std::move(idle) : nullptr;
-    if (!engine || engine->laws().rule != laws.rule || engine->laws().grid != laws.grid) {
-        engine = life::makeEngine(
-            small ? life::EngineChoice::Tiles : life::EngineChoice::Auto, laws, pattern.generation,
-            {simd::bestIsa(), small ? Workers(1) : Workers(), small ? usualAccount() : memory});
-    } else if (laws.rule.phaseAt(engine->generation()) != pattern.generation) {
-        engine->advance(1, progress);
-    }
-    // Clearing it would give its memory back, so the last pattern's cells stay until these replace them.
-    const std::optional<Box> last = engine->bounds();
-    engine->replace(last ? std::span(&*last, 1) : std::span<const Box>(), pattern.cells, {}, progress);
-    engine->advance(generations, progress);
-    progress.throwIfCancelled();
-    Shape cells = engine->view(std::nullopt, progress).detached({memory, progress});
-    if (constexpr std::size_t mostBytesKept = 4 << 20; small && engine->memoryUsed() <= mostBytesKept) {
-        idle = std::move(engine);
-    }
-    return cells;
-}
-
-/// Empty unless the pattern is one that a SmallStepper takes.
-std::optional<Shape> advancedOnBoard(const life::Pattern& pattern, const BigInt& generations,
-                                     WorkContext context) {
-    if (!isSmall(pattern.cells, generations) || pattern.cells.empty() || pattern.grid.edges() ||
-        pattern.generation != 0 || !soups::SmallStepper::canRun(pattern.rule)) {
-        return std::nullopt;
-    }
-    thread_local std::unique_ptr<soups::SmallStepper>
-        stepper; // A megabyte of scratch memory, which is slow to set up.
-    if (!stepper || stepper->rule() != pattern.rule) {
-        stepper = std::make_unique<soups::SmallStepper>(pattern.rule, simd::bestIsa());
-    }
-    const auto cells =
-        stepper->advanced(life::listOf(pattern.cells, context.progress), *generations.toInt64());
-    return cells ? std::optional(life::shapeOf(*cells, context.memory)) : std::nullopt;
-}
-
-/// The cells of the first win where both have one. `unions` have come in a row before this one.
-Shape united(const Shape& first, const Shape& second, int unions, WorkContext context) {
-    // Uniting blocks copies all of them, while a tree shares what is unchanged. Making a tree costs several
-    // copies, so it pays only for a large pattern that gains one small part after another.
-    const auto growsPieceByPiece = [&] {
-        constexpr int leastUnions = 8;
-        constexpr double leastRatio = 16;
-        if (unions < leastUnions) {
-            return false;
-        }
-        const auto [fewer, more] =
-            std::minmax({first.blockCount(context.progress), second.blockCount(context.progress)});
-        return more > leastRatio * std::max(fewer, 2.0);
-    };
-    if (first.tree() != nullptr || second.tree() != nullptr || growsPieceByPiece()) {
-        return Shape(second.toTree(context).united(first.toTree(context), context));
-    }
-    life::BlockMap both(context.memory);
-    for (const Shape* shape : {&second, &first}) {
-        shape->forEachBlock(life::BlockOrder::Any, context.progress,
-                            [&](Point corner, const life::Block& block) { both.add(corner, block); });
-    }
-    return Shape(std::move(both));
-}
-
-/// Neither is a tree.
-bool haveSameBlocks(const Shape& first, const Shape& second, const Progress& progress) {
-    const auto digitOf = [](const life::Block& block, std::size_t digit) {
-        return digit < block.digits.size() ? block.digits[digit] : life::Block::Rows{};
-    };
-    double matches = 0;
-    first.forEachBlock(life::BlockOrder::Any, progress, [&](Point corner, const life::Block& own) {
-        second.blocks()->forEachBlock(
-            {corner.x, corner.y, 1, 1}, life::BlockOrder::Any, [&](Point, const life::Block& theirs) {
-                bool same = own.rows == theirs.rows;
-                for (std::size_t digit = 0; digit < std::max(own.digits.size(), theirs.digits.size());
-                     ++digit) {
-                    same = same && digitOf(own, digit) == digitOf(theirs, digit);
+/// cellAt(index) gives a LiveCell, whose state may be any number.
+template <class CellAt>
+Pattern patternOfList(std::size_t count, const CellAt& cellAt, const Rule& rule) {
+    return changed(Pattern(rule), [&](const Shape&, WorkContext context) {
+        constexpr int side = life::Block::side;
+        life::BlockGatherer blocks(context);
+        life::Block* block = nullptr;
+        Point corner{1, 1}; // That of no block.
+        for (std::size_t index = 0; index < count; ++index) {
+            const auto [x, y, state] = cellAt(index);
+            if (const Point next{x & -side, y & -side}; next != corner) {
+                if (!rectRange.contains(x, y)) {
+                    throw LimitError("a list of cells reaches only as far as 2^61 from the origin");
                 }
-                matches += same ? 1 : 0;
-            });
+                block = &blocks.at(corner = next);
+            }
+            const std::uint64_t bit = std::uint64_t{1} << (x & (side - 1));
+            const auto row = static_cast<int>(y & (side - 1));
+            if (state == 1 && block->digits.empty()) {
+                block->rows[row] |= bit;
+            } else if (state != 0) {
+                requireState(state, Internals::of(rule), x, y);
+                block->setState(bit, row, state);
+            }
+        }
+        return blocks.shape();
     });
-    return matches == first.blockCount(progress) && matches == second.blockCount(progress);
 }
 
 Shape turnedAboutOrigin(const Shape& cells, life::Turn turn, WorkContext context) {
@@ -128,8 +64,9 @@ Shape turnedAboutOrigin(const Shape& cells, life::Turn turn, WorkContext context
     return cells.turned({-reach, -reach, reach * 2 + 1, reach * 2 + 1}, turn, context);
 }
 
-/// An engine would drop the cells that lie beyond a grid's edges.
-Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unions = 0) {
+} // namespace
+
+Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unions) {
     pattern.grid = pattern.grid.widenedFor(pattern.rule.range());
     const auto edges = pattern.grid.edges();
     if (const auto bounds = edges ? pattern.cells.bounds() : std::nullopt;
@@ -142,42 +79,12 @@ Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unio
     return Internals::wrap(std::move(pattern), memory, unions);
 }
 
-/// A pattern like this one, with the cells that change(cells, context) gives.
-template <class State, class Change>
-Pattern changed(const State& state, const Change& change) {
-    return guarded([&](Progress& progress) {
-        const life::Pattern& own = state.pattern;
-        return withinEdges(
-            {change(own.cells, WorkContext{state.memory, progress}), own.rule, own.grid, own.generation},
-            state.memory);
-    });
+void requireSameBackground(const life::Pattern& first, const life::Pattern& second) {
+    if (first.generation != second.generation) {
+        throw SettingError(
+            "in this rule the background flashes, and only one of the patterns is at an odd generation");
+    }
 }
-
-/// The pattern with the cells that combine(first's, second's, context) gives.
-template <class State, class Combine>
-Pattern combined(const State& first, const State& second, const Combine& combine, int unions = 0) {
-    return guarded([&](Progress& progress) {
-        const life::Pattern& own = first.pattern;
-        const life::Pattern& other = second.pattern;
-        if (own.rule != other.rule) {
-            throw SettingError(fmt::format("the patterns have different rules, {} and {}",
-                                           own.rule.toString(), other.rule.toString()));
-        }
-        if (own.grid.edges() && other.grid.edges() && own.grid != other.grid) {
-            throw SettingError(fmt::format("the patterns have different grids, {} and {}",
-                                           gridSuffix(own.grid).substr(1), gridSuffix(other.grid).substr(1)));
-        }
-        if (own.generation != other.generation) {
-            throw SettingError(
-                "in this rule the background flashes, and only one of the patterns is at an odd generation");
-        }
-        return withinEdges({combine(own.cells, other.cells, WorkContext{first.memory, progress}), own.rule,
-                            own.grid.edges() ? own.grid : other.grid, own.generation},
-                           first.memory, unions);
-    });
-}
-
-} // namespace
 
 Pattern::Pattern(State state) : state_(std::make_shared<const State>(std::move(state))) {}
 
@@ -208,30 +115,38 @@ Pattern Pattern::open(const std::filesystem::path& file) {
     });
 }
 
-Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
-    return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
-        life::BlockMap blocks(context.memory);
-        // Cells that follow each other in one word of a block are added together.
-        LiveCell word{0, 0, 1};
-        std::uint64_t bits = 0;
-        for (const auto [x, y, state] : cells) {
-            if (const LiveCell next{x & -life::Block::side, y, state}; bits == 0 || next != word) {
-                requireState(state, Internals::of(rule), x, y);
-                blocks.addWord({word.x, word.y}, std::exchange(bits, 0), word.state);
-                word = next;
-            }
-            if (!rectRange.contains(x, y)) {
-                throw LimitError("a list of cells reaches only as far as 2^61 from the origin");
-            }
-            bits |= std::uint64_t{state > 0} << (x - word.x);
+Pattern Pattern::named(std::string_view name) {
+    return guarded([&](Progress&) { return parse(life::shippedPattern(name).rle); });
+}
+
+std::vector<std::string> Pattern::names() {
+    return guarded([&](Progress&) {
+        std::vector<std::string> all;
+        for (const life::ShippedPattern& each : life::shippedPatterns()) {
+            all.emplace_back(each.name);
         }
-        blocks.addWord({word.x, word.y}, bits, word.state);
-        return Shape(std::move(blocks));
+        return all;
     });
 }
 
+Pattern Pattern::fromCells(std::span<const LiveCell> cells, const Rule& rule) {
+    return patternOfList(cells.size(), [cells](std::size_t index) { return cells[index]; }, rule);
+}
+
+Pattern Pattern::fromTable(std::span<const std::int64_t> numbers, int columns, const Rule& rule) {
+    if ((columns != 2 && columns != 3) || numbers.size() % columns != 0) {
+        throw SettingError("a table of cells has whole rows of two columns or three");
+    }
+    const auto cellAt = [numbers, columns](std::size_t index) {
+        const std::int64_t* row = &numbers[index * columns];
+        return LiveCell{row[0], row[1],
+                        columns == 2 ? 1 : static_cast<int>(std::clamp<std::int64_t>(row[2], -1, 1 << 30))};
+    };
+    return patternOfList(numbers.size() / columns, cellAt, rule);
+}
+
 Pattern Pattern::fromArray(const Region& region, std::span<const std::uint8_t> states, const Rule& rule) {
-    return changed(*Pattern(rule).state_, [&](const Shape&, WorkContext context) {
+    return changed(Pattern(rule), [&](const Shape&, WorkContext context) {
         const Rect area = areaOf({region.first, region.width, region.height}, states.size());
         std::optional<Shape> cells = life::shapeOfStates(area, states, rule.states(), context.memory);
         if (!cells) {
@@ -295,6 +210,14 @@ void Pattern::read(const Region& region, std::span<std::uint8_t> states) const {
     });
 }
 
+std::optional<std::string> Pattern::packedCells() const {
+    return guarded([&](Progress& progress) {
+        const Shape& own = state_->pattern.cells;
+        return own.tree() == nullptr ? std::optional(life::packedCellsOf(own, {state_->memory, progress}))
+                                     : std::nullopt;
+    });
+}
+
 std::vector<std::string> Pattern::warnings() const {
     return state_->warnings;
 }
@@ -324,8 +247,7 @@ std::uint64_t Pattern::checksum() const {
         // A History world's checksum leaves out trails and walls. Under any other rule, every state counts.
         static const life::Rule everyState = life::Rule::parse("/2/32");
         const life::Pattern& own = state_->pattern;
-        return own.cells.toTree({state_->memory, progress})
-            .checksum({}, own.rule.keepsHistory() ? everyState : own.rule);
+        return life::checksum::of(own.cells, own.rule.keepsHistory() ? everyState : own.rule, progress);
     });
 }
 
@@ -335,12 +257,13 @@ bool Pattern::operator==(const Pattern& other) const {
     const auto haveSameCells = [&](Progress& progress) {
         const WorkContext context{state_->memory, progress};
         if (own.cells.tree() == nullptr && theirs.cells.tree() == nullptr) {
-            return haveSameBlocks(own.cells, theirs.cells, progress);
+            return life::isSubset(own.cells, theirs.cells, context) &&
+                   life::isSubset(theirs.cells, own.cells, context);
         }
         return own.cells.toTree(context).equals(theirs.cells.toTree(context), context);
     };
     return own.rule == theirs.rule && own.generation == theirs.generation && grid() == other.grid() &&
-           bounds() == other.bounds() && guarded(haveSameCells);
+           guarded(haveSameCells);
 }
 
 Pattern Pattern::withRule(const Rule& rule) const {
@@ -368,17 +291,23 @@ Pattern Pattern::withGrid(std::string_view grid) const {
     });
 }
 
+Pattern Pattern::withPackedCells(std::string_view bytes) const {
+    return changed(*this, [&](const Shape&, WorkContext context) {
+        return life::unpackCells(bytes, state_->pattern.rule.states(), context);
+    });
+}
+
 Pattern Pattern::shifted(const BigInt& right, const BigInt& down) const {
     if (std::max(right.bitWidth(), down.bitWidth()) > maximumCountBits) {
         throw LimitError(fmt::format("a pattern can be shifted by less than 2^{}", maximumCountBits));
     }
-    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+    return changed(*this, [&](const Shape& cells, WorkContext context) {
         return cells.translated(right, down, context);
     });
 }
 
 Pattern Pattern::rotated(int quarterTurnsClockwise) const {
-    return changed(*state_, [&](Shape cells, WorkContext context) {
+    return changed(*this, [&](Shape cells, WorkContext context) {
         for (int turn = 0; turn < (quarterTurnsClockwise & 3); ++turn) {
             cells = turnedAboutOrigin(cells, life::Turn::Clockwise, context);
         }
@@ -387,61 +316,45 @@ Pattern Pattern::rotated(int quarterTurnsClockwise) const {
 }
 
 Pattern Pattern::flippedLeftRight() const {
-    return changed(*state_, [](const Shape& cells, WorkContext context) {
+    return changed(*this, [](const Shape& cells, WorkContext context) {
         return turnedAboutOrigin(cells, life::Turn::FlipLeftRight, context);
     });
 }
 
 Pattern Pattern::flippedTopBottom() const {
-    return changed(*state_, [](const Shape& cells, WorkContext context) {
+    return changed(*this, [](const Shape& cells, WorkContext context) {
         return turnedAboutOrigin(cells, life::Turn::FlipTopBottom, context);
     });
 }
 
+Pattern Pattern::oriented(int orientation) const {
+    return changed(*this, [&](Shape cells, WorkContext context) {
+        const life::Rule& own = state_->pattern.rule;
+        if (const int count = own.isHexagonal() ? 12 : 8; orientation < 0 || orientation >= count) {
+            throw SettingError(fmt::format("an orientation is from 0 to {} in this rule", count - 1));
+        }
+        if (own.isHexagonal() && orientation > 0) {
+            if (!life::liesNearOrigin(cells)) {
+                throw LimitError("hexagons are turned only within 2^60 cells of the origin");
+            }
+            const Booking room(context.memory, 4 * sizeof(Point) * cells.population().toDouble(),
+                               "Turning these hexagons");
+            return shapeOf(
+                transformed(figureOf(cells, own, context.progress), orientationsOf(own)[orientation]),
+                context);
+        }
+        // Swapping x and y is one more turn, and then a flip.
+        for (int turn = 0; turn < (orientation + 1) / 2 % 4; ++turn) {
+            cells = turnedAboutOrigin(cells, life::Turn::Clockwise, context);
+        }
+        return orientation % 2 == 0 ? cells : turnedAboutOrigin(cells, life::Turn::FlipLeftRight, context);
+    });
+}
+
 Pattern Pattern::cropped(const Region& region) const {
-    return changed(*state_, [&](const Shape& cells, WorkContext context) {
+    return changed(*this, [&](const Shape& cells, WorkContext context) {
         return cells.cropped(boxOf(region), context);
     });
-}
-
-Pattern Pattern::operator|(const Pattern& other) const {
-    const int unions = std::max(state_->unions, other.state_->unions);
-    const auto unite = [unions](const Shape& own, const Shape& theirs, WorkContext context) {
-        return united(own, theirs, unions, context);
-    };
-    return combined(*state_, *other.state_, unite, std::min(unions, INT_MAX - 1) + 1);
-}
-
-Pattern Pattern::operator&(const Pattern& other) const {
-    return combined(*state_, *other.state_, [](const Shape& own, const Shape& mask, WorkContext context) {
-        return own.masked(mask, Shape::Mask::Keep, context);
-    });
-}
-
-Pattern Pattern::operator-(const Pattern& other) const {
-    return combined(*state_, *other.state_, [](const Shape& own, const Shape& mask, WorkContext context) {
-        return own.masked(mask, Shape::Mask::Remove, context);
-    });
-}
-
-Pattern Pattern::operator^(const Pattern& other) const {
-    return (*this - other) | (other - *this);
-}
-
-Pattern Pattern::advanced(const BigInt& generations, const Control& control) const {
-    return guarded(
-        [&](Progress& progress) {
-            requireCount(generations);
-            const life::Pattern& own = state_->pattern;
-            std::optional<Shape> cells = advancedOnBoard(own, generations, {state_->memory, progress});
-            if (!cells) {
-                cells = advancedOnEngine(own, generations, state_->memory, progress);
-            }
-            return Internals::wrap(
-                {std::move(*cells), own.rule, own.grid, own.rule.phaseAt(own.generation + generations)},
-                state_->memory);
-        },
-        control);
 }
 
 } // namespace cellarium

@@ -5,8 +5,13 @@
 #include "life/objects/motion.hpp"
 #include "soups/pattern_runner.hpp"
 
+#include <mutex>
+
 namespace cellarium {
 namespace {
+
+/// Most objects come again this soon, and then need none of the rest of the analysis.
+constexpr std::int64_t longestQuickPeriod = 64;
 
 Machine machineToStudy(const life::Pattern& pattern, const MemoryAccount& memory) {
     constexpr std::int64_t fewCells = 10'000; // Starting threads would take longer than their work.
@@ -30,7 +35,44 @@ soups::PatternAsh ashOf(const life::Pattern& pattern, const MemoryAccount& memor
     return found;
 }
 
+/// With a period of 0 if there is none.
+Motion motionFound(const life::Pattern& given, const MemoryAccount& memory, Progress& progress) {
+    const life::Pattern pattern = life::patternToStudy(given, {memory, progress});
+    const Machine machine = machineToStudy(pattern, memory);
+    if (!pattern.grid.edges() && !pattern.cells.empty() &&
+        pattern.cells.population() <= life::FateLimits::largestPattern) {
+        if (const auto motion = life::Cycle::findMotion(
+                figureOf(pattern.cells, pattern.rule, progress), pattern.rule.phaseAt(pattern.generation),
+                longestQuickPeriod, {life::ObjectRule::shared(pattern.rule), {}, machine}, progress)) {
+            return *motion;
+        }
+    }
+    using enum life::ObjectKind;
+    const life::Identity found = life::identify(pattern, machine, progress);
+    const bool repeats = found.kind == StillLife || found.kind == Oscillator || found.kind == Spaceship;
+    return {repeats && found.settlesAfter == 0 ? found.period : 0, found.displacement};
+}
+
 } // namespace
+
+std::optional<Motion> Internals::motionOf(const Pattern& pattern, Progress& progress) {
+    static std::mutex mutex; // One for all patterns, since it is never held for long.
+    const Pattern::State& state = *pattern.state_;
+    std::unique_lock lock(mutex);
+    if (!state.motion) {
+        lock.unlock();
+        const Motion found = motionFound(state.pattern, state.memory, progress);
+        lock.lock();
+        state.motion = found;
+    }
+    return state.motion->period > 0 ? state.motion : std::nullopt;
+}
+
+std::optional<std::int64_t> Pattern::period(const Control& control) const {
+    const auto motion =
+        guarded([&](Progress& progress) { return Internals::motionOf(*this, progress); }, control);
+    return motion ? std::optional(motion->period) : std::nullopt;
+}
 
 std::vector<Region> Pattern::find(const Pattern& object, bool anyForm, const Control& control) const {
     return guarded(
@@ -99,8 +141,6 @@ std::string Pattern::apgcode(const Control& control) const {
         [&](Progress& progress) {
             const life::Pattern pattern = life::patternToStudy(state_->pattern, {state_->memory, progress});
             const Machine machine = machineToStudy(pattern, state_->memory);
-            // Most objects come again soon, and then the rest of the analysis has nothing to add to the code.
-            constexpr std::int64_t longestQuickPeriod = 64;
             if (const auto orbit = pattern.grid.edges() || pattern.generation != 0
                                        ? std::nullopt
                                        : life::orbitOf(pattern, longestQuickPeriod, machine, progress)) {

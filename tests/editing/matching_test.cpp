@@ -5,15 +5,23 @@
 namespace cellarium::life {
 namespace {
 
-std::vector<MaskMatch> matchesCellByCell(const std::vector<CellMask>& masks, const CellList& cells) {
-    std::vector<MaskMatch> matches;
+std::vector<CellList> listedMatchesOf(const std::vector<CellMask>& masks, const Shape& cells) {
+    std::vector<CellList> lists;
+    for (const Shape& places : matchesOf(masks, cells, test::unbounded())) {
+        lists.push_back(listOf(places, test::unwatched()));
+    }
+    return lists;
+}
+
+std::vector<CellList> matchesCellByCell(const std::vector<CellMask>& masks, const CellList& cells) {
+    std::vector<CellList> matches(masks.size());
     for (std::size_t mask = 0; mask < masks.size(); ++mask) {
         for (const Point first : cells) {
             const Point place = first - masks[mask].live.front();
             const auto isLive = [&](Point cell) { return hasCell(cells, place + cell); };
             if (std::ranges::all_of(masks[mask].live, isLive) &&
                 std::ranges::none_of(masks[mask].dead, isLive)) {
-                matches.push_back({mask, place});
+                matches[mask].push_back(first);
             }
         }
     }
@@ -36,9 +44,9 @@ TEST(Matching, EqualsAPlainSearchForMasksOfAnyReach) {
             masks.push_back({someCells(1 + random() % 3), someCells(random() % 4)});
         }
         const auto expected = matchesCellByCell(masks, listOf(shape, test::unwatched()));
-        EXPECT_GT(expected.size(), 100);
+        EXPECT_GT(std::ranges::max(expected, {}, &CellList::size).size(), 12);
         for (const Shape& form : {shape, Shape(shape.toTree(test::unbounded()))}) {
-            EXPECT_TRUE(std::ranges::equal(matchesOf(masks, form, test::unbounded()), expected)) << density;
+            EXPECT_TRUE(listedMatchesOf(masks, form) == expected) << density;
         }
     }
 }
@@ -47,9 +55,8 @@ TEST(Matching, ReachesAcrossTheWholeRange) {
     const Point first{rectRange.x, rectRange.y};
     const Point last{rectRange.right() - 1, rectRange.bottom() - 1};
     const std::vector<CellMask> masks{{{first, last}, {{0, 0}}}, {{first}, {last}}};
-    EXPECT_TRUE(std::ranges::equal(
-        matchesOf(masks, shapeOf(CellList{first, last}, MemoryAccount()), test::unbounded()),
-        std::vector<MaskMatch>{{0, {}}, {1, last - first}}));
+    EXPECT_TRUE(listedMatchesOf(masks, shapeOf(CellList{first, last}, MemoryAccount())) ==
+                (std::vector<CellList>{{first}, {last}}));
 }
 
 } // namespace

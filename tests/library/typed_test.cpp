@@ -19,6 +19,22 @@ TEST(Typed, APatternIsAValue) {
     EXPECT_THROW(glider | glider.withRule(Rule("HighLife")), SettingError);
 }
 
+TEST(Typed, PatternsAreSplitMatchedAndReplaced) {
+    const Pattern glider = Pattern::named("Glider");
+    const Pattern block = Pattern::named("block");
+    const Pattern far = glider.advanced(1).oriented(2).shifted(40, -7);
+    const Pattern both = far | block;
+    EXPECT_TRUE(both.components() == (std::vector{far, block}));
+    const std::vector<Matches> found = both.match(glider);
+    ASSERT_EQ(found.size(), 1);
+    EXPECT_EQ(std::pair(found[0].orientation, found[0].phase), (std::pair<int, std::int64_t>(2, 1)));
+    EXPECT_TRUE(found[0].places.convolve(glider.advanced(1).oriented(2)) == far);
+    EXPECT_TRUE(both.replace(glider, Pattern()) == block && block <= both && !(both <= block));
+    EXPECT_EQ(far.period(), 4);
+    EXPECT_TRUE(glider.advanced(-8) == glider.shifted(-2, -2));
+    EXPECT_THROW(std::ignore = both.advanced(-1), SettingError);
+}
+
 TEST(Typed, RegionsGoThroughSpans) {
     for (const auto& [world, field] :
          {std::pair{"life", "state"}, {"desert", "heat"}, {"heat", "temperature"}}) {

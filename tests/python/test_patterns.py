@@ -129,7 +129,7 @@ def test_find_identify_and_census():
 @pytest.mark.parametrize("call, error, words", [
     (lambda: Pattern("x = 3, y = 3\n3q?"), cellarium.ReadError, ":2:"),
     (lambda: Rule("B9/S"), ValueError, "character 2"),
-    (lambda: GLIDER[-1], ValueError, "from 0"),
+    (lambda: Pattern("o!")[-1], ValueError, "repeats"),
     (lambda: GLIDER[1.5], TypeError, "float"),
     (lambda: GLIDER | 3, TypeError, "Pattern"),
     (lambda: GLIDER | GLIDER.with_rule("HighLife"), ValueError, "different rules"),

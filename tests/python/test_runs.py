@@ -128,6 +128,16 @@ def test_an_interrupted_sweep_hands_over_its_finished_runs(monkeypatch):
     assert list(interruption.value.partial.finished) == [True, False, False]
 
 
+def test_a_budget_may_be_written_as_a_float():
+    with pytest.raises(MemoryError, match="budget of (9|8.6|8.58)"):
+        Heat(width=256, height=256, depth=256, memory=9e6)
+    for wrong in -1, 0.5, float("nan"), float("inf"):
+        with pytest.raises(ValueError, match="memory must be a whole number"):
+            Life(memory=wrong)
+    with pytest.raises(TypeError, match="memory must be a number"):
+        Life(memory="9 MB")
+
+
 def test_a_pickle_keeps_the_memory_budget():
     heat = pickle.loads(pickle.dumps(Heat(depth=8, memory=4 << 20).copy()))
     with pytest.raises(MemoryError):

@@ -4,6 +4,7 @@ import runpy
 import signal
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -78,6 +79,24 @@ def example(name, capsys, monkeypatch, folder):
 def test_the_collision_search_finds_known_syntheses(capsys, monkeypatch, tmp_path):
     names = {line[1] for line in example("collisions", capsys, monkeypatch, tmp_path)}
     assert {"block", "beehive", "blinker", "pond", "eater"} <= names
+
+
+def test_the_synthesis_comes_from_afar_and_makes_its_still_life(capsys, monkeypatch, tmp_path):
+    def step(cells):
+        counts = Counter((x + i, y + j) for x, y in cells for i in (-1, 0, 1) for j in (-1, 0, 1))
+        return {cell for cell, count in counts.items() if count == 3 or count == 4 and cell in cells}
+
+    def cells_of(*patterns):
+        return {(x, y) for pattern in patterns for x, y in pattern.cells().tolist()}
+
+    start = cellarium.Pattern("\n".join(map(" ".join, example("synthesis", capsys, monkeypatch, tmp_path))))
+    gliders = start.components()
+    assert [each.apgcode for each in gliders] == ["xq4_153"] * 3
+    cells = cells_of(*(each[-400] for each in gliders))
+    for generation in range(-400, 256):
+        assert generation > 0 or cells == cells_of(*(each[generation] for each in gliders))
+        cells = step(cells)
+    assert cellarium.Pattern.from_cells(list(cells)).identify().name == "long boat" and step(cells) == cells
 
 
 def test_the_tipping_point_has_its_loop(capsys, monkeypatch, tmp_path):

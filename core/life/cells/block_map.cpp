@@ -11,9 +11,11 @@ constexpr Point cornerOf(Point cell) {
 Block::Rows shiftedRows(const Block::Rows& rows, Point shift) {
     Block::Rows moved{};
     const std::int64_t end = Block::side + std::min<std::int64_t>(shift.y, 0);
+    // One of the two is 0. A choice between them in the loop would keep it from being vectorised.
+    const std::int64_t rightwards = std::max<std::int64_t>(shift.x, 0);
+    const std::int64_t leftwards = rightwards - shift.x;
     for (auto y = std::max<std::int64_t>(shift.y, 0); y < end; ++y) {
-        const std::uint64_t row = rows[y - shift.y];
-        moved[y] = shift.x >= 0 ? row << shift.x : row >> -shift.x;
+        moved[y] = rows[y - shift.y] << rightwards >> leftwards;
     }
     return moved;
 }

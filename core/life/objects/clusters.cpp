@@ -29,7 +29,8 @@ Transform stepTowardsGrid(Point place, const Grid& grid) {
 }
 
 /// Joins the cells that are near each other in the plane.
-DisjointSets piecesOf(const CellList& cells, std::int64_t distance, const Progress& progress) {
+DisjointSets piecesOf(const CellList& cells, std::int64_t distance, Lattice lattice,
+                      const Progress& progress) {
     CancelChecker checker(progress, 4096);
     DisjointSets pieces(cells.size());
     // A run is a chain of near cells in one row. It ends `distance` past its last, so those of one row do
@@ -53,16 +54,18 @@ DisjointSets piecesOf(const CellList& cells, std::int64_t distance, const Progre
         }
     }
     for (std::int64_t up = 1; up <= distance; ++up) {
-        // This merges the runs with those `up` rows above them.
+        // This merges the runs with those `up` rows above them. On hexagons, each row up
+        // reaches one cell less to the right.
+        const std::int64_t slant = lattice == Lattice::Hexagons ? up : 0;
         for (std::size_t lower = 0, upper = 0; lower < runs.size();) {
             checker.turn();
             const Run& below = runs[lower];
             const Run& above = runs[upper];
             const bool inRow = above.y + up == below.y;
-            if (inRow && std::max(above.left, below.left) <= std::min(above.right, below.right)) {
+            if (inRow && above.left <= below.right - slant && below.left <= above.right) {
                 pieces.join(above.firstCell, below.firstCell);
             }
-            const std::int64_t lead = inRow ? below.right - above.right : below.y - above.y - up;
+            const std::int64_t lead = inRow ? below.right - slant - above.right : below.y - above.y - up;
             upper += static_cast<std::size_t>(lead > 0);
             lower += static_cast<std::size_t>(lead <= 0);
         }
@@ -74,7 +77,9 @@ DisjointSets piecesOf(const CellList& cells, std::int64_t distance, const Progre
 using SeamContacts = std::map<std::size_t, std::vector<std::pair<std::size_t, Transform>>>;
 
 SeamContacts seamContactsOf(const CellList& cells, DisjointSets& pieces, std::int64_t distance,
-                            const Grid& grid, const Progress& progress) {
+                            Lattice lattice, const Grid& grid, const Progress& progress) {
+    // A seam that mirrors or turns hexagons joins the corners of a square from one side or the other.
+    const bool cutsCorners = lattice == Lattice::Hexagons && grid.topology == Topology::Wrap;
     SeamContacts contacts;
     const Rect all = grid.limits();
     const Rect inner = widened(all, -distance);
@@ -87,7 +92,8 @@ SeamContacts seamContactsOf(const CellList& cells, DisjointSets& pieces, std::in
             progress.throwIfCancelled();
             for (std::int64_t x = near.x; x < near.right(); ++x) {
                 const Transform folding = foldingAt({x, y}, grid);
-                if (all.contains(x, y) || !hasCell(cells, folding({x, y}))) {
+                if (all.contains(x, y) || (cutsCorners && std::abs((x - near.x) - (y - near.y)) > distance) ||
+                    !hasCell(cells, folding({x, y}))) {
                     continue;
                 }
                 const std::pair contact(pieces.find(indexOf(cells, folding({x, y}))), folding.inverse());
@@ -111,18 +117,18 @@ std::map<std::size_t, PieceLayout> layoutsOf(const SeamContacts& contacts) {
     std::map<std::size_t, PieceLayout> layouts;
     for (const auto& start : contacts) {
         const std::size_t first = start.first;
-        std::vector<std::size_t> todo;
+        std::vector<std::size_t> waiting;
         if (layouts.try_emplace(first, PieceLayout{first}).second) {
-            todo.push_back(first);
+            waiting.push_back(first);
         }
-        while (!todo.empty()) {
-            const std::size_t piece = todo.back();
-            todo.pop_back();
+        while (!waiting.empty()) {
+            const std::size_t piece = waiting.back();
+            waiting.pop_back();
             for (const auto& [other, beside] : contacts.at(piece)) {
                 const Transform transform = layouts.at(piece).transform.after(beside);
                 if (const auto [known, isNew] = layouts.try_emplace(other, PieceLayout{first, transform});
                     isNew) {
-                    todo.push_back(other);
+                    waiting.push_back(other);
                 } else if (known->second.transform != transform) {
                     layouts.at(first).meetsItself = true;
                 }
@@ -164,11 +170,11 @@ Figure folded(Figure figure, const Grid& grid) {
 }
 
 void forEachCluster(const Figure& figure, const CellList& links, std::int64_t distance, const Grid& grid,
-                    const Progress& progress, FunctionRef<void(Cluster&)> visit) {
+                    const Progress& progress, FunctionRef<void(Cluster&)> visit, Lattice lattice) {
     constexpr std::size_t none = SIZE_MAX;
-    DisjointSets pieces = piecesOf(links, distance, progress);
-    const std::map<std::size_t, PieceLayout> layouts =
-        layoutsOf(hasSeams(grid) ? seamContactsOf(links, pieces, distance, grid, progress) : SeamContacts());
+    DisjointSets pieces = piecesOf(links, distance, lattice, progress);
+    const std::map<std::size_t, PieceLayout> layouts = layoutsOf(
+        hasSeams(grid) ? seamContactsOf(links, pieces, distance, lattice, grid, progress) : SeamContacts());
     const auto firstPieceOf = [&](std::size_t piece) {
         const auto layout = layouts.find(piece);
         return layout != layouts.end() ? layout->second.firstPiece : piece;

@@ -29,12 +29,16 @@ struct Cluster {
     bool meetsItself = false; ///< Across a seam, so it has no form in the plane.
 };
 
+/// On hexagons, a step to the upper right or the lower left counts as two.
+enum class Lattice { Squares, Hexagons };
+
 /// Two cells are in one cluster if a chain of `links` joins them, with steps of at most `distance` across and
 /// down. The links include the cells. Throws Cancelled.
 std::vector<Cluster> clustersOf(const Figure& figure, const CellList& links, std::int64_t distance,
                                 const Grid& grid, const Progress& progress);
 /// The same, one at a time in the order of their first cells. The visitor may take what it wants from each.
 void forEachCluster(const Figure& figure, const CellList& links, std::int64_t distance, const Grid& grid,
-                    const Progress& progress, FunctionRef<void(Cluster&)> visit);
+                    const Progress& progress, FunctionRef<void(Cluster&)> visit,
+                    Lattice lattice = Lattice::Squares);
 
 } // namespace cellarium::life

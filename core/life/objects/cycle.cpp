@@ -6,6 +6,16 @@
 #include <numeric>
 
 namespace cellarium::life {
+namespace {
+
+/// Most clusters that are tried are no objects, and some explode. A tighter limit ends those sooner, but
+/// misses an object that is caught in a small phase.
+std::int64_t mostCellsOfObject(const Figure& cells, const RunContext& context) {
+    const std::int64_t range = context.rule->rule().range();
+    return 8 * std::ssize(cells.cells) + 1000 * range * range;
+}
+
+} // namespace
 
 Cycle::Cycle(std::vector<Figure> phases, Point shift, RunContext context) : Cycle(std::move(context)) {
     CELLARIUM_ASSERT(!phases.empty());
@@ -19,16 +29,23 @@ Cycle::Cycle(std::vector<Figure> phases, Point shift, RunContext context) : Cycl
 
 std::optional<Cycle> Cycle::find(const Figure& cells, std::int64_t generation, std::int64_t longestPeriod,
                                  const RunContext& context, const Progress& progress) {
-    const std::int64_t range = context.rule->rule().range();
-    // Most clusters that are tried are no objects, and some explode. A tighter limit ends those sooner, but
-    // misses an object that is caught in a small phase.
-    return search(cells, generation, longestPeriod, 8 * std::ssize(cells.cells) + 1000 * range * range,
-                  context, progress);
+    return withPhases(
+        search(cells, generation, longestPeriod, mostCellsOfObject(cells, context), context, progress),
+        progress);
+}
+
+std::optional<Motion> Cycle::findMotion(const Figure& cells, std::int64_t generation,
+                                        std::int64_t longestPeriod, const RunContext& context,
+                                        const Progress& progress) {
+    const auto cycle =
+        search(cells, generation, longestPeriod, mostCellsOfObject(cells, context), context, progress);
+    return cycle ? std::optional(cycle->motion_) : std::nullopt;
 }
 
 std::optional<Cycle> Cycle::confirm(const PatternRun& run, std::int64_t period, const RunContext& context,
                                     const Progress& progress) {
-    return search(run.figure(progress), run.generation(), period, INT64_MAX, context, progress);
+    return withPhases(search(run.figure(progress), run.generation(), period, INT64_MAX, context, progress),
+                      progress);
 }
 
 std::optional<Cycle> Cycle::search(const Figure& cells, std::int64_t generation, std::int64_t longestPeriod,
@@ -54,12 +71,19 @@ std::optional<Cycle> Cycle::search(const Figure& cells, std::int64_t generation,
                                                                 : std::nullopt;
         cycle.motion_ = {std::ssize(cycle.populations_), shift.value_or(Point())};
     }
-    if (const std::int64_t all = std::reduce(cycle.populations_.begin(), cycle.populations_.end());
-        all <= mostCellsHeld && cycle.motion_.period > 1) {
-        cycle.book(all);
+    return cycle;
+}
+
+std::optional<Cycle> Cycle::withPhases(std::optional<Cycle> cycle, const Progress& progress) {
+    if (!cycle || cycle->holdsPhases()) {
+        return cycle;
+    }
+    if (const std::int64_t all = std::reduce(cycle->populations_.begin(), cycle->populations_.end());
+        all <= mostCellsHeld) {
+        cycle->book(all);
         std::vector<Figure> phases;
-        cycle.forEachPhase(progress, [&](std::int64_t, const Figure& phase) { phases.push_back(phase); });
-        cycle.phases_ = std::move(phases);
+        cycle->forEachPhase(progress, [&](std::int64_t, const Figure& phase) { phases.push_back(phase); });
+        cycle->phases_ = std::move(phases);
     }
     return cycle;
 }

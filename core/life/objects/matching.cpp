@@ -3,9 +3,9 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "base/word_bits.hpp"
+#include "life/cells/block_list.hpp"
 
 #include <fmt/format.h>
-#include <map>
 
 namespace cellarium::life {
 namespace {
@@ -15,59 +15,70 @@ struct MaskProbe {
     Point blocks; ///< The offset in whole blocks, rounded down.
     int right;    ///< The rest of it, from 0 to 63.
     int down;
-    std::uint64_t flip; ///< All ones if the cell must be dead.
+    std::size_t plane;  ///< See planeOf().
+    std::uint64_t flip; ///< All ones if the cell's bit must be 0.
 };
 
-/// The nearest first. Their blocks are at hand, and they tell most objects apart.
-std::vector<MaskProbe> probesOf(const CellMask& mask) {
+/// The nearest first. Their blocks are at hand, and they tell most objects apart. The cells that are searched
+/// have so many Block::digits.
+CountedVector<MaskProbe> probesOf(const CellMask& mask, int digits, WorkContext context) {
     CELLARIUM_ASSERT(!mask.live.empty());
-    std::vector<std::pair<Point, bool>> offsets;
-    for (const Point cell : std::span(mask.live).subspan(1)) {
-        offsets.emplace_back(cell - mask.live.front(), true);
+    for (const int state : mask.states) {
+        digits = std::max(digits, endOfBits(state ^ 1));
     }
-    for (const Point cell : mask.dead) {
-        offsets.emplace_back(cell - mask.live.front(), false);
-    }
-    // Patterns are mostly empty, so a cell that must be alive strikes out more than one that must be dead.
-    std::ranges::sort(offsets, {}, [](const auto& each) {
-        return std::pair(std::max(std::abs(each.first.x), std::abs(each.first.y)) / 4, !each.second);
-    });
-    std::vector<MaskProbe> probes;
-    probes.reserve(offsets.size());
-    for (const auto& [offset, isLive] : offsets) {
+    CountedVector<MaskProbe> probes(context.memory);
+    probes.reserve(mask.live.size() + mask.dead.size() + mask.states.size() * digits);
+    const auto add = [&](Point cell, std::size_t plane, bool bit) {
+        const Point offset = cell - mask.live.front();
         probes.push_back({{floorQuotient(offset.x, Block::side), floorQuotient(offset.y, Block::side)},
                           static_cast<int>(offset.x & (Block::side - 1)),
                           static_cast<int>(offset.y & (Block::side - 1)),
-                          isLive ? 0 : ~std::uint64_t{0}});
+                          plane,
+                          bit ? 0 : ~std::uint64_t{0}});
+    };
+    for (const Point cell : std::span(mask.live).subspan(1)) {
+        add(cell, 0, true);
     }
+    for (const Point cell : mask.dead) {
+        add(cell, 0, false);
+    }
+    for (std::size_t cell = 0; cell < mask.states.size(); ++cell) {
+        for (int digit = 0; digit < digits; ++digit) {
+            add(mask.live[cell], 1 + digit, ((mask.states[cell] ^ 1) >> digit & 1) != 0);
+        }
+    }
+    // Patterns are mostly empty, so a bit that must be 1 strikes out more than one that must be 0.
+    CancelChecker checker(context.progress, 4096);
+    std::ranges::sort(probes, checker.less(), [](const MaskProbe& each) {
+        return std::pair(std::max(std::abs(each.blocks.x * Block::side + each.right),
+                                  std::abs(each.blocks.y * Block::side + each.down)) /
+                             4,
+                         each.flip);
+    });
     return probes;
 }
-
-/// By a block's corner, divided by its side.
-using RowsByBlock = std::map<Point, Block::Rows, ReadingOrder, Counted<std::pair<const Point, Block::Rows>>>;
 
 /// Tries masks at the live cells of one block.
 class BlockMatcher {
 public:
-    BlockMatcher(const RowsByBlock& all, Point index) : all_(all), index_(index) {
-        for (int i = 0; i < 9; ++i) {
-            around_[i] = lookUp({i % 3 - 1, i / 3 - 1});
-        }
+    BlockMatcher(const BlockList& all, const BlockList::Entry& own) : all_(all), corner_(own.corner) {
+        around_[4] = own.block;
         for (int y = 0; y < Block::side; ++y) {
-            live_[liveCount_] = {rowsAt({})[y], y};
+            live_[liveCount_] = {own.block->rows[y], y};
             liveCount_ += live_[liveCount_].cells != 0 ? 1 : 0;
         }
     }
 
-    /// Calls found(cell) for each of the block's cells at which all probes hold.
-    void match(std::span<const MaskProbe> probes, FunctionRef<void(Point)> found) const {
+    /// Adds those of the block's cells at which all probes hold.
+    void match(std::span<const MaskProbe> probes, BlockMap& found, CancelChecker& checker) {
         std::array<CandidateRow, Block::side> left; // NOLINT(cppcoreguidelines-pro-type-member-init)
         std::span<const CandidateRow> rows(live_.data(), liveCount_);
         for (auto probe = probes.begin(); probe != probes.end() && !rows.empty(); ++probe) {
-            const auto [blocks, right, down, flip] = *probe;
+            checker.turn();
+            const auto [blocks, right, down, plane, flip] = *probe;
             // The moved rows come from two blocks down, and from two across.
-            const std::array lows{rowsAt(blocks), rowsAt(blocks + Point{0, 1})};
-            const std::array highs{rowsAt(blocks + Point{1, 0}), rowsAt(blocks + Point{1, 1})};
+            const std::array lows{rowsAt(blocks, plane), rowsAt(blocks + Point{0, 1}, plane)};
+            const std::array highs{rowsAt(blocks + Point{1, 0}, plane), rowsAt(blocks + Point{1, 1}, plane)};
             std::size_t kept = 0;
             for (const auto [cells, y] : rows) {
                 const auto from = static_cast<unsigned>(y + down);
@@ -79,8 +90,7 @@ public:
             rows = {left.data(), kept};
         }
         for (const CandidateRow row : rows) {
-            forEachBit(row.cells,
-                       [&](int x) { found({index_.x * Block::side + x, index_.y * Block::side + row.y}); });
+            found.addWord(corner_ + Point{0, row.y}, row.cells);
         }
     }
 
@@ -90,63 +100,52 @@ private:
         int y;
     };
 
-    [[nodiscard]] const std::uint64_t* lookUp(Point blocks) const {
-        static constexpr Block::Rows empty{};
-        const auto found = all_.find(index_ + blocks);
-        return (found != all_.end() ? found->second : empty).data();
-    }
-
     /// Of the block that lies so many blocks away.
-    [[nodiscard]] const std::uint64_t* rowsAt(Point blocks) const {
+    const std::uint64_t* rowsAt(Point blocks, std::size_t plane) {
+        const Block* far = nullptr;
         const bool isNear = std::abs(blocks.x) <= 1 && std::abs(blocks.y) <= 1;
-        return isNear ? around_[3 * blocks.y + blocks.x + 4] : lookUp(blocks);
+        const Block*& block = isNear ? around_[3 * blocks.y + blocks.x + 4] : far;
+        if (block == nullptr) {
+            block = &all_.at(corner_ + Point{blocks.x * Block::side, blocks.y * Block::side});
+        }
+        return planeOf(*block, plane).data();
     }
 
-    const RowsByBlock& all_;
-    Point index_;
-    std::array<const std::uint64_t*, 9> around_{}; ///< In reading order, with this block in the middle.
+    const BlockList& all_;
+    Point corner_;
+    /// In reading order, with this block in the middle. Each is looked up when it is first needed.
+    std::array<const Block*, 9> around_{};
     std::array<CandidateRow, Block::side> live_{};
     std::size_t liveCount_ = 0;
 };
 
 } // namespace
 
-CountedVector<MaskMatch> matchesOf(std::span<const CellMask> masks, const Shape& cells, WorkContext context) {
+std::vector<Shape> matchesOf(std::span<const CellMask> masks, const Shape& cells, WorkContext context) {
     constexpr std::int64_t mostBlocksSearched = 1 << 22;
     if (cells.blockCount(context.progress) > mostBlocksSearched) {
         throw LimitError(fmt::format("Copies can be found among up to {} squares of 64 × 64 with live cells.",
                                      grouped(mostBlocksSearched)));
     }
-    RowsByBlock blocks(context.memory);
-    cells.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block& block) {
-        blocks.emplace_hint(blocks.end(), Point{corner.x / Block::side, corner.y / Block::side}, block.rows);
-    });
-    Booking probeRoom(context.memory);
-    std::vector<std::vector<MaskProbe>> probes;
+    const BlockList blocks(cells, context);
+    const int digits = cells.digits();
+    std::vector<CountedVector<MaskProbe>> probes;
+    probes.reserve(masks.size());
     for (const CellMask& mask : masks) {
         context.progress.throwIfCancelled();
-        probeRoom.resize(static_cast<double>(probeRoom.bytes() +
-                                             (mask.live.size() + mask.dead.size()) * sizeof(MaskProbe)),
-                         "This search");
-        probes.push_back(probesOf(mask));
+        probes.push_back(probesOf(mask, digits, context));
     }
 
     CancelChecker checker(context.progress, 1024);
-    CountedVector<MaskMatch> matches(context.memory);
-    for (const auto& block : blocks) {
-        const BlockMatcher matcher(blocks, block.first);
+    std::vector<BlockMap> found(masks.size(), BlockMap(context.memory));
+    for (const BlockList::Entry& block : blocks.entries()) {
+        checker.turn();
+        BlockMatcher matcher(blocks, block);
         for (std::size_t mask = 0; mask < masks.size(); ++mask) {
-            checker.turn();
-            matcher.match(probes[mask], [&](Point first) {
-                checker.turn();
-                matches.push_back({mask, first - masks[mask].live.front()});
-            });
+            matcher.match(probes[mask], found[mask], checker);
         }
     }
-    std::ranges::sort(matches, checker.less(), [](const MaskMatch& each) {
-        return std::tuple(each.mask, each.place.y, each.place.x);
-    });
-    return matches;
+    return {std::make_move_iterator(found.begin()), std::make_move_iterator(found.end())};
 }
 
 } // namespace cellarium::life

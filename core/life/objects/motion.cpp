@@ -1,7 +1,7 @@
 #include "life/objects/motion.hpp"
 
 #include "base/text.hpp"
-#include "life/objects/neighbourhoods.hpp"
+#include "life/objects/forms.hpp"
 #include "life/objects/walls.hpp"
 
 #include <fmt/format.h>
@@ -74,30 +74,8 @@ ObjectForms::ObjectForms(const Pattern& object, bool anyForm, const Machine& mac
         throw LimitError(fmt::format("Copies can be found of up to {} cells, within 2^61 of the origin.",
                                      grouped(largestObject)));
     }
-    const std::vector<Transform> orientations =
-        anyForm ? orientationsOf(object.rule) : std::vector<Transform>(1);
-    const auto addPhase = [&](std::int64_t /*time*/, const Figure& phase) {
-        for (const Transform& orientation : orientations) {
-            progress.throwIfCancelled();
-            add(transformed(phase, orientation).cells);
-        }
-    };
-    if (const auto orbit = anyForm ? orbitOf(object, longestQuickPeriod, machine, progress) : std::nullopt) {
-        orbit->cycle->forEachPhase(progress, addPhase);
-    } else if (!object.cells.empty()) {
-        addPhase(0, {listOf(object.cells, progress)});
-    }
-}
-
-void ObjectForms::add(const CellList& cells) {
-    CellMask form{shifted(cells, Point() - cells.front())};
-    if (std::ranges::count(forms_, form.live, &CellMask::live) == 0) {
-        forEachNeighbourhood(form.live, [&](Point place, NineCells live) {
-            if ((live & nine::centre) == 0) {
-                form.dead.push_back(place);
-            }
-        });
-        forms_.push_back(std::move(form));
+    for (SoughtForm& form : formsOf(object, {anyForm}, machine, progress)) {
+        forms_.push_back(std::move(form.mask));
     }
 }
 
@@ -106,19 +84,21 @@ std::vector<Box> ObjectForms::placesIn(const Engine& engine, const Progress& pro
 }
 
 std::vector<Box> ObjectForms::placesAmong(const Shape& all, WorkContext context) const {
-    const CountedVector<MaskMatch> matches = matchesOf(forms_, all, context);
-    context.memory.requireRoom(static_cast<double>(matches.size() * sizeof(Box)), "The list of the copies");
-    std::vector<Rect> bounds;
-    bounds.reserve(forms_.size());
-    for (const CellMask& form : forms_) {
-        bounds.push_back(boundsOf(form.live));
+    const std::vector<Shape> matches = matchesOf(forms_, all, context);
+    double count = 0;
+    for (const Shape& places : matches) {
+        count += places.population().toDouble();
     }
+    context.memory.requireRoom(count * (sizeof(Box) + 3 * sizeof(Point)), "The list of the copies");
     CancelChecker checker(context.progress, 4096);
     std::vector<Box> boxes;
-    boxes.reserve(matches.size());
-    for (const auto& [form, place] : matches) {
-        checker.turn();
-        boxes.push_back(toBox(shifted(bounds[form], place)));
+    boxes.reserve(static_cast<std::size_t>(count));
+    for (std::size_t form = 0; form < forms_.size(); ++form) {
+        const Rect bounds = boundsOf(forms_[form].live);
+        for (const Point place : listOf(matches[form], context.progress)) {
+            checker.turn();
+            boxes.push_back(toBox(shifted(bounds, place)));
+        }
     }
     return boxes;
 }

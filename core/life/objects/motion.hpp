@@ -43,8 +43,6 @@ public:
     [[nodiscard]] std::vector<Box> placesAmong(const Shape& all, WorkContext context) const;
 
 private:
-    void add(const CellList& cells);
-
     std::vector<CellMask> forms_; ///< Each with its first cell at (0, 0), and dead all around.
 };
 

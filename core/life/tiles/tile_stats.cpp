@@ -1,6 +1,6 @@
 #include "life/tiles/tile_stats.hpp"
 
-#include "life/cells/checksum.hpp"
+#include "life/cells/checksum_terms.hpp"
 
 #include <numeric>
 
@@ -59,59 +59,21 @@ TileStats countCells(const Tile& tile, int plane, const ScanKernels& kernels) {
     return {all.population, all.bounds, odd.bounds, std::move(counts)};
 }
 
-/// The checksum's terms for the cells of a tile, as if it stood at (0, 0).
-class ChecksumTerms {
-public:
-    ChecksumTerms() {
-        columns_[0] = rows_[0] = 1;
-        for (int i = 1; i < tileSide; ++i) {
-            columns_[i] = checksum::multiply(columns_[i - 1], checksum::columnBase);
-            rows_[i] = checksum::multiply(rows_[i - 1], checksum::rowBase);
-        }
-        for (int byte = 0; byte < 8; ++byte) {
-            for (unsigned bits = 1; bits < 256; ++bits) {
-                bytes_[byte][bits] = checksum::add(bytes_[byte][bits & (bits - 1)],
-                                                   columns_[byte * 8 + std::countr_zero(bits)]);
-            }
-        }
+static_assert(tileSide <= checksum::Terms::side);
+
+/// The checksum's terms of a tile with one state and colour, as if it stood at (0, 0). They are reduced only
+/// once for each column.
+std::uint64_t termsOfPlane(const Tile& tile, int plane, const checksum::Terms& terms) {
+    std::array<__uint128_t, tileColumns> totals{};
+    tile.forEachWord(
+        plane, [&](int x, int y, Word cells) { totals[x / wordCells] += terms.unreducedWord(y, cells); });
+    std::uint64_t sum = 0;
+    for (int column = 0; column < tileColumns; ++column) {
+        const auto total = static_cast<std::uint64_t>(totals[column] % checksum::modulus);
+        sum = checksum::add(sum, checksum::multiply(total, terms.cell(column * wordCells, 0)));
     }
-
-    [[nodiscard]] std::uint64_t cell(int x, int y) const { return checksum::multiply(columns_[x], rows_[y]); }
-
-    [[nodiscard]] std::uint64_t word(int x, int y, Word cells) const {
-        return checksum::multiply(byteTerms(cells) % checksum::modulus, cell(x, y));
-    }
-
-    /// Of a tile with one state and colour. Terms are reduced only once for each column.
-    [[nodiscard]] std::uint64_t plane(const Tile& tile, int plane) const {
-        std::array<__uint128_t, tileColumns> totals{};
-        tile.forEachWord(plane, [&](int x, int y, Word cells) {
-            const __uint128_t product = __uint128_t{byteTerms(cells)} * rows_[y];
-            totals[x / wordCells] += (product & checksum::modulus) + (product >> 61);
-        });
-        std::uint64_t sum = 0;
-        for (int column = 0; column < tileColumns; ++column) {
-            const auto total = static_cast<std::uint64_t>(totals[column] % checksum::modulus);
-            sum = checksum::add(sum, checksum::multiply(total, columns_[column * wordCells]));
-        }
-        return sum;
-    }
-
-private:
-    /// Not reduced: eight terms below 2^61 fit.
-    [[nodiscard]] std::uint64_t byteTerms(Word cells) const {
-        std::uint64_t sum = 0;
-#pragma GCC unroll 8
-        for (int byte = 0; byte < 8; ++byte) {
-            sum += bytes_[byte][cells >> byte * 8 & 0xff];
-        }
-        return sum;
-    }
-
-    std::array<std::uint64_t, tileSide> columns_{};
-    std::array<std::uint64_t, tileSide> rows_{};
-    std::array<std::array<std::uint64_t, 256>, 8> bytes_{};
-};
+    return sum;
+}
 
 } // namespace
 
@@ -146,7 +108,7 @@ std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, con
     for (int state = 1; state < rule.states(); ++state) {
         weights[state] = checksum::weight(rule, state, colours.common());
     }
-    static const ChecksumTerms terms;
+    const checksum::Terms& terms = checksum::Terms::shared();
     const auto tiles = store.tiles();
     std::vector<std::uint64_t> sums(tiles.size());
     workers.forEach(tiles.size(), [&](std::size_t index, int) {
@@ -159,7 +121,7 @@ std::uint64_t checksumOf(const TileStore& store, const CellColours& colours, con
                                                        terms.cell(x, y)));
             });
         } else if (tile.digits == 1) {
-            sum = checksum::multiply(terms.plane(tile, store.now()), weights[1]);
+            sum = checksum::multiply(termsOfPlane(tile, store.now(), terms), weights[1]);
         } else {
             tile.forEachWord(store.now(), [&](int x, int y, Word word) {
                 tile.forEachState(store.now(), x, y, word, [&](int state, Word cells) {

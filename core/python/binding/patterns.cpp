@@ -10,19 +10,17 @@ namespace {
 using Unlocked = py::call_guard<ReleasedGil>;
 
 /// The array is of int64, with x, y and, if there are three columns, the state.
-Pattern patternOfCells(const py::buffer& array, std::size_t columns, const Rule& rule) {
-    if (columns != 2 && columns != 3) {
-        throw py::type_error("a list of cells has two columns or three");
-    }
-    const ArrayView<const std::int64_t> view(array);
-    std::vector<LiveCell> cells;
-    cells.reserve(view.span().size() / columns);
-    for (std::span numbers = view.span(); numbers.size() >= columns; numbers = numbers.subspan(columns)) {
-        cells.push_back(
-            {numbers[0], numbers[1],
-             columns == 2 ? 1 : static_cast<int>(std::clamp<std::int64_t>(numbers[2], -1, 1 << 30))});
-    }
-    return Pattern::fromCells(cells, rule);
+Pattern patternOfCells(const py::buffer& array, int columns, const Rule& rule) {
+    return Pattern::fromTable(ArrayView<const std::int64_t>(array).span(), columns, rule);
+}
+
+/// A member whose last argument is a Control, as a function without that, which Ctrl+C stops.
+template <class... Arguments, class Member>
+auto stoppable(Member member) {
+    return [member](const Pattern& pattern, const Arguments&... arguments) {
+        return interruptibly(
+            py::none(), [&](const Control& control) { return (pattern.*member)(arguments..., control); });
+    };
 }
 
 /// Calls makeArray(rows) for a flat array of that kind, and fills it.
@@ -113,6 +111,8 @@ void bindPatterns(py::module_& module) {
     py::class_<Pattern>(module, "Pattern")
         .def_static("parse", &Pattern::parse, Unlocked())
         .def_static("open", &Pattern::open, Unlocked())
+        .def_static("named", &Pattern::named)
+        .def_static("names", &Pattern::names)
         .def_static("from_cells", patternOfCells)
         .def_static("sheet",
                     [](const ObjectCounts& census, const Rule& rule, const py::object& progress) {
@@ -128,6 +128,12 @@ void bindPatterns(py::module_& module) {
              [](const Pattern& pattern, const Region& region, const py::buffer& array) {
                  pattern.read(region, ArrayView<std::uint8_t>(array).span());
              })
+        .def("packed_cells",
+             [](const Pattern& pattern) -> py::object {
+                 const std::optional<std::string> bytes = pattern.packedCells();
+                 return bytes ? py::object(py::bytes(*bytes)) : py::none();
+             })
+        .def("with_packed_cells", &Pattern::withPackedCells)
         .def("warnings", &Pattern::warnings)
         .def("rule", &Pattern::rule)
         .def("grid", &Pattern::grid)
@@ -141,34 +147,37 @@ void bindPatterns(py::module_& module) {
         .def("rotated", &Pattern::rotated)
         .def("flipped_left_right", &Pattern::flippedLeftRight)
         .def("flipped_top_bottom", &Pattern::flippedTopBottom)
+        .def("oriented", &Pattern::oriented)
         .def("cropped", &Pattern::cropped)
         .def("union", &Pattern::operator|)
         .def("intersection", &Pattern::operator&)
         .def("difference", &Pattern::operator-)
         .def("xor", &Pattern::operator^)
+        .def("is_subset", &Pattern::operator<=)
         .def("advanced",
              [](const Pattern& pattern, const BigInt& generations, const py::object& progress) {
                  return interruptibly(progress, [&](const Control& control) {
                      return pattern.advanced(generations, control);
                  });
              })
-        .def("find",
-             [](const Pattern& pattern, const Pattern& object, bool anyForm) {
-                 return interruptibly(py::none(), [&](const Control& control) {
-                     return pattern.find(object, anyForm, control);
-                 });
-             })
+        .def("find", stoppable<Pattern, bool>(&Pattern::find))
+        .def("components", stoppable<int>(&Pattern::components))
+        .def("convolve", stoppable<Pattern>(&Pattern::convolve))
+        .def("match", stoppable<Pattern, std::optional<Pattern>, bool>(&Pattern::match))
+        .def("replace", stoppable<Pattern, Pattern, std::optional<Pattern>, bool>(&Pattern::replace))
         .def("identify", identityOf)
-        .def("apgcode",
-             [](const Pattern& pattern) {
-                 return interruptibly(py::none(), std::bind_front(&Pattern::apgcode, &pattern));
-             })
+        .def("period", stoppable<>(&Pattern::period))
+        .def("apgcode", stoppable<>(&Pattern::apgcode))
         .def("census", [](const Pattern& pattern, const py::object& progress) {
             std::vector<std::string> warnings;
             const ObjectCounts census = interruptibly(
                 progress, [&](const Control& control) { return pattern.census(warnings, control); });
             return py::make_tuple(census, warnings);
         });
+    py::class_<Matches>(module, "Matches")
+        .def_readonly("orientation", &Matches::orientation)
+        .def_readonly("phase", &Matches::phase)
+        .def_readonly("places", &Matches::places);
     bindSearch(module);
 }
 

@@ -11,7 +11,7 @@ from ._core import version as __version__
 from .censuses import census_each
 from .display import Animation
 from .errors import BudgetError, CellariumWarning, Error, LimitError, ReadError, SettingError
-from .patterns import Identity, Pattern, Rule
+from .patterns import Identity, Match, Matches, Pattern, Rule, pattern, pattern_names
 from .settings import Setting
 from .soups import Census, search
 from .sweeps import sweep
@@ -19,6 +19,7 @@ from .worlds import Desert, Equations, Heat, Life, World, open
 
 __all__ = [
     "Animation", "BudgetError", "CellariumWarning", "Census", "Desert", "Equations", "Error", "Heat",
-    "Identity", "Life", "LimitError", "Pattern", "ReadError", "Rule", "Setting", "SettingError", "World",
-    "__version__", "census_each", "open", "search", "sweep",
+    "Identity", "Life", "LimitError", "Match", "Matches", "Pattern", "ReadError", "Rule", "Setting",
+    "SettingError", "World", "__version__", "census_each", "open", "pattern", "pattern_names", "search",
+    "sweep",
 ]

@@ -7,9 +7,10 @@ import re
 import tempfile
 import subprocess
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -103,11 +104,61 @@ class Identity(NamedTuple):
     strict_volatility: float | None
 
 
+class Match(NamedTuple):
+    """The copy `live[phase].orient(orientation)(x, y)`."""
+
+    x: int
+    y: int
+    orientation: int
+    phase: int
+
+
+class Matches(Sequence[Match]):
+    """What Pattern.match has found: by phase, by orientation, and then in reading order."""
+
+    def __init__(self, searched: _core.Pattern, forms: list[_core.Matches]) -> None:
+        self._searched, self._forms = searched, forms
+
+    @property
+    def places(self) -> Pattern:
+        """A cell at the x and y of each match."""
+        places = [form.places for form in self._forms]
+        nothing = self._searched.cropped((0, 0, 0, 0, 0, 1)).with_grid("")
+        return wrap(reduce(_core.Pattern.union, places) if places else nothing)
+
+    @cached_property
+    def _listed(self) -> list[Match]:  # Listing takes longer than finding, and many callers only count.
+        forms = [(wrap(form.places).cells(), form.orientation, form.phase) for form in self._forms]
+        return [Match(x, y, orientation, phase)
+                for cells, orientation, phase in forms for x, y in cells[:, :2].tolist()]
+
+    @overload
+    def __getitem__(self, index: int) -> Match: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Match]: ...
+
+    def __getitem__(self, index: int | slice) -> Match | list[Match]:
+        return self._listed[index]
+
+    def __iter__(self) -> Iterator[Match]:
+        return iter(self._listed)
+
+    def __len__(self) -> int:
+        return sum(form.places.population() for form in self._forms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (Matches, list)) and self._listed == list(other)
+
+    def __repr__(self) -> str:
+        return repr(self._listed) if len(self) <= 100 else f"<{len(self):,} matches>"
+
+
 class Pattern:
     """Life's cells and their rule. x grows to the right, and y downwards.
 
-    It is made from the text of any pattern file, or from an apgcode. `a | b`, `a & b`, `a - b` and `a ^ b`
-    work as for sets, `a + b` is `a | b`, `a[n]` is `a.advance(n)`, and `a(x, y)` is `a.shift(x, y)`.
+    It is made from the text of any pattern file, or from an apgcode. `a | b`, `a & b`, `a - b`, `a ^ b`
+    and `a <= b` work as for sets, `a + b` is `a | b`, `a[n]` is `a.advance(n)`, and `a(x, y)` is
+    `a.shift(x, y)`.
     """
 
     __slots__ = ("_pattern",)
@@ -198,6 +249,11 @@ class Pattern:
         """Such as "xq4_153"; None unless it is a still life, an oscillator or a spaceship as it stands."""
         return self._pattern.apgcode() or None
 
+    @property
+    def period(self) -> int | None:
+        """The generations until all of it comes again, perhaps moved; None if identify() finds no such."""
+        return self._pattern.period()
+
     def with_rule(self, rule: str | Rule) -> Pattern:
         """The same cells under another rule."""
         return wrap(self._pattern.with_rule(Rule(rule)._rule))
@@ -222,17 +278,54 @@ class Pattern:
         """With each y made -y."""
         return wrap(self._pattern.flipped_top_bottom())
 
+    def orient(self, orientation: int) -> Pattern:
+        """Turned clockwise `orientation // 2` times, and then, if that is odd, with x and y swapped.
+
+        A turn is a quarter, or in a hexagonal rule a sixth, so there are 8 or 12 orientations.
+        """
+        return wrap(self._pattern.oriented(_small(orientation)))
+
     def crop(self, region: Sequence[int]) -> Pattern:
         """Only the cells within (x, y, width, height)."""
         return wrap(self._pattern.cropped(region_of(region)))
 
     def advance(self, generations: int = 1, progress: Progress = None) -> Pattern:
-        """After so many generations, up to 2**4096. `progress` is as for World.advance."""
+        """After so many generations, up to 2**4096. What has a period can also go back.
+
+        `progress` is as for World.advance.
+        """
         return wrap(self._pattern.advanced(generations, progress))
 
     def find(self, wanted: Pattern, any_form: bool = False) -> list[Box]:
         """The bounds of the copies that stand free; with `any_form`, in any orientation and phase."""
         return [flat(region) for region in self._pattern.find(unwrap(wanted), any_form)]
+
+    def components(self, distance: int = 1) -> list[Pattern]:
+        """The parts in which steps of at most `distance` join all cells, by their first cells' reading order.
+
+        With 1 the cells touch, and with 2 they have a neighbour in common.
+        """
+        return list(map(wrap, self._pattern.components(_small(distance))))
+
+    def convolve(self, other: Pattern) -> Pattern:
+        """A copy of either at each cell of the other. Where cells meet, the highest state wins."""
+        return wrap(self._pattern.convolve(unwrap(other)))
+
+    def match(self, live: Pattern, dead: Pattern | None = None, any_form: bool = True) -> Matches:
+        """Where it has the cells of `live` in their states, and none of the other cells of `dead`.
+
+        By default those are the cells that touch `live`; with `Pattern()`, anything may be around it.
+        With `any_form`, `live` is tried in each orientation, which turns `dead` too, and if it comes again
+        within 128 generations, in each phase. A copy counts once, for the first form that fits.
+        """
+        found = self._pattern.match(unwrap(live), None if dead is None else unwrap(dead), any_form)
+        return Matches(self._pattern, found)
+
+    def replace(self, old: Pattern, new: Pattern, dead: Pattern | None = None,
+                any_form: bool = True) -> Pattern:
+        """Without what match() finds of `old`, and with `new` in those places, orientations and phases."""
+        around = None if dead is None else unwrap(dead)
+        return wrap(self._pattern.replace(unwrap(old), unwrap(new), around, any_form))
 
     def identify(self, progress: Progress = None) -> Identity:
         """Find out what it is or turns into."""
@@ -280,6 +373,12 @@ class Pattern:
     def __xor__(self, other: Pattern) -> Pattern:
         return wrap(self._pattern.xor(unwrap(other)))
 
+    def __le__(self, other: Pattern) -> bool:
+        return self._pattern.is_subset(unwrap(other))
+
+    def __lt__(self, other: Pattern) -> bool:
+        return self <= other and not other <= self
+
     def __bool__(self) -> bool:
         return self.bounds is not None
 
@@ -294,11 +393,34 @@ class Pattern:
         return f"<Pattern of {self.population:,} cells in {rule}, bounds {self.bounds}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # An RLE is quickest for few cells. A saved world holds any number, and always the file of a rule.
-        near = all(abs(number) < 2 ** 30 for number in self._pattern.bounds() or ())
-        if near and self._pattern.population() < 10_000 and not self._pattern.rule().file_text():
+        # The rule and the grid go as an RLE, or as a saved world, which also holds a rule's file or a tree.
+        cells = self._pattern.packed_cells()
+        if cells:
+            return _unpickle_cells, (wrap(self._pattern.with_packed_cells(b"")), cells)
+        if cells is not None and not self._pattern.rule().file_text():
             return Pattern, (self._pattern.to_text("rle"),)
         return _unpickle, (self.with_grid(None)._world().to_bytes(), self.grid)
+
+
+def pattern(name: str) -> Pattern:
+    """One of the library's, such as "glider" or "Kok's galaxy". pattern_names() lists them."""
+    if not isinstance(name, str):
+        raise TypeError(f"a pattern's name is a str, not {type(name).__name__}")
+    return wrap(_core.Pattern.named(name))
+
+
+def pattern_names() -> list[str]:
+    """The names of the library's patterns."""
+    return _core.Pattern.names()
+
+
+def _small(number: int) -> int:
+    """Within a C++ int, so that the library can say what is allowed."""
+    return max(-1, min(operator.index(number), 2 ** 30))
+
+
+def _unpickle_cells(empty: Pattern, cells: bytes) -> Pattern:
+    return wrap(unwrap(empty).with_packed_cells(cells))
 
 
 def _unpickle(saved_world: bytes, grid: str | None = None) -> Pattern:

@@ -2,9 +2,11 @@
 import os
 from collections.abc import Mapping
 from functools import cache
+from numbers import Real
 from typing import Any, NamedTuple
 
 from . import _core
+from .errors import SettingError
 from .patterns import Rule
 
 Table = list[tuple[str, str, str, str, str]]  # Name, type, default, what is allowed, and help.
@@ -39,6 +41,19 @@ def texts_of(keywords: Mapping[str, Any]) -> dict[str, str]:
     if isinstance(rule := keywords.get("rule"), Rule) and (file := rule._rule.file_text()):
         texts["rule-text"] = file.decode(errors="replace")  # Its name may lead to no file, or to another.
     return texts
+
+
+def _count_of(name: str, value: Any, bits: int) -> int:
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not 0 <= float(value) < 2 ** bits or value % 1 != 0:
+        raise SettingError(f"{name} must be a whole number from 0 to 2^{bits} - 1, not {value}")
+    return int(float(value))
+
+
+def limits_of(threads: float, memory: float) -> tuple[int, int]:
+    """The keywords `threads` and `memory` as the library takes them. Either may be written like 9e6."""
+    return _count_of("threads", threads, 31), _count_of("memory", memory, 63)
 
 
 def _value_of(kind: str, text: str) -> Any:

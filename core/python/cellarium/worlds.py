@@ -14,7 +14,7 @@ from .arrays import cell_of, flat, region_of
 from .errors import SettingError, pass_on
 from .models import ModelTable, model_text, quoting_the_line
 from .patterns import Pattern, Progress, unwrap, wrap
-from .settings import Setting, described, keywords_of, table_of, texts_of
+from .settings import Setting, described, keywords_of, limits_of, table_of, texts_of
 
 if TYPE_CHECKING:
     import xarray
@@ -36,9 +36,9 @@ class World:
     kind: ClassVar[str]
     _limits: tuple[int, int]  # `threads` and `memory` as they were given, so 0 is the default of any machine.
 
-    def __init__(self, *, threads: int = 0, memory: int = 0, **settings: Any) -> None:
-        self._limits = threads, memory
-        self._world = _core.World.create(self.kind, texts_of(settings), threads, memory)
+    def __init__(self, *, threads: int = 0, memory: float = 0, **settings: Any) -> None:
+        self._limits = limits_of(threads, memory)
+        self._world = _core.World.create(self.kind, texts_of(settings), *self._limits)
         pass_on(self._world.warnings())
 
     @property
@@ -240,14 +240,14 @@ class Life(World):
 
     kind = "life"
 
-    def __init__(self, pattern: Pattern | str | None = None, *, threads: int = 0, memory: int = 0,
+    def __init__(self, pattern: Pattern | str | None = None, *, threads: int = 0, memory: float = 0,
                  **settings: Any) -> None:
-        self._limits = threads, memory
+        self._limits = limits_of(threads, memory)
         if pattern is None:
-            self._world = _core.World.create(self.kind, texts_of(settings), threads, memory)
+            self._world = _core.World.create(self.kind, texts_of(settings), *self._limits)
         else:
             cells = Pattern(pattern) if isinstance(pattern, str) else pattern
-            self._world = _core.World.from_pattern(unwrap(cells), texts_of(settings), threads, memory)
+            self._world = _core.World.from_pattern(unwrap(cells), texts_of(settings), *self._limits)
         pass_on(self._world.warnings())
 
     @property
@@ -298,7 +298,7 @@ class Equations(World):
     kind = "equations"
 
     def __init__(self, *, parameters: ModelTable = None, terms: ModelTable = None, fields: ModelTable = None,
-                 threads: int = 0, memory: int = 0, **settings: Any) -> None:
+                 threads: int = 0, memory: float = 0, **settings: Any) -> None:
         if (parameters, terms, fields) != (None, None, None):
             if "model" in settings:
                 raise SettingError("give the model either as text or as tables, not as both")
@@ -321,12 +321,13 @@ class Equations(World):
         return float(self.statistics["time"])
 
 
-def open(path: str | os.PathLike[str], *, threads: int = 0, memory: int = 0, **settings: Any) -> World:
+def open(path: str | os.PathLike[str], *, threads: int = 0, memory: float = 0, **settings: Any) -> World:
     """The world of a saved world, a scenario or a pattern file. Keywords win over the file."""
     os.stat(path)  # Python's own error for a missing file is the one that callers expect.
-    own = _core.World.open(path, texts_of(settings), threads, memory)
+    limits = limits_of(threads, memory)
+    own = _core.World.open(path, texts_of(settings), *limits)
     pass_on(own.warnings())
     classes: list[type[World]] = [Life, Desert, Heat, Equations]
     world = object.__new__(next(each for each in classes if each.kind == own.kind()))
-    world._world, world._limits = own, (threads, memory)
+    world._world, world._limits = own, limits
     return world

@@ -1,5 +1,6 @@
 #include "life/cells/quadtree/node_maker.hpp"
 #include "life/cells/quadtree/quadtree.hpp"
+#include "life/cells/set_operations.hpp"
 
 #include <bit>
 
@@ -298,35 +299,7 @@ bool Quadtree::equals(const Quadtree& other, WorkContext context) const {
 }
 
 Quadtree Quadtree::united(const Quadtree& other, WorkContext context) const {
-    quad::NodeMaker maker(context);
-    quad::Map<std::array<const Node*, 2>, NodePtr> known(context.memory);
-    const auto unite = [&](const auto& self, const NodePtr& a, const NodePtr& b, int level) -> NodePtr {
-        if (!a || !b || a == b) {
-            return a ? a : b;
-        }
-        const std::array key{a.get(), b.get()};
-        if (const auto found = known.find(key); found != known.end()) {
-            return found->second;
-        }
-        if (level == leafLevel) {
-            const int planes = std::max(quad::planeCountOf(key[0]), quad::planeCountOf(key[1]));
-            return known[key] = maker.leaf(planes, [&](int plane) {
-                Rows rows = rowsOf(key[1], plane);
-                for (int y = 0; y < leafSide; ++y) {
-                    rows[y] |= rowsOf(key[0], plane)[y] & ~rowsOf(key[1])[y];
-                }
-                return rows;
-            });
-        }
-        Quarters quarters;
-        for (int quarter = 0; quarter < 4; ++quarter) {
-            quarters[quarter] =
-                self(self, quartersOf(key[0])[quarter], quartersOf(key[1])[quarter], level - 1);
-        }
-        return known[key] = maker.branch(quarters);
-    };
-    const int level = std::max(level_, other.level_);
-    return {unite(unite, rootAt(level), other.rootAt(level), level), level};
+    return combined(other, *this, setUnion, context);
 }
 
 } // namespace cellarium::life

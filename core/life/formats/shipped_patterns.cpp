@@ -1,0 +1,56 @@
+#include "life/formats/shipped_patterns.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cellarium/error.hpp>
+#include <fmt/format.h>
+
+namespace cellarium::life {
+namespace {
+
+/// In lower case. Bytes beyond ASCII stay.
+std::string lettersAndDigitsOf(std::string_view text) {
+    std::string kept;
+    for (const char each : text) {
+        const auto lower = static_cast<char>(each >= 'A' && each <= 'Z' ? each - 'A' + 'a' : each);
+        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9') || (lower & 0x80) != 0) {
+            kept += lower;
+        }
+    }
+    return kept;
+}
+
+/// Each file begins with "#N " and that.
+std::string_view titleOfShipped(const ShippedPattern& pattern) {
+    return pattern.rle.substr(0, pattern.rle.find('\n')).substr(3);
+}
+
+} // namespace
+
+std::span<const ShippedPattern> shippedPatterns() {
+    static constexpr auto all = std::to_array<ShippedPattern>({
+#include "shipped_patterns.inc" // Made by CMakeLists.txt.
+    });
+    return all;
+}
+
+const ShippedPattern& shippedPattern(std::string_view name) {
+    const std::span all = shippedPatterns();
+    if (const auto exact = std::ranges::find(all, name, &ShippedPattern::name); exact != all.end()) {
+        return *exact;
+    }
+    const std::string wanted = lettersAndDigitsOf(name);
+    std::vector<std::string> names;
+    for (const ShippedPattern& each : all) {
+        if (lettersAndDigitsOf(each.name) == wanted || lettersAndDigitsOf(titleOfShipped(each)) == wanted) {
+            return each;
+        }
+        names.emplace_back(each.name);
+    }
+    throw SettingError(fmt::format("the library has no pattern {}; the nearest is \"{}\"", excerpt(name),
+                                   nearestWord(name, names)));
+}
+
+} // namespace cellarium::life

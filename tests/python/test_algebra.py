@@ -1,0 +1,326 @@
+"""Pattern algebra against plain dicts from (x, y) to a state."""
+import functools
+import operator
+import pickle
+import random
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cellarium
+from cellarium import Match, Pattern
+
+GLIDER, BLOCK, BLINKER, TUB = map(cellarium.pattern, ("glider", "block", "blinker", "tub"))
+RULES = ["B3/S23", "B2/S34H", "Star Wars", "WireWorld", "/2/40"]
+
+
+def plain(pattern):
+    return {(x, y): (*state, 1)[0] for x, y, *state in pattern.cells().tolist()}
+
+
+def made(cells, rule="B3/S23"):
+    return Pattern.from_cells([(*place, state) for place, state in cells.items()], rule)
+
+
+def scatter(dice, count, reach, rule, states=None):
+    """Around a corner of four blocks."""
+    states = states or cellarium.Rule(rule).states
+    return {(dice.randint(-reach, reach), dice.randint(-reach, reach)): dice.randrange(1, states)
+            for _ in range(count)}
+
+
+def as_tree(pattern):
+    return pattern(2 ** 70, 0)(-2 ** 70, 0)
+
+
+def moved(cells, right, down):
+    return {(x + right, y + down): state for (x, y), state in cells.items()}
+
+
+def oriented(cells, orientation, rule):
+    for _ in range(orientation // 2):
+        cells = {(x - y if rule.endswith("H") else -y, x): state for (x, y), state in cells.items()}
+    return {(y, x): state for (x, y), state in cells.items()} if orientation % 2 else cells
+
+
+def steps(distance, rule):
+    around = range(-distance, distance + 1)
+    return [(x, y) for x in around for y in around if not rule.endswith("H") or abs(x - y) <= distance]
+
+
+def plain_matches(cells, phases, dead, rule):
+    found = {}
+    for phase, live in enumerate(phases):
+        for orientation in range(12 if rule.endswith("H") else 8):
+            form = oriented(live, orientation, rule)
+            around = ({(x + i, y + j) for x, y in form for i, j in steps(1, rule)} if dead is None
+                      else oriented(dead, orientation, rule).keys()) - form.keys()
+            left, top = next(iter(form))
+            for y, x in sorted((y - top, x - left) for x, y in cells):
+                copy = moved(form, x, y)
+                if copy.items() <= cells.items() and not any((x + i, y + j) in cells for i, j in around):
+                    found.setdefault(frozenset(copy.items()), Match(x, y, orientation, phase))
+    return list(found.values())
+
+
+def plain_components(cells, distance, rule, fold=lambda x, y: (x, y)):
+    left, parts = dict(cells), []
+    for first in sorted(cells, key=lambda place: place[::-1]):
+        if first in left:
+            parts.append({first: left.pop(first)})
+            waiting = [first]
+            for x, y in waiting:
+                for near in {fold(x + i, y + j) for i, j in steps(distance, rule)} & left.keys():
+                    parts[-1][near] = left.pop(near)
+                    waiting.append(near)
+    return parts
+
+
+@functools.cache
+def giant():
+    """2**60 gliders."""
+    gliders = as_tree(GLIDER)
+    for level in range(4, 34):
+        gliders |= gliders(2 ** level, 0)
+        gliders |= gliders(0, 2 ** level)
+    return gliders
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("trees", [0, 1, 2])
+def test_set_operations(rule, trees):
+    dice = random.Random(1)
+    for count, reach in (0, 1), (3, 1), (40, 200), (1500, 70):
+        a = scatter(dice, count, reach, rule)
+        b = scatter(dice, count + 1, reach, rule, 2 if reach == 200 else None)
+        p, q = made(a, rule), made(b, rule)
+        p, q = as_tree(p) if trees > 1 else p, as_tree(q) if trees > 0 else q
+        assert plain(p | q) == b | a
+        assert plain(p & q) == {place: a[place] for place in a.keys() & b.keys()}
+        assert plain(p - q) == {place: a[place] for place in a.keys() - b.keys()}
+        assert plain(p ^ q) == {place: (b | a)[place] for place in a.keys() ^ b.keys()}
+        sets = [(each, set(plain(each).items())) for each in (p, q, p & q, q & p, p | q, q - p)]
+        for one, its in sets:
+            assert hash(one) == hash(as_tree(one)) and pickle.loads(pickle.dumps(one)) == one
+            for other, others in sets:
+                for compare in operator.le, operator.lt, operator.ge, operator.eq:
+                    assert compare(one, other) == compare(its, others)
+
+
+def test_set_operations_never_expand_a_tree():
+    assert GLIDER <= giant() and not GLIDER(1, 0) <= giant() and giant() & GLIDER == GLIDER
+    assert (giant() - GLIDER).population == 5 * 2 ** 60 - 5
+    assert (giant() ^ giant()(16, 0)).population == 10 * 2 ** 30
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_orientations(rule):
+    cells = scatter(random.Random(2), 60, 90, rule)
+    for orientation in range(12 if rule.endswith("H") else 8):
+        pattern = made(cells, rule).orient(orientation)
+        assert plain(pattern) == oriented(cells, orientation, rule)
+    small = made(scatter(random.Random(2), 30, 3, rule), rule)
+    assert all(small.orient(each)[3] == small[3].orient(each) for each in range(8))
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("distance", [1, 2, 5])
+def test_components(rule, distance):
+    dice = random.Random(distance)
+    for count in 0, 1, 300 // distance ** 2, 900 // distance ** 2:
+        cells = scatter(dice, count, 20, rule)
+        parts = made(cells, rule).components(distance)
+        assert list(map(plain, parts)) == plain_components(cells, distance, rule)
+        parts = made(cells, rule).with_grid("T41,41").components(distance)
+        assert all(part.grid == "T41,41" for part in parts)
+        assert list(map(plain, parts)) == plain_components(
+            cells, distance, rule, lambda x, y: ((x + 20) % 41 - 20, (y + 20) % 41 - 20))
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_convolution(rule):
+    dice = random.Random(3)
+    square = {(x, y): 1 for x in range(-3, 4) for y in range(60, 67)}
+    shapes = [{}, square, {(63, 63): 1}, {(-64, 0): 1, (2 ** 40, -2 ** 50): 1},
+              *(scatter(dice, count, reach, rule) for count, reach in [(5, 2), (20, 300), (150, 70)])]
+    for a in shapes:
+        for b in shapes:
+            expected = {}
+            for (x, y), state in a.items():
+                for place, other in moved(b, x, y).items():
+                    expected[place] = max(expected.get(place, 0), state, other)
+            assert plain(made(a, rule).convolve(as_tree(made(b, rule)))) == expected
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("seed", range(4))
+def test_matching_random_masks(rule, seed):
+    dice = random.Random(seed)
+    states = min(cellarium.Rule(rule).states, 3)
+    live, cells = moved(scatter(dice, 3, 1, rule, states), 70, -5), scatter(dice, 150, 12, rule, states)
+    cells |= moved(oriented(live, 3, rule), 200, 0)
+    wanted = made(live, rule)
+    phases = [plain(wanted[phase]) for phase in range(wanted.period or 1)]
+    for dead in None, {}, moved(scatter(dice, 3, 2, rule), 70, -5):
+        expected = plain_matches(cells, phases, dead, rule)
+        mask = None if dead is None else made(dead, rule)
+        found = made(cells, rule).match(wanted, mask)
+        assert found == expected != [] and len(found) == len(expected)
+        assert plain(found.places) == {match[:2]: 1 for match in expected}
+        assert as_tree(made(cells, rule)).match(wanted, mask, any_form=False) == [
+            match for match in expected if match[2:] == (0, 0)]
+
+
+@pytest.mark.parametrize("name", ["glider", "blinker", "boat", "lightweight spaceship", "brain-ship",
+                                  "hexagonal-period-3"])
+def test_copies_are_found_and_replaced_in_each_orientation_and_phase(name):
+    dice = random.Random(name)
+    old = cellarium.pattern(name)(3, -2)
+    rule = str(old.rule)
+    new = GLIDER.with_rule(rule)
+    phases = [plain(old[phase]) for phase in range(old.period)]
+    cells = scatter(dice, 60, 100, rule)
+    for place in range(40):
+        form = oriented(dice.choice(phases), dice.randrange(8), rule)
+        cells |= moved(form, place % 7 * 31 - 90, place // 7 * 33)
+    expected = plain_matches(cells, phases, None, rule)
+    assert made(cells, rule).match(old) == expected and len(expected) > 30
+    after = dict(cells)
+    for x, y, orientation, phase in expected:
+        for place in moved(oriented(phases[phase], orientation, rule), x, y):
+            del after[place]
+    for x, y, orientation, phase in expected:
+        after |= moved(oriented(plain(new[phase]), orientation, rule), x, y)
+    assert plain(made(cells, rule).replace(old, GLIDER)) == after
+
+
+def test_overlapping_copies_are_all_replaced():
+    row, pair = Pattern("4o!"), Pattern("2o!")
+    assert row.replace(pair, Pattern("o!")(0, 1), Pattern(), any_form=False) == Pattern("3o!")(0, 1)
+    assert row.replace(pair, BLOCK) == row and not row.match(pair) and not row.match(pair).places
+    assert (BLOCK | GLIDER(9, 9)).replace(BLOCK, Pattern()) == GLIDER(9, 9)
+
+
+def test_a_trail_is_no_part_of_a_copy():
+    marked = GLIDER.with_rule("LifeHistory")[20]
+    assert marked.match(GLIDER) == [(5, 5, 0, 0)] and marked.match(marked) == [(0, 0, 0, 0)]
+    assert marked.replace(GLIDER, Pattern()) == marked - GLIDER(5, 5).with_rule("LifeHistory")
+    blinker = BLINKER.with_rule("LifeHistory")[2]
+    assert marked.period == 4 and blinker[-1] == blinker[1]
+
+
+def test_a_flashing_background_picks_the_phases():
+    flasher = cellarium.pattern("flashing-background")
+    for phase in range(flasher.period):
+        [(x, y, orientation, found)] = flasher[phase](5, 9).match(flasher)
+        assert flasher[found].orient(orientation)(x, y) == flasher[phase](5, 9)
+        assert flasher[phase].replace(flasher, flasher) == flasher[phase]
+        assert flasher[phase][-3][3] == flasher[phase]
+        assert all(part <= flasher[phase] for part in flasher[phase].components())
+    with pytest.raises(ValueError, match="flashes"):
+        flasher[1].match(flasher, any_form=False)
+
+
+@pytest.mark.parametrize("pattern, period", [
+    (BLOCK, 1), (GLIDER, 4), (BLINKER | cellarium.pattern("pulsar")(20, 0), 6), (GLIDER | GLIDER[1](9, 0), 4),
+    (GLIDER(2 ** 90, 5), 4), (GLIDER.with_grid("T9,7"), 4), (GLIDER.with_grid("T12+3,10"), 4),
+    (GLIDER.with_grid("T0,9"), 4), (BLINKER.with_grid("P9,9"), 2), (cellarium.pattern("bosco"), 166),
+    (cellarium.pattern("twin bees shuttle") | cellarium.pattern("pentadecathlon")(0, 50), 690),
+    (GLIDER.with_grid("K10*,10"), 80), (cellarium.pattern("brain-ship"), 1)])
+def test_what_repeats_goes_back(pattern, period):
+    assert pattern.period == period
+    for generations in 1, 2, 7, 60, 301:
+        assert pattern[-generations][generations] == pattern
+    assert pattern[-10 ** 15 - 5][5] == pattern[-10 ** 15]
+
+
+def test_a_ship_comes_from_any_distance():
+    assert GLIDER[-2 ** 102] == GLIDER(-2 ** 100, -2 ** 100) and Pattern()[-5] == Pattern()
+    assert GLIDER.with_grid("T20,20")[-80 * 10 ** 30] == GLIDER.with_grid("T20,20")
+
+
+@pytest.mark.parametrize("pattern", [
+    Pattern(), Pattern("2o$o!"), GLIDER | BLOCK(20, 0), GLIDER.with_grid("P30,30"),
+    cellarium.pattern("r-pentomino"), cellarium.pattern("gosper glider gun")])
+def test_the_rest_has_no_period(pattern):
+    assert pattern.period is None
+
+
+def test_the_library_has_each_file_by_its_name_and_its_title():
+    files = sorted((Path(__file__).parents[2] / "data/patterns").glob("*/*"))
+    assert sorted(cellarium.pattern_names()) == sorted({file.stem for file in files})
+    for file in files:
+        title = file.read_text().splitlines()[0].removeprefix("#N ")
+        assert cellarium.pattern(file.stem) == cellarium.pattern(title.upper()) == Pattern.open(file)
+
+
+@pytest.mark.parametrize("call, error, words", [
+    (lambda: cellarium.pattern("glidder"), cellarium.SettingError, 'nearest is "glider"'),
+    (lambda: cellarium.pattern(3), TypeError, "str"),
+    (lambda: GLIDER.components(0), ValueError, "from 1 to 1,000"),
+    (lambda: GLIDER.components(2 ** 70), ValueError, "from 1 to 1,000"),
+    (lambda: GLIDER.orient(8), ValueError, "0 to 7"),
+    (lambda: GLIDER.match(Pattern()), ValueError, "no live cells"),
+    (lambda: GLIDER.match("o!"), TypeError, "Pattern"),
+    (lambda: GLIDER.match(Pattern("B!", "WireWorld")), ValueError, "different rules"),
+    (lambda: GLIDER <= GLIDER.with_rule("HighLife"), ValueError, "different rules"),
+    (lambda: GLIDER.with_grid("T20,20").match(GLIDER), ValueError, "joined edges"),
+    (lambda: GLIDER.with_grid("P8,8").convolve(GLIDER), ValueError, "beyond the edges"),
+    (lambda: BLOCK.with_grid("P6,6").replace(BLOCK, TUB(9, 0)), ValueError, "beyond the edges"),
+    (lambda: GLIDER.with_rule("LifeHistory")[-1], ValueError, "trail"),
+    (lambda: GLIDER[-2 ** 5000], ValueError, "2\\^4096"),
+    (lambda: GLIDER(2 ** 80, 0).match(GLIDER), cellarium.LimitError, "too far"),
+    (lambda: GLIDER(2 ** 80, 0).components(), cellarium.LimitError, "too far"),
+    (lambda: GLIDER.match(GLIDER(2 ** 80, 0)), cellarium.LimitError, "2\\^60"),
+    (lambda: GLIDER(2 ** 60, 0).convolve(GLIDER(2 ** 60, 0)), cellarium.LimitError, "2\\^61"),
+    (lambda: GLIDER.match(Pattern.from_array(np.ones((101, 100)))), cellarium.LimitError, "10,000"),
+    (lambda: giant().components(), MemoryError, "budget"),
+    (lambda: giant().match(GLIDER), cellarium.LimitError, "64 × 64"),
+    (lambda: giant().convolve(GLIDER), cellarium.LimitError, "64 × 64"),
+    (lambda: GLIDER.match(GLIDER, giant()), MemoryError, "budget"),
+    (lambda: giant().period, cellarium.LimitError, "64 × 64"),
+])
+def test_refusals_name_the_cause(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+@pytest.mark.parametrize("work", [
+    lambda soup, full: soup.convolve(soup), lambda soup, full: soup.period,
+    lambda soup, full: soup.components(1000) and [soup.components(1000) for _ in range(1000)],
+    lambda soup, full: full.match(full.crop((0, 0, 700, 700)), Pattern(), any_form=False)])
+def test_a_signal_stops_long_work(work):
+    soup = Pattern.from_array(np.random.default_rng(1).random((2000, 2000)) < 0.3)
+    full = Pattern.from_array(np.ones((3000, 3000), bool))
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            work(soup, full)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "/2/5"])
+def test_damaged_cells_in_a_pickle_are_refused_or_make_a_sound_pattern(rule):
+    dice = random.Random(4)
+    rebuild, (empty, data) = made(scatter(dice, 12, 9, rule), rule).__reduce__()
+    refused = 0
+    for _ in range(1000):
+        damaged = bytearray(data[:dice.choice([None, None, dice.randrange(1, len(data))])])
+        damaged[dice.randrange(len(damaged))] ^= 1 << dice.randrange(8)
+        try:
+            pattern = rebuild(empty, bytes(damaged))
+        except cellarium.Error:
+            refused += 1
+        else:
+            assert made(plain(pattern), rule) == pattern
+    assert 300 < refused < 1000
+
+
+def test_a_pickle_of_packed_cells_stays_readable():
+    stored = pickle.loads((Path(__file__).parent / "release" / "packed-cells.pickle").read_bytes())
+    assert stored == made({(-1, -1): 1, (0, 0): 2, (5, 70): 3}, "WireWorld")
