@@ -19,8 +19,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription(MainWindow::tr("A workbench for worlds that run on local rules."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", MainWindow::tr("A saved world, pattern or scenario to open."),
-                                 "[FILE]");
+    parser.addPositionalArgument(
+        "FILE", MainWindow::tr("A saved world, pattern, scenario or map of heights to open."), "[FILE]");
     parser.process(application);
     if (parser.positionalArguments().size() > 1) {
         parser.showHelp(2);

@@ -142,11 +142,15 @@ bool meantAsScenario(std::string_view head, const std::string& source) {
     return looksLikeScenario(head) || lowerCase(source).ends_with(".toml");
 }
 
-/// Only for a better message about a binary file, which no pattern reader would take.
+/// It knows the usual ones, which no pattern reader would take. Only reading a file as a map can tell for
+/// sure.
 bool meantAsMap(std::string_view head, const std::string& source) {
     const auto hasEnding = [name = lowerCase(source)](const char* ending) { return name.ends_with(ending); };
-    return head.find('\0') != std::string_view::npos &&
-           std::ranges::any_of(std::array{".tif", ".tiff", ".hgt", ".bil", ".flt", ".nc"}, hasEnding);
+    if (head.find('\0') == std::string_view::npos) {
+        const std::string keys = lowerCase(head.substr(0, 512));
+        return hasEnding(".asc") && holds(keys, "ncols") && holds(keys, "nrows");
+    }
+    return std::ranges::any_of(std::array{".tif", ".tiff", ".hgt", ".bil", ".flt", ".nc"}, hasEnding);
 }
 
 Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& file,
@@ -171,9 +175,10 @@ Document openByContent(std::istream& input, const std::string& source, const std
                                 head.empty() ? "empty" : "damaged, or is not a saved world"));
     }
     if (meantAsMap(head, source)) {
-        throw Error(fmt::format("{} is a map, not a world; load it as the desert's terrain file, or as a "
-                                "world's initial fields if it is NetCDF",
-                                source));
+        throw MapIsNoWorld(
+            fmt::format("{} is a map, not a world; load it as the desert's terrain file, or as a "
+                        "world's initial fields if it is NetCDF",
+                        source));
     }
     const WorldKind& kind = options.kind != nullptr ? *options.kind : kindWithPatterns();
     if (!kind.patternReader) {
@@ -239,6 +244,33 @@ Document openFile(const std::filesystem::path& path, const OpenOptions& options,
     return openByContent(input, path.string(), path, options, progress);
 }
 
+Document openFileOrLand(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
+    const auto openLand = [&] {
+        const WorldKind& kind = **std::ranges::find_if(worldKinds(), &WorldKind::isLand);
+        Settings settings(kind.settings);
+        settings.assign(kind.openingSettings);
+        return createDocument(settings, {{"terrain", absolute(path).string()}}, options.machine, progress);
+    };
+    try {
+        return openFile(path, options, progress);
+    } catch (const MapIsNoWorld&) {
+        return openLand();
+    } catch (const LimitError&) {
+        throw;
+    } catch (const Error&) {
+        if (std::error_code ignored; is_regular_file(path, ignored) && !progress.cancelled()) {
+            try {
+                return openLand();
+            } catch (const LimitError&) {
+                throw;
+            } catch (const Error&) { // It is no map either, and the first error says more.
+                progress.throwIfCancelled();
+            }
+        }
+        throw;
+    }
+}
+
 const WorldKind& kindInFile(const std::filesystem::path& path) {
     std::ifstream input = openForReading(path);
     std::string head;
@@ -260,11 +292,14 @@ Document openStream(std::istream& input, const std::string& source, const OpenOp
 }
 
 std::vector<std::string> saveFile(const std::filesystem::path& path, const World& world, const Notes& notes,
-                                  const PictureOptions& options, Progress& progress) {
+                                  const PictureOptions& options, Progress& progress, std::string_view plot) {
     Warnings warnings;
     const FileFormat format = formatToSave(path, world.kind());
     switch (format.content) {
     case FileContent::World:
+        writeWholeFile(path,
+                       [&](std::ostream& output) { writeSavedWorld(output, world, notes, progress, plot); });
+        break;
     case FileContent::Pattern:
     case FileContent::Heights:
     case FileContent::Export:

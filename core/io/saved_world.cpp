@@ -88,7 +88,7 @@ const WorldKind& readSavedKind(StateReader& reader) {
 }
 
 /// Keys of later versions are skipped. `folder` gets the one that the settings' relative paths start from.
-Notes readSavedNotes(StateReader& reader, fs::path& folder) {
+Notes readSavedNotes(StateReader& reader, fs::path& folder, std::string* plot) {
     Notes notes;
     readList(reader, savedNoteLimits, [&](const std::string& key, std::string value) {
         if (key == "name") {
@@ -101,6 +101,8 @@ Notes readSavedNotes(StateReader& reader, fs::path& folder) {
             notes.plot = std::move(value);
         } else if (key == "folder") {
             folder = value;
+        } else if (key == "statistics" && plot != nullptr) {
+            *plot = std::move(value);
         } else if (key == "comment") {
             notes.comments.push_back(std::move(value));
         }
@@ -170,7 +172,8 @@ Document readSavedDocument(std::streambuf& body, std::uint32_t version, const fs
         throw Error(fmt::format("this is a saved {} world, not a {} world", kind.name, options.kind->name));
     }
     fs::path savedFrom;
-    Document document{.notes = readSavedNotes(reader, savedFrom), .content = FileContent::World};
+    Document document{.notes = readSavedNotes(reader, savedFrom, options.plot),
+                      .content = FileContent::World};
     Settings settings = readSavedSettings(reader, kind);
     followPaths(settings, savedFrom, file.parent_path());
     const BigInt step = reader.bigInteger("the step");
@@ -206,7 +209,8 @@ bool looksLikeSavedWorld(std::string_view head) {
     return head.starts_with(savedWorldMagic.substr(0, 4));
 }
 
-void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress) {
+void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress,
+                     std::string_view plot) {
     Assignments remarks{{"name", notes.name}, {"author", notes.author}};
     for (const auto& remark : Assignments{{"until", notes.until}, {"plot", notes.plot}}) {
         if (!remark.second.empty()) {
@@ -222,6 +226,9 @@ void writeSavedWorld(std::ostream& output, const World& world, const Notes& note
     }
     for (const std::string& comment : notes.comments) {
         remarks.emplace_back("comment", comment);
+    }
+    if (!plot.empty() && plot.size() <= savedNoteLimits.bytes / 2) { // The world matters more.
+        remarks.emplace_back("statistics", plot);
     }
     Assignments settings;
     for (const SettingSpec& spec : world.kind().settings) {

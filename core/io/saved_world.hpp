@@ -10,7 +10,8 @@ namespace cellarium::io {
 bool looksLikeSavedWorld(std::string_view head);
 
 /// Streams, with no copy of the world. Throws Cancelled, or an Error if the output fails.
-void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress);
+void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress,
+                     std::string_view plot = {});
 
 /// Overrides are applied as a change of settings, with a warning for what that drops or rebuilds.
 /// Throws an Error of the form "source: cause", or Cancelled.

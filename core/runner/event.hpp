@@ -23,6 +23,7 @@ struct Origin {
     Backing backing = Backing::Source;
     std::filesystem::path recoveredFrom; ///< The autosaved copy, if it is one.
     std::string fileStamp;               ///< io::stampOf() the file, when it was read or written.
+    std::string plot; ///< The statistics from before it was saved, as Series::text() gives them.
 };
 
 /// The latest edits on the way to a state, by numbers that a timeline gives only once. 0 stands for none.

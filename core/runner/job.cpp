@@ -69,9 +69,9 @@ Job meansJob(const std::string& label, const BigInt& steps) {
     return {label, Access::Changes, [steps](JobContext& job) { job.means.setWindow(steps, job.progress); }};
 }
 
-Job resetJob(const std::string& label) {
+Job resetJob(const std::string& label, Timeline::ResetTo where) {
     return {label, Access::MovesInTime,
-            [label](JobContext& job) { job.timeline.reset(label, job.progress); }};
+            [=](JobContext& job) { job.timeline.reset(label, job.progress, where); }};
 }
 
 Job undoJob(std::string label) {

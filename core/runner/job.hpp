@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/recent_means.hpp"
+#include "runner/series.hpp"
 
 /// Work for the simulation thread, and the usual kinds of it.
 namespace cellarium::runner {
@@ -22,6 +23,7 @@ struct JobContext {
     /// way.
     FunctionRef<void(const BigInt& step, Progress&)> advanceTo;
     RecentMeans& means;
+    FunctionRef<Series()> statistics; ///< What the plots show, up to the state in which the job began.
 };
 
 struct Job {
@@ -54,7 +56,7 @@ Job untilJob(const std::string& label, std::string condition, const BigInt& most
              std::function<void(std::string outcome)> ended);
 /// Has the frames hold the means over so many of the last steps; with 0, no longer.
 Job meansJob(const std::string& label, const BigInt& steps);
-Job resetJob(const std::string& label);
+Job resetJob(const std::string& label, Timeline::ResetTo where = Timeline::ResetTo::Start);
 Job undoJob(std::string label);
 Job redoJob(std::string label);
 

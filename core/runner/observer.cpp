@@ -37,6 +37,8 @@ void Observer::sample() {
         return;
     }
     const World& world = timeline_.world();
+    Readings readings = world.statistics();
+    followRun(readings);
     const Version furthest = timeline_.furthestVersion();
     const bool isEdited = known_.origin != timeline_.origin() || known_.latestEdits != furthest.edits;
     // A new edit or world leaves the furthest step behind. Undo, Redo and going back keep it on the timeline.
@@ -54,7 +56,6 @@ void Observer::sample() {
     }
     if (known_.origin != timeline_.origin()) {
         known_.origin = timeline_.origin();
-        known_.statistics.clear();
         known_.probe.clear();
     }
     picturesAreStale_ = true;
@@ -69,10 +70,40 @@ void Observer::sample() {
     known_.extent = world.extent();
     known_.states = world.states();
     known_.content = world.content();
-    known_.statistics.add(known_.step, world.statistics());
+    known_.statistics.add(known_.step, std::move(readings));
     known_.means = means_.means(known_.statistics.latest());
     known_.cautions = world.allCautions();
     sampleProbe();
+}
+
+void Observer::followRun(const Readings& readings) {
+    constexpr std::size_t mostLeftRuns = 8;
+    const auto leftRunWith = [this](const std::shared_ptr<const Origin>& origin, const Version& state) {
+        return std::ranges::find_if(leftRuns_, [&](const LeftRun& left) {
+            return left.origin.lock() == origin && left.edits == state.edits &&
+                   left.statistics.samples().back()->step >= state.step;
+        });
+    };
+    const Version present = timeline_.version();
+    const bool isOtherWorld = known_.origin != timeline_.origin();
+    if ((isOtherWorld || present.step < known_.step) && known_.statistics.samples().size() > 1 &&
+        leftRunWith(known_.origin, {markedEdits_, known_.step}) == leftRuns_.end()) {
+        leftRuns_.push_front({known_.origin, markedEdits_, known_.statistics});
+        if (leftRuns_.size() > mostLeftRuns) {
+            leftRuns_.pop_back();
+        }
+    }
+    if (isOtherWorld) {
+        known_.statistics.read(timeline_.origin()->plot, readings);
+    }
+    const auto countSoFar = [&](const Series& series) {
+        return std::ranges::lower_bound(series.samples(), present.step, std::less(), &Series::Sample::step) -
+               series.samples().begin();
+    };
+    if (const auto left = leftRunWith(timeline_.origin(), present);
+        left != leftRuns_.end() && countSoFar(left->statistics) > countSoFar(known_.statistics)) {
+        known_.statistics = left->statistics;
+    }
 }
 
 void Observer::sampleProbe() {

@@ -3,6 +3,8 @@
 #include "runner/frame.hpp"
 #include "runner/recent_means.hpp"
 
+#include <deque>
+
 namespace cellarium::runner {
 
 /// Looks at a timeline's world on the simulation thread: keeps the history of its readings and makes frames.
@@ -19,13 +21,24 @@ public:
     void sample();
     /// The world as of the last sample(). Pictures that are still right are not painted again.
     [[nodiscard]] Frame frame(const FrameRequest& request);
+    [[nodiscard]] const Series& statistics() const { return known_.statistics; }
 
 private:
+    /// The statistics of a run that has been left, to which Undo or Redo may return in one leap.
+    struct LeftRun {
+        std::weak_ptr<const Origin> origin;
+        LatestEdits edits;
+        Series statistics;
+    };
+
+    /// Before the frame takes the world's new state.
+    void followRun(const Readings& readings);
     void sampleProbe();
 
     const Timeline& timeline_;
     RecentMeans& means_;
     Frame known_;
+    std::deque<LeftRun> leftRuns_; ///< The last few, with the latest first.
     LatestEdits markedEdits_;      ///< Those that had been made when the frame got its marks.
     std::uint64_t newestEdit_ = 0; ///< A greater number is that of a new edit, and not of Redo.
     BigInt chronicleStep_;         ///< Of the world that the frame's chronicle came from.

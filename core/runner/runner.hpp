@@ -4,6 +4,7 @@
 #include "runner/job.hpp"
 #include "runner/observer.hpp"
 #include "runner/pace.hpp"
+#include "runner/plot_stops.hpp"
 
 #include <deque>
 #include <exception>
@@ -84,6 +85,7 @@ private:
         bool movesInTime = false;
         Instant start = now();
         Progress progress;
+        std::optional<PlotStops> plotStops; ///< Once it has begun to go forwards.
     };
     /// Steps of the run that have been asked for, of which none has been made yet.
     struct AwaitedSteps {
@@ -112,6 +114,8 @@ private:
     /// Reports what `work` throws.
     bool attempt(FunctionRef<void()> work);
     BigInt advanceInOpenSlice(const BigInt& steps, Progress& slice);
+    /// Towards a step, until the slice ends. It takes readings at the job's PlotStops.
+    void jumpInOpenSlice(const BigInt& step, Progress& slice);
     /// As JobContext::advanceTo.
     void advanceShowingFrames(const BigInt& step, Progress& progress);
 

@@ -8,7 +8,7 @@
 //
 // Frames. There is room for one finished frame, and no other is painted until the window has taken it. A busy
 // window thus gets fewer frames, and no backlog builds. The readings are still sampled after every slice, so
-// the plots miss nothing.
+// the plots miss nothing. A jump is sampled at its PlotStops too.
 //
 // Revisions. Every call that could change a frame, and the end of every job and slice, raises revision_. A
 // frame is painted from the request as it was at one revision, with the mutex released. If something changes
@@ -80,7 +80,13 @@ void Runner::carryOutNext(Lock& lock) {
 
 void Runner::carryOut(PostedJob posted, Progress& progress) {
     const auto advanceTo = [this](const BigInt& step, Progress& part) { advanceShowingFrames(step, part); };
-    JobContext context{timeline_, progress, advanceTo, means_};
+    const auto statistics = [this] {
+        if (worldChanged_) {
+            sample();
+        }
+        return observer_.statistics();
+    };
+    JobContext context{timeline_, progress, advanceTo, means_, statistics};
     const bool needsWorld = posted.job.access != Access::None && posted.job.access != Access::Begins;
     const bool succeeded =
         (timeline_.hasWorld() || !needsWorld) && attempt([&] { posted.job.work(context); });
@@ -208,6 +214,31 @@ BigInt Runner::advanceInOpenSlice(const BigInt& steps, Progress& slice) {
     return timeline_.world().step() - first;
 }
 
+void Runner::jumpInOpenSlice(const BigInt& step, Progress& slice) {
+    const BigInt first = timeline_.world().step();
+    if (!current_->plotStops) {
+        current_->plotStops.emplace(first, now());
+    }
+    PlotStops& stops = *current_->plotStops;
+    const BigInt plotLength = step - timeline_.earliestStep();
+    const BigInt length = std::max<BigInt>(step - first, 1);
+    slicer_.run([&] {
+        do {
+            const BigInt from = timeline_.world().step();
+            if (from >= stops.next(plotLength)) {
+                const Instant arrived = now();
+                sample();
+                stops.stopped(from, arrived, now());
+            }
+            const BigInt to = std::min(stops.next(plotLength), step);
+            Progress stride = slice.part(ratio(from - first, length), ratio(to - first, length));
+            worldChanged_ = true;
+            means_.advance(to - from, stride);
+        } while (timeline_.world().step() < step && !slice.shouldYield());
+        return timeline_.world().step() != first;
+    });
+}
+
 void Runner::advanceShowingFrames(const BigInt& step, Progress& progress) {
     const BigInt first = timeline_.world().step();
     const auto fractionDone = [&] {
@@ -221,9 +252,8 @@ void Runner::advanceShowingFrames(const BigInt& step, Progress& progress) {
         // The longer the wait has been, the less a frame is worth an interruption.
         slicer_.open(std::clamp((now() - current_->start) / 4, Seconds(0.2), Seconds(2)), slice);
         lock.unlock();
-        advanceInOpenSlice(step - timeline_.world().step(), slice);
+        jumpInOpenSlice(step, slice);
         progress.report(fractionDone());
-        worldChanged_ = true;
         lock.lock();
         carryOutUrgentJobs(lock);
         if (!frame_ && now() >= nextFrame_ && !progress.cancelled()) {

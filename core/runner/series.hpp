@@ -26,6 +26,12 @@ public:
     void add(const BigInt& step, Readings readings);
     void clear() { *this = Series(capacity_, whenFull_); }
 
+    /// The numbers among the samples, as the table that docs/formats.md describes.
+    [[nodiscard]] std::string text() const;
+    /// Takes the samples of such a table in place of its own, for a world that has these readings. It skips
+    /// what it cannot read: a plot is not worth refusing a world for.
+    void read(std::string_view table, const Readings& readings);
+
     /// In order of step. The last is always the latest.
     [[nodiscard]] const std::vector<std::shared_ptr<const Sample>>& samples() const { return samples_; }
     [[nodiscard]] const Readings& latest() const { return latest_; }

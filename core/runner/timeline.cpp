@@ -196,11 +196,18 @@ void Timeline::goBack(const BigInt& step, std::string label, Gesture gesture, Pr
     trim(progress);
 }
 
-void Timeline::reset(std::string label, Progress& progress) {
+void Timeline::reset(std::string label, Progress& progress, ResetTo where) {
+    const Event* edited = last_.get();
+    while (edited->edit.onlySettings && edited->previous) {
+        edited = edited->previous.get();
+    }
+    const bool stopsAtEdit = where == ResetTo::LastEdit && edited->step < world_->step();
     UndoSteps wayBack{{std::move(label), Gesture::None, present()}};
     const Place& before = wayBack.front().place;
-    Place start = placeAt(last_->runStart);
-    start.furthest = start.last;
+    Place start = placeAt(stopsAtEdit ? std::max(edited->step, last_->runStart) : last_->runStart);
+    if (start.furthest->latestEdits.ofCells == start.last->latestEdits.ofCells) {
+        start.furthest = start.last;
+    }
     if (start.step != before.step || start.furthest != before.furthest) {
         moveTo(start, progress);
         remember(std::move(wayBack));

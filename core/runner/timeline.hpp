@@ -10,7 +10,7 @@ namespace cellarium::runner {
 /// mechanism serves Undo, Redo, Reset, Step back and Go to.
 ///
 /// After going back, the later edits lie ahead and happen again on the way forwards. A change of
-/// settings keeps them there. Any other edit, or Reset, leaves them behind. A member that throws leaves the
+/// settings keeps them there. Any other edit leaves them behind. A member that throws leaves the
 /// world as it was, except that advance() keeps the whole steps it has made. One thread at a time may use it.
 ///
 /// **How it works.** Worlds are deterministic, so a state is named by its last edit and its step: a Place.
@@ -73,8 +73,12 @@ public:
     void goBack(const BigInt& step, std::string label, Gesture gesture, Progress& progress);
     /// Leaves the edits that lie ahead behind, as an undo step.
     void dropEditsAhead(std::string label);
-    /// To where the world was made, opened or last cleared, with the edits made there.
-    void reset(std::string label, Progress& progress);
+    enum class ResetTo {
+        Start,   ///< Where the world was made, opened or last cleared.
+        LastEdit ///< The step of the last edit of cells, if it has run on since; or else the start.
+    };
+    /// Goes back, with the edits made at that step. Later edits then lie ahead, unless all are of settings.
+    void reset(std::string label, Progress& progress, ResetTo where = ResetTo::Start);
 
     /// Whether there is room to come back to a world like the present one: to step back, or to undo the next
     /// edit.

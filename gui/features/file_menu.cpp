@@ -49,6 +49,9 @@ private:
             for (const WorldKind* kind : io::worldKinds()) {
                 std::ranges::copy(io::formatsToOpen(*kind), std::back_inserter(formats));
             }
+            formats.push_back({"Map of heights",
+                               {".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt", ".nc"},
+                               FileContent::Heights});
             askFileToOpen(&workspace_, tr("Open"), formats,
                           [this, inNewTab](const QString& name) { openFile(workspace_, name, inNewTab); });
         };

@@ -7,6 +7,7 @@
 #include <QActionGroup>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QRegularExpression>
 #include <QStyle>
 #include <QTabBar>
 #include <QToolBar>
@@ -14,6 +15,12 @@
 
 namespace cellarium::gui {
 namespace {
+
+/// A long name does without its ending, which would take the place of letters that say more.
+QString nameOnTab(const QString& title) {
+    static const QRegularExpression ending(R"((?<=.{10})\.[a-z]+(\.gz)?$)");
+    return title.simplified().remove(ending).left(40);
+}
 
 /// A tab for each open world of the workspace's kind. It is hidden while there is only one.
 class WorldTabs : public QTabBar {
@@ -54,6 +61,14 @@ protected:
     }
     void wheelEvent(QWheelEvent* /*event*/) override {}
 
+    /// Names are shortened only so far that they can still be read. Beyond that the row scrolls.
+    [[nodiscard]] QSize minimumTabSizeHint(int tab) const override {
+        const QSize whole = tabSizeHint(tab);
+        return tab == currentIndex()
+                   ? whole
+                   : whole.boundedTo({fontMetrics().horizontalAdvance('0') * 15, whole.height()});
+    }
+
 private:
     void list(std::vector<const Session*> sessions) {
         std::erase_if(sessions, [this](const Session* session) {
@@ -66,17 +81,23 @@ private:
         for (int tab = 0; tab < std::ssize(sessions_); ++tab) {
             if (tab == count()) {
                 addTab({});
-                setTabButton(tab, RightSide, closeButton(tab));
             }
             const SaveState& state = sessions_[tab]->saveState();
-            const QString title = state.title().isEmpty() ? tr("Untitled %1").arg(tab + 1)
-                                                          : state.title().simplified().left(40);
+            const QString title =
+                state.title().isEmpty() ? tr("Untitled %1").arg(tab + 1) : nameOnTab(state.title());
             if (const QString text = literalLabel(title.toStdString()) + (state.unsaved() ? "*" : "");
                 text != tabText(tab)) {
                 setTabText(tab, text);
+                setTabToolTip(tab, plainTooltip(state.title()));
             }
             if (sessions_[tab] == &workspace_.session()) {
                 setCurrentIndex(tab);
+            }
+            if (const bool closes = sessions_[tab] == &workspace_.session(); // The others need the room.
+                closes != (tabButton(tab, RightSide) != nullptr)) {
+                const QWidget* old = tabButton(tab, RightSide);
+                setTabButton(tab, RightSide, closes ? closeButton() : nullptr);
+                delete old;
             }
         }
         setVisible(count() > 1);
@@ -85,7 +106,7 @@ private:
         }
     }
 
-    QToolButton* closeButton(int tab) {
+    QToolButton* closeButton() {
         auto* button = new QToolButton;
         button->setIcon(icon("close"));
         button->setIconSize({12, 12});
@@ -94,7 +115,7 @@ private:
         button->setAccessibleName(tr("Close tab"));
         button->setToolTip(tr("Close tab  (Ctrl+W)"));
         connect(button, &QToolButton::clicked, this,
-                [this, tab] { workspace_.closingAsked(sessions_[tab]); });
+                [this] { workspace_.closingAsked(&workspace_.session()); });
         return button;
     }
 

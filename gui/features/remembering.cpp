@@ -9,7 +9,8 @@ namespace cellarium::gui {
 namespace {
 
 /// Brings back a workspace's panels and its layers and view, and notes them, with the settings of
-/// the user's last own world, whenever it is hidden.
+/// the user's last own world, whenever it is hidden. A dark canvas is remembered for each theme apart, and
+/// at first comes with the dark one.
 class Remembering : public QObject {
     Q_DECLARE_TR_FUNCTIONS(Remembering)
 
@@ -29,9 +30,32 @@ public:
             }
         });
         QObject::connect(&workspace, &Workspace::aboutToHide, this, [this] { note(); });
+        workspace.installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject* /*workspace*/, QEvent* event) override {
+        if (event->type() == QEvent::StyleChange && inDarkTheme_ != themeIsDark()) {
+            if (workspace_.isVisible()) {
+                note();
+            }
+            inDarkTheme_ = !inDarkTheme_;
+            for (QAction* action : switches()) {
+                if (followsTheme(*action)) {
+                    restoreSwitch(*action);
+                }
+            }
+        }
+        return false;
     }
 
 private:
+    static bool followsTheme(const QAction& action) { return action.objectName() == "layer-dark"; }
+
+    [[nodiscard]] QString keyOf(const QAction& action) const {
+        return key(action.objectName() + (followsTheme(action) && inDarkTheme_ ? "-in-dark-theme" : ""));
+    }
+
     [[nodiscard]] QString key(const QString& name) const {
         return qt(session_.kind().name) + "-view/" + name;
     }
@@ -41,13 +65,17 @@ private:
     }
 
     void restore() {
-        const Preferences preferences;
-        workspace_.setDocksHaveSizes(workspace_.restoreState(preferences.layout(key("panels"))));
+        workspace_.setDocksHaveSizes(workspace_.restoreState(Preferences().layout(key("panels"))));
         for (QAction* action : switches()) {
-            const bool on = preferences.isOn(key(action->objectName()), action->isChecked());
-            if (on != action->isChecked() && (on || action->actionGroup() == nullptr)) {
-                action->trigger();
-            }
+            restoreSwitch(*action);
+        }
+    }
+
+    void restoreSwitch(QAction& action) const {
+        const bool on =
+            Preferences().isOn(keyOf(action), followsTheme(action) ? inDarkTheme_ : action.isChecked());
+        if (on != action.isChecked() && (on || action.actionGroup() == nullptr)) {
+            action.trigger();
         }
     }
 
@@ -59,7 +87,7 @@ private:
         preferences.setLayout(key("panels"),
                               workspace_.docksHaveSizes() ? workspace_.saveState() : QByteArray());
         for (const QAction* action : switches()) {
-            preferences.setOn(key(action->objectName()), action->isChecked());
+            preferences.setOn(keyOf(*action), action->isChecked());
         }
         if (ownSettings_) {
             preferences.setWorldSettings(*ownSettings_);
@@ -68,6 +96,7 @@ private:
 
     Workspace& workspace_;
     Session& session_;
+    bool inDarkTheme_ = themeIsDark();
     std::optional<Settings> ownSettings_; ///< Those of a file or a scenario are not the user's choice.
 };
 

@@ -127,15 +127,17 @@ private:
         QAction* goTo = workspace_.addAction(
             InMenu::RunStepping, {"go-to", tr("&Go to %1…").arg(unit_), "flag", {Qt::CTRL | Qt::Key_G}},
             [this] { askWhereToGo(); });
-        QAction* reset =
-            workspace_.addAction(InMenu::RunRestarting,
-                                 {"reset",
-                                  tr("Rese&t"),
-                                  "reset",
-                                  {Qt::CTRL | Qt::Key_R},
-                                  Reach::Window,
-                                  tr("Back to the start of the run, with the settings that it had there.")},
-                                 [this] { session_.post(runner::resetJob(tr("Reset").toStdString())); });
+        QAction* reset = workspace_.addAction(
+            InMenu::RunRestarting,
+            {"reset",
+             tr("Rese&t"),
+             "reset",
+             {Qt::CTRL | Qt::Key_R},
+             Reach::Window,
+             session_.kind().patternReader
+                 ? tr("Back to the last edit, or from there to the start. Later edits are kept.")
+                 : tr("Back to the start of this run, with the settings that it had there.")},
+            [this] { goToStart(); });
         QAction* restart = workspace_.addAction(InMenu::RunRestarting,
                                                 {"restart",
                                                  tr("Restart &with these settings"),
@@ -149,10 +151,17 @@ private:
                              {"run-until", tr("Run &until…"), "until", {Qt::CTRL | Qt::Key_U}},
                              [this] { (new UntilDialog(&workspace_, session_))->open(); });
         QToolButton* button = workspace_.at(OnBar::MainRunning).addLabelled(run_);
-        workspace_.at(OnBar::MainRunning).add({back_, step, reset, restart, goTo});
+        workspace_.at(OnBar::MainRunning).add({reset, back_, step, goTo, restart});
         button->setObjectName("run");
 
         button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("Pause")) + 54);
+    }
+
+    /// Patterns are built part by part, each of which is tried out by a run.
+    void goToStart() {
+        using enum runner::Timeline::ResetTo;
+        session_.post(
+            runner::resetJob(tr("Reset").toStdString(), session_.kind().patternReader ? LastEdit : Start));
     }
 
     void stepBy(const BigInt& steps) {

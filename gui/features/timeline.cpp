@@ -25,7 +25,8 @@ public:
         nameControl(*this, "timeline", tr("Timeline"),
                     tr("The run so far, with a mark for each edit and event. Drag to go back and forwards."));
         setFocusPolicy(Qt::TabFocus);
-        setMinimumSize(80, 24);
+        setFont(smaller(font()));
+        setMinimumSize(80, static_cast<int>(middle) + 6 + fontMetrics().height());
         connect(&session, &Session::frameArrived, this, [this] {
             goToWanted();
             update();
@@ -37,7 +38,6 @@ protected:
         const runner::Frame& frame = session_.frame();
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        const double middle = height() / 2.0;
         const double now = placeOf(wanted_.value_or(frame.step));
         painter.setPen(QPen(palette().color(role::border), 3, Qt::SolidLine, Qt::RoundCap));
         painter.drawLine(QPointF(margin, middle), QPointF(width() - margin, middle));
@@ -46,7 +46,7 @@ protected:
         for (const runner::EditMark& mark : *frame.editMarks) {
             painter.setPen(QPen(palette().color(mark.liesAhead ? role::problem : role::muted), 2));
             painter.drawLine(QPointF(placeOf(mark.step), middle - 8),
-                             QPointF(placeOf(mark.step), middle + 8));
+                             QPointF(placeOf(mark.step), middle + 6));
         }
         painter.setPen(Qt::NoPen);
         for (const ChronicleEntry& entry : entriesOnBar()) {
@@ -57,6 +57,7 @@ protected:
         painter.setPen(palette().color(role::muted));
         painter.setBrush(palette().color(hasFocus() ? role::accent : QPalette::Base));
         painter.drawEllipse(QPointF(now, middle), 6, 6);
+        drawNumbers(painter);
     }
 
     void mousePressEvent(QMouseEvent* event) override {
@@ -107,6 +108,34 @@ protected:
 
 private:
     static constexpr double margin = 8;
+    static constexpr double middle = 10; ///< How far down the line is. The numbers stand below it.
+
+    /// The present step, the ends, and round steps between them: in that order, as far as there is room.
+    void drawNumbers(QPainter& painter) const {
+        const runner::Frame& frame = session_.frame();
+        std::vector<BigInt> steps{wanted_.value_or(frame.step), frame.earliestStep, frame.furthestStep};
+        const BigInt least = (frame.furthestStep - frame.earliestStep) / std::max(1, width() / 140);
+        BigInt spacing = 1;
+        for (int round = 0; spacing < least; ++round) { // 1, 2, 5, 10, 20 and so on.
+            spacing = round % 3 == 1 ? spacing * 5 / 2 : spacing * 2;
+        }
+        for (BigInt step = (frame.earliestStep / spacing + 1) * spacing; step < frame.furthestStep;
+             step += spacing) {
+            steps.push_back(step);
+        }
+        QList<QRectF> taken;
+        for (const BigInt& step : steps) {
+            const QString text = shortText(step);
+            const double length = fontMetrics().horizontalAdvance(text) + 1;
+            const QRectF area(std::max(std::min(placeOf(step) - length / 2, width() - length - 1), 1.0),
+                              middle + 6, length, fontMetrics().height());
+            if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(area); })) {
+                painter.setPen(palette().color(taken.empty() ? QPalette::WindowText : role::muted));
+                painter.drawText(area, text);
+                taken << area.adjusted(-10, 0, 10, 0);
+            }
+        }
+    }
 
     [[nodiscard]] double placeOf(const BigInt& step) const {
         const runner::Frame& frame = session_.frame();
@@ -187,13 +216,13 @@ private:
     bool isMoving_ = false;
 };
 
-/// It lies over the canvas, so that the bar keeps its length during a drag.
+/// It lies over the foot of the canvas, so that the bar keeps its length during a drag.
 class EditsAheadNote : public FloatingFrame {
     Q_DECLARE_TR_FUNCTIONS(EditsAheadNote)
 
 public:
     EditsAheadNote(Workspace& workspace, QAction* drop)
-        : FloatingFrame(workspace.view(), Qt::AlignTop | Qt::AlignRight) {
+        : FloatingFrame(workspace.view(), Qt::AlignBottom | Qt::AlignRight) {
         setObjectName("edits-note");
         QLabel* text = plainLabel();
         text->setObjectName("edits-ahead");

@@ -87,7 +87,7 @@ void addSetGeneration(Workspace& workspace) {
 }
 
 void addLane(Workspace& workspace, const Selection& selection) {
-    using Question = LiveQuery<std::optional<life::Lane>>;
+    using Question = LiveQuery<std::vector<life::Lane>>;
     auto* lane = new Question(workspace.session(), BuildingAids::tr("Finding the lane"),
                               [&workspace] { workspace.repaintCanvases(); });
     lane->setParent(&workspace);
@@ -99,12 +99,12 @@ void addLane(Workspace& workspace, const Selection& selection) {
             return;
         }
         lane->set([box](const life::Engine& engine, const Progress& progress) {
-            return life::laneOf(engine.pattern(box, progress), engine.machine(), progress);
+            return life::lanesOf(engine.pattern(box, progress), engine.machine(), progress);
         });
     });
     workspace.addOverlay([lane](const Canvas& canvas, QPainter& painter) {
-        if (const auto found = lane->answer().value_or(std::nullopt)) {
-            drawLane(painter, canvas, *found);
+        if (lane->answer()) {
+            drawLanes(painter, canvas, *lane->answer());
         }
     });
 }

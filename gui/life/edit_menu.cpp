@@ -160,14 +160,16 @@ private:
     }
 
     void addAdvancing() {
-        buttons_ << add(InMenu::EditTransform,
-                        {"retreat", tr("Take the paste &back"), "retreat", {Qt::CTRL | Qt::Key_Backspace}},
-                        Needs::Paste, [this] { paste_.advance(false); });
+        buttons_ << add(
+            InMenu::EditTransform,
+            {"retreat", tr("Take the selection or paste &back"), "retreat", {Qt::CTRL | Qt::Key_Backspace}},
+            Needs::SelectionOrPaste,
+            [this] { paste_.box() ? paste_.advance(false) : selection_.advanceInside(false); });
         buttons_ << add(
             InMenu::EditTransform,
             {"advance", tr("Advance the selection or paste"), "advance", {Qt::CTRL | Qt::Key_Space}},
             Needs::SelectionOrPaste,
-            [this] { paste_.box() ? paste_.advance(true) : selection_.advanceInside(); });
+            [this] { paste_.box() ? paste_.advance(true) : selection_.advanceInside(true); });
         add(InMenu::EditTransform,
             {"advance-outside", tr("Advance the o&utside"), {}, {Qt::SHIFT | Qt::Key_Space}},
             Needs::Selection, [this] { selection_.advanceOutside(); });

@@ -6,8 +6,47 @@
 namespace cellarium::gui {
 namespace {
 
-/// The canvas is white or dark whatever the theme, so the theme's accent might not show on it.
-constexpr Rgb markingColour = Rgb::fromHex(0x12998a);
+void drawLane(QPainter& painter, const Canvas& canvas, const life::Lane& lane, const Position& origin,
+              QColor colour) {
+    constexpr double farthest = 1e5; // In pixels.
+    const Camera& camera = canvas.camera();
+    const auto pointOf = [&](const Position& corner, const BigInt& periods) {
+        return camera.toWidget(origin.x + corner.x + periods * lane.direction.x,
+                               origin.y + corner.y + periods * lane.direction.y);
+    };
+    const QPointF start = pointOf(lane.sides[0], 0);
+    if (start.manhattanLength() > farthest) {
+        return;
+    }
+    const BigInt periods =
+        BigInt(
+            qRound64((start.manhattanLength() + 2 * (canvas.width() + canvas.height())) / camera.pixelSize()))
+        << camera.level();
+    using enum life::Lane::Use;
+    const BigInt tinted = lane.use == Arrives ? periods * -1 : periods;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    colour.setAlphaF(0.7F);
+    painter.setPen(QPen(colour, 1));
+    for (const Position& side : lane.sides) {
+        painter.drawLine(pointOf(side, lane.use == All ? periods * -1 : 0), pointOf(side, tinted));
+    }
+    colour.setAlphaF(0.1F);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawPolygon(QPolygonF(
+        {start, pointOf(lane.sides[1], 0), pointOf(lane.sides[1], tinted), pointOf(lane.sides[0], tinted)}));
+    // An arrowhead on the tinted part, a little way from the ship, says which way it flies.
+    const QLineF across(start, pointOf(lane.sides[1], 0));
+    const QLineF ahead = QLineF(start, pointOf(lane.sides[0], periods)).unitVector();
+    const QPointF along(ahead.dx(), ahead.dy());
+    const QPointF aside(-along.y(), along.x());
+    const QPointF tip = across.center() + along * (lane.use == Arrives ? -1 : 1) * (across.length() + 30);
+    colour.setAlphaF(0.9F);
+    painter.setPen(QPen(colour, 2, Qt::SolidLine, Qt::RoundCap));
+    painter.drawPolyline(QPolygonF({tip - 7 * along + 6 * aside, tip, tip - 7 * along - 6 * aside}));
+    painter.restore();
+}
 
 } // namespace
 
@@ -37,35 +76,11 @@ void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::Pe
     }
 }
 
-void drawLane(QPainter& painter, const Canvas& canvas, const life::Lane& lane, const Position& origin) {
-    constexpr double farthest = 1e5; // In pixels.
-    const Camera& camera = canvas.camera();
-    const auto pointOf = [&](const Position& corner, const BigInt& periods) {
-        return camera.toWidget(origin.x + corner.x + periods * lane.direction.x,
-                               origin.y + corner.y + periods * lane.direction.y);
-    };
-    const QPointF start = pointOf(lane.sides[0], 0);
-    if (start.manhattanLength() > farthest) {
-        return;
+void drawLanes(QPainter& painter, const Canvas& canvas, std::span<const life::Lane> lanes,
+               const Position& origin, Rgb ink) {
+    for (const life::Lane& lane : lanes) {
+        drawLane(painter, canvas, lane, origin, qt(ink));
     }
-    const BigInt periods =
-        BigInt(
-            qRound64((start.manhattanLength() + 2 * (canvas.width() + canvas.height())) / camera.pixelSize()))
-        << camera.level();
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    QColor colour(markingColour.hex());
-    colour.setAlphaF(0.7F);
-    painter.setPen(QPen(colour, 1));
-    for (const Position& side : lane.sides) {
-        painter.drawLine(pointOf(side, periods * -1), pointOf(side, periods));
-    }
-    colour.setAlphaF(0.1F);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(QPolygonF({start, pointOf(lane.sides[1], 0), pointOf(lane.sides[1], periods),
-                                   pointOf(lane.sides[0], periods)}));
-    painter.restore();
 }
 
 void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& place) const {
@@ -90,9 +105,11 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
     if (wanted != painted_) {
         const Session& session = canvas.session();
         std::vector<Rgb> states;
-        std::ranges::transform(session.frame().states, std::back_inserter(states), &LegendSwatch::colour);
+        for (const LegendSwatch& state : session.frame().states) {
+            states.push_back(states.empty() ? state.colour : ink_.value_or(state.colour));
+        }
         cells_.paint(wanted, {session.viewpoint().style().shows(session.kind().layers.front()), states},
-                     markingColour, picture_);
+                     ink_.value_or(markingColour), picture_);
         painted_ = wanted;
     }
 
@@ -106,7 +123,7 @@ void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& pla
         painter.drawImage(canvas.camera().toWidget(cellsOfSquares(shown, level)), wrapped(picture_),
                           QRect(static_cast<int>(part.x), static_cast<int>(part.y),
                                 static_cast<int>(part.width), static_cast<int>(part.height)));
-        if (canvas.partsCells()) {
+        if (canvas.partsCells() && !ink_) { // The lines would cover the grid in all of a large box.
             drawGrid(painter, canvas.camera(), place, qt(canvasBackground(canvas.session())));
         }
     }

@@ -52,7 +52,8 @@ void describe(LibraryEntry& entry, const life::Pattern& pattern) {
                                                      qt(pattern.rule.toString()));
 }
 
-LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& progress) {
+LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& progress,
+                       const life::RuleSources& rules = {}) {
     LibraryEntry entry{.source = {file.fileName(), file.filePath()},
                        .group = group,
                        .name = file.fileName(),
@@ -60,7 +61,7 @@ LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& pr
                        .description = LibraryText::tr("This pattern is too large for a preview.")};
     try {
         if (file.size() <= largestPreviewedFile) {
-            describe(entry, entry.source.read(MemoryAccount(previewBudget), progress).pattern);
+            describe(entry, entry.source.read(MemoryAccount(previewBudget), progress, rules).pattern);
         }
     } catch (const LimitError& error) { // Too large for a preview, but it may still open.
         entry.description += '\n' + qt(error.what());
@@ -119,7 +120,7 @@ std::vector<LibraryEntry> builtInPatterns() {
     return entries;
 }
 
-bool readPatternFolder(const QString& folder, Progress& progress,
+bool readPatternFolder(const QString& folder, const life::RuleSources& rules, Progress& progress,
                        FunctionRef<void(const LibraryEntry&)> visit) {
     const QStringList filters = patternFileFilters();
     QFileInfoList files;
@@ -139,7 +140,7 @@ bool readPatternFolder(const QString& folder, Progress& progress,
     const QDir above(QFileInfo(folder).path());
     for (const QFileInfo& file : files) {
         progress.throwIfCancelled();
-        visit(readEntry(file, above.relativeFilePath(file.path()), progress));
+        visit(readEntry(file, above.relativeFilePath(file.path()), progress, rules));
     }
     return complete;
 }

@@ -27,7 +27,7 @@ inline constexpr int mostLibraryFiles = 10'000;
 
 /// Visits the pattern files in a folder and below it, group by group. Returns false if there were too many.
 /// Throws Cancelled.
-bool readPatternFolder(const QString& folder, Progress& progress,
+bool readPatternFolder(const QString& folder, const life::RuleSources& rules, Progress& progress,
                        FunctionRef<void(const LibraryEntry&)> visit);
 
 /// What is typed into the library's search. Each of its terms must occur in an entry's text, in any case. A

@@ -1,6 +1,7 @@
 #include "gui/life/library_list.hpp"
 
 #include "gui/life/thumbnail.hpp"
+#include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
@@ -26,8 +27,7 @@ public:
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& index) const override {
         const int line = option.fontMetrics.height();
-        return {tileSide,
-                entryOf(index) != nullptr ? std::max(tileSide, 2 * line) + 2 * gap : line + 3 * gap};
+        return {tileSide, entryOf(index) != nullptr ? std::max(tileSide, line) + 2 : line + 2 * gap};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -40,16 +40,21 @@ public:
             painter->drawText(area, static_cast<int>(alignment) | Qt::TextSingleLine,
                               painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width()));
         };
-        const QRect inner = option.rect.adjusted(gap, gap, -gap, -gap);
+        const QRect inner = option.rect.adjusted(1, 0, -gap, 0);
         painter->save();
         if (const LibraryEntry* entry = entryOf(index)) {
             drawHighlight(*painter, option);
             drawThumbnail(*painter, {inner.left(), inner.center().y() - tileSide / 2 + 1, tileSide, tileSide},
                           entry->thumbnail, palette);
-            const QRect upper = inner.adjusted(tileSide + 2 * gap, 0, 0, -inner.height() / 2);
-            write(upper, Qt::AlignBottom, entry->name, option.font, QPalette::Text);
-            write(upper.translated(0, upper.height() + 1), Qt::AlignTop, entry->fact, smaller(option.font),
-                  entry->unreadable ? role::problem : role::muted);
+            const QRect beside = inner.adjusted(tileSide + 2 * gap, 0, 0, 0);
+            write(beside, Qt::AlignVCenter, entry->name, option.font,
+                  entry->unreadable ? role::problem : QPalette::Text);
+            if (const QFont small = smaller(option.font); // The tooltip has it in any case.
+                option.fontMetrics.horizontalAdvance(entry->name) +
+                    QFontMetrics(small).horizontalAdvance(entry->fact) + 2 * gap <=
+                beside.width()) {
+                write(beside, Qt::AlignVCenter | Qt::AlignRight, entry->fact, small, role::muted);
+            }
         } else {
             QFont bold = smaller(option.font);
             bold.setBold(true);
@@ -59,7 +64,7 @@ public:
     }
 
 private:
-    static constexpr int tileSide = 48;
+    static constexpr int tileSide = 26;
     static constexpr int gap = 4;
 
     static void drawHighlight(QPainter& painter, const QStyleOptionViewItem& option) {
@@ -125,6 +130,7 @@ void LibraryList::show(const LibraryEntry& entry) {
         return;
     }
     auto* item = new QTreeWidgetItem({entry.name});
+    item->setToolTip(0, plainTooltip(entry.name + '\n' + entry.fact));
     item->setData(0, Qt::UserRole, QVariant::fromValue<void*>(const_cast<LibraryEntry*>(&entry)));
     if (query_.empty()) {
         headingOf(entry.group, entry.source.isBuiltIn())->addChild(item);

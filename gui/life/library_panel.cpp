@@ -7,6 +7,7 @@
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
+#include "life/life_settings.hpp"
 
 #include <QBoxLayout>
 #include <QDir>
@@ -21,58 +22,154 @@
 namespace cellarium::gui {
 namespace {
 
+class LibraryPanel;
+
+/// What one tab has of the library: its actions in the File menu, and a dock. The window's one LibraryPanel
+/// moves into that dock whenever the tab is turned to.
+class LibraryDock : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(LibraryDock)
+
+public:
+    LibraryDock(Workspace& owner, PasteTool& pasteTool);
+
+    [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 28, 500}; }
+    void revealDock();
+
+    Workspace& workspace;
+    PasteTool& paste;
+    QAction* open = nullptr;
+    QAction* stamp = nullptr;
+    QList<QAction*> folderActions; ///< The first chooses one, and the others need one.
+    QAction* find = nullptr;
+
+private:
+    void addMenu();
+    void takePanel();
+
+    LibraryPanel* panel_ = nullptr; ///< Set before the tab can be used.
+};
+
 /// The built-in patterns and those of the user's folder, to search, open and stamp.
-/// It adds its actions to the File menu.
 class LibraryPanel : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(LibraryPanel)
 
 public:
-    LibraryPanel(Workspace& workspace, PasteTool& paste);
+    /// It lies in the dock of the tab that it works for.
+    explicit LibraryPanel(LibraryDock& first);
     ~LibraryPanel() override;
 
-    [[nodiscard]] QSize sizeHint() const override;
-
-protected:
-    bool eventFilter(QObject* receiver, QEvent* event) override;
-
-private:
-    QMenu* addMenu();
-    void layOut(QMenu* folderMenu);
-    void showCurrent();
-    void revealDock() { reveal(dynamic_cast<QDockWidget&>(*parentWidget())); }
+    /// Call it after a move to another tab, and when that tab's settings have changed.
+    void followTab();
+    [[nodiscard]] bool hasBeenShown() const { return hasBeenShown_; }
+    void focusSearch();
     void openCurrent();
     void stampCurrent();
-
     void chooseFolder();
     /// Remembers it, and lists it as it is read. Empty for none.
     void useFolder(const QString& folder);
     void readFolder();
+
+protected:
+    bool eventFilter(QObject* receiver, QEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { hasBeenShown_ = true; }
+
+private:
+    [[nodiscard]] LibraryDock& tab() const { return static_cast<LibraryDock&>(*parentWidget()); }
+    void layOut();
+    void showCurrent();
     void stopReading();
     void say(const QString& text, bool problem = false);
 
-    Workspace& workspace_;
-    PasteTool& paste_;
-    QLineEdit* search_;
+    QLineEdit* search_ = new QLineEdit;
     LibraryList* list_ = new LibraryList;
-    QLabel* folderNote_;
-    QPlainTextEdit* description_;
-    QAction* open_ = nullptr;
-    QAction* stamp_ = nullptr;
-    QList<QAction*> folderActions_;
+    QLabel* folderNote_ = noteLabel();
+    QPlainTextEdit* description_ = new ReadOnlyText;
+    QPushButton* stamp_ = new QPushButton(tr("Stamp"));
+    QPushButton* open_ = new QPushButton(tr("Open"));
+    QMenu* folderMenu_ = new QMenu(this);
+    bool hasBeenShown_ = false;
 
-    QString folder_;
+    QString folder_ = Preferences().libraryFolder();
+    /// Where the folder's patterns find their rules. Empty until there is a world to say so.
+    std::optional<std::string> ruleFolder_;
     /// Of the folder's reader, which has its own thread so that the world runs on meanwhile.
     std::shared_ptr<Progress> reading_;
     std::thread reader_;
 };
 
-LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
-    : workspace_(workspace),
-      paste_(paste),
-      search_(new QLineEdit),
-      folderNote_(noteLabel()),
-      description_(new ReadOnlyText) {
-    layOut(addMenu());
+LibraryDock::LibraryDock(Workspace& owner, PasteTool& pasteTool) : workspace(owner), paste(pasteTool) {
+    (new QVBoxLayout(this))->setContentsMargins({});
+    addMenu();
+    connect(&workspace, &Workspace::openWorldsChanged, this, [this] { takePanel(); });
+    connect(&workspace.session(), &Session::settingsChanged, this, [this] {
+        if (layout()->count() > 0) {
+            panel_->followTab();
+        }
+    });
+    workspace.onDrop([this](const QMimeData& mime, const std::optional<Position>& cell) {
+        const std::optional<PatternSource> source = LibraryList::dragged(mime);
+        if (source && cell) {
+            paste.paste(*source, cell);
+        }
+        return source.has_value();
+    });
+}
+
+void LibraryDock::addMenu() {
+    QMenu* menu = workspace.at(InMenu::FileExamples).addMenu(tr("Li&brary"));
+    find = workspace.addAction(menu, {"library-search", tr("&Find a pattern"), "book", {QKeySequence::Find}},
+                               [this] {
+                                   revealDock();
+                                   panel_->focusSearch();
+                               });
+    stamp = workspace.addAction(menu,
+                                {"library-stamp",
+                                 tr("&Stamp the chosen pattern"),
+                                 {},
+                                 {Qt::CTRL | Qt::Key_L},
+                                 Reach::Window,
+                                 tr("Adds it to this world, where you click.")},
+                                [this] { panel_->stampCurrent(); });
+    open = workspace.addAction(menu,
+                               {.name = "library-open",
+                                .text = tr("&Open the chosen pattern"),
+                                .help = tr("As a world of its own.")},
+                               [this] { panel_->openCurrent(); });
+    menu->addSeparator();
+    folderActions = {workspace.addAction(menu, {"library-folder", tr("&Choose your own folder…")},
+                                         [this] { panel_->chooseFolder(); }),
+                     workspace.addAction(menu, {"library-reload", tr("&Read the folder again")},
+                                         [this] { panel_->readFolder(); }),
+                     workspace.addAction(menu, {"library-forget", tr("For&get the folder")},
+                                         [this] { panel_->useFolder({}); })};
+}
+
+void LibraryDock::revealDock() {
+    auto& dock = dynamic_cast<QDockWidget&>(*parentWidget());
+    const bool isFirstSight = !panel_->hasBeenShown();
+    reveal(dock);
+    if (isFirstSight) { // Qt ignores the size hint of a dock that began hidden.
+        workspace.resizeDocks({&dock}, {sizeHint().width()}, Qt::Horizontal);
+    }
+}
+
+void LibraryDock::takePanel() {
+    if (layout()->count() > 0) {
+        return;
+    }
+    panel_ = dynamic_cast<LibraryPanel*>(workspace.window()->findChild<QWidget*>("library-panel"));
+    if (panel_ == nullptr) {
+        panel_ = new LibraryPanel(*this);
+    }
+    panel_->setParent(this);
+    layout()->addWidget(panel_);
+    panel_->show();
+    panel_->followTab();
+}
+
+LibraryPanel::LibraryPanel(LibraryDock& first) : QWidget(&first) {
+    setObjectName("library-panel");
+    layOut();
     for (LibraryEntry& entry : builtInPatterns()) {
         list_->add(std::move(entry));
     }
@@ -81,67 +178,41 @@ LibraryPanel::LibraryPanel(Workspace& workspace, PasteTool& paste)
         showCurrent();
     });
     connect(list_, &QTreeWidget::currentItemChanged, this, [this] { showCurrent(); });
-    connect(list_, &QTreeWidget::itemDoubleClicked, open_, &QAction::trigger);
+    connect(list_, &QTreeWidget::itemDoubleClicked, open_, &QPushButton::click);
+    connect(open_, &QPushButton::clicked, this, [this] { openCurrent(); });
+    connect(stamp_, &QPushButton::clicked, this, [this] { stampCurrent(); });
     search_->installEventFilter(this);
     list_->installEventFilter(this);
-    workspace.onDrop([this](const QMimeData& mime, const std::optional<Position>& cell) {
-        const std::optional<PatternSource> source = LibraryList::dragged(mime);
-        if (source && cell) {
-            paste_.paste(*source, cell);
-        }
-        return source.has_value();
-    });
-
-    folder_ = Preferences().libraryFolder();
-    readFolder();
-    showCurrent();
+    say({});
 }
 
 LibraryPanel::~LibraryPanel() {
     stopReading();
 }
 
-QSize LibraryPanel::sizeHint() const {
-    return {fontMetrics().horizontalAdvance('0') * 28, 500};
+void LibraryPanel::followTab() {
+    if (folderMenu_->actions() != tab().folderActions) {
+        folderMenu_->clear();
+        folderMenu_->addActions(tab().folderActions);
+    }
+    stamp_->setToolTip(tab().stamp->toolTip());
+    open_->setToolTip(tab().open->toolTip());
+    if (const Session& session = tab().workspace.session(); session.hasWorld()) {
+        const std::string rules = session.frame().settings[life::keys::ruleFolder];
+        if (std::exchange(ruleFolder_, rules) != rules && !folder_.isEmpty()) {
+            readFolder();
+        }
+    }
+    showCurrent();
 }
 
-QMenu* LibraryPanel::addMenu() {
-    QMenu* menu = workspace_.at(InMenu::FileExamples).addMenu(tr("Li&brary"));
-    workspace_.addAction(menu, {"library-search", tr("&Find a pattern"), "search", {QKeySequence::Find}},
-                         [this] {
-                             revealDock();
-                             activateWindow();
-                             search_->setFocus();
-                             search_->selectAll();
-                         });
-    stamp_ = workspace_.addAction(menu,
-                                  {"library-stamp",
-                                   tr("&Stamp the chosen pattern"),
-                                   {},
-                                   {Qt::CTRL | Qt::Key_L},
-                                   Reach::Window,
-                                   tr("Adds it to this world, where you click.")},
-                                  [this] { stampCurrent(); });
-    open_ = workspace_.addAction(menu,
-                                 {.name = "library-open",
-                                  .text = tr("&Open the chosen pattern"),
-                                  .help = tr("As a world of its own.")},
-                                 [this] { openCurrent(); });
-    menu->addSeparator();
-    QAction* choose = workspace_.addAction(menu, {"library-folder", tr("&Choose your own folder…")},
-                                           [this] { chooseFolder(); });
-    folderActions_ = {
-        workspace_.addAction(menu, {"library-reload", tr("&Read the folder again")},
-                             [this] { readFolder(); }),
-        workspace_.addAction(menu, {"library-forget", tr("For&get the folder")}, [this] { useFolder({}); })};
-
-    auto* folderMenu = new QMenu(this);
-    folderMenu->addAction(choose);
-    folderMenu->addActions(folderActions_);
-    return folderMenu;
+void LibraryPanel::focusSearch() {
+    activateWindow();
+    search_->setFocus();
+    search_->selectAll();
 }
 
-void LibraryPanel::layOut(QMenu* folderMenu) {
+void LibraryPanel::layOut() {
     nameControl(*search_, "library-words", tr("Search the library"));
     search_->setPlaceholderText(tr("Search"));
     search_->setToolTip(tr("Words from a name or description, such as gun, c/2 or period 3  (Ctrl+F)"));
@@ -151,7 +222,7 @@ void LibraryPanel::layOut(QMenu* folderMenu) {
     folderButton->setIconSize({20, 20});
     folderButton->setToolTip(tr("Your own folder of patterns"));
     folderButton->setAccessibleName(folderButton->toolTip());
-    popUpOnClick(*folderButton, *folderMenu);
+    popUpOnClick(*folderButton, *folderMenu_);
 
     folderNote_->setObjectName("library-note");
     folderNote_->setSizePolicy(QSizePolicy::Ignored,
@@ -159,16 +230,18 @@ void LibraryPanel::layOut(QMenu* folderMenu) {
     nameControl(*list_, "library-list", tr("Patterns"));
     nameControl(*description_, "library-description", tr("Description"));
     description_->setFont(smaller(font()));
-    description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 6 + 16);
+    description_->setFixedHeight(description_->fontMetrics().lineSpacing() * 4 + 16);
 
     auto* top = new QHBoxLayout;
     top->addWidget(search_, 1);
     top->addWidget(folderButton);
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(buttonFor(stamp_, tr("Stamp")));
-    buttons->addWidget(buttonFor(open_, tr("Open")));
+    stamp_->setObjectName("library-stamp-button");
+    open_->setObjectName("library-open-button");
+    buttons->addWidget(stamp_);
+    buttons->addWidget(open_);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 4, 8, 8);
+    column->setContentsMargins(6, 4, 6, 6);
     column->addLayout(top);
     column->addWidget(folderNote_);
     column->addWidget(list_, 1);
@@ -182,10 +255,10 @@ bool LibraryPanel::eventFilter(QObject* receiver, QEvent* event) {
     }
     const int key = static_cast<QKeyEvent*>(event)->key();
     if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-        stamp_->trigger();
+        stamp_->click();
     } else if (key == Qt::Key_Escape) {
         search_->clear();
-        workspace_.view().setFocus();
+        tab().workspace.view().setFocus();
     } else if (receiver == search_ && (key == Qt::Key_Up || key == Qt::Key_Down)) {
         QCoreApplication::sendEvent(list_, event);
     } else {
@@ -196,8 +269,13 @@ bool LibraryPanel::eventFilter(QObject* receiver, QEvent* event) {
 
 void LibraryPanel::showCurrent() {
     const LibraryEntry* entry = list_->currentEntry();
-    for (QAction* action : {open_, stamp_}) {
-        action->setEnabled(entry != nullptr && !entry->unreadable);
+    const bool isUsable = entry != nullptr && !entry->unreadable;
+    for (const auto& [action, button] : {std::pair{tab().open, open_}, {tab().stamp, stamp_}}) {
+        action->setEnabled(isUsable);
+        button->setEnabled(isUsable);
+    }
+    for (QAction* action : tab().folderActions.mid(1)) {
+        action->setEnabled(!folder_.isEmpty());
     }
     description_->setPlainText(entry != nullptr ? entry->description : QString());
     description_->setPlaceholderText(entry != nullptr ? tr("This file has no description.")
@@ -210,20 +288,20 @@ void LibraryPanel::showCurrent() {
 void LibraryPanel::openCurrent() {
     const PatternSource& source = list_->currentEntry()->source;
     if (source.isBuiltIn()) {
-        openText(workspace_, resource(source.fileName), source.title);
+        openText(tab().workspace, resource(source.fileName), source.title);
     } else {
-        openFile(workspace_, source.fileName);
+        openFile(tab().workspace, source.fileName);
     }
 }
 
 void LibraryPanel::stampCurrent() {
-    paste_.paste(list_->currentEntry()->source);
+    tab().paste.paste(list_->currentEntry()->source);
 }
 
 void LibraryPanel::chooseFolder() {
-    askFolder(&workspace_, tr("Your own folder of patterns"), folder_, [this](const QString& folder) {
+    askFolder(&tab().workspace, tr("Your own folder of patterns"), folder_, [this](const QString& folder) {
         useFolder(QDir::cleanPath(folder));
-        revealDock();
+        tab().revealDock();
     });
 }
 
@@ -237,9 +315,7 @@ void LibraryPanel::useFolder(const QString& folder) {
 void LibraryPanel::readFolder() {
     stopReading();
     list_->removeUsersEntries();
-    for (QAction* action : folderActions_) {
-        action->setEnabled(!folder_.isEmpty());
-    }
+    showCurrent();
     if (const QFileInfo folder(folder_); !folder.isDir() || !folder.isReadable()) {
         say(folder_.isEmpty() ? QString() : tr("Your folder is missing or cannot be read: %1").arg(folder_),
             true);
@@ -247,7 +323,11 @@ void LibraryPanel::readFolder() {
     }
     say(tr("Reading your folder…"));
     reading_ = std::make_shared<Progress>();
-    reader_ = std::thread([this, folder = folder_, progress = reading_] {
+    life::RuleSources rules;
+    if (ruleFolder_ && !ruleFolder_->empty()) {
+        rules.folders.emplace_back(*ruleFolder_);
+    }
+    reader_ = std::thread([this, rules, folder = folder_, progress = reading_] {
         const auto post = [&](const auto& action) {
             const auto unlessStale = [progress, action] {
                 if (!progress->cancelled()) {
@@ -261,7 +341,7 @@ void LibraryPanel::readFolder() {
         try {
             int files = 0;
             int unreadable = 0;
-            const bool complete = readPatternFolder(folder, *progress, [&](const LibraryEntry& entry) {
+            const bool complete = readPatternFolder(folder, rules, *progress, [&](const LibraryEntry& entry) {
                 ++files;
                 unreadable += int{entry.unreadable};
                 post([this, entry] { list_->add(entry); });
@@ -298,8 +378,24 @@ void LibraryPanel::say(const QString& text, bool problem) {
 } // namespace
 
 void addLibrary(Workspace& workspace, PasteTool& paste) {
-    workspace.addDock("library", Workspace::tr("Library"), new LibraryPanel(workspace, paste),
-                      DockPlace::Left);
+    auto* content = new LibraryDock(workspace, paste);
+    QDockWidget* dock = workspace.addDock("library", Workspace::tr("Library"), content, DockPlace::Left);
+    // In a narrow window the canvas needs the room, so the library waits behind a button.
+    if (workspace.width() < 7 * content->sizeHint().width()) {
+        dock->hide();
+    }
+    auto* button = new QToolButton;
+    nameControl(*button, "library-button", dock->windowTitle(), content->find->toolTip());
+    button->setText(dock->windowTitle());
+    button->setIcon(content->find->icon());
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QToolButton::clicked, content->find, &QAction::trigger);
+    QAction* onBar = workspace.at(OnBar::OptionsPanels).addWidget(button);
+    const auto follow = [onBar, dock] { onBar->setVisible(dock->isHidden()); };
+    QObject::connect(&workspace, &Workspace::openWorldsChanged, onBar,
+                     follow); // Layouts are restored unseen.
+    QObject::connect(dock, &QDockWidget::visibilityChanged, onBar, follow);
 }
 
 } // namespace cellarium::gui

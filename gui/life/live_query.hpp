@@ -13,6 +13,7 @@ class LiveQuery : public QObject {
 public:
     /// Runs on the simulation thread.
     using Question = std::function<Answer(const life::Engine&, const Progress&)>;
+    using WorldQuestion = std::function<Answer(const life::LifeWorld&, const Progress&)>;
 
     /// `changed` is called when the answer comes or goes.
     LiveQuery(Session& session, QString label, std::function<void()> changed)
@@ -23,7 +24,13 @@ public:
     }
 
     /// An empty one ends the asking.
-    void set(Question question) {
+    void set(const Question& question) {
+        setForWorld(question
+                        ? [question](const life::LifeWorld& world,
+                                     const Progress& progress) { return question(world.engine(), progress); }
+                        : WorldQuestion());
+    }
+    void setForWorld(WorldQuestion question) {
         question_ = std::move(question);
         forget();
         update();
@@ -52,7 +59,7 @@ private:
         session_.ask(
             label_, this,
             [question = question_](const World& world, Progress& progress) {
-                return question(life::asLife(world).engine(), progress);
+                return question(life::asLife(world), progress);
             },
             [this, round = round_](Answer answer) {
                 if (round == round_) {
@@ -65,7 +72,7 @@ private:
     Session& session_;
     QString label_;
     std::function<void()> changed_;
-    Question question_;
+    WorldQuestion question_;
     std::optional<runner::Version> asked_;
     std::uint64_t round_ = 0; ///< Tells a late answer from the one that is waited for.
     std::optional<Answer> answer_;

@@ -1,6 +1,7 @@
 #include "gui/life/paste_tool.hpp"
 
 #include "base/assert.hpp"
+#include "gui/life/paste_forecast.hpp"
 #include "gui/life/selection.hpp"
 #include "gui/shell/changes.hpp"
 #include "gui/support/text.hpp"
@@ -18,10 +19,12 @@ std::size_t bytesOf(const life::Shape& cells, const Progress& progress) {
 
 } // namespace
 
-PasteTool::PasteTool(Workspace& workspace) : workspace_(workspace), session_(workspace.session()) {
+PasteTool::PasteTool(Workspace& workspace)
+    : workspace_(workspace), session_(workspace.session()), forecast_(new PasteForecast(workspace)) {
     setParent(&workspace);
     QObject::connect(&session_.viewpoint(), &Viewpoint::probeMoved, this,
-                     [this] { middle_ = session_.viewpoint().hovered().value_or(middle_); });
+                     [this] { moveTo(session_.viewpoint().hovered().value_or(middle_)); });
+    QObject::connect(this, &PasteTool::changed, this, [this] { updateForecast(); });
     const auto drop = [this] {
         const bool floated = floating_ != nullptr;
         if (floated) {
@@ -37,7 +40,7 @@ PasteTool::Preview PasteTool::previewOf(const life::FloatingPattern& floating, c
                                         const Progress& progress) {
     const life::Shape& cells = floating.pattern().cells;
     return {{cells, cells.bounds().value()},
-            life::laneOf(floating.pattern(), machine, progress),
+            life::lanesOf(floating.pattern(), machine, progress),
             floating.generations(),
             bytesOf(cells, progress)};
 }
@@ -134,8 +137,23 @@ void PasteTool::advance(bool forwards) {
 }
 
 void PasteTool::move(const BigInt& right, const BigInt& down) {
-    middle_ = {middle_.x + right, middle_.y + down};
+    moveTo({middle_.x + right, middle_.y + down});
     workspace_.repaintCanvases();
+}
+
+void PasteTool::moveTo(const Position& middle) {
+    if (std::exchange(middle_, middle) != middle) {
+        updateForecast();
+    }
+}
+
+void PasteTool::setMode(life::PasteMode mode) {
+    mode_ = mode;
+    updateForecast();
+}
+
+void PasteTool::updateForecast() {
+    preview_ ? forecast_->follow(preview_->cells.cells(), middle_, mode_) : forecast_->stop();
 }
 
 void PasteTool::place(bool floatsOn) {
@@ -186,11 +204,13 @@ void PasteTool::deactivate() {
 
 void PasteTool::paint(const Canvas& canvas, QPainter& painter) const {
     if (const std::optional<Box> place = box()) {
-        if (preview_->lane) {
-            drawLane(painter, canvas, *preview_->lane, middle_);
-        }
+        drawLanes(painter, canvas, preview_->lanes, middle_);
         drawCellBox(painter, canvas, *place, Qt::DashLine);
+        forecast_->drawReaction(painter, canvas);
+        painter.setOpacity(mode_ == life::PasteMode::And ? 0.3 : 1); // It adds no cells.
         preview_->cells.draw(painter, canvas, *place);
+        painter.setOpacity(1);
+        forecast_->drawContact(painter, canvas);
     }
 }
 

@@ -8,6 +8,8 @@
 
 namespace cellarium::gui {
 
+class PasteForecast;
+
 /// A pattern that floats under the mouse until a click places it, or Esc or another tool drops it.
 /// After a click with Shift it floats on.
 class PasteTool final : public Tool {
@@ -24,7 +26,7 @@ public:
     /// How far they have been advanced.
     [[nodiscard]] std::int64_t generations() const { return preview_ ? preview_->generations : 0; }
     [[nodiscard]] life::PasteMode mode() const { return mode_; }
-    void setMode(life::PasteMode mode) { mode_ = mode; }
+    void setMode(life::PasteMode mode);
 
     // These are for while cells float.
     void turn(life::Turn turn);
@@ -44,7 +46,7 @@ private:
     /// What the window's thread knows of the cells. All of it counts from the cell that they are carried by.
     struct Preview {
         FloatingCells cells;
-        std::optional<life::Lane> lane;
+        std::vector<life::Lane> lanes;
         std::int64_t generations;
         std::size_t bytes;
     };
@@ -52,10 +54,13 @@ private:
                              const Progress& progress);
 
     void pickUp(std::shared_ptr<life::FloatingPattern> floating, Preview preview);
+    void moveTo(const Position& middle);
+    void updateForecast();
     void change(const QString& label, std::function<void(life::FloatingPattern&, const Progress&)> work);
 
     Workspace& workspace_;
     Session& session_;
+    PasteForecast* forecast_;
     life::PasteMode mode_ = life::PasteMode::Add;
     Position middle_;
     /// Large patterns take time to turn, so only the simulation thread writes and reads what is behind this

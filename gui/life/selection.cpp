@@ -97,7 +97,7 @@ void Selection::fill(double density, life::FillSymmetry symmetry) {
     });
 }
 
-void Selection::advanceInside() {
+void Selection::advanceInside(bool forwards) {
     if (!box()) {
         return;
     }
@@ -105,13 +105,16 @@ void Selection::advanceInside() {
     const auto from = growing_ ? growing_ : std::make_shared<Box>(*box());
     const auto to = growing_ = std::make_shared<Box>(*box());
     const runner::Gesture gesture = runner::newGesture();
-    auto advance = [from, to, isReplay = std::make_shared<bool>()](World& world, Progress& progress) {
-        const Box grown = life::advanceInside(asLife(world), *from, progress);
+    auto advance = [from, to, forwards, isReplay = std::make_shared<bool>()](World& world,
+                                                                             Progress& progress) {
+        const Box grown =
+            (forwards ? life::advanceInside : life::retreatInside)(asLife(world), *from, progress);
         if (!std::exchange(*isReplay, true)) {
             *to = grown;
         }
     };
-    session_.edit({tr("Advance the selection").toStdString(), std::move(advance), gesture},
+    session_.edit({(forwards ? tr("Advance the selection") : tr("Take the selection back")).toStdString(),
+                   std::move(advance), gesture},
                   [this, alive = QPointer(this), from, to, gesture](bool succeeded) {
                       if (alive && succeeded) {
                           relocations_[gesture] = {*from, *to};

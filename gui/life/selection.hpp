@@ -35,8 +35,8 @@ public:
     void clearOutside();
     /// `density` is from 0 to 1.
     void fill(double density, life::FillSymmetry symmetry);
-    /// By one generation. The box grows to keep its cells.
-    void advanceInside();
+    /// By one generation. The box grows to keep its cells. Only what repeats can go back.
+    void advanceInside(bool forwards);
     void advanceOutside();
 
 Q_SIGNALS:

@@ -69,6 +69,7 @@ enum class OnBar {
     MainUndo,
     MainWorld,
 
+    OptionsPanels,
     OptionsSettings,
     OptionsBrush,
     OptionsLayers,

@@ -41,6 +41,7 @@ struct OpenedDocument {
     QString recoveredFrom; ///< The autosaved copy, if it is one. It then begins as unsaved work.
     std::string fileStamp; ///< io::stampOf() the file, from before it was read.
     std::function<void(Workspace&)> whenShown; ///< May be empty.
+    std::string plot;                          ///< For runner::Origin.
 };
 
 /// Docks in one place are tabs.

@@ -69,7 +69,7 @@ QPalette paletteOf(const ThemeColours& colours) {
 
 void applyTheme(Theme theme) {
     // The desktop's own palette can be seen only before ours replaces it.
-    static const bool systemIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    static const bool systemIsDark = themeIsDark();
     const bool dark = theme == Theme::Dark || (theme == Theme::System && systemIsDark);
     const ThemeColours& colours = dark ? darkColours : lightColours;
 
@@ -90,6 +90,10 @@ void applyTheme(Theme theme) {
 
 Theme currentTheme() {
     return appliedTheme();
+}
+
+bool themeIsDark() {
+    return QApplication::palette().color(QPalette::Window).lightness() < 128;
 }
 
 QColor lineColour(std::size_t index) {

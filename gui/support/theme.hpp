@@ -9,6 +9,8 @@ enum class Theme { System, Light, Dark };
 /// Sets the application's style, palette and style sheet. Widgets take every colour from the palette.
 void applyTheme(Theme theme);
 Theme currentTheme();
+/// Also where it follows a dark desktop.
+bool themeIsDark();
 
 /// What the themes use the palette's less obvious roles for.
 namespace role {

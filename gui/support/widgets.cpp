@@ -92,8 +92,33 @@ FloatingFrame::FloatingFrame(QWidget& parent, Qt::Alignment alignment)
 void FloatingFrame::place() {
     constexpr int margin = 12;
     const QRect room = parentWidget()->rect().adjusted(margin, margin, -margin, -margin);
-    layout()->invalidate();
-    setGeometry(QStyle::alignedRect(Qt::LeftToRight, alignment_, sizeWithin(room.size()), room));
+    QList<QRect> taken;
+    for (QObject* child : parent()->children()) { // From the lowest up.
+        auto* frame = dynamic_cast<FloatingFrame*>(child);
+        if (frame == nullptr || frame->isHidden()) {
+            continue;
+        }
+        frame->layout()->invalidate();
+        QRect area =
+            QStyle::alignedRect(Qt::LeftToRight, frame->alignment_, frame->sizeWithin(room.size()), room);
+        for (const QRect& other : taken) {
+            if (area.intersects(other)) {
+                frame->alignment_.testFlag(Qt::AlignTop) ? area.moveTop(other.bottom() + margin / 2)
+                                                         : area.moveBottom(other.top() - margin / 2);
+            }
+        }
+        frame->setGeometry(taken.emplace_back(area));
+    }
+}
+
+bool FloatingFrame::event(QEvent* event) {
+    if (event->type() == QEvent::ShowToParent) {
+        raise();
+    }
+    if (event->type() == QEvent::ShowToParent || event->type() == QEvent::HideToParent) {
+        place();
+    }
+    return QFrame::event(event);
 }
 
 bool FloatingFrame::eventFilter(QObject* /*parent*/, QEvent* event) {

@@ -50,7 +50,7 @@ QFont smaller(QFont font);
 void assignMnemonics(const QMenu& menu);
 
 /// A frame that lies over a parent widget, at one of its edges, and stays there when that is resized. It
-/// starts hidden.
+/// starts hidden. Where two would cover each other, the one that appeared later moves inwards.
 class FloatingFrame : public QFrame {
 public:
     FloatingFrame(QWidget& parent, Qt::Alignment alignment);
@@ -60,6 +60,7 @@ protected:
     void place();
     [[nodiscard]] virtual QSize sizeWithin(QSize room) const { return sizeHint().boundedTo(room); }
     bool eventFilter(QObject* parent, QEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     Qt::Alignment alignment_;

@@ -108,8 +108,21 @@ TEST(Building, AFloatingShipGoesBothWaysAndAnythingElseOnlyBackToItsStart) {
     EXPECT_TRUE(test::refuses([&] { pentomino.advance(false, progress); }, "Only a spaceship"));
 }
 
+TEST(Building, ASelectionThatRepeatsGoesBack) {
+    LifeWorld world = openWorldOf(glider());
+    run(world, 5);
+    Box box = *world.engine().bounds();
+    for (int i = 0; i < 5; ++i) {
+        box = retreatInside(world, box, test::unwatched());
+    }
+    EXPECT_EQ(liveIn(world), cellsOf(glider()));
+    EXPECT_TRUE(
+        test::refuses([&] { retreatInside(world, {0, 2, 2, 1}, test::unwatched()); }, "Only a spaceship"));
+    EXPECT_EQ(liveIn(world), cellsOf(glider()));
+}
+
 TEST(Building, AGlidersLaneHoldsAllItsPhases) {
-    const Lane lane = laneOf({glider()}, {}, test::unwatched()).value();
+    const Lane lane = lanesOf({glider()}, {}, test::unwatched()).at(0);
     EXPECT_EQ(lane.direction, (Point{1, 1}));
     LifeWorld world = openWorldOf(glider());
     std::set<std::int64_t> diagonals;
@@ -120,7 +133,7 @@ TEST(Building, AGlidersLaneHoldsAllItsPhases) {
     }
     EXPECT_EQ(lane.sides[0].y - lane.sides[0].x, *diagonals.begin() - 1);
     EXPECT_EQ(lane.sides[1].y - lane.sides[1].x, *diagonals.rbegin() + 1);
-    EXPECT_FALSE(laneOf({drawing({"OOO"})}, {}, test::unwatched()));
+    EXPECT_TRUE(lanesOf({drawing({"OOO"})}, {}, test::unwatched()).empty());
 }
 
 TEST(Building, FindsCopiesInAnyOrientationAndPhaseThatStandFree) {

@@ -80,6 +80,46 @@ TEST_F(BuildingTest, APasteIsPhasedBeforeItIsPlaced) {
     EXPECT_EQ(population(), 0);
 }
 
+TEST_F(BuildingTest, APlacedGliderGoesBackAndResetKeepsIt) {
+    trigger("step");
+    paste("bo$2bo$3o!");
+    click({0, 0});
+    trigger("select-all");
+    for (int i = 0; i < 4; ++i) {
+        press(Qt::Key_Backspace, Qt::ControlModifier);
+    }
+    const Cells placed{{-1, -2}, {0, -1}, {-2, 0}, {-1, 0}, {0, 0}};
+    EXPECT_EQ(cells(), placed);
+    trigger("step");
+    trigger("reset");
+    EXPECT_EQ(cells(), placed);
+    trigger("reset");
+    EXPECT_EQ(frame().step, 0);
+    trigger("step");
+    EXPECT_EQ(cells(), placed);
+}
+
+TEST_F(BuildingTest, AFloatingPasteShowsWhatItWouldDo) {
+    open("#CXRLE Pos=-1,0\nx = 3, y = 1\n3o!");
+    paste("o$o$o!");
+    const auto says = [&](const QString& contact, const QString& reaction) {
+        waitFor([&] {
+            return find<QLabel>("paste-contact").text() == contact &&
+                   find<QLabel>("paste-reaction-text").text().endsWith(reaction);
+        });
+    };
+    session().viewpoint().setHovered(Position{0, 0});
+    says("Overlaps 1 cell", " generations: 4 × blinker.");
+    trigger("paste-xor");
+    says("Removes 1 cell", "Settled at once: tub.");
+    EXPECT_EQ(canvas().grab().toImage().pixel(pointOf({0, 0})), qRgb(0xe5, 0x40, 0x2f));
+    session().viewpoint().setHovered(Position{9, 0});
+    says("", "Settled at once: 2 × blinker.");
+    press(Qt::Key_Escape);
+    EXPECT_FALSE(find<QWidget>("paste-forecast").isVisible());
+    EXPECT_EQ(population(), 3);
+}
+
 TEST_F(BuildingTest, ThePencilDrawsAStraightLineWithCtrl) {
     drag({-3, -3}, {3, 3}, Qt::ControlModifier);
     EXPECT_EQ(population(), 7);
@@ -163,13 +203,13 @@ TEST_F(BuildingTest, ApplyStaysOpenAndNoKeyActsBehindADialog) {
     EXPECT_EQ(frame().step, 0);
 }
 
-TEST(Plot, LeavesAGapWhereARunJumped) {
+TEST(Plot, LeavesAGapOnlyWhereAnAxisCannotShowAValue) {
     Plot plot;
     plot.resize(300, 200);
-    plot.setLines({{Qt::red, {{0, 0}, {1, 5}, {2, 6}, {5000, 9e5}, {5100, 1e6}}}}, Plot::Shape::Lines);
-    EXPECT_EQ(plot.piecesOf(0).size(), 2);
+    plot.setLines({{Qt::red, {{0, 1}, {1, 5}, {2, 0}, {3, 6}, {5100, 1e6}}}}, Plot::Shape::Lines);
+    EXPECT_EQ(plot.piecesOf(0).size(), 1);
     plot.setLogarithmic(Qt::Vertical, true);
-    EXPECT_EQ(plot.piecesOf(0).front().size(), 2);
+    EXPECT_EQ(plot.piecesOf(0).size(), 2);
 }
 
 TEST(Plot, LabelsAxesWithPlainNumbers) {

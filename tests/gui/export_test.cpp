@@ -55,7 +55,7 @@ TEST_F(ExportTest, APictureHasTheSizeShownAndTheCellsOfTheWorld) {
 }
 
 TEST_F(ExportTest, TheCopiedViewMatchesTheCanvas) {
-    canvas().zoom(4, QPointF(200, 200));
+    canvas().zoom(4, canvas().rect().center());
     const Position first = canvas().cellAt({0, 0});
     const Position last = canvas().cellAt(canvas().rect().bottomRight());
     trigger("export-picture");

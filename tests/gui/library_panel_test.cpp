@@ -13,6 +13,11 @@ namespace {
 
 class LibraryPanelTest : public WorkbenchTest {
 protected:
+    void SetUp() override {
+        WorkbenchTest::SetUp();
+        trigger("library-search");
+    }
+
     [[nodiscard]] LibraryList& list() const { return find<LibraryList>("library-list"); }
     [[nodiscard]] QString description() const {
         return find<QPlainTextEdit>("library-description").toPlainText();
@@ -93,6 +98,37 @@ TEST_F(LibraryPanelTest, MatchesPhrasesRanksByNameAndNamesAnUnsupportedRule) {
     type("library-words", "odd.rle");
     EXPECT_EQ(list().currentEntry()->fact, "Rule not supported");
     trigger("library-forget");
+}
+
+TEST_F(LibraryPanelTest, AllTabsShareOneLibraryWhichFollowsTheRuleFolder) {
+    write("mine/odd.rle", "x = 1, y = 1, rule = Copper\no!");
+    write("rules/Copper.rule",
+          "@RULE Copper\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n");
+    const Workspace* first = &workspace();
+    const LibraryList* shared = &list();
+    trigger("new-pattern");
+    waitFor([&] { return &workspace() != first && session().hasWorld(); });
+    trigger("library-folder");
+    chooseFile(folder.filePath("mine"));
+    waitForNote(window, "1 cannot be read");
+    trigger("close-tab");
+    waitFor([&] { return &workspace() == first; });
+    EXPECT_EQ(&list(), shared);
+    EXPECT_TRUE(list().isVisible());
+
+    session().edit(runner::settingsEdit("Rules", frame().settings.table(),
+                                        {{"rules", folder.filePath("rules").toStdString()}}));
+    waitFor([&] { return find<QLabel>("library-note").text() == "Your folder has 1 pattern file."; });
+    type("library-words", "odd.rle");
+    trigger("library-stamp");
+    click({0, 0});
+    EXPECT_EQ(population(), 1);
+
+    write("mine/unseen.rle", "o!");
+    trigger("new-pattern");
+    waitFor([&] { return &workspace() != first && session().hasWorld(); });
+    EXPECT_EQ(find<QLabel>("library-note").text(), "Your folder has 1 pattern file.");
+    EXPECT_EQ(shownRows(), "odd.rle");
 }
 
 TEST_F(LibraryPanelTest, APatternDroppedOnTheCanvasLandsThere) {

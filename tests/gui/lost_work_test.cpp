@@ -201,7 +201,7 @@ TEST_F(LostWorkTest, AVerdictIsShownOnlyWhileItHolds) {
     identify();
     trigger("step");
     EXPECT_NE(summary.text(), "");
-    for (const char* action : {"clear", "reset"}) {
+    for (const char* action : {"clear", "restart"}) {
         trigger(action);
         EXPECT_EQ(summary.text(), "") << action;
         EXPECT_TRUE(find<QLabel>("identity-figures").text().contains("has changed"));

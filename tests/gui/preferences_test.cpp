@@ -35,7 +35,7 @@ TEST_F(PreferencesTest, TheNextStartHasTheLayoutTheSwitchesAndTheUsersOwnSetting
     trigger("colors-rainbow");
     trigger("random");
     trigger("grid");
-    find<QDockWidget>("library").close();
+    find<QDockWidget>("identity").close();
     workspace().addDockWidget(Qt::BottomDockWidgetArea, &find<QDockWidget>("comments"));
     openSmall("life");
     window.resize(790, 560);
@@ -50,11 +50,11 @@ TEST_F(PreferencesTest, TheNextStartHasTheLayoutTheSwitchesAndTheUsersOwnSetting
     EXPECT_EQ(again.session().frame().settings.text("colors"), "rainbow");
     EXPECT_EQ(again.session().frame().settings[SettingKey<std::int64_t>{"width"}], 100);
     EXPECT_FALSE(again.findChild<QAction*>("grid")->isChecked());
-    EXPECT_TRUE(again.findChild<QDockWidget*>("library")->isHidden());
+    EXPECT_TRUE(again.findChild<QDockWidget*>("identity")->isHidden());
     EXPECT_EQ(again.dockWidgetArea(again.findChild<QDockWidget*>("comments")), Qt::BottomDockWidgetArea);
 
     again.findChild<QAction*>("restore-panels")->trigger();
-    EXPECT_FALSE(again.findChild<QDockWidget*>("library")->isHidden());
+    EXPECT_FALSE(again.findChild<QDockWidget*>("identity")->isHidden());
     EXPECT_EQ(again.dockWidgetArea(again.findChild<QDockWidget*>("comments")), Qt::RightDockWidgetArea);
 }
 

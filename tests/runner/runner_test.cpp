@@ -92,6 +92,25 @@ TEST_F(RunnerTest, UndoTakesBackAWholeRunAndRedoReplaysItsEdits) {
     EXPECT_EQ(frame.redoLabel, "Run");
 }
 
+TEST_F(RunnerTest, AJumpLeavesATruePlotWhichUndoAndRedoBringBack) {
+    runner.post(goToJob("Go", 1000));
+    ASSERT_TRUE(settle());
+    const auto samples = frame.statistics.samples();
+    EXPECT_GE(samples.size(), 8); // 251, unless the machine is so busy that readings seem dear.
+    for (const auto& sample : samples) {
+        EXPECT_EQ(toText(sample->values[0]), plainState(sample->step));
+    }
+    runner.post(undoJob("Undo"));
+    runner.post(redoJob("Redo"));
+    runner.post(
+        beginJob("New", [this](Progress&) { return Beginning{std::make_unique<test::ToyWorld>(toy, 2)}; }));
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(frame.statistics.samples().size(), 1);
+    runner.post(undoJob("Undo"));
+    ASSERT_TRUE(settle());
+    EXPECT_EQ(frame.statistics.samples().size(), samples.size());
+}
+
 TEST_F(RunnerTest, CommandsAndPauseAreHeardInsideAnEndlessStep) {
     toy.stalls = true;
     runner.run();

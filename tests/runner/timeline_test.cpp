@@ -135,7 +135,7 @@ TEST_F(TimelineTest, AStrokeMadeWhileRunningIsOneUndoStep) {
     EXPECT_EQ(timeline.undoLabel(), "");
 }
 
-TEST_F(TimelineTest, ResetKeepsWhatWasDrawnBeforeTheRunAndForgetsTheRest) {
+TEST_F(TimelineTest, ResetKeepsWhatWasDrawnBeforeTheRunAndWhatCameLaterLiesAhead) {
     run(7);
     timeline.edit({.label = "Clear",
                    .apply = [](World& world, Progress& clearing) { world.clear(clearing); },
@@ -152,9 +152,24 @@ TEST_F(TimelineTest, ResetKeepsWhatWasDrawnBeforeTheRunAndForgetsTheRest) {
     timeline.undo(progress);
     EXPECT_EQ(state(), end);
     timeline.redo(progress);
-    run(20);
-    start->advance(20, progress);
+    run(10);
+    EXPECT_EQ(state(), end);
+
+    run(5);
+    timeline.reset("Reset", progress, Timeline::ResetTo::LastEdit);
+    EXPECT_EQ(state(), end);
+    timeline.reset("Reset", progress, Timeline::ResetTo::LastEdit);
     EXPECT_EQ(state(), start->checksum());
+    EXPECT_TRUE(timeline.editMarks().back().liesAhead);
+}
+
+TEST_F(TimelineTest, ResetDropsLaterChangesOfSettingsAlone) {
+    run(3);
+    timeline.edit(settingsEdit("Salt", timeline.world().settings().table(), {{"salt", "5"}}), progress);
+    run(3);
+    timeline.reset("Reset", progress, Timeline::ResetTo::LastEdit);
+    EXPECT_EQ(step(), 0);
+    EXPECT_TRUE(timeline.editMarks().empty());
 }
 
 TEST_F(TimelineTest, AnEditThatFailsIsNoPartOfThePast) {

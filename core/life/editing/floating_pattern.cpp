@@ -39,12 +39,8 @@ void FloatingPattern::advance(bool forwards, const Progress& progress) {
     Shape cells;
     if (forwards || wanted >= 0) {
         cells = forwards ? advanced(now_.cells, stride, progress) : advanced(start_, wanted, progress);
-    } else if (const auto orbit = orbitOf(now_, 1024, machine_, progress)) {
-        const auto [period, shift] = orbit->motion;
-        cells = advanced(now_.cells, period - stride, progress)
-                    .translated(-shift.x, -shift.y, {machine_.memory, progress});
     } else {
-        throw Error("Only a spaceship or an oscillator can go back beyond where it was copied.");
+        cells = takenBack(now_, machine_, progress);
     }
     if (cells.empty()) {
         throw Error("No cell would be left after that generation.");

@@ -1,5 +1,7 @@
 #include "life/editing/selection.hpp"
 
+#include "life/objects/motion.hpp"
+
 namespace cellarium::life {
 namespace {
 
@@ -24,15 +26,6 @@ void relocate(LifeWorld& world, const Box& selection, const Progress& progress,
     world.engine().replace({&selection, 1}, cells, colourOfPlainCells(world), progress);
 }
 
-/// A world like this one, with only these of its cells.
-LifeWorld worldWith(const LifeWorld& world, const Shape& cells, const BigInt& generation,
-                    const Progress& progress) {
-    const Laws& laws = world.engine().laws();
-    LifeWorld part({{}, laws.rule, laws.grid, generation}, world.settings(), world.machine(), progress);
-    part.engine().paste(cells, colourOfPlainCells(world), progress);
-    return part;
-}
-
 LifeWorld advancedAlone(const LifeWorld& world, const Shape& cells, const std::optional<Box>& without,
                         const Progress& progress) {
     LifeWorld part = worldWith(world, cells, world.step(), progress);
@@ -52,6 +45,14 @@ void takeCells(LifeWorld& world, const Box& area, const LifeWorld& from, const P
 }
 
 } // namespace
+
+LifeWorld worldWith(const LifeWorld& world, const Shape& cells, const BigInt& generation,
+                    const Progress& progress) {
+    const Laws& laws = world.engine().laws();
+    LifeWorld part({{}, laws.rule, laws.grid, generation}, world.settings(), world.machine(), progress);
+    part.engine().paste(cells, colourOfPlainCells(world), progress);
+    return part;
+}
 
 Pattern viewSelection(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress) {
     return {world.engine().view(selection, progress), world.engine().laws().rule};
@@ -120,6 +121,21 @@ Box advanceInside(LifeWorld& world, const Box& selection, const Progress& progre
         advancedAlone(world, world.engine().view(selection, progress), std::nullopt, progress);
     takeCells(world, selection, part, progress);
     return selection.united(part.engine().bounds().value_or(selection));
+}
+
+Box retreatInside(LifeWorld& world, const Box& selection, const Progress& progress) {
+    Box grown = selection;
+    relocate(world, selection, progress, [&](const Shape& cells, WorkContext context) {
+        if (cells.empty()) {
+            return Shape();
+        }
+        Shape earlier =
+            takenBack({cells.withoutColours(context), world.engine().laws().rule, {}, world.step()},
+                      world.machine(), progress);
+        grown = selection.united(earlier.bounds().value());
+        return earlier;
+    });
+    return grown;
 }
 
 void advanceOutside(LifeWorld& world, const Box& selection, const Progress& progress) {

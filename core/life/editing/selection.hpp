@@ -10,6 +10,10 @@
 /// preview is a Shape: turn it with Shape::turned, draw it with Shape::paint, then translate and paste it.
 namespace cellarium::life {
 
+/// A world like this one, with only these cells.
+LifeWorld worldWith(const LifeWorld& world, const Shape& cells, const BigInt& generation,
+                    const Progress& progress);
+
 /// The selected cells, or all, as Engine::view gives them, with the world's rule. The grid is Open, at
 /// generation 0.
 Pattern viewSelection(const LifeWorld& world, const std::optional<Box>& selection, const Progress& progress);
@@ -41,11 +45,13 @@ enum class FillSymmetry { None, Mirror, TwoMirrors, HalfTurn, Diagonal, QuarterT
 void fillSelection(LifeWorld& world, const Box& selection, double density, std::uint64_t seed,
                    Progress& progress, FillSymmetry symmetry = FillSymmetry::None);
 
-// These two take a part of the world a generation on, as if the rest were empty, and leave the world's
-// generation as it is. Where the background flashes, they take two.
+// These three take a part of the world a generation on or back, as if the rest were empty, and leave the
+// world's generation as it is. Where the background flashes, they take two.
 
 /// Returns the selection, grown to hold its cells. They join any that they meet outside it.
 Box advanceInside(LifeWorld& world, const Box& selection, const Progress& progress);
+/// The same backwards, for what repeats: see takenBack().
+Box retreatInside(LifeWorld& world, const Box& selection, const Progress& progress);
 /// What grows into the selection is lost.
 void advanceOutside(LifeWorld& world, const Box& selection, const Progress& progress);
 

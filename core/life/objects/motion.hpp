@@ -7,6 +7,8 @@
 /// throw a LimitError or Cancelled.
 namespace cellarium::life {
 
+struct Settled;
+
 /// Of a still life, an oscillator or a spaceship.
 struct Orbit {
     Motion motion;
@@ -24,12 +26,24 @@ std::optional<Motion> motionOf(const Engine& engine, const std::optional<Box>& p
                                const Progress& progress);
 
 /// The strip that a spaceship sweeps. Its sides run along `direction`, through the two corners of cells.
+/// Those lie beside the ship.
 struct Lane {
+    /// Which part of the strip the ship uses.
+    enum class Use { All, Arrives, Leaves };
+
     Point direction;
     std::array<Position, 2> sides;
+    Use use = Use::All;
 };
-/// Empty for what is no spaceship.
-std::optional<Lane> laneOf(const Pattern& pattern, const Machine& machine, const Progress& progress);
+/// Of a spaceship; or of the ships that fly into a small pattern, such as a reflector, and those that leave
+/// it. The pattern is run alone in the plane.
+std::vector<Lane> lanesOf(const Pattern& given, const Machine& machine, const Progress& progress);
+/// Of the ships of what has settled in the plane, from where they then were. Its cells count from `origin`.
+std::vector<Lane> lanesLeaving(const Settled& settled, const Position& origin, const Progress& progress);
+
+/// What repeats, as it was a generation before; or two, where the background flashes. Throws an Error for
+/// anything else.
+Shape takenBack(const Pattern& pattern, const Machine& machine, const Progress& progress);
 
 /// An object in all its orientations and, if it repeats, in all its phases. Without `anyForm`, only as it is.
 class ObjectForms {

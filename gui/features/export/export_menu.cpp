@@ -9,6 +9,7 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QStandardPaths>
 
 namespace cellarium::gui {
 namespace {
@@ -91,6 +92,12 @@ private:
     }
 
     void recordFilm() {
+        if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+            session_.messages().say(Notice::Problem,
+                                    tr("Films need the ffmpeg program, which is not on the PATH. "
+                                       "Install the package ffmpeg."));
+            return;
+        }
         askFilm(workspace_, [this](const io::FilmPlan& plan) {
             askName(tr("Record film"), FileContent::Film, [this, plan](const QString& name) {
                 record(

@@ -72,7 +72,6 @@ QList<QPolygonF> Plot::piecesOf(std::size_t line) const {
 }
 
 QList<QPolygonF> Plot::piecesOf(const Line& line, const Layout& layout) const {
-    constexpr double widestJoin = 1.0 / 16; // Of the axis.
     QList<QPolygonF> pieces;
     std::optional<QPointF> before;
     for (const QPointF& point : line.points) {
@@ -80,8 +79,7 @@ QList<QPolygonF> Plot::piecesOf(const Line& line, const Layout& layout) const {
             before.reset();
             continue;
         }
-        if (!before || (shape_ != Shape::Paths && point.x() - before->x() > 1 &&
-                        layout.across.shareOf(point.x()) - layout.across.shareOf(before->x()) > widestJoin)) {
+        if (!before) {
             pieces.emplace_back();
         } else if (shape_ == Shape::Switch) {
             pieces.back() << QPointF(layout.xOf(point.x()), layout.yOf(before->y()));

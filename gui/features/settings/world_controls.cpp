@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "gui/features/features.hpp"
 #include "gui/features/settings/settings_dialog.hpp"
 #include "gui/shell/changes.hpp"
@@ -18,6 +19,10 @@ void addQuickChoice(Workspace& workspace, PresetMemory& presets, const SettingSp
     auto* list = new QComboBox;
     nameControl(*list, "quick-" + qt(spec.name), qt(spec.label));
     list->setFocusPolicy(Qt::TabFocus);
+    QLabel* label =
+        plainLabel(qt(holds(spec.label, " ") ? spec.group : spec.label)); // The bar has room for a word.
+    label->setObjectName("quick-" + qt(spec.name) + "-label");
+    workspace.at(OnBar::MainWorld).addWidget(label);
     workspace.at(OnBar::MainWorld).addWidget(list);
     QMenu* menu = workspace.at(InMenu::WorldQuickSettings).addMenu(literalLabel(spec.label));
     menu->setToolTipsVisible(true);

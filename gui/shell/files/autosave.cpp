@@ -17,12 +17,14 @@ struct WorldCopy {
 
     std::shared_ptr<const runner::Origin> origin;
     runner::Version version;
+    std::optional<runner::Series> statistics;
     std::unique_ptr<World> snapshot;
     runner::Seconds took{};
     std::optional<QString> problem;
 
     void capture(runner::JobContext& job) {
         origin = job.timeline.origin();
+        statistics = job.statistics();
         version = {job.timeline.furthestVersion().edits, job.timeline.world().step()};
         const World& world = job.timeline.world();
         const MemoryAccount& memory = world.machine().memory;
@@ -48,7 +50,8 @@ struct WorldCopy {
     void write(const World& world) {
         const runner::Instant start = runner::now();
         try {
-            target.folder->store(target.name, world, origin->notes, title, ownFile, *progress);
+            target.folder->store(target.name, world, origin->notes, title, ownFile, *progress,
+                                 statistics->text());
         } catch (const std::exception& error) {
             problem = qt(error.what());
         }

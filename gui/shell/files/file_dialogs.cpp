@@ -104,8 +104,8 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<File
     }
     QStringList filters{QCoreApplication::translate("FileDialog", "All files (*)")};
     if (!endings.empty()) {
-        filters.prepend(
-            filterFor(QCoreApplication::translate("FileDialog", "Worlds, patterns and scenarios"), endings));
+        filters.prepend(filterFor(
+            QCoreApplication::translate("FileDialog", "Worlds, patterns, scenarios and maps"), endings));
     }
     QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
     dialog->setFileMode(QFileDialog::ExistingFile);

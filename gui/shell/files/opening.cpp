@@ -34,7 +34,9 @@ void openWith(Workspace& workspace, Reader read, const QString& name, OpenedDocu
         Workspace::tr("Opening %1").arg(name), &workspace,
         [read = std::move(read), options = openOptionsOf(session),
          opened = std::make_shared<OpenedDocument>(std::move(about))](Progress& progress) {
-            opened->document = read(options, progress);
+            io::OpenOptions withPlot = options;
+            withPlot.plot = &opened->plot;
+            opened->document = read(withPlot, progress);
             return opened;
         },
         [&workspace](const std::shared_ptr<OpenedDocument>& opened) { workspace.documentRead(opened); });
@@ -49,7 +51,8 @@ runner::Origin originOf(const OpenedDocument& opened) {
             toPath(savesInPlace ? opened.fileName : QString()),
             opened.recoveredFrom.isEmpty() ? runner::Backing::Source : runner::Backing::None,
             toPath(opened.recoveredFrom),
-            opened.fileStamp};
+            opened.fileStamp,
+            opened.plot};
 }
 
 void beginDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened,
@@ -96,7 +99,7 @@ Reader newWorldReader(const Settings& settings, bool empty) {
 
 void openFile(Workspace& workspace, const QString& fileName, bool inNewTab) {
     const QFileInfo file(fileName);
-    openWith(workspace, std::bind_front(io::openFile, toPath(fileName)), file.fileName(),
+    openWith(workspace, std::bind_front(io::openFileOrLand, toPath(fileName)), file.fileName(),
              {.title = file.fileName(),
               .fileName = file.absoluteFilePath(),
               .inNewTab = inNewTab,

@@ -9,6 +9,7 @@
 /// the user is told why and the open world stays as it was.
 namespace cellarium::gui {
 
+/// A map of heights opens as a new desert.
 void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = false);
 
 /// A new world of the workspace's kind, in a new tab.

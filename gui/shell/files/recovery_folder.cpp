@@ -81,9 +81,9 @@ void RecoveryFolder::storeText(const QString& name, const char* ending, const st
 }
 
 void RecoveryFolder::store(const QString& name, const World& world, const Notes& notes, const QString& title,
-                           const OwnFile& ownFile, Progress& progress) const {
+                           const OwnFile& ownFile, Progress& progress, std::string_view plot) const {
     prepareToStore();
-    io::saveFile(toPath(fileOf(name, ".cellarium")), world, notes, {}, progress);
+    io::saveFile(toPath(fileOf(name, ".cellarium")), world, notes, {}, progress, plot);
     storeText(name, ".title", title.toStdString());
     storeText(name, ".stamp", ownFile.stamp);
     storeText(name, ".file", ownFile.path.string());

@@ -42,7 +42,7 @@ public:
     [[nodiscard]] std::vector<Copy> copies() const;
     /// Throws Error or Cancelled, and then the copy before it stays.
     void store(const QString& name, const World& world, const Notes& notes, const QString& title,
-               const OwnFile& ownFile, Progress& progress) const;
+               const OwnFile& ownFile, Progress& progress, std::string_view plot = {}) const;
     void storeOtherWork(const QString& name, const std::string& json, const QString& title) const;
     void remove(const QString& name) const;
     void removeAll() const;

@@ -63,7 +63,8 @@ public:
         if (fileHasChanged) {
             return;
         }
-        warnings = io::saveFile(request.path, world, origin->notes, {}, job.progress);
+        warnings =
+            io::saveFile(request.path, world, origin->notes, {}, job.progress, job.statistics().text());
         fileStamp = io::stampOf(request.path);
         written = true;
         isWhole = holdsCells && losses.empty();
