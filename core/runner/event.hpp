@@ -17,8 +17,8 @@ enum class Backing {
 
 /// Where a world came from.
 struct Origin {
-    std::string title; ///< Such as the file's name; empty for a new world.
-    Notes notes;
+    std::string title;          ///< Such as the file's name; empty for a new world.
+    Notes notes;                ///< As they were at first: see Timeline::notes().
     std::filesystem::path file; ///< Where to save it without asking, if anywhere.
     Backing backing = Backing::Source;
     std::filesystem::path recoveredFrom; ///< The autosaved copy, if it is one.
@@ -37,6 +37,7 @@ struct LatestEdits {
 struct Version {
     LatestEdits edits;
     BigInt step;
+    std::shared_ptr<const Notes> editedNotes; ///< Null while they are those of the Origin.
     bool operator==(const Version&) const = default;
 };
 

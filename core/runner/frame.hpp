@@ -29,7 +29,8 @@ struct Frame {
     static constexpr std::size_t probeSamples = 600; ///< Ten seconds of frames.
 
     Settings settings;
-    std::shared_ptr<const Origin> origin; ///< Differs from world to world; null while there is none.
+    std::shared_ptr<const Origin> origin;     ///< Differs from world to world; null while there is none.
+    std::shared_ptr<const Notes> editedNotes; ///< See notes().
     BigInt step;
     BigInt earliestStep;
     LatestEdits latestEdits; ///< With those that lie ahead, which are the user's work too.
@@ -61,7 +62,9 @@ struct Frame {
     Gesture lastGesture = Gesture::None;
     std::uint64_t revision = 0; ///< See Runner::revision().
 
-    [[nodiscard]] Version version() const { return {latestEdits, step}; }
+    [[nodiscard]] Version version() const { return {latestEdits, step, editedNotes}; }
+    /// There must be a world.
+    [[nodiscard]] const Notes& notes() const { return editedNotes ? *editedNotes : origin->notes; }
 };
 
 } // namespace cellarium::runner

@@ -34,6 +34,16 @@ Job editJob(Edit edit) {
             [edit = std::move(edit)](JobContext& job) { job.timeline.edit(edit, job.progress); }};
 }
 
+Job notesJob(const std::string& label, Gesture gesture, std::function<void(Notes&)> change) {
+    return {label, Access::Changes, [label, gesture, change = std::move(change)](JobContext& job) {
+                Notes notes = job.timeline.notes();
+                change(notes);
+                if (notes != job.timeline.notes()) {
+                    job.timeline.editNotes(label, gesture, std::move(notes));
+                }
+            }};
+}
+
 Job stepJob(const std::string& label, const BigInt& steps, Gesture gesture) {
     return {label, Access::MovesInTime, [=](JobContext& job) {
                 moveInTime(job, std::max(job.timeline.world().step() + steps, job.timeline.earliestStep()),

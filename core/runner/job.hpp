@@ -41,6 +41,8 @@ struct Beginning {
 
 Job beginJob(const std::string& label, std::function<Beginning(Progress&)> make);
 Job editJob(Edit edit);
+/// Changes the name, author or comments. Changes with one gesture are one undo step.
+Job notesJob(const std::string& label, Gesture gesture, std::function<void(Notes&)> change);
 
 // Cancel leaves a move forwards where it has got to, and calls off a move back.
 

@@ -63,6 +63,7 @@ void Observer::sample() {
     known_.step = world.step();
     known_.earliestStep = timeline_.earliestStep();
     known_.latestEdits = furthest.edits;
+    known_.editedNotes = furthest.editedNotes;
     known_.canReturn = timeline_.canReturn();
     known_.undoLabel = timeline_.undoLabel();
     known_.redoLabel = timeline_.redoLabel();

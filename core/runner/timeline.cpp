@@ -27,6 +27,7 @@ void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin ori
     }
     world_ = std::move(world);
     last_ = std::move(first);
+    editedNotes_.reset();
     ahead_.clear();
     openedRun_.clear();
     if (!last_->canBeReplayed) { // The earlier worlds may have been in the way.
@@ -37,7 +38,8 @@ void Timeline::begin(std::string label, std::unique_ptr<World> world, Origin ori
 }
 
 Version Timeline::furthestVersion() const {
-    return ahead_.empty() ? version() : Version{ahead_.front()->latestEdits, ahead_.front()->step};
+    return ahead_.empty() ? version()
+                          : Version{ahead_.front()->latestEdits, ahead_.front()->step, editedNotes_};
 }
 
 std::unique_ptr<World> Timeline::furthestWorld(Progress& progress) {
@@ -106,6 +108,12 @@ void Timeline::edit(Edit edit, Progress& progress) {
         last_->canBeReplayed = checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential, progress);
     }
     fitToBudget(progress); // The edit may have made the world small enough to have a past.
+}
+
+void Timeline::editNotes(std::string label, Gesture gesture, Notes notes) {
+    auto edited = std::make_shared<const Notes>(std::move(notes));
+    remember({{std::move(label), gesture, present()}});
+    editedNotes_ = std::move(edited);
 }
 
 void Timeline::number(Event& event) {
@@ -216,7 +224,8 @@ void Timeline::reset(std::string label, Progress& progress, ResetTo where) {
 }
 
 Timeline::Place Timeline::present() const {
-    return {last_, world_->step(), ahead_.empty() ? last_ : ahead_.front(), world_->memoryUsed()};
+    return {last_, world_->step(), ahead_.empty() ? last_ : ahead_.front(), world_->memoryUsed(),
+            editedNotes_};
 }
 
 Timeline::Place Timeline::placeAt(const BigInt& step) const {
@@ -271,6 +280,7 @@ void Timeline::moveTo(const Place& place, Progress& progress) {
     std::unique_ptr<World> world = rebuild(place, progress);
     checkpoints_.keepSpare(last_, std::exchange(world_, std::move(world)));
     last_ = place.last;
+    editedNotes_ = place.editedNotes;
     ahead_ = std::move(ahead);
 }
 

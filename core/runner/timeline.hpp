@@ -38,9 +38,10 @@ public:
     [[nodiscard]] bool hasWorld() const { return world_ != nullptr; }
     [[nodiscard]] const World& world() const { return *world_; }
     [[nodiscard]] const std::shared_ptr<const Origin>& origin() const { return last_->origin; }
+    [[nodiscard]] const Notes& notes() const { return editedNotes_ ? *editedNotes_ : origin()->notes; }
     [[nodiscard]] const BigInt& earliestStep() const { return last_->earliestStep; }
     /// Of the present state.
-    [[nodiscard]] Version version() const { return {last_->latestEdits, world_->step()}; }
+    [[nodiscard]] Version version() const { return {last_->latestEdits, world_->step(), editedNotes_}; }
     /// Of the state just after the last edit that lies ahead; the present one if none does.
     [[nodiscard]] Version furthestVersion() const;
     /// A world in that state or later, which holds all of the user's work. Throws Error or Cancelled.
@@ -63,6 +64,8 @@ public:
     void forgetThePast() noexcept;
 
     void edit(Edit edit, Progress& progress);
+    /// An undo step, but no Event: notes belong to no step, so going back and Reset leave them as they are.
+    void editNotes(std::string label, Gesture gesture, Notes notes);
 
     /// Makes the steps that follow an undo step. Until the next call, later steps join the latest undo step,
     /// so undoing an edit that was made while running returns to just before it.
@@ -96,6 +99,7 @@ private:
         BigInt step;
         EventPointer furthest;  ///< The last edit that lies ahead; `last` if none does.
         std::size_t worldBytes; ///< About what the world took there.
+        std::shared_ptr<const Notes> editedNotes;
     };
     struct UndoStep {
         std::string label;
@@ -133,6 +137,7 @@ private:
     Checkpoints checkpoints_;
     std::unique_ptr<World> world_;
     EventPointer last_;
+    std::shared_ptr<const Notes> editedNotes_;
     std::vector<EventPointer> ahead_; ///< The next is at the back.
     UndoSteps undo_;                  ///< Every place in these two can be replayed.
     UndoSteps redo_;

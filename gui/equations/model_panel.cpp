@@ -343,7 +343,7 @@ void ModelPanel::apply(bool restarts) {
             session_.messages().warn({error.what()});
             return;
         }
-        restart(settings, {session_.frame().origin->title, session_.frame().origin->notes}, done);
+        restart(settings, {session_.frame().origin->title, session_.frame().notes()}, done);
     } else if (!changes->empty()) {
         applySettings(session_, &workspace_, tr("Model"), *changes, done);
     }

@@ -43,7 +43,7 @@ void addEmptyPattern(Workspace& workspace) {
 /// The past counts by generations, so the world begins anew. Undo brings the old one back.
 void setGeneration(Session& session, const QString& label, const BigInt& generation) {
     const runner::Origin origin{session.saveState().title().toStdString(),
-                                session.frame().origin->notes,
+                                session.frame().notes(),
                                 session.saveState().file(),
                                 runner::Backing::None,
                                 {},

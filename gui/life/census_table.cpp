@@ -3,8 +3,10 @@
 #include "base/text.hpp"
 #include "gui/life/thumbnail.hpp"
 #include "gui/support/text.hpp"
+#include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 #include "life/objects/apgcode.hpp"
+#include "life/objects/census_sheet.hpp"
 #include "life/objects/object_names.hpp"
 
 #include <QApplication>
@@ -23,7 +25,7 @@ constexpr int censusTileSide = 34;
 /// The count is kept as a number, which sorts rightly.
 class CensusDelegate : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    explicit CensusDelegate(CensusTable* table) : QStyledItemDelegate(table), table_(*table) {}
 
     [[nodiscard]] QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
         return value.typeId() == QMetaType::LongLong ? shortText(BigInt(value.value<std::int64_t>()))
@@ -33,30 +35,59 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
-        if (index.column() == 0) {
-            painter->save();
-            drawThumbnail(*painter,
-                          {option.rect.left() + 2, option.rect.center().y() - censusTileSide / 2 + 1,
-                           censusTileSide, censusTileSide},
-                          thumbnailOfCode(index.data(codeRole).toString().toStdString()), option.palette);
-            painter->restore();
+        if (index.column() != 0) {
+            return;
         }
+        const std::string code = index.data(codeRole).toString().toStdString();
+        painter->save();
+        drawThumbnail(*painter,
+                      {option.rect.left() + 2, option.rect.center().y() - censusTileSide / 2 + 1,
+                       censusTileSide, censusTileSide},
+                      thumbnailOfCode(code), option.palette);
+        const QString fact = table_.factOf(code);
+        const QFontMetrics small(smaller(option.font));
+        const int height = option.fontMetrics.height() + (fact.isEmpty() ? 0 : small.height());
+        QRect lines = option.rect.adjusted(censusTileSide + 8, 0, 0, 0);
+        lines.setTop(lines.center().y() - height / 2);
+        const bool isChosen = option.state.testFlag(QStyle::State_Selected);
+        painter->setFont(option.font);
+        painter->setPen(option.palette.color(isChosen ? QPalette::HighlightedText : QPalette::Text));
+        painter->drawText(
+            lines, Qt::AlignTop,
+            option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, lines.width()));
+        painter->setFont(smaller(option.font));
+        painter->setPen(option.palette.color(isChosen ? QPalette::HighlightedText : role::muted));
+        painter->drawText(lines.translated(0, option.fontMetrics.height()), Qt::AlignTop,
+                          small.elidedText(fact, Qt::ElideRight, lines.width()));
+        painter->restore();
     }
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
-        if (index.column() == 0) { // This leaves room for the thumbnail.
+        if (index.column() == 0) { // The style only gives the row its height and its background.
             option->features |= QStyleOptionViewItem::HasDecoration;
-            option->decorationSize = {censusTileSide + 2, censusTileSide + 4};
+            option->decorationSize = {censusTileSide + 2,
+                                      std::max(censusTileSide + 4, 2 * option->fontMetrics.height())};
+            option->text.clear();
         }
     }
 
 private:
-    /// Only codes that begin with x spell out their cells.
-    static QImage thumbnailOfCode(const std::string& code) {
-        return code.starts_with('x') ? thumbnailOf(life::decodeApgcode(code, MemoryAccount())) : QImage();
+    /// A result's file may have any text for a code.
+    [[nodiscard]] QImage thumbnailOfCode(const std::string& code) const {
+        const life::Rule rule = table_.rule().base();
+        try {
+            return life::CodePrefix::of(code).spellsCells
+                       ? thumbnailOf(life::decodeApgcode(code, MemoryAccount(), rule.states()),
+                                     rule.colours())
+                       : QImage();
+        } catch (const Error&) {
+            return {};
+        }
     }
+
+    const CensusTable& table_;
 };
 
 } // namespace
@@ -72,14 +103,13 @@ QString codeWithRule(const std::string& code, const life::Rule& rule) {
     return qt(code + '/' + (isBirthSurvival ? lowerCase(replaced(text, "/", "")) : text));
 }
 
-CensusTable::CensusTable(Qt::SortOrder order) {
+CensusTable::CensusTable(Qt::SortOrder order, Machine machine) : machine_(std::move(machine)) {
     setHeaderLabels({tr("Object"), tr("Count")});
     headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     setItemDelegate(new CensusDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
-    setWordWrap(true);
-    setMinimumHeight(40);
+    setMinimumHeight(3 * censusTileSide);
     header()->setFont(smaller(font()));
     header()->setStretchLastSection(false);
     header()->setSectionsMovable(false);
@@ -93,6 +123,7 @@ void CensusTable::showCensus(const life::Census& census, const life::Rule& rule)
     rule_ = rule;
     if (census.empty()) {
         rows_.clear();
+        speeds_.clear();
         clear();
     }
     setSortingEnabled(false); // Or it would sort after each row.
@@ -104,10 +135,55 @@ void CensusTable::showCensus(const life::Census& census, const life::Rule& rule)
             row->setData(0, codeRole, qt(code));
             row->setToolTip(0, plainTooltip(name.empty() ? qt(code) : row->text(0) + '\n' + qt(code)));
             row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+            row->setHidden(!lists(code));
         }
         row->setData(1, Qt::DisplayRole, qlonglong{count});
     }
     setSortingEnabled(true);
+}
+
+bool CensusTable::lists(const std::string& code) const {
+    return !kind_ || life::CodePrefix::of(code).kind == kind_;
+}
+
+void CensusTable::listOnly(std::optional<life::ObjectKind> kind) {
+    kind_ = kind;
+    if (!lists(chosenCode())) {
+        clearSelection();
+    }
+    for (const auto& [code, row] : rows_) {
+        row->setHidden(!lists(code));
+    }
+    scrollToTop();
+}
+
+life::Census CensusTable::listed() const {
+    life::Census census;
+    for (const auto& [code, row] : rows_) {
+        if (lists(code)) {
+            census[code] = row->data(1, Qt::DisplayRole).toLongLong();
+        }
+    }
+    return census;
+}
+
+QString CensusTable::factOf(const std::string& code) const {
+    const life::CodePrefix prefix = life::CodePrefix::of(code);
+    const QString number = shortText(BigInt(prefix.number));
+    if (prefix.kind == life::ObjectKind::StillLife) {
+        return prefix.number == 1 ? tr("1 cell") : tr("%1 cells").arg(number);
+    }
+    if (prefix.kind == life::ObjectKind::Oscillator) {
+        return tr("Period %1").arg(number);
+    }
+    if (prefix.kind != life::ObjectKind::Spaceship) {
+        return prefix.number > 0 ? tr("Grows, with period %1").arg(number) : QString();
+    }
+    const auto [speed, isNew] = speeds_.try_emplace(code);
+    if (isNew) {
+        speed->second = qt(life::speedOfCode(code, rule_, {machine_.isa, Workers(1), machine_.memory}));
+    }
+    return speed->second.isEmpty() ? tr("Spaceship of period %1").arg(number) : speed->second;
 }
 
 std::string CensusTable::chosenCode() const {

@@ -1,22 +1,57 @@
 #include "gui/life/workbench.hpp"
 
-#include "gui/life/census_table.hpp"
+#include "gui/life/census_view.hpp"
 #include "gui/life/live_query.hpp"
+#include "gui/life/period_map.hpp"
+#include "gui/life/rule_choice.hpp"
 #include "gui/life/selection.hpp"
+#include "gui/shell/preferences.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
+#include "life/life_settings.hpp"
 #include "life/objects/identify.hpp"
 #include "life/objects/object_names.hpp"
 
+#include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
 
 namespace cellarium::gui {
 namespace {
+
+/// All of a rule, to read and to copy. A label would not break it into lines.
+class RuleText : public ReadOnlyText {
+public:
+    RuleText() {
+        setProperty("rule", true);
+        setWordWrapMode(QTextOption::WrapAnywhere);
+        setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        document()->setDocumentMargin(2);
+        // This layout gives its height in lines.
+        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+                [this](QSizeF size) {
+                    setFixedHeight(qRound(size.height()) * (fontMetrics().lineSpacing() + 1) +
+                                   2 * frameWidth() + 5);
+                });
+    }
+};
+
+QString powerOfTwoText(int power) {
+    if (constexpr int longestToWriteOut = 19; power <= longestToWriteOut) {
+        return shortText(BigInt(1) << power);
+    }
+    QString text = "2";
+    for (const QChar digit : QString::number(power)) {
+        text += QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
+    }
+    return text;
+}
 
 class IdentifyPanel : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(IdentifyPanel)
@@ -28,51 +63,76 @@ public:
         BigInt generation; ///< At which it was asked.
         bool ofSelection = false;
         std::weak_ptr<const runner::Origin> world;
-        runner::LatestEdits edits; ///< As a Frame counts them.
+        runner::LatestEdits edits;     ///< As a Frame counts them.
+        BigInt holdsFrom = generation; ///< Later, once another rule of its range has been tried.
+        life::Pattern studied;         ///< Kept only where there is a range of rules.
 
         /// Whether the frame shows the pattern that was identified, or what it has become by running alone.
         [[nodiscard]] bool holdsFor(const runner::Frame& frame) const {
             const auto cameLater = [this](const runner::EditMark& mark) {
-                return !mark.liesAhead && mark.step > generation;
+                return !mark.liesAhead && mark.step > holdsFrom;
             };
-            return frame.origin == world.lock() && frame.latestEdits == edits && frame.step >= generation &&
+            return frame.origin == world.lock() && frame.latestEdits == edits && frame.step >= holdsFrom &&
                    std::ranges::none_of(*frame.editMarks, cameLater);
         }
     };
 
     explicit IdentifyPanel(Workspace& workspace)
-        : session_(workspace.session()), marks_(new ObjectMarks(workspace, [this] { showFound(); })) {
+        : session_(workspace.session()),
+          marks_(new ObjectMarks(workspace, [this] { showFound(); })),
+          census_(new CensusView(workspace, "identity-census", Qt::DescendingOrder,
+                                 CensusView::Opening::InNewTab)) {
         summary_->setObjectName("identity-summary");
         summary_->setWordWrap(true);
         summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
         figures_->setObjectName("identity-figures");
-        code_->setObjectName("identity-code");
+        nameControl(*code_, "identity-code", tr("apgcode"),
+                    tr("The apgcode: the object's name in Catagolue, the same in any phase or orientation"));
+        nameControl(*minimum_, "minimum-rule", tr("Least rule"),
+                    tr("The least rule in which it runs the same"));
+        nameControl(*maximum_, "maximum-rule", tr("Greatest rule"),
+                    tr("The greatest rule in which it runs the same"));
         code_->setMaxLength(std::numeric_limits<int>::max());
-        code_->setAccessibleName(tr("apgcode"));
-        code_->setToolTip(
-            tr("The apgcode: the object's name in Catagolue, the same in any phase or orientation"));
         code_->setReadOnly(true);
-        nameControl(*census_, "identity-census", tr("Census"));
+        code_->setProperty("compact", true);
+        ruleCount_->setObjectName("identity-rules");
         found_->setObjectName("identity-found");
         copy_->setObjectName("copy-identity");
+        keep_->setObjectName("keep-identity");
         goTo_->setObjectName("go-to-settled");
+        tryRule_->setObjectName("try-rule");
+        tryRule_->setToolTip(tr("Gives the world a random rule of this range"));
 
+        auto* heading = new QHBoxLayout;
+        heading->addWidget(ruleCount_, 1);
+        heading->addWidget(tryRule_);
+        auto* ends = new QFormLayout(rules_);
+        ends->setContentsMargins({});
+        ends->setVerticalSpacing(3);
+        ruleCount_->setWordWrap(true);
+        ends->addRow(heading);
+        ends->addRow(tr("From"), minimum_);
+        ends->addRow(tr("To"), maximum_);
         auto* buttons = new QHBoxLayout;
-        buttons->addWidget(goTo_);
-        buttons->addStretch();
+        buttons->addWidget(keep_);
         buttons->addWidget(copy_);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(10, 4, 10, 8);
-        for (QWidget* line : std::initializer_list<QWidget*>{name_, summary_, figures_, code_}) {
+        for (QWidget* line : std::initializer_list<QWidget*>{name_, summary_, figures_, code_, periods_}) {
             column->addWidget(line);
         }
         column->addWidget(census_, 1);
-        column->addWidget(found_);
+        for (QWidget* line : std::initializer_list<QWidget*>{found_, goTo_, rules_}) {
+            column->addWidget(line);
+        }
         column->addLayout(buttons);
         column->addStretch();
 
-        connect(census_, &QTreeWidget::itemSelectionChanged, this, [this] {
-            const std::string code = census_->chosenCode();
+        connect(&census_->table(), &QTreeWidget::itemActivated, census_, &CensusView::openChosen);
+        connect(tryRule_, &QPushButton::clicked, this, [this] { tryRule(); });
+        connect(keep_, &QPushButton::clicked, this, [this] { addToComments(); });
+        connect(&census_->table(), &QTreeWidget::itemSelectionChanged, this, [this] {
+            const std::string code = census_->table().chosenCode();
             marks_->set(code.empty() ? ObjectMarks::Question() : std::bind_front(life::placesOf, code));
             showFound();
         });
@@ -95,8 +155,8 @@ public:
 
     /// False if there were none.
     bool dropMarks() {
-        const bool hadSome = !census_->chosenCode().empty();
-        census_->clearSelection();
+        const bool hadSome = !census_->table().chosenCode().empty();
+        census_->table().clearSelection();
         return hadSome;
     }
 
@@ -116,7 +176,7 @@ private:
         summary_->setText(answer_ ? qt(identity.summary()) : QString());
         summary_->setVisible(answer_ != nullptr);
         figures_->setText(
-            answer_ ? figures()
+            answer_ ? (figures() + ' ' + occasion()).trimmed()
             : latest_
                 ? tr("The pattern has changed since it was identified. Press Ctrl+I to identify it again.")
                 : tr("Press Ctrl+I to find out what the selection, or the whole pattern, is or turns into."));
@@ -126,11 +186,77 @@ private:
         census_->showCensus({}, {});
         census_->showCensus(identity.census, answer_ ? answer_->rule : life::Rule());
         census_->setVisible(!identity.census.empty() && !isOneObject);
+        periods_->showPeriods(identity.cellPeriods, answer_ && answer_->rule.isHexagonal());
+        showRules(identity.rules);
         copy_->setVisible(answer_ != nullptr);
+        keep_->setVisible(answer_ != nullptr);
         goTo_->setText(tr("Go to generation %1").arg(answer_ ? shortText(settledAt()) : QString()));
         goTo_->setVisible(identity.settlesAfter > 0);
         marks_->set({});
         showFound();
+    }
+
+    void showRules(const std::optional<life::RuleRange>& range) {
+        rules_->setVisible(range.has_value());
+        if (!range) {
+            return;
+        }
+        const int power = range->freeTransitions;
+        ruleCount_->setText(power == 0 ? tr("Only in this rule")
+                                       : tr("The same in %1 rules").arg(powerOfTwoText(power)));
+        tryRule_->setEnabled(power > 0);
+        minimum_->setPlainText(qt(range->minimum));
+        maximum_->setPlainText(qt(range->maximum));
+    }
+
+    /// The pattern is identified again as it was, because its name and its parts may differ in the new rule.
+    void tryRule() {
+        if (session_.saveState().hasWorkUnderWay()) {
+            return;
+        }
+        const life::RuleRange& range = answer_->identity.rules.value();
+        const auto tableOfRule = [](const std::string& rule) {
+            return life::RuleTransitions::of(life::Rule::parse(rule)).value().table();
+        };
+        const life::RuleTransitions own = life::RuleTransitions::of(answer_->rule).value();
+        life::RuleTable table = own.table();
+        while (table == own.table()) {
+            table =
+                own.randomBetween(tableOfRule(range.minimum), tableOfRule(range.maximum), chanceOfRules());
+        }
+        const std::string text = own.textWith(table);
+        const std::string label = tr("Try a rule").toStdString();
+        Preferences().addRecentRules({qt(text), qt(answer_->rule.toString())});
+        const auto next = std::make_shared<Verdict>(*answer_);
+        const auto work = [next, text, label](runner::JobContext& job) {
+            runner::Timeline& timeline = job.timeline;
+            const bool stillHolds = timeline.furthestVersion().edits == next->edits;
+            next->rule = life::Rule::parse(text);
+            next->studied.rule = next->rule.base();
+            next->identity = life::identify(next->studied, timeline.world().machine(), job.progress);
+            timeline.edit(runner::settingsEdit(label, timeline.world().kind().settings,
+                                               {{life::keys::rule.name, text}}),
+                          job.progress);
+            next->edits = stillHolds ? timeline.furthestVersion().edits : next->edits;
+            next->holdsFrom = timeline.world().step();
+        };
+        session_.postEditOrSave({label, runner::Access::Changes, work},
+                                [this, next, alive = QPointer(this)](bool succeeded) {
+                                    if (succeeded && alive) {
+                                        latest_ = next; // It is shown with the frame that follows.
+                                    }
+                                });
+    }
+
+    void addToComments() {
+        const auto append = [lines = report().trimmed().split('\n')](Notes& notes) {
+            for (const QString& line : lines) {
+                notes.comments.push_back(line.toStdString());
+            }
+        };
+        session_.postEditOrSave(runner::notesJob(keep_->text().toStdString(), runner::Gesture::None, append));
+        session_.messages().say(Notice::Passing,
+                                tr("It is now in the Comments panel, and is saved with the pattern."));
     }
 
     [[nodiscard]] BigInt settledAt() const { return answer_->generation + answer_->identity.settlesAfter; }
@@ -148,15 +274,28 @@ private:
         if (identity.heat && identity.mod && identity.period > 1) {
             parts << tr("Heat %1.").arg(*identity.heat, 0, 'g', 4) << tr("Mod %1.").arg(*identity.mod);
         }
-        parts << (answer_->ofSelection ? tr("Selected at generation %1.")
-                                       : tr("Identified at generation %1."))
-                     .arg(shortText(answer_->generation));
+        if (identity.volatility && identity.strictVolatility && identity.period > 1) {
+            parts << tr("Volatility %1, strictly %2.")
+                         .arg(*identity.volatility, 0, 'f', 2)
+                         .arg(*identity.strictVolatility, 0, 'f', 2);
+        }
         return parts.join(' ');
+    }
+
+    [[nodiscard]] QString occasion() const {
+        return (answer_->ofSelection ? tr("Selected at generation %1.") : tr("Identified at generation %1."))
+            .arg(shortText(answer_->generation));
     }
 
     [[nodiscard]] QString report() const {
         const life::Identity& identity = answer_->identity;
-        QString text = qt(identity.summary()) + (identity.apgcode.empty() ? "" : '\n' + code_->text());
+        QStringList lines{qt(identity.summary()), code_->text(), figures()};
+        if (const auto& range = identity.rules) {
+            lines << tr("Least rule: %1").arg(qt(range->minimum))
+                  << tr("Greatest rule: %1").arg(qt(range->maximum));
+        }
+        lines.removeAll(QString());
+        QString text = lines.join('\n');
         if (!census_->isHidden()) {
             text += '\n';
             for (const auto& [code, count] : life::byFallingCount(identity.census)) {
@@ -169,8 +308,8 @@ private:
     void showFound() {
         const auto& boxes = marks_->answer();
         found_->setVisible(!census_->isHidden());
-        found_->setText(census_->chosenCode().empty() ? tr("Choose a row to see where they are.")
-                        : !boxes                      ? tr("They are marked while the world stands still.")
+        found_->setText(census_->table().chosenCode().empty() ? tr("Choose a row to see where they are.")
+                        : !boxes ? tr("They are marked while the world stands still.")
                         : boxes->empty()
                             ? tr("There are none at this generation.")
                             : tr("Marked at this generation: %1.").arg(shortText(BigInt(boxes->size()))));
@@ -178,13 +317,20 @@ private:
 
     Session& session_;
     ObjectMarks* marks_;
+    CensusView* census_;
     std::shared_ptr<const Verdict> latest_;
     std::shared_ptr<const Verdict> answer_; ///< The one that is shown: the latest, while it holds.
     QLabel* name_ = headingLabel();
     QLabel* summary_ = plainLabel();
     QLabel* figures_ = noteLabel();
     QLineEdit* code_ = new QLineEdit; ///< It may be far too long for a label.
-    CensusTable* census_ = new CensusTable(Qt::DescendingOrder);
+    PeriodMap* periods_ = new PeriodMap;
+    QWidget* rules_ = new QWidget;
+    QLabel* ruleCount_ = plainLabel();
+    QPushButton* tryRule_ = new QPushButton(tr("Try one"));
+    RuleText* minimum_ = new RuleText;
+    RuleText* maximum_ = new RuleText;
+    QPushButton* keep_ = new QPushButton(tr("Add to comments"));
     QLabel* found_ = noteLabel();
     QPushButton* goTo_ = new QPushButton;
     QPushButton* copy_ = new QPushButton(tr("Copy"));
@@ -194,7 +340,14 @@ private:
 
 QAction* addIdentifyPanel(Workspace& workspace, const Selection& selection) {
     auto* panel = new IdentifyPanel(workspace);
-    QDockWidget* dock = workspace.addDock("identity", IdentifyPanel::tr("Identify"), panel, DockPlace::Lower);
+    auto* scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(panel);
+    QDockWidget* dock =
+        workspace.addDock("identity", IdentifyPanel::tr("Identify"), scroll, DockPlace::Lower);
     QObject::connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool visible) {
         if (!visible) {
             panel->dropMarks();
@@ -212,12 +365,19 @@ QAction* addIdentifyPanel(Workspace& workspace, const Selection& selection) {
         [&workspace, &selection, panel, dock] {
             const auto identify = [box = selection.box()](runner::JobContext& job) {
                 const World& world = job.timeline.world();
-                return IdentifyPanel::Verdict{life::identify(asLife(world).engine(), box, job.progress),
-                                              asLife(world).engine().laws().rule,
-                                              world.step(),
-                                              box.has_value(),
-                                              job.timeline.origin(),
-                                              job.timeline.furthestVersion().edits};
+                const life::Engine& engine = asLife(world).engine();
+                life::Pattern studied = life::patternToStudy(engine, box, job.progress);
+                IdentifyPanel::Verdict verdict{life::identify(studied, world.machine(), job.progress),
+                                               engine.laws().rule,
+                                               world.step(),
+                                               box.has_value(),
+                                               job.timeline.origin(),
+                                               job.timeline.furthestVersion().edits};
+                if (verdict.identity.rules) {
+                    studied.cells = studied.cells.detached({world.machine().memory, job.progress});
+                    verdict.studied = std::move(studied);
+                }
+                return verdict;
             };
             workspace.session().postForResult(
                 IdentifyPanel::tr("Identifying"), runner::Access::Reads, panel, identify,

@@ -1,10 +1,11 @@
 #include "gui/life/workbench.hpp"
 
 #include "base/text.hpp"
-#include "gui/life/census_table.hpp"
+#include "gui/life/census_view.hpp"
 #include "gui/shell/files/file_dialogs.hpp"
 #include "gui/shell/files/opening.hpp"
 #include "gui/shell/files/saving.hpp"
+#include "gui/shell/preferences.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 #include "io/output_file.hpp"
@@ -93,7 +94,11 @@ public:
         offerSymmetries();
         start_->setObjectName("soup-start");
         status_->setObjectName("soup-status");
-        nameControl(*census_, "soup-census", tr("Objects found"));
+        QAction* sample =
+            census_->openMenu().addAction(tr("Open a sou&p that made it"), this, [this] { openSample(); });
+        connect(&census_->openMenu(), &QMenu::aboutToShow, this, [this, sample] {
+            sample->setEnabled(result_.samples.contains(census_->table().chosenCode()));
+        });
         more_->setMenu(moreMenu());
 
         auto* form = new QFormLayout;
@@ -111,7 +116,7 @@ public:
         column->addLayout(buttons);
         column->addWidget(status_);
         column->addWidget(census_, 1);
-        column->addWidget(noteLabel(tr("Double-click an object to open a soup that made it.")));
+        column->addWidget(noteLabel(tr("Double-click for a soup that made it.")));
 
         connect(start_, &QPushButton::clicked, this, [this] { search_ ? pause() : start(); });
         for (QLineEdit* field : {seed_, rule_}) {
@@ -120,14 +125,16 @@ public:
         }
         connect(rule_, &QLineEdit::textChanged, this, [this] { offerSymmetries(); });
         connect(symmetry_, &QComboBox::currentIndexChanged, this, [this] { showState(); });
-        connect(census_, &QTreeWidget::itemActivated, this, [this] { openSample(); });
+        connect(&census_->table(), &QTreeWidget::itemActivated, this, [this] { openSample(); });
+        census_->setSource([this](const std::string& code) { return sourceOf(code); });
+        connect(&workspace.session(), &Session::settingsChanged, this, [this] { followRule(); });
         connect(timer_, &QTimer::timeout, this, [this] { takeResult(); });
         timer_->setInterval(std::chrono::milliseconds(500));
         showState();
     }
 
     /// `reveal` brings the panel into sight.
-    OtherWork asWork(std::function<void()> reveal) {
+    OtherWork asWork(const std::function<void()>& reveal) {
         return {.saving = {tr("The result of the soup search has not been saved. Save it first?"),
                            [this] { return result_.soups() > 0 && soupsSearched() != saved_; },
                            [this](const Session::Completion& done) {
@@ -143,16 +150,17 @@ public:
                     },
                 .copy = [this] { return [result = result_] { return soups::toJson(result); }; },
                 .recover =
-                    [this, reveal = std::move(reveal)](const std::filesystem::path& file) {
+                    [this, reveal](const std::filesystem::path& file) {
                         takeUp(soups::readResult(file, workspace_.session().machine().memory));
                         reveal();
-                    }};
+                    },
+                .open = [this, reveal](const QString& name) { open(name, reveal); }};
     }
 
     /// Offers the world's rule, unless there is a search to go on with.
     void prepare() {
         if (!search_ && result_.soups() == 0) {
-            rule_->setText(qt(workspace_.session().frame().settings.text("rule")));
+            showRule(workspace_.session().frame().settings.text("rule"));
         }
         start_->setFocus();
     }
@@ -165,18 +173,55 @@ public:
     }
 
 private:
+    void showRule(const std::string& rule) {
+        rule_->setText(qt(rule));
+        rule_->setCursorPosition(0);
+    }
+
+    /// Whoever gives the world another rule wants to search that next. Opening another world says no such
+    /// thing.
+    void followRule() {
+        const runner::Frame& frame = workspace_.session().frame();
+        const std::string rule = frame.settings.text("rule");
+        const bool isSameWorld = std::exchange(world_, frame.origin).lock() == frame.origin;
+        if (std::exchange(worldsRule_, rule) != rule && isSameWorld && !search_) {
+            showRule(rule);
+        }
+    }
+
+    [[nodiscard]] QString sourceOf(const std::string& code) const {
+        const soups::SoupFamily& family = result_.family;
+        const auto samples = result_.samples.find(code);
+        return family.isList || samples == result_.samples.end() || samples->second.empty()
+                   ? QString()
+                   : tr("Found in %1, in soup %2 of the seed %3 with symmetry %4.")
+                         .arg(qt(family.rule), QString::number(samples->second.front()), qt(family.seed),
+                              qt(family.symmetry));
+    }
+
     QMenu* moreMenu() {
         auto* menu = new QMenu(this);
         const auto addRecord = [&](const QString& text, auto records) {
-            menu->addAction(text, this, [this, records] {
+            return menu->addAction(text, this, [this, records] {
                 if (!(result_.*records).empty()) {
                     openSoup((result_.*records).front().soup);
                 }
             });
         };
-        addRecord(tr("Open the soup that ran &longest"), &soups::SearchResult::longest);
-        addRecord(tr("Open the soup with the most &ash"), &soups::SearchResult::largest);
-        menu->addAction(tr("&Save the result…"), this, [this] { save([](bool) {}); });
+        const QList<QAction*> needSoups{
+            addRecord(tr("Open the soup that ran &longest"), &soups::SearchResult::longest),
+            addRecord(tr("Open the soup with the most &ash"), &soups::SearchResult::largest),
+            menu->addAction(tr("&Save the result…"), this, [this] { save([](bool) {}); })};
+        menu->addAction(tr("&Open a result…"), this, [this] {
+            askFileToOpen(&workspace_, tr("Open a result"),
+                          {{.label = "Search result", .endings = {".json"}}},
+                          [this](const QString& name) { open(name, [] {}); });
+        });
+        connect(menu, &QMenu::aboutToShow, this, [this, needSoups] {
+            for (QAction* action : needSoups) {
+                action->setEnabled(result_.soups() > 0);
+            }
+        });
         return menu;
     }
 
@@ -208,11 +253,32 @@ private:
         result_ = std::move(result);
         saved_ = {};
         seed_->setText(qt(result_.family.seed));
-        rule_->setText(qt(result_.family.rule));
+        showRule(result_.family.rule);
         symmetry_->setCurrentText(qt(result_.family.symmetry));
         census_->showCensus({}, {});
         census_->showCensus(result_.census, life::Rule::parse(result_.family.rule));
         showState();
+    }
+
+    void open(const QString& name, const std::function<void()>& opened) {
+        Session& session = workspace_.session();
+        const auto read = [path = toPath(name), memory = session.machine().memory](Progress&) {
+            soups::SearchResult result = soups::readResult(path, memory);
+            static_cast<void>(life::Rule::parse(result.family.rule));
+            return result;
+        };
+        session.perform(tr("Opening %1").arg(name), this, read,
+                        [this, name, opened](const soups::SearchResult& result) {
+                            askAboutOtherWork(workspace_, [this, name, opened, result](bool goesAhead) {
+                                if (goesAhead) {
+                                    pause();
+                                    takeUp(result);
+                                    saved_ = soupsSearched();
+                                    Preferences().addRecentFile(name);
+                                    opened();
+                                }
+                            });
+                        });
     }
 
     void start() {
@@ -269,7 +335,7 @@ private:
                         : !hasSoups ? tr("Start")
                         : goesOn    ? tr("Go on")
                                     : tr("Start afresh"));
-        more_->setEnabled(hasSoups);
+
         for (QWidget* field : std::initializer_list<QWidget*>{seed_, rule_, symmetry_}) {
             field->setEnabled(!search_);
         }
@@ -278,15 +344,15 @@ private:
             !hasSoups
                 ? (search_ ? tr("Starting…") : tr("Runs random soups, and counts what they leave."))
                 : tr("%1 soups, %2 a second\n%3 objects of %4 kinds")
-                      .arg(
-                          shortText(BigInt(result_.soups())),
-                          shortText(BigInt(qRound64(static_cast<double>(result_.soups()) / result_.seconds))),
-                          shortText(BigInt(result_.objects())), shortText(BigInt(result_.census.size()))));
+                      .arg(shortText(BigInt(result_.soups())),
+                           shortText(BigInt(qRound64(static_cast<double>(result_.soups()) /
+                                                     std::max(result_.seconds, 1e-3)))),
+                           shortText(BigInt(result_.objects())), shortText(BigInt(result_.census.size()))));
     }
 
     /// Each time, the next of the object's samples.
     void openSample() {
-        if (const auto samples = result_.samples.find(census_->chosenCode());
+        if (const auto samples = result_.samples.find(census_->table().chosenCode());
             samples != result_.samples.end()) {
             const auto next = std::ranges::upper_bound(samples->second, openedSoup_);
             const bool isSame = std::exchange(openedCode_, samples->first) == samples->first;
@@ -297,6 +363,13 @@ private:
     void openSoup(std::int64_t soup) {
         openedSoup_ = soup;
         const soups::SoupFamily& family = result_.family;
+        if (family.isList) {
+            workspace_.session().messages().say(
+                Notice::Result,
+                tr("That is pattern %1 of the list that was searched, which the result does not hold.")
+                    .arg(soup));
+            return;
+        }
         const MemoryAccount memory;
         Progress progress;
         std::ostringstream text;
@@ -345,10 +418,13 @@ private:
     QPushButton* start_ = new QPushButton;
     QPushButton* more_ = new QPushButton(tr("Result"));
     QLabel* status_ = noteLabel();
-    CensusTable* census_ = new CensusTable(Qt::AscendingOrder);
+    CensusView* census_ =
+        new CensusView(workspace_, "soup-census", Qt::AscendingOrder, CensusView::Opening::InThisTab);
     soups::SearchResult result_;
     SoupsSearched saved_;
     std::optional<BackgroundSearch> search_;
+    std::weak_ptr<const runner::Origin> world_;
+    std::string worldsRule_;
     std::string openedCode_;
     std::int64_t openedSoup_ = 0;
 };

@@ -69,6 +69,7 @@ void addLifeWorkbench(Workspace& workspace) {
     addBuildingAids(workspace, *selection);
     addLibrary(workspace, *paste);
     addSoupPanel(workspace);
+    addRuleField(workspace);
     addStateControls(workspace);
     addSettingsPreview(workspace);
     workspace.hooks().inherit = keepColours;

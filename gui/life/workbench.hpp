@@ -20,6 +20,10 @@ void addEditMenu(Workspace& workspace, Selection& selection, PasteTool& paste, Q
 /// camera.
 void addBuildingAids(Workspace& workspace, const Selection& selection);
 void addLibrary(Workspace& workspace, PasteTool& paste);
+/// The rule above the canvas, and World ▸ Rule. It calls addTransitionsPanel().
+void addRuleField(Workspace& workspace);
+/// With the actions that pick a rule by chance.
+void addTransitionsPanel(Workspace& workspace, QMenu& ruleMenu);
 /// Tools ▸ Search soups, and its panel.
 void addSoupPanel(Workspace& workspace);
 /// The choice of the state or the colour to draw, and the switch to a rule's History form.

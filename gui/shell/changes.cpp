@@ -101,8 +101,10 @@ void restartWorld(Workspace& workspace, const QString& label) {
     session.ask(
         label, &workspace, [](const World& world, Progress&) { return world.settings(); },
         [&workspace, &session, label](const Settings& settings) {
-            const runner::Origin origin = session.hasWorld() ? *session.frame().origin : runner::Origin();
-            createWorld(workspace, label, settings, {origin.title, origin.notes});
+            const runner::Frame& shown = session.frame();
+            createWorld(workspace, label, settings,
+                        session.hasWorld() ? runner::Origin{shown.origin->title, shown.notes()}
+                                           : runner::Origin());
         });
 }
 

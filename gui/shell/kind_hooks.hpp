@@ -25,6 +25,8 @@ struct OtherWork {
     std::function<void(const std::filesystem::path&)> recover;
     /// If set, it also ends when another world is opened in its tab, and this then ends it.
     std::function<void()> drop;
+    /// If set, it takes up a file that the user has saved, after the question about the present work.
+    std::function<void(const QString& fileName)> open;
 };
 
 /// A picture at the top of the settings dialog, which follows what is typed there.

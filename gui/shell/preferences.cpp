@@ -43,6 +43,17 @@ void Preferences::clearRecentFiles() {
     store_.remove("window/recent-files");
 }
 
+QStringList Preferences::recentRules() const {
+    constexpr qsizetype mostRecentRules = 12;
+    return store_.value("window/recent-rules").toStringList().mid(0, mostRecentRules);
+}
+
+void Preferences::addRecentRules(QStringList rules) {
+    rules += recentRules();
+    rules.removeDuplicates();
+    store_.setValue("window/recent-rules", rules);
+}
+
 std::size_t Preferences::memoryBudget() const {
     const std::size_t megabytes = store_.value("window/memory-budget-mb").toULongLong();
     const bool inRange =

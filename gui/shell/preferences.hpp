@@ -17,6 +17,10 @@ public:
     void addRecentFile(const QString& fileName);
     void clearRecentFiles();
 
+    /// Life's, the latest first.
+    [[nodiscard]] QStringList recentRules() const;
+    void addRecentRules(QStringList rules);
+
     static constexpr std::size_t smallestMemoryBudget = std::size_t{64} << 20;
     /// All of the memory that the program may use.
     static std::size_t largestMemoryBudget() { return 2 * defaultMemoryBudget(); }

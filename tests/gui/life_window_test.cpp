@@ -249,7 +249,8 @@ TEST_F(LifeWindowTest, TheClipboardOpensAndSavingKeepsItsComments) {
     drop(folder.filePath("walker.rle"));
     EXPECT_EQ(world()->checksum(), saved);
     EXPECT_EQ(frame().step, 1);
-    EXPECT_EQ(find<QPlainTextEdit>("comments").toPlainText(), "<i>Walker</i>\n\nGoes & goes");
+    EXPECT_EQ(find<QLineEdit>("notes-name").text(), "<i>Walker</i>");
+    EXPECT_EQ(find<QPlainTextEdit>("comments").toPlainText(), "Goes & goes");
     EXPECT_TRUE(window.windowTitle().startsWith("walker.rle"));
 }
 

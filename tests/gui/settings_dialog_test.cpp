@@ -137,7 +137,7 @@ TEST_F(SettingsDialogTest, ARuleIsRefusedByNameOrChosenByName) {
     apply();
     EXPECT_EQ(frame().settings.text("rule"), "B3678/S34678");
     trigger("rule-B36/S23");
-    EXPECT_EQ(find<QPushButton>("quick-rule").text(), "HighLife  B36/S23");
+    EXPECT_EQ(find<QLineEdit>("quick-rule").text(), "B36/S23");
 }
 
 TEST_F(SettingsDialogTest, CancelChangesNothingAndRestoreDefaultsOnlyFillsTheFields) {

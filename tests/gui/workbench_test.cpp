@@ -254,7 +254,7 @@ TEST_F(WorkbenchTest, AGunsGliderIsIdentifiedAndCopied) {
     press(Qt::Key_I, Qt::ControlModifier);
     EXPECT_TRUE(find<QLabel>("identity-summary").text().contains("c/4 diagonal"));
     find<QPushButton>("copy-identity").click();
-    EXPECT_TRUE(QApplication::clipboard()->text().endsWith("c/4 diagonal.\nxq4_153"));
+    EXPECT_TRUE(QApplication::clipboard()->text().contains("c/4 diagonal.\nxq4_153\nPopulation 5."));
 
     press(Qt::Key_C, Qt::ControlModifier);
     press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);

@@ -50,6 +50,27 @@ TEST_F(TimelineTest, AVersionComesBackWithItsStateAndOutlivesThePast) {
     EXPECT_EQ(timeline.version(), salted);
 }
 
+TEST_F(TimelineTest, NotesAreUndoneButBelongToNoStep) {
+    run(5);
+    const Version unnamed = timeline.version();
+    const Gesture typing = newGesture();
+    timeline.editNotes("Name", typing, {.name = "W"});
+    timeline.editNotes("Name", typing, {.name = "Walker"});
+    EXPECT_NE(timeline.version(), unnamed);
+    timeline.reset("Reset", progress);
+    EXPECT_EQ(timeline.notes().name, "Walker");
+    timeline.begin("Open", std::make_unique<test::ToyWorld>(toy), {.notes = {.name = "Other"}}, progress);
+    EXPECT_EQ(timeline.notes().name, "Other");
+    timeline.undo(progress);
+    timeline.undo(progress);
+    EXPECT_EQ(timeline.notes().name, "Walker");
+    timeline.undo(progress);
+    EXPECT_EQ(timeline.notes().name, "");
+    EXPECT_EQ(timeline.version(), unnamed);
+    timeline.redo(progress);
+    EXPECT_EQ(timeline.notes().name, "Walker");
+}
+
 TEST_F(TimelineTest, UndoAndRedoWalkThroughRandomHistories) {
     std::mt19937 random(5);
     std::vector<std::pair<BigInt, std::uint64_t>> states{{step(), state()}};

@@ -137,7 +137,7 @@ private:
 
     [[nodiscard]] SeriesOpener seriesOpener(const QString& fileName, FileContent content,
                                             const BigInt& steps) const {
-        const Notes notes = session_.hasWorld() ? session_.frame().origin->notes : Notes{};
+        const Notes notes = session_.hasWorld() ? session_.frame().notes() : Notes{};
         return [path = toPath(fileName), notes, content, steps,
                 probe = session_.viewpoint().pinned()](const World& world, Warnings&, Progress& progress) {
             requireEnding(path, world.kind(), content);

@@ -8,7 +8,6 @@
 #include <QActionGroup>
 #include <QComboBox>
 #include <QMenu>
-#include <QPushButton>
 
 namespace cellarium::gui {
 namespace {
@@ -67,47 +66,6 @@ void addQuickChoice(Workspace& workspace, PresetMemory& presets, const SettingSp
     show();
 }
 
-std::string labelAndName(const Choice& choice, const char* gap) {
-    return choice.label == choice.name ? choice.name : choice.label + gap + choice.name;
-}
-
-/// A Text with suggestions, such as a rule: always in sight above the canvas, with its names in a menu.
-void addNamedText(Workspace& workspace, PresetMemory& presets, const SettingSpec& spec) {
-    Session& session = workspace.session();
-    QMenu* menu = workspace.at(InMenu::WorldQuickSettings).addMenu(literalLabel(spec.label));
-    workspace.addAction(menu, {"other-" + qt(spec.name), Workspace::tr("Type any &other…")}, [&] {
-        auto* dialog = new SettingsDialog(workspace, presets);
-        dialog->turnTo(spec);
-        dialog->open();
-    });
-    menu->addSeparator();
-    for (const Choice& choice : spec.choices) {
-        QAction* action = workspace.addToggle(
-            menu, {qt(spec.name + '-' + choice.name), literalLabel(labelAndName(choice, "\t"))}, false,
-            [&](bool) { applySettings(session, &workspace, qt(spec.label), {{spec.name, choice.name}}); });
-        QObject::connect(menu, &QMenu::aboutToShow, action, [&session, &spec, &choice, action] {
-            action->setChecked(session.frame().settings.text(spec.name) == choice.name);
-        });
-    }
-
-    auto* button = new QPushButton;
-    button->setObjectName("quick-" + qt(spec.name));
-    button->setAccessibleDescription(qt(spec.label));
-    button->setToolTip(plainTooltip(qt(spec.help)));
-    button->setFocusPolicy(Qt::TabFocus);
-    button->setMenu(menu);
-    workspace.at(OnBar::OptionsSettings).addWidget(plainLabel(qt(spec.label)));
-    workspace.at(OnBar::OptionsSettings).addWidget(button);
-    QObject::connect(&session, &Session::settingsChanged, button, [&session, &spec, button] {
-        const std::string text = session.frame().settings.text(spec.name);
-        const auto named = std::ranges::find(spec.choices, text, &Choice::name);
-        constexpr int widestText = 170;
-        const QString whole = literalLabel(named == spec.choices.end() ? text : labelAndName(*named, "  "));
-        button->setText(
-            button->fontMetrics().elidedText(whole, Qt::ElideRight, widestText, Qt::TextShowMnemonic));
-    });
-}
-
 } // namespace
 
 void addWorldControls(Workspace& workspace) {
@@ -116,8 +74,6 @@ void addWorldControls(Workspace& workspace) {
     for (const SettingSpec& spec : session.kind().settings) {
         if (spec.onToolbar) {
             addQuickChoice(workspace, presets, spec);
-        } else if (spec.type == SettingType::Text && !spec.choices.empty()) {
-            addNamedText(workspace, presets, spec);
         }
     }
     QAction* settings =

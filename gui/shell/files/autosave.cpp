@@ -25,7 +25,8 @@ struct WorldCopy {
     void capture(runner::JobContext& job) {
         origin = job.timeline.origin();
         statistics = job.statistics();
-        version = {job.timeline.furthestVersion().edits, job.timeline.world().step()};
+        version = {job.timeline.furthestVersion().edits, job.timeline.world().step(),
+                   job.timeline.version().editedNotes};
         const World& world = job.timeline.world();
         const MemoryAccount& memory = world.machine().memory;
         try {
@@ -50,8 +51,9 @@ struct WorldCopy {
     void write(const World& world) {
         const runner::Instant start = runner::now();
         try {
-            target.folder->store(target.name, world, origin->notes, title, ownFile, *progress,
-                                 statistics->text());
+            target.folder->store(target.name, world,
+                                 version.editedNotes ? *version.editedNotes : origin->notes, title, ownFile,
+                                 *progress, statistics->text());
         } catch (const std::exception& error) {
             problem = qt(error.what());
         }
@@ -81,7 +83,8 @@ private:
             return;
         }
         const runner::Frame& frame = session().frame();
-        const bool edited = frame.origin != storedOrigin_ || frame.latestEdits != storedVersion_.edits;
+        const bool edited = frame.origin != storedOrigin_ || frame.latestEdits != storedVersion_.edits ||
+                            frame.editedNotes != storedVersion_.editedNotes;
         if (edited || (frame.step != storedVersion_.step && runner::now() >= storedAt_ + runInterval())) {
             store();
         }

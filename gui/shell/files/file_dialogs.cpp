@@ -156,7 +156,12 @@ QString suggestedFileName(const Session& session) {
     if (const QFileInfo file(qt(session.saveState().file().string())); file.exists()) {
         return file.dir().filePath(file.completeBaseName());
     }
-    const QString title = QFileInfo(session.saveState().title()).baseName();
+    // A name that the user has just given says more than that of the file or the soup that it came from.
+    const runner::Frame& frame = session.frame();
+    const bool isRenamed =
+        frame.origin && !frame.notes().name.empty() && frame.notes().name != frame.origin->notes.name;
+    const QString title = isRenamed ? qt(frame.notes().name).replace('/', '-').replace('.', '-')
+                                    : QFileInfo(session.saveState().title()).baseName();
     return title.isEmpty() ? qt(session.kind().name) : title;
 }
 

@@ -27,7 +27,7 @@ std::vector<FileFormat> formatsFor(const WorldKind& kind, FileContent content);
 /// SettingError that lists the right ones. Any thread may call it.
 void requireEnding(const std::filesystem::path& path, const WorldKind& kind, FileContent content);
 
-/// After the world's file, its title or else its kind; without an ending.
+/// After the world's file, its new name, its title or else its kind; without an ending.
 QString suggestedFileName(const Session& session);
 
 } // namespace cellarium::gui

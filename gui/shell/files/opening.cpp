@@ -4,6 +4,7 @@
 #include "gui/shell/preferences.hpp"
 #include "gui/support/text.hpp"
 #include "io/output_file.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -95,10 +96,32 @@ Reader newWorldReader(const Settings& settings, bool empty) {
     };
 }
 
+Reader textReader(const QByteArray& text, const QString& title) {
+    return [text, source = title.toStdString()](const io::OpenOptions& options, Progress& progress) {
+        std::istringstream input(text.toStdString());
+        return io::openStream(input, source, options, progress);
+    };
+}
+
+void openSearchResult(Workspace& workspace, const QFileInfo& file, bool inNewTab) {
+    const auto open = [name = file.absoluteFilePath()](Workspace& tab) { tab.hooks().otherWork->open(name); };
+    const std::optional<OtherWork>& work = workspace.hooks().otherWork;
+    if (!inNewTab && workspace.session().hasWorld() && work && work->open) {
+        open(workspace);
+    } else {
+        openWith(workspace, newWorldReader(Settings(io::worldKindNamed("life").settings), true),
+                 file.fileName(), {.inNewTab = true, .whenShown = open});
+    }
+}
+
 } // namespace
 
 void openFile(Workspace& workspace, const QString& fileName, bool inNewTab) {
     const QFileInfo file(fileName);
+    if (fileName.endsWith(".json", Qt::CaseInsensitive)) {
+        openSearchResult(workspace, file, inNewTab);
+        return;
+    }
     openWith(workspace, std::bind_front(io::openFileOrLand, toPath(fileName)), file.fileName(),
              {.title = file.fileName(),
               .fileName = file.absoluteFilePath(),
@@ -140,11 +163,11 @@ void openRecoveredWork(Workspace& workspace, const RecoveryFolder::Copy& copy,
 }
 
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs) {
-    auto read = [text, source = title.toStdString()](const io::OpenOptions& options, Progress& progress) {
-        std::istringstream input(text.toStdString());
-        return io::openStream(input, source, options, progress);
-    };
-    openWith(workspace, std::move(read), title, {.title = title, .runs = runs});
+    openWith(workspace, textReader(text, title), title, {.title = title, .runs = runs});
+}
+
+void openTextInNewTab(Workspace& workspace, const QByteArray& text, const QString& title) {
+    openWith(workspace, textReader(text, title), title, {.title = title, .inNewTab = true});
 }
 
 void showDocument(Workspace& workspace, const std::shared_ptr<OpenedDocument>& opened,

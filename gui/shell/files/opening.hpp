@@ -9,7 +9,7 @@
 /// the user is told why and the open world stays as it was.
 namespace cellarium::gui {
 
-/// A map of heights opens as a new desert.
+/// A map of heights opens as a new desert, and a .json file as a soup search in a Life tab.
 void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = false);
 
 /// A new world of the workspace's kind, in a new tab.
@@ -26,6 +26,7 @@ void openRecoveredWork(Workspace& workspace, const RecoveryFolder::Copy& copy,
 
 /// `title` names the text in messages and in the title bar.
 void openText(Workspace& workspace, const QByteArray& text, const QString& title, bool runs = false);
+void openTextInNewTab(Workspace& workspace, const QByteArray& text, const QString& title);
 
 /// From a drop or the clipboard: the first local file, or else the text. False if there is neither.
 bool openMimeData(Workspace& workspace, const QMimeData& data, const QString& title);

@@ -64,7 +64,7 @@ public:
             return;
         }
         warnings =
-            io::saveFile(request.path, world, origin->notes, {}, job.progress, job.statistics().text());
+            io::saveFile(request.path, world, timeline.notes(), {}, job.progress, job.statistics().text());
         fileStamp = io::stampOf(request.path);
         written = true;
         isWhole = holdsCells && losses.empty();

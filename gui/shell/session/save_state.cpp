@@ -50,6 +50,7 @@ void SaveState::markModelSaved(const std::shared_ptr<const runner::Origin>& orig
     }
     if (record.file.empty()) {
         record.kept.edits.any = version.edits.any;
+        record.kept.editedNotes = version.editedNotes;
     }
 }
 
@@ -64,6 +65,7 @@ bool SaveState::unsavedBeyondSettings() const {
     }
     return present_->backing == runner::Backing::None ||
            shown_.edits.ofCells != present_->kept.edits.ofCells ||
+           shown_.editedNotes != present_->kept.editedNotes ||
            (present_->backing != runner::Backing::Sample && hasRunLong());
 }
 
