@@ -22,9 +22,10 @@ nlohmann::json pythonSeconds(std::string_view scriptAndArguments = "python_speed
     return nlohmann::json::parse(output);
 }
 
-/// How many times as long one of the figures of a function of python_patterns.py is as another.
-Measurement patternRatio(std::string_view function, const char* longer, const char* shorter) {
-    const nlohmann::json seconds = pythonSeconds(fmt::format("python_patterns.py {}", function));
+/// How many times as long one of the figures that a script gives for these arguments is as another.
+Measurement patternRatio(std::string_view arguments, const char* longer, const char* shorter,
+                         std::string_view script = "python_patterns.py") {
+    const nlohmann::json seconds = pythonSeconds(fmt::format("{} {}", script, arguments));
     const double own = seconds.at(shorter);
     if (!seconds.contains(longer)) {
         throw Skipped{fmt::format("Python cannot import {}, so it was not measured; we take {:.1f} µs",
@@ -56,6 +57,29 @@ const Registration smallPatternTargets([] {
     }
 });
 
+const Registration algebraTargets([] {
+    for (const auto& [operation, work] : {std::pair{"components", "The components"},
+                                          {"match", "Matching free blocks"},
+                                          {"match_live", "Matching a glider's live cells"},
+                                          {"match_forms", "Matching gliders in any form"},
+                                          {"replace", "Replacing blocks"},
+                                          {"convolve", "Convolving with 3 × 3"},
+                                          {"subset", "A subset"},
+                                          {"xor", "Exclusive or"},
+                                          {"rewind", "Rewinding"},
+                                          {"period", "The period"},
+                                          {"apgcode", "The apgcode"}}) {
+        for (const auto& [size, cells] : {std::pair{"tiny", "a few cells"},
+                                          {"dense", "a million dense cells"},
+                                          {"sparse", "a million sparse cells"}}) {
+            addTarget(fmt::format("algebra/{}, {}, against lifelib", work, cells), atLeast(2, "×"),
+                      [arguments = fmt::format("{} {}", operation, size)] {
+                          return patternRatio(arguments, "lifelib", "ours", "python_algebra.py");
+                      });
+        }
+    }
+});
+
 const Registration pythonJobTargets([] {
     const auto add = [](const std::string& work, double goal, const std::string& job) {
         addTarget("python/" + work, atMost(goal, "×"), [job] {
@@ -78,6 +102,10 @@ const Registration pythonJobTargets([] {
     add("Life's to_array of 4096², against a copy", 4, "to_array");
     add("Listing two million cells, against NumPy", 1, "cells");
     add("Comparing two soups, against NumPy", 1, "equal");
+    for (const char* operation : {"hash", "from_cells", "xor", "and", "shift", "pickle"}) {
+        add(fmt::format("A dense Pattern of 4096², {}, against NumPy", operation), 1,
+            fmt::format("dense {}", operation));
+    }
     add("Heat's statistics at 128³, against NumPy's mean, min and max", 1, "heat_statistics");
     add("Reading heat's flux, against NumPy's gradient", 1, "flux");
     add("Pickling a desert, against NumPy's savez_compressed", 1, "pickling");

@@ -64,6 +64,26 @@ def equal() -> Figures:
     return compared(lambda: patterns[0] == patterns[1], lambda: np.array_equal(first, second))
 
 
+def dense(operation: str) -> Figures:
+    """On a soup as a Pattern, against the same as an array of booleans."""
+    array = soup("bool")
+    other = array.T.copy()
+    a, b = map(cellarium.Pattern.from_array, (array, other))
+    listed = a.cells() if operation == "from_cells" else np.empty((0, 2), int)
+
+    def scatter() -> None:
+        np.zeros_like(array)[listed[:, 1], listed[:, 0]] = True
+
+    jobs: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
+        "hash": (lambda: hash(a), lambda: hash(array.tobytes())),
+        "from_cells": (lambda: cellarium.Pattern.from_cells(listed), scatter),
+        "xor": (lambda: a ^ b, lambda: array ^ other),
+        "and": (lambda: a & b, lambda: array & other),
+        "shift": (lambda: a(5, 7), lambda: np.roll(array, (7, 5), (0, 1))),
+        "pickle": (lambda: pickle.loads(pickle.dumps(a)), lambda: pickle.loads(pickle.dumps(array)))}
+    return compared(*jobs[operation])
+
+
 def heat_statistics() -> Figures:
     heat = cellarium.Heat(width=128, height=128, depth=128, threads=1).advance(10)
     array = heat.field("temperature")
