@@ -1,10 +1,10 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
 
-# What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons, :/patterns and
+# What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons and
 # :/scenarios. It has a target of its own, which lint can leave out.
 set(data "${PROJECT_SOURCE_DIR}/data")
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS
-  "${data}/help/*" "${data}/icons/*" "${data}/patterns/*" "${data}/scenarios/*")
+  "${data}/help/*" "${data}/icons/*" "${data}/scenarios/*")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp)
 # Not AUTOMOC, which has moc read the standard library's headers: up to Qt 6.4 it cannot parse those of C++20.
 qt_wrap_cpp(signals ${headers} OPTIONS --no-notes)

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "io/document.hpp"
+#include "io/shipped_patterns.hpp"
 #include "library/internals.hpp"
 #include "life/cells/block_gatherer.hpp"
 #include "life/cells/checksum_terms.hpp"
@@ -8,7 +9,6 @@
 #include "life/cells/state_arrays.hpp"
 #include "life/formats/packed_cells.hpp"
 #include "life/formats/pattern_file.hpp"
-#include "life/formats/shipped_patterns.hpp"
 #include "life/objects/figure.hpp"
 #include "life/rules/grid.hpp"
 #include "world/names.hpp"
@@ -116,13 +116,13 @@ Pattern Pattern::open(const std::filesystem::path& file) {
 }
 
 Pattern Pattern::named(std::string_view name) {
-    return guarded([&](Progress&) { return parse(life::shippedPattern(name).rle); });
+    return guarded([&](Progress&) { return parse(io::shippedPattern(name).rle); });
 }
 
 std::vector<std::string> Pattern::names() {
     return guarded([&](Progress&) {
         std::vector<std::string> all;
-        for (const life::ShippedPattern& each : life::shippedPatterns()) {
+        for (const io::ShippedPattern& each : io::shippedPatterns()) {
             all.emplace_back(each.name);
         }
         return all;

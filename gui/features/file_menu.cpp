@@ -5,6 +5,7 @@
 #include "gui/shell/files/saving.hpp"
 #include "gui/shell/preferences.hpp"
 #include "gui/support/text.hpp"
+#include "io/shipped_patterns.hpp"
 #include "io/world_kinds.hpp"
 
 #include <QApplication>
@@ -76,13 +77,14 @@ private:
             });
 
         QMenu* examples = workspace_.at(InMenu::FileExamples).addMenu(tr("&Examples"));
-        for (const auto& [name, title] : {std::pair{"spaceships/glider", tr("Glider")},
-                                          {"guns/gosper-glider-gun", tr("Gosper glider gun")},
-                                          {"methuselahs/acorn", tr("Acorn")}}) {
-            const QString path = QString(":/patterns/%1.rle").arg(name);
-            workspace_.addAction(
-                examples, {.name = "example-" + QFileInfo(path).baseName(), .text = title},
-                [this, path, shown = title] { openText(workspace_, resource(path), shown); });
+        for (const auto& [name, title] : {std::pair{"glider", tr("Glider")},
+                                          {"gosper-glider-gun", tr("Gosper glider gun")},
+                                          {"acorn", tr("Acorn")}}) {
+            const std::string_view rle = io::shippedPattern(name).rle;
+            workspace_.addAction(examples, {.name = QString("example-") + name, .text = title},
+                                 [this, rle, shown = title] {
+                                     openText(workspace_, QByteArrayView(rle).toByteArray(), shown);
+                                 });
         }
     }
 

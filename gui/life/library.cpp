@@ -4,6 +4,7 @@
 #include "gui/life/thumbnail.hpp"
 #include "gui/support/text.hpp"
 #include "io/file_formats.hpp"
+#include "io/shipped_patterns.hpp"
 #include "life/life_world.hpp"
 
 #include <QCoreApplication>
@@ -53,7 +54,7 @@ void describe(LibraryEntry& entry, const life::Pattern& pattern) {
 }
 
 LibraryEntry readEntry(const QFileInfo& file, const QString& group, Progress& progress,
-                       const life::RuleSources& rules = {}) {
+                       const life::RuleSources& rules) {
     LibraryEntry entry{.source = {file.fileName(), file.filePath()},
                        .group = group,
                        .name = file.fileName(),
@@ -112,9 +113,13 @@ std::vector<LibraryEntry> builtInPatterns() {
     std::vector<LibraryEntry> entries;
     Progress progress;
     for (const auto& [folder, group] : groups) {
-        for (const QFileInfo& file : QDir(":/patterns/" + folder).entryInfoList(QDir::Files)) {
-            LibraryEntry& entry = entries.emplace_back(readEntry(file, group, progress));
-            entry.source.title = entry.name;
+        for (const io::ShippedPattern& shipped : io::shippedPatterns()) {
+            if (qt(shipped.folder) == folder) {
+                LibraryEntry entry{.source = {qt(shipped.name), ':' + qt(shipped.name)}, .group = group};
+                describe(entry, entry.source.read(MemoryAccount(previewBudget), progress).pattern);
+                entry.source.title = entry.name;
+                entries.push_back(std::move(entry));
+            }
         }
     }
     return entries;

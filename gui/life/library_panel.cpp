@@ -288,7 +288,7 @@ void LibraryPanel::showCurrent() {
 void LibraryPanel::openCurrent() {
     const PatternSource& source = list_->currentEntry()->source;
     if (source.isBuiltIn()) {
-        openText(tab().workspace, resource(source.fileName), source.title);
+        openText(tab().workspace, source.builtInText(), source.title);
     } else {
         openFile(tab().workspace, source.fileName);
     }

@@ -40,7 +40,7 @@ QString shortText(const Position& cell, int dimensions);
 /// Such as "Only while Preset is Evolving."
 QString onlyWhile(const Condition& condition, const Settings& settings);
 
-/// The content of built-in data, such as ":/patterns/spaceships/glider.rle". Empty if there is none.
+/// The content of built-in data, such as ":/help/life.html". Empty if there is none.
 inline QByteArray resource(const QString& path) {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();

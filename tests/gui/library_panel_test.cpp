@@ -1,8 +1,8 @@
 #include "workbench_fixture.hpp"
 
 #include "gui/life/library_list.hpp"
+#include "io/shipped_patterns.hpp"
 
-#include <QDirIterator>
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QMimeData>
@@ -46,12 +46,7 @@ protected:
 
 TEST(Library, DescribesEveryBuiltInPattern) {
     const std::vector<LibraryEntry> entries = builtInPatterns();
-    std::size_t files = 0;
-    for (QDirIterator walk(":/patterns", QDir::Files, QDirIterator::Subdirectories); walk.hasNext();
-         walk.next()) {
-        ++files;
-    }
-    EXPECT_EQ(entries.size(), files);
+    EXPECT_EQ(entries.size(), io::shippedPatterns().size());
     for (const LibraryEntry& entry : entries) {
         EXPECT_FALSE(entry.thumbnail.isNull() || entry.fact.isEmpty() || entry.description.isEmpty())
             << entry.name.toStdString();

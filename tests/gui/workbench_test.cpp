@@ -1,6 +1,7 @@
 #include "workbench_fixture.hpp"
 
 #include "gui/shell/files/opening.hpp"
+#include "io/shipped_patterns.hpp"
 
 #include <QDialog>
 #include <QLineEdit>
@@ -243,7 +244,7 @@ TEST_F(WorkbenchTest, ATreeOfAstronomicalSizeIsCopiedPastedTurnedAndUndone) {
 }
 
 TEST_F(WorkbenchTest, AGunsGliderIsIdentifiedAndCopied) {
-    paste(resource(":/patterns/guns/gosper-glider-gun.rle"));
+    paste(QByteArrayView(io::shippedPattern("gosper-glider-gun").rle).toByteArray());
     click({0, -8});
     for (int i = 0; i < 60; ++i) {
         find<QAction>("step").trigger();

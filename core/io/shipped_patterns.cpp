@@ -1,4 +1,4 @@
-#include "life/formats/shipped_patterns.hpp"
+#include "io/shipped_patterns.hpp"
 
 #include "base/text.hpp"
 
@@ -7,7 +7,7 @@
 #include <cellarium/error.hpp>
 #include <fmt/format.h>
 
-namespace cellarium::life {
+namespace cellarium::io {
 namespace {
 
 /// In lower case. Bytes beyond ASCII stay.
@@ -53,4 +53,4 @@ const ShippedPattern& shippedPattern(std::string_view name) {
                                    nearestWord(name, names)));
 }
 
-} // namespace cellarium::life
+} // namespace cellarium::io

@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// The library's patterns: the files of data/patterns, which are built in.
-namespace cellarium::life {
+namespace cellarium::io {
 
 struct ShippedPattern {
     std::string_view folder; ///< Such as "guns".
@@ -19,4 +19,4 @@ std::span<const ShippedPattern> shippedPatterns();
 /// SettingError that gives the nearest name.
 const ShippedPattern& shippedPattern(std::string_view name);
 
-} // namespace cellarium::life
+} // namespace cellarium::io
