@@ -2,6 +2,7 @@
 
 #include <cellarium/pattern.hpp>
 
+#include "life/engines/make_engine.hpp"
 #include "life/life_world.hpp"
 
 #include <chrono>
@@ -54,6 +55,11 @@ Rect areaOf(const Region& region, std::size_t cells);
 Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unions = 0);
 /// Throws a SettingError if only one of the two is at an odd generation of a rule whose background flashes.
 void requireSameBackground(const life::Pattern& first, const life::Pattern& second);
+
+/// A few generations are over before HashLife would have its tree. So they are left to tiles, unless the
+/// cells are a tree already, or so far apart that most of each tile would be empty.
+life::EngineChoice engineForShortRun(const life::Shape& cells, const Progress& progress);
+inline constexpr std::int64_t longestShortRun = 64;
 
 /// Throws a SettingError unless it is a count of steps.
 void requireCount(const BigInt& steps);

@@ -39,11 +39,12 @@ soups::PatternAsh ashOf(const life::Pattern& pattern, const MemoryAccount& memor
 Motion motionFound(const life::Pattern& given, const MemoryAccount& memory, Progress& progress) {
     const life::Pattern pattern = life::patternToStudy(given, {memory, progress});
     const Machine machine = machineToStudy(pattern, memory);
-    if (!pattern.grid.edges() && !pattern.cells.empty() &&
-        pattern.cells.population() <= life::FateLimits::largestPattern) {
-        if (const auto motion = life::Cycle::findMotion(
-                figureOf(pattern.cells, pattern.rule, progress), pattern.rule.phaseAt(pattern.generation),
-                longestQuickPeriod, {life::ObjectRule::shared(pattern.rule), {}, machine}, progress)) {
+    if (!pattern.grid.edges()) {
+        const life::RunContext context{
+            life::ObjectRule::shared(pattern.rule), {}, machine, engineForShortRun(pattern.cells, progress)};
+        if (const auto motion =
+                life::Cycle::findMotion(pattern.cells, pattern.rule.phaseAt(pattern.generation),
+                                        longestQuickPeriod, context, progress)) {
             return *motion;
         }
     }

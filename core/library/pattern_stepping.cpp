@@ -28,8 +28,12 @@ Shape advancedOnEngine(const life::Pattern& pattern, const BigInt& generations, 
     // It is taken out while it works, since a callback for progress may call this again.
     std::unique_ptr<life::Engine> engine = small ? std::move(idle) : nullptr;
     if (!engine || engine->laws().rule != laws.rule || engine->laws().grid != laws.grid) {
+        life::EngineChoice choice = small ? life::EngineChoice::Tiles : life::EngineChoice::Auto;
+        if (!small && generations <= longestShortRun) {
+            choice = engineForShortRun(pattern.cells, progress);
+        }
         engine = life::makeEngine(
-            small ? life::EngineChoice::Tiles : life::EngineChoice::Auto, laws, pattern.generation,
+            choice, laws, pattern.generation,
             {simd::bestIsa(), small ? Workers(1) : Workers(), small ? usualAccount() : memory});
     } else if (laws.rule.phaseAt(engine->generation()) != pattern.generation) {
         engine->advance(1, progress);
@@ -115,6 +119,19 @@ Shape rewoundCells(const Pattern& pattern, const BigInt& generations, Progress& 
 }
 
 } // namespace
+
+life::EngineChoice engineForShortRun(const Shape& cells, const Progress& progress) {
+    if (cells.tree() != nullptr || !life::liesNearOrigin(cells)) {
+        return life::EngineChoice::Auto;
+    }
+    constexpr double fewBlocks = 16;
+    constexpr double mostAreaPerBlock = 4.0 * life::Block::side * life::Block::side;
+    const double blocks = cells.blockCount(progress);
+    const Box box = cells.bounds().value_or(Box());
+    return blocks <= fewBlocks || box.width.toDouble() * box.height.toDouble() <= mostAreaPerBlock * blocks
+               ? life::EngineChoice::Tiles
+               : life::EngineChoice::Auto;
+}
 
 Pattern Pattern::advanced(const BigInt& generations, const Control& control) const {
     return guarded(

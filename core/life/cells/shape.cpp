@@ -1,6 +1,7 @@
 #include "life/cells/shape.hpp"
 
 #include "life/cells/quadtree/quadtree.hpp"
+#include "life/cells/shifted_blocks.hpp"
 
 #include <algorithm>
 #include <cellarium/error.hpp>
@@ -119,6 +120,9 @@ Shape Shape::translated(const BigInt& right, const BigInt& down, WorkContext con
         return Shape(toTree(context).translated(right, down, context));
     }
     const Point shift{*right.toInt64(), *down.toInt64()};
+    if (!isView_ && !hasColours()) {
+        return Shape(shiftedBlocks(BlockList(*this, context), shift, context));
+    }
     return rebuilt(context, [&](Point corner, const Block& block, BlockMap& moved) {
         moved.add(corner + shift, block);
     });

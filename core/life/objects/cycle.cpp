@@ -1,6 +1,7 @@
 #include "life/objects/cycle.hpp"
 
 #include "base/assert.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/objects/clusters.hpp"
 
 #include <numeric>
@@ -10,9 +11,28 @@ namespace {
 
 /// Most clusters that are tried are no objects, and some explode. A tighter limit ends those sooner, but
 /// misses an object that is caught in a small phase.
-std::int64_t mostCellsOfObject(const Figure& cells, const RunContext& context) {
+std::int64_t mostCellsOfObject(std::int64_t population, const RunContext& context) {
     const std::int64_t range = context.rule->rule().range();
-    return 8 * std::ssize(cells.cells) + 1000 * range * range;
+    return 8 * population + 1000 * range * range;
+}
+
+/// Steps the run until its first cells are back, and notes the population of each phase. shiftOfCells() says
+/// how far they have moved, if they are the run's now. It is asked only where the outline is the same.
+std::optional<Motion> runUntilBack(PatternRun& run, std::int64_t longestPeriod, std::int64_t mostCells,
+                                   const Grid& grid, FunctionRef<std::optional<Point>()> shiftOfCells,
+                                   std::vector<std::int64_t>& populations, const Progress& progress) {
+    const PatternRun::Outline outline = run.outline();
+    std::optional<Point> shift;
+    while (!shift || !runsAlongEdges(grid, *shift)) {
+        const std::int64_t population = run.population();
+        if (std::ssize(populations) == longestPeriod || population == 0 || population > mostCells) {
+            return std::nullopt;
+        }
+        populations.push_back(population);
+        run.advance(1, progress);
+        shift = run.outline() == outline ? shiftOfCells() : std::nullopt;
+    }
+    return Motion{std::ssize(populations), *shift};
 }
 
 } // namespace
@@ -29,23 +49,31 @@ Cycle::Cycle(std::vector<Figure> phases, Point shift, RunContext context) : Cycl
 
 std::optional<Cycle> Cycle::find(const Figure& cells, std::int64_t generation, std::int64_t longestPeriod,
                                  const RunContext& context, const Progress& progress) {
-    return withPhases(
-        search(cells, generation, longestPeriod, mostCellsOfObject(cells, context), context, progress),
-        progress);
+    return search(cells, generation, longestPeriod, mostCellsOfObject(std::ssize(cells.cells), context),
+                  context, progress);
 }
 
-std::optional<Motion> Cycle::findMotion(const Figure& cells, std::int64_t generation,
+std::optional<Motion> Cycle::findMotion(const Shape& cells, std::int64_t generation,
                                         std::int64_t longestPeriod, const RunContext& context,
                                         const Progress& progress) {
-    const auto cycle =
-        search(cells, generation, longestPeriod, mostCellsOfObject(cells, context), context, progress);
-    return cycle ? std::optional(cycle->motion_) : std::nullopt;
+    const WorkContext work{context.machine.memory, progress};
+    PatternRun run(cells, generation, context, progress);
+    const Rect first = run.bounds();
+    const auto shiftOfCells = [&] { // The populations are the same, so a subset is all of them.
+        const Rect now = run.bounds();
+        const Point shift{now.x - first.x, now.y - first.y};
+        return isSubset(cells.translated(shift.x, shift.y, work), run.shape(progress), work)
+                   ? std::optional(shift)
+                   : std::nullopt;
+    };
+    std::vector<std::int64_t> populations;
+    return runUntilBack(run, longestPeriod, mostCellsOfObject(run.population(), context), context.grid,
+                        shiftOfCells, populations, progress);
 }
 
 std::optional<Cycle> Cycle::confirm(const PatternRun& run, std::int64_t period, const RunContext& context,
                                     const Progress& progress) {
-    return withPhases(search(run.figure(progress), run.generation(), period, INT64_MAX, context, progress),
-                      progress);
+    return search(run.figure(progress), run.generation(), period, INT64_MAX, context, progress);
 }
 
 std::optional<Cycle> Cycle::search(const Figure& cells, std::int64_t generation, std::int64_t longestPeriod,
@@ -57,33 +85,23 @@ std::optional<Cycle> Cycle::search(const Figure& cells, std::int64_t generation,
     cycle.generation_ = generation;
     cycle.phases_ = {cells};
     PatternRun run = cycle.start(progress);
-    const PatternRun::Outline outline = run.outline();
     const auto hashOfRun = [&] { return cells.cells.size() <= fewCells ? 0 : run.hash(progress); };
     const std::uint64_t hash = hashOfRun();
-    for (std::optional<Point> shift; !shift || !runsAlongEdges(context.grid, *shift);) {
-        const std::int64_t population = run.population();
-        if (std::ssize(cycle.populations_) == longestPeriod || population == 0 || population > mostCells) {
-            return std::nullopt;
-        }
-        cycle.populations_.push_back(population);
-        run.advance(1, progress);
-        shift = run.outline() == outline && hashOfRun() == hash ? shiftBetween(cells, run.figure(progress))
-                                                                : std::nullopt;
-        cycle.motion_ = {std::ssize(cycle.populations_), shift.value_or(Point())};
+    const auto shiftOfCells = [&] {
+        return hashOfRun() == hash ? shiftBetween(cells, run.figure(progress)) : std::nullopt;
+    };
+    const auto motion =
+        runUntilBack(run, longestPeriod, mostCells, context.grid, shiftOfCells, cycle.populations_, progress);
+    if (!motion) {
+        return std::nullopt;
     }
-    return cycle;
-}
-
-std::optional<Cycle> Cycle::withPhases(std::optional<Cycle> cycle, const Progress& progress) {
-    if (!cycle || cycle->holdsPhases()) {
-        return cycle;
-    }
-    if (const std::int64_t all = std::reduce(cycle->populations_.begin(), cycle->populations_.end());
-        all <= mostCellsHeld) {
-        cycle->book(all);
+    cycle.motion_ = *motion;
+    if (const std::int64_t all = std::reduce(cycle.populations_.begin(), cycle.populations_.end());
+        all <= mostCellsHeld && cycle.motion_.period > 1) {
+        cycle.book(all);
         std::vector<Figure> phases;
-        cycle->forEachPhase(progress, [&](std::int64_t, const Figure& phase) { phases.push_back(phase); });
-        cycle->phases_ = std::move(phases);
+        cycle.forEachPhase(progress, [&](std::int64_t, const Figure& phase) { phases.push_back(phase); });
+        cycle.phases_ = std::move(phases);
     }
     return cycle;
 }

@@ -16,8 +16,9 @@ public:
     /// again within `longestPeriod` generations, without growing manyfold on the way.
     static std::optional<Cycle> find(const Figure& cells, std::int64_t generation, std::int64_t longestPeriod,
                                      const RunContext& context, const Progress& progress);
-    /// The motion of what find() gives, in half the time.
-    static std::optional<Motion> findMotion(const Figure& cells, std::int64_t generation,
+    /// The motion of what find() would give. It keeps no phases and lists no large pattern, which is much
+    /// quicker.
+    static std::optional<Motion> findMotion(const Shape& cells, std::int64_t generation,
                                             std::int64_t longestPeriod, const RunContext& context,
                                             const Progress& progress);
     /// As find(), for a run's cells, which have shown signs of that period. They may grow on the way.
@@ -47,7 +48,6 @@ private:
     static std::optional<Cycle> search(const Figure& cells, std::int64_t generation,
                                        std::int64_t longestPeriod, std::int64_t mostCells,
                                        const RunContext& context, const Progress& progress);
-    static std::optional<Cycle> withPhases(std::optional<Cycle> cycle, const Progress& progress);
     void book(std::int64_t cells);
     [[nodiscard]] PatternRun start(const Progress& progress) const;
 
