@@ -12,7 +12,6 @@
 #include "life/objects/identify.hpp"
 #include "life/objects/object_names.hpp"
 
-#include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
@@ -21,6 +20,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QTextBlock>
+#include <QtMath>
 
 namespace cellarium::gui {
 namespace {
@@ -33,12 +34,20 @@ public:
         setWordWrapMode(QTextOption::WrapAnywhere);
         setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         document()->setDocumentMargin(2);
-        // This layout gives its height in lines.
-        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-                [this](QSizeF size) {
-                    setFixedHeight(qRound(size.height()) * (fontMetrics().lineSpacing() + 1) +
-                                   2 * frameWidth() + 5);
-                });
+        connect(this, &QPlainTextEdit::textChanged, this, [this] { fitHeight(); });
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override {
+        ReadOnlyText::resizeEvent(event);
+        fitHeight();
+    }
+
+private:
+    void fitHeight() {
+        const QRectF lines = blockBoundingRect(document()->firstBlock());
+        setFixedHeight(qCeil(lines.height() + document()->documentMargin()) + contentsMargins().top() +
+                       contentsMargins().bottom() + 1);
     }
 };
 
@@ -250,13 +259,16 @@ private:
 
     void addToComments() {
         const auto append = [lines = report().trimmed().split('\n')](Notes& notes) {
+            if (!notes.comments.empty() && !notes.comments.back().empty()) {
+                notes.comments.emplace_back();
+            }
             for (const QString& line : lines) {
                 notes.comments.push_back(line.toStdString());
             }
         };
         session_.postEditOrSave(runner::notesJob(keep_->text().toStdString(), runner::Gesture::None, append));
         session_.messages().say(Notice::Passing,
-                                tr("It is now in the Comments panel, and is saved with the pattern."));
+                                tr("Added. The Comments panel also takes a name and an author."));
     }
 
     [[nodiscard]] BigInt settledAt() const { return answer_->generation + answer_->identity.settlesAfter; }

@@ -178,13 +178,13 @@ private:
         rule_->setCursorPosition(0);
     }
 
-    /// Whoever gives the world another rule wants to search that next. Opening another world says no such
-    /// thing.
+    /// Whoever gives the world another rule wants to search that next. Opening another world does not take
+    /// the place of a result's rule.
     void followRule() {
         const runner::Frame& frame = workspace_.session().frame();
         const std::string rule = frame.settings.text("rule");
         const bool isSameWorld = std::exchange(world_, frame.origin).lock() == frame.origin;
-        if (std::exchange(worldsRule_, rule) != rule && isSameWorld && !search_) {
+        if (std::exchange(worldsRule_, rule) != rule && (isSameWorld || result_.soups() == 0) && !search_) {
             showRule(rule);
         }
     }

@@ -103,8 +103,7 @@ RuleTable RuleTransitions::wholeTransitionsOf(const RuleTable& entries) const {
 
 std::string RuleTransitions::textWith(const RuleTable& table) const {
     const MapOrder order = states_ == 2 ? MapOrder::TwoStates : MapOrder::ManyStates;
-    const std::string text =
-        isMap_ ? mapText(table, neighbours_, order) : birthSurvivalText(table, neighbours_);
+    std::string text = isMap_ ? mapText(table, neighbours_, order) : birthSurvivalText(table, neighbours_);
     if (states_ == 2) {
         return text;
     }
