@@ -81,7 +81,8 @@ void PeriodMap::paintEvent(QPaintEvent* /*event*/) {
     QRect row(picture_.width() + line, (height() - static_cast<int>(key_.size()) * line) / 2, width(), line);
     painter.setPen(palette().color(role::muted));
     for (const auto& [period, count] : key_) {
-        const QColor colour = period == 1 ? palette().color(role::muted) : lineColour(colours.size() - 1);
+        // The second colour of lines is grey, which here is for cells that never change.
+        const QColor colour = lineColour(period == 1 ? 1 : colours.size() == 1 ? 0 : colours.size());
         colours << colour.rgb();
         painter.fillRect(row.left(), row.center().y() - line / 4, line / 2, line / 2, colour);
         painter.drawText(row.adjusted(line, 0, 0, 0), Qt::AlignVCenter, textOfPeriod(period, count));
