@@ -1,10 +1,10 @@
-find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg Network)
 
-# What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons and
-# :/scenarios. It has a target of its own, which lint can leave out.
+# What Qt generates: the signals of the headers, and the folders of data under :/help, :/icons,
+# :/scenarios and :/scripts. It has a target of its own, which lint can leave out.
 set(data "${PROJECT_SOURCE_DIR}/data")
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS
-  "${data}/help/*" "${data}/icons/*" "${data}/scenarios/*")
+  "${data}/help/*" "${data}/icons/*" "${data}/scenarios/*" "${data}/scripts/*.py")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp)
 # Not AUTOMOC, which has moc read the standard library's headers: up to Qt 6.4 it cannot parse those of C++20.
 qt_wrap_cpp(signals ${headers} OPTIONS --no-notes)
@@ -25,7 +25,7 @@ target_include_directories(cellarium_gui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(cellarium_gui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(cellarium_gui
   PUBLIC cellarium_benchmark cellarium_io cellarium_runner cellarium_soups Qt6::Widgets
-  PRIVATE Qt6::Svg
+  PRIVATE Qt6::Network Qt6::Svg
   INTERFACE $<TARGET_OBJECTS:cellarium_generated>)
 add_dependencies(cellarium_gui cellarium_generated)
 add_custom_command(TARGET cellarium_gui PRE_LINK VERBATIM

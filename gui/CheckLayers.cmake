@@ -1,7 +1,7 @@
 # Fails if a file includes a header of a later layer, or of a world that is not its own. The layers share one target,
 # because each target would have to compile Qt's headers again.
 cmake_minimum_required(VERSION 3.22)
-set(layers support shell/session shell/canvas shell features life desert equations)
+set(layers support shell/session shell/canvas shell features scripts life desert equations)
 
 list(JOIN layers | any_layer)
 file(GLOB_RECURSE files RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/*pp")

@@ -6,6 +6,7 @@
 #include "gui/equations/model_panel.hpp"
 #include "gui/features/features.hpp"
 #include "gui/life/workbench.hpp"
+#include "gui/scripts/scripts_menu.hpp"
 #include "gui/support/widgets.hpp"
 #include "life/life_world.hpp"
 
@@ -20,7 +21,7 @@ void installFeatures(Workspace& workspace) {
                            addTimeline,        addWorldControls, addMemoryBudget,  addToolControls,
                            addViewControls,    addLegend,        addProbePanel,    addParameterPanel,
                            addStatisticsPanel, addCommentsPanel, addStatusBar,     addBanner,
-                           addBenchmark,       addHelp}) {
+                           addBenchmark,       addScripts,       addHelp}) {
         add(workspace);
     }
     const std::string& kind = workspace.session().kind().name;

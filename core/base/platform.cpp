@@ -104,6 +104,13 @@ std::optional<std::array<int, 2>> openSocketPair() {
                                                                                 : std::nullopt;
 }
 
+std::optional<uid_t> userOfPeer(int socket) {
+    ucred peer{};
+    socklen_t size = sizeof(peer);
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? std::optional(peer.uid)
+                                                                          : std::nullopt;
+}
+
 int openForNaming(const std::filesystem::path& path) {
     return open(path.c_str(), O_PATH | O_CLOEXEC);
 }

@@ -28,6 +28,8 @@ void trimHeap();
 int openAnonymousFile();
 /// Two connected stream sockets.
 std::optional<std::array<int, 2>> openSocketPair();
+/// The user of the process at the other end of a local socket.
+std::optional<uid_t> userOfPeer(int socket);
 /// A descriptor for nameOfDescriptor, of a file or folder that need not be readable, or -1.
 int openForNaming(const std::filesystem::path& path);
 /// A path of plain characters that leads to the descriptor's file, also in a program that we start.

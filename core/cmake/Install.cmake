@@ -31,6 +31,7 @@ install(DIRECTORY docs DESTINATION "${manual_folder}" PATTERN man EXCLUDE)
 
 if(CELLARIUM_GUI)
   cellarium_install_program(cellarium)
+  install(DIRECTORY data/scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/cellarium") # As examples to read.
   install(FILES data/desktop/cellarium.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
   install(FILES data/desktop/cellarium.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")
   install(FILES data/icons/cellarium.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")

@@ -404,6 +404,10 @@ void Simulation::paste(const Pattern& pattern) {
     });
 }
 
+void Simulation::erase(const Region& region) {
+    guarded([&](Progress& progress) { life::clearInside(lifeIn(*state_), boxOf(region), progress); });
+}
+
 void Simulation::brush(std::string_view name, const Coordinates& from, const Coordinates& to,
                        const BrushOptions& options) {
     guarded([&](Progress&) {

@@ -15,6 +15,7 @@ foreach(file IN LISTS files)
   configure_file("${file}" "${package}" COPYONLY)
 endforeach()
 set(CELLARIUM_PYTHON_PROGRAM "${Python_EXECUTABLE}" CACHE INTERNAL "For the tests and the benchmarks")
+file(CONFIGURE OUTPUT "${package}/../interpreter" CONTENT "${Python_EXECUTABLE}") # For the window's scripts.
 
 if(SKBUILD)
   set(destination cellarium)

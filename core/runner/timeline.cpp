@@ -116,6 +116,33 @@ void Timeline::editNotes(std::string label, Gesture gesture, Notes notes) {
     editedNotes_ = std::move(edited);
 }
 
+void Timeline::replace(std::string label, Gesture gesture, std::unique_ptr<World> copy, Progress& progress) {
+    // All that can fail comes first.
+    if (copy->step() < last_->step) {
+        throw Error("The copy is older than all that is known of this world");
+    }
+    UndoSteps wayBack{{label, gesture, present()}};
+    auto event = std::make_shared<Event>(
+        last_, copy->step(), Edit{.label = std::move(label), .gesture = gesture, .repeatable = false});
+    number(*event);
+    const bool isKept =
+        !event->canBeReplayed || checkpoints_.copy(event, *copy, Checkpoints::Kind::Essential, progress);
+    progress.throwIfCancelled();
+    if (!isKept) {
+        throw BudgetError("The changed world is too large to keep a copy of for Undo",
+                          3 * static_cast<double>(copy->memoryUsed()), eventBooking_.account().budget());
+    }
+
+    remember(std::move(wayBack));
+    if (last_->canBeReplayed) {
+        checkpoints_.keepSpare(last_, std::move(world_));
+    }
+    world_ = std::move(copy);
+    last_ = std::move(event);
+    ahead_.clear();
+    fitToBudget(progress);
+}
+
 void Timeline::number(Event& event) {
     ++editCount_;
     event.latestEdits = {editCount_,
@@ -355,6 +382,40 @@ void Timeline::forgetThePast() noexcept {
     checkpoints_.clear();
 }
 
+bool Timeline::forgetUpToKeptResult() noexcept {
+    Event* first = nullptr;
+    for (Event* event = last_->previous.get(); event != nullptr; event = event->previous.get()) {
+        first = event->edit.repeatable ? first : event;
+    }
+    if (first == nullptr) {
+        return false;
+    }
+    const auto follows = [first](const Event* event) {
+        while (event != nullptr && event != first) {
+            event = event->previous.get();
+        }
+        return event != nullptr;
+    };
+    const auto startLater = [first](Event* event) {
+        for (; event != first; event = event->previous.get()) {
+            event->earliestStep = first->step;
+            event->runStart = std::max(event->runStart, first->step);
+        }
+    };
+    for (UndoSteps* steps : {&undo_, &redo_, &openedRun_}) {
+        const auto lost = std::find_if(steps->rbegin(), steps->rend(),
+                                       [&](const UndoStep& step) { return !follows(step.place.last.get()); });
+        steps->erase(steps->begin(), lost.base());
+        for (const UndoStep& step : *steps) {
+            startLater(step.place.furthest.get());
+        }
+    }
+    startLater(last_.get());
+    first->makeBeginning(BigInt(first->step));
+    first->canBeReplayed = true; // From its result.
+    return true;
+}
+
 void Timeline::secureBeginning(const Progress& progress) {
     last_->canBeReplayed = checkpoints_.copy(last_, *world_, Checkpoints::Kind::Essential, progress);
 }
@@ -367,9 +428,12 @@ void Timeline::trim(const Progress& progress) {
         undo_.pop_front();
     }
     // Edits that lie ahead are unsaved work, which is never dropped unasked.
-    if (essential() > checkpoints_.allowance() && ahead_.empty()) {
-        forgetThePast();
-        secureBeginning(progress);
+    while (essential() > checkpoints_.allowance() && ahead_.empty()) {
+        if (!forgetUpToKeptResult()) {
+            forgetThePast();
+            secureBeginning(progress);
+            break;
+        }
     }
     checkpoints_.trim(eventBytes_.all());
     eventBooking_.record(eventBytes_.own);

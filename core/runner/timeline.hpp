@@ -66,6 +66,10 @@ public:
     void edit(Edit edit, Progress& progress);
     /// An undo step, but no Event: notes belong to no step, so going back and Reset leave them as they are.
     void editNotes(std::string label, Gesture gesture, Notes notes);
+    /// The edit that puts a changed copy in the world's place, at the copy's step. That is not before the
+    /// last edit. Throws a BudgetError where the world has a past, and there is no room to keep the copy in
+    /// it.
+    void replace(std::string label, Gesture gesture, std::unique_ptr<World> copy, Progress& progress);
 
     /// Makes the steps that follow an undo step. Until the next call, later steps join the latest undo step,
     /// so undoing an edit that was made while running returns to just before it.
@@ -130,6 +134,9 @@ private:
     /// Gives a history that has just begun its checkpoint, if there is room.
     void secureBeginning(const Progress& progress);
     void trim(const Progress& progress);
+    /// Makes the oldest edit whose result is kept the beginning, unless it is the last edit. False if there
+    /// is none. No edits may lie ahead.
+    bool forgetUpToKeptResult() noexcept;
 
     EventBytes eventBytes_; ///< First, as the events' destructors use it.
     Booking eventBooking_;

@@ -29,6 +29,14 @@ void Selection::set(const std::optional<Box>& box) {
     show(inside.empty() ? std::nullopt : std::optional(inside));
 }
 
+void Selection::setWithEdit(const std::optional<Box>& to, runner::Gesture gesture) {
+    const std::optional<Box> from = box();
+    set(to);
+    if (gesture != runner::Gesture::None && from && box()) {
+        relocations_[gesture] = {*from, *box()};
+    }
+}
+
 void Selection::selectAll() {
     set(liveCells(session_.frame()));
     if (!box()) {

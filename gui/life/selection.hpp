@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const std::optional<Box>& box() const { return workspace_.toolState().selection; }
     /// Keeps the part within the world's edges.
     void set(const std::optional<Box>& box);
+    /// See KindHooks::select.
+    void setWithEdit(const std::optional<Box>& to, runner::Gesture gesture);
     /// The box around the live cells.
     void selectAll();
     /// To the box around the live cells in it.

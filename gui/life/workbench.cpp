@@ -73,6 +73,7 @@ void addLifeWorkbench(Workspace& workspace) {
     addStateControls(workspace);
     addSettingsPreview(workspace);
     workspace.hooks().inherit = keepColours;
+    workspace.hooks().select = std::bind_front(&Selection::setWithEdit, selection);
 }
 
 } // namespace cellarium::gui

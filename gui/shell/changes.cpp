@@ -188,9 +188,8 @@ void editWithOffer(Session& session, const std::string& label, Assignments chang
     session.postEditOrSave({label, runner::Access::Changes, std::move(both)}, done);
 }
 
-void editRemovingCells(Workspace& workspace, runner::Edit edit, const Session::Completion& done) {
-    Session& session = workspace.session();
-    const QString label = qt(edit.label);
+void askIfTooLargeForUndo(Workspace& workspace, const QString& label, const Session::Completion& answered) {
+    const Session& session = workspace.session();
     std::vector<Advice> advice;
     if (session.hasWorld() && !session.frame().canReturn) {
         const QString message = Workspace::tr(
@@ -198,13 +197,19 @@ void editRemovingCells(Workspace& workspace, runner::Edit edit, const Session::C
         advice.push_back({message.arg(label).toStdString()});
     }
     askAboutAdvice(&workspace, label, literalLabel(label.toStdString()), advice,
-                   [&session, edit = std::move(edit), done](const Decision& decision) {
-                       if (decision.goesAhead) {
-                           session.edit(edit, done);
-                       } else if (done) {
-                           done(false);
-                       }
-                   });
+                   [answered](const Decision& decision) { answered(decision.goesAhead); });
+}
+
+void editRemovingCells(Workspace& workspace, runner::Edit edit, const Session::Completion& done) {
+    const QString label = qt(edit.label);
+    askIfTooLargeForUndo(workspace, label,
+                         [&session = workspace.session(), edit = std::move(edit), done](bool goesAhead) {
+                             if (goesAhead) {
+                                 session.edit(edit, done);
+                             } else if (done) {
+                                 done(false);
+                             }
+                         });
 }
 
 } // namespace cellarium::gui

@@ -25,7 +25,9 @@ void applySettings(Session& session, QWidget* parent, const QString& label, cons
 void editWithOffer(Session& session, const std::string& label, Assignments changes,
                    const std::optional<Advice>& offer, const Session::Completion& done = {});
 
-/// Session::edit for an edit that removes cells. It asks first if the world is too large for Undo.
+/// Before an edit that removes cells: asks whether to go ahead, if the world is too large for Undo.
+void askIfTooLargeForUndo(Workspace& workspace, const QString& label, const Session::Completion& answered);
+/// Session::edit after that question.
 void editRemovingCells(Workspace& workspace, runner::Edit edit, const Session::Completion& done = {});
 
 } // namespace cellarium::gui

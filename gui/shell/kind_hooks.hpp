@@ -47,6 +47,8 @@ struct KindHooks {
     /// Gives a pattern that has just been opened what it should keep of the settings before it. It is called
     /// on the simulation thread.
     std::function<void(World& opened, const Settings& before, Progress&)> inherit;
+    /// Sets ToolState::selection. With the gesture of the latest edit, it follows that through Undo and Redo.
+    std::function<void(const std::optional<Box>&, runner::Gesture)> select;
     std::optional<OtherWork> otherWork;
     std::function<SettingsPreview*()> newSettingsPreview;
     std::optional<SettingsOverride> settingsOverride;

@@ -49,6 +49,10 @@ QList<QAction*> Place::actions() const {
     return rest.mid(0, rest.indexOf(end_));
 }
 
+QMenu& Place::menu() const {
+    return dynamic_cast<QMenu&>(*host_);
+}
+
 QMenu* Place::addMenu(const QString& title) const {
     auto* menu = new QMenu(title, host_);
     add({menu->menuAction()});
@@ -74,7 +78,8 @@ std::vector<Place> layOutMenus(QMenuBar& menuBar) {
     addPlaces(*menuBar.addMenu(QMenuBar::tr("&Tools")), places, InMenu::RunStepping, menuLines);
     addPlaces(*menuBar.addMenu(QMenuBar::tr("&Run")), places, InMenu::WorldKinds, menuLines);
     addPlaces(*menuBar.addMenu(QMenuBar::tr("&World")), places, InMenu::ViewLayers, menuLines);
-    addPlaces(*menuBar.addMenu(QMenuBar::tr("&View")), places, InMenu::HelpPages, menuLines);
+    addPlaces(*menuBar.addMenu(QMenuBar::tr("&View")), places, InMenu::Scripts, menuLines);
+    addPlaces(*menuBar.addMenu(QMenuBar::tr("&Scripts")), places, InMenu::HelpPages, menuLines);
     addPlaces(*menuBar.addMenu(QMenuBar::tr("&Help")), places, InMenu::End, menuLines);
     return places;
 }

@@ -55,6 +55,8 @@ enum class InMenu {
     ViewWindow,
     ViewPanels,
 
+    Scripts,
+
     HelpPages,
     HelpAbout,
 
@@ -94,7 +96,8 @@ public:
     void add(const QList<QAction*>& actions) const;
     [[nodiscard]] QList<QAction*> actions() const;
 
-    /// In a menu only.
+    /// These two are for a place in a menu only.
+    [[nodiscard]] QMenu& menu() const;
     [[nodiscard]] QMenu* addMenu(const QString& title) const;
     /// On a bar only. The action shows and hides the widget.
     QAction* addWidget(QWidget* widget) const;

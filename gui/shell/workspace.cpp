@@ -160,7 +160,10 @@ QDockWidget* Workspace::addDock(const QString& name, const QString& title, QWidg
     dock->setWidget(panel);
     titleFont.setBold(false);
     panel->setFont(titleFont);
-    addDockWidget(place == DockPlace::Left ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+    addDockWidget(place == DockPlace::Left     ? Qt::LeftDockWidgetArea
+                  : place == DockPlace::Bottom ? Qt::BottomDockWidgetArea
+                                               : Qt::RightDockWidgetArea,
+                  dock);
     if (QDockWidget* first = firstDock(place)) {
         tabifyDockWidget(first, dock);
         first->raise();
@@ -269,6 +272,9 @@ void Workspace::dropEvent(QDropEvent* event) {
 }
 
 void Workspace::showEvent(QShowEvent* /*event*/) {
+    // Only now, since a stored layout brings corners of its own.
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (QDockWidget* dock : std::exchange(hiddenFloatingDocks_, {})) {
         dock->show();
     }

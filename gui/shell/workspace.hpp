@@ -48,7 +48,8 @@ struct OpenedDocument {
 enum class DockPlace {
     Upper, ///< At the right, on top.
     Lower, ///< At the right, below.
-    Left
+    Left,
+    Bottom ///< Below the canvas, between the others.
 };
 
 /// What Esc can call off, the most urgent first.

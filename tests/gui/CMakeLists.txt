@@ -5,3 +5,6 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 cellarium_test(gui cellarium_gui Qt6::Test)
 target_precompile_headers(test_gui PRIVATE <QtTest> <QtWidgets> <gtest/gtest.h>)
+if(CELLARIUM_PYTHON)
+  add_dependencies(test_gui cellarium_python)
+endif()

@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
         qputenv(variable, QFile::encodeName(home.filePath(variable)));
     }
+    qputenv("XDG_RUNTIME_DIR", QFile::encodeName(home.path())); // Scripts must meet no other window.
     testing::UnitTest::GetInstance()->listeners().Append(new ForgetPreferences);
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
         if (!message.startsWith("This plugin does not support")) { // Offscreen has no window manager.

@@ -71,6 +71,57 @@ TEST_F(TimelineTest, NotesAreUndoneButBelongToNoStep) {
     EXPECT_EQ(timeline.notes().name, "Walker");
 }
 
+TEST_F(TimelineTest, AChangedCopyIsOneEditAtItsOwnStep) {
+    run(10);
+    const std::uint64_t atTen = state();
+    std::unique_ptr<World> copy = timeline.world().snapshot(progress);
+    stir(1).apply(*copy, progress);
+    copy->advance(5, progress);
+    const std::uint64_t changed = copy->checksum();
+    run(20);
+    const std::uint64_t atThirty = state();
+
+    timeline.replace("Script", Gesture::None, std::move(copy), progress);
+    EXPECT_EQ(step(), 15);
+    EXPECT_EQ(timeline.undoLabel(), "Script");
+    timeline.undo(progress);
+    EXPECT_EQ(state(), atThirty);
+    timeline.redo(progress);
+    EXPECT_EQ(state(), changed);
+    goBack(10);
+    EXPECT_EQ(state(), atTen);
+    std::unique_ptr<World> old = timeline.world().snapshot(progress);
+    run(5);
+    EXPECT_EQ(state(), changed);
+    EXPECT_THROW(timeline.replace("Script", Gesture::None, std::move(old), progress), Error);
+    EXPECT_EQ(state(), changed);
+}
+
+TEST_F(TimelineTest, WhenChangedCopiesFillThePastOnlyTheOldestGo) {
+    toy.bytes = budget / 10;
+    timeline.begin("New", std::make_unique<test::ToyWorld>(toy), {}, progress);
+    std::vector<std::uint64_t> states;
+    for (int turn = 0; turn < 12; ++turn) {
+        states.push_back(state());
+        std::unique_ptr<World> copy = timeline.world().snapshot(progress);
+        stir(turn).apply(*copy, progress);
+        copy->advance(3, progress);
+        timeline.replace("Script", Gesture::None, std::move(copy), progress);
+        ASSERT_EQ(timeline.undoLabel(), "Script") << turn;
+        ASSERT_LE(timeline.memoryUsed(), budget / 2);
+    }
+    const BigInt earliest = timeline.earliestStep();
+    for (; !timeline.undoLabel().empty(); states.pop_back()) {
+        timeline.undo(progress);
+        EXPECT_EQ(state(), states.back());
+    }
+    EXPECT_EQ(states.size(), 9); // Half of the budget holds four copies, and so three undo steps.
+    EXPECT_EQ(step(), earliest);
+    timeline.redo(progress);
+    timeline.reset("Reset", progress);
+    EXPECT_EQ(step(), earliest);
+}
+
 TEST_F(TimelineTest, UndoAndRedoWalkThroughRandomHistories) {
     std::mt19937 random(5);
     std::vector<std::pair<BigInt, std::uint64_t>> states{{step(), state()}};

@@ -167,12 +167,14 @@ public:
     /// The same from whole numbers, which for Life's states is several times as fast.
     void writeBytes(std::string_view field, const Region& region, std::span<const std::uint8_t> values);
 
-    // These three are for Life only.
+    // These four are for Life only.
     [[nodiscard]] BigInt population() const;
     /// The cells and their rule, on the open plane whatever edges the world has.
     [[nodiscard]] Pattern pattern(const std::optional<Region>& region = std::nullopt) const;
     /// Adds the live cells, where they stand.
     void paste(const Pattern& pattern);
+    /// Empties a region of any size.
+    void erase(const Region& region);
 
     /// Writes the cells along a line, with one of the world's brushes, in the plane of `from`'s z.
     void brush(std::string_view name, const Coordinates& from, const Coordinates& to,

@@ -249,6 +249,7 @@ void bindWorlds(py::module_& module) {
              })
         .def("pattern", withoutGil<std::optional<Region>>(&Simulation::pattern))
         .def("paste", withoutGil<Pattern>(&Simulation::paste))
+        .def("erase", withoutGil<Region>(&Simulation::erase))
         .def("brush",
              [](SharedWorld& world, std::string_view name, const Coordinates& from, const Coordinates& to,
                 int size, double strength) {

@@ -15,11 +15,12 @@ from .patterns import Identity, Match, Matches, Pattern, Rule, pattern, pattern_
 from .settings import Setting
 from .soups import Census, search
 from .sweeps import sweep
+from .windows import WindowCopy, window
 from .worlds import Desert, Equations, Heat, Life, World, open
 
 __all__ = [
     "Animation", "BudgetError", "CellariumWarning", "Census", "Desert", "Equations", "Error", "Heat",
     "Identity", "Life", "LimitError", "Match", "Matches", "Pattern", "ReadError", "Rule", "Setting",
-    "SettingError", "World", "__version__", "census_each", "open", "pattern", "pattern_names", "search",
-    "sweep",
+    "SettingError", "WindowCopy", "World", "__version__", "census_each", "open", "pattern", "pattern_names",
+    "search", "sweep", "window",
 ]

@@ -264,6 +264,10 @@ class Life(World):
         self._world.paste(unwrap(pattern))
         pass_on(self._world.warnings())
 
+    def erase(self, region: Sequence[int]) -> None:
+        """Empty a region, of any size."""
+        self._world.erase(region_of(region))
+
 
 class Desert(World):
     """A desert where rain, heat and chemistry give rise to life."""

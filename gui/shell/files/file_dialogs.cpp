@@ -104,8 +104,9 @@ void askFileToOpen(QWidget* parent, const QString& title, const std::vector<File
     }
     QStringList filters{QCoreApplication::translate("FileDialog", "All files (*)")};
     if (!endings.empty()) {
-        filters.prepend(filterFor(
-            QCoreApplication::translate("FileDialog", "Worlds, patterns, scenarios and maps"), endings));
+        const QString several =
+            QCoreApplication::translate("FileDialog", "Worlds, patterns, scenarios and maps");
+        filters.prepend(filterFor(formats.size() == 1 ? qt(formats.front().label) : several, endings));
     }
     QFileDialog* dialog = newFileDialog(parent, title, std::move(chosen));
     dialog->setFileMode(QFileDialog::ExistingFile);

@@ -21,6 +21,32 @@ Session::Session(const WorldKind& kind, Machine machine)
                .frameReady = [this] { takeFrame(); },
                .failed = [this](const std::exception_ptr& failure) { messages_.reportFailure(failure); }}) {}
 
+std::optional<runner::Activity> Session::activity() const {
+    std::optional<runner::Activity> own = runner_.activity();
+    if (const auto work = latestOutsideWork(); work && !own) {
+        return runner::Activity{work->label.toStdString(), work->fraction, runner::now() - work->start};
+    }
+    return own;
+}
+
+void Session::cancel() {
+    const auto work = runner_.activity() ? nullptr : latestOutsideWork();
+    runner_.cancel();
+    if (work) {
+        work->cancel();
+    }
+}
+
+void Session::addOutsideWork(const std::shared_ptr<const OutsideWork>& work) {
+    std::erase_if(outsideWork_, [](const auto& each) { return each.expired(); });
+    outsideWork_.insert(outsideWork_.begin(), work);
+}
+
+std::shared_ptr<const OutsideWork> Session::latestOutsideWork() const {
+    const auto latest = std::ranges::find_if(outsideWork_, [](const auto& each) { return !each.expired(); });
+    return latest == outsideWork_.end() ? nullptr : latest->lock();
+}
+
 void Session::setRunning(bool running) {
     if (running) {
         runner_.run();

@@ -11,6 +11,14 @@
 
 namespace cellarium::gui {
 
+/// Work that the user waits for, but that another process does.
+struct OutsideWork {
+    QString label;
+    std::function<void()> cancel;
+    double fraction = 0;
+    runner::Instant start = runner::now();
+};
+
 /// The window's side of one Runner. Widgets never touch a World; they read frame() and post work:
 ///
 ///     session.edit({.label = "Flip", .apply = [area](World& world, Progress&) { … }});
@@ -63,9 +71,13 @@ public:
     void postBetweenSteps(runner::Job job, Completion done) {
         runner_.postBetweenSteps(std::move(job), std::move(done));
     }
-    [[nodiscard]] std::optional<runner::Activity> activity() const { return runner_.activity(); }
-    void cancel() { runner_.cancel(); }
     void hold(bool held) { runner_.hold(held); }
+
+    /// These two are about the Runner's work, or else the latest outside work.
+    [[nodiscard]] std::optional<runner::Activity> activity() const;
+    void cancel();
+    /// It counts for as long as it lives.
+    void addOutsideWork(const std::shared_ptr<const OutsideWork>& work);
 
     [[nodiscard]] const runner::Speed& speed() const { return speed_; }
     void setSpeed(const runner::Speed& speed) { runner_.setSpeed(speed_ = speed); }
@@ -139,6 +151,7 @@ Q_SIGNALS:
 
 private:
     void takeFrame();
+    [[nodiscard]] std::shared_ptr<const OutsideWork> latestOutsideWork() const;
 
     Machine machine_;
     runner::Frame frame_;
@@ -146,6 +159,7 @@ private:
     Messages messages_;
     SaveState saveState_;
     runner::Speed speed_{.steps = kind().defaultStepsPerFrame};
+    std::vector<std::weak_ptr<const OutsideWork>> outsideWork_; ///< The latest first.
     bool shownAsRunning_ = false;
     bool pausedForCaution_ = false;
     runner::Runner runner_; ///< Last, so that its thread stops first.

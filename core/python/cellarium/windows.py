@@ -1,0 +1,182 @@
+"""Copies of the world that a window shows, and handing them back."""
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, TypeVar
+
+from . import _core
+from .arrays import cell_of, flat, region_of
+from .errors import Error, SettingError, pass_on
+from .link import Link, Message, sockets_of_windows
+from .patterns import Box
+from .worlds import Desert, Equations, Heat, Life, World
+
+AnyCopy = TypeVar("AnyCopy", bound="WindowCopy")
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class WindowCopy(World):
+    """What window() adds to a Life, Desert, Heat or Equations.
+
+    Like its cells, `selection`, `view` and `focus` change in the window only when `with` hands it back.
+    """
+
+    label = "Python"  #: Names the undo step and the progress bar. In a script of the menu, it is its title.
+    drawing_state: int  #: The state that the window's brushes draw.
+
+    def _begin(self, socket: Path, reply: Message) -> None:
+        self._socket = socket
+        self._source, self._edit = reply["world"], reply["edit"]
+        self._sight: Message = {key: reply[key] for key in ("selection", "view", "focus")}
+        self._changed_sight: Message = {}
+        self._fingerprint = self._present_fingerprint()
+        self._link: Link | None = None
+        self._next_report = 0.0
+        self.drawing_state = reply["state"]
+
+    def _present_fingerprint(self) -> object:
+        return self._world.step(), self._world.settings(), self._world.checksum()
+
+    def _set_sight(self, key: str, numbers: Iterable[int] | None) -> None:
+        self._sight[key] = self._changed_sight[key] = None if numbers is None else list(map(str, numbers))
+
+    @property
+    def selection(self) -> Box | None:
+        """The selected (x, y, width, height), or None. Only Life has one."""
+        return _box_of(self._sight["selection"]) if self._sight["selection"] else None
+
+    @selection.setter
+    def selection(self, region: Sequence[int] | None) -> None:
+        if region is not None and not isinstance(self, Life):
+            raise SettingError(f"only Life has a selection, and this world is {self.kind}")
+        self._set_sight("selection", None if region is None else flat(region_of(region)))
+
+    @property
+    def view(self) -> Box:
+        """The (x, y, width, height) in sight. One that is set is shown whole; None is ignored."""
+        return _box_of(self._sight["view"])
+
+    @view.setter
+    def view(self, region: Sequence[int] | None) -> None:
+        if region is not None:
+            self._set_sight("view", flat(region_of(region)))
+
+    @property
+    def focus(self) -> tuple[int, ...]:
+        """The (x, y, z) at which the slices of a world in three dimensions meet."""
+        return tuple(map(int, self._sight["focus"]))
+
+    @focus.setter
+    def focus(self, cell: Sequence[int]) -> None:
+        self._set_sight("focus", cell_of(cell))
+
+    def ask(self, question: str, default: Any = "") -> Any:
+        """Ask the user for a value like `default`: a str, a bool, an int, a float, or a tuple of numbers.
+
+        For a list, the user chooses one of its items. Cancel raises a KeyboardInterrupt.
+        """
+        request = {"do": "ask", "question": str(question)}
+        if isinstance(default, bool):
+            return self.ask(question, ["Yes", "No"] if default else ["No", "Yes"]) == "Yes"
+        if isinstance(default, list) and default:
+            choices = list(map(str, default))
+            return default[choices.index(self._held().ask({**request, "choices": choices})["text"])]
+        parts = default if isinstance(default, tuple) else (default,)
+        if not isinstance(default, str) and not (parts and all(isinstance(part, Real) for part in parts)):
+            raise TypeError(f"the default is a str, a number, a tuple of numbers or a list, not {default!r}")
+        types = [int if isinstance(part, Integral) else float for part in parts]
+        request["text"] = ", ".join(map(str, parts))
+        while True:
+            text = request["text"] = self._held().ask(request)["text"]
+            if isinstance(default, str):
+                return text
+            with contextlib.suppress(ValueError):
+                words = text.replace("−", "-").replace(",", " ").split()
+                numbers = tuple(convert(word) for convert, word in zip(types, words, strict=True))
+                return numbers if isinstance(default, tuple) else numbers[0]
+            noun = "number" if float in types else "whole number"
+            request["problem"] = f"Type {len(parts)} {noun}s." if len(parts) > 1 else f"Type a {noun}."
+
+    def ask_cell(self, question: str = "Click a cell.") -> tuple[int, ...]:
+        """Wait for a click, and return its (x, y), or (x, y, z). Esc raises a KeyboardInterrupt."""
+        cell = self._held().ask({"do": "ask-cell", "question": str(question)})["cell"]
+        return tuple(map(int, cell[:len(self._axes)]))
+
+    def progress(self, share: float) -> None:
+        """Show how much is done, from 0 to 1. It is cheap, and fits `advance(n, progress=world.progress)`."""
+        link = self._held()
+        if time.monotonic() >= self._next_report:
+            self._next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            link.tell({"do": "progress", "share": min(1.0, max(0.0, float(share)))})
+
+    def _held(self) -> Link:
+        if self._link is None:
+            raise Error("that works only inside `with cellarium.window() as world:`")
+        return self._link
+
+    def __enter__(self: AnyCopy) -> AnyCopy:
+        link = Link([self._socket])
+        try:
+            link.ask({"do": "hold", "world": self._source, "label": str(self.label)})
+        except BaseException:
+            link.close()
+            raise
+        self._link = link
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        with contextlib.closing(self._held()) as link:
+            self._link = None
+            if failure is None:
+                fingerprint = self._present_fingerprint()
+                saved_world = b"" if fingerprint == self._fingerprint else self._world.to_bytes()
+                reply = link.ask({"do": "hand-back", "edit": self._edit, **self._changed_sight}, saved_world)
+                self._edit = reply["edit"] if saved_world else self._edit
+                self._fingerprint, self._changed_sight = fingerprint, {}
+
+    def copy(self) -> Any:
+        """An independent world, which has nothing to do with the window."""
+        twin = super().copy()
+        twin.__class__ = _PLAIN[self.kind]  # type: ignore[assignment]
+        return twin
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (_PLAIN[self.kind],), self.__getstate__()
+
+
+_PLAIN: dict[str, type[World]] = {"life": Life, "desert": Desert, "heat": Heat, "equations": Equations}
+_COPIES = {kind: type(plain.__name__, (WindowCopy, plain), {}) for kind, plain in _PLAIN.items()}
+
+
+def _box_of(texts: Sequence[str]) -> Box:
+    x, y, width, height = map(int, texts)
+    return x, y, width, height
+
+
+def window(pid: int | None = None) -> WindowCopy:
+    """A copy of the world in sight, of any kind. `with` hands it back, as one undo step.
+
+        with cellarium.window() as world:
+            steps = world.ask("How many steps?", 100)
+            world.advance(steps, progress=world.progress)
+
+    If the block fails, or is stopped with Esc, nothing changes. The copy also has `selection`, `view`,
+    `focus`, `drawing_state` and `ask_cell()`: see help(cellarium.WindowCopy).
+
+    The window is that of the process `pid`; or else the one that has started this Python, or was last active.
+    """
+    with contextlib.closing(Link(sockets_of_windows(pid))) as link:
+        reply = link.ask({"do": "copy"})
+    own = _core.World.from_bytes(reply["bytes"], {}, 0, reply["memory"])
+    pass_on(own.warnings())
+    world: WindowCopy = object.__new__(_COPIES[own.kind()])
+    world._world, world._limits = own, (0, reply["memory"])
+    world._begin(link.path, reply)
+    return world

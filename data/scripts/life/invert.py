@@ -1,0 +1,11 @@
+"""Swap live and dead cells in the selection, or else within the edges. More states reverse their order."""
+import sys
+
+import cellarium
+
+with cellarium.window() as world:
+    box = world.selection or world.edges or sys.exit("Select the cells to invert first.")
+    if box[2] * box[3] > 10 ** 9:
+        sys.exit("Invert takes at most 1,000,000,000 cells. Select fewer.")
+    cells = world.pattern(box)
+    world.set_field("state", cells.rule.states - 1 - cells.to_array(box), box)

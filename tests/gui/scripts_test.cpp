@@ -1,0 +1,267 @@
+// cellarium.window(), the console and the Scripts menu, with real Python processes.
+
+#include "script_fixture.hpp"
+
+#include "gui/shell/files/opening.hpp"
+#include "io/world_kinds.hpp"
+
+#include <QDir>
+#include <QDockWidget>
+#include <QScopeGuard>
+#include <QStandardPaths>
+
+namespace cellarium::gui {
+namespace {
+
+const QString drawDot = "with cellarium.window() as world: world.paste(Pattern('o!')(5, 6))";
+
+TEST_F(ScriptTest, InEveryWorldABlockIsOneUndoStepThatRunsOnToTheSameBits) {
+    python("import warnings; warnings.simplefilter('ignore')"); // A new seed makes new land.
+    for (const WorldKind* kind : io::worldKinds()) {
+        SCOPED_TRACE(kind->name);
+        open(QString("world = \"%1\"\n[settings]\nwidth = 24\nheight = 20\n").arg(qt(kind->name)).toUtf8());
+        const std::uint64_t before = world()->checksum();
+        const QStringList printed =
+            python("with cellarium.window() as world:\n"
+                   "    print(world.kind, world.checksum, world.copy().advance(7).checksum)\n"
+                   "    world.set(seed=99).advance(3).clear()\n"
+                   "    world.advance(4)\n"
+                   "print('', world.checksum, world.advance(5).checksum)")
+                .simplified()
+                .split(' ');
+        ASSERT_EQ(printed.size(), 5) << transcript().toStdString();
+        const auto checksumAt = [&](int word) { return printed[word].toULongLong(nullptr, 16); };
+        EXPECT_EQ(printed[0], qt(kind->name));
+        EXPECT_EQ(checksumAt(1), before);
+        EXPECT_EQ(frame().step, 7);
+        EXPECT_EQ(frame().settings.text("seed"), "99");
+        EXPECT_EQ(world()->checksum(), checksumAt(3));
+        EXPECT_TRUE(session().saveState().unsaved());
+
+        trigger("undo");
+        EXPECT_EQ(frame().step, 0);
+        EXPECT_EQ(world()->checksum(), before);
+        trigger("redo");
+        for (const int step : {2, 12}) { // Back before the edit, and through it again.
+            session().post(runner::goToJob("Go", step));
+        }
+        EXPECT_EQ(world()->checksum(), checksumAt(4));
+    }
+}
+
+TEST_F(ScriptTest, ItReadsAndSetsTheSelectionAndTheViewWithoutAnUndoStep) {
+    const std::string undoLabel = frame().undoLabel;
+    select(Box{-3, 4, 5, 6});
+    EXPECT_EQ(python("with cellarium.window() as world:\n"
+                     "    print(world.selection)\n"
+                     "    world.selection = world.view = 2 ** 80, -7, 100, 50\n"
+                     "x, y, width, height = cellarium.window().view\n"
+                     "print(x <= 2 ** 80 < x + width - 100, y <= -7 < y + height - 50, width < 300)"),
+              "(-3, 4, 5, 6)\nTrue True True");
+    EXPECT_EQ(selection(), (Box{BigInt(1) << 80, -7, 100, 50}));
+    EXPECT_EQ(frame().undoLabel, undoLabel);
+}
+
+TEST_F(ScriptTest, AFailureChangesNothingAndShowsItsTraceback) {
+    const QString file = writeFile("broken.py", "import cellarium\n"
+                                                "with cellarium.window() as world:\n"
+                                                "    world.paste(cellarium.Pattern('3o!'))\n"
+                                                "    world.selection = 0, 0, 3, 1\n"
+                                                "    world.set(rule='nonsense')\n");
+    trigger("run-script");
+    chooseFile(file);
+    waitForPython();
+    EXPECT_TRUE(transcript().contains("broken.py\", line 5, in <module>\n    world.set(rule='nonsense')"));
+    EXPECT_TRUE(transcript().contains("SettingError"));
+    EXPECT_TRUE(find<QDockWidget>("console").isVisible());
+    EXPECT_EQ(population(), 0);
+    EXPECT_EQ(selection(), std::nullopt);
+
+    EXPECT_TRUE(python(drawDot + "; __import__('os').abort()").contains("crashed"));
+    EXPECT_EQ(population(), 0);
+    EXPECT_EQ(python(drawDot), "");
+    EXPECT_EQ(cells(), (Cells{{5, 6}}));
+}
+
+TEST_F(ScriptTest, EscStopsABlockEvenIfItCatchesThatAndThenEndsAStubbornPython) {
+    begin("import time\n"
+          "with cellarium.window() as world:\n"
+          "    world.paste(Pattern('3o!'))\n"
+          "    try:\n"
+          "        world.progress(0.25)\n"
+          "        time.sleep(60)\n"
+          "    except KeyboardInterrupt:\n"
+          "        print('caught')");
+    waitFor([&] { return session().activity() && session().activity()->fraction == 0.25; });
+    press(Qt::Key_Escape);
+    waitForPython();
+    EXPECT_TRUE(transcript().startsWith("caught\nTraceback")) << transcript().toStdString();
+    EXPECT_EQ(population(), 0);
+    EXPECT_EQ(python("world.population"), "3");
+
+    begin("print('go'); time.sleep(60)");
+    waitFor([&] { return transcript() == "go\n"; });
+    press(Qt::Key_Escape);
+    waitForPython();
+    EXPECT_TRUE(transcript().endsWith("KeyboardInterrupt\n"));
+
+    begin("import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); print('go'); time.sleep(60)");
+    waitFor([&] { return transcript() == "go\n"; });
+    waitFor([&] { return !console().stop(); });
+    EXPECT_TRUE(transcript().contains("Python was ended"));
+    EXPECT_EQ(python("6 * 7"), "42");
+}
+
+TEST_F(ScriptTest, ARunningWorldStandsStillForTheBlockAndThenRunsOn) {
+    open("3o!");
+    session().setRunning(true);
+    EXPECT_EQ(python("import time\n"
+                     "world = cellarium.window()\n"
+                     "while cellarium.window().step == world.step: pass\n"
+                     "with world:\n"
+                     "    step = cellarium.window().step\n"
+                     "    time.sleep(0.1)\n"
+                     "    print(cellarium.window().step == step)\n"
+                     "    world.paste(Pattern('2o$2o!')(10, 10))\n"
+                     "while cellarium.window().step <= step + 1: pass\n"
+                     "print(cellarium.window().population)"),
+              "True\n7");
+    EXPECT_TRUE(session().running());
+}
+
+TEST_F(ScriptTest, ACopyNeverWipesOutAnEditAndGoesBackOnlyToItsOwnTab) {
+    const QString handBack = "with world: world.paste(Pattern('o!')(5, 6))";
+    python("world = cellarium.window()");
+    click({0, 0});
+    EXPECT_TRUE(python(handBack).contains("was edited or replaced"));
+    EXPECT_EQ(cells(), (Cells{{0, 0}}));
+    trigger("undo");
+    Workspace& first = workspace();
+    openNewWorld(first, frame().settings);
+    waitFor([&] { return &workspace() != &first && session().hasWorld(); });
+    session().setRunning(false);
+    const std::uint64_t other = world()->checksum();
+    EXPECT_EQ(python(handBack), "");
+    EXPECT_EQ(world()->checksum(), other);
+    workspace().worldChosen(&first.session());
+    EXPECT_EQ(cells(), (Cells{{5, 6}}));
+    EXPECT_TRUE(python("with world:\n    with cellarium.window(): pass").contains("another `with` holds"));
+
+    begin("with world: world.clear(); input('go')");
+    waitFor([&] { return transcript() == "go"; });
+    const QPointer<Workspace> closed = &first;
+    trigger("close-tab");
+    waitFor([&] { return closed.isNull(); });
+    console().enter("");
+    waitForPython();
+    EXPECT_TRUE(transcript().contains("tab of this world has been closed")) << transcript().toStdString();
+    EXPECT_TRUE(python(handBack).contains("tab of this world has been closed"));
+    EXPECT_EQ(world()->checksum(), other);
+}
+
+TEST_F(ScriptTest, QuestionsComeAgainUntilTheAnswerFitsAndCancelIsQuiet) {
+    begin("with cellarium.window() as world:\n"
+          "    print(world.ask('Size', (1, 2.5)), world.ask('Way', [3, 4]), repr(world.ask('Name')))\n"
+          "    world.paste(Pattern('o!'))\n"
+          "    world.ask('Sure?', 1)");
+    reply("seven");
+    reply("-7, 1e3");
+    QDialog& choice = scriptQuestion();
+    QTest::keyClick(&find<QWidget>("script-answer"), Qt::Key_Down);
+    choice.accept();
+    QCoreApplication::sendPostedEvents(&choice, QEvent::DeferredDelete);
+    reply("a \"b\"");
+    scriptQuestion().reject();
+    waitForPython();
+    EXPECT_EQ(transcript(), "(-7, 1000.0) 4 'a \"b\"'\n");
+    EXPECT_EQ(population(), 0);
+}
+
+TEST_F(ScriptTest, TheConsoleTakesBlocksRemembersLinesAndOutlivesExit) {
+    trigger("show-console");
+    auto& input = find<QPlainTextEdit>("console-input");
+    for (const char* line : {"for n in range(3):", "print(n * n)", ""}) {
+        QTest::keyClicks(&input, line);
+        QTest::keyClick(&input, Qt::Key_Return);
+    }
+    waitForPython();
+    EXPECT_EQ(transcript(), ">>> for n in range(3):\n...     print(n * n)\n0\n1\n4\n");
+    QTest::keyClick(&input, Qt::Key_Up);
+    EXPECT_EQ(input.toPlainText(), "for n in range(3):\n    print(n * n)");
+    EXPECT_EQ(python("exit()"), "");
+    EXPECT_EQ(python("'é', n"), "('é', 2)");
+    EXPECT_TRUE(python("1 +").contains("SyntaxError"));
+}
+
+TEST_F(ScriptTest, NothingBesideAFileOrInTheWorkingFolderIsRun) {
+    for (const char* name :
+         {"numpy.py", "cellarium.py", "sitecustomize.py", "json.py", "colorsys.py", "python3"}) {
+        QFile::setPermissions(writeFile(name, "#!/bin/sh\nprint('planted')\n"),
+                              QFile::ReadOwner | QFile::ExeOwner);
+    }
+    const auto restore = qScopeGuard([before = QDir::currentPath()] { QDir::setCurrent(before); });
+    QDir::setCurrent(folder.path());
+    qputenv("PYTHONPATH", ":.:" + qgetenv("PYTHONPATH"));
+    openFile(workspace(), writeFile("dot.rle", "o!"));
+    settle();
+    EXPECT_EQ(python("import colorsys; cellarium.window().population"), "1");
+
+    writeFile("helper.py", "answer = 42");
+    console().runScript(writeFile("mine.py", "import colorsys, helper; print(helper.answer)"), "Mine");
+    waitForPython();
+    EXPECT_EQ(transcript(), "1\n42\n");
+
+    openFile(workspace(), folder.filePath("numpy.py"));
+    settle();
+    EXPECT_FALSE(transcript().contains("planted"));
+}
+
+TEST_F(ScriptTest, WithoutThePackageOrPythonItSaysWhatToInstall) {
+    writeFile("numpy.py", "raise ImportError('No module named numpy')");
+    qputenv("PYTHONPATH", QFile::encodeName(folder.path()) + ':' + qgetenv("PYTHONPATH"));
+    EXPECT_TRUE(python("1").contains("No module named numpy.\nIn a checkout, do `./run python`"));
+    qputenv("CELLARIUM_PYTHON", QFile::encodeName(folder.filePath("no-python")));
+    choose("invert.py");
+    waitForPython();
+    EXPECT_TRUE(transcript().contains("Install python3")) << transcript().toStdString();
+}
+
+TEST_F(ScriptTest, TheMenuHasTheUsersScriptsForThisKindOfWorld) {
+    QDir own(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/scripts");
+    const auto tidy = qScopeGuard([&] { own.removeRecursively(); });
+    own.mkpath("heat");
+    const QString file =
+        writeFile("dot.py", "import cellarium; from cellarium import *\n" + drawDot.toUtf8());
+    for (const char* name : {"draw_a_dot.py", "_helper.py", "heat/warm.py"}) {
+        QFile::copy(file, own.filePath(name));
+    }
+    choose("draw_a_dot.py");
+    waitForPython();
+    EXPECT_EQ(cells(), (Cells{{5, 6}}));
+    EXPECT_EQ(frame().undoLabel, "Draw a dot");
+    EXPECT_THROW(choose("_helper.py"), std::out_of_range);
+    EXPECT_THROW(choose("warm.py"), std::out_of_range);
+    trigger("undo");
+    trigger("run-script-again");
+    waitForPython();
+    EXPECT_EQ(population(), 1);
+}
+
+TEST_F(ScriptTest, AHugePatternChangesItsRuleAndKeepsItsCells) {
+    EXPECT_EQ(python("cells = Pattern('2o$2o!')\n"
+                     "for level in range(101, 1, -1): cells |= cells(2 ** level, 0)\n"
+                     "with cellarium.window() as world:\n"
+                     "    world.set(engine='hashlife').paste(cells)\n"
+                     "with cellarium.window() as world:\n"
+                     "    world.set(rule='B36/S23').advance(2 ** 70)"),
+              "");
+    EXPECT_EQ(population(), BigInt(1) << 102);
+    EXPECT_EQ(frame().step, BigInt(1) << 70);
+    EXPECT_EQ(frame().settings.text("rule"), "B36/S23");
+    trigger("undo");
+    EXPECT_EQ(frame().step, 0);
+    EXPECT_EQ(frame().settings.text("rule"), "B3/S23");
+}
+
+} // namespace
+} // namespace cellarium::gui
