@@ -176,18 +176,18 @@ three, w,x,y,z, 7
 7 7 grains
 )";
 
-constexpr ShippedRule shipped[] = {{"WireWorld", [] { return std::string(wireWorld); }},
-                                   {"Ant", [] { return std::string(ant); }},
-                                   {"Immigration", [] { return std::string(immigration); }},
-                                   {"Sandpile", [] { return std::string(sandpile); }},
-                                   {"JvN29", vonNeumannRuleText, "JvN-29"},
-                                   {"Nobili32", nobiliRuleText, "JvN-32"},
-                                   {"Hutton32", huttonRuleText, "modJvN-32"}};
+constexpr ShippedRule allShipped[] = {{"WireWorld", [] { return std::string(wireWorld); }},
+                                      {"Ant", [] { return std::string(ant); }},
+                                      {"Immigration", [] { return std::string(immigration); }},
+                                      {"Sandpile", [] { return std::string(sandpile); }},
+                                      {"JvN29", vonNeumannRuleText, "JvN-29"},
+                                      {"Nobili32", nobiliRuleText, "JvN-32"},
+                                      {"Hutton32", huttonRuleText, "modJvN-32"}};
 
 } // namespace
 
 std::span<const ShippedRule> shippedRules() {
-    return shipped;
+    return allShipped;
 }
 
 } // namespace cellarium::life
