@@ -16,15 +16,21 @@ BigInt PlotStops::next(const BigInt& plotLength) const {
 void PlotStops::stopped(const BigInt& step, Instant arrived, Instant left) {
     constexpr Seconds unnoticed{0.02};
     constexpr int steppingPerReading = 40; // In time.
-    constexpr int stepsInAPass = 16;       // Some worlds take so many at once faster than singly.
-    const BigInt made = BigInt(1) << std::max(0, (step - last_).bitWidth() - 1);
-    const double share = (left - arrived) * steppingPerReading / (arrived - left_);
+    constexpr double worthwhileGain = 1.15;
+    const Stride made{BigInt(1) << std::max(0, (step - last_).bitWidth() - 1), arrived - left_};
     if (left - start_ > unnoticed) {
-        affordableStride_ = std::max<BigInt>(share > 1     ? made * 2
-                                             : share < 0.5 ? made / 2
-                                                           : made,
-                                             stepsInAPass);
+        // Whether a world leaps can only be seen by trying. So two equal strides are followed by a longer
+        // one, and strides go on growing for as long as the longer of the last two was the faster.
+        const auto [shorter, longer] = std::ranges::minmax({made, before_}, {}, &Stride::steps);
+        const bool triesLeaping =
+            made.steps == before_.steps ||
+            shorter.time * ratio(longer.steps, shorter.steps) > worthwhileGain * longer.time;
+        const Seconds affordable = (left - arrived) * steppingPerReading;
+        affordableStride_ = triesLeaping || made.time < affordable ? made.steps * 2
+                            : made.time > 2 * affordable           ? made.steps / 2
+                                                                   : made.steps;
     }
+    before_ = made;
     last_ = step;
     left_ = left;
 }

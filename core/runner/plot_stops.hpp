@@ -7,7 +7,8 @@
 namespace cellarium::runner {
 
 /// Says where a jump stops so that the plots get a reading: about once for each of their pixels, or less
-/// often where that would slow it. It reads no clock.
+/// often where that would slow it, because readings take long or because the world is faster in long leaps.
+/// It reads no clock.
 class PlotStops {
 public:
     /// For a jump that starts at this step and time, from a world whose readings have been taken.
@@ -19,7 +20,13 @@ public:
     void stopped(const BigInt& step, Instant arrived, Instant left);
 
 private:
+    struct Stride {
+        BigInt steps = 1; ///< Rounded down to a power of two.
+        Seconds time{};
+    };
+
     BigInt last_;
+    Stride before_;
     BigInt affordableStride_ = 1;
     Instant start_;
     Instant left_;

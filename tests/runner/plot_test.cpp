@@ -6,27 +6,38 @@
 namespace cellarium::runner {
 namespace {
 
-/// The stops of a jump, and the share of its time that the readings take.
-std::pair<int, double> stopsOfJump(std::int64_t steps, Seconds perStep, Seconds perReading) {
+struct Jump {
+    int stops = 0;
+    Seconds time{};
+};
+
+/// Of a world that takes `perLeap` for each stride, besides the time of its steps.
+Jump jumpOf(std::int64_t steps, Seconds perStep, Seconds perReading, Seconds perLeap = {}) {
     Instant time;
     PlotStops stops(0, time);
     int count = 0;
-    for (BigInt step = 0; stops.next(steps) < steps; ++count) {
-        time += perStep * (stops.next(steps) - step).toDouble();
+    BigInt step = 0;
+    for (; stops.next(steps) < steps; ++count) {
+        time += perLeap + perStep * (stops.next(steps) - step).toDouble();
         step = stops.next(steps);
         stops.stopped(step, time, time + perReading);
         time += perReading;
     }
-    return {count, count * perReading / (static_cast<double>(steps) * perStep)};
+    return {count, time - Instant() + perLeap + perStep * (steps - step).toDouble()};
 }
 
-TEST(PlotStops, AreManyWhereReadingsAreCheapAndFewWhereTheyAreDear) {
-    EXPECT_EQ(stopsOfJump(100, Seconds(1e-6), Seconds(1e-6)).first, 99);
-    EXPECT_EQ(stopsOfJump(17'100, Seconds(1e-3), Seconds(1e-3)).first, 17'100 / 128);
-    EXPECT_EQ(stopsOfJump(std::int64_t{1} << 40, Seconds(1e-15), Seconds(1e-6)).first, 31);
-    const auto [count, share] = stopsOfJump(2000, Seconds(0.01), Seconds(0.03));
-    EXPECT_GE(count, 12);
-    EXPECT_LT(share, 0.04);
+TEST(PlotStops, AreManyWhereTheyAreCheapAndFewWhereTheyAreDear) {
+    EXPECT_EQ(jumpOf(100, Seconds(1e-6), Seconds(1e-6)).stops, 99);
+    EXPECT_GE(jumpOf(17'100, Seconds(1e-3), Seconds(1e-3)).stops, 96);
+    EXPECT_EQ(jumpOf(std::int64_t{1} << 40, Seconds(1e-15), Seconds(1e-6)).stops, 31);
+
+    const Jump slowReadings = jumpOf(2000, Seconds(0.01), Seconds(0.03));
+    EXPECT_GE(slowReadings.stops, 10);
+    EXPECT_LT(slowReadings.time, 1.04 * Seconds(20));
+
+    const Jump leaping = jumpOf(100'000, Seconds(1e-5), Seconds(1e-6), Seconds(0.03));
+    EXPECT_GE(leaping.stops, 8);
+    EXPECT_LT(leaping.time, 1.5 * Seconds(1)); // A stop at each pixel would take 7 seconds.
 }
 
 TEST(Series, ComesBackFromItsText) {
