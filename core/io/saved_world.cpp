@@ -7,7 +7,7 @@
 #include "world/stored_settings.hpp"
 
 #include <fmt/format.h>
-#include <istream>
+#include <sstream>
 
 namespace cellarium::io {
 namespace {
@@ -203,14 +203,8 @@ void applyToSaved(Document& document, const Assignments& overrides, Progress& pr
     world.apply(changed, progress);
 }
 
-} // namespace
-
-bool looksLikeSavedWorld(std::string_view head) {
-    return head.starts_with(savedWorldMagic.substr(0, 4));
-}
-
-void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress,
-                     std::string_view plot) {
+void writePacked(std::ostream& output, int level, const World& world, const Notes& notes, Progress& progress,
+                 std::string_view plot) {
     Assignments remarks{{"name", notes.name}, {"author", notes.author}};
     for (const auto& remark : Assignments{{"until", notes.until}, {"plot", notes.plot}}) {
         if (!remark.second.empty()) {
@@ -238,7 +232,7 @@ void writeSavedWorld(std::ostream& output, const World& world, const Notes& note
     progress.throwIfCancelled();
     output << savedWorldMagic;
     StateWriter(*output.rdbuf()).integer<std::uint32_t>(savedWorldVersion);
-    ZstdOutput body(output);
+    ZstdOutput body(output, level);
     StateWriter writer(body);
     writer.text(world.kind().name);
     writeList(writer, remarks, savedNoteLimits);
@@ -247,6 +241,29 @@ void writeSavedWorld(std::ostream& output, const World& world, const Notes& note
     world.save(writer, progress);
     body.finish();
     progress.report(1);
+}
+
+} // namespace
+
+bool looksLikeSavedWorld(std::string_view head) {
+    return head.starts_with(savedWorldMagic.substr(0, 4));
+}
+
+void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress,
+                     std::string_view plot) {
+    writePacked(output, ZstdOutput::usualLevel, world, notes, progress, plot);
+}
+
+std::string savedBytesOf(const World& world, const Notes& notes, Progress& progress) {
+    // This level has no Huffman codes. A desert then packs and unpacks twice as fast, and is 2% larger.
+    constexpr int quickLevel = -1;
+    // Room that is never touched costs nothing, whereas growing copies all that is there.
+    constexpr std::size_t mostRoom = 256 << 20;
+    std::string room;
+    room.reserve(std::min(world.memoryUsed(), mostRoom));
+    std::ostringstream output(std::move(room));
+    writePacked(output, quickLevel, world, notes, progress, {});
+    return std::move(output).str();
 }
 
 Document readSavedWorld(std::istream& input, const std::string& source, const OpenOptions& options,

@@ -12,6 +12,8 @@ bool looksLikeSavedWorld(std::string_view head);
 /// Streams, with no copy of the world. Throws Cancelled, or an Error if the output fails.
 void writeSavedWorld(std::ostream& output, const World& world, const Notes& notes, Progress& progress,
                      std::string_view plot = {});
+/// The same in memory, for another process. It is packed for speed, and so a little larger than a file.
+std::string savedBytesOf(const World& world, const Notes& notes, Progress& progress);
 
 /// Overrides are applied as a change of settings, with a warning for what that drops or rebuilds.
 /// Throws an Error of the form "source: cause", or Cancelled.

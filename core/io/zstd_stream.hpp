@@ -14,7 +14,9 @@ class ZstdOutput : public std::streambuf {
 public:
     /// Levels above 1 gain little on cells and floats, and a save holds up the run. Those below 0 are faster
     /// still.
-    explicit ZstdOutput(std::ostream& output, int level = 1);
+    static constexpr int usualLevel = 1;
+
+    explicit ZstdOutput(std::ostream& output, int level = usualLevel);
     /// Ends the frame.
     void finish();
 

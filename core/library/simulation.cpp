@@ -13,9 +13,9 @@
 #include "world/names.hpp"
 #include "world/unscheduled.hpp"
 
+#include <boost/interprocess/streams/bufferstream.hpp>
 #include <cmath>
 #include <fmt/format.h>
-#include <sstream>
 
 namespace cellarium {
 namespace {
@@ -156,7 +156,7 @@ Simulation Simulation::open(const std::filesystem::path& file, const SettingText
 Simulation Simulation::fromBytes(std::string_view bytes, const SettingTexts& overrides,
                                  const Resources& resources) {
     return guarded([&](Progress& progress) {
-        std::istringstream input{std::string(bytes)};
+        boost::interprocess::ibufferstream input(bytes.data(), bytes.size()); // It copies nothing.
         return Simulation(State{io::openStream(
             input, "the text", {machineFor(resources), nullptr, assignmentsFrom(overrides)}, progress)});
     });
@@ -443,11 +443,8 @@ Picture Simulation::paintToFit(int pixels, const std::optional<Region>& region,
 }
 
 std::string Simulation::toBytes() const {
-    return guarded([&](Progress& progress) {
-        std::ostringstream output;
-        io::writeSavedWorld(output, *state_->world, state_->notes, progress);
-        return std::move(output).str();
-    });
+    return guarded(
+        [&](Progress& progress) { return io::savedBytesOf(*state_->world, state_->notes, progress); });
 }
 
 void Simulation::save(const std::filesystem::path& file, const ViewOptions& options) const {

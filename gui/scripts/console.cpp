@@ -56,6 +56,7 @@ void Console::runScript(const QString& file, const QString& title) {
         say(Notice::Passing, tr("Another script is running. Esc stops it."));
         return;
     }
+    say(Notice::Passing, {}); // What the last script has said is over.
     QJsonObject request{{"file", file}, {"title", title}};
     if (file.startsWith(':')) {
         request["file"] = file.mid(2);

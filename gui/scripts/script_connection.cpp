@@ -137,9 +137,7 @@ private:
         }
         const auto save = [transfer = transfer_](runner::JobContext& job) {
             const World& world = job.timeline.world();
-            std::ostringstream output;
-            io::writeSavedWorld(output, world, job.timeline.notes(), job.progress);
-            transfer->savedWorld = std::move(output).str();
+            transfer->savedWorld = io::savedBytesOf(world, job.timeline.notes(), job.progress);
             transfer->booking =
                 Booking(world.machine().memory, static_cast<double>(transfer->savedWorld.size()),
                         "A copy for the script");

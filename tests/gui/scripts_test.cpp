@@ -112,6 +112,31 @@ TEST_F(ScriptTest, EscStopsABlockEvenIfItCatchesThatAndThenEndsAStubbornPython) 
     EXPECT_EQ(python("6 * 7"), "42");
 }
 
+TEST_F(ScriptTest, EscInterruptsAPythonThatTheWindowHasNotStarted) {
+    QProcess notebook;
+    notebook.start(
+        qEnvironmentVariable("CELLARIUM_PYTHON"),
+        {"-c", "import cellarium, signal, time\n"
+               "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+               "with cellarium.window() as world: world.paste(cellarium.Pattern('o!')); time.sleep(60)"});
+    waitFor([&] { return session().activity() && session().activity()->label == "Python"; });
+    press(Qt::Key_Escape);
+    waitFor([&] { return notebook.state() == QProcess::NotRunning; });
+    EXPECT_TRUE(notebook.readAllStandardError().endsWith("KeyboardInterrupt\n"));
+    EXPECT_EQ(population(), 0);
+}
+
+TEST_F(ScriptTest, TheWindowListensInNoFolderThatOthersCanEnter) {
+    const auto restore =
+        qScopeGuard([before = qgetenv("XDG_RUNTIME_DIR")] { qputenv("XDG_RUNTIME_DIR", before); });
+    qputenv("XDG_RUNTIME_DIR", QFile::encodeName(folder.path()));
+    const QString sockets = QFileInfo(ScriptServer(window).path()).path();
+    QFile::setPermissions(sockets, QFile::permissions(sockets) | QFile::ExeOther);
+    const ScriptServer server(window);
+    EXPECT_TRUE(server.problem().contains("only you can enter"));
+    EXPECT_FALSE(QFile::exists(server.path()));
+}
+
 TEST_F(ScriptTest, ARunningWorldStandsStillForTheBlockAndThenRunsOn) {
     open("3o!");
     session().setRunning(true);

@@ -1,4 +1,5 @@
 """cellarium.window() from a process of its own, as in a notebook. tests/gui has the window's side."""
+import contextlib
 import json
 import os
 import pickle
@@ -103,3 +104,23 @@ def test_a_broken_request_gets_an_error_and_changes_nothing(start, sockets, requ
         assert json.loads(own.makefile().readlines()[-1])["error"]
     with cellarium.window() as world:
         assert world.population == 1
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_another_user_gets_no_answer_even_through_an_open_folder(start, sockets):
+    path = sockets / str(start("o!").pid)
+    for each in path, sockets, sockets.parent:
+        each.chmod(0o777)
+
+    def reply_to(user):
+        with socket.socket(socket.AF_UNIX) as own, contextlib.suppress(ConnectionResetError, BrokenPipeError):
+            own.settimeout(30)
+            os.seteuid(user)
+            try:
+                own.connect(str(path))
+            finally:
+                os.seteuid(0)
+            own.sendall(b'{"do": "copy"}\n')
+            return own.recv(1)
+
+    assert reply_to(0) == b"{" and not reply_to(65534)

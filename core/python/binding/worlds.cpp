@@ -184,7 +184,7 @@ void bindWorlds(py::module_& module) {
     py::class_<SharedWorld>(module, "World")
         .def_static("create", maker<std::string>(Simulation::create))
         .def_static("open", maker<std::filesystem::path>(Simulation::open))
-        .def_static("from_bytes", maker<std::string>(Simulation::fromBytes))
+        .def_static("from_bytes", maker<std::string_view>(Simulation::fromBytes))
         .def_static("from_pattern", maker<Pattern>(Simulation::fromPattern))
         .def("copy",
              [](SharedWorld& world) {
