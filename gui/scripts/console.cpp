@@ -43,8 +43,7 @@ void Console::enter(const QString& text) {
     } else if (text.trimmed().isEmpty()) {
         return;
     } else {
-        const bool endsInALine = transcript_->lastBlock().length() > 1;
-        append((endsInALine ? "\n>>> " : ">>> ") + QString(text).replace('\n', "\n... ") + '\n', bold);
+        append(breakOfOpenLine() + ">>> " + QString(text).replace('\n', "\n... ") + '\n', bold);
         history_.removeAll(text);
         history_ << text;
     }
@@ -66,9 +65,12 @@ void Console::runScript(const QString& file, const QString& title) {
 }
 
 bool Console::stop() {
-    PythonProcess& running = script_.work() ? script_ : typed_;
-    running.stop();
-    return running.work() != nullptr;
+    Workspace* workspace = server_.inSight();
+    const bool isBusy = workspace != nullptr && workspace->session().activity();
+    if (isBusy) {
+        workspace->session().cancel(); // It has the work of both processes, and any hold on its world.
+    }
+    return isBusy;
 }
 
 void Console::show(PythonProcess::Text kind, const QString& text) {
@@ -80,7 +82,7 @@ void Console::show(PythonProcess::Text kind, const QString& text) {
     if (kind == PythonProcess::Text::Failure) {
         format.setForeground(QApplication::palette().color(role::problem));
     }
-    append(text, format);
+    append(std::exchange(lastShown_, kind) != kind ? breakOfOpenLine() + text : text, format);
     wrote();
 }
 
@@ -100,6 +102,10 @@ void Console::append(const QString& text, const QTextCharFormat& format) {
         broken += each;
     }
     end.insertText(broken, format);
+}
+
+QString Console::breakOfOpenLine() const {
+    return transcript_->lastBlock().text().isEmpty() ? "" : "\n";
 }
 
 void Console::say(Notice notice, const QString& text) const {

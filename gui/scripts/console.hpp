@@ -38,11 +38,13 @@ Q_SIGNALS:
 private:
     void show(PythonProcess::Text kind, const QString& text);
     void append(const QString& text, const QTextCharFormat& format);
+    [[nodiscard]] QString breakOfOpenLine() const;
     void say(Notice notice, const QString& text) const;
 
     ScriptServer server_;
     QTextDocument* transcript_;
     QStringList history_;
+    PythonProcess::Text lastShown_ = PythonProcess::Text::Output;
     PythonProcess typed_;
     PythonProcess script_;
 };

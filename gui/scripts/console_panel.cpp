@@ -20,7 +20,7 @@ class ConsoleInput : public QPlainTextEdit {
 public:
     explicit ConsoleInput(Console& console) : console_(console) {
         nameControl(*this, "console-input", tr("Python"));
-        setPlaceholderText(tr("with cellarium.window() as world: world.advance(100)"));
+        setPlaceholderText(tr("Type Python, and press Enter"));
         setTabChangesFocus(true);
         setAcceptDrops(false);
         setLineWrapMode(NoWrap);
@@ -109,8 +109,9 @@ public:
         nameControl(*this, "console-output", Console::tr("Python's output"));
         setDocument(console.transcript());
         setPlaceholderText(
-            Console::tr("cellarium.window() is a copy of the world in sight, and “with” hands it "
-                        "back as one undo step. help(cellarium.window) tells more."));
+            Console::tr("cellarium.window() is a copy of the world in sight, and “with” hands it back:\n\n"
+                        "    with cellarium.window() as world: world.advance(100)\n\n"
+                        "help(cellarium.window) tells more."));
         // It stays at the end, unless the user has scrolled away from there.
         QScrollBar* bar = verticalScrollBar();
         connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int last) {

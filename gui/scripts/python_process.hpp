@@ -29,14 +29,14 @@ public:
     void send(QString line, const QString& label);
     /// Null unless it is busy.
     [[nodiscard]] std::shared_ptr<const OutsideWork> work() const { return work_; }
-    /// As Ctrl+C. If that was tried a second ago in vain, it kills the process.
-    void stop();
 
 Q_SIGNALS:
     void wrote(cellarium::gui::PythonProcess::Text kind, const QString& text);
     void busyChanged();
 
 private:
+    /// Cancels the work, as Ctrl+C. If that was tried a second ago in vain, it kills the process.
+    void stop();
     void setBusy(bool busy);
     void read();
     void noteEnd();

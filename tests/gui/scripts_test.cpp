@@ -93,11 +93,13 @@ TEST_F(ScriptTest, EscStopsABlockEvenIfItCatchesThatAndThenEndsAStubbornPython) 
           "    except KeyboardInterrupt:\n"
           "        print('caught')");
     waitFor([&] { return session().activity() && session().activity()->fraction == 0.25; });
+    trigger("show-console");
     press(Qt::Key_Escape);
     waitForPython();
     EXPECT_TRUE(transcript().startsWith("caught\nTraceback")) << transcript().toStdString();
     EXPECT_EQ(population(), 0);
     EXPECT_EQ(python("world.population"), "3");
+    canvas().setFocus();
 
     begin("print('go'); time.sleep(60)");
     waitFor([&] { return transcript() == "go\n"; });
@@ -200,6 +202,18 @@ TEST_F(ScriptTest, QuestionsComeAgainUntilTheAnswerFitsAndCancelIsQuiet) {
     waitForPython();
     EXPECT_EQ(transcript(), "(-7, 1000.0) 4 'a \"b\"'\n");
     EXPECT_EQ(population(), 0);
+}
+
+TEST_F(ScriptTest, ClosingATabEndsItsQuestionAndLeavesTheConsoleToTheOthers) {
+    Workspace& first = workspace();
+    openNewWorld(first, frame().settings);
+    waitFor([&] { return &workspace() != &first && session().hasWorld(); });
+    begin("with cellarium.window() as world: world.ask_cell('Where?')");
+    waitFor([&] { return banner() == "Where?"; });
+    trigger("close-tab");
+    waitForPython();
+    EXPECT_EQ(&workspace(), &first);
+    EXPECT_TRUE(find<QPlainTextEdit>("console-output").toPlainText().contains("has been closed"));
 }
 
 TEST_F(ScriptTest, TheConsoleTakesBlocksRemembersLinesAndOutlivesExit) {
