@@ -309,13 +309,13 @@ private:
         }
     }
 
-    void send(QJsonObject message, std::string_view savedWorld = {}) {
+    void send(QJsonObject message, const std::string& savedWorld = {}) {
         message["bytes"] = static_cast<qint64>(savedWorld.size());
         socket_->write(QJsonDocument(message).toJson(QJsonDocument::Compact) + '\n');
         socket_->write(savedWorld.data(), std::ssize(savedWorld));
     }
 
-    void end(const QJsonObject& message, std::string_view savedWorld = {}) {
+    void end(const QJsonObject& message, const std::string& savedWorld = {}) {
         if (!hasEnded_) {
             release();
             send(message, savedWorld);
