@@ -202,8 +202,10 @@ void addWellKnownRules(Workspace& workspace, const SettingSpec& spec, QMenu& men
 
 /// At the menu's end. Other tabs and windows add to them too.
 void addRecentRules(Workspace& workspace, QMenu& menu) {
-    menu.addSeparator();
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&workspace, &menu] {
+    QAction* line = menu.addSeparator();
+    line->setVisible(false);
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&workspace, &menu, line] {
+        line->setVisible(!Preferences().recentRules().empty());
         qDeleteAll(menu.findChildren<QAction*>("recent-rule", Qt::FindDirectChildrenOnly));
         for (const QString& rule : Preferences().recentRules()) {
             QAction* action =
