@@ -2,6 +2,7 @@
 
 #include <cellarium/simulation.hpp>
 
+#include "support/platform.hpp"
 #include "support/scratch_folder.hpp"
 
 #include <algorithm>
@@ -151,9 +152,7 @@ TEST(Simulation, ErrorsHaveTheirFiguresAndPlaces) {
 
 TEST(Simulation, MemoryThatTheSystemRefusesIsALimitError) {
     const auto underALimit = [] {
-        rlim_t pages = 0;
-        std::ifstream("/proc/self/statm") >> pages;
-        const rlim_t bytes = pages * getpagesize() + (200 << 20);
+        const rlim_t bytes = static_cast<rlim_t>(test::memoryOfProcess().addressSpace) + (200 << 20);
         const rlimit limit{bytes, bytes};
         setrlimit(RLIMIT_AS, &limit);
         try {

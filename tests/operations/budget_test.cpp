@@ -1,21 +1,9 @@
 #include "operations/operations.hpp"
+#include "support/platform.hpp"
 #include "support/scratch_folder.hpp"
-
-#include <fstream>
-#include <malloc.h>
 
 namespace cellarium::test {
 namespace {
-
-/// A line of /proc/self/status, in bytes.
-double residentBytes(const std::string& key) {
-    std::ifstream status("/proc/self/status");
-    double kilobytes = 0;
-    for (std::string word; status >> word && word != key + ':';) {
-    }
-    status >> kilobytes;
-    return 1024 * kilobytes;
-}
 
 /// The process's own peak, since the account could only tell of what is booked in it.
 TEST_P(EveryOperation, StaysWithinAQuarterMoreThanTheBudget) {
@@ -30,11 +18,10 @@ TEST_P(EveryOperation, StaysWithinAQuarterMoreThanTheBudget) {
     // time.
     for (const double share : {0.3, 0.9}) {
         SCOPED_TRACE(share);
-        malloc_trim(0);
-        if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) {
+        if (!resetResidentPeak()) {
             GTEST_SKIP() << "this system cannot reset a process's peak";
         }
-        const double bare = residentBytes("VmRSS");
+        const double bare = memoryOfProcess().resident;
         const Machine machine{.workers = Workers(2),
                               .memory = MemoryAccount(static_cast<std::size_t>(budget))};
         auto world = operation.makeWorld(share * budget, machine);
@@ -46,7 +33,7 @@ TEST_P(EveryOperation, StaysWithinAQuarterMoreThanTheBudget) {
             EXPECT_TRUE(operation.kind != Operation::Kind::Exports) << error.what();
             EXPECT_TRUE(operation.kind == Operation::Kind::Steps || world->checksum() == before);
         }
-        EXPECT_LE(residentBytes("VmHWM") - bare, 1.25 * budget + fixedBuffers);
+        EXPECT_LE(memoryOfProcess().residentPeak - bare, 1.25 * budget + fixedBuffers);
         world.reset();
         EXPECT_EQ(machine.memory.used(), 0);
         std::filesystem::remove_all(folder.path());
