@@ -188,12 +188,20 @@ private:
             });
             return;
         }
+        ValueQuestion asked{{}, question, request["choices"].toVariant().toStringList()};
+        for (const QJsonArray fields = request["fields"].toArray(); const QJsonValue field : fields) {
+            using enum ValueQuestion::Type;
+            const QString type = field["type"].toString();
+            asked.fields.push_back({type == "int"     ? Whole
+                                    : type == "float" ? Real
+                                                      : Text,
+                                    field["text"].toString()});
+        }
         Workspace& workspace = held();
-        question_ = askForValue(
-            workspace,
-            {work_->label, question, request["text"].toString(),
-             request["choices"].toVariant().toStringList(), request["problem"].toString()},
-            [reply](const std::optional<QString>& text) { reply("text", text ? *text : QJsonValue()); });
+        asked.title = work_->label;
+        question_ = askForValues(workspace, asked, [reply](const std::optional<QStringList>& texts) {
+            reply("texts", texts ? QJsonArray::fromStringList(*texts) : QJsonValue());
+        });
     }
 
     void handBack(const QJsonObject& request) {

@@ -16,10 +16,9 @@ class ScriptServer;
 /// | copy | | The world in sight; its "world" and "edit"; "selection", "view", "focus", "state", "memory" |
 /// | hold | "world", "label" | |
 /// | progress | "share" | |
-/// | ask | "question", "text", "choices", "problem" | "text" |
+/// | ask | "question", and "choices" or "fields", each with its Python "type" and its "text" | "texts" |
 /// | ask-cell | "question" | "cell" |
-/// | hand-back | Those that have changed of "selection", "view", "focus" and the world, with "edit" | "edit"
-/// |
+/// | hand-back | "edit", and what has changed of "selection", "view", "focus" and the world | "edit" |
 ///
 /// The last four need a hold, which keeps the world still until the connection ends. That is with a
 /// hand-back, or with a message that may come at any time: "error", with its text; "stopped", for Esc; or

@@ -7,15 +7,22 @@
 namespace cellarium::gui {
 
 struct ValueQuestion {
+    enum class Type { Text, Whole, Real };
+    struct Field {
+        Type type;
+        QString text; ///< What is offered.
+    };
+
     QString title;
     QString question;
-    QString text;        ///< What is offered.
-    QStringList choices; ///< If there are none, any text can be typed.
-    QString problem;     ///< With the answer before this one.
+    QStringList choices;
+    /// If there are no choices. Each number has its own, so that a comma can only group digits.
+    std::vector<Field> fields;
 };
 
-QObject* askForValue(Workspace& workspace, const ValueQuestion& asked,
-                     const std::function<void(const std::optional<QString>&)>& answered);
+/// The answer is the choice, or a text for each field, with numbers spelled as Python reads them.
+QObject* askForValues(Workspace& workspace, const ValueQuestion& asked,
+                      const std::function<void(const std::optional<QStringList>&)>& answered);
 /// The answer is a click on the canvas.
 QObject* askForCell(Workspace& workspace, const QString& question,
                     std::function<void(const std::optional<Position>&)> answered);

@@ -52,9 +52,12 @@ protected:
         waitFor([this] { return workspace().findChild<QDialog*>("script-question") != nullptr; });
         return find<QDialog>("script-question");
     }
-    void reply(const QString& text) const {
+    /// A text for each field.
+    void reply(const QStringList& texts) const {
         QDialog& dialog = scriptQuestion();
-        type("script-answer", text);
+        for (qsizetype i = 0; i < texts.size(); ++i) {
+            type(QString("script-answer-%1").arg(i), texts[i]);
+        }
         dialog.accept();
         QCoreApplication::sendPostedEvents(&dialog, QEvent::DeferredDelete);
     }

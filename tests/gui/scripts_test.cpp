@@ -5,6 +5,8 @@
 #include "gui/shell/files/opening.hpp"
 #include "io/world_kinds.hpp"
 
+#include <QAbstractButton>
+#include <QDialogButtonBox>
 #include <QDir>
 #include <QDockWidget>
 #include <QScopeGuard>
@@ -186,21 +188,47 @@ TEST_F(ScriptTest, ACopyNeverWipesOutAnEditAndGoesBackOnlyToItsOwnTab) {
     EXPECT_EQ(world()->checksum(), other);
 }
 
-TEST_F(ScriptTest, QuestionsComeAgainUntilTheAnswerFitsAndCancelIsQuiet) {
+TEST_F(ScriptTest, AChangeOutsideTheChecksumComesBack) {
+    open("#CXRLE Pos=0,0\nx = 0, y = 0, rule = LifeHistory\n2A$2A!");
+    EXPECT_EQ(python("with cellarium.window() as world: world.set_field('state', 6, (5, 0, 1, 1))"), "");
+    EXPECT_EQ(asLife(*world()).engine().stateAt(5, 0), 6);
+}
+
+TEST_F(ScriptTest, ABlockThatOnlyReadsIsNoEditInAnyWorld) {
+    for (const char* text : {"b2o$2o$bo!", "x = 0, y = 0, rule = LifeHistory\n.2A$2A$.A!",
+                             "world = \"life\"\n[settings]\ncolors = \"rainbow\"\n",
+                             "world = \"life\"\n[settings]\ntopology = \"open\"\nengine = \"hashlife\"\n",
+                             "world = \"desert\"\n[settings]\nwidth = 50\nheight = 40\n",
+                             "world = \"heat\"\n[settings]\nwidth = 16\nheight = 16\ndepth = 16\n",
+                             "world = \"equations\"\n[settings]\nwidth = 32\nheight = 32\n"}) {
+        open(text);
+        ASSERT_EQ(banner(), "") << text;
+        session().post(runner::goToJob("Go", 70));
+        settle();
+        EXPECT_EQ(python("with cellarium.window() as world: read = world.statistics, world.image()"), "");
+        EXPECT_EQ(frame().undoLabel, "Go") << text;
+    }
+}
+
+TEST_F(ScriptTest, AQuestionTakesOnlyAnswersThatFitAndCancelIsQuiet) {
     begin("with cellarium.window() as world:\n"
-          "    print(world.ask('Size', (1, 2.5)), world.ask('Way', [3, 4]), repr(world.ask('Name')))\n"
+          "    print(world.ask('Size', (1, 1, 2.5)), world.ask('Way', [3, 4]), repr(world.ask('Name')))\n"
           "    world.paste(Pattern('o!'))\n"
           "    world.ask('Sure?', 1)");
-    reply("seven");
-    reply("-7, 1e3");
+    const auto* ok = scriptQuestion().findChild<QDialogButtonBox*>()->buttons().front();
+    for (const char* wrong : {"seven", "1,5", "1 2", "--1", ""}) {
+        type("script-answer-0", wrong);
+        EXPECT_FALSE(ok->isEnabled()) << wrong;
+    }
+    reply({"-1,000", "2^70", "1e3"});
     QDialog& choice = scriptQuestion();
-    QTest::keyClick(&find<QWidget>("script-answer"), Qt::Key_Down);
+    QTest::keyClick(&find<QWidget>("script-answer-0"), Qt::Key_Down);
     choice.accept();
     QCoreApplication::sendPostedEvents(&choice, QEvent::DeferredDelete);
-    reply("a \"b\"");
+    reply({"a \"b\""});
     scriptQuestion().reject();
     waitForPython();
-    EXPECT_EQ(transcript(), "(-7, 1000.0) 4 'a \"b\"'\n");
+    EXPECT_EQ(transcript(), "(-1000, 1180591620717411303424, 1000.0) 4 'a \"b\"'\n");
     EXPECT_EQ(population(), 0);
 }
 

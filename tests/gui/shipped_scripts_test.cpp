@@ -26,7 +26,7 @@ TEST_F(ShippedScriptTest, TileRepeatsTheSelectionWithItsMargins) {
     EXPECT_EQ(banner(), "Select the cells to repeat first.");
     select(Box{0, 0, 3, 4});
     choose("tile.py");
-    reply("3 2");
+    reply({"3", "2"});
     waitForPython();
     Cells expected;
     for (const int x : {0, 3, 6}) {
@@ -46,20 +46,20 @@ TEST_F(ShippedScriptTest, ShiftMovesTheSelectionOrAllButNothingOverAnEdge) {
     openAtOrigin("2o3bo!");
     select(Box{0, 0, 2, 1});
     choose("shift.py");
-    reply("1, -3");
+    reply({"1", "-3"});
     waitForPython();
     EXPECT_EQ(cells(), (Cells{{1, -3}, {2, -3}, {5, 0}}));
     EXPECT_EQ(selection(), (Box{1, -3, 2, 1}));
     select(std::nullopt);
     choose("shift.py");
-    reply(qt((BigInt(1) << 90).toString()) + " 0");
+    reply({"2^90", "0"});
     waitForPython();
     EXPECT_EQ(frame().content, (Box{(BigInt(1) << 90) + 1, -3, 5, 4})) << transcript().toStdString();
 
     openAtOrigin("2o!", "B3/S23:P20,20");
     const Cells before = cells();
     choose("shift.py");
-    reply("0 20");
+    reply({"0", "20"});
     waitForPython();
     EXPECT_EQ(banner(), "That would push cells over the world's edge.");
     EXPECT_EQ(cells(), before);
@@ -77,6 +77,12 @@ TEST_F(ShippedScriptTest, InvertSwapsTheStatesInTheSelection) {
     choose("invert.py");
     waitForPython();
     EXPECT_EQ(python("cellarium.window().field('state', (0, 0, 3, 1)).tolist()"), "[[1.0, 2.0, 0.0]]");
+
+    openAtOrigin("A.BF!", "LifeHistory");
+    select(Box{0, 0, 4, 1});
+    choose("invert.py");
+    waitForPython();
+    EXPECT_EQ(python("cellarium.window().pattern().to_array((0, 0, 4, 1)).tolist()"), "[[0, 1, 1, 6]]");
 }
 
 TEST_F(ShippedScriptTest, FloodFillGoesRoundCornersButNotThroughThemOrIntoTheOpen) {
@@ -125,7 +131,7 @@ TEST_F(ShippedScriptTest, TheManualsExamplesDoWhatItSays) {
     EXPECT_EQ(python(example(1)), "");
     EXPECT_EQ(selection(), (Box{-5, -5, 11, 11}));
     begin(example(0));
-    reply("40");
+    reply({"40"});
     waitForPython();
     EXPECT_EQ(population(), 20);
     EXPECT_EQ(frame().content, (Box{-15, -15, 31, 31}));

@@ -34,13 +34,11 @@ class WindowCopy(World):
         self._source, self._edit = reply["world"], reply["edit"]
         self._sight: Message = {key: reply[key] for key in ("selection", "view", "focus")}
         self._changed_sight: Message = {}
-        self._fingerprint = self._present_fingerprint()
+        # Tells whether there is anything to hand back. The checksum cannot: it leaves out trails and walls.
+        self._fingerprint = hash(reply["bytes"])
         self._link: Link | None = None
         self._next_report = 0.0
         self.drawing_state = reply["state"]
-
-    def _present_fingerprint(self) -> object:
-        return self._world.step(), self._world.settings(), self._world.checksum()
 
     def _set_sight(self, key: str, numbers: Iterable[int] | None) -> None:
         self._sight[key] = self._changed_sight[key] = None if numbers is None else list(map(str, numbers))
@@ -85,22 +83,16 @@ class WindowCopy(World):
             return self.ask(question, ["Yes", "No"] if default else ["No", "Yes"]) == "Yes"
         if isinstance(default, list) and default:
             choices = list(map(str, default))
-            return default[choices.index(self._held().ask({**request, "choices": choices})["text"])]
+            return default[choices.index(self._held().ask({**request, "choices": choices})["texts"][0])]
         parts = default if isinstance(default, tuple) else (default,)
         if not isinstance(default, str) and not (parts and all(isinstance(part, Real) for part in parts)):
             raise TypeError(f"the default is a str, a number, a tuple of numbers or a list, not {default!r}")
-        types = [int if isinstance(part, Integral) else float for part in parts]
-        request["text"] = ", ".join(map(str, parts))
-        while True:
-            text = request["text"] = self._held().ask(request)["text"]
-            if isinstance(default, str):
-                return text
-            with contextlib.suppress(ValueError):
-                words = text.replace("−", "-").replace(",", " ").split()
-                numbers = tuple(convert(word) for convert, word in zip(types, words, strict=True))
-                return numbers if isinstance(default, tuple) else numbers[0]
-            noun = "number" if float in types else "whole number"
-            request["problem"] = f"Type {len(parts)} {noun}s." if len(parts) > 1 else f"Type a {noun}."
+        types = [str if isinstance(part, str) else int if isinstance(part, Integral) else float
+                 for part in parts]
+        fields = [{"type": each.__name__, "text": str(part)} for each, part in zip(types, parts)]
+        texts = self._held().ask({**request, "fields": fields})["texts"]
+        values = tuple(each(text) for each, text in zip(types, texts))
+        return values if isinstance(default, tuple) else values[0]
 
     def ask_cell(self, question: str = "Click a cell.") -> tuple[int, ...]:
         """Wait for a click, and return its (x, y), or (x, y, z). Esc raises a KeyboardInterrupt."""
@@ -133,8 +125,9 @@ class WindowCopy(World):
         with contextlib.closing(self._held()) as link:
             self._link = None
             if failure is None:
-                fingerprint = self._present_fingerprint()
-                saved_world = b"" if fingerprint == self._fingerprint else self._world.to_bytes()
+                saved_world = self._world.to_bytes()
+                if (fingerprint := hash(saved_world)) == self._fingerprint:
+                    saved_world = b""
                 reply = link.ask({"do": "hand-back", "edit": self._edit, **self._changed_sight}, saved_world)
                 self._edit = reply["edit"] if saved_world else self._edit
                 self._fingerprint, self._changed_sight = fingerprint, {}
