@@ -38,9 +38,40 @@ ValueRange roundedRange(ValueRange range) {
     return {low * unit, std::max(std::ceil(range.high / unit - 1e-3), low + 1) * unit};
 }
 
+/// Shortens a row of states whose names differ only in the last word. If they have one colour, they share a
+/// swatch without that word. If not, all but the first are named by that word alone.
+std::vector<LegendSwatch> abridged(const std::vector<LegendSwatch>& states) {
+    const auto stemOf = [](const LegendSwatch& state) {
+        return state.label.substr(0, state.label.rfind(' ') + 1);
+    };
+    std::vector<LegendSwatch> swatches;
+    for (auto first = states.begin(); first != states.end();) {
+        const std::string stem = stemOf(*first);
+        const auto end = std::find_if(first + 1, states.end(), [&](const LegendSwatch& state) {
+            return stem.empty() || stemOf(state) != stem;
+        });
+        swatches.push_back(*first);
+        if (end - first > 1 && std::all_of(first, end, [&](const LegendSwatch& state) {
+                return state.colour == first->colour;
+            })) {
+            swatches.back().label = trimmed(stem);
+        } else {
+            for (LegendSwatch state : std::span(first + 1, end)) {
+                state.label.erase(0, stem.size());
+                swatches.push_back(std::move(state));
+            }
+        }
+        first = end;
+    }
+    return swatches;
+}
+
 ViewSpec legendOfStates(const std::vector<LegendSwatch>& states) {
-    if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {
+    if (constexpr std::size_t mostInFull = 8; states.size() <= mostInFull) {
         return {.swatches = states};
+    }
+    if (constexpr std::size_t mostSwatches = 32; states.size() <= mostSwatches) {
+        return {.swatches = abridged(states)};
     }
     std::vector<Rgb> colours(states.size() - 1);
     std::ranges::transform(std::span(states).subspan(1), colours.begin(), &LegendSwatch::colour);

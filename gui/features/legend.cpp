@@ -298,6 +298,11 @@ void addLegend(Workspace& workspace) {
         row->addLayout(form);
     }
     workspace.addFooter(footer);
+    workspace.addToggle(InMenu::ViewLayers,
+                        {.name = "show-legend",
+                         .text = Workspace::tr("Legend"),
+                         .help = Workspace::tr("Without it, the canvas is taller.")},
+                        true, [footer](bool on) { footer->setVisible(on); });
 }
 
 } // namespace cellarium::gui

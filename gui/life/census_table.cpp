@@ -79,8 +79,7 @@ private:
         const life::Rule rule = table_.rule().base();
         try {
             return life::CodePrefix::of(code).spellsCells
-                       ? thumbnailOf(life::decodeApgcode(code, MemoryAccount(), rule.states()),
-                                     rule.colours())
+                       ? thumbnailOf(life::decodeApgcode(code, MemoryAccount(), rule.states()), rule)
                        : QImage();
         } catch (const Error&) {
             return {};

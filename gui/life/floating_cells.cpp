@@ -3,6 +3,8 @@
 #include "gui/shell/canvas/drawing.hpp"
 #include "gui/support/text.hpp"
 
+#include <QPainterPath>
+
 namespace cellarium::gui {
 namespace {
 
@@ -78,9 +80,16 @@ void drawCellBox(QPainter& painter, const Canvas& canvas, const Box& box, Qt::Pe
 
 void drawLanes(QPainter& painter, const Canvas& canvas, std::span<const life::Lane> lanes,
                const Position& origin, Rgb ink) {
+    painter.save();
+    if (const std::optional<Box>& edges = canvas.session().frame().extent.edges) { // No ship flies past them.
+        QPainterPath inside;
+        inside.addPolygon(canvas.camera().outline(*edges));
+        painter.setClipPath(inside, Qt::IntersectClip);
+    }
     for (const life::Lane& lane : lanes) {
         drawLane(painter, canvas, lane, origin, qt(ink));
     }
+    painter.restore();
 }
 
 void FloatingCells::draw(QPainter& painter, const Canvas& canvas, const Box& place) const {

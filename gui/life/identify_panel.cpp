@@ -33,6 +33,7 @@ public:
         setProperty("rule", true);
         setWordWrapMode(QTextOption::WrapAnywhere);
         setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff); // It would cover the last line.
         document()->setDocumentMargin(2);
         connect(this, &QPlainTextEdit::textChanged, this, [this] { fitHeight(); });
     }

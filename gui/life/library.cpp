@@ -46,7 +46,7 @@ void describe(LibraryEntry& entry, const life::Pattern& pattern) {
         entry.fact = LibraryText::tr("No live cells");
         return;
     }
-    entry.thumbnail = thumbnailOf(pattern.cells, pattern.rule.colours());
+    entry.thumbnail = thumbnailOf(pattern.cells, pattern.rule);
     entry.fact = entry.source.isBuiltIn() ? statedFact(notes)
                                           : LibraryText::tr("%1 × %2, %3")
                                                 .arg(shortText(bounds->width), shortText(bounds->height),

@@ -117,7 +117,9 @@ void addStatePicker(Workspace& workspace) {
         list->clear();
         const QList<QIcon> icons = iconsOfStates(session);
         for (const LegendSwatch& state : session.frame().states) {
-            list->addItem(icons[list->count()], QString("%1  %2").arg(list->count()).arg(qt(state.label)));
+            const QString number = QString::number(list->count());
+            const QString name = qt(state.label);
+            list->addItem(icons[list->count()], name == "State " + number ? name : number + "  " + name);
         }
         choose(*chosen);
         place->setVisible(list->count() > 0);

@@ -5,15 +5,33 @@
 #include "gui/support/theme.hpp"
 
 #include <QPainter>
+#include <QtMath>
 
 namespace cellarium::gui {
 namespace {
 
 constexpr auto groundKey = "ground"; ///< Of a coloured thumbnail's text, which names the colour behind it.
+constexpr auto hexagonalKey = "hexagonal"; ///< Has a text if each row lies half a cell left of the one above.
+
+/// From the leftmost live cell to the end of the rightmost, in cells, once each row is moved by the slant.
+std::pair<double, double> spanOfCells(const QImage& cells, QRgb ground, double slant) {
+    double left = cells.width();
+    double right = -cells.height();
+    for (int y = 0; y < cells.height(); ++y) {
+        for (int x = 0; x < cells.width(); ++x) {
+            if (const QRgb pixel = cells.pixel(x, y); qAlpha(pixel) != 0 && pixel != ground) {
+                left = std::min(left, x - slant * y);
+                right = std::max(right, x - slant * y + 1);
+            }
+        }
+    }
+    return left < right ? std::pair(left, right) : std::pair<double, double>(0, cells.width());
+}
 
 } // namespace
 
-QImage thumbnailOf(const life::Shape& cells, std::span<const Rgb> stateColours) {
+QImage thumbnailOf(const life::Shape& cells, const life::Rule& rule) {
+    const std::span<const Rgb> stateColours = rule.colours();
     const Box bounds = cells.bounds().value_or(Box());
     if (bounds.empty()) {
         return {};
@@ -28,17 +46,20 @@ QImage thumbnailOf(const life::Shape& cells, std::span<const Rgb> stateColours) 
     cells.paint({pixels.x, pixels.y, level, static_cast<int>(*pixels.width.toInt64()),
                  static_cast<int>(*pixels.height.toInt64())},
                 {.states = stateColours}, {}, image);
-    if (!stateColours.empty()) {
-        QImage coloured = wrapped(image).copy();
-        coloured.setText(groundKey, qt(stateColours.front()).name());
-        return coloured;
+    QImage thumbnail;
+    if (stateColours.empty()) {
+        thumbnail = QImage(image.width(), image.height(), QImage::Format_Alpha8);
+        for (int y = 0; y < image.height(); ++y) {
+            std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y),
+                           [](Pixel pixel) {
+                               return static_cast<uchar>(pixel == transparent ? 0 : 255 - qGray(pixel));
+                           });
+        }
+    } else {
+        thumbnail = wrapped(image).copy();
+        thumbnail.setText(groundKey, qt(stateColours.front()).name());
     }
-    QImage thumbnail(image.width(), image.height(), QImage::Format_Alpha8);
-    for (int y = 0; y < image.height(); ++y) {
-        std::transform(image.row(y), image.row(y) + image.width(), thumbnail.scanLine(y), [](Pixel pixel) {
-            return static_cast<uchar>(pixel == transparent ? 0 : 255 - qGray(pixel));
-        });
-    }
+    thumbnail.setText(hexagonalKey, rule.isHexagonal() ? "yes" : "");
     return thumbnail;
 }
 
@@ -54,11 +75,13 @@ void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail
     // Where they fit, cells are a whole number of screen pixels, and so sharp.
     constexpr double largestCell = 6;
     const double ratio = painter.device()->devicePixelRatio();
-    const double fitting = (tile.width() - 6) * ratio / std::max(thumbnail.width(), thumbnail.height());
+    const double slant = thumbnail.text(hexagonalKey).isEmpty() ? 0 : 0.5;
+    QImage cells = thumbnail.convertToFormat(QImage::Format_ARGB32_Premultiplied);
+    const auto [left, right] = spanOfCells(cells, ground.isValid() ? ground.rgb() : 0, slant);
+    const double fitting = (tile.width() - 6) * ratio / std::max<double>(right - left, cells.height());
     const double scale = fitting < 1 ? fitting : std::floor(std::min(fitting, largestCell * ratio));
-    QImage cells = thumbnail.convertToFormat(QImage::Format_ARGB32_Premultiplied)
-                       .scaled((thumbnail.size() * scale).expandedTo({1, 1}), Qt::IgnoreAspectRatio,
-                               fitting < 1 ? Qt::SmoothTransformation : Qt::FastTransformation);
+    cells = cells.scaled((thumbnail.size() * scale).expandedTo({1, 1}), Qt::IgnoreAspectRatio,
+                         fitting < 1 ? Qt::SmoothTransformation : Qt::FastTransformation);
     QPainter tint(&cells);
     if (constexpr int smallestPartedCell = 4; scale >= smallestPartedCell) {
         tint.setCompositionMode(QPainter::CompositionMode_Clear);
@@ -72,6 +95,17 @@ void drawThumbnail(QPainter& painter, const QRect& tile, const QImage& thumbnail
         tint.fillRect(cells.rect(), palette.text());
     }
     tint.end();
+    if (slant > 0) {
+        QImage slanted(qCeil((right - left) * scale), cells.height(), cells.format());
+        slanted.fill(Qt::transparent);
+        QPainter rows(&slanted);
+        for (int y = 0; y < cells.height(); ++y) {
+            rows.drawImage(QPoint(-qRound(scale * (left + slant * std::floor(y / scale))), y), cells,
+                           QRect(0, y, cells.width(), 1));
+        }
+        rows.end();
+        cells = slanted;
+    }
     cells.setDevicePixelRatio(ratio);
     const QSize margins = tile.size() - cells.size() / ratio;
     for (int coats = fitting < 1 ? 2 : 1; coats > 0; --coats) { // Shrinking leaves lone cells faint.

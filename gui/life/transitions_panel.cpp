@@ -13,6 +13,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
+#include <bit>
 
 namespace cellarium::gui {
 namespace {
@@ -22,8 +23,8 @@ namespace {
 class TransitionSwitch : public QAbstractButton {
 public:
     TransitionSwitch(const QString& name, const life::RuleTable& entries,
-                     std::optional<life::Transition> pictured)
-        : entries_(entries), pictured_(pictured) {
+                     std::optional<life::Transition> pictured = std::nullopt, life::NineCells neighbours = 0)
+        : entries_(entries), pictured_(pictured), neighbours_(neighbours) {
         nameControl(*this, "transition-" + name, name, name);
         setText(name);
         setCheckable(true);
@@ -65,9 +66,14 @@ protected:
         }
         QColor faint = ink;
         faint.setAlphaF(0.16F);
+        const int slant =
+            std::popcount(neighbours_) == 6 ? cellPitch / 2 : 0; // Of hexagons, as on the canvas.
         for (int cell = 0; cell < 9; ++cell) {
-            painter.fillRect(2 + cell % 3 * cellPitch, 2 + cell / 3 * cellPitch, cellPitch - 1, cellPitch - 1,
-                             (pictured_->example >> cell & 1) != 0 ? ink : faint);
+            if (((neighbours_ | life::nine::centre) >> cell & 1) != 0) {
+                painter.fillRect(2 + cell % 3 * cellPitch + (1 - cell / 3) * slant, 2 + cell / 3 * cellPitch,
+                                 cellPitch - 1, cellPitch - 1,
+                                 (pictured_->example >> cell & 1) != 0 ? ink : faint);
+            }
         }
         painter.setPen(ink);
         painter.drawText(rect().adjusted(0, pictureSide + 1, 0, 0), Qt::AlignCenter, text().mid(2));
@@ -79,6 +85,7 @@ private:
 
     life::RuleTable entries_;
     std::optional<life::Transition> pictured_;
+    life::NineCells neighbours_;
     bool isPartlyOn_ = false;
 };
 
@@ -137,7 +144,11 @@ private:
         auto* sheet = new QWidget;
         auto* grid = new QGridLayout(sheet);
         grid->setContentsMargins({});
-        grid->setSpacing(2);
+        grid->setHorizontalSpacing(2);
+        grid->setVerticalSpacing(4); // A letter stands nearer to its own picture than to the next.
+        // The last is the survival among all neighbours.
+        const life::NineCells neighbours =
+            transitions.empty() ? 0 : transitions.back().example & ~life::nine::centre;
         const auto add = [&](TransitionSwitch* each, int row, int column) {
             grid->addWidget(switches_.emplace_back(each), row, column);
             connect(each, &QAbstractButton::clicked, this, [this, each] { flip(*each); });
@@ -155,9 +166,9 @@ private:
             for (const life::Transition& each : transitions.first(count)) {
                 entries |= each.entries;
             }
-            add(new TransitionSwitch(qt(first.name()).left(2), entries, std::nullopt), row, 0);
+            add(new TransitionSwitch(qt(first.name()).left(2), entries), row, 0);
             for (int column = 1; const life::Transition& each : transitions.first(count)) {
-                add(new TransitionSwitch(qt(each.name()), each.entries, each), row, column++);
+                add(new TransitionSwitch(qt(each.name()), each.entries, each, neighbours), row, column++);
             }
             transitions = transitions.subspan(count);
         }

@@ -24,6 +24,19 @@ protected:
     }
 };
 
+TEST_F(ExploringTest, NothingCoversTheEndsOfARangeOfRules) {
+    open("bo$2bo$3o!");
+    trigger("identify");
+    auto& greatest = find<QPlainTextEdit>("maximum-rule");
+    for (int width = 120; width < 260; width += 3) {
+        greatest.setFixedWidth(width);
+        QCoreApplication::processEvents();
+        greatest.moveCursor(QTextCursor::End);
+        EXPECT_EQ(greatest.cursorForPosition({0, 3}).position(), 0) << width;
+        EXPECT_LT(greatest.cursorRect().bottom(), greatest.viewport()->height()) << width;
+    }
+}
+
 TEST_F(ExploringTest, ARuleIsTypedAboveTheCanvasAndAMistakeStaysThere) {
     const auto& field = find<QLineEdit>("quick-rule");
     const auto& problem = find<QLabel>("rule-problem");

@@ -2,7 +2,13 @@
 
 #include "workbench_fixture.hpp"
 
+#include "base/text.hpp"
+#include "gui/life/thumbnail.hpp"
+#include "life/objects/apgcode.hpp"
+#include "world/legend.hpp"
+
 #include <QComboBox>
+#include <QPainter>
 
 namespace cellarium::gui {
 namespace {
@@ -35,6 +41,56 @@ TEST_F(RulesInTheWindow, ThePickerChoosesTheStateToDrawAndEditsKeepIt) {
     trigger("undo");
     trigger("undo");
     EXPECT_EQ((std::array{stateAt(0, 0), stateAt(1, 0), stateAt(3, 2)}), (std::array{1, 0, 2}));
+}
+
+TEST_F(RulesInTheWindow, ALegendOfManyStatesIsShortAndCanBeHidden) {
+    open("x = 1, y = 1, rule = JvN29\nI!");
+    const ViewSpec legend = legendOf(session().kind(), frame().settings, frame().states, {});
+    EXPECT_EQ(
+        joined(legend.swatches, "|", &LegendSwatch::label),
+        "Ground|Being built: 1|10|11|100|101|110|111|1000|Ordinary|Ordinary pulse|Special|Special pulse|"
+        "Junction|Junction, fires next|now|twice");
+    const int before = canvas().height();
+    trigger("show-legend");
+    waitFor([&] { return canvas().height() > before; });
+    EXPECT_FALSE(find<QWidget>("legend").isVisible());
+}
+
+TEST_F(RulesInTheWindow, AThumbnailOfHexagonsIsSlanted) {
+    // A cell with the two below it, which among hexagons is a triangle with its tip in the middle.
+    const auto middleOfRows = [](const char* rule) {
+        QImage tile(40, 40, QImage::Format_RGB32);
+        tile.fill(Qt::white);
+        QPalette palette(Qt::white);
+        palette.setColor(QPalette::Text, Qt::red);
+        QPainter painter(&tile);
+        drawThumbnail(painter, tile.rect(),
+                      thumbnailOf(life::decodeApgcode("xs3_32", MemoryAccount(), 2), life::Rule::parse(rule)),
+                      palette);
+        const auto middleOf = [&](int y) {
+            std::vector<int> inked;
+            for (int x = 0; x < tile.width(); ++x) {
+                if (tile.pixelColor(x, y) == Qt::red) {
+                    inked.push_back(x);
+                }
+            }
+            return (inked.at(0) + inked.back()) / 2;
+        };
+        return std::pair(middleOf(17), middleOf(23));
+    };
+    EXPECT_EQ(middleOfRows("B3/S23"), std::pair(17, 20));
+    EXPECT_EQ(middleOfRows("B2/S34H"), std::pair(20, 20));
+}
+
+TEST_F(RulesInTheWindow, ALaneEndsAtTheEdges) {
+    open("#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23:T16,16\nbo$2bo$3o!");
+    canvas().fit({-20, -20, 40, 40});
+    settle();
+    const QColor inside = shownAt({6, 7});
+    const QColor outside = shownAt({11, 12});
+    press(Qt::Key_A);
+    waitFor([&] { return shownAt({6, 7}) != inside; });
+    EXPECT_EQ(shownAt({11, 12}), outside);
 }
 
 TEST_F(RulesInTheWindow, OneKeySwitchesTheTrailOnAndOff) {

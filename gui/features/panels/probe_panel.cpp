@@ -24,7 +24,7 @@ public:
     static constexpr int pictureSide = 60;
 
     ExplanationView();
-    void setExplanation(const Explanation& explanation);
+    void setExplanation(const Explanation& explanation, bool hexagonal);
     /// It goes by the paragraphs and not by their words, so that what is below stands still.
     [[nodiscard]] int heightFor(const Explanation& explanation) const {
         const auto paragraphs = static_cast<int>(std::ranges::count(explanation.reason, '\n')) + 1;
@@ -38,6 +38,7 @@ protected:
 
 private:
     Image surroundings_;
+    bool isHexagonal_ = false;
     QLabel* reason_;
 };
 
@@ -49,8 +50,9 @@ ExplanationView::ExplanationView() : reason_(plainLabel()) {
     hide();
 }
 
-void ExplanationView::setExplanation(const Explanation& explanation) {
+void ExplanationView::setExplanation(const Explanation& explanation, bool hexagonal) {
     surroundings_ = explanation.surroundings;
+    isHexagonal_ = hexagonal;
     reason_->setText(qt(explanation.reason));
     // Words alone give way on a small screen. A picture keeps its room.
     setMinimumHeight(surroundings_.width() > 0 ? pictureSide + 8 : 1);
@@ -70,7 +72,8 @@ void ExplanationView::paintEvent(QPaintEvent* /*event*/) {
     const int gap = side > 4 ? 1 : 0;
     const QPoint corner(2, (height() - side * count) / 2);
     const auto squareOf = [&](int x, int y) {
-        return QRect(corner + QPoint(x, y) * side, QSize(side - gap, side - gap));
+        const QPoint slant(isHexagonal_ ? (count / 2 - y) * side / 2 : 0, 0);
+        return QRect(corner + QPoint(x, y) * side + slant, QSize(side - gap, side - gap));
     };
     QPainter painter(this);
     for (int y = 0; y < count; ++y) {
@@ -208,7 +211,7 @@ void ProbePanel::refresh() {
     view_->setSeries(frame.probe, pinned && !frame.probe.latest().empty());
 
     view_->setHidden(cell && frame.probe.latest().empty()); // The note then stands right below the cell.
-    explanation_->setExplanation(frame.explanation);
+    explanation_->setExplanation(frame.explanation, frame.extent.hexagonal);
 
     QStringList notes;
     if (!pinned) {
