@@ -73,7 +73,7 @@ QString plainAnswer(ValueQuestion::Type type, QString text) {
             const BigInt size = parseCount(typed.substr(hasSign ? 1 : 0));
             return qt((typed.starts_with('-') ? -size : size).toString());
         } catch (const SettingError&) {
-            throw SettingError(excerpt(typed) + " is not a whole number, such as -5, 1,000, 1e6 or 2^40");
+            throw SettingError(excerpt(typed) + " is not a whole number, such as -250, 1e6 or 2^40");
         }
     }
     if (!parseReal(typed)) {
