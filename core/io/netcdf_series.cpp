@@ -160,6 +160,7 @@ private:
     void describe(const World& world, const Notes& notes) {
         const std::string comment = joined(notes.comments, "\n");
         const Assignments attributes{{"title", notes.name.empty() ? kind_.label : notes.name},
+                                     {"author", notes.author},
                                      {"source", "Cellarium " CELLARIUM_VERSION},
                                      {"history", "Recorded from a run of Cellarium"},
                                      {"comment", std::string(trimmed(comment))},

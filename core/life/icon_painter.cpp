@@ -13,7 +13,7 @@ const Image& iconsOf(const Rule& rule, int side) {
         try {
             icons = readIcons(rule.fileText(), rule.colours(), side);
         } catch (const Error&) {
-            icons = {}; // The rule runs all the same. The window says what is wrong.
+            icons = {}; // The rule runs all the same. Opening a pattern says what is wrong.
         }
         last = {rule, side};
     }

@@ -210,3 +210,18 @@ def test_life_takes_and_gives_arrays_of_any_type_and_place(rule, states, x, y, w
         with pytest.raises(ValueError, match=f"x = {x + width - 1}, y = {y + height - 1}"):
             world.set_field("state", array.astype(np.uint8), (x, y, width, height))
         assert world.pattern() == pattern
+
+
+def test_a_netcdf_export_keeps_a_patterns_story(tmp_path):
+    (tmp_path / "a.rle").write_text("#N Row\n#O Zoë\n#C It blinks.\nx = 3, y = 1, rule = B3/S23:T8,8\n3o!\n")
+    cellarium.open(tmp_path / "a.rle").save(tmp_path / "a.nc")
+    with xarray.open_dataset(tmp_path / "a.nc") as run:
+        assert (run.title, run.author, run.comment) == ("Row", "Zoë", "It blinks.")
+
+
+def test_broken_icons_are_told_of_when_a_pattern_is_opened(tmp_path):
+    (tmp_path / "a.rle").write_text(
+        'x = 1, y = 1, rule = Still\nB!\n@RULE Still\n@TABLE\nn_states:3\nneighborhood:vonNeumann\n'
+        'symmetries:none\n@COLORS\n1 255 0 0\n@ICONS\nXPM\n"1 1 1 1"\n". c None"\n"."\n')
+    with pytest.warns(cellarium.CellariumWarning, match="icons are not shown. Still.rule:11: a colour"):
+        assert cellarium.open(tmp_path / "a.rle").population == 1
