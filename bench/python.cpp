@@ -71,7 +71,8 @@ const Registration algebraTargets([] {
                                           {"apgcode", "The apgcode"}}) {
         for (const auto& [size, cells] : {std::pair{"tiny", "a few cells"},
                                           {"dense", "a million dense cells"},
-                                          {"sparse", "a million sparse cells"}}) {
+                                          {"sparse", "a million sparse cells"},
+                                          {"agar", "an agar of a million cells"}}) {
             addTarget(fmt::format("algebra/{}, {}, against lifelib", work, cells), atLeast(2, "×"),
                       [arguments = fmt::format("{} {}", operation, size)] {
                           return patternRatio(arguments, "lifelib", "ours", "python_algebra.py");

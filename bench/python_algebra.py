@@ -1,7 +1,7 @@
 """Prints the seconds that an operation on patterns takes from Python, as JSON, for python.cpp.
 
-The arguments name the operation, and the size: tiny, or a million cells that are dense or sparse. lifelib
-is timed beside us if it can be imported.
+The arguments name the operation, and the size: tiny, or a million cells that are dense, sparse or an agar.
+lifelib is timed beside us if it can be imported.
 """
 import json
 import signal
@@ -31,10 +31,12 @@ def scattered(objects: list[str], spacing: int, jitter: int, seed: int) -> Patte
 
 
 def sample(size: str, repeats: bool, seed: int) -> Pattern:
-    """Ash, with gliders unless it is to repeat; a soup, or else crowded still lifes; or a few objects."""
+    """Ash, with gliders unless it is to repeat; a soup, or else crowded still lifes; blocks; or a few."""
     if size == "sparse":
         ash = [BLOCK, BLOCK, TUB, BLINKER, "o$o$o!", "b2o$o2bo$b2o!", "2o$obo$bo!", "b2o$o2bo$bobo$2bo!"]
         return scattered(ash if repeats else [*ash, GLIDER, "o$obo$2o!"], 12, 4, seed)
+    if size == "agar":
+        return Pattern.from_array(np.tile(np.pad(np.ones((2, 2), bool), 1), (500 + seed, 500 + seed)))
     if size == "dense":
         soup = np.random.default_rng(seed).random((1415, 1415)) < 0.5
         return scattered([BLOCK] * 9 + ["b!"], 4, 0, seed) if repeats else Pattern.from_array(soup)

@@ -61,6 +61,10 @@ void requireSameBackground(const life::Pattern& first, const life::Pattern& seco
 life::EngineChoice engineForShortRun(const life::Shape& cells, const Progress& progress);
 inline constexpr std::int64_t longestShortRun = 64;
 
+/// How a regular pattern comes again, if it does so within a few generations.
+std::optional<Motion> motionOfRegular(const life::Pattern& pattern, const MemoryAccount& memory,
+                                      Progress& progress);
+
 /// Throws a SettingError unless it is a count of steps.
 void requireCount(const BigInt& steps);
 

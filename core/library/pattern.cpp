@@ -3,6 +3,7 @@
 #include "io/shipped_patterns.hpp"
 #include "library/internals.hpp"
 #include "life/cells/block_gatherer.hpp"
+#include "life/cells/block_list.hpp"
 #include "life/cells/checksum_terms.hpp"
 #include "life/cells/quadtree/quadtree.hpp"
 #include "life/cells/set_operations.hpp"
@@ -86,7 +87,11 @@ void requireSameBackground(const life::Pattern& first, const life::Pattern& seco
     }
 }
 
-Pattern::Pattern(State state) : state_(std::make_shared<const State>(std::move(state))) {}
+Pattern::Pattern(State state) {
+    const Progress brief; // Making the blocks took longer.
+    state.pattern.cells = life::withEqualBlocksShared(state.pattern.cells, {state.memory, brief});
+    state_ = std::make_shared<const State>(std::move(state));
+}
 
 Pattern::Pattern(const Rule& rule) : Pattern(State{{{}, Internals::of(rule)}, usualAccount()}) {}
 

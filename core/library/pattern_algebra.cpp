@@ -6,6 +6,7 @@
 #include "life/cells/set_operations.hpp"
 #include "life/objects/clusters.hpp"
 #include "life/objects/forms.hpp"
+#include "life/rules/history.hpp"
 
 #include <climits>
 #include <fmt/format.h>
@@ -69,6 +70,15 @@ life::Pattern argumentOf(const life::Pattern& pattern, const Pattern& argument) 
         throw differentRules(pattern.rule, given.rule);
     }
     return {given.cells, pattern.rule, {}, isSameRule ? given.generation : pattern.generation};
+}
+
+/// A History pattern's live cells and walls.
+Shape withoutMarks(const Shape& cells, WorkContext context) {
+    life::StateMap map{};
+    for (int state = 0; state < life::maximumStates; ++state) {
+        map[state] = static_cast<std::uint8_t>(state % 2 != 0 || state == life::wallState ? state : 0);
+    }
+    return cells.mapped(map, context);
 }
 
 /// The copies of an object in one of its forms.
@@ -209,14 +219,24 @@ Pattern Pattern::replace(const Pattern& old, const Pattern& replacement, const s
         const Pattern start = Internals::wrap(std::move(given), context.memory);
         Shape kept = own;
         Shape added;
+        Shape trails; // They cover nothing.
         for (const auto& [form, places] : formsFound(pattern, old, dead, anyForm, context)) {
             const Shape taken = life::shapeOf(life::shifted(form.mask.live, form.firstCell), context.memory);
             kept = combined(kept, convolved(places, taken, context), life::setDifference, context);
-            const Pattern put =
-                (form.phase > 0 ? start.advanced(form.phase, control) : start).oriented(form.orientation);
-            added = combined(added, convolved(places, Internals::of(put).cells, context), life::setUnion,
-                             context);
+            Shape put =
+                Internals::of(
+                    (form.phase > 0 ? start.advanced(form.phase, control) : start).oriented(form.orientation))
+                    .cells;
+            if (pattern.rule.keepsHistory()) {
+                const Shape whole = std::exchange(put, withoutMarks(put, context));
+                trails = combined(
+                    trails, convolved(places, combined(whole, put, life::setDifference, context), context),
+                    life::setUnion, context);
+            }
+            const Shape copies = convolved(places, put, context);
+            added = added.empty() ? copies : combined(added, copies, life::setUnion, context);
         }
+        kept = trails.empty() ? kept : combined(kept, trails, life::setUnion, context);
         return combined(added, kept, life::setUnion, context);
     };
     return changed(*this, replaced, control);

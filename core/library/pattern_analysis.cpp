@@ -37,6 +37,9 @@ soups::PatternAsh ashOf(const life::Pattern& pattern, const MemoryAccount& memor
 
 /// With a period of 0 if there is none.
 Motion motionFound(const life::Pattern& given, const MemoryAccount& memory, Progress& progress) {
+    if (const auto motion = motionOfRegular(given, memory, progress)) {
+        return *motion;
+    }
     const life::Pattern pattern = life::patternToStudy(given, {memory, progress});
     const Machine machine = machineToStudy(pattern, memory);
     if (!pattern.grid.edges()) {
@@ -48,10 +51,7 @@ Motion motionFound(const life::Pattern& given, const MemoryAccount& memory, Prog
             return *motion;
         }
     }
-    using enum life::ObjectKind;
-    const life::Identity found = life::identify(pattern, machine, progress);
-    const bool repeats = found.kind == StillLife || found.kind == Oscillator || found.kind == Spaceship;
-    return {repeats && found.settlesAfter == 0 ? found.period : 0, found.displacement};
+    return life::motionFromTheStart(pattern, machine, progress).value_or(Motion{0, {}});
 }
 
 } // namespace
@@ -151,9 +151,8 @@ std::string Pattern::apgcode(const Control& control) const {
                     return code;
                 }
             }
-            const life::Identity found = life::identify(pattern, machine, progress);
-            const bool grows = found.kind == life::ObjectKind::Gun || found.kind == life::ObjectKind::Puffer;
-            return found.settlesAfter == 0 && !grows ? found.apgcode : "";
+            return Internals::motionOf(*this, progress) ? life::identify(pattern, machine, progress).apgcode
+                                                        : "";
         },
         control);
 }

@@ -1,8 +1,11 @@
 // A Pattern's generations, forwards and back.
 
 #include "library/internals.hpp"
+#include "life/cells/regular_sample.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/engines/make_engine.hpp"
 #include "life/objects/clusters.hpp"
+#include "life/objects/pattern_run.hpp"
 #include "soups/small_stepper.hpp"
 
 #include <fmt/format.h>
@@ -20,11 +23,10 @@ bool isSmall(const Shape& cells, const BigInt& generations) {
 
 /// Setting up even a tile engine takes longer than a short run, so each thread keeps the last that it ran a
 /// small pattern on.
-Shape advancedOnEngine(const life::Pattern& pattern, const BigInt& generations, const MemoryAccount& memory,
-                       Progress& progress) {
+Shape advancedOnEngine(const life::Pattern& pattern, const BigInt& generations, bool small,
+                       const MemoryAccount& memory, Progress& progress) {
     thread_local std::unique_ptr<life::Engine> idle;
     const life::Laws laws{pattern.rule, pattern.grid.widenedFor(pattern.rule.range())};
-    const bool small = isSmall(pattern.cells, generations);
     // It is taken out while it works, since a callback for progress may call this again.
     std::unique_ptr<life::Engine> engine = small ? std::move(idle) : nullptr;
     if (!engine || engine->laws().rule != laws.rule || engine->laws().grid != laws.grid) {
@@ -67,10 +69,56 @@ std::optional<Shape> advancedOnBoard(const life::Pattern& pattern, const BigInt&
     return cells ? std::optional(life::shapeOf(*cells, context.memory)) : std::nullopt;
 }
 
+/// Empty unless the pattern is regular, and so many generations are local work.
+std::optional<life::RegularSample> sampleToRun(const life::Pattern& pattern, const BigInt& generations,
+                                               WorkContext context) {
+    return pattern.grid.edges() || generations > life::RegularSample::reach / pattern.rule.range()
+               ? std::nullopt
+               : life::RegularSample::of(pattern.cells, context);
+}
+
+/// The sample's cells after so many generations.
+Shape advancedSample(const life::Pattern& sample, const BigInt& generations, const MemoryAccount& memory,
+                     Progress& progress) {
+    constexpr double fewBlocks = 256;
+    const bool small = sample.cells.blockCount(progress) <= fewBlocks && life::liesNearOrigin(sample.cells);
+    return advancedOnEngine(sample, generations, small, memory, progress);
+}
+
+/// A short run of cells that lie far apart may be quickest as a list. Empty for any other.
+std::optional<Shape> advancedIfScattered(const life::Pattern& pattern, const BigInt& generations,
+                                         WorkContext context) {
+    if (generations > longestShortRun || !life::ObjectRule::fitsTable(pattern.rule) || pattern.grid.edges() ||
+        pattern.cells.tree() != nullptr || isSmall(pattern.cells, generations) ||
+        !life::liesNearOrigin(pattern.cells) ||
+        engineForShortRun(pattern.cells, context.progress) != life::EngineChoice::Auto) {
+        return std::nullopt;
+    }
+    life::PatternRun run(pattern.cells, pattern.rule.phaseAt(pattern.generation),
+                         {life::ObjectRule::shared(pattern.rule),
+                          {},
+                          {simd::bestIsa(), Workers(), context.memory},
+                          life::EngineChoice::Auto},
+                         context.progress);
+    run.advance(*generations.toInt64(), context.progress);
+    return run.shape(context.progress);
+}
+
 Shape advancedCells(const life::Pattern& pattern, const BigInt& generations, const MemoryAccount& memory,
                     Progress& progress) {
-    std::optional<Shape> cells = advancedOnBoard(pattern, generations, {memory, progress});
-    return cells ? std::move(*cells) : advancedOnEngine(pattern, generations, memory, progress);
+    const WorkContext context{memory, progress};
+    if (const auto sample = sampleToRun(pattern, generations, context)) {
+        return sample->spread(advancedSample({sample->cells(), pattern.rule, {}, pattern.generation},
+                                             generations, memory, progress),
+                              context);
+    }
+    std::optional<Shape> cells = advancedOnBoard(pattern, generations, context);
+    if (!cells) {
+        cells = advancedIfScattered(pattern, generations, context);
+    }
+    return cells ? std::move(*cells)
+                 : advancedOnEngine(pattern, generations, isSmall(pattern.cells, generations), memory,
+                                    progress);
 }
 
 /// Moved as a spaceship moves in the grid, so across its seams.
@@ -131,6 +179,33 @@ life::EngineChoice engineForShortRun(const Shape& cells, const Progress& progres
     return blocks <= fewBlocks || box.width.toDouble() * box.height.toDouble() <= mostAreaPerBlock * blocks
                ? life::EngineChoice::Tiles
                : life::EngineChoice::Auto;
+}
+
+std::optional<Motion> motionOfRegular(const life::Pattern& pattern, const MemoryAccount& memory,
+                                      Progress& progress) {
+    constexpr int longestPeriod = 4; // Each generation costs about a tenth of the general search.
+    const WorkContext context{memory, progress};
+    const auto sample =
+        pattern.rule.keepsHistory() ? std::nullopt : sampleToRun(pattern, longestPeriod, context);
+    if (!sample) {
+        return std::nullopt;
+    }
+    const Rect first = pattern.cells.blocks()->bounds();
+    const int stride = pattern.rule.alternates() ? 2 : 1;
+    life::Pattern part{sample->cells(), pattern.rule, {}, pattern.generation};
+    for (int period = stride; period <= longestPeriod; period += stride) {
+        part.cells = advancedSample(part, stride, memory, progress);
+        const Shape later = sample->spread(part.cells, context);
+        const Rect now = clipped(later.bounds().value_or(Box()));
+        if (now.width == first.width && now.height == first.height) {
+            const Point shift{now.x - first.x, now.y - first.y};
+            const Shape moved = pattern.cells.translated(shift.x, shift.y, context);
+            if (isSubset(moved, later, context) && isSubset(later, moved, context)) {
+                return Motion{period, shift};
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 Pattern Pattern::advanced(const BigInt& generations, const Control& control) const {

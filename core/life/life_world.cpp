@@ -2,6 +2,7 @@
 
 #include "base/assert.hpp"
 #include "base/text.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/cells/state_arrays.hpp"
 #include "life/engines/make_engine.hpp"
 #include "life/engines/saved_cells.hpp"
@@ -238,7 +239,7 @@ void LifeWorld::replaceArea(const Rect& area, const Shape& written) {
     }
     // The cells that stay alive keep their colours.
     const Rgb shared = engine_->sharedColour().value_or(ink());
-    const Shape survivors = engine_->copy(replaced, brief).masked(written, Shape::Mask::Keep, context);
+    const Shape survivors = combined(engine_->copy(replaced, brief), written, setIntersection, context);
     engine_->replace({&replaced, 1}, written, ink(), brief);
     engine_->paste(survivors, shared, brief);
 }

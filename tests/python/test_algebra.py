@@ -324,3 +324,82 @@ def test_damaged_cells_in_a_pickle_are_refused_or_make_a_sound_pattern(rule):
 def test_a_pickle_of_packed_cells_stays_readable():
     stored = pickle.loads((Path(__file__).parent / "release" / "packed-cells.pickle").read_bytes())
     assert stored == made({(-1, -1): 1, (0, 0): 2, (5, 70): 3}, "WireWorld")
+
+
+def agar(dice, unit, rule, side=1400):
+    """Copies of an array of states, with a hole, a flaw, and a far copy of a corner."""
+    states = np.tile(unit, (side // unit.shape[0], side // unit.shape[1]))
+    states[-300:-100, 200:500] = 0
+    states[dice.randrange(500), dice.randrange(500)] ^= 1
+    return Pattern.from_array(states, rule, (dice.randint(-900, 0), dice.randint(-900, 0)))
+
+
+def in_window(pattern):
+    return pattern.to_array((-1000, -1000, 2500, 2500))
+
+
+@pytest.mark.parametrize("rule, shape", [("B3/S23", (8, 16)), ("B013/S2", (32, 4)), ("Star Wars", (6, 8)),
+                                         ("R2,C0,M1,S5..9,B6..7,NM", (16, 8))])
+def test_regular_patterns_whose_equal_blocks_are_worked_once(rule, shape):
+    dice = random.Random(rule)
+    unit = np.random.default_rng(5).integers(0, cellarium.Rule(rule).states, shape).astype(np.uint8)
+    a, b = agar(dice, unit, rule, 2200).crop((-900, -900, 2300, 2300)), agar(dice, unit[::-1], rule)
+    p, q = in_window(a), in_window(b)
+
+    def seen_from(right, down):
+        return np.roll(p, (-down, -right), (0, 1))
+
+    assert a.population == np.count_nonzero(p) and a.bounds == as_tree(a).bounds
+    assert np.array_equal(in_window(a(-67, 5)), seen_from(67, -5))
+    assert np.array_equal(in_window(a ^ b), np.where(p == 0, q, p * (q == 0)))
+    assert a - b <= a and not a <= a - a.crop((300, 300, *shape[::-1])) and pickle.loads(pickle.dumps(a)) == a
+    for far in 64, 65:
+        pair = made({(0, 0): 1, (far, -far): 1}, rule)
+        assert np.array_equal(in_window(a.convolve(pair)), np.maximum(p, seen_from(-far, far)))
+        for right, down in (far, 1), (-3, far):
+            found = a.match(made({(0, 0): 1, (right, down): 1}, rule), made({(1, 0): 1}, rule), False)
+            assert np.array_equal(in_window(found.places),
+                                  (p == 1) & (seen_from(right, down) == 1) & (seen_from(1, 0) == 0))
+    for generations in 1, 64 // a.rule.range, 64 // a.rule.range + 1:
+        world = cellarium.Life(a, engine="tiles")
+        world.advance(generations)
+        assert a[generations] == world.pattern()
+
+
+@pytest.mark.parametrize("name, period", [("block", 1), ("blinker", 2), ("glider", 4), ("pentadecathlon", 15)])
+def test_the_period_of_a_regular_pattern(name, period):
+    places = Pattern.from_cells(np.argwhere(np.ones((70, 60))) * 32)
+    field = places.convolve(cellarium.pattern(name))
+    assert field.period == period and field[-7] == places.convolve(cellarium.pattern(name)[-7])
+    assert (field | Pattern("o!")(1010, 1010)).period is None
+
+
+def test_the_period_of_large_patterns_that_do_not_suit_a_plain_run():
+    dice = np.random.default_rng(6)
+    blinkers = Pattern.from_cells(dice.integers(0, 2 ** 41, (20_000, 2))).convolve(BLINKER)
+    assert blinkers[-1] == blinkers[3] == blinkers.replace(BLINKER, BLINKER[1], any_form=False)
+    assert blinkers.period == 2 and (blinkers | Pattern("o!")(-9, -9)).period is None
+    assert Pattern.from_array(dice.random((500, 500)) < 0.5).period is None
+    places = Pattern.from_cells(np.argwhere(np.ones((40, 40))) * 60)
+    pair = cellarium.pattern("pentadecathlon")[2] | cellarium.pattern("twin bees shuttle")(0, 30)
+    assert places.convolve(pair | cellarium.pattern("pulsar")(25, 0)).period == 690
+
+
+def test_a_replacements_trail_covers_nothing():
+    cells = Pattern("2AF$2A!", "LifeHistory") | Pattern("A!", "LifeHistory")(0, 3)
+    new = Pattern("2AB$2A2$2B!", "LifeHistory")
+    assert cells.replace(BLOCK, new) == Pattern("2AF$2A2$AB!", "LifeHistory")
+
+
+def test_a_label_that_no_wall_touches_does_not_hide_a_period():
+    marked = Pattern("3A4.H4.F!", "LifeSuper")[2]
+    assert marked.period == 2 and marked[-1] == marked[1]
+    assert Pattern("3A4.HF!", "LifeSuper").identify().settles_after == 1
+
+
+def test_a_methuselah_has_a_range_of_rules():
+    seed = cellarium.pattern("r-pentomino")
+    found = seed.identify()
+    assert (found.minimum_rule, found.maximum_rule) != ("", "")
+    for rule in found.minimum_rule, found.maximum_rule:
+        assert plain(seed.with_rule(rule)[1500]) == plain(seed[1500])

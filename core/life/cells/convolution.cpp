@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "base/word_bits.hpp"
 #include "life/cells/block_gatherer.hpp"
-#include "life/cells/block_list.hpp"
+#include "life/cells/regular_sample.hpp"
 #include "life/cells/set_operations.hpp"
 
 #include <bitset>
@@ -21,10 +21,11 @@ struct Factor {
         std::uint64_t usedRows;
     };
 
-    Factor(const Shape& cells, WorkContext context) : blocks(cells, context), pieces(context.memory) {
-        pieces.reserve(blocks.entries().size());
+    Factor(const Shape& cells, WorkContext context)
+        : blocks(BlockList::of(cells, context)), pieces(context.memory) {
+        pieces.reserve(blocks->entries().size());
         CancelChecker checker(context.progress);
-        for (const auto& [corner, block] : blocks.entries()) {
+        for (const auto& [corner, block] : blocks->entries()) {
             checker.turn();
             Piece piece{corner, &block->rows, 0, 0};
             for (int y = 0; y < Block::side; ++y) {
@@ -43,7 +44,7 @@ struct Factor {
 
     [[nodiscard]] double blockCount() const { return static_cast<double>(pieces.size()); }
 
-    BlockList blocks;
+    std::shared_ptr<const BlockList> blocks;
     CountedVector<Piece> pieces;
     double population = 0;
     Rect bounds;
@@ -149,6 +150,16 @@ std::bitset<maximumStates> statesIn(const Shape& cells, const Progress& progress
 Shape convolved(const Shape& first, const Shape& second, WorkContext context) {
     if (first.empty() || second.empty()) {
         return {};
+    }
+    for (const auto& [large, small] : {std::pair(&first, &second), std::pair(&second, &first)}) {
+        constexpr int reach = RegularSample::reach;
+        if (const BlockList* list = BlockList::in(*large);
+            list != nullptr && list->isRegular() &&
+            Box{-reach, -reach, 2 * reach + 1, 2 * reach + 1}.contains(*small->bounds())) {
+            if (const auto sample = RegularSample::of(*large, context)) {
+                return sample->spread(convolved(sample->cells(), *small, context), context);
+            }
+        }
     }
     Shape result = liveCellsConvolved(first, second, context);
     if (first.digits() == 0 && second.digits() == 0) {

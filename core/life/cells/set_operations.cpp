@@ -7,23 +7,26 @@
 namespace cellarium::life {
 namespace {
 
-/// Calls visit(corner, first's block, second's block) in reading order wherever either has one, for as long
-/// as that returns true. Says whether it always did.
-template <class Visit>
-bool allPairsOfBlocks(const Shape& first, const Shape& second, WorkContext context, const Visit& visit) {
-    const std::array lists{BlockList(first, context), BlockList(second, context)};
-    std::span a = lists[0].entries();
-    std::span b = lists[1].entries();
+/// Calls visit(corner, work(first's block, second's block)) in reading order wherever either has one, for as
+/// long as that returns true. Says whether it always did. The same two blocks need be worked only once.
+template <class Work, class Visit>
+bool allPairsOfBlocks(const BlockList& first, const BlockList& second, WorkContext context, const Work& work,
+                      const Visit& visit) {
+    using Result = std::invoke_result_t<Work, const Block&, const Block&>;
+    BlockMemo<2, Result> memo(first.isRegular() && second.isRegular(), context.memory);
+    std::span a = first.entries();
+    std::span b = second.entries();
     CancelChecker checker(context.progress);
     while (!a.empty() || !b.empty()) {
         checker.turn();
         const bool isFirstNext = b.empty() || (!a.empty() && ReadingOrder()(a[0].corner, b[0].corner));
-        const Point corner = (isFirstNext ? a : b)[0].corner;
-        const auto take = [corner](std::span<const BlockList::Entry>& left) -> const Block& {
-            return left.empty() || left[0].corner != corner ? BlockList::emptyBlock()
-                                                            : *std::exchange(left, left.subspan(1))[0].block;
+        const Point corner = isFirstNext ? a[0].corner : b[0].corner;
+        const auto take = [corner](std::span<const BlockList::Entry>& left) {
+            return left.empty() || left[0].corner != corner ? &BlockList::emptyBlock()
+                                                            : std::exchange(left, left.subspan(1))[0].block;
         };
-        if (!visit(corner, take(a), take(b))) {
+        const std::array pair{take(a), take(b)};
+        if (!visit(corner, memo.at(pair, [&] { return work(*pair[0], *pair[1]); }))) {
             return false;
         }
     }
@@ -33,12 +36,23 @@ bool allPairsOfBlocks(const Shape& first, const Shape& second, WorkContext conte
 } // namespace
 
 Shape combined(const Shape& first, const Shape& second, SetOperation operation, WorkContext context) {
+    if (first.hasColours() && !operation.onlyInSecond) {
+        const auto kept =
+            BlockList::of(combined(first.withoutColours(context), second, operation, context), context);
+        BlockMap coloured(context.memory);
+        first.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block& block) {
+            coloured.add(corner, {kept->at(corner).rows, block.colours});
+        });
+        return Shape(std::move(coloured));
+    }
     if (first.tree() != nullptr || second.tree() != nullptr) {
         return Shape(combined(first.toTree(context), second.toTree(context), operation, context));
     }
-    BlockMap result(context.memory);
+    const std::array lists{BlockList::of(first, context), BlockList::of(second, context)};
+    auto result = std::make_shared<BlockList>(context.memory);
+    result->reserve(std::max(lists[0]->entries().size(), lists[1]->entries().size()));
     Block block;
-    allPairsOfBlocks(first, second, context, [&](Point corner, const Block& a, const Block& b) {
+    const auto combine = [&](const Block& a, const Block& b) {
         block.digits.resize(std::max(a.digits.size(), b.digits.size()));
         for (std::size_t plane = 0; plane <= block.digits.size(); ++plane) {
             Block::Rows& rows = plane == 0 ? block.rows : block.digits[plane - 1];
@@ -50,10 +64,13 @@ Shape combined(const Shape& first, const Shape& second, SetOperation operation, 
                 rows[y] = kept.apply(ofA[y], ofB[y], a.rows[y], b.rows[y]);
             }
         }
-        result.add(corner, block);
+        return result->keep(block);
+    };
+    allPairsOfBlocks(*lists[0], *lists[1], context, combine, [&](Point corner, const Block* kept) {
+        result->append(corner, kept);
         return true;
     });
-    return Shape(std::move(result));
+    return Shape(*result);
 }
 
 Quadtree combined(const Quadtree& first, const Quadtree& second, SetOperation operation,
@@ -99,7 +116,7 @@ bool isSubset(const Shape& part, const Shape& whole, WorkContext context) {
         const Quadtree tree = part.toTree(context);
         return combined(whole.toTree(context), tree, setIntersection, context).equals(tree, context);
     }
-    return allPairsOfBlocks(part, whole, context, [](Point, const Block& a, const Block& b) {
+    const auto fits = [](const Block& a, const Block& b) {
         std::uint64_t differences = 0;
         for (std::size_t plane = 0; plane <= std::max(a.digits.size(), b.digits.size()); ++plane) {
             const Block::Rows& ofA = planeOf(a, plane);
@@ -109,7 +126,9 @@ bool isSubset(const Shape& part, const Shape& whole, WorkContext context) {
             }
         }
         return differences == 0;
-    });
+    };
+    return allPairsOfBlocks(*BlockList::of(part, context), *BlockList::of(whole, context), context, fits,
+                            [](Point, bool isInside) { return isInside; });
 }
 
 } // namespace cellarium::life

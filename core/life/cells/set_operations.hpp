@@ -2,7 +2,7 @@
 
 #include "life/cells/shape.hpp"
 
-/// Shapes as sets of cells. Colours are dropped, and a tree is never expanded.
+/// Shapes as sets of cells. A tree is never expanded.
 namespace cellarium::life {
 
 /// Which cells are kept. One that both shapes have takes the state of the first.
@@ -24,7 +24,8 @@ inline constexpr SetOperation setIntersection{false, true, false};
 inline constexpr SetOperation setDifference{true, false, false};
 inline constexpr SetOperation setExclusion{true, false, true};
 
-/// A tree if either is one.
+/// If it keeps only cells of the first shape, they keep their colours. Without any, it is a tree if either
+/// is.
 Shape combined(const Shape& first, const Shape& second, SetOperation operation, WorkContext context);
 Quadtree combined(const Quadtree& first, const Quadtree& second, SetOperation operation, WorkContext context);
 

@@ -37,6 +37,8 @@ Box turnedBox(const Box& box, Turn turn) {
     return {box.x + shift, box.y - shift, box.height, box.width};
 }
 
+Shape::Shape(const BlockList& blocks) : blocks_(blocks.shared_from_this()) {}
+
 Shape::Shape(Quadtree tree) : tree_(std::make_shared<const Quadtree>(std::move(tree))) {}
 
 Quadtree Shape::toTree(WorkContext context) const {
@@ -55,9 +57,11 @@ Shape Shape::rebuilt(WorkContext context, FunctionRef<void(Point, const Block&, 
 }
 
 Shape Shape::detached(WorkContext context) const {
-    return isView_ ? rebuilt(context, [](Point corner, const Block& block,
-                                         BlockMap& copy) { copy.add(corner, block); })
-                   : *this;
+    if (!isView_) {
+        return *this;
+    }
+    return rebuilt(context,
+                   [](Point corner, const Block& block, BlockMap& copy) { copy.add(corner, block); });
 }
 
 bool Shape::empty() const {
@@ -86,6 +90,9 @@ std::optional<Box> Shape::bounds() const {
 double Shape::blockCount(const Progress& progress) const {
     if (tree_) {
         return tree_->blockCount();
+    }
+    if (const BlockList* list = BlockList::in(*this)) {
+        return static_cast<double>(list->entries().size());
     }
     double count = 0;
     forEachBlock(BlockOrder::Any, progress, [&](Point, const Block&) { ++count; });
@@ -121,7 +128,7 @@ Shape Shape::translated(const BigInt& right, const BigInt& down, WorkContext con
     }
     const Point shift{*right.toInt64(), *down.toInt64()};
     if (!isView_ && !hasColours()) {
-        return Shape(shiftedBlocks(BlockList(*this, context), shift, context));
+        return shiftedBlocks(*BlockList::of(*this, context), shift, context);
     }
     return rebuilt(context, [&](Point corner, const Block& block, BlockMap& moved) {
         moved.add(corner + shift, block);
@@ -137,25 +144,6 @@ Shape Shape::turned(const Box& box, Turn turn, WorkContext context) const {
     const Box from = turnedAboutOrigin(box, turn);
     const Box to = turnedBox(box, turn);
     return cells.translated(to.x - from.x, to.y - from.y, context);
-}
-
-Shape Shape::masked(const Shape& other, Mask mask, WorkContext context) const {
-    const Shape blocks = other.tree_ ? other.rebuilt(context, [](Point corner, const Block& block,
-                                                                 BlockMap& all) { all.add(corner, block); })
-                                     : other;
-    return rebuilt(context, [&](Point corner, Block block, BlockMap& kept) {
-        Block::Rows live{};
-        blocks.blocks_->forEachBlock(
-            {corner.x, corner.y, Block::side, Block::side}, BlockOrder::Any,
-            [&](Point place, const Block& theirs) { live = place == corner ? theirs.rows : live; });
-        for (int y = 0; y < Block::side; ++y) {
-            block.rows[y] &= mask == Mask::Keep ? live[y] : ~live[y];
-            for (Block::Rows& digit : block.digits) {
-                digit[y] &= block.rows[y];
-            }
-        }
-        kept.add(corner, block);
-    });
 }
 
 Shape Shape::cropped(const Box& box, WorkContext context) const {

@@ -7,6 +7,7 @@
 
 namespace cellarium::life {
 
+class BlockList;
 class Quadtree;
 
 /// Where a box lies once it has turned about its middle. The opposite turn, or four alike, bring it back.
@@ -23,6 +24,8 @@ public:
     /// A view of cells that something else holds: see Engine::view.
     explicit Shape(std::shared_ptr<const BlockSource> view) : blocks_(std::move(view)), isView_(true) {}
     explicit Shape(BlockMap blocks) : blocks_(std::make_shared<const BlockMap>(std::move(blocks))) {}
+    /// It shares the list, which a shared_ptr must hold.
+    explicit Shape(const BlockList& blocks);
     explicit Shape(Quadtree tree);
 
     /// Null for blocks.
@@ -53,9 +56,6 @@ public:
     [[nodiscard]] Shape turned(const Box& box, Turn turn, WorkContext context) const;
     /// Only the cells inside the box.
     [[nodiscard]] Shape cropped(const Box& box, WorkContext context) const;
-    enum class Mask { Keep, Remove };
-    /// Keeps only the cells that are also live in the other, or removes those. It expands trees.
-    [[nodiscard]] Shape masked(const Shape& other, Mask mask, WorkContext context) const;
     [[nodiscard]] Shape withoutColours(WorkContext context) const;
     /// With other states. Cells that all have state 1, and keep it, also keep their colours.
     [[nodiscard]] Shape mapped(const StateMap& map, WorkContext context) const;

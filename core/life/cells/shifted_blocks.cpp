@@ -22,7 +22,7 @@ void gatherShifted(const ShiftSources& sources, std::size_t plane, Point within,
 
 } // namespace
 
-BlockMap shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context) {
+Shape shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context) {
     const Point within{shift.x & (Block::side - 1), shift.y & (Block::side - 1)};
     // The list is walked four times side by side, once for each of the ShiftSources.
     std::array<std::span<const BlockList::Entry>, 4> walks;
@@ -34,7 +34,9 @@ BlockMap shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context
             walks[source] = blocks.entries();
         }
     }
-    BlockMap result(context.memory);
+    auto result = std::make_shared<BlockList>(context.memory);
+    result->reserve(blocks.entries().size());
+    BlockMemo<4, const Block*> memo(blocks.isRegular(), context.memory);
     CancelChecker checker(context.progress);
     Block block;
     while (std::ranges::any_of(walks, [](const auto& walk) { return !walk.empty(); })) {
@@ -46,20 +48,24 @@ BlockMap shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context
         }
         const Point corner = std::ranges::min(next, ReadingOrder());
         ShiftSources sources{};
-        std::size_t digits = 0;
         for (int source = 0; source < 4; ++source) {
             sources[source] = next[source] == corner
                                   ? std::exchange(walks[source], walks[source].subspan(1)).front().block
                                   : &BlockList::emptyBlock();
-            digits = std::max(digits, sources[source]->digits.size());
         }
-        block.digits.resize(digits);
-        for (std::size_t plane = 0; plane <= digits; ++plane) {
-            gatherShifted(sources, plane, within, plane == 0 ? block.rows : block.digits[plane - 1]);
-        }
-        result.add(corner, block);
+        result->append(corner, memo.at(sources, [&] {
+            std::size_t digits = 0;
+            for (const Block* source : sources) {
+                digits = std::max(digits, source->digits.size());
+            }
+            block.digits.resize(digits);
+            for (std::size_t plane = 0; plane <= digits; ++plane) {
+                gatherShifted(sources, plane, within, plane == 0 ? block.rows : block.digits[plane - 1]);
+            }
+            return result->keep(block);
+        }));
     }
-    return result;
+    return Shape(*result);
 }
 
 } // namespace cellarium::life

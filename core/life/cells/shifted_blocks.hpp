@@ -8,6 +8,6 @@ namespace cellarium::life {
 ///
 /// Each new block is put together from the up to four that reach into it, and then added once, in reading
 /// order. That takes a third of the time of adding each old block where it lands, but needs them all at hand.
-BlockMap shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context);
+Shape shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context);
 
 } // namespace cellarium::life

@@ -1,6 +1,7 @@
 #include "life/editing/paste_outcome.hpp"
 
 #include "base/text.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/objects/object_names.hpp"
 #include "world/schedule.hpp"
 
@@ -77,9 +78,9 @@ std::optional<PasteTrial> tryPaste(const LifeWorld& world, const Shape& cells, P
     const WorkContext context{world.machine().memory, progress};
     const Rule& rule = engine.laws().rule;
     const Shape before = engine.copy(box, progress).withoutColours(context).onlyLife(rule, context);
-    PasteTrial trial{before.masked(cells.onlyLife(rule, context), Shape::Mask::Keep, context),
-                     before.masked(copy.engine().copy(box, progress).onlyLife(rule, context),
-                                   Shape::Mask::Remove, context)};
+    PasteTrial trial{
+        combined(before, cells.onlyLife(rule, context), setIntersection, context),
+        combined(before, copy.engine().copy(box, progress).onlyLife(rule, context), setDifference, context)};
     if (takesAll) {
         trial.result = copy.pattern(progress);
         trial.result->cells = trial.result->cells.detached(context).withoutColours(context);

@@ -1,5 +1,6 @@
 #include "life/editing/selection.hpp"
 
+#include "life/cells/set_operations.hpp"
 #include "life/objects/motion.hpp"
 
 namespace cellarium::life {
@@ -86,11 +87,10 @@ BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode, const Progres
     if (const auto bounds = cells.bounds(); bounds && (mode == PasteMode::Xor || mode == PasteMode::And)) {
         const Shape own = world.engine().view(bounds, progress);
         LifeWorld result = worldWith(
-            world,
-            own.masked(inserted, mode == PasteMode::And ? Shape::Mask::Keep : Shape::Mask::Remove, context),
+            world, combined(own, inserted, mode == PasteMode::And ? setIntersection : setDifference, context),
             world.step(), progress);
         if (mode == PasteMode::Xor) {
-            result.engine().paste(inserted.masked(own, Shape::Mask::Remove, context), world.ink(), progress);
+            result.engine().paste(combined(inserted, own, setDifference, context), world.ink(), progress);
         }
         takeCells(world, *bounds, result, progress);
         return leftOut;

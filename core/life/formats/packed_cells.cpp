@@ -10,9 +10,9 @@ namespace cellarium::life {
 static_assert(std::endian::native == std::endian::little, "Words are copied as they are.");
 
 std::string packedCellsOf(const Shape& cells, WorkContext context) {
-    const BlockList blocks(cells, context);
+    const auto blocks = BlockList::of(cells, context);
     const std::size_t mostBytes =
-        blocks.entries().size() * sizeof(std::uint64_t) * (3 + (1 + cells.digits()) * (1 + Block::side));
+        blocks->entries().size() * sizeof(std::uint64_t) * (3 + (1 + cells.digits()) * (1 + Block::side));
     context.memory.requireRoom(static_cast<double>(mostBytes), "A copy of these cells");
     std::string bytes;
     bytes.reserve(mostBytes);
@@ -20,7 +20,7 @@ std::string packedCellsOf(const Shape& cells, WorkContext context) {
         bytes.append(reinterpret_cast<const char*>(words.data()),
                      words.size_bytes()); // NOLINT(*-reinterpret-cast)
     };
-    for (const auto& [corner, block] : blocks.entries()) {
+    for (const auto& [corner, block] : blocks->entries()) {
         append(std::array<std::uint64_t, 3>{static_cast<std::uint64_t>(corner.x),
                                             static_cast<std::uint64_t>(corner.y), 1 + block->digits.size()});
         for (std::size_t plane = 0; plane <= block->digits.size(); ++plane) {

@@ -236,4 +236,28 @@ Identity identify(const Pattern& pattern, const Machine& machine, Progress& prog
     return identity;
 }
 
+std::optional<Motion> motionFromTheStart(const Pattern& pattern, const Machine& machine, Progress& progress) {
+    const auto motionIn = [&](const Settled& settled) -> std::optional<Motion> {
+        if (settled.since > pattern.generation || (!settled.whole && settled.scene.objects.empty())) {
+            return std::nullopt;
+        }
+        return settled.whole ? settled.whole->motion() : commonMotionOf(settled.scene);
+    };
+    Separator separator(pattern.rule);
+    // A large soup is followed in leaps for as long as it burns down. Only growth needs every population.
+    constexpr std::int64_t fewCells = 100'000;
+    constexpr std::int64_t longestBurn = 50'000; // In generations.
+    if (const BigInt first = pattern.cells.population(); first > fewCells && separator.rule().hasTable()) {
+        SettlingSearch search(pattern, separator, separator.contextFor(pattern.grid, machine),
+                              SettlingSearch::Counting::WhereCheap, FateLimits::largestPattern, progress);
+        while (search.stepped() < longestBurn && first >= search.counts().back()) {
+            if (const auto settled = search.runOn(longestBurn, INT64_MAX, progress)) {
+                return motionIn(*settled);
+            }
+        }
+    }
+    const Fate fate = fateOfAnySize(pattern, separator, machine, progress);
+    return fate.settled ? motionIn(*fate.settled) : std::nullopt;
+}
+
 } // namespace cellarium::life

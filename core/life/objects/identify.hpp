@@ -66,4 +66,8 @@ Identity identify(const Engine& engine, const std::optional<Box>& selection, Pro
 Identity identify(const Pattern& pattern, const Machine& machine, Progress& progress,
                   const FateLimits& limits = {});
 
+/// How that comes again, if identify() would call it a still life, an oscillator or a spaceship from the
+/// start. It works out nothing else.
+std::optional<Motion> motionFromTheStart(const Pattern& pattern, const Machine& machine, Progress& progress);
+
 } // namespace cellarium::life

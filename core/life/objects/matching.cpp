@@ -3,7 +3,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "base/word_bits.hpp"
-#include "life/cells/block_list.hpp"
+#include "life/cells/regular_sample.hpp"
 
 #include <fmt/format.h>
 
@@ -119,6 +119,13 @@ private:
     std::size_t liveCount_ = 0;
 };
 
+bool isWithinReachOfSample(const CellMask& mask) {
+    const auto isNear = [first = mask.live.front()](Point cell) {
+        return std::max(std::abs(cell.x - first.x), std::abs(cell.y - first.y)) <= RegularSample::reach;
+    };
+    return std::ranges::all_of(mask.live, isNear) && std::ranges::all_of(mask.dead, isNear);
+}
+
 } // namespace
 
 std::vector<Shape> matchesOf(std::span<const CellMask> masks, const Shape& cells, WorkContext context) {
@@ -127,7 +134,15 @@ std::vector<Shape> matchesOf(std::span<const CellMask> masks, const Shape& cells
         throw LimitError(fmt::format("Copies can be found among up to {} squares of 64 × 64 with live cells.",
                                      grouped(mostBlocksSearched)));
     }
-    const BlockList blocks(cells, context);
+    if (const auto sample = RegularSample::of(cells, context);
+        sample && std::ranges::all_of(masks, isWithinReachOfSample)) {
+        std::vector<Shape> found = matchesOf(masks, sample->cells(), context);
+        for (Shape& places : found) {
+            places = sample->spread(places, context);
+        }
+        return found;
+    }
+    const auto blocks = BlockList::of(cells, context);
     const int digits = cells.digits();
     std::vector<CountedVector<MaskProbe>> probes;
     probes.reserve(masks.size());
@@ -138,9 +153,9 @@ std::vector<Shape> matchesOf(std::span<const CellMask> masks, const Shape& cells
 
     CancelChecker checker(context.progress, 1024);
     std::vector<BlockMap> found(masks.size(), BlockMap(context.memory));
-    for (const BlockList::Entry& block : blocks.entries()) {
+    for (const BlockList::Entry& block : blocks->entries()) {
         checker.turn();
-        BlockMatcher matcher(blocks, block);
+        BlockMatcher matcher(*blocks, block);
         for (std::size_t mask = 0; mask < masks.size(); ++mask) {
             matcher.match(probes[mask], found[mask], checker);
         }

@@ -2,6 +2,7 @@
 
 #include "base/assert.hpp"
 #include "base/hash.hpp"
+#include "life/cells/quadtree/node_maker.hpp"
 #include "life/objects/clusters.hpp"
 
 namespace cellarium::life {
@@ -13,19 +14,44 @@ namespace {
 constexpr std::int64_t costOfEngineSetUp = 4000;
 constexpr std::int64_t costOfEngineStep = 40;
 
+/// What setting up an engine costs beyond that, for many cells that lie so far apart that each tile would
+/// have only a few. A list has that much in hand.
+std::int64_t costOfScatteredTiles(const Shape& cells, std::int64_t population, WorkContext context) {
+    constexpr std::int64_t costOfTile = 1000;
+    constexpr std::int64_t mostCellsPerTile = 32;
+    constexpr std::int64_t tileSide = 512;
+    constexpr std::int64_t mostCellsListed = 1 << 20;
+    if (population < costOfEngineSetUp / 8 || population > mostCellsListed ||
+        static_cast<double>(population) > mostCellsPerTile * cells.blockCount(context.progress)) {
+        return 0;
+    }
+    quad::Map<Point, bool> tiles(context.memory);
+    cells.forEachBlock(BlockOrder::Any, context.progress, [&](Point corner, const Block&) {
+        tiles[{corner.x & -tileSide, corner.y & -tileSide}] = true;
+    });
+    const auto count = static_cast<std::int64_t>(tiles.size());
+    return population <= mostCellsPerTile * count ? costOfTile * count : 0;
+}
+
 } // namespace
 
 PatternRun::PatternRun(Figure cells, std::int64_t generation, RunContext context, const Progress& progress)
     : context_(std::move(context)), generation_(generation), list_(std::move(cells)) {
-    if (!suitsList(std::ssize(list_.cells))) {
-        moveToEngine(shape(progress), progress);
+    if (!suitsList(population())) {
+        const Shape blocks = shape(progress);
+        listWork_ = -costOfScatteredTiles(blocks, population(), {context_.machine.memory, progress});
+        if (!suitsList(population())) {
+            moveToEngine(blocks, progress);
+        }
     }
 }
 
 PatternRun::PatternRun(const Shape& cells, std::int64_t generation, RunContext context,
                        const Progress& progress)
     : context_(std::move(context)), generation_(generation) {
-    if (suitsList(cells.population().toInt64().value_or(INT64_MAX))) {
+    const std::int64_t count = cells.population().toInt64().value_or(INT64_MAX);
+    listWork_ = -costOfScatteredTiles(cells, count, {context_.machine.memory, progress});
+    if (suitsList(count)) {
         list_ = figureOf(cells, context_.rule->rule(), progress);
     } else {
         moveToEngine(cells, progress);
@@ -35,7 +61,7 @@ PatternRun::PatternRun(const Shape& cells, std::int64_t generation, RunContext c
 /// A list that would move to an engine within eight steps starts there.
 bool PatternRun::suitsList(std::int64_t population) const {
     return context_.rule->rule().range() == 1 && !hasSeams(context_.grid) &&
-           population < costOfEngineSetUp / 8;
+           population < (costOfEngineSetUp - listWork_) / 8;
 }
 
 void PatternRun::moveToEngine(const Shape& cells, const Progress& progress) {
@@ -54,7 +80,8 @@ void PatternRun::advance(std::int64_t generations, const Progress& progress) {
         progress.throwIfCancelled();
         const std::int64_t cost = costOfCell * population();
         listWork_ += std::max<std::int64_t>(cost - costOfEngineStep, 0);
-        if (listWork_ > costOfEngineSetUp || goal - generation_ > costOfEngineSetUp / cost) {
+        if (listWork_ > costOfEngineSetUp ||
+            goal - generation_ > (costOfEngineSetUp - std::min<std::int64_t>(listWork_, 0)) / cost) {
             moveToEngine(shape(progress), progress);
             break;
         }

@@ -48,8 +48,9 @@ private:
 
     RunContext context_;
     std::int64_t generation_;
-    Figure list_;               ///< Until there is an engine.
-    std::int64_t listWork_ = 0; ///< What the list has cost beyond an engine's steps, in cells.
+    Figure list_; ///< Until there is an engine.
+    /// What the list has cost beyond an engine's steps, in cells. It starts below 0 where tiles are costly.
+    std::int64_t listWork_ = 0;
     std::unique_ptr<Engine> engine_;
 };
 

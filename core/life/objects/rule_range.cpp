@@ -20,6 +20,7 @@ public:
           rule_(*context.rule),
           grid_(context.grid),
           limits_(context.grid.limits()),
+          memory_(context.machine.memory),
           progress_(progress) {}
 
     /// Of the steps from the pattern's generation on: so many until it has settled, and then so many more.
@@ -30,9 +31,12 @@ public:
         if (population > RuleRange::mostCells || !liesNearOrigin(pattern.cells)) {
             return false;
         }
-        const std::int64_t mostOnTheWay = std::max(RuleRange::mostCellsOnTheWay, 16 * costOf(population));
-        if (way > mostOnTheWay / costOf(settledPopulation) ||
-            period > RuleRange::mostCells / costOf(settledPopulation)) {
+        if (period > RuleRange::mostCells / costOf(settledPopulation) - way) {
+            return false;
+        }
+        // Two lists, of which the second has room to double.
+        if (!memory_.makeRoom(3.0 * sizeof(Point) *
+                              static_cast<double>(std::max(population, settledPopulation)))) {
             return false;
         }
         Figure cells = figureOf(pattern.cells, rule_.rule(), progress_);
@@ -40,7 +44,7 @@ public:
         const int first = rule_.rule().phaseAt(pattern.generation);
         for (std::int64_t time = 0; time < way + period; ++time) {
             addCellsBeyondSeams(cells);
-            if (!addStep(cells, first + time, next) || (time < way && work_ > mostOnTheWay)) {
+            if (!addStep(cells, first + time, next)) {
                 return false;
             }
             cells = withinGrid(std::move(next));
@@ -156,6 +160,7 @@ private:
     const ObjectRule& rule_;
     Grid grid_;
     Rect limits_;
+    MemoryAccount memory_;
     const Progress& progress_;
     std::int64_t work_ = 0;
     /// By phase, and by the cells as they are kept, which under B0 is not as the rule sees them.

@@ -9,10 +9,7 @@ namespace cellarium::life {
 /// two. B0 stays as it is, and with it S8 where B0 is on, because they say what the background does.
 struct RuleRange {
     /// The sum of the populations that are looked at, at most. Decaying cells count eightfold.
-    static constexpr std::int64_t mostCells = 1 << 19;
-    /// The same before it has settled, unless 16 times the first population is more. Engines go that way far
-    /// faster than cells can be looked at, and a long way leaves hardly a transition free.
-    static constexpr std::int64_t mostCellsOnTheWay = 1 << 15;
+    static constexpr std::int64_t mostCells = 1 << 23;
 
     std::string minimum;
     std::string maximum;

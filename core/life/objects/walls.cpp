@@ -1,5 +1,8 @@
 #include "life/objects/walls.hpp"
 
+#include "life/cells/convolution.hpp"
+#include "life/cells/set_operations.hpp"
+#include "life/objects/clusters.hpp"
 #include "life/rules/history.hpp"
 
 #include <map>
@@ -7,8 +10,29 @@
 namespace cellarium::life {
 namespace {
 
+/// It differs from an empty cell only beside a wall, where it cannot be born.
+constexpr int barrenState = 8;
+
 int liveOrWall(int state) {
     return state == wallState ? state : state % 2;
+}
+
+/// Without the barren cells that no wall touches. Those at a seam stay, since one may lie beyond it.
+Shape withoutIdleMarks(const Shape& cells, const Shape& walls, const Grid& grid, WorkContext context) {
+    StateMap onlyBarren{};
+    onlyBarren[barrenState] = 1;
+    const Shape barren = cells.mapped(onlyBarren, context);
+    if (barren.empty()) {
+        return cells;
+    }
+    BlockMap square(context.memory);
+    for (const int y : {-1, 0, 1}) {
+        square.addRun({-1, y}, 3);
+    }
+    const Shape idle =
+        combined(hasSeams(grid) ? barren.cropped(toBox(widened(grid.limits(), -1)), context) : barren,
+                 convolved(walls, Shape(std::move(square)), context), setDifference, context);
+    return combined(cells, idle, setDifference, context);
 }
 
 /// Makes a tree that asks for the neighbours, and last for the centre.
@@ -54,7 +78,6 @@ private:
 } // namespace
 
 StateMap statesWithoutTrail() {
-    constexpr int barrenState = 8;
     constexpr int firstLabel = 14;
     StateMap map{};
     for (int state = 0; state < maximumStates; ++state) {
@@ -68,10 +91,11 @@ Pattern withoutTrail(Pattern pattern, WorkContext context) {
     if (const Rule history = pattern.rule; history.keepsHistory()) {
         StateMap onlyWalls{};
         onlyWalls[wallState] = 1;
-        const bool hasWalls = !pattern.cells.mapped(onlyWalls, context).empty();
-        pattern.rule = hasWalls ? history : history.base();
-        pattern.cells =
-            pattern.cells.mapped(hasWalls ? statesWithoutTrail() : pattern.rule.statesFrom(history), context);
+        const Shape walls = pattern.cells.mapped(onlyWalls, context);
+        pattern.rule = walls.empty() ? history.base() : history;
+        pattern.cells = walls.empty() ? pattern.cells.mapped(pattern.rule.statesFrom(history), context)
+                                      : withoutIdleMarks(pattern.cells.mapped(statesWithoutTrail(), context),
+                                                         walls, pattern.grid, context);
     }
     return pattern;
 }

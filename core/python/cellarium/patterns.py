@@ -246,7 +246,7 @@ class Pattern:
 
     @property
     def apgcode(self) -> str | None:
-        """Such as "xq4_153"; None unless it is a still life, an oscillator or a spaceship as it stands."""
+        """Such as "xq4_153"; None unless it has a period, and identify() has a code for it."""
         return self._pattern.apgcode() or None
 
     @property
