@@ -56,7 +56,7 @@ TEST_F(CommandLine, CensusCountsWhatAPatternLeaves) {
     EXPECT_EQ(json("census r.rle --steps 2000")["census"], ash["census"]);
     EXPECT_EQ(json("census r.rle --steps 0")["census"], (Json{{"PATHOLOGICAL", 1}}));
     EXPECT_EQ(json("identify r.rle")["settles_after"], 1103);
-    EXPECT_TRUE(json("identify r.rle").at("minimum_rule").is_null()); // Its way is too long.
+    EXPECT_EQ(json("identify r.rle").at("minimum_rule"), "B3/S23"); // It meets every neighbourhood.
     EXPECT_EQ(json("identify glider.rle")["name"], "glider");
 }
 

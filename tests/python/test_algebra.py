@@ -366,7 +366,8 @@ def test_regular_patterns_whose_equal_blocks_are_worked_once(rule, shape):
         assert a[generations] == world.pattern()
 
 
-@pytest.mark.parametrize("name, period", [("block", 1), ("blinker", 2), ("glider", 4), ("pentadecathlon", 15)])
+@pytest.mark.parametrize("name, period", [("block", 1), ("blinker", 2), ("glider", 4),
+                                          ("pentadecathlon", 15)])
 def test_the_period_of_a_regular_pattern(name, period):
     places = Pattern.from_cells(np.argwhere(np.ones((70, 60))) * 32)
     field = places.convolve(cellarium.pattern(name))
@@ -400,6 +401,7 @@ def test_a_label_that_no_wall_touches_does_not_hide_a_period():
 def test_a_methuselah_has_a_range_of_rules():
     seed = cellarium.pattern("r-pentomino")
     found = seed.identify()
-    assert (found.minimum_rule, found.maximum_rule) != ("", "")
-    for rule in found.minimum_rule, found.maximum_rule:
-        assert plain(seed.with_rule(rule)[1500]) == plain(seed[1500])
+    assert found.minimum_rule == found.maximum_rule == "B3/S23"
+    for rule in "B38/S23", "B3/S238", "B37e/S23", "B3/S2-i3":  # Even the rarest neighbourhoods occur.
+        world = seed.with_rule(rule)
+        assert any(plain(world[time]) != plain(seed[time]) for time in range(1103))

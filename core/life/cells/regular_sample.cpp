@@ -1,6 +1,68 @@
 #include "life/cells/regular_sample.hpp"
 
 namespace cellarium::life {
+namespace {
+
+/// Goes from left to right through the places of one row that have a block among their nine.
+class NineBlockSweep {
+public:
+    /// `left` begins with the blocks of the row above y, if that has any. It is left without them.
+    NineBlockSweep(std::span<const BlockList::Entry>& left, std::int64_t y) {
+        std::span rest = left;
+        for (std::int64_t row = 0; row < 3; ++row) {
+            rows_[row] = {rest.begin(), std::ranges::partition_point(rest, [&](const BlockList::Entry& each) {
+                              return each.corner.y <= y + (row - 1) * Block::side;
+                          })};
+            rest = rest.subspan(rows_[row].size());
+        }
+        left = left.subspan(rows_[0].size());
+        around_.fill(&BlockList::emptyBlock());
+    }
+
+    /// Moves to the next place, and says whether there is one.
+    bool moveOn() {
+        x_ += Block::side;
+        if (--placesToCome_ <= 0) {
+            x_ = INT64_MAX;
+            for (const auto& row : rows_) {
+                x_ = row.empty() ? x_ : std::min(x_, row.front().corner.x - Block::side);
+            }
+            if (x_ == INT64_MAX) {
+                return false;
+            }
+        }
+        isAsBefore_ = true;
+        for (int row = 0; row < 3; ++row) {
+            const Block* next = &BlockList::emptyBlock();
+            if (!rows_[row].empty() && rows_[row].front().corner.x == x_ + Block::side) {
+                next = rows_[row].front().block;
+                rows_[row] = rows_[row].subspan(1);
+                placesToCome_ = 3;
+            }
+            isAsBefore_ =
+                isAsBefore_ && around_[row] == next && around_[3 + row] == next && around_[6 + row] == next;
+            around_[row] = around_[3 + row];
+            around_[3 + row] = around_[6 + row];
+            around_[6 + row] = next;
+        }
+        return true;
+    }
+
+    [[nodiscard]] std::int64_t x() const { return x_; }
+    /// Column by column.
+    [[nodiscard]] const std::array<const Block*, 9>& around() const { return around_; }
+    /// Whether the place to the left has the same nine.
+    [[nodiscard]] bool isAsBefore() const { return isAsBefore_; }
+
+private:
+    std::array<std::span<const BlockList::Entry>, 3> rows_; ///< The blocks that are not yet taken.
+    std::array<const Block*, 9> around_{};
+    std::int64_t x_ = 0;
+    int placesToCome_ = 0; ///< Those that the last block taken is near, with this one.
+    bool isAsBefore_ = false;
+};
+
+} // namespace
 
 std::optional<RegularSample> RegularSample::of(const Shape& cells, WorkContext context) {
     constexpr std::int64_t side = Block::side;
@@ -43,62 +105,24 @@ std::optional<RegularSample> RegularSample::of(const Shape& cells, WorkContext c
 }
 
 bool RegularSample::findRuns(const BlockList& blocks, std::size_t mostNeighbourhoods, WorkContext context) {
-    constexpr std::int64_t side = Block::side;
-    const Block* const none = &BlockList::emptyBlock();
     BlockMemo<9, std::size_t> memo(true, context.memory);
     CancelChecker checker(context.progress, 4096);
     std::int64_t y = INT64_MIN;
-    for (std::span left = blocks.entries(); !left.empty(); y += side) {
-        y = std::max(y, left.front().corner.y - side);
-        // The blocks of the rows above, at and below y, which are then taken from left to right.
-        std::array<std::span<const BlockList::Entry>, 3> rows;
-        std::span rest = left;
-        for (int row = 0; row < 3; ++row) {
-            rows[row] = {rest.begin(), std::ranges::partition_point(rest, [&](const BlockList::Entry& each) {
-                             return each.corner.y <= y + (row - 1) * side;
-                         })};
-            rest = rest.subspan(rows[row].size());
-        }
-        left = left.subspan(rows[0].size());
-
-        std::array<const Block*, 9> around{}; // Column by column.
-        around.fill(none);
-        int placesToCome = 0; // Those that the blocks taken so far are still near.
-        for (std::int64_t x = 0;; x += side, --placesToCome) {
+    for (std::span left = blocks.entries(); !left.empty(); y += Block::side) {
+        y = std::max(y, left.front().corner.y - Block::side);
+        for (NineBlockSweep sweep(left, y); sweep.moveOn(); ++placeCount_) {
             checker.turn();
-            if (placesToCome == 0) {
-                x = INT64_MAX;
-                for (const auto& row : rows) {
-                    x = row.empty() ? x : std::min(x, row.front().corner.x - side);
-                }
-                if (x == INT64_MAX) {
-                    break;
-                }
-            }
-            bool isAsBefore = true;
-            for (int row = 0; row < 3; ++row) {
-                const Block* next = none;
-                if (!rows[row].empty() && rows[row].front().corner.x == x + side) {
-                    next = rows[row].front().block;
-                    rows[row] = rows[row].subspan(1);
-                    placesToCome = 3;
-                }
-                isAsBefore =
-                    isAsBefore && around[row] == next && around[3 + row] == next && around[6 + row] == next;
-                around[row] = around[3 + row];
-                around[3 + row] = around[6 + row];
-                around[6 + row] = next;
-            }
-            ++placeCount_;
-            if (isAsBefore) {
+            if (sweep.isAsBefore()) {
                 ++runs_.back().length;
                 continue;
             }
-            runs_.push_back({{x, y}, 1, memo.at(around, [&] {
-                                 firstPlaces_.push_back({x, y});
-                                 return firstPlaces_.size() - 1;
-                             })});
-            if (firstPlaces_.size() > mostNeighbourhoods || !rectRange.contains(x, y)) {
+            const Point place{sweep.x(), y};
+            const std::size_t neighbourhood = memo.at(sweep.around(), [&] {
+                firstPlaces_.push_back(place);
+                return firstPlaces_.size() - 1;
+            });
+            runs_.push_back({place, 1, neighbourhood});
+            if (firstPlaces_.size() > mostNeighbourhoods || !rectRange.contains(place.x, place.y)) {
                 return false;
             }
         }

@@ -20,6 +20,17 @@ void gatherShifted(const ShiftSources& sources, std::size_t plane, Point within,
     copyRows(2, 0, within.y, Block::side - within.y);
 }
 
+void fillShifted(const ShiftSources& sources, Point within, Block& block) {
+    std::size_t digits = 0;
+    for (const Block* source : sources) {
+        digits = std::max(digits, source->digits.size());
+    }
+    block.digits.resize(digits);
+    for (std::size_t plane = 0; plane <= digits; ++plane) {
+        gatherShifted(sources, plane, within, plane == 0 ? block.rows : block.digits[plane - 1]);
+    }
+}
+
 } // namespace
 
 Shape shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context) {
@@ -54,14 +65,7 @@ Shape shiftedBlocks(const BlockList& blocks, Point shift, WorkContext context) {
                                   : &BlockList::emptyBlock();
         }
         result->append(corner, memo.at(sources, [&] {
-            std::size_t digits = 0;
-            for (const Block* source : sources) {
-                digits = std::max(digits, source->digits.size());
-            }
-            block.digits.resize(digits);
-            for (std::size_t plane = 0; plane <= digits; ++plane) {
-                gatherShifted(sources, plane, within, plane == 0 ? block.rows : block.digits[plane - 1]);
-            }
+            fillShifted(sources, within, block);
             return result->keep(block);
         }));
     }

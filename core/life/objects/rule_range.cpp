@@ -48,6 +48,9 @@ public:
                 return false;
             }
             cells = withinGrid(std::move(next));
+            if (time % 64 == 63 && fixedEntries().all()) { // Chaos soon leaves nothing to learn.
+                break;
+            }
         }
         return true;
     }
@@ -83,6 +86,16 @@ public:
 
     [[nodiscard]] RuleRange range() const {
         const RuleTable& table = transitions_.table();
+        const RuleTable fixed = fixedEntries();
+        const auto isFree = [&](const Transition& transition) { return !fixed[transition.example]; };
+        return {transitions_.textWith(table & fixed), transitions_.textWith(table | ~fixed),
+                static_cast<int>(std::ranges::count_if(transitions_.all(), isFree))};
+    }
+
+private:
+    /// Those of the transitions that have been asked for.
+    [[nodiscard]] RuleTable fixedEntries() const {
+        const RuleTable& table = transitions_.table();
         RuleTable asked;
         asked[0] = true;
         asked[nine::all] = table[0];
@@ -94,13 +107,9 @@ public:
                 }
             }
         }
-        const RuleTable fixed = transitions_.wholeTransitionsOf(asked);
-        const auto isFree = [&](const Transition& transition) { return !fixed[transition.example]; };
-        return {transitions_.textWith(table & fixed), transitions_.textWith(table | ~fixed),
-                static_cast<int>(std::ranges::count_if(transitions_.all(), isFree))};
+        return transitions_.wholeTransitionsOf(asked);
     }
 
-private:
     [[nodiscard]] std::int64_t costOf(std::int64_t population) const {
         constexpr std::int64_t costOfDecay = 8; // Without a table, each neighbour is searched for.
         return (population + 1) * (rule_.hasTable() ? 1 : costOfDecay);
