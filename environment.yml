@@ -41,12 +41,12 @@ dependencies:
   - numpy
   - pillow
   - xarray
+  - matplotlib-base
   # The tests and the benchmarks
   - gtest
   - gmock
   - benchmark
   - pytest
   - distributed
-  - matplotlib-base
   - netcdf4
   - rioxarray

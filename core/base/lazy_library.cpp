@@ -20,7 +20,7 @@ struct LibraryDescription {
 
 /// By LazyLibrary.
 constexpr std::array<LibraryDescription, 5> libraryDescriptions{{
-    {"GDAL", "maps like this one", "libgdal-core", "gdal-bin"},
+    {"GDAL", "maps like this one", "libgdal-core and libgdal-netcdf", "gdal-bin"},
     {"libnetcdf", "NetCDF files", "libnetcdf", "netcdf-bin"},
     {"Cairo", "legends", "cairo", "libcairo2"},
     {"LLVM (15 or later)", "equations", "libllvm22", "libllvm19"},

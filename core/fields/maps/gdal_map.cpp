@@ -219,6 +219,10 @@ Map readWithDriver(const GdalUse& gdal, const GdalFile& file, const std::string&
 std::string systemOfGridMapping(const std::filesystem::path& path, const std::string& variable) {
     const NetcdfName name(path);
     const GdalUse gdal;
+    registerGdalDriver("netCDF");
+    if (CELLARIUM_GDAL(GDALGetDriverByName)("netCDF") == nullptr) {
+        throw Error("its grid mapping needs GDAL's driver for NetCDF; install libgdal-netcdf with conda");
+    }
     // libnetcdf needs the real file, so GDAL is told to look for none beside it.
     const auto setOption = CELLARIUM_GDAL(CPLSetThreadLocalConfigOption);
     setOption("GDAL_PAM_ENABLED", "NO");

@@ -307,7 +307,9 @@ NetcdfFile::NetcdfFile(std::span<char> bytes) {
 }
 
 NetcdfFile::~NetcdfFile() {
-    statusOf(CELLARIUM_NETCDF(nc_close), id_);
+    if (id_ >= 0) { // Else libnetcdf may be missing, and asking for it would throw.
+        statusOf(CELLARIUM_NETCDF(nc_close), id_);
+    }
 }
 
 std::vector<NetcdfFile::Variable> NetcdfFile::variables() const {
