@@ -237,7 +237,7 @@ void addTreeExport(Workspace& workspace) {
 
 void addDesertFeatures(Workspace& workspace) {
     workspace.hooks().settingsOverride = SettingsOverride{{"terrain"},
-                                                          {"width", "height", "land", "ground", "feature"},
+                                                          {"width", "height", "land", "ground"},
                                                           Workspace::tr("The terrain file overrides this.")};
 
     auto* panel = new SpeciesPanel(workspace.session());

@@ -69,10 +69,11 @@ TEST_F(SettingsDialogTest, WhatATerrainFileOverridesSaysSoForAsLongAsOneIsNamed)
     trigger("settings");
     for (const QString& file : QStringList{"hills.tif", ""}) {
         type("terrain", file);
-        for (const char* name : {"width", "height", "land", "ground", "feature"}) {
+        for (const char* name : {"width", "height", "land", "ground"}) {
             EXPECT_EQ(note(name).startsWith("The terrain file overrides this."), !file.isEmpty()) << name;
         }
         EXPECT_FALSE(note("relief").contains("overrides"));
+        EXPECT_FALSE(note("feature").contains("overrides")); // It sizes the patches of ground.
         EXPECT_EQ(note("crop").startsWith("Only with a terrain file."), file.isEmpty());
     }
 }
