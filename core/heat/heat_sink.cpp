@@ -1,6 +1,7 @@
 #include "heat/heat_sink.hpp"
 
 #include "heat/scenes.hpp"
+#include "heat/units.hpp"
 #include "world/stored_settings.hpp"
 
 #include <cmath>
@@ -101,6 +102,16 @@ std::vector<Advice> HeatSink::cautions() const {
     }
     return {{fmt::format("So that {} fins stand apart on a base of {} cells, their thickness is {}, not {}.",
                          fins_, base_[0].size(), thickness_, wantedThickness_)}};
+}
+
+std::optional<Advice> HeatSink::roundedPower() const {
+    const double given = std::nearbyint(sourceOfChipCell() / quantum) * double{quantum} * chipCells();
+    if (std::abs(given - power_) <= power_ / 100) {
+        return std::nullopt;
+    }
+    return Advice{fmt::format("The chip gives off {:.3g}, not {}, because each of its {} cells gives whole "
+                              "quanta of 2^-20. Use more power: temperatures rise in proportion to it.",
+                              given, power_, chipCells())};
 }
 
 bool HeatSink::isMetal(Triple cell) const {

@@ -4,6 +4,8 @@
 #include "heat/body.hpp"
 #include "world/world.hpp"
 
+#include <optional>
+
 namespace cellarium::heat {
 
 /// The shape of the scene "finned-sink", in whole cells, so that all its fins are alike.
@@ -20,6 +22,8 @@ public:
     void requireRoomForPower() const;
     /// That the fins are thinner than the setting, if they are.
     [[nodiscard]] std::vector<Advice> cautions() const;
+    /// That the chip gives off another power than the setting, if whole quanta miss that by over 1%.
+    [[nodiscard]] std::optional<Advice> roundedPower() const;
 
     [[nodiscard]] bool isMetal(Triple cell) const;
     /// The chip is the middle of the base, and has all the power.

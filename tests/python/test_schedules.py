@@ -57,3 +57,15 @@ def test_a_scenario_written_after_a_schedule_has_acted_gives_the_same_run(tmp_pa
     again = cellarium.open(tmp_path / "again.toml")
     assert again.settings["rain"] == 0.003
     assert again.advance(9).checksum == desert.checksum
+
+
+def test_a_dataset_is_a_table_too():
+    table = pandas.DataFrame({"step": [0, 10, 1000], "rain": [0.002, None, 0.004], "wind": [0.1, 0.3, None]})
+    data = table.set_index("step").to_xarray()
+    assert read(data) == read({name: data[name] for name in table}) == STANDARD
+
+
+@pytest.mark.parametrize("column", [[0.002], 0.002, "12"])
+def test_columns_must_be_lists_of_one_length(column):
+    with pytest.raises(cellarium.SettingError, match="for each step"):
+        read({"step": [0, 10], "rain": column})

@@ -107,6 +107,27 @@ def test_settings_are_python_values():
         Life().set(width=10)
 
 
+def test_settings_may_come_from_numpy_and_xarray():
+    world = Life(rgb=np.array([1, 2, 3]), colors="rgb", width=np.linspace(10, 20, 3)[1], seed=1e3,
+                 density=xarray.DataArray([0.25, 0.75]).min())
+    assert [world.settings[key] for key in ("rgb", "width", "seed", "density")] == [(1, 2, 3), 15, 1000, 0.25]
+    with pytest.raises(ValueError, match="whole number"):
+        Life(width=10.5)
+    for cells in np.eye(16), xarray.DataArray(np.eye(16)), xarray.Dataset({"life": (("y", "x"), np.eye(16))}):
+        with pytest.raises(TypeError, match="name of its file"):
+            Desert(terrain=cells)
+
+
+def test_a_power_that_whole_quanta_miss_is_a_caution():
+    with pytest.warns(cellarium.CellariumWarning, match="gives off 0, not 0.001"):
+        sink = Heat(scene="finned-sink", power=0.001)
+    assert sink.statistics["power.in"] == 0
+    with pytest.warns(cellarium.CellariumWarning, match="gives off 0.00451, not 0.005"):
+        sink.set(power=0.005)
+    assert sink.statistics["power.in"] == pytest.approx(0.00451, abs=1e-5)
+    assert not sink.set(power=1).cautions and not sink.set(power=0).cautions
+
+
 def test_an_open_world_has_patterns_and_arrays():
     glider = Pattern("bo$2bo$3o!")
     world = Life(glider).advance(2 ** 70)

@@ -1,9 +1,11 @@
 """Between keywords with Python values and the library's settings, which are text."""
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from numbers import Real
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from . import _core
 from .errors import SettingError
@@ -20,24 +22,42 @@ class Setting(NamedTuple):
     help: str
 
 
-def _text_of(value: Any) -> str:
+def _text_of(name: str, value: Any) -> str:
     if value is None:
         return ""
+    if isinstance(value, str):
+        return value
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, (tuple, list)):
-        return ",".join(map(str, value))
-    if hasattr(value, "items"):  # A schedule, by columns: a dict or a DataFrame.
-        if getattr(getattr(value, "index", None), "name", None) in ("step", "generation"):
-            value = value.reset_index()
-        columns = [[name, *column] for name, column in value.items()]
-        return "".join(";".join(map(_text_of, row)) + "\n" for row in zip(*columns, strict=True))
-    return str(value)
+    if name == "schedule" and hasattr(value, "items"):
+        return _schedule_text(value)
+    if hasattr(value, "items") or np.ndim(value) > 1:
+        raise TypeError(f"{name} cannot be of the type {type(value).__name__}. Give a map as the name of its "
+                        "file, the values of cells to set_field(), and a schedule as a dict of columns.")
+    if np.ndim(value) == 1:
+        return ",".join(_text_of(name, each) for each in value)
+    if hasattr(value, "__array__"):
+        value = np.asarray(value)[()]
+    return str(value).removesuffix(".0") if isinstance(value, (float, np.floating)) else str(value)
+
+
+def _schedule_text(table: Any) -> str:
+    """Of a dict of columns, a DataFrame or a Dataset."""
+    if hasattr(table, "to_dataframe"):
+        table = table.to_dataframe()
+    if getattr(getattr(table, "index", None), "name", None) in ("step", "generation"):
+        table = table.reset_index()
+    columns = [[name, *column] if isinstance(column, Iterable) and not isinstance(column, str) else []
+               for name, column in table.items()]
+    if not all(columns) or len(set(map(len, columns))) > 1:
+        raise SettingError("each column of a schedule must be a list with a value, or None, for each step")
+    return "".join(";".join(_text_of("A schedule's value", each) for each in row) + "\n"
+                   for row in zip(*columns))
 
 
 def texts_of(keywords: Mapping[str, Any]) -> dict[str, str]:
     """As the library takes them."""
-    texts = {name.replace("_", "-"): _text_of(value) for name, value in keywords.items()}
+    texts = {name.replace("_", "-"): _text_of(name, value) for name, value in keywords.items()}
     if isinstance(rule := keywords.get("rule"), Rule) and (file := rule._rule.file_text()):
         texts["rule-text"] = file.decode(errors="replace")  # Its name may lead to no file, or to another.
     return texts
