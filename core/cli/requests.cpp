@@ -91,8 +91,12 @@ void refuseLeftovers(const CLI::App& command) {
         throw SettingError(
             fmt::format("{} is one argument too many for {}", excerpt(word), command.get_name()));
     }
-    throw SettingError(fmt::format("there is no {} {}; the nearest is {}", isFlag ? "option" : "command",
-                                   excerpt(word), nearestWord(word.substr(0, word.find('=')), known)));
+    const bool takesModel = std::ranges::any_of(io::worldKinds(), [&](const WorldKind* kind) {
+        return kind->name == command.get_name() && std::ranges::any_of(kind->settings, &SettingSpec::ofModel);
+    });
+    throw SettingError(fmt::format("there is no {} {}; the nearest is {}{}", isFlag ? "option" : "command",
+                                   excerpt(word), nearestWord(word.substr(0, word.find('=')), known),
+                                   takesModel ? ", and a model's parameter takes --set NAME=VALUE" : ""));
 }
 
 /// The words after the program's name, with a command before a file that stands in the place of one.

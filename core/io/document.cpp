@@ -107,7 +107,7 @@ Document createAsNearlyAsFits(Scenario& scenario, const OpenOptions& options, Pr
 Document openScenario(Scenario scenario, const std::string& source, const OpenOptions& options,
                       Progress& progress) {
     if (options.kind != nullptr && options.kind->name != scenario.kind->name) {
-        throw Error(fmt::format("{} is a {} scenario, not one for {}", source, scenario.kind->name,
+        throw Error(fmt::format("{} is a scenario for {}, not for {}", source, scenario.kind->name,
                                 options.kind->name));
     }
     Document document = createAsNearlyAsFits(scenario, options, progress);
@@ -182,9 +182,9 @@ Document openByContent(std::istream& input, const std::string& source, const std
     }
     const WorldKind& kind = options.kind != nullptr ? *options.kind : kindWithPatterns();
     if (!kind.patternReader) {
-        throw Error(
-            fmt::format("{0} is not a {1} scenario or saved world: it has no line that reads world = \"{1}\"",
-                        source, kind.name));
+        throw Error(fmt::format(
+            "{0} is no scenario or saved world for {1}: it has no line that reads world = \"{1}\"", source,
+            kind.name));
     }
     Assignments overrides = options.forPatterns;
     overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
@@ -230,7 +230,7 @@ Document createDocument(Settings settings, const Assignments& overrides, const M
     setUpExperiment(document, progress);
     for (const auto& [name, text] : overrides) {
         if (const SettingValue& taken = document.world->settings().value(name);
-            taken != settings.value(name)) {
+            taken != settings.value(name) && settings.spec(name).needs.holdsIn(document.world->settings())) {
             document.warnings.push_back(
                 fmt::format("The other settings make {} {}, not {}.", name, toText(taken), excerpt(text)));
         }

@@ -49,6 +49,12 @@ const ShippedPattern& shippedPattern(std::string_view name) {
         }
         names.emplace_back(each.name);
     }
+    const auto lacksIt = [&](const std::string& each) {
+        return lettersAndDigitsOf(each).find(wanted) == std::string::npos;
+    };
+    if (!std::ranges::all_of(names, lacksIt)) { // "gun" is a part of the name that was meant, and no slip.
+        std::erase_if(names, lacksIt);
+    }
     throw SettingError(fmt::format("the library has no pattern {}; the nearest is \"{}\"", excerpt(name),
                                    nearestWord(name, names)));
 }

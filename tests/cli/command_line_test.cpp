@@ -92,6 +92,7 @@ TEST_F(CommandLine, AWrongCallExitsWithTwo) {
     expectRefusal("", 2, "Commands:");
     expectRefusal("lfe", 2, "the nearest is life");
     expectRefusal("life --widht 3", 2, "the nearest is --width");
+    expectRefusal("equations --feed 0.04", 2, "parameter takes --set NAME=VALUE");
     expectRefusal("life a b", 2, "one argument too many");
     expectRefusal("life --steps", 2, "--steps needs one value");
     expectRefusal("life --steps -1", 2, "2^100");

@@ -44,8 +44,8 @@ TEST(Opening, SaysWhatIsWrongWithTheFile) {
     const OpenOptions desert{.kind = &worldKindNamed("desert")};
     EXPECT_TRUE(test::refuses([&] { openPath(folder / "none.rle"); }, "none.rle: No such file"));
     EXPECT_TRUE(test::refuses([&] { openPath(folder.path()); }, "Is a directory"));
-    EXPECT_TRUE(test::refuses([&] { openText(gliderRle, desert); }, "text is not a desert scenario"));
-    EXPECT_TRUE(test::refuses([&] { openText("world = 'heat'", desert); }, "text is a heat scenario"));
+    EXPECT_TRUE(test::refuses([&] { openText(gliderRle, desert); }, "no scenario or saved world for desert"));
+    EXPECT_TRUE(test::refuses([&] { openText("world = 'heat'", desert); }, "is a scenario for heat"));
 }
 
 TEST(Opening, WarnsWhenOverridesCropAPattern) {

@@ -405,3 +405,8 @@ def test_a_methuselah_has_a_range_of_rules():
     for rule in "B38/S23", "B3/S238", "B37e/S23", "B3/S2-i3":  # Even the rarest neighbourhoods occur.
         world = seed.with_rule(rule)
         assert any(plain(world[time]) != plain(seed[time]) for time in range(1103))
+
+
+def test_a_part_of_a_name_leads_to_a_pattern_that_has_it():
+    with pytest.raises(ValueError, match='the nearest is ".*gun'):
+        cellarium.pattern("gun")
