@@ -1,6 +1,8 @@
 #include "life/readings.hpp"
 
 #include "base/text.hpp"
+#include "life/rules/lowering.hpp"
+#include "life/rules/notation/rule_notation.hpp"
 #include "life/rules/transitions.hpp"
 
 #include <fmt/format.h>
@@ -34,7 +36,29 @@ struct CellStep {
     int next;
     std::int64_t liveNeighbours;
     NineCells nearest; ///< The live ones, with the cell itself.
+    std::int64_t allNeighbours;
+    Background background;
+
+    /// As the rule has it, and not as it is shown. The two differ only under B0.
+    [[nodiscard]] CellStep inTruth() const {
+        return {state ^ int{background.before},
+                next ^ int{background.after},
+                background.before ? allNeighbours - liveNeighbours : liveNeighbours,
+                background.before ? nearest ^ nine::all : nearest,
+                allNeighbours,
+                {}};
+    }
 };
+
+Background backgroundOfStep(const Rule& rule, int phase) {
+    if (rule.isFromFile() || rule.states() > 2) {
+        return {};
+    }
+    const RuleDefinition definition = defineRule(rule.toString());
+    return backgroundIn(phase,
+                        definition.sumRule ? definition.sumRule->birth.contains(0) : definition.table[0],
+                        !rule.alternates());
+}
 
 /// Empty for a place outside the world.
 std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
@@ -44,10 +68,14 @@ std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
         return std::nullopt;
     }
     std::vector<std::uint8_t> states;
-    std::int64_t neighbours = 0;
+    std::int64_t live = 0;
+    std::int64_t all = 0;
     forEachCellAround(engine, cell, [&](int x, int y, const std::optional<Position>& place) {
         states.push_back(static_cast<std::uint8_t>(place ? engine.stateAt(place->x, place->y) : 0));
-        neighbours += rule.isLiveNeighbour(states.back()) && (x != 0 || y != 0) && rule.sees(x, y) ? 1 : 0;
+        if ((x != 0 || y != 0) && rule.sees(x, y)) {
+            ++all;
+            live += rule.isLiveNeighbour(states.back()) ? 1 : 0;
+        }
     });
     const auto stateAt = [&, range = rule.range()](int x, int y) -> int {
         return states[(y + range) * (2 * range + 1) + x + range];
@@ -56,20 +84,20 @@ std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
     for (int place = 0; place < 9; ++place) {
         nearest |= rule.isLiveNeighbour(stateAt(place % 3 - 1, place / 3 - 1)) ? 1U << place : 0;
     }
-    return CellStep{stateAt(0, 0), rule.next(stateAt, rule.phaseAt(engine.generation())), neighbours,
-                    nearest};
+    const int phase = rule.phaseAt(engine.generation());
+    return CellStep{stateAt(0, 0), rule.next(stateAt, phase),    live, nearest,
+                    all,           backgroundOfStep(rule, phase)};
 }
 
-/// Empty unless the rule's text names what happens to the cells as they are shown, which under B0 it does
-/// not.
+/// Empty unless the rule's text names them.
 std::optional<RuleTransitions> namedTransitionsOf(const Rule& rule) {
     const auto transitions = RuleTransitions::of(rule);
-    return transitions && !transitions->isMap() && !transitions->table()[0] ? transitions : std::nullopt;
+    return transitions && !transitions->isMap() ? transitions : std::nullopt;
 }
 
 /// Such as "6i". Empty unless the rule tells it from other arrangements of so many neighbours.
 std::string arrangementAround(const CellStep& step, const Rule& rule) {
-    const auto transitions = namedTransitionsOf(rule);
+    const auto transitions = step.background.before ? std::nullopt : namedTransitionsOf(rule);
     const Transition* own = transitions ? &transitions->at(step.nearest) : nullptr;
     return own != nullptr && transitions->tellsApart(*own) ? own->arrangement() : "";
 }
@@ -99,7 +127,7 @@ std::string clauseFor(const Transition& own, const RuleTransitions& transitions)
 }
 
 std::string reasonFor(const CellStep& step, const Rule& rule) {
-    const auto [state, next, count, nearest] = step;
+    const auto [state, next, count, nearest, all, background] = step;
     const std::string arrangement = arrangementAround(step, rule);
     const std::string neighbours = !arrangement.empty() ? "the live neighbours " + arrangement
                                    : count == 0         ? "no live neighbour"
@@ -163,7 +191,13 @@ Explanation explainCell(const Engine& engine, const Position& cell, const Palett
     if (!step) {
         return {};
     }
-    Explanation explanation{.reason = reasonFor(*step, rule)};
+    Explanation explanation{.reason = reasonFor(step->inTruth(), rule)};
+    if (const auto [before, after] = step->background; before || after) {
+        explanation.reason +=
+            fmt::format("\nUnder B0, {} generation is shown with live and dead swapped.", !before ? "the next"
+                                                                                          : after ? "every"
+                                                                                                  : "this");
+    }
     if (const int range = rule.range(); range <= 10) {
         explanation.surroundings = Image(2 * range + 1, 2 * range + 1);
         Image one;

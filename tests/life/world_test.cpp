@@ -135,6 +135,26 @@ TEST(LifeWorld, TheProbeSaysWhatTheRuleHasForACell) {
     EXPECT_EQ(toText(valueOf(cell, "neighbors")), "6");
 }
 
+TEST(LifeWorld, UnderB0TheProbeSaysWhatTheRuleDoesAndNotWhatIsShown) {
+    const auto reasonIn = [](const char* rule, const Shape& cells, int generations) {
+        LifeWorld world = worldOf(cells, {{"rule", rule}});
+        Progress progress;
+        world.advance(generations, progress);
+        return world.explain({0, 0}, {}).reason;
+    };
+    const std::string swapped = " generation is shown with live and dead swapped.";
+    const Shape square = drawing({"OOO", "OOO", "OOO"}, {-1, -1});
+    EXPECT_EQ(reasonIn("B03/S23", square, 0),
+              "It dies: it has 8 live neighbours, and a cell lives on with 2 or 3.\nUnder B0, the next" +
+                  swapped);
+    EXPECT_EQ(reasonIn("B03/S23", {}, 1),
+              "It dies: it has 8 live neighbours, and a cell lives on with 2 or 3.\nUnder B0, this" +
+                  swapped);
+    EXPECT_EQ(reasonIn("B03/S238", square, 0),
+              "It is born: it has no live neighbour, and a birth takes 0 or 3.\nUnder B0, every" + swapped);
+    EXPECT_EQ(reasonIn("R2,C2,S3,B0", {}, 1), "It dies with 24 live neighbours.\nUnder B0, this" + swapped);
+}
+
 TEST(LifeWorld, ProbesTheStateItselfWhereThereAreMany) {
     // The end of a blinker dies: in History it becomes the trail, and in Generations it starts to decay.
     for (const auto& [rule, name] : {std::tuple("LifeHistory", "Once on"), std::tuple("23/3/3", "Dying")}) {
