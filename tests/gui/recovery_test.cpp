@@ -89,6 +89,20 @@ TEST_F(RecoveryTest, EachTabHasItsCopyAndComesBackAsATab) {
     EXPECT_EQ(session().saveState().title(), "first");
 }
 
+TEST_F(RecoveryTest, WorldsWithoutATitleAreToldApart) {
+    open("bo$2bo$3o!");
+    auto other = otherWindowWith(*world(), "");
+    trigger("step");
+    Progress progress;
+    other->store("life-2", *world(), {.name = "Mine"}, "", {}, progress);
+    other.reset();
+    recovery->offer();
+    ASSERT_NE(question("recovery"), nullptr);
+    EXPECT_TRUE(question("recovery")->text().contains("Life: generation 0, population 5, as of"));
+    EXPECT_TRUE(question("recovery")->text().contains("Life: “Mine”, generation 1, population 5, as of"));
+    answer("recovery", "Discard");
+}
+
 TEST_F(RecoveryTest, ARecoveredWorldIsSavedToItsOwnFile) {
     saveAs("work");
     scribble();

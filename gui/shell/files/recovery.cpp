@@ -69,8 +69,9 @@ void Recovery::offer() {
     QStringList lines{tr("Cellarium ended unexpectedly, and has kept this unsaved work:"), {}};
     for (const RecoveryFolder::Copy& copy : copies) {
         const QString kind = qt(copy.kind->label);
+        const QString name = copy.title.isEmpty() ? kind : tr("%1 (%2)").arg(copy.title, kind);
         lines << tr("•  %1, as of %2")
-                     .arg(copy.title.isEmpty() ? kind : tr("%1 (%2)").arg(copy.title, kind),
+                     .arg(copy.summary.isEmpty() ? name : name + ": " + copy.summary,
                           QLocale().toString(copy.written, "d MMM yyyy, HH:mm"));
     }
     const auto discard = [this] {

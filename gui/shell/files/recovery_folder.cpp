@@ -11,6 +11,22 @@
 #include <algorithm>
 
 namespace cellarium::gui {
+namespace {
+
+/// Such as "“Loafer”, generation 12, population 20".
+QString summaryOfCopy(const World& world, const Notes& notes) {
+    QStringList parts{qt(world.kind().stepName) + ' ' + shortText(world.step())};
+    const Readings readings = world.statistics();
+    if (const auto first = std::ranges::find_if(readings, &Reading::headline); first != readings.end()) {
+        parts << qt(first->label).toLower() + ' ' + shortText(first->value);
+    }
+    if (!notes.name.empty()) {
+        parts.prepend(QString("“%1”").arg(qt(notes.name).left(60)));
+    }
+    return parts.join(", ");
+}
+
+} // namespace
 
 RecoveryFolder::RecoveryFolder(const QString& root, const QString& id)
     : path_(root + '/' + id), lock_(path_ + ".lock") {
@@ -60,8 +76,8 @@ std::vector<RecoveryFolder::Copy> RecoveryFolder::copies() const {
         });
         for (const QFileInfo& file : files) {
             found.push_back({kind, file.baseName(), file.filePath(), textOf(file, ".title"),
-                             textOf(file, ".file"), textOf(file, ".stamp"), file.lastModified(),
-                             file.suffix() == "cellarium"});
+                             textOf(file, ".summary"), textOf(file, ".file"), textOf(file, ".stamp"),
+                             file.lastModified(), file.suffix() == "cellarium"});
         }
     }
     return found;
@@ -85,6 +101,7 @@ void RecoveryFolder::store(const QString& name, const World& world, const Notes&
     prepareToStore();
     io::saveFile(toPath(fileOf(name, ".cellarium")), world, notes, {}, progress, plot);
     storeText(name, ".title", title.toStdString());
+    storeText(name, ".summary", summaryOfCopy(world, notes).toStdString());
     storeText(name, ".stamp", ownFile.stamp);
     storeText(name, ".file", ownFile.path.string());
 }

@@ -10,7 +10,8 @@
 namespace cellarium::gui {
 
 /// One window's copies of its unsaved work, under a root that all windows share. A world is
-/// `ID/NAME.cellarium`, with `.title`, `.file` and `.stamp` beside it; other work is `ID/NAME.json`, with its
+/// `ID/NAME.cellarium`, with `.title`, `.summary`, `.file` and `.stamp` beside it; other work is
+/// `ID/NAME.json`, with its
 /// `.title`. A name begins with that of a kind of world. Whoever holds `ID.lock` owns the folder, and the
 /// lock is free only when its process is gone.
 ///
@@ -22,6 +23,7 @@ public:
         QString name;
         QString fileName;
         QString title;
+        QString summary; ///< What tells a world from others without a title. May be empty.
         QString ownFile; ///< Where Save put the world, if anywhere.
         QString ownFileStamp;
         QDateTime written;
