@@ -59,6 +59,18 @@ TEST_F(SavingTest, AWorldThatOnlyRanClosesUnasked) {
     EXPECT_TRUE(window.close());
 }
 
+TEST_F(SavingTest, TheRuleOfAnEmptyPatternIsNoWork) {
+    trigger("new-pattern");
+    waitFor([&] { return session().hasWorld() && session().settled() && population() == 0; });
+    trigger("rule-B36/S23");
+    waitFor([&] { return frame().settings.text("rule") == "B36/S23"; });
+    EXPECT_FALSE(window.isWindowModified());
+    scribble();
+    EXPECT_TRUE(window.isWindowModified());
+    trigger("undo");
+    EXPECT_TRUE(window.close());
+}
+
 TEST_F(SavingTest, CancelKeepsTheWorkAndSaveComesBeforeTheNewWorld) {
     trigger("colors-rgb");
     trigger("random"); // It keeps the settings, so nothing is lost.

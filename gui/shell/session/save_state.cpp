@@ -3,6 +3,17 @@
 #include "gui/support/text.hpp"
 
 namespace cellarium::gui {
+namespace {
+
+/// Only patterns have bounds. A schedule is work even there.
+bool isEmptyPattern(const runner::Frame& frame) {
+    const Readings& readings = frame.statistics.latest();
+    const auto bounds = std::ranges::find(readings, "bounds", &Reading::key);
+    return bounds != readings.end() && std::holds_alternative<std::monostate>(bounds->value) &&
+           frame.settings.text("schedule").empty();
+}
+
+} // namespace
 
 std::string modelOf(const Settings& settings) {
     const auto row = std::ranges::find_if(
@@ -27,6 +38,7 @@ void SaveState::follow(const runner::Frame& frame, runner::Instant time) {
         present_->run += std::min(time - shownAt_, longestGapInARun);
     }
     shown_ = frame.version();
+    showsEmptyPattern_ = isEmptyPattern(frame);
     shownAt_ = time;
 }
 
@@ -55,8 +67,8 @@ void SaveState::markModelSaved(const std::shared_ptr<const runner::Origin>& orig
 }
 
 bool SaveState::unsaved() const {
-    return present_->backing == runner::Backing::UnsavedModel || shown_.edits != present_->kept.edits ||
-           unsavedBeyondSettings();
+    return present_->backing == runner::Backing::UnsavedModel ||
+           (shown_.edits != present_->kept.edits && !showsEmptyPattern_) || unsavedBeyondSettings();
 }
 
 bool SaveState::unsavedBeyondSettings() const {

@@ -13,7 +13,7 @@ std::string modelOf(const Settings& settings);
 /// What would be lost with a session's world. It follows Undo and Redo, also into earlier worlds.
 ///
 /// Edits are work. Running alone is work only where the world has a file that falls behind, or after a long
-/// time: a short run is quickly made again.
+/// time: a short run is quickly made again. Nor are the settings of a pattern without cells or a file.
 class SaveState {
 public:
     static constexpr runner::Seconds longRun{600};
@@ -73,6 +73,7 @@ private:
     std::map<std::weak_ptr<const runner::Origin>, std::shared_ptr<Record>, std::owner_less<>> records_;
     std::shared_ptr<Record> present_ = std::make_shared<Record>();
     runner::Version shown_;
+    bool showsEmptyPattern_ = false;
     runner::Instant shownAt_;
     std::uint64_t shownRevision_ = 0;
     std::uint64_t awaitedRevision_ = 0;
