@@ -172,7 +172,7 @@ private:
         transfer_->origin = source.origin.lock();
         work_ = std::make_shared<OutsideWork>(OutsideWork{request["label"].toString(), [this] { stop(); }});
         held_->session().addOutsideWork(work_);
-        held_->session().hold(true);
+        held_->session().hold(true, Session::Holder::Script);
         endWith(*held_);
         send({});
     }
@@ -339,7 +339,7 @@ private:
             question_->deleteLater();
         }
         if (Workspace* workspace = std::exchange(held_, nullptr)) {
-            workspace->session().hold(false);
+            workspace->session().hold(false, Session::Holder::Script);
         }
     }
 

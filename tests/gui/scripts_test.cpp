@@ -158,6 +158,20 @@ TEST_F(ScriptTest, ARunningWorldStandsStillForTheBlockAndThenRunsOn) {
     EXPECT_TRUE(session().running());
 }
 
+TEST_F(ScriptTest, AChangeOfSettingsDoesNotEndAScriptsHold) {
+    open("3o!");
+    session().setRunning(true);
+    begin("with cellarium.window() as world: world.ask_cell()");
+    waitFor([this] { return banner() == "Click a cell."; });
+    trigger("colors-rgb");
+    waitFor([this] { return frame().settings.text("colors") == "rgb"; });
+    const BigInt held = frame().step;
+    QTest::qWait(200);
+    EXPECT_EQ(frame().step, held);
+    press(Qt::Key_Escape);
+    waitFor([&] { return frame().step > held; });
+}
+
 TEST_F(ScriptTest, ACopyNeverWipesOutAnEditAndGoesBackOnlyToItsOwnTab) {
     const QString handBack = "with world: world.paste(Pattern('o!')(5, 6))";
     python("world = cellarium.window()");

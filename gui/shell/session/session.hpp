@@ -8,6 +8,7 @@
 #include <QObject>
 #include <QPointer>
 #include <QString>
+#include <bitset>
 
 namespace cellarium::gui {
 
@@ -71,7 +72,11 @@ public:
     void postBetweenSteps(runner::Job job, Completion done) {
         runner_.postBetweenSteps(std::move(job), std::move(done));
     }
-    void hold(bool held) { runner_.hold(held); }
+    /// The world stands still while either holds it.
+    enum class Holder { Question, Script };
+    void hold(bool held, Holder holder = Holder::Question) {
+        runner_.hold(holds_.set(static_cast<std::size_t>(holder), held).any());
+    }
 
     /// These two are about the Runner's work, or else the latest outside work.
     [[nodiscard]] std::optional<runner::Activity> activity() const;
@@ -160,6 +165,7 @@ private:
     SaveState saveState_;
     runner::Speed speed_{.steps = kind().defaultStepsPerFrame};
     std::vector<std::weak_ptr<const OutsideWork>> outsideWork_; ///< The latest first.
+    std::bitset<2> holds_;                                      ///< By Holder.
     bool shownAsRunning_ = false;
     bool pausedForCaution_ = false;
     runner::Runner runner_; ///< Last, so that its thread stops first.
