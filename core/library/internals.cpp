@@ -44,6 +44,12 @@ Rect areaOf(const Region& region, std::size_t cells) {
     return cells > 0 ? clipped(box) : Rect();
 }
 
+void requireShift(const BigInt& right, const BigInt& down) {
+    if (std::max(right.bitWidth(), down.bitWidth()) > maximumCountBits) {
+        throw LimitError(fmt::format("a pattern can be shifted by less than 2^{}", maximumCountBits));
+    }
+}
+
 void requireCount(const BigInt& steps) {
     if (steps < 0 || (steps.bitWidth() > maximumCountBits && steps > (BigInt(1) << maximumCountBits))) {
         throw SettingError(fmt::format("steps must be from 0 to 2^{}", maximumCountBits));

@@ -303,9 +303,7 @@ Pattern Pattern::withPackedCells(std::string_view bytes) const {
 }
 
 Pattern Pattern::shifted(const BigInt& right, const BigInt& down) const {
-    if (std::max(right.bitWidth(), down.bitWidth()) > maximumCountBits) {
-        throw LimitError(fmt::format("a pattern can be shifted by less than 2^{}", maximumCountBits));
-    }
+    requireShift(right, down);
     return changed(*this, [&](const Shape& cells, WorkContext context) {
         return cells.translated(right, down, context);
     });

@@ -67,7 +67,14 @@ io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& o
         }
         return degrees ? *degrees * io::radiansPerDegree : usual;
     };
-    return {.style = {options.view.empty() ? 0 : indexByName("view", kind.views, options.view)},
+    PaintStyle style{options.view.empty() ? 0 : indexByName("view", kind.views, options.view)};
+    for (const auto& [name, shown] : options.layers) {
+        if (kind.layers.empty()) {
+            throw SettingError("a flat model has no layers");
+        }
+        style.layers[kind.layers[indexByName("layer", kind.layers, name)].name] = shown;
+    }
+    return {.style = std::move(style),
             .scale = options.scale,
             .projection = io::projectionNamed(options.projection),
             .focus = options.focus ? std::optional(positionAt(*options.focus)) : std::nullopt,
@@ -406,6 +413,30 @@ void Simulation::paste(const Pattern& pattern) {
 
 void Simulation::erase(const Region& region) {
     guarded([&](Progress& progress) { life::clearInside(lifeIn(*state_), boxOf(region), progress); });
+}
+
+void Simulation::move(const Region& region, const BigInt& right, const BigInt& down, const Control& control) {
+    guarded(
+        [&](Progress& progress) {
+            requireShift(right, down);
+            life::moveSelection(lifeIn(*state_), boxOf(region), right, down, progress);
+        },
+        control);
+}
+
+void Simulation::repeat(const Region& region, const BigInt& across, const BigInt& down,
+                        const Control& control) {
+    guarded(
+        [&](Progress& progress) {
+            if (across < 1 || down < 1) {
+                throw SettingError("there must be at least one copy each way");
+            }
+            const Box box = boxOf(region);
+            requireShift(box.width * across, box.height * down);
+            state_->warnings =
+                warningsOfDropping(life::repeatSelection(lifeIn(*state_), box, across, down, progress));
+        },
+        control);
 }
 
 void Simulation::brush(std::string_view name, const Coordinates& from, const Coordinates& to,

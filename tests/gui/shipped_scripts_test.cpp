@@ -65,6 +65,28 @@ TEST_F(ShippedScriptTest, ShiftMovesTheSelectionOrAllButNothingOverAnEdge) {
     EXPECT_EQ(cells(), before);
 }
 
+TEST_F(ShippedScriptTest, ShiftAndTileKeepTheCellsColours) {
+    openAtOrigin("o!");
+    trigger("colors-rgb");
+    trigger("colour-0000ff");
+    trigger("brush-draw");
+    click({1, 0});
+    trigger("colour-00aa00");
+    select(Box{0, 0, 3, 2});
+    choose("shift.py");
+    reply({"0", "10"});
+    waitForPython();
+    choose("tile.py");
+    reply({"3", "2"});
+    waitForPython();
+    EXPECT_EQ(population(), 12) << transcript().toStdString();
+    const auto copy = world();
+    for (const auto& [x, y] : {std::pair(0, 10), {3, 10}, {6, 12}}) {
+        EXPECT_EQ(life::asLife(*copy).engine().colourAt(x, y), Rgb{});
+        EXPECT_EQ(life::asLife(*copy).engine().colourAt(x + 1, y), (Rgb{0, 0, 255}));
+    }
+}
+
 TEST_F(ShippedScriptTest, InvertSwapsTheStatesInTheSelection) {
     openAtOrigin("obo2bo$bo!");
     select(Box{0, 0, 3, 2});

@@ -33,6 +33,18 @@ def test_python_and_the_command_line_tilt_the_land_alike(tmp_path):
     assert np.array_equal(pixels_of(image), pixels_of(Image.open(tmp_path / "land.png")))
 
 
+def test_python_hides_layers_as_the_command_line_does(tmp_path):
+    run_desert("--steps=0", "--scale=4", "--hide=texture", "--hide=clouds",
+               "--out", tmp_path / "theirs.png").check_returncode()
+    expected = pixels_of(Image.open(tmp_path / "theirs.png"))
+    desert().save(tmp_path / "ours.png", scale=4, hide=["texture", "clouds"])
+    assert np.array_equal(pixels_of(Image.open(tmp_path / "ours.png")), expected)
+    assert not np.array_equal(pixels_of(desert().image(192, hide="texture")), pixels_of(desert().image(192)))
+    assert pixels_of(cellarium.Life(density=0).image(100, show="dark")).max() < 128
+    with pytest.raises(cellarium.SettingError, match="clouds"):
+        desert().image(hide="fog")
+
+
 def test_a_film_turns_evenly(tmp_path):
     run_desert("--steps=4", "--every=1", "--projection=tilted", "--yaw=0", "--turn=360", "--fit=160",
                "--out", tmp_path / "round.gif").check_returncode()

@@ -246,3 +246,29 @@ def test_broken_icons_are_told_of_when_a_pattern_is_opened(tmp_path):
         'symmetries:none\n@COLORS\n1 255 0 0\n@ICONS\nXPM\n"1 1 1 1"\n". c None"\n"."\n')
     with pytest.warns(cellarium.CellariumWarning, match="icons are not shown. Still.rule:11: a colour"):
         assert cellarium.open(tmp_path / "a.rle").population == 1
+
+
+def test_life_repeats_and_moves_a_region():
+    glider = cellarium.Pattern("bo$2bo$3o!")
+    box = (*glider.bounds[:2], 5, 4)
+    world = cellarium.Life(glider | glider(-9, 0))
+    world.repeat(box, 7, 3)
+    expected = glider(-9, 0)
+    for column in range(7):
+        for row in range(3):
+            expected |= glider(5 * column, 4 * row)
+    assert world.pattern() == expected
+    world.move(expected.bounds, 2 ** 70, -1)
+    assert world.pattern() == expected(2 ** 70, -1)
+
+    world = cellarium.Life(glider, engine="hashlife")
+    world.repeat(box, 2 ** 40 + 1, 3 ** 20)
+    assert world.population == 5 * (2 ** 40 + 1) * 3 ** 20
+
+    world = cellarium.Life(topology="closed", width=10, height=10, density=1)
+    with pytest.warns(cellarium.CellariumWarning, match="no place for 20 of"):
+        world.repeat((-5, -5, 4, 10), 3, 1)
+    with pytest.raises(cellarium.Error, match="edges"):
+        world.move(world.edges, 1, 0)
+    with pytest.raises(cellarium.SettingError, match="at least one"):
+        world.repeat(box, 0, 1)

@@ -31,6 +31,7 @@ struct ViewOptions {
     std::optional<Coordinates> focus{}; ///< Empty is the middle of the world.
     std::optional<double> yaw{};   ///< In degrees, for "volume" and "tilted": the turn, from -360 to 360,
     std::optional<double> pitch{}; ///< and the eye's height above the horizon, from -90 to 90.
+    std::map<std::string, bool> layers{}; ///< Such as "clouds", and whether it is shown.
 };
 
 struct Picture {
@@ -167,7 +168,7 @@ public:
     /// The same from whole numbers, which for Life's states is several times as fast.
     void writeBytes(std::string_view field, const Region& region, std::span<const std::uint8_t> values);
 
-    // These four are for Life only.
+    // These six are for Life only.
     [[nodiscard]] BigInt population() const;
     /// The cells and their rule, on the open plane whatever edges the world has.
     [[nodiscard]] Pattern pattern(const std::optional<Region>& region = std::nullopt) const;
@@ -175,6 +176,10 @@ public:
     void paste(const Pattern& pattern);
     /// Empties a region of any size.
     void erase(const Region& region);
+    /// A region's cells keep their colours, and join those that they meet. None may cross an edge.
+    void move(const Region& region, const BigInt& right, const BigInt& down, const Control& control = {});
+    /// Makes a region the first of so many copies side by side, in its cells' colours.
+    void repeat(const Region& region, const BigInt& across, const BigInt& down, const Control& control = {});
 
     /// Writes the cells along a line, with one of the world's brushes, in the plane of `from`'s z.
     void brush(std::string_view name, const Coordinates& from, const Coordinates& to,

@@ -116,6 +116,31 @@ Box turnSelection(LifeWorld& world, const Box& selection, Turn turn, const Progr
     return turnedBox(selection, turn);
 }
 
+BigInt repeatSelection(LifeWorld& world, const Box& selection, const BigInt& across, const BigInt& down,
+                       const Progress& progress) {
+    const WorkContext context{world.machine().memory, progress};
+    LifeWorld copies = worldWith(world, world.engine().view(selection, progress), world.step(), progress);
+    Engine& engine = copies.engine();
+    const BigInt cellsOfOne = engine.population(std::nullopt);
+    // Each turn doubles the copies along one axis, so their number hardly matters to a tree.
+    Box filled = selection;
+    const auto grow = [&](BigInt Box::* side, const BigInt& wanted) {
+        while (filled.*side < wanted) {
+            Box part = filled;
+            part.*side = std::min<BigInt>(filled.*side, wanted - filled.*side);
+            const Shape cells = engine.copy(part, progress);
+            engine.paste(side == &Box::width ? cells.translated(filled.width, 0, context)
+                                             : cells.translated(0, filled.height, context),
+                         colourOfPlainCells(copies), progress);
+            filled.*side += part.*side;
+        }
+    };
+    grow(&Box::width, selection.width * across);
+    grow(&Box::height, selection.height * down);
+    takeCells(world, selection, copies, progress);
+    return cellsOfOne * across * down - engine.population(std::nullopt);
+}
+
 Box advanceInside(LifeWorld& world, const Box& selection, const Progress& progress) {
     const LifeWorld part =
         advancedAlone(world, world.engine().view(selection, progress), std::nullopt, progress);

@@ -37,6 +37,10 @@ BigInt paste(LifeWorld& world, const Shape& cells, PasteMode mode, const Progres
 Box moveSelection(LifeWorld& world, const Box& selection, const BigInt& right, const BigInt& down,
                   const Progress& progress);
 Box turnSelection(LifeWorld& world, const Box& selection, Turn turn, const Progress& progress);
+/// Makes the selection the first of so many copies side by side, at least one each way. They keep their
+/// colours and join the cells already there. Returns how many cells lay beyond the edges and were left out.
+BigInt repeatSelection(LifeWorld& world, const Box& selection, const BigInt& across, const BigInt& down,
+                       const Progress& progress);
 
 /// The last three fill the largest square in the middle of the selection.
 enum class FillSymmetry { None, Mirror, TwoMirrors, HalfTurn, Diagonal, QuarterTurn, Full };

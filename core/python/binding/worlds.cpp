@@ -116,6 +116,18 @@ bool runWorld(SharedWorld& world, const BigInt& steps, const std::optional<std::
     });
 }
 
+/// Simulation::move or repeat, which Ctrl+C stops.
+auto onRegion(decltype(&Simulation::move) member) {
+    return [member](SharedWorld& world, const Region& region, const BigInt& x, const BigInt& y) {
+        world.use([&](Simulation& simulation) {
+            interruptibly(py::none(), [&](const Control& control) {
+                (simulation.*member)(region, x, y, control);
+                return true;
+            });
+        });
+    };
+}
+
 /// A run that calls `read` at its start, after each `every` steps and at its end.
 void watchWorld(SharedWorld& world, const BigInt& steps, const BigInt& every, const py::object& read) {
     const auto sample = [&] { world.lendTo(read); };
@@ -171,8 +183,9 @@ py::list describedSettings(const std::vector<SettingInfo>& infos) {
 
 void bindDescriptions(py::module_& module) {
     py::class_<ViewOptions>(module, "ViewOptions")
+        .def(py::init<>())
         .def(py::init<std::string, int, std::string, std::optional<Coordinates>, std::optional<double>,
-                      std::optional<double>>());
+                      std::optional<double>, std::map<std::string, bool>>());
     module.def("settings_of",
                [](std::string_view world) { return describedSettings(Simulation::settingsOf(world)); });
 }
@@ -250,6 +263,8 @@ void bindWorlds(py::module_& module) {
         .def("pattern", withoutGil<std::optional<Region>>(&Simulation::pattern))
         .def("paste", withoutGil<Pattern>(&Simulation::paste))
         .def("erase", withoutGil<Region>(&Simulation::erase))
+        .def("move", onRegion(&Simulation::move))
+        .def("repeat", onRegion(&Simulation::repeat))
         .def("brush",
              [](SharedWorld& world, std::string_view name, const Coordinates& from, const Coordinates& to,
                 int size, double strength) {

@@ -205,7 +205,7 @@ class Pattern:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file, in the format that the name's ending picks."""
         world = self._world()
-        world.save(Path(path), _core.ViewOptions("", 1, "top", None, None, None))
+        world.save(Path(path), _core.ViewOptions())
         pass_on(world.warnings())
 
     def cells(self) -> NDArray[np.int64]:
@@ -348,7 +348,7 @@ class Pattern:
         x, y, width, height = self.bounds or (0, 0, 1, 1)
         region = region_of((x - 1, y - 1, width + 2, height + 2))
         pixels = min(12 * max(region[3:5]), 480)
-        options = _core.ViewOptions("", 1, "top", None, None, None)
+        options = _core.ViewOptions()
         return display.png_of(display.image_of(*self._world().paint(pixels, region, options)))
 
     def __call__(self, x: int, y: int) -> Pattern:
@@ -430,7 +430,7 @@ def _unpickle(saved_world: bytes, grid: str | None = None) -> Pattern:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "grid.rle")
             world.clear()
-            world.save(file, _core.ViewOptions("", 1, "top", None, None, None))
+            world.save(file, _core.ViewOptions())
             grid = Pattern.open(file).grid
     return pattern.with_grid(grid)
 

@@ -13,7 +13,7 @@ from .arrays import cell_of, flat, region_of
 from .errors import Error, SettingError, pass_on
 from .link import Link, Message, sockets_of_windows
 from .patterns import Box
-from .worlds import Desert, Equations, Heat, Life, World
+from .worlds import CLASSES, Life, World
 
 AnyCopy = TypeVar("AnyCopy", bound="WindowCopy")
 
@@ -135,17 +135,16 @@ class WindowCopy(World):
     def copy(self) -> Any:
         """An independent world, which has nothing to do with the window."""
         twin = super().copy()
-        twin.__class__ = _PLAIN[self.kind]  # type: ignore[assignment]
+        twin.__class__ = CLASSES[self.kind]  # type: ignore[assignment]
         return twin
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return object.__new__, (_PLAIN[self.kind],), self.__getstate__()
+        return object.__new__, (CLASSES[self.kind],), self.__getstate__()
 
 
-_PLAIN: dict[str, type[World]] = {"life": Life, "desert": Desert, "heat": Heat, "equations": Equations}
-_COPIES = {kind: type(plain.__name__, (WindowCopy, plain), {}) for kind, plain in _PLAIN.items()}
+_COPIES = {kind: type(plain.__name__, (WindowCopy, plain), {}) for kind, plain in CLASSES.items()}
 
 
 def _box_of(texts: Sequence[str]) -> Box:

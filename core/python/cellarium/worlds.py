@@ -161,14 +161,18 @@ class World:
 
     def _view(self, view: str = "", scale: int = 1, projection: str = "top",
               focus: Sequence[int] | None = None, yaw: float | None = None,
-              pitch: float | None = None) -> _core.ViewOptions:
+              pitch: float | None = None, show: str | Iterable[str] = (),
+              hide: str | Iterable[str] = ()) -> _core.ViewOptions:
         cell = None if focus is None else cell_of(focus)
-        return _core.ViewOptions(view, scale, projection, cell, yaw, pitch)
+        layers = {name: shown for names, shown in ((show, True), (hide, False))
+                  for name in ([names] if isinstance(names, str) else names)}
+        return _core.ViewOptions(view, scale, projection, cell, yaw, pitch, layers)
 
     def save(self, path: str | os.PathLike[str], **view: Any) -> None:
         """Write the format that the name's ending picks; ".cellarium" keeps everything.
 
         A picture takes `view`, `scale`, `projection`, `focus`, `yaw` and `pitch`, as on the command line.
+        `show` and `hide` each take a layer, such as "clouds", or a list of them.
         """
         self._world.save(path, self._view(**view))
         pass_on(self._world.warnings())
@@ -268,6 +272,15 @@ class Life(World):
         """Empty a region, of any size."""
         self._world.erase(region_of(region))
 
+    def move(self, region: Sequence[int], right: int, down: int) -> None:
+        """Move the cells of a region, which keep their colours. None may cross an edge."""
+        self._world.move(region_of(region), right, down)
+
+    def repeat(self, region: Sequence[int], across: int, down: int) -> None:
+        """Make a region the first of so many copies side by side, in its cells' colours."""
+        self._world.repeat(region_of(region), across, down)
+        pass_on(self._world.warnings())
+
 
 class Desert(World):
     """A desert where rain, heat and chemistry give rise to life."""
@@ -325,13 +338,15 @@ class Equations(World):
         return float(self.statistics["time"])
 
 
+CLASSES: dict[str, type[World]] = {"life": Life, "desert": Desert, "heat": Heat, "equations": Equations}
+
+
 def open(path: str | os.PathLike[str], *, threads: int = 0, memory: float = 0, **settings: Any) -> World:
     """The world of a saved world, a scenario or a pattern file. Keywords win over the file."""
     os.stat(path)  # Python's own error for a missing file is the one that callers expect.
     limits = limits_of(threads, memory)
     own = _core.World.open(path, texts_of(settings), *limits)
     pass_on(own.warnings())
-    classes: list[type[World]] = [Life, Desert, Heat, Equations]
-    world = object.__new__(next(each for each in classes if each.kind == own.kind()))
+    world = object.__new__(CLASSES[own.kind()])
     world._world, world._limits = own, limits
     return world

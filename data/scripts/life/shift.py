@@ -9,7 +9,6 @@ with cellarium.window() as world:
     moved = world.pattern(box).shift(right, down)
     if world.edges and moved.crop(world.edges) != moved:
         sys.exit("That would push cells over the world's edge.")
-    world.erase(box)
-    world.paste(moved)
+    world.move(box, right, down)
     if world.selection:
         world.selection = box[0] + right, box[1] + down, *box[2:]

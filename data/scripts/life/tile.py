@@ -8,10 +8,5 @@ with cellarium.window() as world:
     across, down = world.ask("Copies across, and down", (3, 3))
     if min(across, down) < 1:
         sys.exit("There must be at least one copy each way.")
-    row = tile = world.pattern(world.selection)
-    for column in range(1, across):
-        row |= tile.shift(column * width, 0)
-    for line in range(down):
-        world.paste(row.shift(0, line * height))
-        world.progress(line / down)
+    world.repeat(world.selection, across, down)
     world.selection = world.view = x, y, across * width, down * height
