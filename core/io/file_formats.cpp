@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "io/netcdf_series.hpp"
 #include "io/output_file.hpp"
-#include "io/saved_world.hpp"
 
 #include <fmt/format.h>
 
@@ -11,13 +10,7 @@ namespace cellarium::io {
 namespace {
 
 FileFormat savedWorldFormat() {
-    const auto write = [](std::ostream& output, std::string_view, const World& world, const Notes& notes,
-                          Progress& progress) {
-        writeSavedWorld(output, world, notes, progress);
-        return Warnings();
-    };
-    return {
-        .label = "Cellarium world", .endings = {".cellarium"}, .content = FileContent::World, .write = write};
+    return {.label = "Cellarium world", .endings = {".cellarium"}, .content = FileContent::World};
 }
 
 FileFormat scenarioFormat() {

@@ -236,9 +236,13 @@ void addTreeExport(Workspace& workspace) {
 } // namespace
 
 void addDesertFeatures(Workspace& workspace) {
-    workspace.hooks().settingsOverride = SettingsOverride{{"terrain"},
-                                                          {"width", "height", "land", "ground"},
-                                                          Workspace::tr("The terrain file overrides this.")};
+    workspace.hooks().whyIdle = [](std::string_view setting, TextOfSetting textOf) {
+        constexpr std::array overridden{"width", "height", "land", "ground"};
+        return std::ranges::count(overridden, setting) != 0 &&
+                       Condition{"terrain"}.holdsFor(textOf("terrain"))
+                   ? Workspace::tr("The terrain file overrides this.")
+                   : QString();
+    };
 
     auto* panel = new SpeciesPanel(workspace.session());
     QDockWidget* dock = workspace.addDock("species", Workspace::tr("Species"), panel, DockPlace::Lower);

@@ -53,7 +53,7 @@ private:
             formats.push_back({"Map of heights",
                                {".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt", ".nc"},
                                FileContent::Heights});
-            formats.push_back({.label = "Search result", .endings = {".json"}});
+            formats.push_back(searchResultFormat());
             askFileToOpen(&workspace_, tr("Open"), formats,
                           [this, inNewTab](const QString& name) { openFile(workspace_, name, inNewTab); });
         };

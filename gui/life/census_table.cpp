@@ -170,7 +170,7 @@ QString CensusTable::factOf(const std::string& code) const {
     const life::CodePrefix prefix = life::CodePrefix::of(code);
     const QString number = shortText(BigInt(prefix.number));
     if (prefix.kind == life::ObjectKind::StillLife) {
-        return prefix.number == 1 ? tr("1 cell") : tr("%1 cells").arg(number);
+        return cellsText(prefix.number);
     }
     if (prefix.kind == life::ObjectKind::Oscillator) {
         return tr("Period %1").arg(number);

@@ -46,8 +46,7 @@ Clipping clip(const World& world, const std::optional<Box>& box, Progress& progr
     if (text.starts_with("#CXRLE")) { // Where the cells stood means nothing to a paste or a forum post.
         text.remove_prefix(text.find('\n') + 1);
     }
-    const QString cells =
-        population == 1 ? Clipping::tr("1 cell") : Clipping::tr("%1 cells").arg(shortText(population));
+    const QString cells = cellsText(population);
     const QString what = box ? cells : Clipping::tr("the whole pattern, %1,").arg(cells);
     return {qt(text),
             asRle ? Clipping::tr("Copied %1 as RLE.").arg(what)

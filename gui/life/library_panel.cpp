@@ -4,6 +4,7 @@
 #include "gui/shell/files/file_dialogs.hpp"
 #include "gui/shell/files/opening.hpp"
 #include "gui/shell/preferences.hpp"
+#include "gui/support/background_work.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
@@ -17,7 +18,6 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
-#include <thread>
 
 namespace cellarium::gui {
 namespace {
@@ -56,7 +56,6 @@ class LibraryPanel : public QWidget {
 public:
     /// It lies in the dock of the tab that it works for.
     explicit LibraryPanel(LibraryDock& first);
-    ~LibraryPanel() override;
 
     /// Call it after a move to another tab, and when that tab's settings have changed.
     void followTab();
@@ -77,7 +76,6 @@ private:
     [[nodiscard]] LibraryDock& tab() const { return static_cast<LibraryDock&>(*parentWidget()); }
     void layOut();
     void showCurrent();
-    void stopReading();
     void say(const QString& text, bool problem = false);
 
     QLineEdit* search_ = new QLineEdit;
@@ -92,9 +90,7 @@ private:
     QString folder_ = Preferences().libraryFolder();
     /// Where the folder's patterns find their rules. Empty until there is a world to say so.
     std::optional<std::string> ruleFolder_;
-    /// Of the folder's reader, which has its own thread so that the world runs on meanwhile.
-    std::shared_ptr<Progress> reading_;
-    std::thread reader_;
+    BackgroundWork reading_;
 };
 
 LibraryDock::LibraryDock(Workspace& owner, PasteTool& pasteTool) : workspace(owner), paste(pasteTool) {
@@ -184,10 +180,6 @@ LibraryPanel::LibraryPanel(LibraryDock& first) : QWidget(&first) {
     search_->installEventFilter(this);
     list_->installEventFilter(this);
     say({});
-}
-
-LibraryPanel::~LibraryPanel() {
-    stopReading();
 }
 
 void LibraryPanel::followTab() {
@@ -313,7 +305,7 @@ void LibraryPanel::useFolder(const QString& folder) {
 }
 
 void LibraryPanel::readFolder() {
-    stopReading();
+    reading_.cancel();
     list_->removeUsersEntries();
     showCurrent();
     if (const QFileInfo folder(folder_); !folder.isDir() || !folder.isReadable()) {
@@ -322,26 +314,17 @@ void LibraryPanel::readFolder() {
         return;
     }
     say(tr("Reading your folder…"));
-    reading_ = std::make_shared<Progress>();
     life::RuleSources rules;
     if (ruleFolder_ && !ruleFolder_->empty()) {
         rules.folders.emplace_back(*ruleFolder_);
     }
-    reader_ = std::thread([this, rules, folder = folder_, progress = reading_] {
-        const auto post = [&](const auto& action) {
-            const auto unlessStale = [progress, action] {
-                if (!progress->cancelled()) {
-                    action();
-                }
-            };
-            QMetaObject::invokeMethod(this, unlessStale, Qt::QueuedConnection);
-        };
+    reading_.start([this, rules, folder = folder_](Progress& progress, const BackgroundWork::Post& post) {
         QString report;
         bool problem = true;
         try {
             int files = 0;
             int unreadable = 0;
-            const bool complete = readPatternFolder(folder, rules, *progress, [&](const LibraryEntry& entry) {
+            const bool complete = readPatternFolder(folder, rules, progress, [&](const LibraryEntry& entry) {
                 ++files;
                 unreadable += int{entry.unreadable};
                 post([this, entry] { list_->add(entry); });
@@ -359,13 +342,6 @@ void LibraryPanel::readFolder() {
         }
         post([this, report, problem] { say(report, problem); });
     });
-}
-
-void LibraryPanel::stopReading() {
-    if (reader_.joinable()) {
-        reading_->cancel();
-        reader_.join();
-    }
 }
 
 void LibraryPanel::say(const QString& text, bool problem) {

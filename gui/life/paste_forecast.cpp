@@ -49,11 +49,6 @@ PasteForecast::PasteForecast(Workspace& workspace)
     column->addWidget(withSwatch(contactText_));
     column->addWidget(withSwatch(reactionText_));
     setSwatch(*reactionText_, reactionColour);
-    thread_.setMaxThreadCount(1);
-}
-
-PasteForecast::~PasteForecast() {
-    working_->cancel();
 }
 
 void PasteForecast::follow(const life::Shape& cells, const Position& origin, life::PasteMode mode) {
@@ -73,7 +68,7 @@ void PasteForecast::follow(const life::Shape& cells, const Position& origin, lif
 }
 
 void PasteForecast::takeTrial() {
-    std::exchange(working_, std::make_shared<Progress>())->cancel();
+    reacting_.cancel();
     contact_.clear();
     left_.reset();
     lanes_.clear();
@@ -91,10 +86,9 @@ void PasteForecast::takeTrial() {
     }
     const bool removes = !trial->removed.empty();
     const BigInt count = (removes ? trial->removed : trial->overlap).population();
-    const QString number = count == 1 ? tr("1 cell") : tr("%1 cells").arg(shortText(count));
     setSwatch(*contactText_, removes ? removedColour : overlapColour);
     const bool works = trial->result && showsReaction_->isChecked();
-    say(count == 0 ? QString() : (removes ? tr("Removes %1") : tr("Overlaps %1")).arg(number),
+    say(count == 0 ? QString() : (removes ? tr("Removes %1") : tr("Overlaps %1")).arg(cellsText(count)),
         works ? tr("Working out the reaction…") : QString());
     if (works) {
         startReaction(*trial->result);
@@ -103,22 +97,16 @@ void PasteForecast::takeTrial() {
 
 void PasteForecast::startReaction(const life::Pattern& pattern) {
     const Machine& shared = workspace_.session().machine();
-    thread_.start(
-        [this, pattern, progress = working_, machine = Machine{shared.isa, Workers(1), shared.memory}] {
-            life::Reaction reaction;
-            try {
-                progress->throwIfCancelled();
-                reaction = life::reactionOf(pattern, machine, *progress);
-            } catch (const std::exception& error) {
-                reaction.summary = error.what();
-            }
-            const auto unlessStale = [this, progress, reaction] {
-                if (!progress->cancelled()) {
-                    showReaction(reaction);
-                }
-            };
-            QMetaObject::invokeMethod(this, unlessStale, Qt::QueuedConnection);
-        });
+    reacting_.start([this, pattern, machine = Machine{shared.isa, Workers(1), shared.memory}](
+                        Progress& progress, const BackgroundWork::Post& post) {
+        life::Reaction reaction;
+        try {
+            reaction = life::reactionOf(pattern, machine, progress);
+        } catch (const std::exception& error) {
+            reaction.summary = error.what();
+        }
+        post([this, reaction] { showReaction(reaction); });
+    });
 }
 
 void PasteForecast::showReaction(const life::Reaction& reaction) {

@@ -2,10 +2,9 @@
 
 #include "gui/life/floating_cells.hpp"
 #include "gui/life/live_query.hpp"
+#include "gui/support/background_work.hpp"
 #include "gui/support/widgets.hpp"
 #include "life/editing/paste_outcome.hpp"
-
-#include <QThreadPool>
 
 namespace cellarium::gui {
 
@@ -19,7 +18,6 @@ class PasteForecast : public FloatingFrame {
 
 public:
     explicit PasteForecast(Workspace& workspace);
-    ~PasteForecast() override;
 
     /// The cells count from `origin`.
     void follow(const life::Shape& cells, const Position& origin, life::PasteMode mode);
@@ -43,8 +41,7 @@ private:
     std::vector<FloatingCells> contact_;
     std::optional<FloatingCells> left_;
     std::vector<life::Lane> lanes_;
-    std::shared_ptr<Progress> working_ = std::make_shared<Progress>(); ///< Of the latest reaction.
-    QThreadPool thread_;                                               ///< Last, so that it ends first.
+    BackgroundWork reacting_;
 };
 
 } // namespace cellarium::gui

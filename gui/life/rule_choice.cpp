@@ -9,12 +9,17 @@
 
 namespace cellarium::gui {
 
-std::optional<life::RuleTransitions> transitionsOf(const Session& session) {
+std::optional<life::Rule> builtInRuleOf(const Session& session) {
     const Settings& settings = session.frame().settings;
     const std::string text = settings[life::keys::rule];
     return life::Rule::namesFile(text) || !settings[life::keys::ruleText].empty()
                ? std::nullopt
-               : life::RuleTransitions::of(life::Rule::parse(text));
+               : std::optional(life::Rule::parse(text));
+}
+
+std::optional<life::RuleTransitions> transitionsOf(const Session& session) {
+    const std::optional<life::Rule> rule = builtInRuleOf(session);
+    return rule ? life::RuleTransitions::of(*rule) : std::nullopt;
 }
 
 std::mt19937_64& chanceOfRules() {

@@ -6,7 +6,9 @@
 /// What the ways to choose a rule have in common.
 namespace cellarium::gui {
 
-/// Of the rule that the frame shows; empty if it has none.
+/// The rule that the frame shows; empty if it comes from a file.
+std::optional<life::Rule> builtInRuleOf(const Session& session);
+/// Of that rule; empty if it has none.
 std::optional<life::RuleTransitions> transitionsOf(const Session& session);
 
 /// For the rules that are picked by chance. Only the window's thread may use it.

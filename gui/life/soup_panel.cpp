@@ -213,8 +213,7 @@ private:
             addRecord(tr("Open the soup with the most &ash"), &soups::SearchResult::largest),
             menu->addAction(tr("&Save the result…"), this, [this] { save([](bool) {}); })};
         menu->addAction(tr("&Open a result…"), this, [this] {
-            askFileToOpen(&workspace_, tr("Open a result"),
-                          {{.label = "Search result", .endings = {".json"}}},
+            askFileToOpen(&workspace_, tr("Open a result"), {searchResultFormat()},
                           [this](const QString& name) { open(name, [] {}); });
         });
         connect(menu, &QMenu::aboutToShow, this, [this, needSoups] {
@@ -381,7 +380,7 @@ private:
     }
 
     void save(const Session::Completion& done) {
-        const std::vector<FileFormat> formats{{.label = "Search result", .endings = {".json"}},
+        const std::vector<FileFormat> formats{searchResultFormat(),
                                               {.label = "Census table", .endings = {".csv"}}};
         askFileToSave(
             &workspace_, tr("Save the result"), "census", formats,

@@ -1,5 +1,6 @@
 #include "gui/life/workbench.hpp"
 
+#include "gui/life/rule_choice.hpp"
 #include "gui/shell/canvas/drawing.hpp"
 #include "gui/shell/changes.hpp"
 #include "gui/support/dialogs.hpp"
@@ -132,12 +133,6 @@ void addStatePicker(Workspace& workspace) {
     refresh();
 }
 
-/// Empty for a rule from a file.
-std::optional<life::Rule> builtInRuleOf(const Session& session) {
-    const std::string text = session.frame().settings[life::keys::rule];
-    return life::Rule::namesFile(text) ? std::nullopt : std::optional(life::Rule::parse(text));
-}
-
 void addHistorySwitch(Workspace& workspace) {
     Session& session = workspace.session();
     QAction* action =
@@ -176,6 +171,15 @@ void addStateControls(Workspace& workspace) {
     addStatePicker(workspace);
     addColourSwatch(workspace);
     addHistorySwitch(workspace);
+    workspace.hooks().whyIdle = [&session = workspace.session()](std::string_view setting,
+                                                                 TextOfSetting textOf) {
+        constexpr std::array ofColours{"colors", "rgb", "fill-colors"};
+        const runner::Frame& frame = session.frame();
+        return std::ranges::count(ofColours, setting) != 0 && !frame.states.empty() &&
+                       textOf(life::keys::rule.name) == frame.settings[life::keys::rule]
+                   ? Workspace::tr("In this rule, each state has a colour of its own.")
+                   : QString();
+    };
 }
 
 } // namespace cellarium::gui

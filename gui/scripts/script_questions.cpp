@@ -120,9 +120,6 @@ QObject* askForValues(Workspace& workspace, const ValueQuestion& asked,
         };
     }
     dialog->addField(literalLabel(asked.question.toStdString()), inputs);
-    for (QLabel* label : dialog->findChildren<QLabel*>()) {
-        label->setTextFormat(Qt::PlainText);
-    }
     dialog->addButton(Workspace::tr("OK"));
     const auto check = [dialog, read, hint = hintFor(asked)] {
         return dialog->validate([&] {

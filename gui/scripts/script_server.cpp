@@ -3,8 +3,8 @@
 #include "base/platform.hpp"
 #include "gui/scripts/script_connection.hpp"
 
-#include <QDir>
 #include <QEvent>
+#include <QFile>
 #include <QLocalServer>
 #include <QLocalSocket>
 #include <sys/stat.h>

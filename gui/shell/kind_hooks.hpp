@@ -35,14 +35,10 @@ public:
     virtual void showSettings(const Settings& settings) = 0;
 };
 
-/// Says that some settings have no effect while a condition holds, though their table does not say so.
-struct SettingsOverride {
-    Condition condition;
-    std::vector<std::string> settings;
-    QString reason; ///< One sentence.
-};
+/// Gives the text of a setting, by its name.
+using TextOfSetting = FunctionRef<std::string(const std::string&)>;
 
-/// What the shell and the common features ask of the features of one kind of world. Each may stay empty.
+/// What the shell and the common features ask of the features of one kind of world. Each may stay as it is.
 struct KindHooks {
     /// Gives a pattern that has just been opened what it should keep of the settings before it. It is called
     /// on the simulation thread.
@@ -51,7 +47,11 @@ struct KindHooks {
     std::function<void(const std::optional<Box>&, runner::Gesture)> select;
     std::optional<OtherWork> otherWork;
     std::function<SettingsPreview*()> newSettingsPreview;
-    std::optional<SettingsOverride> settingsOverride;
+    /// Why a setting has no effect beside the others, where their table does not say so: one sentence, or
+    /// nothing.
+    std::function<QString(std::string_view setting, TextOfSetting)> whyIdle = [](auto, auto) {
+        return QString();
+    };
 };
 
 } // namespace cellarium::gui

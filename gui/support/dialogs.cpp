@@ -116,7 +116,9 @@ FormDialog::FormDialog(QWidget* parent, const QString& title)
 }
 
 void FormDialog::addField(const QString& label, QWidget* field) {
-    form_->addRow(label, field);
+    QLabel* name = plainLabel(label);
+    name->setBuddy(field);
+    form_->addRow(name, field);
 }
 
 QPushButton* FormDialog::addButton(const QString& text) {

@@ -56,6 +56,11 @@ QString shortText(const BigInt& number) {
            QString::number(digits.size() - 1);
 }
 
+QString cellsText(const BigInt& count) {
+    return count == 1 ? QCoreApplication::translate("Text", "1 cell")
+                      : QCoreApplication::translate("Text", "%1 cells").arg(shortText(count));
+}
+
 QString shortText(const ReadingValue& value) {
     if (const auto* number = std::get_if<BigInt>(&value)) {
         return shortText(*number);

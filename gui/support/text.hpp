@@ -37,6 +37,9 @@ QString shortText(const ReadingValue& value);
 /// "12, -7", with z in three dimensions.
 QString shortText(const Position& cell, int dimensions);
 
+/// "1 cell", or "1,234 cells".
+QString cellsText(const BigInt& count);
+
 /// Such as "Only while Preset is Evolving."
 QString onlyWhile(const Condition& condition, const Settings& settings);
 

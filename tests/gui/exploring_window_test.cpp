@@ -113,6 +113,14 @@ TEST_F(ExploringTest, ACensusListsOneKindAndOpensASheetOfIt) {
     EXPECT_EQ(population(), 4 + 6 + 5 + 7 + 6); // Block, beehive, boat, loaf and ship.
 }
 
+TEST_F(ExploringTest, TheColourSchemeIsOfferedOnlyInRulesOfTwoStates) {
+    for (const auto& [rule, applies] : {std::pair{"/2/3", false}, {"B36/S23", true}, {"WireWorld", false}}) {
+        open(QByteArray("x = 1, y = 1, rule = ") + rule + "\no!");
+        EXPECT_EQ(find<QWidget>("quick-colors").isEnabled(), applies) << rule;
+        EXPECT_EQ(find<QWidget>("quick-colors").toolTip().contains("of its own"), !applies) << rule;
+    }
+}
+
 TEST_F(ExploringTest, ASavedSearchOpensAgain) {
     trigger("search-soups");
     find<QLineEdit>("soup-seed").setText("again");

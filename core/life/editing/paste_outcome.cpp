@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "life/cells/set_operations.hpp"
+#include "life/objects/census_sheet.hpp"
 #include "life/objects/object_names.hpp"
 #include "world/schedule.hpp"
 
@@ -15,15 +16,16 @@ std::string wordsForObject(const std::string& code, const Rule& rule) {
     if (std::string name = nameOfObject(code, rule); !name.empty()) {
         return name;
     }
-    const bool isOversized = code.starts_with("ov_");
-    if (!isOversized && !code.starts_with('x')) {
+    switch (const CodePrefix prefix = CodePrefix::of(code); prefix.kind) {
+    case ObjectKind::StillLife:
+        return fmt::format("still life of {} cells", prefix.number);
+    case ObjectKind::Oscillator:
+        return fmt::format("p{} oscillator", prefix.number);
+    case ObjectKind::Spaceship:
+        return fmt::format("p{} spaceship", prefix.number);
+    default:
         return "object";
     }
-    const std::string sort = code.substr(isOversized ? 3 : 1);
-    const std::string number = sort.substr(1, sort.find('_') - 1);
-    return sort.front() == 's'
-               ? fmt::format("still life of {} cells", number)
-               : fmt::format("p{} {}", number, sort.front() == 'p' ? "oscillator" : "spaceship");
 }
 
 /// "2 × block, glider"

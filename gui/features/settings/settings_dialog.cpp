@@ -61,7 +61,11 @@ SettingsDialog::SettingsDialog(Workspace& workspace, PresetMemory& presets)
         }
     });
     fill(opened_);
-    turnTo(fields_.front()->spec());
+    if (!hasOnePage()) {
+        groups_->setCurrentRow(0);
+    }
+    fields_.front()->setFocus(Qt::TabFocusReason);
+    notes_->setCurrentWidget(&fields_.front()->note());
     // A run may come to an edit that brings another model, whose parameters these fields are not.
     connect(&session_, &Session::kindChanged, this, [this] {
         if (modelOf(session_.frame().settings) != modelOf(rows_)) {
@@ -95,14 +99,6 @@ void SettingsDialog::placeBeside(const QWidget& window) {
     if (hasOnePage()) { // Over the panels, so that Apply can be seen to act.
         move(room.right() - width() - 8, room.top() + 10);
     }
-}
-
-void SettingsDialog::turnTo(const SettingSpec& spec) {
-    if (!hasOnePage()) {
-        groups_->setCurrentRow(static_cast<int>(groupNames_.indexOf(qt(spec.group))));
-    }
-    fieldOf(spec).setFocus(Qt::TabFocusReason);
-    notes_->setCurrentWidget(&fieldOf(spec).note());
 }
 
 bool SettingsDialog::eventFilter(QObject* field, QEvent* event) {
@@ -251,16 +247,13 @@ void SettingsDialog::followPreset(const SettingField& field) {
 }
 
 QString SettingsDialog::whyIdle(const SettingSpec& spec) const {
-    const auto holds = [this](const Condition& condition) {
-        return condition.setting.empty() ||
-               condition.holdsFor(fieldOf(opened_.spec(condition.setting)).text());
-    };
-    const std::optional<SettingsOverride>& overriding = workspace_.hooks().settingsOverride;
-    if (overriding && holds(overriding->condition) &&
-        std::ranges::count(overriding->settings, spec.name) != 0) {
-        return overriding->reason;
+    const auto textOf = [this](const std::string& name) { return fieldOf(opened_.spec(name)).text(); };
+    if (QString reason = workspace_.hooks().whyIdle(spec.name, textOf); !reason.isEmpty()) {
+        return reason;
     }
-    return holds(spec.needs) ? QString() : onlyWhile(spec.needs, opened_);
+    return spec.needs.setting.empty() || spec.needs.holdsFor(textOf(spec.needs.setting))
+               ? QString()
+               : onlyWhile(spec.needs, opened_);
 }
 
 void SettingsDialog::check() {

@@ -41,9 +41,6 @@ class SettingsDialog : public QDialog {
 public:
     SettingsDialog(Workspace& workspace, PresetMemory& presets);
 
-    /// Shows a setting's page, and gives its field the keyboard.
-    void turnTo(const SettingSpec& spec);
-
 protected:
     bool eventFilter(QObject* field, QEvent* event) override;
 

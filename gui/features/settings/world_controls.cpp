@@ -27,13 +27,19 @@ void addQuickChoice(Workspace& workspace, PresetMemory& presets, const SettingSp
     menu->setToolTipsVisible(true);
     auto* group = new QActionGroup(menu);
 
-    const auto show = [&session, &spec, list, group] {
+    const auto show = [&workspace, &spec, label, list, menu, group] {
+        const Settings& settings = workspace.session().frame().settings;
+        const auto textOf = [&settings](const std::string& name) { return settings.text(name); };
         const auto index = static_cast<int>(
-            std::ranges::find(spec.choices, session.frame().settings.text(spec.name), &Choice::name) -
-            spec.choices.begin());
+            std::ranges::find(spec.choices, textOf(spec.name), &Choice::name) - spec.choices.begin());
+        const QString whyIdle = workspace.hooks().whyIdle(spec.name, textOf);
+        const Choice& chosen = spec.choices[index];
         list->setCurrentIndex(index);
         list->setToolTip(plainTooltip(
-            qt(spec.label + ": " + spec.choices[index].label + '\n' + spec.choices[index].help)));
+            whyIdle.isEmpty() ? qt(spec.label + ": " + chosen.label + '\n' + chosen.help) : whyIdle));
+        for (QWidget* part : std::array<QWidget*, 3>{label, list, menu}) {
+            part->setEnabled(whyIdle.isEmpty());
+        }
         group->actions().at(index)->setChecked(true);
     };
     for (const Choice& choice : spec.choices) {

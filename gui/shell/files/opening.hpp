@@ -9,6 +9,10 @@
 /// the user is told why and the open world stays as it was.
 namespace cellarium::gui {
 
+inline FileFormat searchResultFormat() {
+    return {.label = "Search result", .endings = {".json"}};
+}
+
 /// A map of heights opens as a new desert, and a .json file as a soup search in a Life tab.
 void openFile(Workspace& workspace, const QString& fileName, bool inNewTab = false);
 
