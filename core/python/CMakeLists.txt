@@ -18,13 +18,18 @@ set(CELLARIUM_PYTHON_PROGRAM "${Python_EXECUTABLE}" CACHE INTERNAL "For the test
 file(CONFIGURE OUTPUT "${package}/../interpreter" CONTENT "${Python_EXECUTABLE}") # For the window's scripts.
 
 if(SKBUILD)
+  # The library is part of the module. What it loads lazily is looked for beside it first.
   set(destination cellarium)
-  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN")
-  set_target_properties(cellarium_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS cellarium_core LIBRARY DESTINATION ${destination})
+  target_link_options(cellarium_python PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+  if(CELLARIUM_BUNDLE) # A folder, from packaging/wheel.sh.
+    install(DIRECTORY "${CELLARIUM_BUNDLE}/" DESTINATION ${destination})
+  endif()
 else()
-  set(destination lib/python3/dist-packages/cellarium) # Debian's place.
-  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../${CMAKE_INSTALL_LIBDIR}")
+  set(CELLARIUM_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "Below the prefix; Debian's by default")
+  set(destination "${CELLARIUM_PYTHON_FOLDER}/cellarium")
+  file(RELATIVE_PATH to_library "/${destination}" "/${CMAKE_INSTALL_LIBDIR}")
+  set_target_properties(cellarium_python PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
 endif()
 install(TARGETS cellarium_python LIBRARY DESTINATION ${destination})
 install(FILES ${files} DESTINATION ${destination})

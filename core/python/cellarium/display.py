@@ -6,6 +6,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
@@ -52,9 +53,12 @@ class Animation:
 def open_window(saved_world: bytes, title: str) -> subprocess.Popen[bytes]:
     """Start the window on a copy of a world, whose file goes when the window does."""
     built = Path(__file__).parent.parent.parent / "bin"  # Where ./run puts it.
-    program = shutil.which("cellarium") or shutil.which("cellarium", path=built)
+    installed = Path(sys.prefix, "bin")  # A notebook's conda environment need not be on the PATH.
+    folders = [*os.get_exec_path(), str(built), str(installed)]
+    program = shutil.which("cellarium", path=os.pathsep.join(folders))
     if program is None:
-        raise Error("the program cellarium is not on the PATH; the Debian package and ./run bring it")
+        raise Error("the window, the program cellarium, is not on the PATH; "
+                    "it comes with the conda package, the Debian package and ./run build, but not with pip")
     folder = tempfile.mkdtemp(prefix="cellarium-")
     file = Path(folder, title)  # Without an ending, so that Save asks for a name.
     file.write_bytes(saved_world)
