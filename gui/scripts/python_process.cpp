@@ -11,7 +11,10 @@ namespace cellarium::gui {
 namespace {
 
 /// Unicode keeps these out of all texts, for a program's own use.
-enum Mark : char16_t { Ready = 0xFDD0, Busy, FailureFollows, MessageFollows, LineBreak };
+constexpr QChar readyMark = u'\uFDD0';
+constexpr QChar busyMark = u'\uFDD1';
+constexpr QChar failureMark = u'\uFDD2'; // U+FDD3 begins a message.
+constexpr QChar lineBreakMark = u'\uFDD4';
 
 /// For `python -c`, which puts the working folder first in sys.path. Its arguments are the entry, and the
 /// folders that may hold the window's own package.
@@ -97,7 +100,7 @@ void PythonProcess::send(QString line, const QString& label) {
     setBusy(true);
     prepare();
     if (process_.state() != QProcess::NotRunning) {
-        process_.write(line.replace('\n', QChar(LineBreak)).toUtf8() + '\n');
+        process_.write(line.replace('\n', lineBreakMark).toUtf8() + '\n');
         read();
     }
 }
@@ -134,8 +137,8 @@ void PythonProcess::read() {
     }
     const QString text = decoder_(process_.readAll());
     for (auto start = text.begin(); start != text.end();) {
-        const auto mark = std::find_if(
-            start, text.end(), [](QChar each) { return each >= QChar(Ready) && each < QChar(LineBreak); });
+        const auto mark = std::find_if(start, text.end(),
+                                       [](QChar each) { return each >= readyMark && each < lineBreakMark; });
         const QString piece(start, mark - start);
         if (kind_ == Text::Message) {
             message_ += piece;
@@ -145,10 +148,10 @@ void PythonProcess::read() {
         if (mark == text.end()) {
             break;
         }
-        if (*mark <= QChar(Busy)) {
-            setBusy(*mark == QChar(Busy));
+        if (*mark <= busyMark) {
+            setBusy(*mark == busyMark);
         } else {
-            kind_ = *mark == QChar(FailureFollows) ? Text::Failure : Text::Message;
+            kind_ = *mark == failureMark ? Text::Failure : Text::Message;
         }
         start = mark + 1;
     }
