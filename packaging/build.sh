@@ -28,8 +28,8 @@ for version in "${@:2}"; do
         --package-format conda:9
     (
         cd "$folder/bld/rattler-build_cellarium/work"
-        set +u
-        source build_env.sh
+        set +eu # The activation scripts are not written for these.
+        source build_env.sh >/dev/null
         "$here/wheel.sh" "$folder/wheels"
     )
 done

@@ -44,7 +44,7 @@ void SoupRunner::run(FunctionRef<std::optional<Soup>()> next,
         refill(board);
     }
     CancelChecker checker(progress, 64);
-    for (; std::ranges::any_of(numbers, &std::optional<std::int64_t>::has_value); boards_.step()) {
+    for (; std::ranges::any_of(numbers, [](const auto& soup) { return soup.has_value(); }); boards_.step()) {
         checker.turn();
         for (int board = 0; board < boardCount; ++board) {
             for (RunningSoup::State state{};

@@ -10,8 +10,10 @@ suites=("${@:2}")
 ((${#suites[@]})) || suites=(base library)
 
 libraries=$folder/libraries
-[[ -d $libraries ]] || micromamba create --yes --quiet --prefix "$libraries" --file "$root/environment.yml" \
-    clangxx=22 libcxx-devel=22
+if [[ ! -d $libraries ]]; then
+    micromamba create --yes --quiet --prefix "$libraries" --file "$root/environment.yml" clangxx=22 libcxx-devel=22
+    micromamba remove --yes --quiet --prefix "$libraries" --force gtest gmock # Their headers would hide ours.
+fi
 
 # conda-forge's compiled C++ libraries go with libstdc++. So fmt is taken from its headers, GoogleTest is built here,
 # and plain threads stand in for oneTBB's. Only the kernels are optimised.
