@@ -13,7 +13,7 @@ const Image& iconsOf(const Rule& rule, int side) {
         try {
             icons = readIcons(rule.fileText(), rule.colours(), side);
         } catch (const Error&) {
-            icons = {}; // The rule runs all the same. Opening a pattern says what is wrong.
+            icons = {}; // The rule runs all the same. See faultOfIcons().
         }
         last = {rule, side};
     }
@@ -21,6 +21,19 @@ const Image& iconsOf(const Rule& rule, int side) {
 }
 
 } // namespace
+
+std::string faultOfIcons(const Rule& rule) {
+    thread_local std::pair<Rule, std::string> last; // Every frame asks.
+    if (last.first != rule) {
+        last = {rule, ""};
+        try {
+            readIcons(rule.fileText(), rule.colours(), smallestIcon);
+        } catch (const Error& error) {
+            last.second = error.what();
+        }
+    }
+    return last.second;
+}
 
 bool paintIcons(const Engine& engine, const Viewport& viewport, Image& image) {
     const Rule& rule = engine.laws().rule;

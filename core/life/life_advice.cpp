@@ -1,6 +1,7 @@
-// What a LifeWorld says before a change of settings or a long jump, and the remedies that it offers.
+// What a LifeWorld says of its rule, and before a change of settings or a long jump, with its remedies.
 #include "base/text.hpp"
 #include "life/hashlife/hash_engine.hpp"
+#include "life/icon_painter.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 
@@ -91,6 +92,14 @@ std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
                           .offeredAction = recolourByQuadrant});
     }
     return advice;
+}
+
+std::vector<Advice> LifeWorld::cautions() const {
+    const std::string fault = faultOfIcons(engine_->laws().rule);
+    if (fault.empty()) {
+        return {};
+    }
+    return {{"The rule's icons are not shown. " + fault}};
 }
 
 std::vector<Advice> LifeWorld::reviewJump(const BigInt& steps) const {

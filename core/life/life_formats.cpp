@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "life/formats/formats.hpp"
-#include "life/formats/rule_files/icon_section.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 
@@ -48,12 +47,6 @@ Document openPattern(std::istream& input, const std::string& source, const std::
             warnings.push_back(
                 fmt::format("The setting {} has no effect on a pattern while topology is open.", name));
         }
-    }
-    try {
-        const Rule& rule = world->engine().laws().rule;
-        readIcons(rule.fileText(), rule.colours(), smallestIcon);
-    } catch (const Error& error) {
-        warnings.push_back(fmt::format("The rule's icons are not shown. {}", error.what()));
     }
     return {std::move(world), std::move(pattern.notes), std::move(warnings), FileContent::Pattern};
 }

@@ -39,6 +39,7 @@ public:
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;
     [[nodiscard]] BigInt step() const override { return engine_->generation(); }
     [[nodiscard]] std::vector<Advice> reviewJump(const BigInt& steps) const override;
+    [[nodiscard]] std::vector<Advice> cautions() const override;
     void brush(const Stroke& stroke) override;
     void clear(Progress& /*progress*/) override { engine_->clear(); }
     [[nodiscard]] Extent extent() const override;

@@ -61,16 +61,15 @@ void addColourSwatch(Workspace& workspace) {
 }
 
 /// One for each state: its icon in the rule's file, or else its colour.
-QList<QIcon> iconsOfStates(Session& session) {
+QList<QIcon> iconsOfStates(const Session& session) {
     constexpr int side = 32;
     std::vector<Rgb> colours;
     std::ranges::transform(session.frame().states, std::back_inserter(colours), &LegendSwatch::colour);
     Image sheet;
     try {
         sheet = life::readIcons(session.frame().settings[life::keys::ruleText], colours, side);
-    } catch (const Error& error) {
-        session.messages().say(Notice::Problem,
-                               Workspace::tr("The rule's icons are not shown. %1").arg(qt(error.what())));
+    } catch (const Error&) {
+        sheet = {}; // The world's cautions say what is wrong.
     }
     QList<QIcon> icons;
     for (int state = 0; state < std::ssize(colours); ++state) {
