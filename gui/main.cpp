@@ -7,11 +7,28 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <span>
+
+namespace {
+
+/// Without one, QApplication aborts, with advice about plug-ins.
+bool hasDisplay(std::span<char*> arguments) {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); }) ||
+           std::ranges::any_of(arguments, [](std::string_view word) { return word.ends_with("-platform"); });
+}
+
+} // namespace
 
 int main(int argc, char** argv) {
     using namespace cellarium::gui;
 
-    const QApplication application(argc, argv);
+    const bool canShow = hasDisplay({argv, static_cast<std::size_t>(argc)});
+    const std::unique_ptr<QCoreApplication> application =
+        canShow ? std::make_unique<QApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
     QApplication::setApplicationName("Cellarium");
     QApplication::setApplicationVersion(CELLARIUM_VERSION);
 
@@ -21,9 +38,13 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     parser.addPositionalArgument(
         "FILE", MainWindow::tr("A saved world, pattern, scenario or map of heights to open."), "[FILE]");
-    parser.process(application);
+    parser.process(*application);
     if (parser.positionalArguments().size() > 1) {
         parser.showHelp(2);
+    }
+    if (!canShow) {
+        std::cerr << "cellarium: there is no display for the window; cellarium-cli needs none\n";
+        return 1;
     }
 
     applyTheme(Preferences().theme());

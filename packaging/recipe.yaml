@@ -64,6 +64,7 @@ requirements:
     - numpy
     - pillow
     - xarray
+    - netcdf4
     - matplotlib-base
 
 tests:

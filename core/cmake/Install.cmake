@@ -4,6 +4,8 @@ include(CMakePackageConfigHelpers)
 # The library. It is shared, so a program that links it needs none of its dependencies' headers.
 set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cellarium")
 install(TARGETS cellarium_core EXPORT cellarium INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+# In a conda environment, the libstdc++ beside it may be newer than that of the user's compiler.
+target_link_directories(cellarium_core INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>")
 install(DIRECTORY core/include/cellarium TYPE INCLUDE)
 install(EXPORT cellarium NAMESPACE cellarium:: FILE cellariumConfig.cmake DESTINATION "${config_folder}")
 # The minor version rises when the headers gain something. The major one is also that of the shared library.
@@ -31,7 +33,7 @@ install(DIRECTORY docs DESTINATION "${manual_folder}" PATTERN man EXCLUDE)
 
 if(CELLARIUM_GUI)
   cellarium_install_program(cellarium)
-  install(DIRECTORY data/scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/cellarium") # As examples to read.
+  install(DIRECTORY data/scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/cellarium" PATTERN __pycache__ EXCLUDE) # As examples to read.
   install(FILES data/desktop/cellarium.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
   install(FILES data/desktop/cellarium.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")
   install(FILES data/icons/cellarium.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
@@ -62,6 +64,6 @@ endforeach()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, shared-mime-info, hicolor-icon-theme")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qt6-wayland")
 if(CELLARIUM_PYTHON)
-  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", python3-numpy, python3-pil, python3-xarray, python3-matplotlib")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", python3-numpy, python3-pil, python3-xarray, python3-netcdf4, python3-matplotlib")
 endif()
 include(CPack)

@@ -6,6 +6,8 @@ import pickle
 import signal
 import subprocess
 import threading
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -193,12 +195,28 @@ def test_notebooks_get_pictures_and_animations(tmp_path):
 
 def test_show_hands_the_world_to_the_window(tmp_path, monkeypatch):
     program = tmp_path / "cellarium"
-    program.write_text(f'#!/bin/sh\n/bin/cp "$1" "{tmp_path}/shown"\n')
+    program.write_text(f'#!/bin/sh\n/bin/cp "$1" "{tmp_path}/shown"\necho "$1" >"{tmp_path}/name"\n')
     program.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("shutil.which", lambda name, path: str(program))
     world = small(Desert).advance(3)
+    for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(cellarium.Error, match="no display"):
+        world.show()
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
     world.show().wait()
     assert cellarium.open(tmp_path / "shown").checksum == world.checksum
+    folder = Path((tmp_path / "name").read_text()).parent
+    for _ in range(1000):
+        if folder.exists():
+            time.sleep(0.01)
+    assert not folder.exists()
+
+
+def test_an_animation_is_saved_only_as_a_gif(tmp_path):
+    with pytest.raises(ValueError, match="gif"):
+        small(Desert).animate(2).save(tmp_path / "a.mp4")
+    assert not (tmp_path / "a.mp4").exists()
 
 
 def test_everything_public_has_a_docstring():

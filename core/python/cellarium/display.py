@@ -8,12 +8,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .errors import Error
+from .errors import Error, SettingError
 
 
 def image_of(width: int, height: int, pixels: bytes) -> Any:
@@ -44,6 +43,9 @@ class Animation:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as a GIF file."""
+        if Path(path).suffix.lower() != ".gif":
+            raise SettingError(f"an animation is saved as .gif, not as {Path(path).name}; "
+                               "cellarium-cli records other films")
         Path(path).write_bytes(self._gif())
 
     def _repr_html_(self) -> str:
@@ -54,19 +56,23 @@ def open_window(saved_world: bytes, title: str) -> subprocess.Popen[bytes]:
     """Start the window on a copy of a world, whose file goes when the window does."""
     built = Path(__file__).parent.parent.parent / "bin"  # Where ./run puts it.
     installed = Path(sys.prefix, "bin")  # A notebook's conda environment need not be on the PATH.
-    folders = [*os.get_exec_path(), str(built), str(installed)]
+    folders = [str(built), str(installed), *os.get_exec_path()]
     program = shutil.which("cellarium", path=os.pathsep.join(folders))
     if program is None:
         raise Error("the window, the program cellarium, is not on the PATH; "
                     "it comes with the conda package, the Debian package and ./run build, but not with pip")
+    if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise Error("there is no display for the window; image() and save() need none")
     folder = tempfile.mkdtemp(prefix="cellarium-")
     file = Path(folder, title)  # Without an ending, so that Save asks for a name.
     file.write_bytes(saved_world)
-    window = subprocess.Popen([program, file])
-
-    def tidy() -> None:
-        window.wait()
-        shutil.rmtree(folder)
-
-    threading.Thread(target=tidy, daemon=True).start()
-    return window
+    # The window may outlive this Python, so a shell waits until its end of the pipe closes.
+    waiting, held = os.pipe()
+    try:
+        subprocess.run(["/bin/sh", "-c", 'exec 3<&0; (read _ <&3; command -p rm -r "$0") &', folder],
+                       stdin=waiting, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                       start_new_session=True, check=True)
+        return subprocess.Popen([program, file], pass_fds=[held])
+    finally:
+        os.close(waiting)
+        os.close(held)
