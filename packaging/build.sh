@@ -13,7 +13,9 @@ tools=$folder/tools
 export PATH=$PATH:$tools/bin
 
 CELLARIUM_VERSION=$(sed -n 's/^project(Cellarium VERSION \([0-9.]*\).*/\1/p' "$here/../CMakeLists.txt")
-export CELLARIUM_VERSION
+# The channel's index and users' caches know a package by its name, so each build needs a new one.
+CELLARIUM_BUILD=$(date +%s)
+export CELLARIUM_VERSION CELLARIUM_BUILD
 unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_ARGS CMAKE_PREFIX_PATH PYTHONPATH # Of an active environment.
 export CONDA_OVERRIDE_GLIBC=2.28 # So that nothing is chosen that needs a later one.
 # All builds have the same paths and flags, so the core is compiled once for both packages and every Python.
@@ -33,4 +35,5 @@ for version in "${@:2}"; do
         "$here/wheel.sh" "$folder/wheels"
     )
 done
+chmod a+r "$folder"/linux-*/*.conda # rattler-build leaves them private.
 ls -sh "$folder"/linux-*/*.conda "$folder"/wheels/*.whl

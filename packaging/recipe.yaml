@@ -7,6 +7,7 @@ source:
   path: ..
 
 build:
+  number: ${{ env.get("CELLARIUM_BUILD") }}
   script:
     content:
       - >-

@@ -47,6 +47,7 @@ done
 inside conda cellarium-cli desert --steps 20 --out land.tif --out land.nc >/dev/null
 inside conda python each_world.py | tee "$folder/conda.txt"
 inside conda python first_example.py
+inside conda python -c 'import xarray; xarray.open_dataset("land.nc").water.load()'
 inside conda python -c 'import cellarium, time
 windows = [kind().show() for kind in (cellarium.Life, cellarium.Desert, cellarium.Heat, cellarium.Equations)]
 time.sleep(10)
