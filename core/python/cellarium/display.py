@@ -66,10 +66,11 @@ def open_window(saved_world: bytes, title: str) -> subprocess.Popen[bytes]:
     folder = tempfile.mkdtemp(prefix="cellarium-")
     file = Path(folder, title)  # Without an ending, so that Save asks for a name.
     file.write_bytes(saved_world)
-    # The window may outlive this Python, so a shell waits until its end of the pipe closes.
+    # The window may outlive this Python, so another waits until the window's end of the pipe closes.
+    tidy = "import os, shutil, sys\nif not os.fork(): os.read(0, 1); shutil.rmtree(sys.argv[1])"
     waiting, held = os.pipe()
     try:
-        subprocess.run(["/bin/sh", "-c", 'exec 3<&0; (read _ <&3; command -p rm -r "$0") &', folder],
+        subprocess.run([sys.executable, "-I", "-S", "-c", tidy, folder],
                        stdin=waiting, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                        start_new_session=True, check=True)
         return subprocess.Popen([program, file], pass_fds=[held])
