@@ -33,8 +33,7 @@ protected:
 TEST_F(LookTest, TheCanvasHasMostOfALaptopsScreenAndTheLibraryManyRows) {
     window.resize(1280, 800);
     openInNewTab(written("a.rle", "3o!"));
-    QTest::qWait(20);
-    EXPECT_GT(canvas().width() * canvas().height(), 0.55 * 1280 * 800);
+    waitFor([&] { return canvas().width() * canvas().height() > 0.55 * 1280 * 800; });
     QTest::mouseClick(&find<QWidget>("library-button"), Qt::LeftButton);
     auto& list = find<LibraryList>("library-list");
     waitFor([&] { return list.isVisible() && !find<QWidget>("library-button").isVisible(); });
@@ -48,11 +47,10 @@ TEST_F(LookTest, EightTabsKeepRoomForTheirNames) {
         openInNewTab(written(QString("a long name of a pattern %1.rle").arg(tab), "3o!"));
     }
     const auto& tabs = find<QTabBar>("worlds");
-    QTest::qWait(20);
+    waitFor([&] { return tabs.tabRect(7).width() > tabs.fontMetrics().horizontalAdvance(tabs.tabText(7)); });
     for (int tab = 1; tab < 8; ++tab) {
         EXPECT_GT(tabs.tabRect(tab).width(), tabs.fontMetrics().horizontalAdvance("a long…tern 7") + 16);
     }
-    EXPECT_GT(tabs.tabRect(7).width(), tabs.fontMetrics().horizontalAdvance(tabs.tabText(7)));
 }
 
 TEST_F(LookTest, EachThemeHasItsOwnCanvas) {

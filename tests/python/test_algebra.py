@@ -1,5 +1,6 @@
 """Pattern algebra against plain dicts from (x, y) to a state."""
 import functools
+import itertools
 import operator
 import pickle
 import random
@@ -287,18 +288,32 @@ def test_refusals_name_the_cause(call, error, words):
         call()
 
 
-@pytest.mark.parametrize("work", [
-    lambda soup, full: soup.convolve(soup), lambda soup, full: soup.period,
-    lambda soup, full: soup.components(1000) and [soup.components(1000) for _ in range(1000)],
-    lambda soup, full: full.match(full.crop((0, 0, 700, 700)), Pattern(), any_form=False)])
-def test_a_signal_stops_long_work(work):
-    soup = Pattern.from_array(np.random.default_rng(1).random((2000, 2000)) < 0.3)
-    full = Pattern.from_array(np.ones((3000, 3000), bool))
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+@pytest.mark.parametrize("density, prepare", [
+    (0.3, lambda soup, side: functools.partial(soup.convolve, soup)),
+    (0.3, lambda soup, side: lambda: soup.period),
+    (0.3, lambda soup, side: functools.partial(soup.components, 1000)),
+    (1, lambda full, side: functools.partial(full.match, full.crop((0, 0, side // 4, side // 4)), Pattern(),
+                                             any_form=False)),
+], ids=["convolve", "period", "components", "match"])
+def test_a_signal_stops_long_work(density, prepare):
+    """Signals that wait for a call to end arrive as one, so a third shows that the call itself answers them.
+
+    The pattern grows until the call lasts that long, however fast the machine is.
+    """
+    def stop_at_the_third(number, frame):
+        if next(answered) == 3:
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGALRM, stop_at_the_third)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.2)
-            work(soup, full)
+            for side in 2000, 4000, 8000, 16_000:
+                dice = np.random.default_rng(1).integers(100, size=(side, side), dtype=np.uint8)
+                work = prepare(Pattern.from_array(dice < 100 * density), side)
+                answered = itertools.count(1)
+                signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+                work()
+                signal.setitimer(signal.ITIMER_REAL, 0)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)

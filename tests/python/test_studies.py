@@ -2,15 +2,13 @@ import os
 import pickle
 import runpy
 import signal
-import threading
-import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, SchedulerPlugin
 
 import cellarium
 from cellarium import Desert, Life, search, sweep
@@ -51,17 +49,16 @@ def test_a_search_is_the_same_on_an_executor():
 def test_a_cluster_that_loses_a_worker_gives_the_serial_result(study):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0",
                       worker_dashboard_address="127.0.0.1:0") as cluster, Client(cluster) as client:
-        address, process = next(iter(client.run(os.getpid).items()))
+        processes = client.run(os.getpid)
         killed = []
 
-        def kill_in_mid_run():
-            worker = cluster.scheduler.workers[address]
-            while not (worker.has_what and worker.processing):
-                time.sleep(0.005)
-            killed.append(process)
-            os.kill(process, signal.SIGKILL)
+        class KillTheFirstToFinishAJob(SchedulerPlugin):
+            def transition(self, key, start, finish, *args, worker=None, **kwargs):
+                if finish == "memory" and not killed:
+                    killed.append(worker)
+                    os.kill(processes[worker], signal.SIGKILL)
 
-        threading.Thread(target=kill_in_mid_run, daemon=True).start()
+        cluster.scheduler.add_plugin(KillTheFirstToFinishAJob())
         spread = study(client)
         assert killed
     assert spread == study(None)
