@@ -8,6 +8,7 @@
 #include "io/scenario.hpp"
 #include "io/world_kinds.hpp"
 #include "io/zstd_stream.hpp"
+#include "life/formats/packed_cells.hpp"
 #include "life/formats/pattern_file.hpp"
 #include "life/formats/pattern_list.hpp"
 #include "life/formats/rule_files/icon_section.hpp"
@@ -75,6 +76,27 @@ void readPatternList(const std::string& bytes) {
     }
     require("nothing in a list hides the pattern after it",
             [&] { return text.ends_with(last) || bytes.starts_with('\x1f'); });
+}
+
+/// The first byte is the rule's last state, and the packed cells follow.
+void readPackedCells(const std::string& bytes) {
+    const int states = std::max(2, 1 + static_cast<unsigned char>(bytes[0]));
+    Progress progress;
+    const life::Shape cells =
+        life::unpackCells(bytes.substr(bytes.empty() ? 0 : 1), states, {MemoryAccount(budget), progress});
+    require("cells come back as they were packed", [&] {
+        const MemoryAccount plenty(1000 * budget);
+        const std::string packed = life::packedCellsOf(cells, {plenty, progress});
+        const life::Shape back = life::unpackCells(packed, states, {plenty, progress});
+        return life::packedCellsOf(back, {plenty, progress}) == packed;
+    });
+}
+
+std::string samplePacking(const std::string& text) {
+    const life::Pattern pattern = patternIn(text, budget);
+    Progress progress;
+    return static_cast<char>(pattern.rule.states() - 1) +
+           life::packedCellsOf(pattern.cells, {MemoryAccount(budget), progress});
 }
 
 void readEsriGrid(const std::string& bytes) {
@@ -249,6 +271,10 @@ std::vector<Target> targets() {
          readPatternList,
          {"#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n\nxp2_7\n2o$2o! 3o! A remark\n",
           "\"apgcode\",\"occurrences\"\r\n\"xq4_153\",\"7\"\r\nProse\r\nx = 1, y = 1\r\no\r\nxs4_33/b36s23"}},
+        {"packed",
+         readPackedCells,
+         {samplePacking("#CXRLE Pos=-2,62\nx = 3, y = 3\nbo$2bo$3o!"),
+          samplePacking("x = 66, y = 2, rule = /2/5\nAB62.CD$D63.BA!")}},
         {"esri",
          readEsriGrid,
          {sampleGrid("ncols 16\nnrows 16\nxllcorner 0.5\nNODATA_value -3.4e38\n", "1 2.5 nan -3.4e38\n"),
