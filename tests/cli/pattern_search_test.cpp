@@ -69,6 +69,8 @@ TEST_F(CommandLine, NoPatternOfAListIsMisreadInSilence) {
     EXPECT_EQ(result["patterns"]["first_skipped"], (Json{0, 1, 3, 5}));
     EXPECT_EQ(result["samples"], (Json{{"xp2_7", {2, 6, 8}}, {"xs4_33", {4, 7}}}));
     expectRefusal("search --patterns list --patterns r.rle", 2, "takes one list");
+    folder.write("joined", "3o!\nPK\3\4$!\n");
+    EXPECT_TRUE(mentions(shell("cellarium-cli search --patterns joined").errors, "joined:2: a zip archive"));
 }
 
 TEST_F(CommandLine, TheRuleOfAListIsItsFirstOrTheFlags) {
