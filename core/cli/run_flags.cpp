@@ -180,11 +180,7 @@ void addPictureOptions(const WorldKind& kind, std::vector<Option>& options) {
             add(shown ? "show" : "hide", "LAYER",
                 fmt::format("Switch {} {}; may be repeated.", shown ? "on" : "off", layers),
                 [shown](RunRequest& run, const std::string& text) {
-                    if (run.kind->layers.empty()) {
-                        throw SettingError("a flat model has no layers");
-                    }
-                    run.picture.style.layers[toText(choiceAmong("the value", run.kind->layers).parse(text))] =
-                        shown;
+                    run.picture.style.layers[layerNamed(*run.kind, text)] = shown;
                 });
         }
     }

@@ -145,12 +145,13 @@ bool meantAsScenario(std::string_view head, const std::string& source) {
 /// It knows the usual ones, which no pattern reader would take. Only reading a file as a map can tell for
 /// sure.
 bool meantAsMap(std::string_view head, const std::string& source) {
-    const auto hasEnding = [name = lowerCase(source)](const char* ending) { return name.ends_with(ending); };
-    if (head.find('\0') == std::string_view::npos) {
+    const FileFormat format = mapOfHeightsFormat();
+    const std::string_view ending = endingOf(source, format);
+    if (ending == ".asc") { // The only one that is text.
         const std::string keys = lowerCase(head.substr(0, 512));
-        return hasEnding(".asc") && holds(keys, "ncols") && holds(keys, "nrows");
+        return holds(keys, "ncols") && holds(keys, "nrows");
     }
-    return std::ranges::any_of(std::array{".tif", ".tiff", ".hgt", ".bil", ".flt", ".nc"}, hasEnding);
+    return !ending.empty() && head.find('\0') != std::string_view::npos;
 }
 
 Document openByContent(std::istream& input, const std::string& source, const std::filesystem::path& file,

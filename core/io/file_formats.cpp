@@ -36,6 +36,10 @@ std::vector<FileFormat> formatsToOpen(const WorldKind& kind) {
     return formats;
 }
 
+FileFormat mapOfHeightsFormat() {
+    return {"Map of heights", {".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt", ".nc"}, FileContent::Heights};
+}
+
 std::vector<FileFormat> formatsToSave(const WorldKind& kind) {
     std::vector<FileFormat> formats{savedWorldFormat()};
     formats.insert(formats.end(), kind.formats.begin(), kind.formats.end());

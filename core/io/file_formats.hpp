@@ -9,6 +9,8 @@ namespace cellarium::io {
 
 /// For the filters of a file dialog. Opening itself goes by a file's content, whatever its name.
 std::vector<FileFormat> formatsToOpen(const WorldKind& kind);
+/// The usual files of heights, of which openFileOrLand makes a desert.
+FileFormat mapOfHeightsFormat();
 /// What saveFile writes. The first is the usual one.
 std::vector<FileFormat> formatsToSave(const WorldKind& kind);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cellarium/error.hpp>
 #include <fmt/format.h>
 
@@ -12,13 +13,8 @@ namespace {
 
 /// In lower case. Bytes beyond ASCII stay.
 std::string lettersAndDigitsOf(std::string_view text) {
-    std::string kept;
-    for (const char each : text) {
-        const auto lower = static_cast<char>(each >= 'A' && each <= 'Z' ? each - 'A' + 'a' : each);
-        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9') || (lower & 0x80) != 0) {
-            kept += lower;
-        }
-    }
+    std::string kept = lowerCase(text);
+    std::erase_if(kept, [](unsigned char each) { return each < 0x80 && std::isalnum(each) == 0; });
     return kept;
 }
 

@@ -69,10 +69,7 @@ io::PictureOptions pictureOptionsFor(const WorldKind& kind, const ViewOptions& o
     };
     PaintStyle style{options.view.empty() ? 0 : indexByName("view", kind.views, options.view)};
     for (const auto& [name, shown] : options.layers) {
-        if (kind.layers.empty()) {
-            throw SettingError("a flat model has no layers");
-        }
-        style.layers[kind.layers[indexByName("layer", kind.layers, name)].name] = shown;
+        style.layers[layerNamed(kind, name)] = shown;
     }
     return {.style = std::move(style),
             .scale = options.scale,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/settings.hpp"
+#include "world/world_kind.hpp"
 
 #include <algorithm>
 
@@ -23,6 +24,14 @@ std::size_t indexByName(const std::string& what, const std::vector<Named>& thing
     const bool exact = std::ranges::count(things, name, &Named::name) > 0;
     const std::string standard = exact ? std::string(name) : toText(choiceAmong(what, things).parse(name));
     return static_cast<std::size_t>(std::ranges::find(things, standard, &Named::name) - things.begin());
+}
+
+/// The same for a layer, and gives the name that a PaintStyle takes.
+inline const std::string& layerNamed(const WorldKind& kind, std::string_view name) {
+    if (kind.layers.empty()) {
+        throw SettingError("a flat model has no layers");
+    }
+    return kind.layers[indexByName("layer", kind.layers, name)].name;
 }
 
 } // namespace cellarium

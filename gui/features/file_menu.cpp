@@ -50,9 +50,7 @@ private:
             for (const WorldKind* kind : io::worldKinds()) {
                 std::ranges::copy(io::formatsToOpen(*kind), std::back_inserter(formats));
             }
-            formats.push_back({"Map of heights",
-                               {".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt", ".nc"},
-                               FileContent::Heights});
+            formats.push_back(io::mapOfHeightsFormat());
             formats.push_back(searchResultFormat());
             askFileToOpen(&workspace_, tr("Open"), formats,
                           [this, inNewTab](const QString& name) { openFile(workspace_, name, inNewTab); });
