@@ -1,5 +1,6 @@
 #include "io/picture.hpp"
 
+#include "base/assert.hpp"
 #include "image/hexagons.hpp"
 #include "io/caption.hpp"
 #include "world/legend.hpp"
@@ -74,8 +75,21 @@ void forEachRowOfSquares(const World& world, const Framing& framing, const Paint
     }
 }
 
-/// Land and icons are painted at their full size. False, before any row, if this style has only squares.
-bool forEachRowInDetail(const World& world, const Framing& framing, const PaintStyle& style,
+/// Whether the world has more to show than squares in this style, as land and icons do. One cell tells.
+bool paintsDetail(const World& world, const Framing& framing, const PaintStyle& style) {
+    if (framing.viewport.projection == Projection::Tilted) {
+        return true;
+    }
+    if (framing.viewport.projection != Projection::Top || framing.enlargement == 1 || framing.hasGrid) {
+        return false;
+    }
+    Image cell;
+    world.paint({.level = framing.viewport.level, .width = 1, .height = 1, .detail = framing.enlargement},
+                style, cell);
+    return cell.width() > 1;
+}
+
+void forEachRowInDetail(const World& world, const Framing& framing, const PaintStyle& style,
                         Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     Viewport whole = framing.viewport;
     whole.detail = framing.enlargement;
@@ -91,16 +105,13 @@ bool forEachRowInDetail(const World& world, const Framing& framing, const PaintS
     for (int top = 0; top < whole.height; top += bandRows) {
         progress.throwIfCancelled();
         world.paint(whole.band(top, std::min(bandRows, whole.height - top)), style, band);
-        if (band.width() != framing.width()) {
-            return false;
-        }
+        CELLARIUM_ASSERT(band.width() == framing.width());
         for (int y = 0; y < band.height(); ++y) {
             progress.throwIfCancelled();
             visit({band.row(y), static_cast<std::size_t>(band.width())});
             progress.report((top + (y + 1.0) / whole.detail) / whole.height);
         }
     }
-    return true;
 }
 
 } // namespace
@@ -108,12 +119,10 @@ bool forEachRowInDetail(const World& world, const Framing& framing, const PaintS
 void forEachRowOfPicture(const World& world, const Framing& framing, const PaintStyle& style,
                          Progress& progress, FunctionRef<void(std::span<const Pixel>)> visit) {
     const PaintStyle fitted = withFittedRange(world, style);
-    const bool mayHaveDetail = (world.kind().isLand || !world.states().empty()) && !framing.hasGrid &&
-                               (framing.enlargement > 1 || framing.viewport.projection == Projection::Tilted);
-    if (!mayHaveDetail || !forEachRowInDetail(world, framing, fitted, progress, visit)) {
-        (framing.hexagonal ? forEachRowOfHexagons : forEachRowOfSquares)(world, framing, fitted, progress,
-                                                                         visit);
-    }
+    const auto forEachRow = paintsDetail(world, framing, fitted) ? forEachRowInDetail
+                            : framing.hexagonal                  ? forEachRowOfHexagons
+                                                                 : forEachRowOfSquares;
+    forEachRow(world, framing, fitted, progress, visit);
     if (framing.captionRows > 0) {
         const Booking booking(world.machine().memory,
                               1.0 * sizeof(Pixel) * framing.width() * framing.captionRows, "This legend");
