@@ -121,10 +121,12 @@ CensusTable::CensusTable(Qt::SortOrder order, Machine machine) : machine_(std::m
 void CensusTable::showCensus(const life::Census& census, const life::Rule& rule) {
     rule_ = rule;
     if (census.empty()) {
+        speedFinder_.cancel();
         rows_.clear();
         speeds_.clear();
         clear();
     }
+    const std::size_t rowsBefore = rows_.size();
     setSortingEnabled(false); // Or it would sort after each row.
     for (const auto& [code, count] : census) {
         QTreeWidgetItem*& row = rows_[code];
@@ -139,6 +141,28 @@ void CensusTable::showCensus(const life::Census& census, const life::Rule& rule)
         row->setData(1, Qt::DisplayRole, qlonglong{count});
     }
     setSortingEnabled(true);
+    if (rows_.size() > rowsBefore) {
+        findMissingSpeeds();
+    }
+}
+
+void CensusTable::findMissingSpeeds() {
+    std::vector<std::string> ships;
+    for (const auto& [code, row] : rows_) {
+        if (code.starts_with("xq") && !speeds_.contains(code)) {
+            ships.push_back(code);
+        }
+    }
+    const Machine machine{machine_.isa, Workers(1), machine_.memory};
+    speedFinder_.start(
+        [this, ships, machine, rule = rule_](Progress& progress, const BackgroundWork::Post& post) {
+            for (auto ship = ships.begin(); ship != ships.end() && !progress.cancelled(); ++ship) {
+                post([this, code = *ship, speed = life::speedOfCode(*ship, rule, machine, progress)] {
+                    speeds_[code] = qt(speed);
+                    viewport()->update();
+                });
+            }
+        });
 }
 
 bool CensusTable::lists(const std::string& code) const {
@@ -178,11 +202,9 @@ QString CensusTable::factOf(const std::string& code) const {
     if (prefix.kind != life::ObjectKind::Spaceship) {
         return prefix.number > 0 ? tr("Grows, with period %1").arg(number) : QString();
     }
-    const auto [speed, isNew] = speeds_.try_emplace(code);
-    if (isNew) {
-        speed->second = qt(life::speedOfCode(code, rule_, {machine_.isa, Workers(1), machine_.memory}));
-    }
-    return speed->second.isEmpty() ? tr("Spaceship of period %1").arg(number) : speed->second;
+    const auto speed = speeds_.find(code);
+    return speed == speeds_.end() || speed->second.isEmpty() ? tr("Spaceship of period %1").arg(number)
+                                                             : speed->second;
 }
 
 std::string CensusTable::chosenCode() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/support/background_work.hpp"
 #include "life/objects/identify.hpp"
 
 #include <QTreeWidget>
@@ -25,7 +26,7 @@ public:
     void listOnly(std::optional<life::ObjectKind> kind);
     /// The rows that are not hidden.
     [[nodiscard]] life::Census listed() const;
-    /// What stands below a row's name. A ship has to be run for that, so it is done when it is first asked.
+    /// What stands below a row's name. A ship has its period there until it has been run for its speed.
     [[nodiscard]] QString factOf(const std::string& code) const;
     [[nodiscard]] const life::Rule& rule() const { return rule_; }
     /// Empty while no row is selected.
@@ -38,12 +39,14 @@ protected:
 
 private:
     [[nodiscard]] bool lists(const std::string& code) const;
+    void findMissingSpeeds();
 
     Machine machine_;
     life::Rule rule_;
     std::optional<life::ObjectKind> kind_;
-    mutable std::map<std::string, QString> speeds_;
+    std::map<std::string, QString> speeds_;
     std::map<std::string, QTreeWidgetItem*> rows_;
+    BackgroundWork speedFinder_;
 };
 
 } // namespace cellarium::gui

@@ -225,11 +225,11 @@ TEST(CensusSheet, HoldsEachObjectOnceAndForEver) {
 }
 
 TEST(CensusSheet, ACodeGivesItsSpeed) {
-    EXPECT_EQ(speedOfCode("xq4_153", Rule(), {}), "c/4 diagonal");
-    EXPECT_EQ(speedOfCode("xq7_3nw17862z6952", Rule(), {}), "c/7 orthogonal");
-    EXPECT_EQ(speedOfCode("xq1_114_66o_228", Rule::parse("345/2/4"), {}), "c orthogonal");
+    EXPECT_EQ(speedOfCode("xq4_153", Rule(), {}, Progress()), "c/4 diagonal");
+    EXPECT_EQ(speedOfCode("xq7_3nw17862z6952", Rule(), {}, Progress()), "c/7 orthogonal");
+    EXPECT_EQ(speedOfCode("xq1_114_66o_228", Rule::parse("345/2/4"), {}, Progress()), "c orthogonal");
     for (const char* code : {"xp2_7", "ov_q4", "xq4_33", "xq4_?", "x", ""}) {
-        EXPECT_EQ(speedOfCode(code, Rule(), {}), "") << code;
+        EXPECT_EQ(speedOfCode(code, Rule(), {}, Progress()), "") << code;
     }
 }
 

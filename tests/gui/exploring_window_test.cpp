@@ -103,7 +103,7 @@ TEST_F(ExploringTest, ACensusListsOneKindAndOpensASheetOfIt) {
     open("b2o$2o$bo!");
     trigger("identify");
     const auto& census = find<CensusTable>("identity-census");
-    EXPECT_EQ(census.factOf("xq4_153"), "c/4 diagonal");
+    waitFor([&] { return census.factOf("xq4_153") == "c/4 diagonal"; });
     auto& kinds = find<QComboBox>("identity-census-kind");
     kinds.setCurrentText("Spaceships (1)");
     EXPECT_EQ(census.listed(), (life::Census{{"xq4_153", 6}}));

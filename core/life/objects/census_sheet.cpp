@@ -114,14 +114,14 @@ CodePrefix CodePrefix::of(std::string_view code) {
             spellsCells && kind != ObjectKind::Unknown};
 }
 
-std::string speedOfCode(const std::string& code, const Rule& rule, const Machine& machine) {
+std::string speedOfCode(const std::string& code, const Rule& rule, const Machine& machine,
+                        const Progress& progress) {
     constexpr std::int64_t longestPeriod = 10'000;
     const CodePrefix prefix = CodePrefix::of(code);
     if (!prefix.spellsCells || prefix.kind != ObjectKind::Spaceship || prefix.number > longestPeriod) {
         return "";
     }
     const RunContext context{ObjectRule::shared(rule.base()), {}, machine};
-    const Progress progress;
     try {
         const auto cycle =
             Cycle::find(figureOfCode(code, context, progress), 0, prefix.number, context, progress);

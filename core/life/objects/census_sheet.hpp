@@ -17,9 +17,10 @@ struct CodePrefix {
     static CodePrefix of(std::string_view code);
 };
 
-/// As Identity::speed. It is quick, and so empty for a period above 10,000, and for any code that does not
-/// spell out a spaceship of this rule.
-std::string speedOfCode(const std::string& code, const Rule& rule, const Machine& machine);
+/// As Identity::speed. It is empty for a period above 10,000, for any code that does not spell out a
+/// spaceship of this rule, and when it is cancelled.
+std::string speedOfCode(const std::string& code, const Rule& rule, const Machine& machine,
+                        const Progress& progress);
 
 /// One of each object whose code spells out its cells, the commonest first, laid out so that none ever
 /// disturbs another: rows of still lifes, rows of oscillators, and a row of ships that fly away from those.
