@@ -260,12 +260,7 @@ bool Pattern::operator==(const Pattern& other) const {
     const life::Pattern& own = state_->pattern;
     const life::Pattern& theirs = other.state_->pattern;
     const auto haveSameCells = [&](Progress& progress) {
-        const WorkContext context{state_->memory, progress};
-        if (own.cells.tree() == nullptr && theirs.cells.tree() == nullptr) {
-            return life::isSubset(own.cells, theirs.cells, context) &&
-                   life::isSubset(theirs.cells, own.cells, context);
-        }
-        return own.cells.toTree(context).equals(theirs.cells.toTree(context), context);
+        return life::areEqual(own.cells, theirs.cells, {state_->memory, progress});
     };
     return own.rule == theirs.rule && own.generation == theirs.generation && grid() == other.grid() &&
            guarded(haveSameCells);

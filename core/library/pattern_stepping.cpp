@@ -199,8 +199,7 @@ std::optional<Motion> motionOfRegular(const life::Pattern& pattern, const Memory
         const Rect now = clipped(later.bounds().value_or(Box()));
         if (now.width == first.width && now.height == first.height) {
             const Point shift{now.x - first.x, now.y - first.y};
-            const Shape moved = pattern.cells.translated(shift.x, shift.y, context);
-            if (isSubset(moved, later, context) && isSubset(later, moved, context)) {
+            if (areEqual(pattern.cells.translated(shift.x, shift.y, context), later, context)) {
                 return Motion{period, shift};
             }
         }

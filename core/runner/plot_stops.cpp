@@ -1,5 +1,7 @@
 #include "runner/plot_stops.hpp"
 
+#include "base/progress.hpp"
+
 #include <algorithm>
 
 namespace cellarium::runner {

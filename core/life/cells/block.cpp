@@ -1,6 +1,10 @@
 #include "life/cells/block.hpp"
+
+#include "base/word_bits.hpp"
+
 #include <bit>
 #include <functional>
+#include <numeric>
 
 namespace cellarium::life {
 namespace {
@@ -92,6 +96,13 @@ Block Block::turned(Turn turn) const {
     return result;
 }
 
+Rect Block::bounds() const {
+    const std::uint64_t columns = std::reduce(rows.begin(), rows.end(), std::uint64_t{0}, std::bit_or());
+    const auto isUsed = [](std::uint64_t row) { return row != 0; };
+    return Rect::between(std::countr_zero(columns), std::ranges::find_if(rows, isUsed) - rows.begin(),
+                         endOfBits(columns), rows.rend() - std::find_if(rows.rbegin(), rows.rend(), isUsed));
+}
+
 Block Block::cropped(const Rect& area) const {
     const Rect part = area.intersected({0, 0, side, side});
     Block result{{}, colours, digits};
@@ -119,19 +130,9 @@ std::int64_t BlockSource::population() const {
 Rect BlockSource::bounds() const {
     Rect all;
     forEachBlock(rectRange, BlockOrder::Any, [&](Point corner, const Block& block) {
-        if (all.contains(Rect{corner.x, corner.y, Block::side, Block::side})) {
-            return;
+        if (!all.contains(Rect{corner.x, corner.y, Block::side, Block::side})) {
+            all = all.united(shifted(block.bounds(), corner));
         }
-        std::uint64_t columns = 0;
-        std::uint64_t rows = 0;
-        for (int y = 0; y < Block::side; ++y) {
-            columns |= block.rows[y];
-            rows |= static_cast<std::uint64_t>(block.rows[y] != 0) << y;
-        }
-        all =
-            all.united(Rect::between(corner.x + std::countr_zero(columns), corner.y + std::countr_zero(rows),
-                                     corner.x + Block::side - std::countl_zero(columns),
-                                     corner.y + Block::side - std::countl_zero(rows)));
     });
     return all;
 }

@@ -12,6 +12,10 @@
 
 namespace cellarium::life {
 
+inline Rect shifted(const Rect& box, Point by) {
+    return {box.x + by.x, box.y + by.y, box.width, box.height};
+}
+
 /// As seen on the screen, where y grows downwards.
 enum class Turn { Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom };
 
@@ -36,6 +40,8 @@ struct Block {
     [[nodiscard]] bool empty() const {
         return std::ranges::all_of(rows, [](std::uint64_t row) { return row == 0; });
     }
+    /// Of its live cells, which it must have, seen from its corner.
+    [[nodiscard]] Rect bounds() const;
     /// Both keep the cells' colours and states. The area is relative to the block's corner.
     [[nodiscard]] Block turned(Turn turn) const;
     [[nodiscard]] Block cropped(const Rect& area) const;

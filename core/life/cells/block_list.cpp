@@ -1,7 +1,5 @@
 #include "life/cells/block_list.hpp"
 
-#include "base/word_bits.hpp"
-
 namespace cellarium::life {
 namespace {
 
@@ -18,18 +16,6 @@ std::uint64_t hashOfBlock(const Block& block) {
         }
     }
     return hash;
-}
-
-/// Seen from its corner. It has live cells.
-Rect boundsOfBlock(const Block& block) {
-    std::uint64_t columns = 0;
-    for (const std::uint64_t row : block.rows) {
-        columns |= row;
-    }
-    const auto isUsed = [](std::uint64_t row) { return row != 0; };
-    return Rect::between(std::countr_zero(columns),
-                         std::ranges::find_if(block.rows, isUsed) - block.rows.begin(), endOfBits(columns),
-                         block.rows.rend() - std::find_if(block.rows.rbegin(), block.rows.rend(), isUsed));
 }
 
 } // namespace
@@ -125,8 +111,8 @@ Rect BlockList::bounds() const {
         if (const auto [x, y] = entry.corner; x == west.corner.x || x == east.corner.x ||
                                               y == entries_.front().corner.y ||
                                               y == entries_.back().corner.y) {
-            const Rect own = memo.at({entry.block}, [&] { return boundsOfBlock(*entry.block); });
-            all = all.united({x + own.x, y + own.y, own.width, own.height});
+            const Rect own = memo.at({entry.block}, [&] { return entry.block->bounds(); });
+            all = all.united(shifted(own, entry.corner));
         }
     }
     return all;

@@ -17,28 +17,19 @@ struct Factor {
     struct Piece {
         Point corner;
         const Block::Rows* rows;
-        std::uint64_t usedColumns;
-        std::uint64_t usedRows;
+        Rect bounds; ///< Seen from the corner.
     };
 
     Factor(const Shape& cells, WorkContext context)
-        : blocks(BlockList::of(cells, context)), pieces(context.memory) {
+        : blocks(BlockList::of(cells, context)),
+          pieces(context.memory),
+          population(static_cast<double>(blocks->population())) {
         pieces.reserve(blocks->entries().size());
         CancelChecker checker(context.progress);
         for (const auto& [corner, block] : blocks->entries()) {
             checker.turn();
-            Piece piece{corner, &block->rows, 0, 0};
-            for (int y = 0; y < Block::side; ++y) {
-                if (const std::uint64_t row = block->rows[y]; row != 0) {
-                    piece.usedColumns |= row;
-                    piece.usedRows |= std::uint64_t{1} << y;
-                    population += std::popcount(row);
-                }
-            }
-            pieces.push_back(piece);
-            bounds = bounds.united(Rect::between(
-                corner.x + std::countr_zero(piece.usedColumns), corner.y + std::countr_zero(piece.usedRows),
-                corner.x + endOfBits(piece.usedColumns), corner.y + endOfBits(piece.usedRows)));
+            pieces.push_back({corner, &block->rows, block->bounds()});
+            bounds = bounds.united(shifted(pieces.back().bounds, corner));
         }
     }
 
@@ -46,7 +37,7 @@ struct Factor {
 
     std::shared_ptr<const BlockList> blocks;
     CountedVector<Piece> pieces;
-    double population = 0;
+    double population;
     Rect bounds;
 };
 
@@ -58,13 +49,13 @@ struct EqualRows {
 
 /// Adds a copy of the piece, moved by each cell of `offsets`, to the 2 × 2 blocks that begin at the corner.
 void addCopies(const Factor::Piece& piece, EqualRows offsets, Point corner, BlockGatherer& result) {
-    const int top = std::countr_zero(piece.usedRows);
-    const int bottom = endOfBits(piece.usedRows);
+    const auto top = static_cast<int>(piece.bounds.y);
+    const auto bottom = static_cast<int>(piece.bounds.bottom());
     // Moved to the right, a cell stays in its column of blocks or passes into the next.
     const std::uint64_t staying =
-        offsets.cells & bitsBetween(0, Block::side - std::countr_zero(piece.usedColumns));
+        offsets.cells & bitsBetween(0, Block::side - static_cast<int>(piece.bounds.x));
     const std::uint64_t passing =
-        offsets.cells & ~bitsBetween(0, Block::side + 1 - endOfBits(piece.usedColumns));
+        offsets.cells & ~bitsBetween(0, Block::side + 1 - static_cast<int>(piece.bounds.right()));
     for (const bool passes : {false, true}) {
         const std::uint64_t moves = passes ? passing : staying;
         if (moves == 0) {
@@ -119,12 +110,13 @@ Shape liveCellsConvolved(const Shape& first, const Shape& second, WorkContext co
     CancelChecker checker(context.progress);
     for (const Factor::Piece& offsets : (movesFirst ? b : a).pieces) {
         boost::container::static_vector<EqualRows, Block::side> groups;
-        forEachBit(offsets.usedRows, [&](int y) {
-            const auto same = std::ranges::find(groups, (*offsets.rows)[y], &EqualRows::cells);
-            EqualRows& group =
-                same != groups.end() ? *same : groups.emplace_back(EqualRows{(*offsets.rows)[y], 0});
-            group.rows |= std::uint64_t{1} << y;
-        });
+        for (std::int64_t y = offsets.bounds.y; y < offsets.bounds.bottom(); ++y) {
+            if (const std::uint64_t row = (*offsets.rows)[y]; row != 0) {
+                const auto same = std::ranges::find(groups, row, &EqualRows::cells);
+                EqualRows& group = same != groups.end() ? *same : groups.emplace_back(EqualRows{row, 0});
+                group.rows |= std::uint64_t{1} << y;
+            }
+        }
         for (const Factor::Piece& piece : (movesFirst ? a : b).pieces) {
             for (const EqualRows group : groups) {
                 checker.turn();

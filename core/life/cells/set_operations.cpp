@@ -131,4 +131,11 @@ bool isSubset(const Shape& part, const Shape& whole, WorkContext context) {
                             [](Point, bool isInside) { return isInside; });
 }
 
+bool areEqual(const Shape& first, const Shape& second, WorkContext context) {
+    if (first.tree() != nullptr || second.tree() != nullptr) {
+        return first.toTree(context).equals(second.toTree(context), context);
+    }
+    return isSubset(first, second, context) && isSubset(second, first, context);
+}
+
 } // namespace cellarium::life

@@ -31,5 +31,7 @@ Quadtree combined(const Quadtree& first, const Quadtree& second, SetOperation op
 
 /// Whether the whole has each cell of the part, in the same state.
 bool isSubset(const Shape& part, const Shape& whole, WorkContext context);
+/// Whether they have the same cells, in the same states.
+bool areEqual(const Shape& first, const Shape& second, WorkContext context);
 
 } // namespace cellarium::life

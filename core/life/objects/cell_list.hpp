@@ -14,9 +14,6 @@ using CellList = std::vector<Point>;
 inline Rect widened(const Rect& box, std::int64_t margin) {
     return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
-inline Rect shifted(const Rect& box, Point by) {
-    return {box.x + by.x, box.y + by.y, box.width, box.height};
-}
 /// Rounded down. The divisor is above 0.
 inline std::int64_t floorQuotient(std::int64_t number, std::int64_t divisor) {
     return number / divisor - (number % divisor < 0 ? 1 : 0);
