@@ -5,47 +5,35 @@
 namespace cellarium::life {
 namespace {
 
-/// Frame after frame has the same rule and zoom, so each thread keeps its last.
-const Image& iconsOf(const Rule& rule, int side) {
-    thread_local std::pair<Rule, int> last;
-    thread_local Image icons;
-    if (last != std::pair(rule, side)) {
-        try {
-            icons = readIcons(rule.fileText(), rule.colours(), side);
-        } catch (const Error&) {
-            icons = {}; // The rule runs all the same. See faultOfIcons().
-        }
-        last = {rule, side};
+/// Frame after frame has the same rule, colours and zoom, so each thread keeps its last.
+const Image& keptIconSheet(const Rule& rule, const std::vector<Rgb>& colours, int side) {
+    thread_local std::tuple<Rule, std::vector<Rgb>, int> last;
+    thread_local Image sheet;
+    if (last != std::tie(rule, colours, side)) {
+        sheet = iconSheet(rule.icons(), colours, side);
+        last = {rule, colours, side};
     }
-    return icons;
+    return sheet;
 }
 
 } // namespace
 
-std::string faultOfIcons(const Rule& rule) {
-    thread_local std::pair<Rule, std::string> last; // Every frame asks.
-    if (last.first != rule) {
-        last = {rule, ""};
-        try {
-            readIcons(rule.fileText(), rule.colours(), smallestIcon);
-        } catch (const Error& error) {
-            last.second = error.what();
-        }
-    }
-    return last.second;
-}
-
-bool paintIcons(const Engine& engine, const Viewport& viewport, Image& image) {
+bool paintIcons(const Engine& engine, const Viewport& viewport, Palette palette, Image& image) {
     const Rule& rule = engine.laws().rule;
     const int detail = viewport.detail;
-    if (viewport.level != 0 || detail <= smallestIcon || rule.isHexagonal()) {
+    if (rule.icons().bySide.empty() || viewport.level != 0 || detail <= smallestIcon || rule.isHexagonal()) {
         return false;
+    }
+    std::vector<Rgb> colours(palette.states.begin(), palette.states.end());
+    if (colours.empty()) {
+        const std::optional<Rgb> shared = engine.sharedColour();
+        if (!shared) {
+            return false;
+        }
+        colours = {palette.background(), palette.shown(*shared)};
     }
     const int side = detail - 1; // The first row and column of a cell are left to the grid.
-    const Image& icons = iconsOf(rule, side);
-    if (icons.pixels().empty()) {
-        return false;
-    }
+    const Image& icons = keptIconSheet(rule, colours, side);
     // In these colours, a pixel's blue is its cell's state.
     std::vector<Rgb> numbers(rule.states());
     for (std::size_t state = 0; state < numbers.size(); ++state) {

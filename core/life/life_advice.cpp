@@ -1,7 +1,6 @@
 // What a LifeWorld says of its rule, and before a change of settings or a long jump, with its remedies.
 #include "base/text.hpp"
 #include "life/hashlife/hash_engine.hpp"
-#include "life/icon_painter.hpp"
 #include "life/life_settings.hpp"
 #include "life/life_world.hpp"
 
@@ -95,7 +94,7 @@ std::vector<Advice> LifeWorld::review(const Settings& proposed) const {
 }
 
 std::vector<Advice> LifeWorld::cautions() const {
-    const std::string fault = faultOfIcons(engine_->laws().rule);
+    const std::string& fault = engine_->laws().rule.icons().fault;
     if (fault.empty()) {
         return {};
     }

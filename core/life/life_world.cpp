@@ -200,10 +200,10 @@ std::optional<Box> LifeWorld::content() const {
 }
 
 void LifeWorld::paint(const Viewport& viewport, const PaintStyle& style, Image& image) const {
-    if (style.shows(kind().layers.back()) && paintIcons(*engine_, viewport, image)) {
-        return;
+    const Palette palette = Palette::of(engine_->laws().rule, style.shows(kind().layers.front()));
+    if (!style.shows(kind().layers.back()) || !paintIcons(*engine_, viewport, palette, image)) {
+        engine_->paint(viewport, palette, image);
     }
-    engine_->paint(viewport, Palette::of(engine_->laws().rule, style.shows(kind().layers.front())), image);
 }
 
 Readings LifeWorld::probe(const Position& cell) const {

@@ -1,8 +1,6 @@
 #include "life/readings.hpp"
 
 #include "base/text.hpp"
-#include "life/rules/lowering.hpp"
-#include "life/rules/notation/rule_notation.hpp"
 #include "life/rules/transitions.hpp"
 
 #include <fmt/format.h>
@@ -50,16 +48,6 @@ struct CellStep {
     }
 };
 
-Background backgroundOfStep(const Rule& rule, int phase) {
-    if (rule.isFromFile() || rule.states() > 2) {
-        return {};
-    }
-    const RuleDefinition definition = defineRule(rule.toString());
-    return backgroundIn(phase,
-                        definition.sumRule ? definition.sumRule->birth.contains(0) : definition.table[0],
-                        !rule.alternates());
-}
-
 /// Empty for a place outside the world.
 std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
     const Rule& rule = engine.laws().rule;
@@ -85,8 +73,7 @@ std::optional<CellStep> stepOfCell(const Engine& engine, const Position& cell) {
         nearest |= rule.isLiveNeighbour(stateAt(place % 3 - 1, place / 3 - 1)) ? 1U << place : 0;
     }
     const int phase = rule.phaseAt(engine.generation());
-    return CellStep{stateAt(0, 0), rule.next(stateAt, phase),    live, nearest,
-                    all,           backgroundOfStep(rule, phase)};
+    return CellStep{stateAt(0, 0), rule.next(stateAt, phase), live, nearest, all, rule.background(phase)};
 }
 
 /// Empty unless the rule's text names them.

@@ -226,7 +226,7 @@ private:
         }
         const life::RuleRange& range = answer_->identity.rules.value();
         const auto tableOfRule = [](const std::string& rule) {
-            return life::RuleTransitions::of(life::Rule::parse(rule)).value().table();
+            return life::Rule::parse(rule).writtenTable();
         };
         const life::RuleTransitions own = life::RuleTransitions::of(answer_->rule).value();
         life::RuleTable table = own.table();

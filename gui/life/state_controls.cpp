@@ -65,12 +65,8 @@ QList<QIcon> iconsOfStates(const Session& session) {
     constexpr int side = 32;
     std::vector<Rgb> colours;
     std::ranges::transform(session.frame().states, std::back_inserter(colours), &LegendSwatch::colour);
-    Image sheet;
-    try {
-        sheet = life::readIcons(session.frame().settings[life::keys::ruleText], colours, side);
-    } catch (const Error&) {
-        sheet = {}; // The world's cautions say what is wrong.
-    }
+    const Image sheet =
+        life::iconSheet(life::readIcons(session.frame().settings[life::keys::ruleText]), colours, side);
     QList<QIcon> icons;
     for (int state = 0; state < std::ssize(colours); ++state) {
         icons << (sheet.pixels().empty()

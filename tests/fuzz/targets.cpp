@@ -55,7 +55,7 @@ void readAnyPattern(const std::string& bytes) {
                back.cells.population() == pattern.cells.population() && back.rule == pattern.rule &&
                back.grid == pattern.grid && back.generation == pattern.generation;
     });
-    life::readIcons(pattern.rule.fileText(), pattern.rule.colours(), life::smallestIcon);
+    life::iconSheet(pattern.rule.icons(), pattern.rule.colours(), life::smallestIcon);
 }
 
 void readPatternList(const std::string& bytes) {

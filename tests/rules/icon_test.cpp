@@ -47,6 +47,30 @@ TEST(Icons, ColouredOnesKeepTheirColours) {
     }
 }
 
+TEST(Icons, WithTwoStatesTheyTakeTheColoursOfTheCanvas) {
+    std::string text = ruleWithIcons("FFFFFF");
+    text.replace(text.find("n_states:3"), 10, "n_states:2");
+    BlockMap cells({});
+    cells.addRun({1, 0}, 1, 1);
+    const Pattern pattern{Shape(std::move(cells)), anyRule("Still", {{text}})};
+    for (const char* engine : {"tiles", "hashlife"}) {
+        Settings settings = settingsFor(pattern);
+        settings.set("engine", engine);
+        const LifeWorld world(pattern, settings, {}, Progress());
+        for (const bool dark : {false, true}) {
+            const PaintStyle style{.layers = {{kind().layers.front().name, dark}}};
+            Image squares;
+            Image icons;
+            world.paint({.width = 2, .height = 1}, style, squares);
+            world.paint({.width = 2, .height = 1, .detail = 9}, style, icons);
+            ASSERT_EQ(icons.width(), 18);
+            for (int x = 0; x < 18; ++x) {
+                EXPECT_EQ(icons.row(4)[x], squares.row(0)[x >= 10 && x <= 13 ? 1 : 0]) << engine << x;
+            }
+        }
+    }
+}
+
 TEST(Icons, SmallCellsAndTheSwitchGiveSquares) {
     const std::string text = ruleWithIcons("FFFFFF");
     const Image squares = pictureAt(text, 1);
@@ -56,12 +80,12 @@ TEST(Icons, SmallCellsAndTheSwitchGiveSquares) {
 }
 
 TEST(Icons, ABrokenOneNamesItsLineAndTheRuleStillRuns) {
-    const std::array<Rgb, 3> colours{};
     for (const auto& [row, why] : {std::pair("\"o\"", "Still.rule:18: a row has 2 letters, not 1"),
                                    {"\"ox\"", "none of the colours"},
                                    {"", "fewer rows"}}) {
         const std::string text = ruleWithIcons("FFFFFF", row);
-        EXPECT_TRUE(test::refuses([&] { readIcons(text, colours, 7); }, why));
+        const std::string caution = worldFor({{}, anyRule("Still", {{text}})}).cautions().at(0).message;
+        EXPECT_NE(caution.find(why), std::string::npos) << caution;
         EXPECT_EQ(pictureAt(text, 16).width(), 3);
     }
 }
@@ -73,7 +97,7 @@ TEST(Icons, AllOfGollysAreRead) {
         const std::string name = entry.path().stem().string();
         if (entry.path().extension() == ".rule" && !name.ends_with("-shared")) {
             const Rule rule = anyRule(name + ".rule");
-            read += readIcons(rule.fileText(), rule.colours(), 15).pixels().empty() ? 0 : 1;
+            read += iconSheet(rule.icons(), rule.colours(), 15).pixels().empty() ? 0 : 1;
         }
     }
     EXPECT_TRUE(missing || read >= 15) << read;

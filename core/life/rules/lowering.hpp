@@ -1,7 +1,7 @@
 #pragma once
 
+#include "life/rules/rule.hpp"
 #include "life/rules/rule_definition.hpp"
-#include "life/rules/rule_file.hpp"
 #include "life/rules/stencil.hpp"
 
 #include <array>
@@ -38,12 +38,6 @@ private:
     SumStencil stencil_{};
 };
 
-/// Under B0, the cells that are kept are those that differ from the background. These say whether the
-/// background is alive before the step from a phase, and after it.
-struct Background {
-    bool before;
-    bool after;
-};
 constexpr Background backgroundIn(int phase, bool bornAlone, bool survivesAmongAll) {
     return {bornAlone && (survivesAmongAll || phase == 1), bornAlone && (survivesAmongAll || phase == 0)};
 }

@@ -195,6 +195,10 @@ std::span<const std::string> Rule::names() const {
     return data_->names;
 }
 
+const RuleIcons& Rule::icons() const {
+    return data_->file.icons;
+}
+
 int Rule::range() const {
     const auto& sumRule = data_->definition.sumRule;
     return sumRule ? sumRule->range : 1;
@@ -244,6 +248,14 @@ bool Rule::alternates() const {
 
 int Rule::phaseAt(const BigInt& generation) const {
     return alternates() && generation % 2 != 0 ? 1 : 0;
+}
+
+Background Rule::background(int phase) const {
+    return data_->backgrounds.at(phase);
+}
+
+const RuleTable& Rule::writtenTable() const {
+    return data_->definition.table;
 }
 
 int Rule::next(StateAt stateAt, int phase) const {

@@ -16,6 +16,13 @@ namespace cellarium::life {
 
 struct RuleDefinition;
 
+/// Under B0, the cells that are kept are those that differ from the background. These say whether the
+/// background is alive before the step from a phase, and after it.
+struct Background {
+    bool before;
+    bool after;
+};
+
 /// A rule of any family. It never changes, is cheap to copy, and may be read from any thread.
 ///
 /// Where empty space would come alive (B0), "live" means "differs from the background", as in Golly. If the
@@ -50,6 +57,7 @@ public:
     /// rule or any copy of it, and so do the stencils.
     [[nodiscard]] std::span<const Rgb> colours() const;
     [[nodiscard]] std::span<const std::string> names() const;
+    [[nodiscard]] const RuleIcons& icons() const;
 
     /// How many cells away a cell can see.
     [[nodiscard]] int range() const;
@@ -80,6 +88,9 @@ public:
     [[nodiscard]] bool alternates() const;
     /// 1 if the rule alternates and the generation is odd, else 0.
     [[nodiscard]] int phaseAt(const BigInt& generation) const;
+    [[nodiscard]] Background background(int phase) const;
+    /// Who lives, as the rule is written, and so whatever the background. Not for one with a sumStencil().
+    [[nodiscard]] const RuleTable& writtenTable() const;
 
     /// The next state of the cell at (0, 0), plainly worked out from the states at offsets from it.
     [[nodiscard]] int next(FunctionRef<int(int x, int y)> stateAt, int phase) const;

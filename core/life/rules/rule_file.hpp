@@ -4,6 +4,7 @@
 #include "life/rules/rule_table.hpp"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,19 @@ struct StateTree {
     }
 };
 
+/// Square icons, one below the other, for the states from 1 on. The last also serves the states after it.
+struct IconSet {
+    int side = 0;
+    std::vector<Rgb> pixels;
+    /// If so, white stands for the state's colour. Black always stands for that of state 0.
+    bool isGrey = true;
+};
+
+struct RuleIcons {
+    std::map<int, IconSet> bySide;
+    std::string fault; ///< Why there are none, if they cannot be read. The rule runs all the same.
+};
+
 /// What a .rule file says. Empty space stays empty.
 struct RuleFile {
     std::string name;
@@ -41,6 +55,7 @@ struct RuleFile {
     /// By state. Either may be short or have gaps, which get defaults.
     std::vector<std::optional<Rgb>> colours;
     std::vector<std::string> names;
+    RuleIcons icons;
 };
 
 } // namespace cellarium::life

@@ -76,7 +76,7 @@ std::optional<RuleTransitions> RuleTransitions::of(const Rule& rule) {
     own.keepsHistory_ = rule.keepsHistory();
     own.all_ =
         own.isMap_ ? sharedTransitions<true>(own.neighbours_) : sharedTransitions<false>(own.neighbours_);
-    own.table_ = defineRule(text).table;
+    own.table_ = rule.writtenTable();
     return own;
 }
 

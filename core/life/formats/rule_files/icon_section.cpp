@@ -14,14 +14,6 @@
 namespace cellarium::life {
 namespace {
 
-/// Square icons, one below the other, for the states from 1 on. The last also serves the states after it.
-struct IconSet {
-    int side = 0;
-    std::vector<Rgb> pixels;
-    /// If so, white stands for the state's colour. Black always stands for that of state 0.
-    bool isGrey = true;
-};
-
 /// Colours hold a '#', so only whole lines can be comments here.
 std::string_view nextQuoted(RuleLines& lines) {
     for (std::string_view line; !(line = lines.nextWholeLine()).empty() && line != "XPM";) {
@@ -78,9 +70,11 @@ IconSet readXpm(RuleLines& lines) {
     return icons;
 }
 
+constexpr int shapedIconSide = 127; ///< So large that scaling it down smooths its edge.
+
 IconSet shapedIcon(bool isRound) {
-    constexpr int radius = 63; // So large that scaling it down smooths its edge.
-    IconSet icons{2 * radius + 1};
+    constexpr int radius = shapedIconSide / 2;
+    IconSet icons{shapedIconSide};
     for (int y = -radius; y <= radius; ++y) {
         for (int x = -radius; x <= radius; ++x) {
             const bool inside =
@@ -91,18 +85,18 @@ IconSet shapedIcon(bool isRound) {
     return icons;
 }
 
-/// The smallest that need not be enlarged, or else the largest.
-IconSet readBestIcons(RuleLines& lines, int side) {
-    IconSet best;
+/// Of two with the same size, the first counts.
+RuleIcons readIconSets(RuleLines& lines) {
+    RuleIcons icons;
     for (std::string_view line; !(line = lines.nextWholeLine()).empty();) {
-        IconSet icons = line == "XPM"                             ? readXpm(lines)
-                        : line == "circles" || line == "diamonds" ? shapedIcon(line == "circles")
-                                                                  : IconSet();
-        if (best.side < side ? icons.side > best.side : icons.side >= side && icons.side < best.side) {
-            best = std::move(icons);
+        if (line == "XPM") {
+            const IconSet set = readXpm(lines);
+            icons.bySide.emplace(set.side, set);
+        } else if ((line == "circles" || line == "diamonds") && !icons.bySide.contains(shapedIconSide)) {
+            icons.bySide.emplace(shapedIconSide, shapedIcon(line == "circles"));
         }
     }
-    return best;
+    return icons;
 }
 
 /// Each pixel is the mean of what it covers.
@@ -139,20 +133,29 @@ void drawIcon(const IconSet& icons, int state, std::span<const Rgb> colours, Ima
 
 } // namespace
 
-Image readIcons(std::string_view ruleText, std::span<const Rgb> colours, int side) {
+RuleIcons readIcons(std::string_view ruleText) {
     RuleLines lines(ruleText);
-    if (colours.empty() || !lines.findSection({"@ICONS"})) {
+    if (!lines.findSection({"@ICONS"})) {
         return {};
     }
-    const IconSet icons = namingSource(
-        fmt::format("{}.rule", nameInRuleText(ruleText)), [&] { return readBestIcons(lines, side); },
-        [&] { return lines.number(); });
-    if (icons.side == 0) {
+    try {
+        return namingSource(
+            fmt::format("{}.rule", nameInRuleText(ruleText)), [&] { return readIconSets(lines); },
+            [&] { return lines.number(); });
+    } catch (const Error& error) {
+        return {.fault = error.what()};
+    }
+}
+
+Image iconSheet(const RuleIcons& icons, std::span<const Rgb> colours, int side) {
+    if (colours.empty() || icons.bySide.empty()) {
         return {};
     }
+    // The smallest that need not be enlarged, or else the largest.
+    const IconSet& best = icons.bySide.lower_bound(std::min(side, icons.bySide.rbegin()->first))->second;
     Image sheet(side, side * static_cast<int>(colours.size()), toPixel(colours[0]));
     for (int state = 1; state < std::ssize(colours); ++state) {
-        drawIcon(icons, state, colours, sheet);
+        drawIcon(best, state, colours, sheet);
     }
     return sheet;
 }

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "base/text_input.hpp"
 #include "image/ramp.hpp"
+#include "life/formats/rule_files/icon_section.hpp"
 #include "life/formats/rule_files/rule_sections.hpp"
 #include "life/rules/notation/rule_notation.hpp"
 #include "life/rules/states.hpp"
@@ -109,6 +110,7 @@ RuleFile readRuleFile(std::string name, std::string text, const std::string& sou
     if (lines = RuleLines(file.text); lines.findSection({"@NAMES"})) {
         readNames(lines, file);
     }
+    file.icons = readIcons(file.text);
     return file;
 }
 
