@@ -4,6 +4,7 @@ Each request is a line of standard input, which is otherwise left to input(). Th
 that, and for the line breaks of a request, stand marks: characters that Unicode keeps out of all texts.
 """
 import ast
+import contextlib
 import json
 import linecache
 import os
@@ -19,7 +20,7 @@ import numpy
 
 import cellarium
 from .link import Declined
-from .windows import WindowCopy
+from .windows import as_one_change
 
 _READY, _BUSY, _FAILURE_FOLLOWS, _MESSAGE_FOLLOWS, _LINE_BREAK = map(chr, range(0xFDD0, 0xFDD5))
 _WINDOW = open(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")  # Scripts may replace sys.stdout.
@@ -57,7 +58,7 @@ def _attempt(work: Callable[[], object]) -> None:
     except BaseException as error:
         sys.last_type, sys.last_value, sys.last_traceback = type(error), error, error.__traceback__
         report = traceback.TracebackException.from_exception(error)
-        ours = os.path.dirname(__file__), ast.__file__  # The user's own lines are what helps.
+        ours = os.path.dirname(__file__), ast.__file__, contextlib.__file__  # The user's own lines help.
         report.stack[:] = (frame for frame in report.stack if not frame.filename.startswith(ours))
         _tell(_FAILURE_FOLLOWS + "".join(report.format()))
 
@@ -90,8 +91,8 @@ def _run(file: str, title: str, source: str | None = None) -> None:
         sys.path.append(os.path.dirname(file))  # Last, so that no file there stands in for a library.
     _remember(file, source)
     sys.argv = [file]
-    WindowCopy.label = title
-    exec(compile(source, file, "exec"), _new_main(__file__=file))
+    with as_one_change(title):
+        exec(compile(source, file, "exec"), _new_main(__file__=file))
 
 
 def run_script() -> None:

@@ -74,7 +74,7 @@ class Link:
 
     def tell(self, request: Message, saved_world: bytes = b"") -> None:
         """Send a request, and wait for nothing."""
-        self._raise_if_stopped()
+        self.raise_if_stopped()
         with contextlib.suppress(ConnectionError):  # The window has said why, or the reader finds it gone.
             self._socket.sendall(json.dumps({**request, "bytes": len(saved_world)}).encode() + b"\n")
             if saved_world:
@@ -86,7 +86,7 @@ class Link:
         if (reply := self._replies.get()) is not None:
             return reply
         self._replies.put(None)  # For any further request.
-        self._raise_if_stopped()
+        self.raise_if_stopped()
         raise Error(self._last.get("error", "the window has been closed"))
 
     def close(self) -> None:
@@ -96,7 +96,8 @@ class Link:
                 self._socket.shutdown(socket.SHUT_RDWR)
             self._reader.join()
 
-    def _raise_if_stopped(self) -> None:
+    def raise_if_stopped(self) -> None:
+        """After Esc, or Cancel in a question."""
         if "declined" in self._last:
             raise Declined
         if "stopped" in self._last:

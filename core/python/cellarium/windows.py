@@ -2,8 +2,9 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +21,26 @@ AnyCopy = TypeVar("AnyCopy", bound="WindowCopy")
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
+class _Hold:
+    """Keeps a window's world still, and gathers what will be handed back to it."""
+
+    def __init__(self, socket: Path, source: int, label: str) -> None:
+        self.changes: Message = {}  # Under the keys that a copy comes with.
+        self.link = Link([socket])
+        try:
+            self.link.ask({"do": "hold", "world": source, "label": label})
+        except BaseException:
+            self.link.close()
+            raise
+
+    def hand_back(self) -> Message:
+        return self.link.ask({"do": "hand-back", **self.changes}, self.changes.get("bytes", b""))
+
+
+_script_pid: int | None = None  # Set during as_one_change(), which does not cover a forked child.
+_waiting: dict[tuple[Path, int], _Hold] = {}  # For the script's end, by socket and world.
+
+
 class WindowCopy(World):
     """What window() adds to a Life, Desert, Heat or Equations.
 
@@ -30,13 +51,12 @@ class WindowCopy(World):
     drawing_state: int  #: The state that the window's brushes draw.
 
     def _begin(self, socket: Path, reply: Message) -> None:
-        self._socket = socket
-        self._source, self._edit = reply["world"], reply["edit"]
+        self._source, self._edit = (socket, reply["world"]), reply["edit"]
         self._sight: Message = {key: reply[key] for key in ("selection", "view", "focus")}
         self._changed_sight: Message = {}
         # Tells whether there is anything to hand back. The checksum cannot: it leaves out trails and walls.
         self._fingerprint = hash(reply["bytes"])
-        self._link: Link | None = None
+        self._hold: _Hold | None = None
         self._next_report = 0.0
         self.drawing_state = reply["state"]
 
@@ -83,54 +103,64 @@ class WindowCopy(World):
             return self.ask(question, ["Yes", "No"] if default else ["No", "Yes"]) == "Yes"
         if isinstance(default, list) and default:
             choices = list(map(str, default))
-            return default[choices.index(self._held().ask({**request, "choices": choices})["texts"][0])]
+            chosen, = self._held().link.ask({**request, "choices": choices})["texts"]
+            return default[choices.index(chosen)]
         parts = default if isinstance(default, tuple) else (default,)
         if not isinstance(default, str) and not (parts and all(isinstance(part, Real) for part in parts)):
             raise TypeError(f"the default is a str, a number, a tuple of numbers or a list, not {default!r}")
         types = [str if isinstance(part, str) else int if isinstance(part, Integral) else float
                  for part in parts]
         fields = [{"type": each.__name__, "text": str(part)} for each, part in zip(types, parts)]
-        texts = self._held().ask({**request, "fields": fields})["texts"]
+        texts = self._held().link.ask({**request, "fields": fields})["texts"]
         values = tuple(each(text) for each, text in zip(types, texts))
         return values if isinstance(default, tuple) else values[0]
 
     def ask_cell(self, question: str = "Click a cell.") -> tuple[int, ...]:
         """Wait for a click, and return its (x, y), or (x, y, z). Esc raises a KeyboardInterrupt."""
-        cell = self._held().ask({"do": "ask-cell", "question": str(question)})["cell"]
+        cell = self._held().link.ask({"do": "ask-cell", "question": str(question)})["cell"]
         return tuple(map(int, cell[:len(self._axes)]))
 
     def progress(self, share: float) -> None:
         """Show how much is done, from 0 to 1. It is cheap, and fits `advance(n, progress=world.progress)`."""
-        link = self._held()
+        link = self._held().link
         if time.monotonic() >= self._next_report:
             self._next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
             link.tell({"do": "progress", "share": min(1.0, max(0.0, float(share)))})
 
-    def _held(self) -> Link:
-        if self._link is None:
+    def _held(self) -> _Hold:
+        if self._hold is None:
             raise Error("that works only inside `with cellarium.window() as world:`")
-        return self._link
+        return self._hold
 
     def __enter__(self: AnyCopy) -> AnyCopy:
-        link = Link([self._socket])
-        try:
-            link.ask({"do": "hold", "world": self._source, "label": str(self.label)})
-        except BaseException:
-            link.close()
-            raise
-        self._link = link
+        self._hold = _waiting.get(self._source) or _Hold(*self._source, str(self.label))
         return self
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        with contextlib.closing(self._held()) as link:
-            self._link = None
+    def __exit__(self, _type: object, failure: object, _traceback: object) -> None:
+        hold, self._hold = self._held(), None
+        try:
             if failure is None:
-                saved_world = self._world.to_bytes()
-                if (fingerprint := hash(saved_world)) == self._fingerprint:
-                    saved_world = b""
-                reply = link.ask({"do": "hand-back", "edit": self._edit, **self._changed_sight}, saved_world)
-                self._edit = reply["edit"] if saved_world else self._edit
-                self._fingerprint, self._changed_sight = fingerprint, {}
+                self._commit(hold)
+            elif isinstance(failure, SystemExit) and failure.code:  # The script gives up.
+                _drop_waiting()
+        finally:
+            if hold is not _waiting.get(self._source):
+                hold.link.close()
+
+    def _commit(self, hold: _Hold) -> None:
+        saved_world = self._world.to_bytes()
+        hold.link.raise_if_stopped()
+        if is_changed := hash(saved_world) != self._fingerprint:
+            if "bytes" in hold.changes and hash(hold.changes["bytes"]) != self._fingerprint:
+                raise Error("another block has changed the world after this copy was made")
+            hold.changes.update(bytes=saved_world, edit=self._edit)
+        hold.changes.update(self._changed_sight)
+        if hold.changes and _script_pid == os.getpid():
+            _waiting[self._source] = hold
+        else:
+            reply = hold.hand_back()
+            self._edit = reply["edit"] if is_changed else self._edit
+        self._fingerprint, self._changed_sight = hash(saved_world), {}
 
     def copy(self) -> Any:
         """An independent world, which has nothing to do with the window."""
@@ -152,6 +182,32 @@ def _box_of(texts: Sequence[str]) -> Box:
     return x, y, width, height
 
 
+def _drop_waiting() -> None:
+    while _waiting:
+        _waiting.popitem()[1].link.close()
+
+
+@contextlib.contextmanager
+def as_one_change(label: str) -> Iterator[None]:
+    """For a script of the menu. Its blocks build on each other, and only a good end hands their work back."""
+    global _script_pid
+    WindowCopy.label, _script_pid = label, os.getpid()
+    ends_well = False
+    try:
+        yield
+        ends_well = True
+    except SystemExit as end:
+        ends_well = not end.code or isinstance(end.code, str)
+        raise
+    finally:
+        _script_pid = None
+        try:
+            for hold in _waiting.values() if ends_well else ():
+                hold.hand_back()
+        finally:
+            _drop_waiting()
+
+
 def window(pid: int | None = None) -> WindowCopy:
     """A copy of the world in sight, of any kind. `with` hands it back, as one undo step.
 
@@ -159,13 +215,16 @@ def window(pid: int | None = None) -> WindowCopy:
             steps = world.ask("How many steps?", 100)
             world.advance(steps, progress=world.progress)
 
-    If the block fails, or is stopped with Esc, nothing changes. The copy also has `selection`, `view`,
-    `focus`, `drawing_state` and `ask_cell()`: see help(cellarium.WindowCopy).
+    If the block fails, or is stopped with Esc, nothing changes. In a script of the menu, that holds for all
+    its blocks together. The copy also has `selection`, `view`, `focus`, `drawing_state` and `ask_cell()`: see
+    help(cellarium.WindowCopy).
 
     The window is that of the process `pid`; or else the one that has started this Python, or was last active.
     """
     with contextlib.closing(Link(sockets_of_windows(pid))) as link:
         reply = link.ask({"do": "copy"})
+    if hold := _waiting.get((link.path, reply["world"])):
+        reply.update(hold.changes)
     own = _core.World.from_bytes(reply["bytes"], {}, 0, reply["memory"])
     pass_on(own.warnings())
     world: WindowCopy = object.__new__(_COPIES[own.kind()])
