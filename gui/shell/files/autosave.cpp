@@ -16,6 +16,7 @@ struct WorldCopy {
     RecoveryFolder::OwnFile ownFile;
 
     std::shared_ptr<const runner::Origin> origin;
+    Notes notes;
     runner::Version version;
     std::optional<runner::Series> statistics;
     std::unique_ptr<World> snapshot;
@@ -24,6 +25,7 @@ struct WorldCopy {
 
     void capture(runner::JobContext& job) {
         origin = job.timeline.origin();
+        notes = job.timeline.notes();
         statistics = job.statistics();
         version = {job.timeline.furthestVersion().edits, job.timeline.world().step(),
                    job.timeline.version().editedNotes};
@@ -51,9 +53,7 @@ struct WorldCopy {
     void write(const World& world) {
         const runner::Instant start = runner::now();
         try {
-            target.folder->store(target.name, world,
-                                 version.editedNotes ? *version.editedNotes : origin->notes, title, ownFile,
-                                 *progress, statistics->text());
+            target.folder->store(target.name, world, notes, title, ownFile, *progress, statistics->text());
         } catch (const std::exception& error) {
             problem = qt(error.what());
         }
