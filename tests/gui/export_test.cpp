@@ -95,7 +95,7 @@ TEST_F(ExportTest, AFilmHasTheFirstStateEveryIntervalAndTheLast) {
     EXPECT_TRUE(find<QLabel>("picture-note").text().startsWith("4 frames"));
     click("film-record");
     chooseFile(folder.filePath("run.mp4"));
-    EXPECT_EQ(frame().step, 10);
+    EXPECT_EQ(frame().step, 10) << banner().toStdString();
     EXPECT_EQ(measure(folder.filePath("run.mp4")), "200,200,4");
 }
 

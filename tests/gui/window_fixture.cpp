@@ -106,6 +106,7 @@ void WindowTest::open(const QByteArray& text) const {
 
 void WindowTest::chooseFile(const QString& path) const {
     auto* dialog = workspace().findChildren<QFileDialog*>().last();
+    dialog->setDirectory(folder.path()); // Elsewhere, a folder of the suggested name might be selected.
     dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog*>(dialog)->accept();
     settleIfPaused();
