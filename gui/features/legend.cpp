@@ -67,6 +67,7 @@ Legend::Legend(Session& session) : session_(session) {
     setFont(smaller(font()));
     const auto describe = [this] {
         setAccessibleDescription(qt(session_.kind().views[session_.viewpoint().style().view].help));
+        setToolTip(plainTooltip(accessibleDescription()));
         update();
     };
     QObject::connect(&session.viewpoint(), &Viewpoint::styleChanged, this, describe);
@@ -117,13 +118,16 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
 int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
     const QFontMetrics metrics = fontMetrics();
     const int line = metrics.height();
-    QRect last(legendMargin, 9, 0, 0);
-    int bottom = last.top();
+    constexpr int top = 4;
+    constexpr int gap = 12;
+    int rowStart = legendMargin;
+    QRect last(rowStart, top, 0, 0);
+    int bottom = top - 3; // Of the rows that begin at rowStart.
     // Puts an item after the last one, or at the start of a new row, and writes its label at `indent`.
     const auto place = [&](QSize size, const std::string& label, int indent) {
-        const int left = last.isEmpty() ? legendMargin : last.right() + 18;
+        const int left = last.isEmpty() ? rowStart : last.right() + gap;
         const bool fits = left + size.width() <= width - legendMargin || last.isEmpty();
-        last = {fits ? QPoint(left, last.top()) : QPoint(legendMargin, bottom + 4), size};
+        last = {fits ? QPoint(left, last.top()) : QPoint(rowStart, bottom + 3), size};
         bottom = std::max(bottom, last.bottom());
         if (painter != nullptr) {
             painter->setPen(palette().color(QPalette::WindowText));
@@ -134,8 +138,8 @@ int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
 
     for (const LegendScale& scale : view.scales) {
         const int titleWidth = metrics.horizontalAdvance(qt(scale.title)) + 8;
-        const int wanted =
-            std::max(view.swatches.empty() ? 260 : 110, 46 * static_cast<int>(scale.ticks.size()));
+        const int forTicks = 46 * static_cast<int>(scale.ticks.size());
+        const int wanted = !view.swatches.empty() ? 100 : std::max(view.help.empty() ? 260 : 110, forTicks);
         const int barWidth = std::clamp(width - 2 * legendMargin - titleWidth, 60, wanted);
         const QRect box = place({titleWidth + barWidth, 2 * line + 1}, scale.title, 0);
         if (painter != nullptr) {
@@ -144,6 +148,14 @@ int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
                        palette());
         }
     }
+    const int scalesBottom = bottom;
+    if (!last.isEmpty() && last.top() == top &&
+        width - last.right() > 16 * line) { // The rest goes beside them.
+        rowStart = last.right() + 2 * gap;
+        last = {rowStart, top, 0, 0};
+        bottom = top - 3;
+    }
+    const int firstRow = last.top();
     for (const LegendSwatch& swatch : view.swatches) {
         const QRect box =
             place({line + 4 + metrics.horizontalAdvance(qt(swatch.label)), line}, swatch.label, line + 4);
@@ -152,13 +164,16 @@ int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
         }
     }
 
-    const QRect help = metrics.boundingRect({legendMargin, bottom + 4, width - 2 * legendMargin, 0},
-                                            Qt::TextWordWrap, qt(view.help));
-    if (painter != nullptr) {
-        painter->setPen(palette().color(role::muted));
-        painter->drawText(help.adjusted(0, 0, 1, 0), Qt::TextWordWrap, qt(view.help));
+    if (!view.help.empty() && last.top() == firstRow) { // After more rows, the tooltip is enough.
+        const QRect help = metrics.boundingRect({rowStart, bottom + 3, width - legendMargin - rowStart, 0},
+                                                Qt::TextWordWrap, qt(view.help));
+        bottom = help.bottom();
+        if (painter != nullptr) {
+            painter->setPen(palette().color(role::muted));
+            painter->drawText(help.adjusted(0, 0, 1, 0), Qt::TextWordWrap, qt(view.help));
+        }
     }
-    return (view.help.empty() ? bottom : help.bottom()) + 8;
+    return std::max(bottom, scalesBottom) + 6;
 }
 
 /// Chooses the range of the colours: the usual one, an automatic one or one that is typed. Each view keeps
@@ -273,13 +288,16 @@ QComboBox* newViewList(Workspace& workspace) {
 
 void addLegend(Workspace& workspace) {
     Session& session = workspace.session();
-    auto* footer = new QFrame;
+    auto* footer = new QWidget;
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins({});
     row->addWidget(new Legend(session), 1, Qt::AlignTop);
+    QFrame* choices = nullptr;
     if (session.kind().continuous) {
-        auto* form = new QFormLayout;
-        form->setContentsMargins(0, 6, 10, 6);
+        choices = new QFrame;
+        choices->setObjectName("footer");
+        auto* form = new QFormLayout(choices);
+        form->setContentsMargins(6, 5, 10, 5);
         form->setVerticalSpacing(4);
         QComboBox* views = newViewList(workspace);
         auto* range = new RangeBox(session);
@@ -295,14 +313,18 @@ void addLegend(Workspace& workspace) {
                                  range->forgetRanges();
                              }
                          });
-        row->addLayout(form);
     }
-    workspace.addFooter(footer);
+    workspace.addFooter(footer, choices);
     workspace.addToggle(InMenu::ViewLayers,
                         {.name = "show-legend",
                          .text = Workspace::tr("Legend"),
                          .help = Workspace::tr("Without it, the canvas is taller.")},
-                        true, [footer](bool on) { footer->setVisible(on); });
+                        true, [footer, choices](bool on) {
+                            footer->setVisible(on);
+                            if (choices != nullptr) {
+                                choices->setVisible(on);
+                            }
+                        });
 }
 
 } // namespace cellarium::gui

@@ -267,6 +267,7 @@ void addTimeline(Workspace& workspace) {
         });
     new EditsAheadNote(workspace, drop);
     auto* footer = new QFrame;
+    footer->setObjectName("footer");
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins(6, 0, 6, 0);
     row->addWidget(new TimelineBar(session));

@@ -4,6 +4,7 @@
 #include "gui/shell/files/file_dialogs.hpp"
 #include "gui/shell/files/opening.hpp"
 #include "gui/shell/preferences.hpp"
+#include "gui/shell/shared_panel.hpp"
 #include "gui/support/background_work.hpp"
 #include "gui/support/icons.hpp"
 #include "gui/support/text.hpp"
@@ -24,29 +25,25 @@ namespace {
 
 class LibraryPanel;
 
-/// What one tab has of the library: its actions in the File menu, and a dock. The window's one LibraryPanel
-/// moves into that dock whenever the tab is turned to.
-class LibraryDock : public QWidget {
+/// What one tab has of the library: its actions in the File menu, and a place for the panel.
+class LibraryDock : public SharedPanelPlace<LibraryPanel> {
     Q_DECLARE_TR_FUNCTIONS(LibraryDock)
 
 public:
     LibraryDock(Workspace& owner, PasteTool& pasteTool);
 
     [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 28, 500}; }
-    void revealDock();
+    void revealDock() { reveal(dynamic_cast<QDockWidget&>(*parentWidget())); }
 
     Workspace& workspace;
     PasteTool& paste;
     QAction* open = nullptr;
     QAction* stamp = nullptr;
     QList<QAction*> folderActions; ///< The first chooses one, and the others need one.
-    QAction* find = nullptr;
 
 private:
     void addMenu();
-    void takePanel();
-
-    LibraryPanel* panel_ = nullptr; ///< Set before the tab can be used.
+    void panelArrived() override;
 };
 
 /// The built-in patterns and those of the user's folder, to search, open and stamp.
@@ -54,12 +51,10 @@ class LibraryPanel : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(LibraryPanel)
 
 public:
-    /// It lies in the dock of the tab that it works for.
-    explicit LibraryPanel(LibraryDock& first);
+    explicit LibraryPanel(QWidget& window);
 
     /// Call it after a move to another tab, and when that tab's settings have changed.
     void followTab();
-    [[nodiscard]] bool hasBeenShown() const { return hasBeenShown_; }
     void focusSearch();
     void openCurrent();
     void stampCurrent();
@@ -70,9 +65,9 @@ public:
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;
-    void showEvent(QShowEvent* /*event*/) override { hasBeenShown_ = true; }
 
 private:
+    /// It works for the one that it lies in.
     [[nodiscard]] LibraryDock& tab() const { return static_cast<LibraryDock&>(*parentWidget()); }
     void layOut();
     void showCurrent();
@@ -85,7 +80,6 @@ private:
     QPushButton* stamp_ = new QPushButton(tr("Stamp"));
     QPushButton* open_ = new QPushButton(tr("Open"));
     QMenu* folderMenu_ = new QMenu(this);
-    bool hasBeenShown_ = false;
 
     QString folder_ = Preferences().libraryFolder();
     /// Where the folder's patterns find their rules. Empty until there is a world to say so.
@@ -93,13 +87,12 @@ private:
     BackgroundWork reading_;
 };
 
-LibraryDock::LibraryDock(Workspace& owner, PasteTool& pasteTool) : workspace(owner), paste(pasteTool) {
-    (new QVBoxLayout(this))->setContentsMargins({});
+LibraryDock::LibraryDock(Workspace& owner, PasteTool& pasteTool)
+    : SharedPanelPlace(owner), workspace(owner), paste(pasteTool) {
     addMenu();
-    connect(&workspace, &Workspace::openWorldsChanged, this, [this] { takePanel(); });
     connect(&workspace.session(), &Session::settingsChanged, this, [this] {
-        if (layout()->count() > 0) {
-            panel_->followTab();
+        if (hasPanel()) {
+            panel().followTab();
         }
     });
     workspace.onDrop([this](const QMimeData& mime, const std::optional<Position>& cell) {
@@ -113,11 +106,11 @@ LibraryDock::LibraryDock(Workspace& owner, PasteTool& pasteTool) : workspace(own
 
 void LibraryDock::addMenu() {
     QMenu* menu = workspace.at(InMenu::FileExamples).addMenu(tr("Li&brary"));
-    find = workspace.addAction(menu, {"library-search", tr("&Find a pattern"), "book", {QKeySequence::Find}},
-                               [this] {
-                                   revealDock();
-                                   panel_->focusSearch();
-                               });
+    workspace.addAction(menu, {"library-search", tr("&Find a pattern"), "book", {QKeySequence::Find}},
+                        [this] {
+                            revealDock();
+                            panel().focusSearch();
+                        });
     stamp = workspace.addAction(menu,
                                 {"library-stamp",
                                  tr("&Stamp the chosen pattern"),
@@ -125,46 +118,26 @@ void LibraryDock::addMenu() {
                                  {Qt::CTRL | Qt::Key_L},
                                  Reach::Window,
                                  tr("Adds it to this world, where you click.")},
-                                [this] { panel_->stampCurrent(); });
+                                [this] { panel().stampCurrent(); });
     open = workspace.addAction(menu,
                                {.name = "library-open",
                                 .text = tr("&Open the chosen pattern"),
                                 .help = tr("As a world of its own.")},
-                               [this] { panel_->openCurrent(); });
+                               [this] { panel().openCurrent(); });
     menu->addSeparator();
     folderActions = {workspace.addAction(menu, {"library-folder", tr("&Choose your own folder…")},
-                                         [this] { panel_->chooseFolder(); }),
+                                         [this] { panel().chooseFolder(); }),
                      workspace.addAction(menu, {"library-reload", tr("&Read the folder again")},
-                                         [this] { panel_->readFolder(); }),
+                                         [this] { panel().readFolder(); }),
                      workspace.addAction(menu, {"library-forget", tr("For&get the folder")},
-                                         [this] { panel_->useFolder({}); })};
+                                         [this] { panel().useFolder({}); })};
 }
 
-void LibraryDock::revealDock() {
-    auto& dock = dynamic_cast<QDockWidget&>(*parentWidget());
-    const bool isFirstSight = !panel_->hasBeenShown();
-    reveal(dock);
-    if (isFirstSight) { // Qt ignores the size hint of a dock that began hidden.
-        workspace.resizeDocks({&dock}, {sizeHint().width()}, Qt::Horizontal);
-    }
+void LibraryDock::panelArrived() {
+    panel().followTab();
 }
 
-void LibraryDock::takePanel() {
-    if (layout()->count() > 0) {
-        return;
-    }
-    panel_ = dynamic_cast<LibraryPanel*>(workspace.window()->findChild<QWidget*>("library-panel"));
-    if (panel_ == nullptr) {
-        panel_ = new LibraryPanel(*this);
-    }
-    panel_->setParent(this);
-    layout()->addWidget(panel_);
-    panel_->show();
-    panel_->followTab();
-}
-
-LibraryPanel::LibraryPanel(LibraryDock& first) : QWidget(&first) {
-    setObjectName("library-panel");
+LibraryPanel::LibraryPanel(QWidget& window) : QWidget(&window) {
     layOut();
     for (LibraryEntry& entry : builtInPatterns()) {
         list_->add(std::move(entry));
@@ -355,23 +328,24 @@ void LibraryPanel::say(const QString& text, bool problem) {
 
 void addLibrary(Workspace& workspace, PasteTool& paste) {
     auto* content = new LibraryDock(workspace, paste);
-    QDockWidget* dock = workspace.addDock("library", Workspace::tr("Library"), content, DockPlace::Left);
-    // In a narrow window the canvas needs the room, so the library waits behind a button.
-    if (workspace.width() < 7 * content->sizeHint().width()) {
-        dock->hide();
-    }
-    auto* button = new QToolButton;
-    nameControl(*button, "library-button", dock->windowTitle(), content->find->toolTip());
-    button->setText(dock->windowTitle());
-    button->setIcon(content->find->icon());
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    button->setFocusPolicy(Qt::TabFocus);
-    QObject::connect(button, &QToolButton::clicked, content->find, &QAction::trigger);
-    QAction* onBar = workspace.at(OnBar::OptionsPanels).addWidget(button);
-    const auto follow = [onBar, dock] { onBar->setVisible(dock->isHidden()); };
-    QObject::connect(&workspace, &Workspace::openWorldsChanged, onBar,
-                     follow); // Layouts are restored unseen.
-    QObject::connect(dock, &QDockWidget::visibilityChanged, onBar, follow);
+    // A narrow window has room for one column of panels only.
+    const bool isNarrow = workspace.width() < 7 * content->sizeHint().width();
+    QDockWidget* dock = workspace.addDock("library", Workspace::tr("Library"), content,
+                                          isNarrow ? DockPlace::Lower : DockPlace::Left);
+    // While it is in front there, the probe above it folds up to its title, unless it is pinned.
+    const auto isInFront = std::make_shared<bool>();
+    const auto fold = [&workspace, dock, isInFront] {
+        QDockWidget* probe = workspace.firstDock(DockPlace::Upper);
+        const bool folds = *isInFront && !workspace.session().viewpoint().pinned() && !probe->isFloating() &&
+                           !dock->isFloating() &&
+                           workspace.dockWidgetArea(probe) == workspace.dockWidgetArea(dock);
+        probe->widget()->setMaximumHeight(folds ? 0 : QWIDGETSIZE_MAX);
+    };
+    QObject::connect(dock, &QDockWidget::visibilityChanged, content, [isInFront, fold](bool isVisible) {
+        *isInFront = isVisible;
+        fold();
+    });
+    QObject::connect(&workspace.session().viewpoint(), &Viewpoint::probeMoved, content, fold);
 }
 
 } // namespace cellarium::gui

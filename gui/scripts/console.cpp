@@ -12,11 +12,6 @@
 
 namespace cellarium::gui {
 
-Console& Console::of(const Workspace& workspace) {
-    auto* made = workspace.window()->findChild<Console*>({}, Qt::FindDirectChildrenOnly);
-    return made != nullptr ? *made : *new Console(*workspace.window());
-}
-
 Console::Console(QWidget& window)
     : QObject(&window),
       server_(window),
@@ -56,6 +51,7 @@ void Console::runScript(const QString& file, const QString& title) {
         return;
     }
     say(Notice::Passing, {}); // What the last script has said is over.
+    lastScript_ = file;
     QJsonObject request{{"file", file}, {"title", title}};
     if (file.startsWith(':')) {
         request["file"] = file.mid(2);

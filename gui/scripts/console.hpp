@@ -14,13 +14,14 @@ class Console : public QObject {
     Q_OBJECT
 
 public:
-    /// That of the workspace's window. The first call makes it, and the window listens from then on.
-    static Console& of(const Workspace& workspace);
+    /// The window listens from now on.
     explicit Console(QWidget& window);
 
     [[nodiscard]] QTextDocument* transcript() const { return transcript_; }
     /// What has been entered, the latest last.
     [[nodiscard]] const QStringList& history() const { return history_; }
+    /// Empty before the first.
+    [[nodiscard]] const QString& lastScript() const { return lastScript_; }
     [[nodiscard]] PythonProcess& typed() { return typed_; }
     [[nodiscard]] PythonProcess& script() { return script_; }
 
@@ -44,6 +45,7 @@ private:
     ScriptServer server_;
     QTextDocument* transcript_;
     QStringList history_;
+    QString lastScript_;
     PythonProcess::Text lastShown_ = PythonProcess::Text::Output;
     PythonProcess typed_;
     PythonProcess script_;

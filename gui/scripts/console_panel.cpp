@@ -124,6 +124,8 @@ public:
     }
 
     [[nodiscard]] QSize sizeHint() const override { return {400, 8 * fontMetrics().lineSpacing()}; }
+    /// A stored layout gives a dock that has never been open its least size.
+    [[nodiscard]] QSize minimumSizeHint() const override { return {100, sizeHint().height()}; }
 
 private:
     int end_ = 0;
@@ -131,14 +133,9 @@ private:
 
 } // namespace
 
-QWidget* consolePanelOf(const Workspace& workspace) {
-    if (auto* made = workspace.window()->findChild<QWidget*>("console-panel")) {
-        return made;
-    }
-    Console& console = Console::of(workspace);
-    auto* panel = new QWidget;
-    panel->setObjectName("console-panel");
-    auto* column = new QVBoxLayout(panel);
+ConsolePanel::ConsolePanel(QWidget& window) : QWidget(&window) {
+    Console& console = *window.findChild<Console*>();
+    auto* column = new QVBoxLayout(this);
     column->setContentsMargins(8, 0, 8, 4);
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setPointSizeF(QApplication::font().pointSizeF());
@@ -146,9 +143,8 @@ QWidget* consolePanelOf(const Workspace& workspace) {
     for (QWidget* part : std::array<QWidget*, 2>{new ConsoleOutput(console), new ConsoleInput(console)}) {
         part->setFont(fixed);
         column->addWidget(part);
-        panel->setFocusProxy(part);
+        setFocusProxy(part);
     }
-    return panel;
 }
 
 } // namespace cellarium::gui

@@ -4,8 +4,11 @@
 
 namespace cellarium::gui {
 
-/// The one of the workspace's window, which is made if there is none: the console's transcript, above a field
-/// to type in, which takes the panel's focus.
-QWidget* consolePanelOf(const Workspace& workspace);
+/// The console's transcript, above a field to type in, which takes the panel's focus.
+class ConsolePanel : public QWidget {
+public:
+    /// The window must have its Console.
+    explicit ConsolePanel(QWidget& window);
+};
 
 } // namespace cellarium::gui

@@ -20,6 +20,7 @@ public:
         setParent(
             &workspace.session()); // It outlives the workspace, so the destructor never meets half of one.
         workspace.session().messages().say(Notice::Result, question);
+        workspace.toolChosen(); // Tilted land has no cell to click.
         workspace.lendMouse(this);
         workspace.view().setFocus();
         workspace.onEscape(Escape::Gesture, [self = QPointer(this)] { return self && self->giveUp(); });

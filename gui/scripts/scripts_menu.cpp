@@ -2,10 +2,10 @@
 
 #include "gui/scripts/console_panel.hpp"
 #include "gui/shell/files/file_dialogs.hpp"
+#include "gui/shell/shared_panel.hpp"
 #include "gui/support/text.hpp"
 #include "gui/support/widgets.hpp"
 
-#include <QBoxLayout>
 #include <QDesktopServices>
 #include <QDir>
 #include <QDockWidget>
@@ -38,16 +38,14 @@ class ScriptsMenu : public QObject {
     Q_DECLARE_TR_FUNCTIONS(ScriptsMenu)
 
 public:
-    explicit ScriptsMenu(Workspace& workspace) : QObject(&workspace), workspace_(workspace) {
+    explicit ScriptsMenu(Workspace& workspace)
+        : QObject(&workspace), workspace_(workspace), console_(workspace.ofWindow<Console>()) {
         addConsole();
         workspace.addAction(InMenu::Scripts, {"run-script", tr("&Run script…")}, [this] {
             askFileToOpen(&workspace_, tr("Run script"), {{tr("Python scripts").toStdString(), {".py"}}},
                           [this](const QString& file) { run(file); });
         });
-        again_ =
-            workspace.addAction(InMenu::Scripts, {"run-script-again", tr("Run &again"), {}, {Qt::Key_F9}},
-                                [this] { run(lastFile_); });
-        again_->setEnabled(false);
+        addRunAgain();
         workspace.addAction(InMenu::Scripts, {"scripts-folder", tr("Show my scripts &folder")}, [this] {
             QDir().mkpath(usersScriptFolder());
             workspace_.session().messages().say(
@@ -57,18 +55,13 @@ public:
         });
         connect(&workspace.at(InMenu::Scripts).menu(), &QMenu::aboutToShow, this, [this] {
             listScripts();
-            console().script().prepare();
+            console_.script().prepare();
         });
     }
 
 private:
-    /// The workspace gets its window only after its features.
-    [[nodiscard]] Console& console() const { return Console::of(workspace_); }
-
-    /// The window has one panel, which moves to the dock of the tab in sight.
     void addConsole() {
-        auto* holder = new QWidget;
-        (new QVBoxLayout(holder))->setContentsMargins({});
+        auto* holder = new SharedPanelPlace<ConsolePanel>(workspace_);
         QDockWidget* dock = workspace_.addDock("console", tr("Python console"), holder, DockPlace::Bottom);
         dock->hide();
         workspace_.addAction(InMenu::Scripts, {"show-console", tr("Python &console"), {}, {Qt::Key_F8}},
@@ -81,25 +74,12 @@ private:
                                      holder->setFocus();
                                  }
                              });
-        connect(&workspace_, &Workspace::openWorldsChanged, this, [this, holder] {
-            if (holder->layout()->count() == 0) {
-                QWidget* panel = consolePanelOf(workspace_);
-                holder->layout()->addWidget(panel);
-                holder->setFocusProxy(panel);
-            }
-        });
-        connect(
-            &workspace_, &Workspace::openWorldsChanged, this, [this, dock] { followConsole(dock); },
-            Qt::SingleShotConnection);
-    }
-
-    void followConsole(QDockWidget* dock) {
-        connect(&console(), &Console::wrote, dock, [this, dock] {
+        connect(&console_, &Console::wrote, dock, [this, dock] {
             if (workspace_.isVisible() && dock->isHidden()) {
                 reveal(*dock);
             }
         });
-        for (PythonProcess* process : {&console().typed(), &console().script()}) {
+        for (PythonProcess* process : {&console_.typed(), &console_.script()}) {
             const auto showWork = [this, process] { workspace_.session().addOutsideWork(process->work()); };
             connect(process, &PythonProcess::busyChanged, this, showWork);
             showWork();
@@ -124,17 +104,26 @@ private:
         workspace_.at(InMenu::Scripts).add(listed_);
     }
 
-    void run(const QString& file) {
-        lastFile_ = file;
-        again_->setText(tr("Run “%1” &again").arg(literalLabel(titleOfScript(file).toStdString())));
-        again_->setEnabled(true);
-        console().runScript(file, titleOfScript(file));
+    void addRunAgain() {
+        QAction* again =
+            workspace_.addAction(InMenu::Scripts, {"run-script-again", tr("Run &again"), {}, {Qt::Key_F9}},
+                                 [this] { run(console_.lastScript()); });
+        const auto follow = [this, again] {
+            again->setEnabled(!console_.lastScript().isEmpty());
+            if (again->isEnabled()) {
+                again->setText(tr("Run “%1” &again")
+                                   .arg(literalLabel(titleOfScript(console_.lastScript()).toStdString())));
+            }
+        };
+        connect(&console_.script(), &PythonProcess::busyChanged, again, follow);
+        follow();
     }
 
+    void run(const QString& file) { console_.runScript(file, titleOfScript(file)); }
+
     Workspace& workspace_;
-    QAction* again_ = nullptr;
+    Console& console_;
     QList<QAction*> listed_;
-    QString lastFile_;
 };
 
 } // namespace

@@ -53,7 +53,7 @@ Workspace* MainWindow::current() const {
 MainWindow::Page& MainWindow::addPage(const WorldKind& kind) {
     Page& page = pages_.emplace_back();
     page.session = std::make_unique<Session>(io::worldKindNamed(kind.name), machine_);
-    page.workspace = std::make_unique<Workspace>(*page.session);
+    page.workspace = std::make_unique<Workspace>(*page.session, *this);
     Workspace* workspace = page.workspace.get();
     workspace->resize(size()); // Or the remembered docks would be squeezed to fit.
     install_(*workspace);

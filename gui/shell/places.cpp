@@ -86,7 +86,7 @@ std::vector<Place> layOutMenus(QMenuBar& menuBar) {
 
 std::vector<Place> layOutBars(QToolBar& main, QToolBar& options, QToolBar& tools) {
     std::vector<Place> places;
-    addPlaces(main, places, OnBar::OptionsPanels, barLines);
+    addPlaces(main, places, OnBar::OptionsSettings, barLines);
     addPlaces(options, places, OnBar::ToolsEditing, barLines);
     addPlaces(tools, places, OnBar::End, barLines);
     for (const OnBar atTheFarEnd : {OnBar::MainWorld, OnBar::OptionsLayers}) {

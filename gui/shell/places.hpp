@@ -71,7 +71,6 @@ enum class OnBar {
     MainUndo,
     MainWorld,
 
-    OptionsPanels,
     OptionsSettings,
     OptionsBrush,
     OptionsLayers,

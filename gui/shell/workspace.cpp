@@ -39,8 +39,12 @@ bool isActiveBehindADialog() {
 
 } // namespace
 
-Workspace::Workspace(Session& session)
-    : session_(session), view_(new WorldView(session)), toolActions_(new QActionGroup(this)) {
+Workspace::Workspace(Session& session, QWidget& window)
+    : session_(session),
+      window_(window),
+      view_(new WorldView(session)),
+      footers_(new QGridLayout),
+      toolActions_(new QActionGroup(this)) {
     setWindowFlags(Qt::Widget);
     setAcceptDrops(true);
     setDockOptions(AllowTabbedDocks | AllowNestedDocks);
@@ -66,6 +70,8 @@ Workspace::Workspace(Session& session)
     column->setSpacing(0);
     column->addWidget(options);
     column->addWidget(view_, 1);
+    column->addLayout(footers_);
+    footers_->setColumnStretch(0, 1);
 }
 
 QAction* Workspace::addAction(Where where, const ActionSpec& spec, std::function<void()> triggered) {
@@ -183,10 +189,13 @@ void Workspace::addHeader(QWidget* widget) {
     static_cast<QBoxLayout*>(centralWidget()->layout())->insertWidget(0, widget);
 }
 
-void Workspace::addFooter(QWidget* widget) {
-    widget->setObjectName("footer");
-    centralWidget()->layout()->addWidget(widget);
+void Workspace::addFooter(QWidget* widget, QWidget* beside) {
+    footers_->addWidget(widget, footers_->rowCount(), 0);
     regions_ << widget;
+    if (beside != nullptr) {
+        footers_->addWidget(beside, 0, 1, -1, 1);
+        regions_ << beside;
+    }
 }
 
 void Workspace::escape() {

@@ -10,6 +10,7 @@
 
 class QActionGroup;
 class QDockWidget;
+class QGridLayout;
 class QMimeData;
 
 namespace cellarium::gui {
@@ -83,12 +84,23 @@ class Workspace : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit Workspace(Session& session);
+    /// It will be put into `window` once it has its features.
+    Workspace(Session& session, QWidget& window);
 
     [[nodiscard]] Session& session() const { return session_; }
     [[nodiscard]] WorldView& view() const { return *view_; }
     [[nodiscard]] ToolState& toolState() { return toolState_; }
     [[nodiscard]] KindHooks& hooks() { return hooks_; }
+    /// The one object of this type that all tabs share. The first call makes it, as a child of the window.
+    template <class Shared>
+    [[nodiscard]] Shared& ofWindow() const {
+        for (QObject* object : window_.findChildren<QObject*>()) {
+            if (auto* made = dynamic_cast<Shared*>(object)) {
+                return *made;
+            }
+        }
+        return *new Shared(window_);
+    }
 
     [[nodiscard]] const Place& at(InMenu place) const { return menuPlaces_[static_cast<std::size_t>(place)]; }
     [[nodiscard]] const Place& at(OnBar place) const { return barPlaces_[static_cast<std::size_t>(place)]; }
@@ -128,8 +140,8 @@ public:
     void setDocksHaveSizes(bool sized) { docksHaveSizes_ = sized; }
     /// Above the canvas and its options.
     void addHeader(QWidget* widget);
-    /// Below the canvas, across its width.
-    void addFooter(QWidget* widget);
+    /// Below the canvas and the footers before it. `beside` stands at the right of them all.
+    void addFooter(QWidget* widget, QWidget* beside = nullptr);
 
     /// Esc asks these in turn until one returns true: by urgency, and among equals the latest first.
     void onEscape(Escape urgency, std::function<bool()> handler) {
@@ -172,7 +184,9 @@ private:
     [[nodiscard]] bool isOwn(const QObject* object) const;
 
     Session& session_;
+    QWidget& window_;
     WorldView* view_;
+    QGridLayout* footers_;
     QWidgetList regions_; ///< The view, the bars and the footers, in the order in which F6 visits them.
     std::vector<Place> menuPlaces_;
     std::vector<Place> barPlaces_;

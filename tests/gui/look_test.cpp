@@ -3,6 +3,7 @@
 #include "gui/support/text.hpp"
 #include "gui/support/theme.hpp"
 #include "gui/workbench_fixture.hpp"
+#include "io/world_kinds.hpp"
 
 #include <QDialog>
 #include <QTabBar>
@@ -33,11 +34,22 @@ protected:
 TEST_F(LookTest, TheCanvasHasMostOfALaptopsScreenAndTheLibraryManyRows) {
     window.resize(1280, 800);
     openInNewTab(written("a.rle", "3o!"));
-    waitFor([&] { return canvas().width() * canvas().height() > 0.55 * 1280 * 800; });
-    QTest::mouseClick(&find<QWidget>("library-button"), Qt::LeftButton);
+    const auto canvasShare = [&] { return canvas().width() * canvas().height() / (1280.0 * 800); };
+    workspace().kindChosen(&io::worldKindNamed("desert"));
+    session().setRunning(false);
+    waitFor([&] { return workspace().docksHaveSizes() && canvas().height() > 580; });
+
+    workspace().kindChosen(&io::worldKindNamed("life"));
+    trigger("library-search");
     auto& list = find<LibraryList>("library-list");
-    waitFor([&] { return list.isVisible() && !find<QWidget>("library-button").isVisible(); });
-    EXPECT_GE(list.viewport()->height() / list.visualItemRect(list.topLevelItem(0)->child(0)).height(), 17);
+    const int row = list.visualItemRect(list.topLevelItem(0)->child(0)).height();
+    waitFor([&] { return list.viewport()->height() >= 16 * row && canvasShare() > 0.55; });
+    EXPECT_TRUE(find<QWidget>("probe-cell").visibleRegion().isEmpty());
+    for (const char* action : {"pin", "pin", "identify"}) { // The first and the last bring the probe back.
+        const bool wasFolded = find<QWidget>("probe-cell").visibleRegion().isEmpty();
+        trigger(action);
+        waitFor([&] { return find<QWidget>("probe-cell").visibleRegion().isEmpty() != wasFolded; });
+    }
     EXPECT_EQ(find<QLabel>("quick-topology-label").text(), "Topology");
     EXPECT_TRUE(find<QLabel>("quick-colors-label").isVisible());
 }

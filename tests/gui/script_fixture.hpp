@@ -24,7 +24,7 @@ protected:
         WorkbenchTest::SetUp();
     }
 
-    [[nodiscard]] Console& console() const { return Console::of(workspace()); }
+    [[nodiscard]] Console& console() const { return workspace().ofWindow<Console>(); }
     [[nodiscard]] QString transcript() const { return console().transcript()->toPlainText(); }
 
     void waitForPython() const {

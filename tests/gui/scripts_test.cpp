@@ -85,6 +85,77 @@ TEST_F(ScriptTest, AFailureChangesNothingAndShowsItsTraceback) {
     EXPECT_EQ(cells(), (Cells{{5, 6}}));
 }
 
+/// A script of the menu, with two blocks before the given end.
+class MenuScriptTest : public ScriptTest {
+protected:
+    void run(const QByteArray& end) const {
+        const QByteArray blocks = "import sys\n"
+                                  "from cellarium import Pattern, window\n"
+                                  "early = window()\n"
+                                  "with window() as world:\n"
+                                  "    world.paste(Pattern('o!')(5, 6))\n"
+                                  "    world.selection = 5, 6, 1, 1\n"
+                                  "with window() as world: world.repeat(world.selection, 2, 1)\n";
+        console().transcript()->clear();
+        console().runScript(writeFile("two.py", blocks + end), "Two");
+    }
+    void runUntilItWaits() const {
+        run("input('go')");
+        waitFor([&] { return transcript() == "go"; });
+    }
+};
+
+TEST_F(MenuScriptTest, AllItsBlocksAreOneUndoStep) {
+    for (const char* end :
+         {"", "sys.exit('Done.')",
+          "try:\n    with window() as world: world.clear(); 1 / 0\nexcept Exception: pass"}) {
+        run(end);
+        waitForPython();
+        EXPECT_EQ(cells(), (Cells{{5, 6}, {6, 6}})) << end << transcript().toStdString();
+        EXPECT_EQ(selection(), (Box{5, 6, 1, 1}));
+        trigger("undo");
+        EXPECT_EQ(population(), 0);
+    }
+}
+
+TEST_F(MenuScriptTest, AFailureOrEscAfterABlockChangesNothing) {
+    const std::string undoLabel = frame().undoLabel;
+    const std::map<QByteArray, QString> toldAfter{
+        {"1 / 0", "ZeroDivisionError"},
+        {"with early: early.paste(Pattern('o!'))", "another block has changed"},
+        {"with window(): sys.exit('No.')", ""},
+        {"sys.exit(3)", ""}};
+    for (const auto& [end, told] : toldAfter) {
+        run(end);
+        waitForPython();
+        EXPECT_TRUE(transcript().contains(told)) << transcript().toStdString();
+        EXPECT_EQ(population(), 0) << end.toStdString();
+    }
+    runUntilItWaits();
+    press(Qt::Key_Escape);
+    waitForPython();
+    EXPECT_TRUE(transcript().endsWith("KeyboardInterrupt\n")) << transcript().toStdString();
+    EXPECT_EQ(population(), 0);
+    EXPECT_EQ(selection(), std::nullopt);
+    EXPECT_EQ(frame().undoLabel, undoLabel);
+}
+
+TEST_F(MenuScriptTest, WhatTheUserDoesMeanwhileStays) {
+    runUntilItWaits();
+    click({0, 0});
+    console().enter("");
+    waitForPython();
+    EXPECT_TRUE(transcript().contains("was edited or replaced")) << transcript().toStdString();
+    EXPECT_EQ(cells(), (Cells{{0, 0}}));
+
+    runUntilItWaits();
+    type("notes-author", "Ada");
+    console().enter("");
+    waitForPython();
+    EXPECT_EQ(population(), 3);
+    EXPECT_EQ(frame().notes().author, "Ada");
+}
+
 TEST_F(ScriptTest, EscStopsABlockEvenIfItCatchesThatAndThenEndsAStubbornPython) {
     begin("import time\n"
           "with cellarium.window() as world:\n"
@@ -170,6 +241,17 @@ TEST_F(ScriptTest, AChangeOfSettingsDoesNotEndAScriptsHold) {
     EXPECT_EQ(frame().step, held);
     press(Qt::Key_Escape);
     waitFor([&] { return frame().step > held; });
+}
+
+TEST_F(ScriptTest, AskingForACellLaysTheLandFlat) {
+    open("world = \"desert\"\n[settings]\nwidth = 24\nheight = 20\n");
+    trigger("tilt");
+    begin("with cellarium.window() as world: print(world.ask_cell())");
+    waitFor([this] { return banner() == "Click a cell."; });
+    EXPECT_EQ(workspace().view().tilted(), nullptr);
+    click({3, 4});
+    waitForPython();
+    EXPECT_EQ(transcript(), "(3, 4)\n");
 }
 
 TEST_F(ScriptTest, ACopyNeverWipesOutAnEditAndGoesBackOnlyToItsOwnTab) {
@@ -322,7 +404,9 @@ TEST_F(ScriptTest, TheMenuHasTheUsersScriptsForThisKindOfWorld) {
     EXPECT_EQ(frame().undoLabel, "Draw a dot");
     EXPECT_THROW(choose("_helper.py"), std::out_of_range);
     EXPECT_THROW(choose("warm.py"), std::out_of_range);
-    trigger("undo");
+    const Workspace* first = &workspace();
+    trigger("new-pattern");
+    waitFor([&] { return &workspace() != first && session().hasWorld(); });
     trigger("run-script-again");
     waitForPython();
     EXPECT_EQ(population(), 1);

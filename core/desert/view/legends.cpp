@@ -62,8 +62,8 @@ std::vector<ViewSpec> viewSpecs() {
           {"Life", rampOf(ramps::life), {"0", "0.25", "0.5"}}}},
         {"suitability",
          "Suitability",
-         "How well water, warmth, food and ground would suit life; above 0.5 counts as suitable. The score "
-         "creates no life: it only describes.",
+         "How well water, warmth, food and ground would suit life; above 0.5 is suitable. It creates no "
+         "life.",
          {{"Suitability", rampOf(ramps::suitability), {"0", "0.25", "0.5", "0.75", "1"}}}},
     };
     const LegendSwatch bare{"No life", Rgb::fromHex(bareColour)};

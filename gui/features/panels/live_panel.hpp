@@ -19,8 +19,8 @@ public:
     [[nodiscard]] QSize sizeHint() const override {
         // The fields of a continuous world stand in two columns, unless a model's editor needs the room.
         const int digits = !modelOf(session_.frame().settings).empty() ? 36
-                           : session_.kind().continuous                ? 44
-                                                                       : 33;
+                           : session_.kind().continuous                ? 43
+                                                                       : 34;
         return {fontMetrics().horizontalAdvance('0') * digits, 340};
     }
 
