@@ -88,7 +88,7 @@ Measurement findAgainstListing(std::int64_t side, int generations) {
     const double finding = bestOf(3, [&] {
         return secondsFor([&] {
             copies =
-                life::ObjectForms(glider, true, {}, progress).placesAmong(cells, test::unbounded()).size();
+                life::ObjectForms(glider, true, {}, progress).placesAmong({cells}, test::unbounded()).size();
         });
     });
     const double listing =

@@ -81,11 +81,14 @@ std::vector<Region> Pattern::find(const Pattern& object, bool anyForm, const Con
             // A trail touches every ship, so only the live cells of a History pattern are compared.
             const Rule plain = Internals::wrap(state_->pattern.rule.base());
             const WorkContext context{state_->memory, progress};
-            const Pattern wanted = object.withRule(plain);
-            const life::ObjectForms forms({Internals::of(wanted).cells, Internals::of(wanted).rule}, anyForm,
+            const life::Pattern searched = Internals::of(withRule(plain));
+            life::Pattern wanted = Internals::of(object.withRule(plain));
+            if (object.rule() != plain) {
+                wanted.generation = searched.generation;
+            }
+            const life::ObjectForms forms({wanted.cells, wanted.rule, {}, wanted.generation}, anyForm,
                                           {simd::bestIsa(), Workers(1), state_->memory}, progress);
-            const life::Shape searched = Internals::of(withRule(plain)).cells;
-            if (const auto box = searched.bounds(); box && !toBox(rectRange).contains(*box)) {
+            if (const auto box = searched.cells.bounds(); box && !toBox(rectRange).contains(*box)) {
                 throw LimitError("objects are found only within 2^61 cells of the origin; shift or crop the "
                                  "pattern first");
             }

@@ -1,6 +1,8 @@
 #include "life/objects/motion.hpp"
 
 #include "base/text.hpp"
+#include "life/cells/block_list.hpp"
+#include "life/objects/clusters.hpp"
 #include "life/objects/fate.hpp"
 #include "life/objects/forms.hpp"
 #include "life/objects/walls.hpp"
@@ -152,17 +154,31 @@ ObjectForms::ObjectForms(const Pattern& object, bool anyForm, const Machine& mac
         throw LimitError(fmt::format("Copies can be found of up to {} cells, within 2^61 of the origin.",
                                      grouped(largestObject)));
     }
-    for (SoughtForm& form : formsOf(object, {anyForm}, machine, progress)) {
-        forms_.push_back(std::move(form.mask));
+    for (int phase = 0; phase < (object.rule.alternates() ? 2 : 1); ++phase) {
+        const FormChoices choices{.anyForm = anyForm,
+                                  .background = anyForm ? std::optional(phase) : std::nullopt};
+        for (SoughtForm& form : formsOf(object, choices, machine, progress)) {
+            forms_.at(phase).push_back(std::move(form.mask));
+        }
     }
 }
 
 std::vector<Box> ObjectForms::placesIn(const Engine& engine, const Progress& progress) const {
-    return placesAmong(partOf(engine, toBox(rectRange), progress).cells, {engine.machine().memory, progress});
+    Pattern all = partOf(engine, toBox(rectRange), progress);
+    all.grid = engine.laws().grid;
+    return placesAmong(all, {engine.machine().memory, progress});
 }
 
-std::vector<Box> ObjectForms::placesAmong(const Shape& all, WorkContext context) const {
-    const std::vector<Shape> matches = matchesOf(forms_, all, context);
+std::vector<Box> ObjectForms::placesAmong(const Pattern& all, WorkContext context) const {
+    const std::vector<CellMask>& forms = forms_.at(all.rule.phaseAt(all.generation));
+    const std::vector<Shape> matches = matchesOf(forms, all.cells, context);
+    const auto blocks = hasSeams(all.grid) ? BlockList::of(all.cells, context) : nullptr;
+    const Rect clearOfSeams = widened(all.grid.limits(), -1);
+    const auto isLive = [&](Point place) {
+        const Point cell = all.grid.cellAt(place).value_or(place);
+        const Point within{cell.x & (Block::side - 1), cell.y & (Block::side - 1)};
+        return blocks->at(cell - within).alive(static_cast<int>(within.x), static_cast<int>(within.y));
+    };
     double count = 0;
     for (const Shape& places : matches) {
         count += places.population().toDouble();
@@ -171,11 +187,15 @@ std::vector<Box> ObjectForms::placesAmong(const Shape& all, WorkContext context)
     CancelChecker checker(context.progress, 4096);
     std::vector<Box> boxes;
     boxes.reserve(static_cast<std::size_t>(count));
-    for (std::size_t form = 0; form < forms_.size(); ++form) {
-        const Rect bounds = boundsOf(forms_[form].live);
+    for (std::size_t form = 0; form < forms.size(); ++form) {
+        const Rect bounds = boundsOf(forms[form].live);
         for (const Point place : listOf(matches[form], context.progress)) {
             checker.turn();
-            boxes.push_back(toBox(shifted(bounds, place)));
+            const Rect box = shifted(bounds, place);
+            if (!blocks || clearOfSeams.contains(box) ||
+                std::ranges::none_of(shifted(forms[form].dead, place), isLive)) {
+                boxes.push_back(toBox(box));
+            }
         }
     }
     return boxes;

@@ -51,13 +51,14 @@ public:
     ObjectForms(const Engine& engine, const Box& selection, const Progress& progress);
     ObjectForms(const Pattern& object, bool anyForm, const Machine& machine, const Progress& progress);
 
-    /// The boxes of the copies that no other cell touches. States are not told apart.
+    /// The boxes of the copies that no other cell touches, and that cross no seam. States are not told apart.
     [[nodiscard]] std::vector<Box> placesIn(const Engine& engine, const Progress& progress) const;
     /// The same for cells within rectRange.
-    [[nodiscard]] std::vector<Box> placesAmong(const Shape& all, WorkContext context) const;
+    [[nodiscard]] std::vector<Box> placesAmong(const Pattern& all, WorkContext context) const;
 
 private:
-    std::vector<CellMask> forms_; ///< Each with its first cell at (0, 0), and dead all around.
+    /// By Rule::phaseAt. Each has its first cell at (0, 0), and is dead all around.
+    std::array<std::vector<CellMask>, 2> forms_;
 };
 
 } // namespace cellarium::life
