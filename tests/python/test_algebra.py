@@ -425,3 +425,30 @@ def test_a_methuselah_has_a_range_of_rules():
 def test_a_part_of_a_name_leads_to_a_pattern_that_has_it():
     with pytest.raises(ValueError, match='the nearest is ".*gun'):
         cellarium.pattern("gun")
+
+
+@pytest.mark.parametrize("code", ["xp2_7", "xq2_69", "xp4_25"])
+def test_a_copy_is_found_once_on_either_background(code):
+    first = Pattern(code, "B013468/S02")
+    for wanted, searched in itertools.product(range(2), range(4)):
+        assert first[searched].find(first[wanted], any_form=True) == [first[searched].bounds]
+
+
+@pytest.mark.parametrize("grid, row", [("T10,10", 0), ("K10,10*", -1)])
+def test_what_is_touched_across_a_seam_is_no_copy(grid, row):
+    block = Pattern.from_array([[1, 1], [1, 1]], at=(3, 0))
+    assert (block | Pattern.from_cells([(-4, row)])).with_grid(grid).find(block) == [(3, 0, 2, 2)]
+    assert (block | Pattern.from_cells([(-5, row)])).with_grid(grid).find(block) == []
+
+
+def test_a_ship_on_hexagons_has_one_speed_in_all_orientations():
+    ship = Pattern("xq2_016_16", "05/2/4H")
+    assert {ship.orient(each).identify().speed for each in range(12)} == {"c/2 orthogonal"}
+
+
+@pytest.mark.parametrize("rule", ["0/6/3H", "R2,C2,S0,B9,NH"])
+def test_a_census_on_hexagons_is_the_same_in_all_orientations(rule):
+    reach = 2 * cellarium.Rule(rule).range
+    for x in range(1, reach + 1):
+        pair = Pattern.from_cells([(0, 0), (x, x - reach - 1)], rule)
+        assert all(pair.orient(each).census() == {"xs1_1": 2} for each in range(12))

@@ -125,7 +125,7 @@ std::string speedOfCode(const std::string& code, const Rule& rule, const Machine
     try {
         const auto cycle =
             Cycle::find(figureOfCode(code, context, progress), 0, prefix.number, context, progress);
-        return cycle && cycle->motion().shift != Point() ? speedOf(cycle->motion()) : "";
+        return cycle && cycle->motion().shift != Point() ? speedOf(cycle->motion(), rule) : "";
     } catch (const Error&) {
         return "";
     }

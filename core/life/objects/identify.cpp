@@ -156,9 +156,15 @@ Identity identityOfSettled(const Fate& fate, const RunContext& context, const Pr
 
 } // namespace
 
-std::string speedOf(const Motion& motion) {
+std::string speedOf(const Motion& motion, const Rule& rule) {
     const auto [period, displacement] = motion;
-    const auto [minor, major] = std::minmax({std::abs(displacement.x), std::abs(displacement.y)});
+    std::array steps{std::abs(displacement.x), std::abs(displacement.y), INT64_MAX};
+    if (rule.isHexagonal()) { // Along the two nearest of three axes, which are 60 degrees apart.
+        steps.back() = std::abs(displacement.x - displacement.y);
+    }
+    std::ranges::sort(steps);
+    const std::int64_t minor = steps[0];
+    const std::int64_t major = steps[1];
     if (minor != 0 && minor != major) {
         return fmt::format("({},{})c/{} oblique", major, minor, period);
     }
@@ -230,7 +236,7 @@ Identity identify(const Pattern& pattern, const Machine& machine, Progress& prog
     identity.searched = fate.searched;
     identity.doubt = fate.doubt;
     if (identity.displacement != Point()) {
-        identity.speed = speedOf({identity.period, identity.displacement});
+        identity.speed = speedOf({identity.period, identity.displacement}, pattern.rule);
     }
     identity.name = nameOfObject(identity.apgcode, pattern.rule);
     return identity;

@@ -11,8 +11,9 @@ enum class ObjectKind { Extinct, StillLife, Oscillator, Spaceship, Gun, Puffer, 
 /// "extinct", "still life", "oscillator", "spaceship", "gun", "puffer", "ash" or "unknown"
 std::string_view nameOf(ObjectKind kind);
 
-/// Of something that moves: "c/4 diagonal", "2c/5 orthogonal", "(2,1)c/6 oblique".
-std::string speedOf(const Motion& motion);
+/// Of something that moves: "c/4 diagonal", "2c/5 orthogonal", "(2,1)c/6 oblique". It is the same in each of
+/// the rule's orientations.
+std::string speedOf(const Motion& motion, const Rule& rule);
 
 /// What a pattern is or, if `settlesAfter` is above 0, what it turns into.
 struct Identity {
