@@ -21,15 +21,17 @@ struct Factor {
     };
 
     Factor(const Shape& cells, WorkContext context)
-        : blocks(BlockList::of(cells, context)),
-          pieces(context.memory),
-          population(static_cast<double>(blocks->population())) {
+        : blocks(BlockList::of(cells, context)), pieces(context.memory) {
         pieces.reserve(blocks->entries().size());
         CancelChecker checker(context.progress);
         for (const auto& [corner, block] : blocks->entries()) {
             checker.turn();
-            pieces.push_back({corner, &block->rows, block->bounds()});
-            bounds = bounds.united(shifted(pieces.back().bounds, corner));
+            const Rect own = block->bounds();
+            pieces.push_back({corner, &block->rows, own});
+            bounds = bounds.united(shifted(own, corner));
+            for (const std::uint64_t row : std::span(block->rows).subspan(own.y, own.height)) {
+                population += row != 0 ? std::popcount(row) : 0;
+            }
         }
     }
 
@@ -37,7 +39,7 @@ struct Factor {
 
     std::shared_ptr<const BlockList> blocks;
     CountedVector<Piece> pieces;
-    double population;
+    double population = 0;
     Rect bounds;
 };
 
