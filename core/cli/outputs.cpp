@@ -24,6 +24,9 @@ Outputs::Outputs(const RunRequest& request, const Document& document)
             (format.content == FileContent::World ? savedWorlds_ : otherFiles_).push_back(path);
         }
     }
+    for (const Recording& recording : recordings_) {
+        warn(recording.series->keepEarlierSamples(*document.world));
+    }
 }
 
 void Outputs::attachTo(run::Run& run) {
@@ -52,6 +55,14 @@ void Outputs::sample(Recording& recording, Progress& progress) {
 }
 
 void Outputs::checkpoint(Progress& progress) const {
+    // These come first, so that a kill in between leaves no gap before the saved step.
+    for (const Recording& recording : recordings_) {
+        try {
+            recording.series->checkpoint(*document_.world);
+        } catch (const Error& error) {
+            warn({fmt::format("This checkpoint lacks its samples: {}.", error.what())});
+        }
+    }
     for (const auto& path : savedWorlds_) {
         try {
             const ProgressBar bar("Saving", progress);

@@ -31,7 +31,8 @@ private:
     [[nodiscard]] BigInt intervalFor(const FileFormat& format) const;
     void addFilm(const std::filesystem::path& path, const BigInt& every);
     void sample(Recording& recording, Progress& progress);
-    /// Brings the saved worlds up to date. A failure is only a warning, as the next try may succeed.
+    /// Brings the recordings and the saved worlds up to date. A failure is only a warning, as the next try
+    /// may succeed.
     void checkpoint(Progress& progress) const;
     void finishRecording(const Recording& recording);
     /// Calls `write` so that a second signal cancels it.

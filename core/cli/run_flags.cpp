@@ -105,7 +105,8 @@ void addRunOptions(const WorldKind& kind, std::vector<Option>& options) {
         "The steps between samples in .csv, .nc and films, which always hold the first and the last state. "
         "Default: up to 1,000 more rows in .csv, up to 250 more frames in a film, and nothing more in .nc.",
         [](RunRequest& run, const std::string& text) { run.every = countFromOne(text); });
-    add("checkpoint", "SECONDS", "Also write each .cellarium file of --out this often during the run.",
+    add("checkpoint", "SECONDS",
+        "Also write each .cellarium, .csv and .nc file of --out this often during the run.",
         [](RunRequest& run, const std::string& text) {
             run.checkpointSeconds = std::get<double>(numberSpec(SettingType::Real, 0.1, 1e6).parse(text));
         });

@@ -3,7 +3,9 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
+#include <cerrno>
 #include <fmt/format.h>
+#include <utility>
 
 namespace cellarium::io {
 namespace {
@@ -43,6 +45,16 @@ struct CsvCell {
     }
 };
 
+/// Words do not count, since the same world may go on with another engine.
+bool haveSameNumbers(std::string_view row, std::string_view other) {
+    const auto isWord = [](std::string_view cell) {
+        return !cell.empty() && std::isalpha(static_cast<unsigned char>(cell[0])) != 0;
+    };
+    return std::ranges::equal(
+        split(trimmed(row), ','), split(trimmed(other), ','),
+        [&](std::string_view a, std::string_view b) { return a == b || (isWord(a) && isWord(b)); });
+}
+
 class CsvSeries final : public TimeSeries {
 public:
     CsvSeries(const std::filesystem::path& path, const World& world, std::optional<Position> probe)
@@ -61,7 +73,57 @@ public:
         return {};
     }
 
+    /// A copy, which ends with the world's row as a finished table does, so that a run can go on from it.
+    void checkpoint(const World& world) override {
+        file_->stream().flush();
+        file_->check();
+        OutputFile copy(file_->path());
+        std::error_code refused;
+        permissions(copy.temporaryPath(),
+                    std::filesystem::status(file_->temporaryPath(), refused).permissions(), refused);
+        copy.stream() << std::ifstream(file_->temporaryPath(), std::ios::binary).rdbuf();
+        if (std::error_code error; std::cmp_not_equal(std::streamoff(copy.stream().tellp()),
+                                                      file_size(file_->temporaryPath(), error))) {
+            copy.fail(std::generic_category().message(errno));
+        }
+        if (Readings gained; lastStep() != world.step()) {
+            std::vector<ReadingValue> values = valuesOf(world, gained);
+            values.resize(columns_.size());
+            copy.stream() << csvRow(world.step(), values);
+        }
+        copy.commit();
+    }
+
 private:
+    /// A table is this world's own past if it has the same columns, and ends with the world's row.
+    bool takeOverEarlierSamples(const World& world) override {
+        std::ifstream older(file_->path(), std::ios::binary);
+        std::string heading;
+        std::string row;
+        std::getline(older, heading);
+        const std::streampos firstRow = older.tellg();
+        std::getline(older, row);
+        if (const auto first = BigInt::parse(row.substr(0, row.find(','))); first && *first >= world.step()) {
+            return true;
+        }
+        std::int64_t rowsBeforeLast = 0;
+        for (std::string next; std::getline(older, next); ++rowsBeforeLast) {
+            row = std::move(next);
+        }
+        if (Readings gained; heading + '\n' != csvHeading(columns_) ||
+                             !haveSameNumbers(row, csvRow(world.step(), valuesOf(world, gained)))) {
+            return false;
+        }
+        older.clear();
+        older.seekg(firstRow);
+        for (; rowsBeforeLast > 0 && std::getline(older, row); --rowsBeforeLast) {
+            file_->stream() << row << '\n';
+        }
+        file_->stream().flush();
+        file_->check();
+        return rowsBeforeLast == 0; // The first sample writes the last row again.
+    }
+
     [[nodiscard]] Readings readingsOf(const World& world) const {
         Readings readings = forPrograms(world.statistics());
         for (Reading& reading : forPrograms(probe_ ? world.probe(*probe_) : Readings())) {
@@ -71,11 +133,8 @@ private:
         return readings;
     }
 
-    void write(const World& world, Progress& progress) override {
-        if (world.kind().name != kindName_) {
-            file_->fail("the world is now of another kind");
-        }
-        Readings gained;
+    /// By column. The readings that have none follow, and are added to `gained`.
+    [[nodiscard]] std::vector<ReadingValue> valuesOf(const World& world, Readings& gained) const {
         std::vector<ReadingValue> values(columns_.size());
         for (const Reading& reading : readingsOf(world)) {
             const auto column = std::ranges::find(columns_, reading.key, &Reading::key);
@@ -86,6 +145,15 @@ private:
                 values[column - columns_.begin()] = reading.value;
             }
         }
+        return values;
+    }
+
+    void write(const World& world, Progress& progress) override {
+        if (world.kind().name != kindName_) {
+            file_->fail("the world is now of another kind");
+        }
+        Readings gained;
+        const std::vector<ReadingValue> values = valuesOf(world, gained);
         if (!gained.empty()) {
             addColumns(gained, progress);
         }

@@ -136,6 +136,11 @@ public:
             "The last sample in the NetCDF file was cut short, and its missing cells hold the fill value."};
     }
 
+    void checkpoint(const World& /*world*/) override {
+        data_.call(CELLARIUM_NETCDF(nc_sync));
+        data_.file().publish();
+    }
+
 private:
     static constexpr std::int64_t lastDatedStep = 9'000'000'000;
     static constexpr std::int64_t cellsPerChunk = 1 << 20;
@@ -305,6 +310,24 @@ private:
     }
 
     OutputFile& file() override { return data_.file(); }
+
+    /// It takes none, so this is whether the file has none.
+    bool takeOverEarlierSamples(const World& world) override {
+        const NetcdfName name(data_.file().path());
+        const std::scoped_lock lock(netcdfMutex());
+        int older = 0;
+        if (CELLARIUM_NETCDF(nc_open)(name.text().c_str(), NC_NOWRITE, &older) != NC_NOERR) {
+            return false;
+        }
+        const std::array<std::size_t, NC_MAX_VAR_DIMS> origin{};
+        int variable = 0;
+        long long first = 0;
+        if (CELLARIUM_NETCDF(nc_inq_varid)(older, "step", &variable) == NC_NOERR) {
+            CELLARIUM_NETCDF(nc_get_var1_longlong)(older, variable, origin.data(), &first);
+        }
+        CELLARIUM_NETCDF(nc_close)(older);
+        return BigInt(static_cast<std::int64_t>(first)) >= world.step();
+    }
 
     void write(const World& world, Progress& progress) override {
         requireFit(world);

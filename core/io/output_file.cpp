@@ -138,7 +138,8 @@ std::filesystem::path OutputFile::commitBeside() {
 
 void OutputFile::commit() {
     finishWriting();
-    if (std::error_code absent; sparesOlder_ && exists(target_, absent)) {
+    if (std::error_code absent;
+        sparesOlder_ && exists(target_, absent) && !equivalent(target_, temporary_, absent)) {
         shown_ = keepAs("partial");
     } else if (copiesInPlace_ ? !copyInto(target_, temporary_)
                               : std::rename(temporary_.c_str(), target_.c_str()) != 0) {
@@ -148,22 +149,49 @@ void OutputFile::commit() {
     flushToDisk(target_.parent_path()); // The file is whole either way.
 }
 
+void OutputFile::publish() {
+    // The file gets a second name, so nothing is copied, and commit() finds it already in its place.
+    const std::filesystem::path twin = std::filesystem::path(temporary_).replace_extension("link");
+    const bool published =
+        flushToDisk(temporary_) && (copiesInPlace_ ? copyInto(target_, temporary_)
+                                                   : link(temporary_.c_str(), twin.c_str()) == 0 &&
+                                                         std::rename(twin.c_str(), target_.c_str()) == 0);
+    const std::string cause = std::generic_category().message(errno);
+    unlink(twin.c_str());
+    if (!published) {
+        fail(cause);
+    }
+    flushToDisk(target_.parent_path());
+}
+
+std::filesystem::path OutputFile::setOlderAside() {
+    std::filesystem::path aside = renamedAs(target_, "earlier");
+    if (aside == target_) {
+        fail("the file of that name holds earlier steps, and cannot be moved aside");
+    }
+    copiesInPlace_ = false;
+    return aside;
+}
+
 std::filesystem::path OutputFile::keepAs(std::string_view label) {
-    std::filesystem::path kept = std::exchange(temporary_, {});
+    return renamedAs(std::exchange(temporary_, {}), label);
+}
+
+std::filesystem::path OutputFile::renamedAs(const std::filesystem::path& file, std::string_view label) const {
     const std::string name = target_.filename().string();
     const std::size_t ending = name.rfind('.', name.ends_with(".gz") ? name.size() - 4 : name.size());
-    constexpr int mostTries = 100;
+    constexpr int mostTries = 10'000;
     for (int number = 1; number <= mostTries; ++number) {
         std::string free = name;
         free.insert(std::min(ending, name.size()),
                     fmt::format(".{}{}", label, number > 1 ? std::to_string(number) : ""));
         std::error_code error;
         if (std::filesystem::path path = target_.parent_path() / free;
-            !exists(symlink_status(path, error)) && std::rename(kept.c_str(), path.c_str()) == 0) {
+            !exists(symlink_status(path, error)) && std::rename(file.c_str(), path.c_str()) == 0) {
             return path;
         }
     }
-    return kept;
+    return file;
 }
 
 void OutputFile::requireDiskSpace(double bytes) const {

@@ -26,6 +26,10 @@ public:
     void check() const;
     /// If the finished file cannot take its place, it stays beside it, and the Error names it.
     void commit();
+    /// Gives the real name to what has been written so far, while the writing goes on.
+    void publish();
+    /// Moves the file that is there to a free name like "run.earlier.csv", which it returns.
+    std::filesystem::path setOlderAside();
     /// For content that is cut short: commit() then leaves an older file whole, and takes a name beside it.
     void spareOlderFile() { sparesOlder_ = true; }
     /// For messages. After commit(), it says where the content is.
@@ -48,6 +52,9 @@ private:
     /// Keeps the temporary file for good, under a free name like "run.LABEL.csv" if it can, and returns its
     /// path.
     std::filesystem::path keepAs(std::string_view label);
+    /// Gives a file such a name, and returns its path, which is the old one if that fails.
+    [[nodiscard]] std::filesystem::path renamedAs(const std::filesystem::path& file,
+                                                  std::string_view label) const;
 
     std::filesystem::path shown_;  ///< As the user gave it.
     std::filesystem::path target_; ///< With symbolic links followed.

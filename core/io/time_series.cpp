@@ -19,6 +19,15 @@ double bytesWrittenTo(const OutputFile& file) {
 
 } // namespace
 
+Warnings TimeSeries::keepEarlierSamples(const World& world) {
+    if (std::error_code absent;
+        world.step() == 0 || !exists(file().path(), absent) || takeOverEarlierSamples(world)) {
+        return {};
+    }
+    return {fmt::format("{} begins anew at {} {}. What it held is now in {}.", file().path().string(),
+                        world.kind().stepName, grouped(world.step()), file().setOlderAside().string())};
+}
+
 void TimeSeries::append(const World& world, Progress& progress) {
     if (!lastStep_ || world.step() > *lastStep_) {
         write(world, progress);

@@ -16,6 +16,12 @@ class TimeSeries {
 public:
     virtual ~TimeSeries() = default;
 
+    /// Before the first sample. Keeps what a file of this name holds of the steps before the world's: the
+    /// series goes on from it if it can, and otherwise moves it aside, with a warning.
+    Warnings keepEarlierSamples(const World& world);
+    /// Puts the samples so far under the real name, where a kill leaves them. A film cannot, and does
+    /// nothing. The series goes on after an Error.
+    virtual void checkpoint(const World& /*world*/) {}
     /// Adds the world's present state. A step that is not later than the last one recorded is skipped.
     /// A world that no longer fits the file, such as a resized one in NetCDF, is an Error; after that, or
     /// after Cancelled, finish() still keeps the earlier samples.
@@ -35,9 +41,13 @@ protected:
     /// The same by so many samples, of the mean size of those that it holds.
     void requireRoomFor(double moreSamples, const OutputFile& growing) const;
     [[nodiscard]] std::int64_t samples() const { return sampleCount_; }
+    [[nodiscard]] const std::optional<BigInt>& lastStep() const { return lastStep_; }
 
 private:
     virtual void write(const World& world, Progress& progress) = 0;
+    /// Takes over the samples before the world's step from the file that is there. False if that may leave
+    /// some.
+    virtual bool takeOverEarlierSamples(const World& /*world*/) { return false; }
     /// The one that finish() commits.
     [[nodiscard]] virtual OutputFile& file() = 0;
 

@@ -20,6 +20,55 @@ TEST_F(CommandLine, ASavedWorldRunsOnAsIfItHadNeverStopped) {
     expectRefusal("life a.cellarium", 1, "a.cellarium: this is a saved heat world");
 }
 
+TEST_F(CommandLine, ARunThatGoesOnContinuesItsTable) {
+    for (const std::string world : {"life", "life --topology open --engine hashlife",
+                                    "desert --preset evolving", "heat", "equations"}) {
+        const std::string start = world + " --width 32 --height 32 --every 5";
+        static_cast<void>(json(start + " --steps 30 --out whole.csv"));
+        static_cast<void>(json(start + " --steps 10 --out a.cellarium --out a.csv"));
+        for (const std::string steps : {"0", "5", "15"}) {
+            static_cast<void>(json("a.cellarium --every 5 --out a.cellarium --out a.csv --steps " + steps));
+        }
+        EXPECT_EQ(folder.read("a.csv"), folder.read("whole.csv")) << world;
+    }
+}
+
+TEST_F(CommandLine, ARunThatGoesOnMovesAsideWhatItCannotContinue) {
+    static_cast<void>(json("life --width 32 --height 32 --steps 10 --out a.cellarium"));
+    for (const std::string ending : {"csv", "nc", "gif"}) {
+        if (ending == "gif" && !has("ffmpeg")) {
+            continue;
+        }
+        // It has the same columns and the same last step, but is of another world.
+        static_cast<void>(json("life --width 32 --height 32 --seed 2 --steps 10 --out a." + ending));
+        const std::string first = folder.read("a." + ending);
+        const std::string goOn = "a.cellarium --steps 5 --out a." + ending;
+        EXPECT_TRUE(mentions(shell("cellarium-cli " + goOn).errors, "a.earlier." + ending));
+        EXPECT_EQ(folder.read("a.earlier." + ending), first);
+        if (ending != "gif") { // The same part once more replaces its own file, in silence.
+            static_cast<void>(json(goOn));
+        }
+    }
+    EXPECT_EQ(netcdfValues("a.nc", "step"), (std::vector<float>{10, 15}));
+}
+
+TEST_F(CommandLine, ACheckpointKeepsTheSamplesThroughAKill) {
+    const std::string files = " --every 1000 --out a.cellarium --out a.csv --out a.nc";
+    EXPECT_EQ(shell("cellarium-cli desert --width 16 --height 16 --steps 1e12 --checkpoint 0.1" + files +
+                    " & while kill -0 $! && [ ! -e a.cellarium ]; do sleep 0.02; done; kill -9 $!; wait $!")
+                  .status,
+              128 + SIGKILL);
+    const int saved = json("a.cellarium")["step"];
+    EXPECT_EQ(shell("cellarium-cli a.cellarium --steps 1" + files).status, 0);
+    // A kill between two of a checkpoint's files leaves the table ahead of the world, and so in two parts.
+    const std::string rows = shell("cat a.earlier.csv a.csv").output;
+    const std::vector<float> steps = netcdfValues("a.earlier.nc", "step");
+    for (int step = 0; step < saved; step += 1000) {
+        EXPECT_TRUE(mentions(rows, '\n' + std::to_string(step) + ','));
+        EXPECT_EQ(steps.at(step / 1000), step);
+    }
+}
+
 TEST_F(CommandLine, AFileNeedsNoCommand) {
     folder.write("s.toml", "world = 'heat'");
     folder.write("info", "3o!");
