@@ -54,6 +54,26 @@ void* loadFirstFound(LazyLibrary library) {
     refuseWithout(library, problem.empty() ? "is not installed" : problem);
 }
 
+/// libnetcdf keeps its open files in global lists, without a lock. Python's netCDF4 calls it without the GIL,
+/// and xarray often without its own lock, so no lock of ours can keep their threads out. But a copy of the
+/// library's file is another library to the loader, with lists of its own. HDF5 stays shared: Debian and
+/// conda-forge build it with a lock.
+///
+/// Returns the shared library if the system refuses, or if the program links it, which would capture the
+/// copy's calls.
+void* ownCopyOfNetcdf(void* shared) {
+    Dl_info about{};
+    if (dlsym(RTLD_DEFAULT, "nc_open") != nullptr || dladdr(dlsym(shared, "nc_open"), &about) == 0) {
+        return shared;
+    }
+    // It stays open, since the loader would take a later file of the same name for this one.
+    const std::string copy = platform::nameOfDescriptor(platform::openAnonymousFile());
+    std::error_code error;
+    copy_file(about.dli_fname, copy, std::filesystem::copy_options::overwrite_existing, error);
+    void* own = error ? nullptr : dlopen(copy.c_str(), RTLD_LAZY | RTLD_NODELETE);
+    return own != nullptr ? own : shared;
+}
+
 } // namespace
 
 void* findSymbol(LazyLibrary library, const std::string& name) {
@@ -62,7 +82,12 @@ void* findSymbol(LazyLibrary library, const std::string& name) {
     static std::array<std::atomic<void*>, libraryDescriptions.size()> handles{};
     std::atomic<void*>& handle = handles[static_cast<std::size_t>(library)];
     if (handle == nullptr) {
-        handle = loadFirstFound(library);
+        void* loaded = loadFirstFound(library);
+        if (library == LazyLibrary::Netcdf) {
+            static void* const own = ownCopyOfNetcdf(loaded);
+            loaded = own;
+        }
+        handle = loaded;
     }
     return dlsym(handle, name.c_str());
 }

@@ -2,6 +2,7 @@
 import http.server
 import os
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -213,3 +214,20 @@ def test_a_black_and_white_picture_gives_states_0_and_1():
     life = cellarium.Life(width=2, height=1)
     life.set_field("state", white)
     assert life.field("state").tolist() == [[1, 0]]
+
+
+def test_another_thread_may_use_netcdf4_meanwhile(tmp_path):
+    script = """
+import concurrent.futures, netCDF4, cellarium
+life = cellarium.Life(width=8, height=8)
+life.save("ours.nc")
+netCDF4.Dataset("theirs.nc", "w", format="NETCDF3_CLASSIC").close()
+def read():
+    return {cellarium.Life(width=8, height=8, initial="ours.nc").checksum for _ in range(300)}
+with concurrent.futures.ThreadPoolExecutor() as pool:
+    reading = pool.submit(read)
+    while not reading.done():
+        netCDF4.Dataset("theirs.nc").close()
+assert reading.result() == {life.checksum}
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
