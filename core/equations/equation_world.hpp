@@ -22,6 +22,7 @@ public:
         stepsInNext_ = 0; // The caller may edit it.
         return state_;
     }
+    [[nodiscard]] const Inputs& inputs() const { return inputs_; }
     [[nodiscard]] std::optional<Elapsed> elapsed() const override;
     [[nodiscard]] Extent extent() const override;
     [[nodiscard]] std::vector<Advice> review(const Settings& proposed) const override;

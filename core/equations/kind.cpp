@@ -2,7 +2,7 @@
 
 #include "base/assert.hpp"
 #include "equations/equation_world.hpp"
-#include "equations/summary.hpp"
+#include "equations/steadiness.hpp"
 
 #include <mutex>
 

@@ -48,38 +48,4 @@ Summary summaryOf(const fields::State& state, std::size_t field, const Machine& 
     return summariser.result();
 }
 
-/// Rounding can flip a cell's last bits for ever, so equality would be too much to ask. A millionth of the
-/// field's present size is about ten times that noise. So a field that is tiny but grows is not at rest, and
-/// one that fades away is only when it has reached 0.
-Watch watchForRest() {
-    struct Look {
-        Settings settings; ///< They keep the state's table alive.
-        fields::State state;
-    };
-    return [last = std::shared_ptr<const Look>()](const World& world, Progress& progress) mutable {
-        const fields::State& now = dynamic_cast<const fields::FieldWorld&>(world).state();
-        bool rests = last && last->settings == world.settings();
-
-        for (const std::size_t field : now.table().stored(true)) {
-            const Summary summary = summaryOf(now, field, world.machine());
-
-            const auto isNear = [most = 1e-6 * std::max(-summary.least, summary.greatest)](float a, float b) {
-                return std::abs(a - b) <= most;
-            };
-            fields::Region{{}, now.size()}.forEachRow([&](int y, int z) {
-                const auto rowOf = [&](const fields::State& state) {
-                    return std::span(state.row(field, y, z), now.size()[0]);
-                };
-                rests = rests && std::ranges::equal(rowOf(last->state), rowOf(now), isNear);
-            });
-        }
-        if (rests) {
-            return BigInt();
-        }
-        last.reset(); // Makes room for the next copy.
-        last = std::make_shared<const Look>(Look{world.settings(), {now, world.machine().memory, progress}});
-        return BigInt(101); // A prime, so that a cycle of a few steps does not pass for rest.
-    };
-}
-
 } // namespace cellarium::equations

@@ -31,7 +31,4 @@ private:
 
 Summary summaryOf(const fields::State& state, std::size_t field, const Machine& machine);
 
-/// Waits until no cell has moved by a millionth of its field's size in 101 steps.
-Watch watchForRest();
-
 } // namespace cellarium::equations

@@ -93,3 +93,23 @@ def test_a_cycle_that_passes_near_zero_is_not_steady():
     assert not world.advance_until("steady", 50_000)
     world = Equations(fields={"u": {"start": 1000, "rate": "0.001 - u"}}, dt=0.01, width=1, height=1)
     assert world.advance_until("steady") and world.statistics["means.u"] == pytest.approx(0.001, 1e-4)
+
+
+@pytest.mark.parametrize("start, rate, dt", [
+    (300, "0.1", 1e-4), (1, "-u", 1e-9), (300, "1e-9 * (310 - u)", 1), (0.99, "1 - u", 1e-6),
+    ("2 + sin(2 * pi * x / 512)", "laplace(u)", 1e-4)])
+def test_cells_that_rounding_holds_still_are_not_steady(start, rate, dt):
+    world = Equations(fields={"u": {"start": start, "rate": rate}}, dt=dt, width=512, height=2)
+    with pytest.raises(cellarium.LimitError, match="not steady: u has a rate of .* longer dt"):
+        world.advance_until("steady")
+
+
+@pytest.mark.parametrize("u, v, dt, rest", [
+    ("1 - u", "-v", 0.002, 1), ("1e6 * (1 - u)", "0", 1e-8, 1), ("1e-9 * (300 - u)", "0", 1e7, 300),
+    ("v", "1 - u - v", 0.01, 1), ("v", "-v", 0.05, 3), ("laplace(u) + 0.01 * (x - u)", "laplace(v)", 0.1, None),
+    ("exp(-t)", "0", 0.01, 3.005)])
+def test_a_true_rest_is_steady_in_any_units_and_stays_so(u, v, dt, rest):
+    fields = {"u": {"start": 2, "rate": u}, "v": {"start": 1, "rate": v}}
+    world = Equations(fields=fields, dt=dt, width=24, height=3)
+    assert world.advance_until("steady") and world.advance_until("steady", 101)
+    assert world.statistics["means.u"] == pytest.approx(rest or 12, 1e-4)
