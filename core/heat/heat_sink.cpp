@@ -67,7 +67,8 @@ HeatSink::HeatSink(const Settings& settings)
       fins_(static_cast<int>(settings[finsKey])),
       wantedThickness_(static_cast<int>(settings[finThicknessKey])),
       thickness_(std::clamp((base_[0].size() + 1) / std::max(fins_, 1) - 1, 1, wantedThickness_)),
-      power_(settings[powerKey]) {
+      power_(settings[powerKey]),
+      hasSchedule_(!settings.text("schedule").empty()) {
     for (int fin = 0; fin < fins_; ++fin) {
         const double share = fins_ == 1 ? 0.5 : fin / (fins_ - 1.0);
         std::fill_n(hasFin_.begin() + base_[0].first + std::lround(share * (base_[0].size() - thickness_)),
@@ -94,6 +95,16 @@ void HeatSink::requireRoomForPower() const {
                         power_, chipCells(), most),
             powerKey.name, most);
     }
+    // Flows are whole quanta too. With fewer than fifty through each cell of the chip's face, temperatures
+    // err by over 1%. A schedule may pass through such powers, on its way from or to 0.
+    if (const double least = chip_[0].size() * chip_[1].size() / 2e4;
+        power_ > 0 && power_ < least && !hasSchedule_) {
+        throw UnfitSetting(
+            fmt::format("a power of {} would be lost in rounding: at this size, the least is {}, and "
+                        "temperatures rise in proportion to it",
+                        power_, least),
+            powerKey.name, least);
+    }
 }
 
 std::vector<Advice> HeatSink::cautions() const {
@@ -104,14 +115,15 @@ std::vector<Advice> HeatSink::cautions() const {
                          fins_, base_[0].size(), thickness_, wantedThickness_)}};
 }
 
-std::optional<Advice> HeatSink::roundedPower() const {
-    const double given = std::nearbyint(sourceOfChipCell() / quantum) * double{quantum} * chipCells();
-    if (std::abs(given - power_) <= power_ / 100) {
-        return std::nullopt;
+/// A cell gives whole quanta. Where the nearest number of them would miss the power by over 1%, the chip's
+/// rows take turns at rounding up and down.
+float HeatSink::sourceOf(Triple cell) const {
+    const double quanta = power_ / chipCells() / quantum;
+    if (std::abs(std::nearbyint(quanta) - quanta) <= quanta / 100) {
+        return static_cast<float>(power_ / chipCells());
     }
-    return Advice{fmt::format("The chip gives off {:.3g}, not {}, because each of its {} cells gives whole "
-                              "quanta of 2^-20. Use more power: temperatures rise in proportion to it.",
-                              given, power_, chipCells())};
+    const int row = (cell[2] - base_[2].first) * chip_[1].size() + cell[1] - chip_[1].first;
+    return static_cast<float>(std::round((row + 1) * quanta) - std::round(row * quanta)) * quantum;
 }
 
 bool HeatSink::isMetal(Triple cell) const {

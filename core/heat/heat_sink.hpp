@@ -4,8 +4,6 @@
 #include "heat/body.hpp"
 #include "world/world.hpp"
 
-#include <optional>
-
 namespace cellarium::heat {
 
 /// The shape of the scene "finned-sink", in whole cells, so that all its fins are alike.
@@ -22,8 +20,6 @@ public:
     void requireRoomForPower() const;
     /// That the fins are thinner than the setting, if they are.
     [[nodiscard]] std::vector<Advice> cautions() const;
-    /// That the chip gives off another power than the setting, if whole quanta miss that by over 1%.
-    [[nodiscard]] std::optional<Advice> roundedPower() const;
 
     [[nodiscard]] bool isMetal(Triple cell) const;
     /// The chip is the middle of the base, and has all the power.
@@ -31,7 +27,8 @@ public:
     [[nodiscard]] fields::Region chip() const {
         return {{chip_[0].first, chip_[1].first, base_[2].first}, {chip_[0].end, chip_[1].end, base_[2].end}};
     }
-    [[nodiscard]] float sourceOfChipCell() const { return static_cast<float>(power_ / chipCells()); }
+    /// Of a cell of the chip.
+    [[nodiscard]] float sourceOf(Triple cell) const;
 
 private:
     /// The cells from `first` up to `end`.
@@ -56,6 +53,7 @@ private:
     int wantedThickness_;
     int thickness_; ///< As much of that as leaves a cell of air between two fins.
     double power_;
+    bool hasSchedule_;
 };
 
 } // namespace cellarium::heat

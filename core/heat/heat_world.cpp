@@ -202,8 +202,8 @@ void HeatWorld::adjustTo(const Settings& settings) {
         const HeatSink sink(settings);
         sink.requireRoomForPower();
         body_.requireRoom();
-        edit(sink.chip(), Edit::Setting, [source = sink.sourceOfChipCell()](Triple, Cell& cell) {
-            cell.properties.source = source;
+        edit(sink.chip(), Edit::Setting, [&](Triple at, Cell& cell) {
+            cell.properties.source = sink.sourceOf(at);
             return false;
         });
     }
@@ -348,11 +348,6 @@ Readings HeatWorld::measure() const {
 
 std::vector<Advice> HeatWorld::cautions() const {
     std::vector<Advice> cautions = sceneCautions_;
-    if (HeatSink::isChosen().holdsIn(settings())) {
-        if (std::optional<Advice> rounded = HeatSink(settings()).roundedPower()) {
-            cautions.push_back(std::move(*rounded));
-        }
-    }
     constexpr double beyondRounding = 0.01; // Ten thousand quanta. Rounding clamps single ones, and rarely.
     if (std::abs(energyOf(budget_.clamping)) > beyondRounding) {
         cautions.push_back(

@@ -44,7 +44,7 @@ Cell magmaChamber(const Place& at) {
 
 Cell finnedSink(const Place& at) {
     return {{at.sink.isMetal(at.cell) ? Material::Metal : Material::Air, false,
-             at.sink.isChip(at.cell) ? at.sink.sourceOfChipCell() : 0},
+             at.sink.isChip(at.cell) ? at.sink.sourceOf(at.cell) : 0},
             ambient};
 }
 
@@ -173,13 +173,14 @@ Body rebuilt(const Body& old, const Settings& before, const Settings& settings, 
     }
     return buildBody(settings, memory, progress, [&](Triple at) {
         const bool isChip = newPower && sink.isChip(at);
+        const float source = isChip ? sink.sourceOf(at) : 0;
         for (int axis = 0; axis < 3; ++axis) { // The outermost layers stay outermost.
             at[axis] = (at[axis] * (old.size()[axis] - 1) + (size[axis] - 1) / 2) / (size[axis] - 1);
         }
         Cell cell{old.properties(at), old.temperature(at)};
         cell.properties.fixed &= !old.boundaries().blownAir || cell.properties.material != Material::Air;
         if (isChip) {
-            cell.properties.source = sink.sourceOfChipCell();
+            cell.properties.source = source;
             cell.properties.material = newChip ? Material::Metal : cell.properties.material;
         } else if (newChip && oldSink.isChip(at)) {
             cell.properties.source = 0;

@@ -120,14 +120,23 @@ def test_settings_may_come_from_numpy_and_xarray():
             Desert(terrain=cells)
 
 
-def test_a_power_that_whole_quanta_miss_is_a_caution():
-    with pytest.warns(cellarium.CellariumWarning, match="gives off 0, not 0.001"):
-        sink = Heat(scene="finned-sink", power=0.001)
-    assert sink.statistics["power.in"] == 0
-    with pytest.warns(cellarium.CellariumWarning, match="gives off 0.00451, not 0.005"):
-        sink.set(power=0.005)
-    assert sink.statistics["power.in"] == pytest.approx(0.00451, abs=1e-5)
-    assert not sink.set(power=1).cautions and not sink.set(power=0).cautions
+@pytest.mark.filterwarnings("ignore:The cells will be stretched")
+def test_a_small_power_is_given_off_in_full_or_refused():
+    def rise(sink):
+        assert sink.advance_until("steady")
+        return sink.statistics["maxima.temperature"] - sink.statistics["minima.temperature"]
+
+    size = dict(scene="finned-sink", width=32, height=32, depth=32, fins=3)
+    usual = rise(Heat(power=1, **size))
+    for power in 0.0072, 0.008, 0.0097:  # About twenty quanta for each cell of the chip.
+        for sink in (Heat(power=power, **size), Heat(**size).set(power=power),
+                     Heat(power=power, **{**size, "width": 24}).advance(1).set(width=32)):
+            assert sink.statistics["power.in"] == pytest.approx(power, 0.01) and not sink.cautions
+        assert rise(Heat(power=power, **size)) == pytest.approx(power * usual, 0.01)
+    with pytest.raises(ValueError, match="0.001 would be lost in rounding.*the least is 0.0072"):
+        Heat(power=0.001, **size)
+    ramped = Heat(schedule="step,power\n0,0\n100,0.01\n", ramp=1, **size).advance(100)
+    assert ramped.statistics["power.in"] == pytest.approx(0.01, 0.01)
 
 
 def test_an_open_world_has_patterns_and_arrays():
