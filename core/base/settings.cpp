@@ -73,7 +73,13 @@ bool isPreset(const SettingSpec& spec) {
 } // namespace
 
 bool Condition::holdsIn(const Settings& settings) const {
-    return setting.empty() || holdsFor(settings.text(setting));
+    if (setting.empty()) {
+        return true;
+    }
+    // A setting that itself has no effect counts as its default.
+    const SettingSpec& spec = settings.spec(setting);
+    return spec.needs.holdsIn(settings) ? holdsFor(settings.text(setting))
+                                        : holdsFor(toText(spec.defaultValue));
 }
 
 bool Condition::holdsFor(std::string_view value) const {

@@ -297,16 +297,19 @@ SettingsTable makeSettingsTable() {
          .defaultValue = "",
          .normalise = [](std::string_view text) { return Georeference::parse(text).toString(); },
          .hidden = true},
-        choiceSetting(
-            landKey.name, "Land", "Terrain", "The shape of the land, unless a terrain file gives it.",
-            {choiceFor(Landform::Hills, "hills", "Hills", "Eroded hills and basins, of four grounds."),
-             choiceFor(Landform::Slope, "slope", "Slope",
-                       "A plane that falls by the relief from the top to the bottom. With edges that wrap, "
-                       "it goes on falling."),
-             choiceFor(Landform::Flat, "flat", "Flat", "Level land."),
-             choiceFor(Landform::Plateau, "plateau", "Plateau",
-                       "A tilted upland that ends in a cliff, above a plain.")},
-            SettingEffect::Rebuilds),
+        needing(
+            {"terrain", {""}},
+            choiceSetting(
+                landKey.name, "Land", "Terrain", "The shape of the land, unless a terrain file gives it.",
+                {choiceFor(Landform::Hills, "hills", "Hills", "Eroded hills and basins, of four grounds."),
+                 choiceFor(
+                     Landform::Slope, "slope", "Slope",
+                     "A plane that falls by the relief from the top to the bottom. With edges that wrap, "
+                     "it goes on falling."),
+                 choiceFor(Landform::Flat, "flat", "Flat", "Level land."),
+                 choiceFor(Landform::Plateau, "plateau", "Plateau",
+                           "A tilted upland that ends in a cliff, above a plain.")},
+                SettingEffect::Rebuilds)),
         needing({landKey.name, {"slope", "flat", "plateau"}}, groundSetting()),
         needing({landKey.name, {"hills"}},
                 realSetting("feature", "Landform size", "Terrain", 200, 64, 1024,

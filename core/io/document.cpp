@@ -61,7 +61,9 @@ void warnOfIdleSettings(Document& document, const Assignments& overrides) {
     const Settings& settings = document.world->settings();
     for (const auto& [name, text] : overrides) {
         const SettingSpec& spec = settings.spec(name);
-        if (const Condition& needs = spec.needs; !needs.holdsIn(settings)) {
+        if (!spec.needs.holdsIn(settings)) {
+            const Condition& deeper = settings.spec(spec.needs.setting).needs;
+            const Condition& needs = deeper.holdsIn(settings) ? spec.needs : deeper;
             document.warnings.push_back(
                 fmt::format("The setting {} has no effect while {} is {}.", name, needs.setting,
                             needs.choices.empty() ? "empty" : settings.text(needs.setting)));

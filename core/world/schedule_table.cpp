@@ -308,7 +308,8 @@ void addExperimentSettings(SettingsTable& table) {
                          "every so many steps.",
                      .type = SettingType::Whole,
                      .defaultValue = std::int64_t{0},
-                     .maximum = 1e9});
+                     .maximum = 1e9,
+                     .needs = {"schedule"}});
     table.push_back(
         {.name = unscheduledKey.name, .type = SettingType::Text, .defaultValue = "", .hidden = true});
     table.push_back({.name = "initial",

@@ -24,6 +24,7 @@ TEST_F(CommandLine, AFlagWithoutEffectWarns) {
     for (const auto& [arguments, flag] : {std::pair{"life r.rle --density 0.1", "density"},
                                           {"life r.rle --width 30", "width"},
                                           {"life r.rle --rgb 1,2,3", "rgb"},
+                                          {"life --ramp 5", "ramp"},
                                           {"life --twist left-right", "twist"},
                                           {"desert a.cellarium --crop 0,0,20,20", "crop"},
                                           {"life r.rle --scale 2 --out a.rle", "--scale"},
@@ -33,6 +34,18 @@ TEST_F(CommandLine, AFlagWithoutEffectWarns) {
         EXPECT_EQ(outcome.status, 0) << arguments;
         EXPECT_TRUE(mentions(outcome.errors, flag + std::string(" has no effect")));
     }
+}
+
+TEST_F(CommandLine, ATerrainFileLeavesLandAndGroundWithoutEffectButNotFeature) {
+    static_cast<void>(json("desert --width 32 --height 32 --out a.nc"));
+    const std::string desert = "desert --terrain a.nc --relief 100";
+    const Outcome outcome =
+        shell("cellarium-cli " + desert + " --land flat --ground rock --feature 64 --json");
+    EXPECT_TRUE(mentions(outcome.errors, "land has no effect while terrain is"));
+    EXPECT_TRUE(mentions(outcome.errors, "ground has no effect while terrain is"));
+    EXPECT_FALSE(mentions(outcome.errors, "feature"));
+    EXPECT_EQ(Json::parse(outcome.output)["checksum"], json(desert + " --feature 64")["checksum"]);
+    EXPECT_NE(Json::parse(outcome.output)["checksum"], json(desert)["checksum"]);
 }
 
 TEST_F(CommandLine, ReportsMeansAndLedgers) {

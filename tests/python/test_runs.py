@@ -176,3 +176,10 @@ def test_a_desert_tells_the_same_story_here_and_on_the_command_line(tmp_path):
     assert " a step." in desert.explain(3, 4)
     with pytest.raises(cellarium.Error, match="only the preset evolving"):
         Desert(width=16, height=16).save(tmp_path / "none.nwk")
+
+
+def test_a_sweep_gives_each_warning_once():
+    with pytest.warns(CellariumWarning) as given:
+        sweep(Life, {"seed": range(4)}, 1, width=8, height=8, ramp=5)
+    assert [(str(each.message), each.filename) for each in given] == [
+        ("In the run with {'seed': 0} and 3 more: The setting ramp has no effect while schedule is empty.", __file__)]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from .errors import LimitError, SettingError, pass_on
+from .errors import LimitError, SettingError, held_warnings, pass_on
 from .jobs import Executor, hand_over, run_jobs
 from .patterns import Pattern, Progress
 from .worlds import World, open
@@ -46,12 +46,16 @@ class _Run:
     fields: tuple[str, ...]
 
     def __call__(self, keywords: dict[str, Any], progress: Progress) -> _Result | LimitError:
+        warned: list[str] = []
+        before = held_warnings.set(warned)
         try:
-            return self._study(keywords, progress)
+            return self._study(keywords, progress, warned)
         except LimitError as limit:  # It says nothing about the other runs, so they go on.
             return type(limit)(*limit.args)  # Without the traceback, which holds the world.
+        finally:
+            held_warnings.reset(before)
 
-    def _study(self, keywords: dict[str, Any], progress: Progress) -> _Result:
+    def _study(self, keywords: dict[str, Any], progress: Progress, warned: list[str]) -> _Result:
         world = self.make(**{"threads": 1, **keywords})
         settings = world.settings
         fields: list[xarray.Dataset] = []
@@ -62,7 +66,7 @@ class _Run:
         overall = {f"mean_over.{key}": value for key, value in means.items()}
         if self.until is not None:
             overall.update(step=steps[0], reached=reached)
-        cautions = dict.fromkeys(world.cautions + world._world.warnings())
+        cautions = dict.fromkeys(warned + world.cautions + world._world.warnings())
         return _Result(world.kind, settings, steps, sampled, overall, fields, list(cautions))
 
 
@@ -155,6 +159,16 @@ def _dataset(run: _Run, results: list[_Result | None], axes: dict[str, list[Any]
     return data.assign_attrs({name: value for name, value in about.items() if name not in grid})
 
 
+def _cautions(combinations: list[dict[str, Any]], results: list[_Result | None]) -> list[str]:
+    """Each once, however many runs have it."""
+    runs: dict[str, list[dict[str, Any]]] = {}
+    for combination, result in zip(combinations, results):
+        for caution in result.cautions if result else ():
+            runs.setdefault(caution, []).append(combination)
+    return [f"In the run with {first}{f' and {len(more):,} more' if more else ''}: {caution}"
+            for caution, (first, *more) in runs.items()]
+
+
 def sweep(world: Callable[..., World] | str | os.PathLike[str], grid: Mapping[str, Iterable[Any]],
           steps: int, *, every: int | None = None, until: str | None = None, mean_over: int | None = None,
           fields: Iterable[str] = (), executor: Executor | None = None, **settings: Any) -> xarray.Dataset:
@@ -202,8 +216,8 @@ def sweep(world: Callable[..., World] | str | os.PathLike[str], grid: Mapping[st
         finished = np.reshape([each is not None for each in so_far], tuple(map(len, axes.values())))
         hand_over(error, _dataset(run, so_far, axes, settings).assign(finished=(tuple(axes), finished)),
                   f"{finished.sum():,} of {finished.size:,} runs" if finished.any() else None)
+        pass_on(_cautions(combinations, so_far))
         raise
-    results = [each for each in outcomes if isinstance(each, _Result)]
-    pass_on(f"In the run with {combination}: {caution}"
-            for combination, result in zip(combinations, results) for caution in result.cautions)
-    return _dataset(run, list(results), axes, settings)
+    results = [each if isinstance(each, _Result) else None for each in outcomes]
+    pass_on(_cautions(combinations, results))
+    return _dataset(run, results, axes, settings)

@@ -251,7 +251,8 @@ QString SettingsDialog::whyIdle(const SettingSpec& spec) const {
     if (QString reason = workspace_.hooks().whyIdle(spec.name, textOf); !reason.isEmpty()) {
         return reason;
     }
-    return spec.needs.setting.empty() || spec.needs.holdsFor(textOf(spec.needs.setting))
+    return spec.needs.setting.empty() || spec.needs.holdsFor(textOf(spec.needs.setting)) ||
+                   !workspace_.hooks().whyIdle(spec.needs.setting, textOf).isEmpty()
                ? QString()
                : onlyWhile(spec.needs, opened_);
 }
