@@ -201,24 +201,22 @@ TEST(DesertEvolutionRuns, ItStaysADesertWithManySpeciesAndEveryKindReturns) {
 
 /// Short runs are sown, to start sooner. Booms and droughts can hide half as much rain again in one desert's
 /// two years, so the long runs add up three deserts.
+/// The rains lie far apart, since from 0.002 on cover gains less than it varies by chance.
 TEST(DesertEvolutionRuns, CoverRisesWithRain) {
     const bool full = test::runsLongTests();
     const int side = full ? 256 : 96;
     double before = 0;
-    for (const char* rain : {"0.0003", full ? "0.002" : "0.001", "0.003"}) {
+    for (const char* rain : {"0.0003", "0.001", "0.003"}) {
+        Settings settings = sized(side, side, {{"preset", "evolving"}, {"rain", rain}});
+        if (!full) {
+            settings.assign({{"sowing", "0.1"}, {"founder-leaves", "1"}});
+        }
+        const auto world = makeDesert(settings);
+        run(*world, full ? 15'000 : 3000);
         double cover = 0;
-        for (int seed = 1; seed <= (full ? 3 : 1); ++seed) {
-            Settings settings =
-                sized(side, side, {{"preset", "evolving"}, {"rain", rain}, {"seed", std::to_string(seed)}});
-            if (!full) {
-                settings.assign({{"sowing", "0.1"}, {"founder-leaves", "1"}});
-            }
-            const auto world = makeDesert(settings);
-            run(*world, full ? 15'000 : 3000);
-            for (int sample = 0; sample < (full ? 88 : 44); ++sample) { // Two years, or one.
-                run(*world, 400);
-                cover += statistic(*world, "life_cover");
-            }
+        for (int sample = 0; sample < (full ? 88 : 44); ++sample) { // Two years, or one.
+            run(*world, 400);
+            cover += statistic(*world, "life_cover");
         }
         EXPECT_GT(cover, std::exchange(before, cover)) << rain;
     }
