@@ -125,6 +125,23 @@ TEST(DesertCloseUps, FiguresFollowTheGenesAndTheAmount) {
     }
 }
 
+TEST(DesertCloseUps, GrazersWadeButDeepWaterHidesThem) {
+    const auto grazersIn = [](float water) {
+        const auto world = barePlain(24);
+        world->brush({"plant-grazer", {12, 12}, {12, 12}, 60});
+        for (int cell = 0; cell < 24 * 24; ++cell) {
+            world->state().set(Field::Life, cell % 24, cell / 24, 0.5);
+            world->state().set(Field::Water, cell % 24, cell / 24, water);
+        }
+        const Image image = paintedWith(*world, {.width = 24, .height = 24, .detail = 12});
+        return std::ranges::count_if(image.pixels(), [](Pixel pixel) {
+            return colourDistance(pixel, specOf(LifeKind::Grazer).colour) < 50;
+        });
+    };
+    EXPECT_GT(grazersIn(0.55F), 1000);
+    EXPECT_EQ(grazersIn(2), 0);
+}
+
 TEST(DesertCloseUps, OtherViewsAndTheLandscapeWithoutTextureKeepTheirSquares) {
     const auto world = peopledHills();
     for (const PaintStyle& style : {PaintStyle{1}, PaintStyle{0, {{"texture", false}}}}) {

@@ -345,9 +345,9 @@ TEST(Story, CountsAnEditThatFollowsACancelledStep) {
     }
 }
 
-TEST(Story, TellsOfALakeOnceItHasFilledItsBasin) {
-    // A round pit, 4 deep, in a plateau. A gully that is 1 deep leads east from it, to a cliff.
-    const auto world = makeDesert(sized(48, 32,
+/// A round pit of 109 cells, 4 deep, in a plateau. A gully that is 1 deep leads east from it, to a cliff.
+Chronicle chronicleOfFillingAPit(int width) {
+    const auto world = makeDesert(sized(width, 32,
                                         {{"preset", "classic"},
                                          {"land", "flat"},
                                          {"ground", "rock"},
@@ -376,9 +376,15 @@ TEST(Story, TellsOfALakeOnceItHasFilledItsBasin) {
         fillTo(3.9);
         run(*world, 50);
     }
-    ASSERT_EQ(world->chronicle()->size(), 1U);
-    EXPECT_EQ(world->chronicle()->front().step, 2400);
-    EXPECT_PRED2(holds, world->chronicle()->front().text, "3 deep, spills over its rim at (22, 1");
+    return *world->chronicle();
+}
+
+TEST(Story, TellsOfALakeOnceItHasFilledItsBasinUnlessItIsAMerePond) {
+    const Chronicle chronicle = chronicleOfFillingAPit(48);
+    ASSERT_EQ(chronicle.size(), 1U);
+    EXPECT_EQ(chronicle.front().step, 2400);
+    EXPECT_PRED2(holds, chronicle.front().text, "3 deep, spills over its rim at (22, 1");
+    EXPECT_TRUE(chronicleOfFillingAPit(256).empty());
 }
 
 } // namespace

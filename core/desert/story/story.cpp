@@ -182,14 +182,17 @@ void Story::noteCover(double cover, std::int64_t waterIn, const Community& commu
 }
 
 /// A lake spills again with every storm, so only a new outlet is news, and of those only the largest lake's.
+/// Ponds are none: every storm finds new ones.
 void Story::noteSpills(const State& state, const Parameters& parameters, const Machine& machine,
                        const Progress& progress) {
     constexpr int leastCellsApart = 24;
+    const double leastCells = std::min(2000.0, 0.02 * parameters.grid.width * parameters.grid.height);
     for (const Spill& spill : findSpills(state, parameters, machine.memory, progress)) {
         const auto isSame = [&](const Outlet& known) {
             return std::max(std::abs(known.x - spill.x), std::abs(known.y - spill.y)) < leastCellsApart;
         };
-        if (outlets_.size() < mostOutlets && std::ranges::none_of(outlets_, isSame)) {
+        if (static_cast<double>(spill.cells) >= leastCells && outlets_.size() < mostOutlets &&
+            std::ranges::none_of(outlets_, isSame)) {
             outlets_.push_back({spill.x, spill.y});
             note("spill", fmt::format("A lake of {} cells, {:.0f} deep, spills over its rim at ({}, {}).",
                                       grouped(spill.cells), spill.depth, spill.x, spill.y));

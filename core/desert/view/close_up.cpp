@@ -88,6 +88,9 @@ struct FigureSpec {
 constexpr FigureSpec figureSpecs[figureCount]{
     {0.8F, 0}, {1, 0}, {1, 0}, {0.75F, 0x5a3d28}, {0.85F, 0xe9e2c0}, {0.55F, 0xe9d2a8}, {0.24F, 0xf6ead6}};
 
+/// Nothing drowns in the model, but a grazer is drawn only where the ground still shows through the water.
+constexpr float deepestWading = 0.15F;
+
 /// A grazer lifts or lowers its head after this many steps.
 constexpr int stepsPerPose = 180;
 
@@ -213,7 +216,7 @@ void CloseUp::findFigures(const Rect& area, std::vector<StandingFigure>& figures
             const Figure figure = figureOf(genome, value(SurfaceValue::Wetness) >= 1, more);
             const FigureSpec& spec = figureSpecs[static_cast<int>(figure)];
             const float growth = density - chanceIn(hash, 0) / spec.share;
-            if (growth <= 0) {
+            if (growth <= 0 || (figure == Figure::Grazer && value(SurfaceValue::Water) > deepestWading)) {
                 continue;
             }
             const auto size = static_cast<int>(std::min(1.5F * growth, 0.99F) * SpriteSheet::sizes);
