@@ -106,10 +106,10 @@ def test_cells_that_rounding_holds_still_are_not_steady(start, rate, dt):
 
 @pytest.mark.parametrize("u, v, dt, rest", [
     ("1 - u", "-v", 0.002, 1), ("1e6 * (1 - u)", "0", 1e-8, 1), ("1e-9 * (300 - u)", "0", 1e7, 300),
-    ("v", "1 - u - v", 0.01, 1), ("v", "-v", 0.05, 3), ("laplace(u) + 0.01 * (x - u)", "laplace(v)", 0.1, None),
-    ("exp(-t)", "0", 0.01, 3.005)])
+    ("v", "1 - u - v", 0.01, 1), ("v", "-v", 0.05, 3), ("exp(-t)", "0", 0.01, 3.005),
+    ("laplace(u) + 0.01 * (x - u)", "laplace(v)", 0.1, 12)])
 def test_a_true_rest_is_steady_in_any_units_and_stays_so(u, v, dt, rest):
     fields = {"u": {"start": 2, "rate": u}, "v": {"start": 1, "rate": v}}
     world = Equations(fields=fields, dt=dt, width=24, height=3)
     assert world.advance_until("steady") and world.advance_until("steady", 101)
-    assert world.statistics["means.u"] == pytest.approx(rest or 12, 1e-4)
+    assert world.statistics["means.u"] == pytest.approx(rest, 1e-4)

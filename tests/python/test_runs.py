@@ -182,4 +182,5 @@ def test_a_sweep_gives_each_warning_once():
     with pytest.warns(CellariumWarning) as given:
         sweep(Life, {"seed": range(4)}, 1, width=8, height=8, ramp=5)
     assert [(str(each.message), each.filename) for each in given] == [
-        ("In the run with {'seed': 0} and 3 more: The setting ramp has no effect while schedule is empty.", __file__)]
+        ("In the run with {'seed': 0} and 3 more: The setting ramp has no effect while schedule is empty.",
+         __file__)]
