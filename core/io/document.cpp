@@ -61,6 +61,9 @@ void warnOfIdleSettings(Document& document, const Assignments& overrides) {
     const Settings& settings = document.world->settings();
     for (const auto& [name, text] : overrides) {
         const SettingSpec& spec = settings.spec(name);
+        if (text == "0" && toText(spec.defaultValue) == text) {
+            continue; // It is off, and was meant to be.
+        }
         if (!spec.needs.holdsIn(settings)) {
             const Condition& deeper = settings.spec(spec.needs.setting).needs;
             const Condition& needs = deeper.holdsIn(settings) ? spec.needs : deeper;
