@@ -116,7 +116,7 @@ private:
     void carryOut(const QJsonObject& request) {
         const QString what = request["do"].toString();
         if (what == "copy") {
-            copy();
+            copy(request.contains("world") ? sourceOf(request).workspace.data() : server_.inSight());
         } else if (what == "hold" && !work_) {
             hold(request);
         } else if (what == "progress" && work_) {
@@ -130,8 +130,15 @@ private:
         }
     }
 
-    void copy() {
-        Workspace* workspace = server_.inSight();
+    [[nodiscard]] ScriptServer::Source sourceOf(const QJsonObject& request) const {
+        ScriptServer::Source source = server_.sourceAt(request["world"].toInteger(-1));
+        if (!source.workspace) {
+            throw Error("the tab of this world has been closed");
+        }
+        return source;
+    }
+
+    void copy(Workspace* workspace) {
         if (workspace == nullptr) {
             throw Error("the window has no world");
         }
@@ -158,10 +165,7 @@ private:
     }
 
     void hold(const QJsonObject& request) {
-        const ScriptServer::Source source = server_.sourceAt(request["world"].toInteger(-1));
-        if (!source.workspace) {
-            throw Error("the tab of this world has been closed");
-        }
+        const ScriptServer::Source source = sourceOf(request);
         if (std::ranges::any_of(server_.children(), [&](const QObject* child) {
                 const auto* other = dynamic_cast<const ScriptConnection*>(child);
                 return other != nullptr && other->held_ == source.workspace;

@@ -10,15 +10,16 @@ class ScriptServer;
 ///
 /// A message is one line of JSON, and then as many bytes of a saved world as its "bytes" says. A request's
 /// "do" is one of these, and each but "progress" gets one reply. Boxes and cells are lists of decimal texts.
+/// A world's sight is "selection", "view" and "focus".
 ///
 /// | Request | Has | Its reply has |
 /// |---|---|---|
-/// | copy | | The world in sight; its "world" and "edit"; "selection", "view", "focus", "state", "memory" |
+/// | copy | Maybe "world" | That or the one in sight; "world", "edit", its sight, "state" and "memory" |
 /// | hold | "world", "label" | |
 /// | progress | "share" | |
 /// | ask | "question", and "choices" or "fields", each with its Python "type" and its "text" | "texts" |
 /// | ask-cell | "question" | "cell" |
-/// | hand-back | "edit", and what has changed of "selection", "view", "focus" and the world | "edit" |
+/// | hand-back | "edit", and what has changed of the sight and the world | "edit" |
 ///
 /// The last four need a hold, which keeps the world still until the connection ends. That is with a
 /// hand-back, or with a message that may come at any time: "error", with its text; "stopped", for Esc; or

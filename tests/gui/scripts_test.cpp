@@ -140,6 +140,19 @@ TEST_F(MenuScriptTest, AFailureOrEscAfterABlockChangesNothing) {
     EXPECT_EQ(frame().undoLabel, undoLabel);
 }
 
+TEST_F(MenuScriptTest, ItKeepsToItsTab) {
+    run("input('go')\nwith window() as world: world.paste(Pattern('o!'))");
+    waitFor([&] { return transcript() == "go"; });
+    const Session* first = &session();
+    trigger("new-pattern");
+    waitFor([&] { return &session() != first && session().hasWorld(); });
+    console().enter("");
+    waitForPython();
+    EXPECT_EQ(population(), 0);
+    workspace().worldChosen(first);
+    EXPECT_EQ(cells(), (Cells{{0, 0}, {5, 6}, {6, 6}}));
+}
+
 TEST_F(MenuScriptTest, WhatTheUserDoesMeanwhileStays) {
     runUntilItWaits();
     click({0, 0});

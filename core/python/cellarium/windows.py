@@ -222,7 +222,9 @@ def window(pid: int | None = None) -> WindowCopy:
     The window is that of the process `pid`; or else the one that has started this Python, or was last active.
     """
     with contextlib.closing(Link(sockets_of_windows(pid))) as link:
-        reply = link.ask({"do": "copy"})
+        # A script keeps to the world that it has changed, though the user may turn to another tab.
+        changed = {"world": number for socket, number in _waiting if socket == link.path}
+        reply = link.ask({"do": "copy", **changed})
     if hold := _waiting.get((link.path, reply["world"])):
         reply.update(hold.changes)
     own = _core.World.from_bytes(reply["bytes"], {}, 0, reply["memory"])
