@@ -452,3 +452,55 @@ def test_a_census_on_hexagons_is_the_same_in_all_orientations(rule):
     for x in range(1, reach + 1):
         pair = Pattern.from_cells([(0, 0), (x, x - reach - 1)], rule)
         assert all(pair.orient(each).census() == {"xs1_1": 2} for each in range(12))
+
+
+JOINED_GRIDS = ["T12,10", "T12+5,10", "T12,10-3", "K12*,10", "K12,10*", "K12*+1,10",
+                "C12,10", "S12", "T0,10", "T12,0"]
+
+
+@pytest.mark.parametrize("grid", JOINED_GRIDS)
+@pytest.mark.parametrize("code", ["xq4_153", "xq4_6frc"])
+def test_a_ship_is_found_once_while_it_crosses_seams(grid, code):
+    ship = Pattern(code)
+    crossings = 0
+    for orientation in range(8):
+        turned = ship.orient(orientation)
+        world = turned.shift(-turned.bounds[0] - 3, -turned.bounds[1]).with_grid(grid)
+        for generation in range(48):
+            if any(world[generation + on].population != ship[generation + on].population for on in (1, 2)):
+                break  # It touches itself at a corner.
+            (box,) = world[generation].find(ship, any_form=True)
+            assert sorted(box[2:]) == sorted(ship[generation].bounds[2:])
+            crossings += box != world[generation].bounds
+    assert crossings > 0
+
+
+def test_each_place_on_a_torus_holds_a_copy():
+    boat = Pattern.from_cells([(0, 0), (1, 0), (0, 1), (2, 1), (1, 2)])
+    for x, y in itertools.product(range(-3, 4), range(-3, 3)):
+        cells = (boat.cells() + (x + 3, y + 3)) % (7, 6) - 3
+        assert Pattern.from_cells(cells).with_grid("T7,6").find(boat) == [(x, y, 3, 3)]
+
+
+def test_a_cell_that_is_seen_twice_is_not_two_cells():
+    block = Pattern.from_array([[1, 1], [1, 1]])
+    assert Pattern.from_cells([(-5, -5)]).with_grid("S10").find(block) == []
+    assert block.with_grid("T10,10").find(block | block.shift(10, 0)) == []
+    with pytest.raises(cellarium.LimitError, match="64 times round"):
+        block.with_grid("T10,10").find(block | block.shift(2 ** 40, 0))
+
+
+def test_ships_that_fly_round_a_torus_keep_their_common_code():
+    pair = Pattern("xq4_153") | Pattern("xq4_153").shift(7, 1)
+    for grid in ["T30,24", "T30+11,24", "T0,24"]:
+        found = [pair.with_grid(grid)[generation].identify() for generation in range(0, 120, 7)]
+        assert {(each.apgcode, each.mod) for each in found} == {(pair.apgcode, pair.identify().mod)}
+
+
+@pytest.mark.parametrize("grid", JOINED_GRIDS)
+def test_a_common_code_does_not_depend_on_the_generation(grid):
+    block = Pattern.from_array([[1, 1], [1, 1]], at=(-1, -1))
+    for x, y in [(-5, -5), (-6, -4), (3, 4), (2, -4)]:
+        world = (block | Pattern.from_array([[1, 1, 1]], at=(x, y))).with_grid(grid)
+        assert len({(each.apgcode, each.mod) for each in (world.identify(), world[1].identify())}) == 1
+    assert world.apgcode == world.with_grid(None).apgcode is not None

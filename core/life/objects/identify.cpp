@@ -50,6 +50,34 @@ std::optional<Motion> commonMotionOf(const Scene& scene) {
     return Motion{period, {moves * velocity.x, moves * velocity.y}};
 }
 
+/// Whether the objects stand in the plane as they do in the grid, in every generation.
+bool staysAsItLies(const Scene& scene, const Motion& motion, const Grid& grid) {
+    return !hasSeams(grid) || std::ranges::all_of(scene.objects, [&](const PlacedObject& object) {
+        return !object.form->needsEdges &&
+               (scene.objects.size() == 1 ||
+                (motion.shift == Point() && grid.limits().contains(object.box())));
+    });
+}
+
+/// With each object on the lap of a torus on which it is nearest to the first.
+Scene gathered(Scene scene, const Grid& torus) {
+    for (PlacedObject& object : scene.objects) {
+        const Point way = object.place - scene.objects.front().place;
+        object.place = object.place + foldingAt(way, torus).shift; // The grid lies around (0, 0).
+    }
+    return scene;
+}
+
+/// Then no other way to gather its objects is as close.
+bool fitsInHalfOf(const Cycle& cycle, const Grid& torus, const Progress& progress) {
+    bool fits = true;
+    cycle.forEachPhase(progress, [&](std::int64_t /*time*/, const Figure& phase) {
+        const Rect box = boundsOf(phase.cells);
+        fits = fits && box.width <= torus.limits().width / 2 && box.height <= torus.limits().height / 2;
+    });
+    return fits;
+}
+
 /// The cycle of a whole scene; empty if it is too large to hold.
 std::optional<Cycle> commonCycleOf(const Scene& scene, const Motion& motion, std::int64_t population,
                                    const RunContext& context, const Progress& progress) {
@@ -112,7 +140,8 @@ std::optional<RuleRange> ruleRangeOfSettled(const Pattern& pattern, const Identi
                : range;
 }
 
-Identity identityOfSettled(const Fate& fate, const RunContext& context, const Progress& progress) {
+Identity identityOfSettled(const Fate& fate, const Grid& grid, const RunContext& context,
+                           const Progress& progress) {
     const Scene& scene = fate.settled->scene;
     const std::optional<Cycle>& whole = fate.settled->whole;
     if (!whole && scene.objects.empty()) {
@@ -131,12 +160,19 @@ Identity identityOfSettled(const Fate& fate, const RunContext& context, const Pr
     identity.kind = motion->shift != Point() ? ObjectKind::Spaceship
                     : motion->period > 1     ? ObjectKind::Oscillator
                                              : ObjectKind::StillLife;
-    const std::optional<Cycle> common =
-        whole ? std::nullopt : commonCycleOf(scene, *motion, fate.greatestPopulation, context, progress);
+    // Across seams, objects can be laid out in the plane in many ways, each with its own apgcode and mod.
+    const bool stays = whole ? !hasSeams(grid) : staysAsItLies(scene, *motion, grid);
+    const bool gathers = !stays && grid.topology == Topology::Wrap && !fate.census.contains(pathological);
+    const std::optional<Cycle> common = whole
+                                            ? std::nullopt
+                                            : commonCycleOf(gathers ? gathered(scene, grid) : scene, *motion,
+                                                            fate.greatestPopulation, context, progress);
+    const bool hasOneLayout = stays || (gathers && common && fitsInHalfOf(*common, grid, progress));
     if (const auto& cycle = whole ? whole : common; cycle && cycle->holdsPhases()) {
         const Rule& rule = context.rule->rule();
         if (rule.states() == 2) {
             addHeatAndMod(identity, *cycle, rule, progress);
+            identity.mod = hasOneLayout || motion->period == 1 ? identity.mod : std::nullopt;
         }
         if (motion->shift == Point() && !rule.alternates()) {
             addVolatility(identity, *cycle, {context.machine.memory, progress});
@@ -147,7 +183,8 @@ Identity identityOfSettled(const Fate& fate, const RunContext& context, const Pr
     }
     if (objectCount(fate.census) == 1) {
         identity.apgcode = fate.census.begin()->first;
-    } else if (const std::string code = common ? apgcodeOf(*common, *context.rule, progress) : "";
+    } else if (const std::string code =
+                   common && hasOneLayout ? apgcodeOf(*common, *context.rule, progress) : "";
                code.starts_with('x')) {
         identity.apgcode = code;
     }
@@ -225,8 +262,9 @@ Identity identify(const Pattern& pattern, const Machine& machine, Progress& prog
     const Fate fate = fateOfAnySize(pattern, separator, machine, progress, limits);
     Identity identity;
     if (fate.outcome != Fate::Outcome::Unknown) {
-        identity = fate.settled ? identityOfSettled(fate, separator.contextFor({}, machine), progress)
-                                : identityOfGrowth(fate);
+        identity = fate.settled
+                       ? identityOfSettled(fate, pattern.grid, separator.contextFor({}, machine), progress)
+                       : identityOfGrowth(fate);
         identity.settlesAfter = fate.after;
     }
     if (fate.settled) {

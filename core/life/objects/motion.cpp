@@ -1,7 +1,7 @@
 #include "life/objects/motion.hpp"
 
 #include "base/text.hpp"
-#include "life/cells/block_list.hpp"
+#include "life/cells/set_operations.hpp"
 #include "life/objects/clusters.hpp"
 #include "life/objects/fate.hpp"
 #include "life/objects/forms.hpp"
@@ -50,6 +50,41 @@ std::vector<Lane> lanesInScene(const Scene& scene, std::int64_t time, const Posi
         }
     }
     return lanes;
+}
+
+/// The cells, and what is seen of them past the grid's seams, as far as so many cells beyond.
+Shape unfolded(const Shape& cells, const Grid& grid, std::int64_t reach, WorkContext context) {
+    const Rect all = grid.limits();
+    constexpr std::int64_t mostLaps = 64;
+    if (reach / mostLaps > std::min(all.width, all.height)) {
+        throw LimitError(
+            fmt::format("Copies can be found of what goes up to {} times round the grid.", mostLaps));
+    }
+    const Rect seen = widened(all, reach).intersected(rectRange);
+    const Point margin{all.x - seen.x, all.y - seen.y}; // None along a tube.
+    const Shape inner = cells.cropped({all.x + margin.x, all.y + margin.y,
+                                       std::max<std::int64_t>(all.width - 2 * margin.x, 0),
+                                       std::max<std::int64_t>(all.height - 2 * margin.y, 0)},
+                                      context);
+    const Shape rim = combined(cells, inner, setDifference, context);
+    const Booking room(context.memory, sizeof(Point) * rim.population().toDouble(), "This search");
+    const CellList nearSeams = listOf(rim, context.progress);
+    BlockMap beyond(context.memory);
+    CancelChecker checker(context.progress, 4096);
+    // Places that are a side apart meet each copy of the grid that is seen.
+    for (std::int64_t y = seen.y; y - all.height < seen.bottom() - 1; y += all.height) {
+        for (std::int64_t x = seen.x; x - all.width < seen.right() - 1; x += all.width) {
+            const Transform unfolding =
+                foldingAt({std::min(x, seen.right() - 1), std::min(y, seen.bottom() - 1)}, grid).inverse();
+            for (const Point cell : nearSeams) {
+                checker.turn();
+                if (const Point place = unfolding(cell); seen.contains(place.x, place.y)) {
+                    beyond.addRun(place, 1);
+                }
+            }
+        }
+    }
+    return combined(inner, Shape(std::move(beyond)), setUnion, context);
 }
 
 } // namespace
@@ -171,14 +206,13 @@ std::vector<Box> ObjectForms::placesIn(const Engine& engine, const Progress& pro
 
 std::vector<Box> ObjectForms::placesAmong(const Pattern& all, WorkContext context) const {
     const std::vector<CellMask>& forms = forms_.at(all.rule.phaseAt(all.generation));
-    const std::vector<Shape> matches = matchesOf(forms, all.cells, context);
-    const auto blocks = hasSeams(all.grid) ? BlockList::of(all.cells, context) : nullptr;
-    const Rect clearOfSeams = widened(all.grid.limits(), -1);
-    const auto isLive = [&](Point place) {
-        const Point cell = all.grid.cellAt(place).value_or(place);
-        const Point within{cell.x & (Block::side - 1), cell.y & (Block::side - 1)};
-        return blocks->at(cell - within).alive(static_cast<int>(within.x), static_cast<int>(within.y));
-    };
+    std::int64_t reach = 0;
+    for (const CellMask& form : forms) {
+        const Rect bounds = boundsOf(form.live);
+        reach = std::max({reach, bounds.width, bounds.height});
+    }
+    const std::vector<Shape> matches = matchesOf(
+        forms, hasSeams(all.grid) ? unfolded(all.cells, all.grid, reach, context) : all.cells, context);
     double count = 0;
     for (const Shape& places : matches) {
         count += places.population().toDouble();
@@ -187,16 +221,31 @@ std::vector<Box> ObjectForms::placesAmong(const Pattern& all, WorkContext contex
     CancelChecker checker(context.progress, 4096);
     std::vector<Box> boxes;
     boxes.reserve(static_cast<std::size_t>(count));
+    const Rect limits = all.grid.limits();
+    // A copy that crosses a seam is seen from each side. Of those boxes, the last in reading order counts.
+    const auto byCells = [](const CellList& a, const CellList& b) {
+        return std::ranges::lexicographical_compare(a, b, ReadingOrder());
+    };
+    std::map<CellList, Rect, decltype(byCells)> crossing;
     for (std::size_t form = 0; form < forms.size(); ++form) {
         const Rect bounds = boundsOf(forms[form].live);
         for (const Point place : listOf(matches[form], context.progress)) {
             checker.turn();
             const Rect box = shifted(bounds, place);
-            if (!blocks || clearOfSeams.contains(box) ||
-                std::ranges::none_of(shifted(forms[form].dead, place), isLive)) {
+            if (limits.contains(box)) {
                 boxes.push_back(toBox(box));
+            } else if (!limits.intersected(box).empty()) {
+                const CellList cells = folded({shifted(forms[form].live, place)}, all.grid).cells;
+                // Near a corner that is joined to itself, one cell may be seen twice.
+                if (cells.size() == forms[form].live.size()) {
+                    Rect& kept = crossing.try_emplace(cells, box).first->second;
+                    kept = ReadingOrder()({kept.x, kept.y}, {box.x, box.y}) ? box : kept;
+                }
             }
         }
+    }
+    for (const auto& [cells, box] : crossing) {
+        boxes.push_back(toBox(box));
     }
     return boxes;
 }

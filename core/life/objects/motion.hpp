@@ -51,7 +51,8 @@ public:
     ObjectForms(const Engine& engine, const Box& selection, const Progress& progress);
     ObjectForms(const Pattern& object, bool anyForm, const Machine& machine, const Progress& progress);
 
-    /// The boxes of the copies that no other cell touches, and that cross no seam. States are not told apart.
+    /// The boxes of the copies that no other cell touches. States are not told apart. The box of one that
+    /// crosses a seam reaches past the grid's edge.
     [[nodiscard]] std::vector<Box> placesIn(const Engine& engine, const Progress& progress) const;
     /// The same for cells within rectRange.
     [[nodiscard]] std::vector<Box> placesAmong(const Pattern& all, WorkContext context) const;
