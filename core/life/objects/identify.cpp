@@ -140,6 +140,41 @@ std::optional<RuleRange> ruleRangeOfSettled(const Pattern& pattern, const Identi
                : range;
 }
 
+/// Of a still life, an oscillator or a spaceship.
+void addFactsOfPhases(Identity& identity, const Fate& fate, const Grid& grid, const RunContext& context,
+                      const Progress& progress) {
+    const Scene& scene = fate.settled->scene;
+    const std::optional<Cycle>& whole = fate.settled->whole;
+    const Motion motion{identity.period, identity.displacement};
+    // Across seams, objects can be laid out in the plane in many ways, each with its own apgcode and mod.
+    const bool stays = whole ? !hasSeams(grid) : staysAsItLies(scene, motion, grid);
+    const bool gathers = !stays && grid.topology == Topology::Wrap && !fate.census.contains(pathological);
+    const std::optional<Cycle> common = whole ? std::nullopt
+                                              : commonCycleOf(gathers ? gathered(scene, grid) : scene, motion,
+                                                              fate.greatestPopulation, context, progress);
+    const bool hasOneLayout = stays || (gathers && common && fitsInHalfOf(*common, grid, progress));
+    if (const auto& cycle = whole ? whole : common; cycle && cycle->holdsPhases()) {
+        const Rule& rule = context.rule->rule();
+        if (rule.states() == 2) {
+            addHeatAndMod(identity, *cycle, rule, progress);
+            identity.mod = hasOneLayout || motion.period == 1 ? identity.mod : std::nullopt;
+        }
+        if (motion.shift == Point() && !rule.alternates()) {
+            addVolatility(identity, *cycle, {context.machine.memory, progress});
+        }
+    }
+    if (whole || fate.census.contains(pathological) || !context.rule->hasApgcodes()) {
+        return;
+    }
+    if (objectCount(fate.census) == 1) {
+        identity.apgcode = fate.census.begin()->first;
+    } else if (const std::string code =
+                   common && hasOneLayout ? apgcodeOf(*common, *context.rule, progress) : "";
+               code.starts_with('x')) {
+        identity.apgcode = code;
+    }
+}
+
 Identity identityOfSettled(const Fate& fate, const Grid& grid, const RunContext& context,
                            const Progress& progress) {
     const Scene& scene = fate.settled->scene;
@@ -160,34 +195,7 @@ Identity identityOfSettled(const Fate& fate, const Grid& grid, const RunContext&
     identity.kind = motion->shift != Point() ? ObjectKind::Spaceship
                     : motion->period > 1     ? ObjectKind::Oscillator
                                              : ObjectKind::StillLife;
-    // Across seams, objects can be laid out in the plane in many ways, each with its own apgcode and mod.
-    const bool stays = whole ? !hasSeams(grid) : staysAsItLies(scene, *motion, grid);
-    const bool gathers = !stays && grid.topology == Topology::Wrap && !fate.census.contains(pathological);
-    const std::optional<Cycle> common = whole
-                                            ? std::nullopt
-                                            : commonCycleOf(gathers ? gathered(scene, grid) : scene, *motion,
-                                                            fate.greatestPopulation, context, progress);
-    const bool hasOneLayout = stays || (gathers && common && fitsInHalfOf(*common, grid, progress));
-    if (const auto& cycle = whole ? whole : common; cycle && cycle->holdsPhases()) {
-        const Rule& rule = context.rule->rule();
-        if (rule.states() == 2) {
-            addHeatAndMod(identity, *cycle, rule, progress);
-            identity.mod = hasOneLayout || motion->period == 1 ? identity.mod : std::nullopt;
-        }
-        if (motion->shift == Point() && !rule.alternates()) {
-            addVolatility(identity, *cycle, {context.machine.memory, progress});
-        }
-    }
-    if (whole || fate.census.contains(pathological) || !context.rule->hasApgcodes()) {
-        return identity;
-    }
-    if (objectCount(fate.census) == 1) {
-        identity.apgcode = fate.census.begin()->first;
-    } else if (const std::string code =
-                   common && hasOneLayout ? apgcodeOf(*common, *context.rule, progress) : "";
-               code.starts_with('x')) {
-        identity.apgcode = code;
-    }
+    addFactsOfPhases(identity, fate, grid, context, progress);
     return identity;
 }
 
