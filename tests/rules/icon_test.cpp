@@ -71,6 +71,20 @@ TEST(Icons, WithTwoStatesTheyTakeTheColoursOfTheCanvas) {
     }
 }
 
+TEST(Icons, WithTwoStatesEachCellAcrossAPageHasOne) {
+    std::string text = ruleWithIcons("FFFFFF");
+    text.replace(text.find("n_states:3"), 10, "n_states:2");
+    BlockMap cells({});
+    for (int y = 0; y < 64; ++y) {
+        cells.addRun({0, y}, 512);
+    }
+    const std::int64_t population = cells.population();
+    Image image;
+    worldFor({Shape(std::move(cells)), anyRule("Still", {{text}})})
+        .paint({.width = 512, .height = 64, .detail = 9}, {}, image);
+    EXPECT_EQ(std::ranges::count(image.pixels(), toPixel({})), population * 4 * 8);
+}
+
 TEST(Icons, SmallCellsAndTheSwitchGiveSquares) {
     const std::string text = ruleWithIcons("FFFFFF");
     const Image squares = pictureAt(text, 1);

@@ -98,6 +98,9 @@ void PageReader::read(Point corner) {
 }
 
 int PageReader::state(int x, int y) const {
+    if (store_->digits() <= 1) { // Then the window holds only the live cells.
+        return 1;
+    }
     int state = 0;
     for (int digit = 0; digit < store_->digits(); ++digit) {
         state |= static_cast<int>(digitWord(digit, x / wordCells, y) >> x % wordCells & 1) << digit;

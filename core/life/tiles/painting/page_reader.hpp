@@ -19,9 +19,8 @@ public:
     /// These are about the page last read; x and y count from its corner.
     [[nodiscard]] Word word(int column, int y) const { return window_[column].words[y & 7][y >> 3]; }
     [[nodiscard]] const WindowColumn* window() const { return window_.get(); }
-    /// Of a live cell.
+    /// These two are of a live cell.
     [[nodiscard]] Rgb colour(int x, int y) const;
-    /// With more than two states.
     [[nodiscard]] int state(int x, int y) const;
 
     /// Visits the live cells of an area as blocks. In BlockOrder::Any that is page by page, in reading order

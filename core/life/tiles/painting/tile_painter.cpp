@@ -121,8 +121,7 @@ public:
                 if (const Word cells = reader_.word(column, y) & inside; cells != 0) {
                     const int x = column * wordCells + std::countr_zero(cells);
                     const auto states = shades_->stateColours();
-                    // A rule of two states keeps no digits.
-                    return states.empty() ? reader_.colour(x, y) : states[std::max(reader_.state(x, y), 1)];
+                    return states.empty() ? reader_.colour(x, y) : states[reader_.state(x, y)];
                 }
             }
         }
