@@ -504,3 +504,18 @@ def test_a_common_code_does_not_depend_on_the_generation(grid):
         world = (block | Pattern.from_array([[1, 1, 1]], at=(x, y))).with_grid(grid)
         assert len({(each.apgcode, each.mod) for each in (world.identify(), world[1].identify())}) == 1
     assert world.apgcode == world.with_grid(None).apgcode is not None
+
+
+@pytest.mark.parametrize("code, rule, orientations", [
+    ("xq2_016_16", "05/2/4H", 12), ("xq4_153", "R2,C2,S2-3,B3,NW0000001110010100111000000", 8)])
+def test_ships_side_by_side_count_alike_in_all_orientations_and_phases(code, rule, orientations):
+    ship = Pattern(code, rule)
+    counts = set()
+    for x, y, phase in itertools.product(range(4, 10), (4, 5), range(2)):
+        other = ship[phase].shift(x, y)
+        pair = ship | other
+        if pair[8] == ship[8] | other[8]:
+            (count,) = {sum(pair[generation].orient(each).census().values())
+                        for generation in range(2) for each in range(orientations)}
+            counts.add(count)
+    assert counts == {1, 2}

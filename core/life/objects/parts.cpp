@@ -2,8 +2,10 @@
 
 #include "base/assert.hpp"
 #include "life/objects/apgcode.hpp"
+#include "life/objects/clusters.hpp"
 #include "life/objects/disjoint_sets.hpp"
 #include "life/objects/neighbourhoods.hpp"
+#include "life/objects/scene.hpp"
 
 #include <map>
 #include <set>
@@ -312,10 +314,64 @@ void addHexagonalParts(Cycle whole, std::vector<Cycle>& parts, const RunContext&
     }
 }
 
+Lattice latticeOf(const Rule& rule) {
+    const int range = rule.range();
+    bool isHexagonal = rule.isHexagonal();
+    for (int x = 1; x <= range && isHexagonal; ++x) {
+        for (int y = -range; x - y > range; ++y) { // Weights may fill the corners of their square.
+            isHexagonal = isHexagonal && !rule.sees(x, y) && !rule.sees(-x, -y);
+        }
+    }
+    return isHexagonal ? Lattice::Hexagons : Lattice::Squares;
+}
+
+/// The parts whose paths are out of contact. A cluster may have several, depending on how it lies: it is
+/// gathered on squares, and by envelopes, which are rounded to whole cells. Empty if it stays whole.
+std::vector<Cycle> partsOutOfContact(const Cycle& whole, const RunContext& context,
+                                     const Progress& progress) {
+    const Lattice lattice = latticeOf(context.rule->rule());
+    const Motion motion = whole.motion();
+    if (motion.shift == Point() && lattice == Lattice::Squares) {
+        return {};
+    }
+    const std::int64_t distance = context.rule->contactDistance();
+    const Velocity velocity = Velocity::of(motion);
+    const Figure first = whole.at(0, progress);
+    // In a frame that keeps up exactly, and so counts in fractions of a cell.
+    const auto inFrame = [&](Point cell, std::int64_t time) {
+        return Point{cell.x * velocity.generations - time * velocity.x,
+                     cell.y * velocity.generations - time * velocity.y};
+    };
+    CellList paths;
+    for (std::int64_t time = 0; time < motion.period; ++time) {
+        const Figure phase = whole.at(time, progress);
+        int clusters = 0;
+        forEachCluster(phase, phase.cells, distance, {}, progress, [&](Cluster&) { ++clusters; }, lattice);
+        if (clusters == 1) { // This is much quicker to see.
+            return {};
+        }
+        std::ranges::transform(phase.cells, std::back_inserter(paths),
+                               [&](Point cell) { return inFrame(cell, time); });
+    }
+    const Figure start{{paths.begin(), paths.begin() + std::ssize(first.cells)}};
+    sortCells(paths, progress);
+    std::vector<Cycle> parts;
+    const auto addPart = [&](const Cluster& cluster) {
+        Figure part;
+        for (const std::size_t cell : cluster.members) {
+            part.add(first.cells[cell], first, cell);
+        }
+        const PatternRun run(part, 0, context, progress);
+        parts.push_back(Cycle::confirm(run, motion.period, context, progress).value());
+    };
+    forEachCluster(start, paths, distance * velocity.generations, {}, progress, addPart, lattice);
+    return parts;
+}
+
 } // namespace
 
 std::vector<Cycle> partsOf(const Cycle& whole, const RunContext& context, const Progress& progress) {
-    if (!context.rule->hasTable() || !whole.holdsPhases()) {
+    if (!whole.holdsPhases()) {
         return {};
     }
     constexpr double bytesPerCell = 96; // The phases, the islands and the parts.
@@ -323,6 +379,9 @@ std::vector<Cycle> partsOf(const Cycle& whole, const RunContext& context, const 
     const Booking booking(context.machine.memory,
                           bytesPerCell * std::accumulate(populations.begin(), populations.end(), 0.0),
                           "Splitting this object");
+    if (!context.rule->hasTable()) {
+        return partsOutOfContact(whole, context, progress);
+    }
     auto [smallest, hadChoice] = partsIn({}, whole, {}, context, progress);
     const bool isHexagonal = context.rule->rule().isHexagonal();
     if (smallest.size() == 1 || !(hadChoice || isHexagonal)) {

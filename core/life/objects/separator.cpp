@@ -32,23 +32,6 @@ const std::vector<FoundObject>& countedPartsOf(const ObjectForm& form, const Run
     return form.parts = std::move(parts);
 }
 
-/// Where clusters are not split afterwards, they must be the same in each of a hexagonal rule's orientations.
-Lattice latticeOfClusters(const RunContext& context) {
-    const Rule& rule = context.rule->rule();
-    if (!rule.isHexagonal() || context.rule->hasTable() || context.grid.topology > Topology::Open) {
-        return Lattice::Squares;
-    }
-    const int range = rule.range();
-    for (int x = 1; x <= range; ++x) {
-        for (int y = -range; x - y > range; ++y) {
-            if (rule.sees(x, y) || rule.sees(-x, -y)) { // Weights may fill the corners of their square.
-                return Lattice::Squares;
-            }
-        }
-    }
-    return Lattice::Hexagons;
-}
-
 /// Calls visit(i, j) wherever few[i] and many[j] are within the distance of each other, across and down.
 template <class Visit>
 void forEachNearPair(const CellList& few, const CellList& many, std::int64_t distance,
@@ -84,8 +67,7 @@ public:
           progress_(progress),
           booking_(context.machine.memory, bytesPerCell * static_cast<double>(cells.cells.size()),
                    "This census"),
-          owners_(cells.cells.size(), noGroup),
-          lattice_(latticeOfClusters(context)) {}
+          owners_(cells.cells.size(), noGroup) {}
 
     Scene separate(Tracer tracer) {
         const std::int64_t distance = context_.rule->contactDistance();
@@ -155,7 +137,7 @@ private:
                              ClusterVisitor visit) const {
         const Booking booking(context_.machine.memory, bytesPerLink * static_cast<double>(links.size()),
                               "This census");
-        forEachCluster(cells, links, distance, context_.grid, progress_, visit, lattice_);
+        forEachCluster(cells, links, distance, context_.grid, progress_, visit);
     }
 
     /// Of only the cells for whose group isChosen(group) holds. They are links too.
@@ -396,7 +378,6 @@ private:
     const Progress& progress_;
     Booking booking_;
     std::vector<std::size_t> owners_; ///< For each cell, its group.
-    Lattice lattice_;
     std::vector<Group> groups_;
     std::vector<std::size_t> inScene_; ///< The groups of the last currentScene().
     CellList trace_;                   ///< The longest so far.
