@@ -95,16 +95,19 @@ void HeatSink::requireRoomForPower() const {
                         power_, chipCells(), most),
             powerKey.name, most);
     }
-    // Flows are whole quanta too. With fewer than fifty through each cell of the chip's face, temperatures
-    // err by over 1%. A schedule may pass through such powers, on its way from or to 0.
-    if (const double least = chip_[0].size() * chip_[1].size() / 2e4;
-        power_ > 0 && power_ < least && !hasSchedule_) {
-        throw UnfitSetting(
-            fmt::format("a power of {} would be lost in rounding: at this size, the least is {}, and "
-                        "temperatures rise in proportion to it",
-                        power_, least),
-            powerKey.name, least);
+    // A schedule may pass through small powers, on its way from or to 0.
+    if (const std::optional<std::string> loss = lossInRounding(); loss && !hasSchedule_) {
+        throw UnfitSetting(*loss, powerKey.name, leastPower());
     }
+}
+
+std::optional<std::string> HeatSink::lossInRounding() const {
+    if (power_ == 0 || power_ >= leastPower()) {
+        return std::nullopt;
+    }
+    return fmt::format("a power of {} would be lost in rounding: at this size, the least is {}, and "
+                       "temperatures rise in proportion to it",
+                       power_, leastPower());
 }
 
 std::vector<Advice> HeatSink::cautions() const {

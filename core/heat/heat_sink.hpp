@@ -4,6 +4,8 @@
 #include "heat/body.hpp"
 #include "world/world.hpp"
 
+#include <optional>
+
 namespace cellarium::heat {
 
 /// The shape of the scene "finned-sink", in whole cells, so that all its fins are alike.
@@ -20,6 +22,8 @@ public:
     void requireRoomForPower() const;
     /// That the fins are thinner than the setting, if they are.
     [[nodiscard]] std::vector<Advice> cautions() const;
+    /// That the power is too small, if it is. A schedule or a saved world may still have it.
+    [[nodiscard]] std::optional<std::string> lossInRounding() const;
 
     [[nodiscard]] bool isMetal(Triple cell) const;
     /// The chip is the middle of the base, and has all the power.
@@ -31,6 +35,10 @@ public:
     [[nodiscard]] float sourceOf(Triple cell) const;
 
 private:
+    /// Flows are whole quanta. With fewer than fifty through each cell of the chip's face, temperatures err
+    /// by over 1%.
+    [[nodiscard]] double leastPower() const { return chip_[0].size() * chip_[1].size() / 2e4; }
+
     /// The cells from `first` up to `end`.
     struct Span {
         int first;

@@ -348,6 +348,11 @@ Readings HeatWorld::measure() const {
 
 std::vector<Advice> HeatWorld::cautions() const {
     std::vector<Advice> cautions = sceneCautions_;
+    if (HeatSink::isChosen().holdsIn(settings())) {
+        if (const std::optional<std::string> loss = HeatSink(settings()).lossInRounding()) {
+            cautions.push_back({fmt::format("The temperatures are not exact, because {}.", *loss)});
+        }
+    }
     constexpr double beyondRounding = 0.01; // Ten thousand quanta. Rounding clamps single ones, and rarely.
     if (std::abs(energyOf(budget_.clamping)) > beyondRounding) {
         cautions.push_back(

@@ -137,6 +137,8 @@ def test_a_small_power_is_given_off_in_full_or_refused():
         Heat(power=0.001, **size)
     ramped = Heat(schedule="step,power\n0,0\n100,0.01\n", ramp=1, **size).advance(100)
     assert ramped.statistics["power.in"] == pytest.approx(0.01, 0.01)
+    with pytest.warns(cellarium.CellariumWarning, match="not exact.*1e-05 would be lost in rounding"):
+        Heat(schedule="step,power\n0,1\n5,0.00001\n", **size).advance(10)
 
 
 def test_an_open_world_has_patterns_and_arrays():
