@@ -142,13 +142,17 @@ Watch watchForRest() {
         };
         const auto isStuck = [&](std::size_t field) { return isWithin(0, last->state, now, field); };
 
+        const bool atRest =
+            last && last->settings == world.settings() && std::ranges::all_of(changing, rests);
+        const auto stuckWith = atRest && std::ranges::all_of(changing, isStuck) ? last->large : std::nullopt;
+        last.reset(); // Makes room for the next copies.
         std::optional<LargeRate> large;
-        if (last && last->settings == world.settings() && std::ranges::all_of(changing, rests)) {
+        if (atRest) {
             large = findLargeRate(world, progress);
             if (!large) {
                 return BigInt();
             }
-            if (large == last->large && std::ranges::all_of(changing, isStuck)) {
+            if (large == stuckWith) {
                 throw LimitError(fmt::format("the world stands still but is not steady: {} has a rate of "
                                              "{:.3g} at {}, and with dt = {} "
                                              "each step's change is lost in rounding; take a longer dt",
@@ -157,7 +161,6 @@ Watch watchForRest() {
                                              world.settings()[dtKey]));
             }
         }
-        last.reset(); // Makes room for the next copy.
         last = std::make_shared<const Look>(
             Look{world.settings(), {now, world.machine().memory, progress}, large});
         return BigInt(stepsBetweenLooks);
