@@ -14,10 +14,11 @@ Outputs::Outputs(const RunRequest& request, const Document& document)
     for (const auto& path : request.outputs) {
         const FileFormat format = io::formatToSave(path, *request.kind);
         if (format.isTimeSeries()) {
-            recordings_.push_back(
-                {path,
-                 io::openTimeSeries(path, *document.world, document.notes, request.probe, request.steps),
-                 intervalFor(format)});
+            // Ahead of the films, which are slow to finish: a SIGKILL often follows a SIGTERM.
+            recordings_.insert(recordings_.begin(), {path,
+                                                     io::openTimeSeries(path, *document.world, document.notes,
+                                                                        request.probe, request.steps),
+                                                     intervalFor(format)});
         } else if (format.content == FileContent::Film) {
             addFilm(path, intervalFor(format));
         } else {

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 
-#include <cerrno>
 #include <fmt/format.h>
 #include <utility>
 
@@ -75,23 +74,10 @@ public:
 
     /// A copy, which ends with the world's row as a finished table does, so that a run can go on from it.
     void checkpoint(const World& world) override {
-        file_->stream().flush();
-        file_->check();
-        OutputFile copy(file_->path());
-        std::error_code refused;
-        permissions(copy.temporaryPath(),
-                    std::filesystem::status(file_->temporaryPath(), refused).permissions(), refused);
-        copy.stream() << std::ifstream(file_->temporaryPath(), std::ios::binary).rdbuf();
-        if (std::error_code error; std::cmp_not_equal(std::streamoff(copy.stream().tellp()),
-                                                      file_size(file_->temporaryPath(), error))) {
-            copy.fail(std::generic_category().message(errno));
-        }
-        if (Readings gained; lastStep() != world.step()) {
-            std::vector<ReadingValue> values = valuesOf(world, gained);
-            values.resize(columns_.size());
-            copy.stream() << csvRow(world.step(), values);
-        }
-        copy.commit();
+        Readings gained;
+        std::vector<ReadingValue> values = valuesOf(world, gained);
+        values.resize(columns_.size());
+        file_->publishCopy(lastStep() == world.step() ? "" : csvRow(world.step(), values));
     }
 
 private:
@@ -102,13 +88,18 @@ private:
         std::string row;
         std::getline(older, heading);
         const std::streampos firstRow = older.tellg();
-        std::getline(older, row);
-        if (const auto first = BigInt::parse(row.substr(0, row.find(','))); first && *first >= world.step()) {
-            return true;
-        }
-        std::int64_t rowsBeforeLast = 0;
+        const auto isPast = [&] { // Or no row of ours. A spreadsheet may have sorted them.
+            const auto step = BigInt::parse(row.substr(0, row.find(',')));
+            return !step || *step < world.step();
+        };
+        bool hasPast = !older.is_open();
+        std::int64_t rowsBeforeLast = -1;
         for (std::string next; std::getline(older, next); ++rowsBeforeLast) {
             row = std::move(next);
+            hasPast = hasPast || isPast();
+        }
+        if (!hasPast) {
+            return true;
         }
         if (Readings gained; heading + '\n' != csvHeading(columns_) ||
                              !haveSameNumbers(row, csvRow(world.step(), valuesOf(world, gained)))) {

@@ -139,6 +139,8 @@ public:
     void checkpoint(const World& /*world*/) override {
         data_.call(CELLARIUM_NETCDF(nc_sync));
         data_.file().publish();
+        isPublished_ = true;
+        chunksSinceSync_ = 0;
     }
 
 private:
@@ -146,6 +148,16 @@ private:
     static constexpr std::int64_t cellsPerChunk = 1 << 20;
     /// A sample cannot be taken out of the file again, so a small one is finished even when it is cancelled.
     static constexpr std::int64_t valuesAlwaysWritten = 1 << 22;
+
+    /// New chunks leave what the last sync wrote whole, while their index stays in HDF5's cache. Once it
+    /// outgrows that, HDF5 writes out parts of it, and a kill would leave a file that cannot be read.
+    void syncAfter(int chunks) {
+        if (isPublished_ && chunksSinceSync_ >= chunks) {
+            data_.call(CELLARIUM_NETCDF(nc_sync));
+            data_.file().sync();
+            chunksSinceSync_ = 0;
+        }
+    }
 
     /// HDF5 cannot close a file after a failed write, so a full disk has to be foreseen to keep the samples.
     void requireRoomForSample() {
@@ -348,6 +360,7 @@ private:
         }
         hasPartialSample_ = false;
         ++samples_;
+        syncAfter(4000);
     }
 
     /// In bands of rows, so that memory does not grow with the world.
@@ -374,6 +387,8 @@ private:
                 data_.call(CELLARIUM_NETCDF(nc_put_vara_float), variables_[field],
                            index(layout_.fields[field], samples_, z, top, 0).data(),
                            index(layout_.fields[field], 1, 1, rows, area_.width).data(), band.data());
+                ++chunksSinceSync_;
+                syncAfter(8000); // Only within a sample of very many layers.
             }
         }
     }
@@ -389,6 +404,8 @@ private:
     int step_ = 0;
     std::vector<int> variables_; ///< One for each of layout_.fields.
     std::size_t samples_ = 0;
+    bool isPublished_ = false;
+    std::int64_t chunksSinceSync_ = 0;
     bool hasCalendar_ = true;
     bool hasPartialSample_ = false;  ///< The next sample overwrites it.
     std::int64_t valuesWritten_ = 0; ///< Of the sample under way.

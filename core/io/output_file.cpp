@@ -54,10 +54,12 @@ bool takeOverIdentity(const std::filesystem::path& old, const std::filesystem::p
     return same;
 }
 
-/// Overwrites the content of a file, once the disk has set aside the room for it. Sets errno where it fails.
-bool copyInto(const std::filesystem::path& target, const std::filesystem::path& source) {
+/// Overwrites the content of a file with that of `source` and then `ending`, once the disk has set aside the
+/// room for it. The first `sameBytes` are there already. Sets errno where it fails.
+bool copyInto(const std::filesystem::path& target, const std::filesystem::path& source, off_t sameBytes = 0,
+              std::string_view ending = {}) {
     std::error_code error;
-    const auto size = static_cast<off_t>(file_size(source, error));
+    const auto size = static_cast<off_t>(file_size(source, error) + ending.size());
     const int file = open(target.c_str(), O_WRONLY | O_CLOEXEC);
     if (file < 0) {
         return false;
@@ -70,9 +72,11 @@ bool copyInto(const std::filesystem::path& target, const std::filesystem::path& 
     // With `in`, the file is neither emptied first nor opened as if to create it, which a sticky folder may
     // forbid.
     std::fstream output(target, std::ios::binary | std::ios::in | std::ios::out);
-    if (size > 0) {
-        output << std::ifstream(source, std::ios::binary).rdbuf();
+    output.seekp(sameBytes);
+    if (std::ifstream input(source, std::ios::binary); input.seekg(sameBytes).peek() != EOF) {
+        output << input.rdbuf();
     }
+    output << ending;
     const bool complete = output.tellp() == size;
     output.close();
     return complete && output && truncate(target.c_str(), size) == 0 && flushToDisk(target);
@@ -126,6 +130,10 @@ void OutputFile::finishWriting() {
     check();
     stream_.close();
     check();
+    sync();
+}
+
+void OutputFile::sync() const {
     if (!flushToDisk(temporary_)) {
         failWithErrno();
     }
@@ -162,6 +170,24 @@ void OutputFile::publish() {
         fail(cause);
     }
     flushToDisk(target_.parent_path());
+}
+
+void OutputFile::publishCopy(std::string_view ending) {
+    stream_.flush();
+    check();
+    if (copyStamp_ != stampOf(target_)) {
+        OutputFile copy(shown_);
+        std::error_code refused;
+        permissions(copy.temporary_, status(temporary_, refused).permissions(), refused);
+        if (!copyInto(copy.temporary_, temporary_, 0, ending)) {
+            failWithErrno();
+        }
+        copy.commit();
+    } else if (!copyInto(target_, temporary_, copiedBytes_, ending)) {
+        failWithErrno();
+    }
+    copyStamp_ = stampOf(target_);
+    copiedBytes_ = stream_.tellp();
 }
 
 std::filesystem::path OutputFile::setOlderAside() {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <optional>
 
 namespace cellarium::io {
 
@@ -28,6 +29,11 @@ public:
     void commit();
     /// Gives the real name to what has been written so far, while the writing goes on.
     void publish();
+    /// The same for a copy of the stream so far, followed by `ending`. Later calls write only what is new,
+    /// unless someone else has changed the copy.
+    void publishCopy(std::string_view ending);
+    /// Waits until the temporary file is on the disk.
+    void sync() const;
     /// Moves the file that is there to a free name like "run.earlier.csv", which it returns.
     std::filesystem::path setOlderAside();
     /// For content that is cut short: commit() then leaves an older file whole, and takes a name beside it.
@@ -56,8 +62,10 @@ private:
     [[nodiscard]] std::filesystem::path renamedAs(const std::filesystem::path& file,
                                                   std::string_view label) const;
 
-    std::filesystem::path shown_;  ///< As the user gave it.
-    std::filesystem::path target_; ///< With symbolic links followed.
+    std::filesystem::path shown_;          ///< As the user gave it.
+    std::filesystem::path target_;         ///< With symbolic links followed.
+    std::optional<std::string> copyStamp_; ///< Of the target, as publishCopy() left it.
+    std::streamoff copiedBytes_ = 0;       ///< What it then had of the stream.
     std::filesystem::path temporary_;
     std::ofstream stream_;
     bool copiesInPlace_ = false;

@@ -52,6 +52,13 @@ TEST_F(CommandLine, ARunThatGoesOnMovesAsideWhatItCannotContinue) {
     EXPECT_EQ(netcdfValues("a.nc", "step"), (std::vector<float>{10, 15}));
 }
 
+TEST_F(CommandLine, ARunThatGoesOnKeepsATableThatWasSorted) {
+    static_cast<void>(json("life --width 32 --height 32 --steps 9 --out a.cellarium --out b.csv"));
+    const std::string sorted = shell("sort -r b.csv | tee a.csv").output;
+    EXPECT_EQ(shell("cellarium-cli a.cellarium --steps 5 --out a.csv").status, 0);
+    EXPECT_EQ(folder.read("a.earlier.csv"), sorted);
+}
+
 TEST_F(CommandLine, ACheckpointKeepsTheSamplesThroughAKill) {
     const std::string files = " --every 1000 --out a.cellarium --out a.csv --out a.nc";
     EXPECT_EQ(shell("cellarium-cli desert --width 16 --height 16 --steps 1e12 --checkpoint 0.1" + files +

@@ -111,6 +111,42 @@ TEST(Saving, APatternKeepsItsCellsStepAndNotes) {
     }
 }
 
+TEST(OutputFile, BringsItsCopyUpToDate) {
+    const test::ScratchFolder folder;
+    OutputFile file(folder / "a");
+    const auto copyAfter = [&](std::string_view more, std::string_view ending) {
+        file.stream() << more;
+        file.publishCopy(ending);
+        return folder.read("a");
+    };
+    EXPECT_EQ(copyAfter("one ", "a long ending"), "one a long ending");
+    create_hard_link(folder / "a", folder / "same");
+    EXPECT_EQ(copyAfter("", "end"), "one end");
+    EXPECT_EQ(copyAfter("two ", ""), "one two ");
+    EXPECT_EQ(folder.read("same"), "one two "); // It was not written anew.
+    folder.write("a", "someone else's");
+    EXPECT_EQ(copyAfter("three ", "end"), "one two three end");
+}
+
+TEST(Recording, ANetcdfFileStaysReadableLongAfterACheckpoint) {
+    const test::ScratchFolder folder;
+    const std::string scenario = "world = 'heat'\n[settings]\nwidth = 4\nheight = 4\ndepth = 256";
+    const Document heat = openText(scenario);
+    const auto series = openTimeSeries(folder / "run.nc", *heat.world, {});
+    Progress progress;
+    series->append(*heat.world, progress);
+    series->checkpoint(*heat.world);
+    for (int step = 1; step <= 300; ++step) { // The chunks' index outgrows HDF5's cache.
+        advanceBy(heat, 1);
+        series->append(*heat.world, progress);
+        if (step % 50 == 0) {
+            const std::filesystem::path killed = folder / (std::to_string(step) + ".nc");
+            copy_file(folder / "run.nc", killed);
+            EXPECT_NO_THROW(openText(scenario, {.overrides = {{"initial", killed.string()}}})) << step;
+        }
+    }
+}
+
 TEST(OutputFile, LeavesTheOldFileUntilItCommits) {
     const test::ScratchFolder folder;
     folder.write("real", "old");
