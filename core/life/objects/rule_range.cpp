@@ -3,7 +3,6 @@
 #include "base/assert.hpp"
 #include "life/objects/clusters.hpp"
 #include "life/objects/neighbourhoods.hpp"
-#include "life/rules/lowering.hpp"
 #include "life/rules/transitions.hpp"
 
 #include <set>
@@ -100,7 +99,7 @@ private:
         asked[0] = true;
         asked[nine::all] = table[0];
         for (const int phase : {0, 1}) {
-            const NineCells flip = backgroundIn(phase, table[0], table[nine::all]).before ? nine::all : 0;
+            const NineCells flip = rule_.rule().background(phase).before ? nine::all : 0;
             for (NineCells live = 0; live <= nine::all; ++live) {
                 if (seen_.at(phase)[live]) {
                     asked.set(live ^ flip);
