@@ -14,8 +14,10 @@ using FfmpegArguments = std::vector<std::string>;
 
 /// A run that is meant to be interrupted may have no end in sight.
 constexpr int mostRehearsedFrames = 10'000;
-constexpr double framesInEncoder = 64; ///< About the most that ffmpeg has taken and not yet written.
-constexpr int rehearsalMargin = 2;     ///< In cells.
+constexpr int rehearsalMargin = 2; ///< In cells.
+/// Room is kept for so many frames that ffmpeg has taken and not yet written. Version 7 holds about 45, and
+/// more with more cores. The rest is margin, since those frames also make the mean frame seem smaller.
+constexpr double framesInEncoder = 128;
 
 /// All that the live cells cover in the film's frames, with a margin; empty if there never are any.
 std::optional<Box> rehearsedArea(const World& world, const FilmPlan& plan, Warnings& warnings,
@@ -244,11 +246,12 @@ std::unique_ptr<TimeSeries> openFilm(const std::filesystem::path& path, const Wo
     if (name.ends_with(".gif")) {
         return std::make_unique<Gif>(path, std::move(camera), world.machine().memory);
     }
-    return std::make_unique<Video>(
-        path, std::move(camera),
-        name.ends_with(".webm")
-            ? "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f webm"
-            : "-c:v libx264 -crf 16 -preset veryfast -movflags +faststart -f mp4");
+    // WebM would hold back 25 frames and a cluster of 5 MB, and so hide how near the disk is to full.
+    return std::make_unique<Video>(path, std::move(camera),
+                                   name.ends_with(".webm")
+                                       ? "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 "
+                                         "-row-mt 1 -lag-in-frames 0 -cluster_size_limit 32768 -f webm"
+                                       : "-c:v libx264 -crf 16 -preset veryfast -movflags +faststart -f mp4");
 }
 
 } // namespace cellarium::io

@@ -96,7 +96,7 @@ TEST_F(Runs, ARecordingThatRunsOutOfRoomKeepsItsSamplesAndAnOlderFile) {
 }
 
 TEST_F(Runs, AFilmThatRunsOutOfRoomKeepsItsFrames) {
-    for (const std::string film : {"run.mp4", "run.gif"}) {
+    for (const std::string film : {"run.mp4", "run.webm", "run.gif"}) {
         const Outcome outcome =
             shell("ulimit -f 2000; cellarium-cli life --width 128 --height 128 --rule B2/S "
                   "--steps 100000 --every 1 --json --out " +
