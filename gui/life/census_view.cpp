@@ -46,7 +46,7 @@ CensusView::CensusView(Workspace& workspace, const QString& name, Qt::SortOrder 
     for (const KindToList& each : kindsToList) {
         kinds_->addItem(tr(each.label));
     }
-    kinds_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    kinds_->setSizeAdjustPolicy(QComboBox::AdjustToContents); // A count that is cut off would mislead.
     QAction* object = menu_->addAction(tr("Open the chosen &object"), this, [this] { openChosen(); });
     QAction* sheet = menu_->addAction(tr("Open a &sheet of all that are listed"), this,
                                       [this] { open(table_->listed(), tr("Census")); });

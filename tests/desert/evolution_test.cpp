@@ -199,9 +199,8 @@ TEST(DesertEvolutionRuns, ItStaysADesertWithManySpeciesAndEveryKindReturns) {
     }
 }
 
-/// Short runs are sown, to start sooner. Booms and droughts can hide half as much rain again in one desert's
-/// two years, so the long runs add up three deserts.
-/// The rains lie far apart, since from 0.002 on cover gains less than it varies by chance.
+/// Short runs are sown, to start sooner. The rains lie far apart, since from 0.002 on cover gains less than
+/// it varies by chance.
 TEST(DesertEvolutionRuns, CoverRisesWithRain) {
     const bool full = test::runsLongTests();
     const int side = full ? 256 : 96;
