@@ -140,6 +140,20 @@ TEST_F(MenuScriptTest, AFailureOrEscAfterABlockChangesNothing) {
     EXPECT_EQ(frame().undoLabel, undoLabel);
 }
 
+TEST_F(MenuScriptTest, AForkedChildNeitherHandsItsWorkBackNorDropsIt) {
+    const QByteArray fork = "import os, warnings\n"
+                            "warnings.simplefilter('ignore')\n"
+                            "if os.fork() == 0:\n";
+    run(fork + "    with window() as world: world.paste(Pattern('o!'))\nos.wait(); 1 / 0");
+    waitForPython();
+    EXPECT_TRUE(transcript().contains("was forked holds the world")) << transcript().toStdString();
+    EXPECT_EQ(population(), 0);
+
+    run(fork + "    sys.exit()\nos.wait()\nwith window() as world: world.paste(Pattern('o!'))");
+    waitForPython();
+    EXPECT_EQ(cells(), (Cells{{0, 0}, {5, 6}, {6, 6}})) << transcript().toStdString();
+}
+
 TEST_F(MenuScriptTest, ItKeepsToItsTab) {
     run("input('go')\nwith window() as world: world.paste(Pattern('o!'))");
     waitFor([&] { return transcript() == "go"; });

@@ -66,7 +66,7 @@ class Link:
         else:
             raise Error("that window of Cellarium is not open" if len(paths) == 1 else
                         f"no window of Cellarium is open: none listens in {_folder()}")
-        self._maker = threading.current_thread()
+        self._pid, self._maker = os.getpid(), threading.current_thread()
         self._replies: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._last: Message = {}
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -82,6 +82,8 @@ class Link:
 
     def ask(self, request: Message, saved_world: bytes = b"") -> Message:
         """Send a request, and return its reply."""
+        if self._pid != os.getpid():  # The reply would go to the parent.
+            raise Error("the process from which this one was forked holds the world")
         self.tell(request, saved_world)
         if (reply := self._replies.get()) is not None:
             return reply
@@ -92,9 +94,10 @@ class Link:
     def close(self) -> None:
         """No interrupt comes after this."""
         with self._socket:
-            with contextlib.suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)
-            self._reader.join()
+            if self._pid == os.getpid():  # A forked child leaves the connection to its parent.
+                with contextlib.suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)
+                self._reader.join()
 
     def raise_if_stopped(self) -> None:
         """After Esc, or Cancel in a question."""

@@ -200,7 +200,7 @@ def as_one_change(label: str) -> Iterator[None]:
         ends_well = not end.code or isinstance(end.code, str)
         raise
     finally:
-        _script_pid = None
+        ends_well, _script_pid = ends_well and _script_pid == os.getpid(), None
         try:
             for hold in _waiting.values() if ends_well else ():
                 hold.hand_back()
