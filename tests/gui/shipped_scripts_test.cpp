@@ -134,6 +134,7 @@ TEST_F(ShippedScriptTest, FloodFillGoesRoundCornersButNotThroughThemOrIntoTheOpe
 
 TEST_F(ShippedScriptTest, TheSheetHasOneOfEachObjectOfTheCensus) {
     openAtOrigin("b2o$2o$bo!", "B3/S23:T8,8");
+    select(Box{0, 0, 3, 3});
     choose("sheet_of_objects.py");
     waitForPython();
     // The R-pentomino's ash is well known.
@@ -144,6 +145,13 @@ TEST_F(ShippedScriptTest, TheSheetHasOneOfEachObjectOfTheCensus) {
     trigger("undo");
     EXPECT_EQ(population(), 5);
     EXPECT_NE(frame().extent.edges, std::nullopt);
+}
+
+TEST_F(ShippedScriptTest, TheSheetHasAnObjectThatLiesAcrossASeam) {
+    open("x = 8, y = 2, rule = B3/S23:T8,8\no6bo$o6bo!");
+    choose("sheet_of_objects.py");
+    waitForPython();
+    EXPECT_EQ(transcript().simplified(), "1 xs4_33");
 }
 
 TEST_F(ShippedScriptTest, TheManualsExamplesDoWhatItSays) {

@@ -423,16 +423,20 @@ def _unpickle_cells(empty: Pattern, cells: bytes) -> Pattern:
     return wrap(unwrap(empty).with_packed_cells(cells))
 
 
+def grid_of(world: _core.World) -> str | None:
+    """As a pattern file spells it out."""
+    if dict(world.settings())["topology"] == "open":
+        return None
+    empty = world.copy()
+    empty.clear()
+    with tempfile.TemporaryDirectory() as folder:
+        empty.save(file := Path(folder, "grid.rle"), _core.ViewOptions())
+        return re.findall(r"^x = .*:(.*)", file.read_text("utf-8"), re.MULTILINE)[0] or None
+
+
 def _unpickle(saved_world: bytes, grid: str | None = None) -> Pattern:
     world = _core.World.from_bytes(saved_world, {}, 1, 0)
-    pattern = wrap(world.pattern(None))
-    if dict(world.settings())["topology"] != "open":  # As in 0.2. A pattern file spells out the grid.
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "grid.rle")
-            world.clear()
-            world.save(file, _core.ViewOptions())
-            grid = Pattern.open(file).grid
-    return pattern.with_grid(grid)
+    return wrap(world.pattern(None)).with_grid(grid or grid_of(world))  # In 0.2, the world had the grid.
 
 
 def wrap(own: _core.Pattern) -> Pattern:

@@ -4,7 +4,7 @@ import sys
 import cellarium
 
 with cellarium.window() as world:
-    cells = world.pattern(world.selection)
+    cells = world.pattern(world.selection) if world.selection else world.pattern().with_grid(world.grid)
     census = cells.census(progress=world.progress)
     sheet = cellarium.Pattern.sheet(census, cells.rule) or sys.exit("Those cells leave no object to show.")
     world.clear()
