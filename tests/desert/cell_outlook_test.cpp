@@ -130,6 +130,13 @@ TEST(CellOutlook, KnowsWhatDaylightWouldBring) {
     EXPECT_NEAR(life.growthUnlimited, atNoon, 1e-9);
 }
 
+TEST(CellOutlook, SharesAddUpToAHundred) {
+    // Rounded one by one, these would be 51, 31 and 19.
+    const std::string text =
+        explanationOf({.water = {.evaporation = 0.506, .seepage = 0.307, .transpiration = 0.187}});
+    EXPECT_PRED2(holds, text, "(50% evaporates, 31% seeps away, 19% goes to leaves)");
+}
+
 TEST(CellOutlook, KnowsWhoEatsAndWhoIsEaten) {
     const auto world = evenStandOf(genomeOf(0, 0, fullGene, 0, 0));
     setEverywhere(*world, Field::Organics, 0.1);

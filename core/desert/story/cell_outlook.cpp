@@ -295,17 +295,26 @@ std::string lifeText(const LifeOutlook& life) {
     return fmt::format("{} {}: {} it would {}.", state, lack, remedy, changeText(life.growthUnlimited, ""));
 }
 
-/// Such as "0.0012 a step: 70% runs east, 30% evaporates". Empty if all parts are 0.
+/// Such as "0.0012 (70% runs east, 30% evaporates)". Empty if all parts are 0.
 std::string sharesText(std::vector<std::pair<double, std::string>> parts) {
-    const double total = std::accumulate(parts.begin(), parts.end(), 0.0,
-                                         [](double sum, const auto& part) { return sum + part.first; });
+    const auto sumOf = [](const auto& all) {
+        return std::accumulate(all.begin(), all.end(), 0.0,
+                               [](double sum, const auto& part) { return sum + part.first; });
+    };
+    const double total = sumOf(parts);
     if (total <= 0) {
         return "";
     }
     std::erase_if(parts, [total](const auto& part) { return part.first < total / 200; });
     std::ranges::sort(parts, std::greater());
+    for (auto& part : parts) {
+        part.first = std::round(100 * part.first / total);
+    }
+    // The largest takes up the others' rounding, so that they add up to 100.
+    parts.front().first -= sumOf(parts) - 100;
+    std::ranges::sort(parts, std::greater());
     const auto textOf = [&](const auto& part) {
-        return (parts.size() == 1 ? "all " : fmt::format("{:.0f}% ", 100 * part.first / total)) + part.second;
+        return (parts.size() == 1 ? "all " : fmt::format("{:.0f}% ", part.first)) + part.second;
     };
     const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(total))), 0, 6);
     return fmt::format("{:.{}f} ({})", total, decimals, joined(parts, ", ", textOf));
