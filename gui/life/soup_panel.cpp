@@ -111,6 +111,7 @@ public:
         buttons->addWidget(start_);
         buttons->addWidget(more_);
         auto* column = new QVBoxLayout(this);
+        setMinimumWidth(fontMetrics().horizontalAdvance('0') * 32); // For the names of objects.
         column->setContentsMargins(10, 4, 8, 8);
         column->addLayout(form);
         column->addLayout(buttons);
@@ -141,13 +142,7 @@ public:
                                pause();
                                save(done);
                            }},
-                .title =
-                    [this] {
-                        const soups::SoupFamily& family = result_.family;
-                        return tr("A search of %1 soups of %2 in %3, seed “%4”")
-                            .arg(qt(grouped(result_.soups())), qt(family.rule), qt(family.symmetry),
-                                 qt(family.seed));
-                    },
+                .title = [this] { return titleOfResult(); },
                 .copy = [this] { return [result = result_] { return soups::toJson(result); }; },
                 .recover =
                     [this, reveal](const std::filesystem::path& file) {
@@ -173,6 +168,12 @@ public:
     }
 
 private:
+    [[nodiscard]] QString titleOfResult() const {
+        const soups::SoupFamily& family = result_.family;
+        return tr("A search of %1 soups of %2 in %3, seed “%4”")
+            .arg(qt(grouped(result_.soups())), qt(family.rule), qt(family.symmetry), qt(family.seed));
+    }
+
     void showRule(const std::string& rule) {
         rule_->setText(qt(rule));
         rule_->setCursorPosition(0);
@@ -340,8 +341,9 @@ private:
         }
         showAsProblem(*status_, false);
         status_->setText(
-            !hasSoups
-                ? (search_ ? tr("Starting…") : tr("Runs random soups, and counts what they leave."))
+            !hasSoups ? (search_ ? tr("Starting…") : tr("Runs random soups, and counts what they leave."))
+            : !goesOn
+                ? tr("The table is from before:\n%1").arg(titleOfResult())
                 : tr("%1 soups, %2 a second\n%3 objects of %4 kinds")
                       .arg(shortText(BigInt(result_.soups())),
                            shortText(BigInt(qRound64(static_cast<double>(result_.soups()) /

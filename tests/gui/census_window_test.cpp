@@ -38,6 +38,8 @@ TEST_F(WorkbenchTest, ASearchRunsInTheBackgroundAndOpensItsSoups) {
     waitFor([&] { return census.topLevelItemCount() > 10; });
     find<QDockWidget>("soups").close();
     EXPECT_EQ(start.text(), "Go on");
+    find<QLineEdit>("soup-rule").setText("B36/S23");
+    EXPECT_TRUE(find<QLabel>("soup-status").text().contains("soups of B3/S23 in C1"));
 
     QTreeWidgetItem* commonest = census.topLevelItem(census.topLevelItemCount() - 1);
     EXPECT_EQ(commonest->text(0), "Block");
