@@ -22,7 +22,7 @@ namespace {
 /// another does not move the canvas.
 class Legend : public QWidget {
 public:
-    explicit Legend(Session& session);
+    explicit Legend(Workspace& workspace);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -37,6 +37,7 @@ private:
 
     Session& session_;
     std::optional<ValueRange> shownRange_;
+    QList<QIcon> stateIcons_;
 };
 
 constexpr int legendMargin = 12;
@@ -62,7 +63,8 @@ void paintScale(QPainter& painter, const LegendScale& scale, const QRect& bar, c
     }
 }
 
-Legend::Legend(Session& session) : session_(session) {
+Legend::Legend(Workspace& workspace) : session_(workspace.session()) {
+    Session& session = session_;
     nameControl(*this, "legend", QCoreApplication::translate("Legend", "Legend"));
     setFont(smaller(font()));
     const auto describe = [this] {
@@ -73,7 +75,10 @@ Legend::Legend(Session& session) : session_(session) {
     QObject::connect(&session.viewpoint(), &Viewpoint::styleChanged, this, describe);
     QObject::connect(&session, &Session::kindChanged, this, describe);
     describe();
-    QObject::connect(&session, &Session::settingsChanged, this, [this] { fitHeight(); });
+    QObject::connect(&session, &Session::settingsChanged, this, [this, &workspace] {
+        stateIcons_ = workspace.hooks().iconsOfStates();
+        fitHeight();
+    });
     QObject::connect(&session, &Session::frameArrived, this, [this] {
         if (std::exchange(shownRange_, session_.frame().style.range) != session_.frame().style.range) {
             update();
@@ -156,11 +161,14 @@ int Legend::arrange(const ViewSpec& view, int width, QPainter* painter) const {
         bottom = top - 3;
     }
     const int firstRow = last.top();
-    for (const LegendSwatch& swatch : view.swatches) {
+    const bool listsEachState = std::ssize(view.swatches) == stateIcons_.size();
+    for (int i = 0; i < std::ssize(view.swatches); ++i) {
+        const LegendSwatch& swatch = view.swatches[i];
         const QRect box =
             place({line + 4 + metrics.horizontalAdvance(qt(swatch.label)), line}, swatch.label, line + 4);
         if (painter != nullptr) {
-            swatchIcon(qt(swatch.colour)).paint(painter, {box.left(), box.top(), line, line});
+            (listsEachState ? stateIcons_[i] : swatchIcon(qt(swatch.colour)))
+                .paint(painter, {box.left(), box.top(), line, line});
         }
     }
 
@@ -291,7 +299,7 @@ void addLegend(Workspace& workspace) {
     auto* footer = new QWidget;
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins({});
-    row->addWidget(new Legend(session), 1, Qt::AlignTop);
+    row->addWidget(new Legend(workspace), 1, Qt::AlignTop);
     QFrame* choices = nullptr;
     if (session.kind().continuous) {
         choices = new QFrame;

@@ -123,6 +123,7 @@ void addStatePicker(Workspace& workspace) {
             action->setEnabled(list->count() > 0);
         }
     };
+    workspace.hooks().iconsOfStates = [&session] { return iconsOfStates(session); };
     QObject::connect(list, &QComboBox::activated, list, choose);
     QObject::connect(&session, &Session::settingsChanged, list, refresh);
     refresh();

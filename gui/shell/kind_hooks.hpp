@@ -2,6 +2,7 @@
 
 #include "gui/shell/session/session.hpp"
 
+#include <QIcon>
 #include <QWidget>
 #include <filesystem>
 
@@ -45,6 +46,8 @@ struct KindHooks {
     std::function<void(World& opened, const Settings& before, Progress&)> inherit;
     /// Sets ToolState::selection. With the gesture of the latest edit, it follows that through Undo and Redo.
     std::function<void(const std::optional<Box>&, runner::Gesture)> select;
+    /// One for each of the frame's states.
+    std::function<QList<QIcon>()> iconsOfStates = [] { return QList<QIcon>(); };
     std::optional<OtherWork> otherWork;
     std::function<SettingsPreview*()> newSettingsPreview;
     /// Why a setting has no effect beside the others, where their table does not say so: one sentence, or

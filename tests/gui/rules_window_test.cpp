@@ -56,6 +56,19 @@ TEST_F(RulesInTheWindow, ALegendOfManyStatesIsShortAndCanBeHidden) {
     EXPECT_FALSE(find<QWidget>("legend").isVisible());
 }
 
+TEST_F(RulesInTheWindow, TheLegendShowsARulesIcons) {
+    open("@RULE Marked\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n"
+         "@COLORS\n1 0 0 0\n2 0 0 0\n@ICONS\nXPM\n\"1 2 2 1\"\n\"a c #FF0000\"\n\"b c "
+         "#0000FF\"\n\"a\"\n\"b\"\n");
+    ASSERT_EQ(frame().states.size(), 3) << banner().toStdString();
+    const QImage legend = find<QWidget>("legend").grab().toImage();
+    QSet<QRgb> colours;
+    for (int x = 0; x < legend.width(); ++x) {
+        colours << legend.pixel(x, legend.height() / 2);
+    }
+    EXPECT_TRUE(colours.contains({qRgb(255, 0, 0), qRgb(0, 0, 255)}));
+}
+
 TEST_F(RulesInTheWindow, AThumbnailOfHexagonsIsSlanted) {
     // A cell with the two below it, which among hexagons is a triangle with its tip in the middle.
     const auto middleOfRows = [](const char* rule) {
