@@ -246,6 +246,7 @@ void addDesertFeatures(Workspace& workspace) {
 
     auto* panel = new SpeciesPanel(workspace.session());
     QDockWidget* dock = workspace.addDock("species", Workspace::tr("Species"), panel, DockPlace::Lower);
+    workspace.foldProbeFor(dock);
     // A map that stayed dimmed, with nothing in sight to say why, would look broken.
     QObject::connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool visible) {
         if (!visible) {

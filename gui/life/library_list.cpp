@@ -5,6 +5,7 @@
 #include "gui/support/theme.hpp"
 #include "gui/support/widgets.hpp"
 
+#include <QApplication>
 #include <QMimeData>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -70,7 +71,7 @@ private:
     static void drawHighlight(QPainter& painter, const QStyleOptionViewItem& option) {
         QColor colour = Qt::transparent;
         if (option.state.testFlag(QStyle::State_Selected)) {
-            colour = option.palette.color(role::accent);
+            colour = QApplication::palette().color(role::accent); // The list's own is transparent.
             colour.setAlphaF(option.state.testFlag(QStyle::State_HasFocus) ? 0.26F : 0.16F);
         } else if (option.state.testFlag(QStyle::State_MouseOver)) {
             colour = option.palette.color(QPalette::Midlight);

@@ -330,22 +330,8 @@ void addLibrary(Workspace& workspace, PasteTool& paste) {
     auto* content = new LibraryDock(workspace, paste);
     // A narrow window has room for one column of panels only.
     const bool isNarrow = workspace.width() < 7 * content->sizeHint().width();
-    QDockWidget* dock = workspace.addDock("library", Workspace::tr("Library"), content,
-                                          isNarrow ? DockPlace::Lower : DockPlace::Left);
-    // While it is in front there, the probe above it folds up to its title, unless it is pinned.
-    const auto isInFront = std::make_shared<bool>();
-    const auto fold = [&workspace, dock, isInFront] {
-        QDockWidget* probe = workspace.firstDock(DockPlace::Upper);
-        const bool folds = *isInFront && !workspace.session().viewpoint().pinned() && !probe->isFloating() &&
-                           !dock->isFloating() &&
-                           workspace.dockWidgetArea(probe) == workspace.dockWidgetArea(dock);
-        probe->widget()->setMaximumHeight(folds ? 0 : QWIDGETSIZE_MAX);
-    };
-    QObject::connect(dock, &QDockWidget::visibilityChanged, content, [isInFront, fold](bool isVisible) {
-        *isInFront = isVisible;
-        fold();
-    });
-    QObject::connect(&workspace.session().viewpoint(), &Viewpoint::probeMoved, content, fold);
+    workspace.foldProbeFor(workspace.addDock("library", Workspace::tr("Library"), content,
+                                             isNarrow ? DockPlace::Lower : DockPlace::Left));
 }
 
 } // namespace cellarium::gui

@@ -86,8 +86,7 @@ MainWindow::Page& MainWindow::pageOf(const Session* session) {
 MainWindow::Page& MainWindow::turnTo(Page& page) {
     const Page* sibling = std::exchange(lastShown_[page.session->kind().name], &page);
     if (sibling != nullptr && sibling != &page) { // The tabs of one kind share the places of their panels.
-        page.workspace->restoreState(sibling->workspace->saveState());
-        page.workspace->setDocksHaveSizes(sibling->workspace->docksHaveSizes());
+        page.workspace->takeLayoutOf(*sibling->workspace);
     }
     if (current() != page.workspace.get()) {
         current()->session().standStill();

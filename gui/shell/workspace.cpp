@@ -180,9 +180,39 @@ QDockWidget* Workspace::addDock(const QString& name, const QString& title, QWidg
     return dock;
 }
 
+void Workspace::foldProbeFor(QDockWidget* dock) {
+    QDockWidget* probe = firstDock(DockPlace::Upper);
+    const auto inFront = std::make_shared<QSet<QDockWidget*>>();
+    const auto fold = [=, this] {
+        const bool folds = inFront->size() == 2 && !session_.viewpoint().pinned() && !probe->isFloating() &&
+                           !dock->isFloating() && dockWidgetArea(probe) == dockWidgetArea(dock);
+        const bool wasFolded = probe->widget()->maximumHeight() == 0;
+        for (const auto& [place, each] : docks_) { // The tabs behind the probe would hold it open.
+            const bool isFolded = folds && (each == probe || tabifiedDockWidgets(probe).contains(each));
+            each->widget()->setMaximumHeight(isFolded ? 0 : QWIDGETSIZE_MAX);
+        }
+        if (wasFolded && !folds) {
+            probeUnfolded();
+        }
+    };
+    for (QDockWidget* each : {probe, dock}) {
+        connect(each, &QDockWidget::visibilityChanged, dock->widget(), [=](bool isVisible) {
+            isVisible ? void(inFront->insert(each)) : void(inFront->remove(each));
+            fold();
+        });
+    }
+    connect(&session_.viewpoint(), &Viewpoint::probeMoved, dock->widget(), fold);
+}
+
 QDockWidget* Workspace::firstDock(DockPlace place) const {
     const auto first = std::ranges::find(docks_, place, [](const auto& entry) { return entry.first; });
     return first == docks_.end() ? nullptr : first->second;
+}
+
+void Workspace::takeLayoutOf(const Workspace& other) {
+    restoreState(other.saveState());
+    docksHaveSizes_ = other.docksHaveSizes_;
+    hiddenFloatingDocks_ = other.hiddenFloatingDocks_;
 }
 
 void Workspace::addHeader(QWidget* widget) {
@@ -284,8 +314,8 @@ void Workspace::showEvent(QShowEvent* /*event*/) {
     // Only now, since a stored layout brings corners of its own.
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    for (QDockWidget* dock : std::exchange(hiddenFloatingDocks_, {})) {
-        dock->show();
+    for (const QString& name : std::exchange(hiddenFloatingDocks_, {})) {
+        findChild<QDockWidget*>(name)->show();
     }
 }
 
@@ -293,7 +323,7 @@ void Workspace::hideEvent(QHideEvent* /*event*/) {
     aboutToHide();
     for (const auto& [place, dock] : docks_) {
         if (dock->isFloating() && dock->isVisible()) {
-            hiddenFloatingDocks_.push_back(dock);
+            hiddenFloatingDocks_ << dock->objectName();
             dock->hide();
         }
     }

@@ -131,6 +131,8 @@ public:
 
     /// The dock gets a switch in the View menu. Layouts are stored under its name, so that must stay.
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel, DockPlace place);
+    /// While `dock` is in front, the probe above it folds up to its title, unless that is pinned.
+    void foldProbeFor(QDockWidget* dock);
     /// The first that was added there; null if none was.
     [[nodiscard]] QDockWidget* firstDock(DockPlace place) const;
     /// View ▸ Panels.
@@ -138,6 +140,8 @@ public:
     /// False until they have been fitted to their content, or restored as the user left them.
     [[nodiscard]] bool docksHaveSizes() const { return docksHaveSizes_; }
     void setDocksHaveSizes(bool sized) { docksHaveSizes_ = sized; }
+    /// The places of the docks of a workspace of the same kind, whether or not that is in sight.
+    void takeLayoutOf(const Workspace& other);
     /// Above the canvas and its options.
     void addHeader(QWidget* widget);
     /// Below the canvas and the footers before it. `beside` stands at the right of them all.
@@ -158,6 +162,7 @@ public:
     void focusNextRegion();
 
 Q_SIGNALS:
+    void probeUnfolded();
     /// By the user, even if it is the one that they had.
     void toolChosen();
     /// For the MainWindow, which knows the other workspaces. To open a file, see opening.hpp.
@@ -195,7 +200,7 @@ private:
     QPointer<Tool> chosenTool_;
     QPointer<Tool> activeTool_;
     std::vector<std::pair<DockPlace, QDockWidget*>> docks_;
-    std::vector<QDockWidget*> hiddenFloatingDocks_;
+    QStringList hiddenFloatingDocks_; ///< By name. They come back with the workspace.
     std::multimap<Escape, std::function<bool()>> escapeHandlers_;
     std::vector<DropHandler> dropHandlers_;
     ToolState toolState_;

@@ -2,7 +2,9 @@
 
 #include "gui/life/library_list.hpp"
 #include "io/shipped_patterns.hpp"
+#include "io/world_kinds.hpp"
 
+#include <QDockWidget>
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QMimeData>
@@ -166,6 +168,22 @@ TEST_F(LibraryPanelTest, TheUsersFolderIsListedRememberedAndForgotten) {
     type("library-words", "");
     EXPECT_EQ(shownRows(), builtIn);
     EXPECT_FALSE(find<QLabel>("library-note").isVisible());
+}
+
+TEST_F(LibraryPanelTest, AFloatingPanelIsOpenOrClosedInAllTabsAlike) {
+    const auto dock = [this] { return workspace().findChild<QDockWidget*>("library"); };
+    const Session* first = &session();
+    dock()->setFloating(true);
+    trigger("new-pattern");
+    waitFor([&] { return &session() != first && session().hasWorld(); });
+    const Session* second = &session();
+    window.showWorld(io::worldKindNamed("heat"));
+    session().setRunning(false);
+    workspace().worldChosen(first);
+    EXPECT_TRUE(dock()->isVisible());
+    dock()->close();
+    workspace().worldChosen(second);
+    EXPECT_FALSE(dock()->isVisible());
 }
 
 } // namespace

@@ -95,6 +95,21 @@ TEST_F(StoryTest, ABranchIsChosenInTheTreeAndExported) {
               '(' + list.topLevelItem(0)->text(0).replace(' ', '_').toUtf8() + ":480);\n");
 }
 
+TEST_F(StoryTest, TheTreeBorrowsTheRoomOfTheProbeButNotThatOfTheSliders) {
+    plantAndGrow();
+    const QWidget& probe = *find<QDockWidget>("probe").widget();
+    find<QDockWidget>("species").raise();
+    waitFor([&] { return probe.height() == 0; });
+    find<QDockWidget>("chronicle").raise();
+    waitFor([&] { return probe.height() > probe.minimumSizeHint().height() + 50; });
+    find<QDockWidget>("species").raise();
+    waitFor([&] { return probe.height() == 0; });
+    auto& sliders = find<QDockWidget>("parameters");
+    sliders.raise();
+    waitFor([&] { return probe.maximumHeight() > 0; });
+    EXPECT_FALSE(sliders.widget()->visibleRegion().isEmpty());
+}
+
 TEST(DescentView, APeakIsNeverBelowThePresentShare) {
     DescentView view([](std::optional<desert::Genome>) {});
     view.setDescent(

@@ -235,6 +235,15 @@ void fitProbeDock(Workspace& workspace, ProbePanel& panel, QDockWidget* probe) {
     };
     const auto freeHeight = std::make_shared<std::optional<int>>(); // Set while pinned.
     Session& session = workspace.session();
+    const auto wantedHeight = [=, &workspace, &session, &panel] {
+        const int tabs = workspace.tabifiedDockWidgets(probe).empty() ? 0 : 2 * probe->fontMetrics().height();
+        return panel.wantedHeight(session.frame().probe.latest()) + tabs;
+    };
+    // On a small screen, the dock below must keep enough for pinning to borrow.
+    const auto usualHeight = [=, &workspace] {
+        const int most = workspace.centralWidget()->height() - 23 * probe->fontMetrics().height();
+        return std::min(wantedHeight(), std::max(most, 1));
+    };
     const auto readingCount = std::make_shared<std::size_t>(); // A new model may bring more.
     const auto fit = [=, &workspace, &session, &panel] {
         const Readings& readings = session.frame().probe.latest();
@@ -247,22 +256,22 @@ void fitProbeDock(Workspace& workspace, ProbePanel& panel, QDockWidget* probe) {
         if (readings.empty()) {
             return;
         }
-        const int tabs = workspace.tabifiedDockWidgets(probe).empty() ? 0 : 2 * probe->fontMetrics().height();
         const std::size_t countBefore = std::exchange(*readingCount, readings.size());
         if (!workspace.docksHaveSizes()) {
             workspace.setDocksHaveSizes(true);
-            // On a small screen, the dock below must keep enough for pinning to borrow.
-            const int most = workspace.centralWidget()->height() - 23 * probe->fontMetrics().height();
-            setHeight(std::min(panel.wantedHeight(readings) + tabs, std::max(most, 1)));
+            setHeight(usualHeight());
             workspace.resizeDocks({probe}, {panel.sizeHint().width()}, Qt::Horizontal);
         } else if (session.viewpoint().pinned() && !freeHeight->has_value()) {
             *freeHeight = probe->height();
-            setHeight(std::max(probe->height(), panel.wantedHeight(readings) + tabs));
+            setHeight(std::max(probe->height(), wantedHeight()));
         } else if (countBefore != readings.size() && !modelOf(session.frame().settings).empty()) {
-            setHeight(
-                std::min(panel.wantedHeight(readings) + tabs, workspace.centralWidget()->height() * 3 / 5));
+            setHeight(std::min(wantedHeight(), workspace.centralWidget()->height() * 3 / 5));
         }
     };
+    QObject::connect(
+        &workspace, &Workspace::probeUnfolded, probe,
+        [=] { freeHeight->has_value() ? void(*freeHeight = usualHeight()) : setHeight(usualHeight()); },
+        Qt::QueuedConnection); // Once the layout knows that it may grow.
     QObject::connect(&session, &Session::frameArrived, probe, fit);
     QObject::connect(&session.viewpoint(), &Viewpoint::probeMoved, probe,
                      fit); // Pinning the cell under the mouse brings no new frame.
