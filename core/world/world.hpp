@@ -167,7 +167,7 @@ public:
     /// What "fit" should show: the edges, or the live cells of a world without any.
     [[nodiscard]] virtual std::optional<Box> content() const { return extent().edges; }
     /// Resizes the image to the viewport and sets every pixel; those outside the edges are transparent.
-    /// Land may make the image larger: see Viewport::detail.
+    /// Land and icons may make the image larger: see Viewport::detail.
     virtual void paint(const Viewport& viewport, const PaintStyle& style, Image& image) const = 0;
     /// No readings outside the edges.
     [[nodiscard]] virtual Readings probe(const Position& cell) const = 0;
