@@ -385,6 +385,11 @@ BigInt Simulation::population() const {
     return guarded([&](Progress&) { return lifeIn(*state_).engine().livePopulation(); });
 }
 
+std::string Simulation::grid() const {
+    return guarded(
+        [&](Progress&) { return replaced(gridSuffix(lifeIn(*state_).engine().laws().grid), ":", ""); });
+}
+
 Pattern Simulation::pattern(const std::optional<Region>& region) const {
     return guarded([&](Progress& progress) {
         const life::Engine& engine = lifeIn(*state_).engine();

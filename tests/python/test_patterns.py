@@ -223,3 +223,11 @@ def test_a_grid_is_as_wide_as_the_engine_makes_it_for_the_range():
 
 def test_an_apgcode_with_layers_is_read_in_the_rule_that_is_given():
     assert Pattern("xq1_114_66o_228", "345/2/4").identify().apgcode == "xq1_114_66o_228"
+
+
+@pytest.mark.parametrize("settings, grid", [
+    ({"topology": "wrap"}, "T30,20"), ({"topology": "closed"}, "P30,20"), ({"topology": "open"}, None),
+    ({"rule": "B3/S23:K30*,20"}, "K30*,20")])
+def test_a_world_names_its_grid_as_a_pattern_takes_it(settings, grid):
+    world = Life(width=30, height=20, **settings)
+    assert world.grid == grid == world.pattern().with_grid(world.grid).grid

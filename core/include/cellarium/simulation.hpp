@@ -168,8 +168,10 @@ public:
     /// The same from whole numbers, which for Life's states is several times as fast.
     void writeBytes(std::string_view field, const Region& region, std::span<const std::uint8_t> values);
 
-    // These six are for Life only.
+    // These seven are for Life only.
     [[nodiscard]] BigInt population() const;
+    /// Its size and edges, as Pattern::grid gives them.
+    [[nodiscard]] std::string grid() const;
     /// The cells and their rule, on the open plane whatever edges the world has.
     [[nodiscard]] Pattern pattern(const std::optional<Region>& region = std::nullopt) const;
     /// Adds the live cells, where they stand.

@@ -260,6 +260,7 @@ void bindWorlds(py::module_& module) {
                  world.use(
                      [&](Simulation& simulation) { simulation.writeBytes(field, region, view.span()); });
              })
+        .def("grid", withoutGil(&Simulation::grid))
         .def("pattern", withoutGil<std::optional<Region>>(&Simulation::pattern))
         .def("paste", withoutGil<Pattern>(&Simulation::paste))
         .def("erase", withoutGil<Region>(&Simulation::erase))

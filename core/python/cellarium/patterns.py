@@ -4,7 +4,6 @@ from __future__ import annotations
 import operator
 import os
 import re
-import tempfile
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -423,20 +422,9 @@ def _unpickle_cells(empty: Pattern, cells: bytes) -> Pattern:
     return wrap(unwrap(empty).with_packed_cells(cells))
 
 
-def grid_of(world: _core.World) -> str | None:
-    """As a pattern file spells it out."""
-    if dict(world.settings())["topology"] == "open":
-        return None
-    empty = world.copy()
-    empty.clear()
-    with tempfile.TemporaryDirectory() as folder:
-        empty.save(file := Path(folder, "grid.rle"), _core.ViewOptions())
-        return re.findall(r"^x = .*:(.*)", file.read_text("utf-8"), re.MULTILINE)[0] or None
-
-
 def _unpickle(saved_world: bytes, grid: str | None = None) -> Pattern:
     world = _core.World.from_bytes(saved_world, {}, 1, 0)
-    return wrap(world.pattern(None)).with_grid(grid or grid_of(world))  # In 0.2, the world had the grid.
+    return wrap(world.pattern(None)).with_grid(grid or world.grid())  # In 0.2, the world had the grid.
 
 
 def wrap(own: _core.Pattern) -> Pattern:

@@ -13,7 +13,7 @@ from . import _core, display, maps
 from .arrays import cell_of, flat, region_of
 from .errors import SettingError, pass_on
 from .models import ModelTable, model_text, quoting_the_line
-from .patterns import Pattern, Progress, grid_of, unwrap, wrap
+from .patterns import Pattern, Progress, unwrap, wrap
 from .settings import Setting, described, keywords_of, limits_of, table_of, texts_of
 
 if TYPE_CHECKING:
@@ -262,7 +262,7 @@ class Life(World):
     @property
     def grid(self) -> str | None:
         """Its size and edges as Pattern.with_grid() takes them, such as "T30,20"; None for the open plane."""
-        return grid_of(self._world)
+        return self._world.grid() or None
 
     def pattern(self, region: Region = None) -> Pattern:
         """The cells as they are now, all or within a region."""
