@@ -314,8 +314,11 @@ void Workspace::showEvent(QShowEvent* /*event*/) {
     // Only now, since a stored layout brings corners of its own.
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    for (const QString& name : std::exchange(hiddenFloatingDocks_, {})) {
-        findChild<QDockWidget*>(name)->show();
+    const QStringList hidden = std::exchange(hiddenFloatingDocks_, {});
+    for (const auto& [place, dock] : docks_) {
+        if (hidden.contains(dock->objectName())) {
+            dock->show();
+        }
     }
 }
 
