@@ -61,7 +61,7 @@ TEST_F(CommandLine, ARunThatGoesOnKeepsATableThatWasSorted) {
 
 TEST_F(CommandLine, ACheckpointKeepsTheSamplesThroughAKill) {
     const std::string files = " --every 1000 --out a.cellarium --out a.csv --out a.nc";
-    EXPECT_EQ(shell("cellarium-cli desert --width 16 --height 16 --steps 1e12 --checkpoint 0.1" + files +
+    EXPECT_EQ(shell("cellarium-cli desert --width 16 --height 16 --steps 1e12 --checkpoint 0.5" + files +
                     " & while kill -0 $! && [ ! -e a.cellarium ]; do sleep 0.02; done; kill -9 $!; wait $!")
                   .status,
               128 + SIGKILL);

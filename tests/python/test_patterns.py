@@ -229,5 +229,5 @@ def test_an_apgcode_with_layers_is_read_in_the_rule_that_is_given():
     ({"topology": "wrap"}, "T30,20"), ({"topology": "closed"}, "P30,20"), ({"topology": "open"}, None),
     ({"rule": "B3/S23:K30*,20"}, "K30*,20")])
 def test_a_world_names_its_grid_as_a_pattern_takes_it(settings, grid):
-    world = Life(width=30, height=20, **settings)
+    world = cellarium.Life(width=30, height=20, **settings)
     assert world.grid == grid == world.pattern().with_grid(world.grid).grid
