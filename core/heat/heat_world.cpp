@@ -4,6 +4,7 @@
 #include "heat/scenes.hpp"
 
 #include <cmath>
+#include <fmt/format.h>
 #include <limits>
 
 namespace cellarium::heat {
