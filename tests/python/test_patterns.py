@@ -138,7 +138,7 @@ def test_find_identify_and_census():
     (lambda: Pattern.from_array([[256]]), ValueError, "256"),
     (lambda: Pattern.from_array([1, 1]), ValueError, "two dimensions"),
     (lambda: Pattern.from_cells([(2 ** 62, 0)]), cellarium.LimitError, "2\\^61"),
-    (lambda: GLIDER[2 ** 80].cells(), cellarium.LimitError, ""),
+    (lambda: GLIDER[2 ** 80].cells(), cellarium.LimitError, "too far"),
     (lambda: list(GLIDER), TypeError, "not iterable"),
 ])
 def test_errors_have_fitting_types(call, error, words):

@@ -78,8 +78,8 @@ def test_a_sweep_takes_means():
     study = sweep(Life, {"pattern": [BEACON, "3o!"]}, 3000, mean_over=2000)
     assert list(study.mean_over_population) == [7, 3] and study.mean_over_exact.all()
     stopped = sweep(Life, {"pattern": ["b2o$2o$bo!"]}, 999, until="population>100", mean_over=7)
-    every = sweep(Life, {"pattern": ["b2o$2o$bo!"]}, int(stopped.step), every=1)
-    assert float(stopped.mean_over_population) == pytest.approx(float(every.population[0, -7:].mean()))
+    every = sweep(Life, {"pattern": ["b2o$2o$bo!"]}, stopped.step.item(), every=1)
+    assert stopped.mean_over_population.item() == pytest.approx(float(every.population[0, -7:].mean()))
 
 
 def test_a_sweep_that_fails_hands_over_its_finished_runs():
