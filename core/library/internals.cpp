@@ -44,6 +44,10 @@ Rect areaOf(const Region& region, std::size_t cells) {
     return cells > 0 ? clipped(box) : Rect();
 }
 
+std::string nameOfGrid(const life::Grid& grid) {
+    return replaced(gridSuffix(grid), ":", "");
+}
+
 void requireShift(const BigInt& right, const BigInt& down) {
     if (std::max(right.bitWidth(), down.bitWidth()) > maximumCountBits) {
         throw LimitError(fmt::format("a pattern can be shifted by less than 2^{}", maximumCountBits));

@@ -65,6 +65,9 @@ inline constexpr std::int64_t longestShortRun = 64;
 std::optional<Motion> motionOfRegular(const life::Pattern& pattern, const MemoryAccount& memory,
                                       Progress& progress);
 
+/// Such as "T30,20"; empty for the open plane.
+std::string nameOfGrid(const life::Grid& grid);
+
 /// Throws a LimitError if cells cannot be shifted so far.
 void requireShift(const BigInt& right, const BigInt& down);
 /// Throws a SettingError unless it is a count of steps.

@@ -75,7 +75,7 @@ Pattern withinEdges(life::Pattern pattern, const MemoryAccount& memory, int unio
         throw SettingError(
             fmt::format("that would put cells beyond the edges of the pattern's grid, {}; give "
                         "the pattern a larger grid, or none, first",
-                        gridSuffix(pattern.grid).substr(1)));
+                        nameOfGrid(pattern.grid)));
     }
     return Internals::wrap(std::move(pattern), memory, unions);
 }
@@ -232,7 +232,7 @@ Rule Pattern::rule() const {
 }
 
 std::string Pattern::grid() const {
-    return guarded([&](Progress&) { return replaced(gridSuffix(state_->pattern.grid), ":", ""); });
+    return guarded([&](Progress&) { return nameOfGrid(state_->pattern.grid); });
 }
 
 BigInt Pattern::population() const {

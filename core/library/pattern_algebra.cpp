@@ -26,8 +26,8 @@ void requireCombinable(const life::Pattern& first, const life::Pattern& second) 
         throw differentRules(first.rule, second.rule);
     }
     if (first.grid.edges() && second.grid.edges() && first.grid != second.grid) {
-        throw SettingError(fmt::format("the patterns have different grids, {} and {}",
-                                       gridSuffix(first.grid).substr(1), gridSuffix(second.grid).substr(1)));
+        throw SettingError(fmt::format("the patterns have different grids, {} and {}", nameOfGrid(first.grid),
+                                       nameOfGrid(second.grid)));
     }
     requireSameBackground(first, second);
 }
@@ -93,7 +93,7 @@ std::vector<FormFound> formsFound(const life::Pattern& pattern, const Pattern& l
         throw SettingError(
             fmt::format("copies are not looked for across the joined edges of the grid {}; put the "
                         "pattern on the open plane first",
-                        gridSuffix(pattern.grid).substr(1)));
+                        nameOfGrid(pattern.grid)));
     }
     // A trail touches every ship, so only the live cells of a History pattern are compared.
     life::Pattern object = argumentOf(pattern, live);

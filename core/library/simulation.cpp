@@ -386,8 +386,7 @@ BigInt Simulation::population() const {
 }
 
 std::string Simulation::grid() const {
-    return guarded(
-        [&](Progress&) { return replaced(gridSuffix(lifeIn(*state_).engine().laws().grid), ":", ""); });
+    return guarded([&](Progress&) { return nameOfGrid(lifeIn(*state_).engine().laws().grid); });
 }
 
 Pattern Simulation::pattern(const std::optional<Region>& region) const {
