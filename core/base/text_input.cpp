@@ -160,7 +160,7 @@ std::size_t TextInput::fileBytes() const {
 }
 
 bool TextInput::isZipArchive() const {
-    return bytes_->ahead().starts_with("PK\3\4");
+    return bytes_->ahead().starts_with(zipSignature);
 }
 
 CountedVector<char> TextInput::allBytes(const MemoryAccount& memory) {

@@ -10,6 +10,9 @@
 
 namespace cellarium {
 
+/// The first bytes of a zip archive.
+inline constexpr std::string_view zipSignature = "PK\3\4";
+
 /// Users' text as plain lines, in constant memory. This is the one place that undoes what editors,
 /// spreadsheets and web pages do to a text: it unpacks gzip, takes LF, CR LF and CR alike, drops byte order
 /// marks and DOS's end mark, and makes no-break spaces plain ones. Comments, which are lines that start with

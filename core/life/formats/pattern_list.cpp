@@ -173,7 +173,7 @@ void PatternList::append(std::string_view text) {
 void PatternList::finish(std::string fault) {
     if (open_.text.size() > longestListedText) {
         open_.fault = fmt::format("a pattern in a list may take up to {}", byteSize(longestListedText));
-    } else if (open_.text.starts_with("PK\3\4")) {
+    } else if (open_.text.starts_with(zipSignature)) {
         open_.fault = "a zip archive starts here, and a list of patterns is text";
     } else if (!fault.empty()) {
         open_.fault = std::move(fault);

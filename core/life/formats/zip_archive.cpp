@@ -2,6 +2,7 @@
 
 #include "base/naming_source.hpp"
 #include "base/text.hpp"
+#include "base/text_input.hpp"
 #include "life/formats/rule_files/rule_file_reader.hpp"
 #include "life/rules/notation/rule_notation.hpp"
 
@@ -117,7 +118,7 @@ PatternRead readZipArchive(std::span<const char> bytes, const std::string& sourc
         std::ranges::min(patterns, {}, [&](std::size_t index) { return zipMemberNamed(names[index]); });
     const CountedVector<char> text = unpack(chosen);
     if (const std::string_view start(text.data(), text.size());
-        start.starts_with("PK\3\4") || start.starts_with("\x1f\x8b")) {
+        start.starts_with(zipSignature) || start.starts_with("\x1f\x8b")) {
         throwAt({sourceOf(chosen)}, "this is packed a second time; unpack the archive first");
     }
     boost::interprocess::ibufferstream input(text.data(), text.size());
